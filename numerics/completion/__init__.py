@@ -1,0 +1,1 @@
+"""scikit-learn estimators that complete tables and ratings."""

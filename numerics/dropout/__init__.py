@@ -1,0 +1,1 @@
+"""Dropout in deep linear networks: the regularizer, its envelope, sampling and training."""

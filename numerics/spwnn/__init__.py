@@ -1,0 +1,1 @@
+"""The self-paced weighted nuclear norm: penalties, dynamics, training and solvers."""

@@ -1,0 +1,145 @@
+"""A claim: a statement, what is expected of it, and the function that yields its checks."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from .errors import InputError
+
+REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
+DEFAULT_TIMEOUT = 120.0
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    SUPPORTED = "supported"
+    REFUTED = "refuted"
+    NOT_REPRODUCED = "not-reproduced"
+    UNDECIDED = "undecided"
+    ERROR = "error"
+
+
+HOLDS = "holds"  # as an expectation: proved or supported
+EXPECTATIONS = (HOLDS, *(verdict.value for verdict in Verdict if verdict is not Verdict.ERROR))
+KINDS = ("misprint", "gap", "false", "boundary")
+ORIGINS = ("stated", "rebuilt", "extension")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """All that a claim says about itself, as plain data."""
+
+    id: str
+    statement: str
+    title: str = ""
+    hypotheses: str = ""
+    explanation: str = ""
+    source: str = ""
+    origin: str = "stated"
+    uses: tuple[str, ...] = ()
+    expected: str = HOLDS
+    kind: str | None = None
+    repair: str | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    file: str = ""
+    line: int = 0
+
+    @property
+    def location(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement with the function that yields its checks, and near misses that they must reject."""
+
+    about: Statement
+    function: Callable[..., Iterable[Any] | None]
+    mutants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
+
+def claim(
+    id: str,
+    *,
+    statement: str,
+    title: str = "",
+    hypotheses: str = "",
+    source: str = "",
+    origin: str = "stated",
+    uses: Sequence[str] = (),
+    expect: str = HOLDS,
+    kind: str | None = None,
+    repair: str | None = None,
+    mutants: Mapping[str, Mapping[str, Any]] | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Callable[[Callable[..., Iterable[Any] | None]], Claim]:
+    """Declare the decorated generator of checks as a claim. Its docstring explains it in the report.
+
+    Args:
+        id: Letters, digits, dots, hyphens and underscores. The part before the first dot groups claims.
+        statement: One formula in LaTeX, without dollars.
+        title: The claim in a few plain words.
+        hypotheses: Prose, with mathematics between dollars.
+        source: Where the paper says it, such as "Lemma A.1".
+        origin: "stated" by the paper, "rebuilt" from its proof, or an "extension" that it does not state.
+        uses: Ids of the claims on which this one rests.
+        expect: "holds" (proved or supported), or a verdict.
+        kind: How a refuted statement fails: "misprint", "gap", "false" or "boundary".
+        repair: Id of the claim that holds in place of a refuted one.
+        mutants: Near misses by name, each an override of the function's keyword defaults.
+        timeout: Seconds allowed to each check.
+    """
+
+    def declare(function: Callable[..., Iterable[Any] | None]) -> Claim:
+        code = inspect.unwrap(function).__code__
+        about = Statement(
+            id=id,
+            statement=statement,
+            title=title,
+            hypotheses=hypotheses,
+            explanation=inspect.getdoc(function) or "",
+            source=source,
+            origin=origin,
+            uses=(uses,) if isinstance(uses, str) else tuple(uses),
+            expected=str(expect),
+            kind=kind,
+            repair=repair,
+            timeout=timeout,
+            file=code.co_filename,
+            line=code.co_firstlineno,
+        )
+        declared = Claim(about, function, dict(mutants or {}))
+        _validate(declared)
+        # A list, not the module's attributes: two functions of one name must not hide each other.
+        inspect.unwrap(function).__globals__.setdefault(REGISTRY, []).append(declared)
+        return declared
+
+    return declare
+
+
+def _validate(declared: Claim) -> None:
+    about = declared.about
+
+    def require(condition: object, problem: str) -> None:
+        if not condition:
+            raise InputError(f"{about.location}: claim {about.id!r}: {problem}")
+
+    require(
+        isinstance(about.id, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", about.id),
+        "an id consists of letters, digits, dots, hyphens and underscores",
+    )
+    require(isinstance(about.statement, str) and about.statement.strip(), "the statement must be LaTeX text")
+    require(about.expected in EXPECTATIONS, f"expect={about.expected!r} is not one of {EXPECTATIONS}")
+    require(about.kind in (None, *KINDS), f"kind={about.kind!r} is not one of {KINDS}")
+    require(about.origin in ORIGINS, f"origin={about.origin!r} is not one of {ORIGINS}")
+    require(about.timeout > 0, f"timeout={about.timeout!r} must be a positive number of seconds")
+    parameters = inspect.signature(declared.function).parameters
+    for name, parameter in parameters.items():
+        require(parameter.default is not parameter.empty, f"the parameter {name!r} needs a default")
+    for name, overrides in declared.mutants.items():
+        require(overrides and isinstance(overrides, Mapping), f"mutant {name!r} must map keywords to values")
+        unknown = sorted(set(overrides) - set(parameters))
+        require(not unknown, f"mutant {name!r} overrides {unknown}, which the function does not take")

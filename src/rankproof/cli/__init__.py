@@ -1,0 +1,32 @@
+"""The ``rankproof`` command. Each command imports what it needs when it runs, so ``--help`` is instant."""
+
+import sys
+
+import typer
+
+from ..errors import InputError
+from . import complete_ratings, complete_table, inspect, reproduce
+from .common import stderr
+
+app = typer.Typer(
+    help="Verify claims about low-rank bias in deep linear networks, and use the verified methods.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(reproduce.reproduce)
+app.command()(inspect.inspect)
+
+complete = typer.Typer(help="Fill the gaps of a table, or predict ratings.", no_args_is_help=True)
+complete.command("table")(complete_table.table)
+complete.command("ratings")(complete_ratings.ratings)
+app.add_typer(complete, name="complete")
+
+
+def main() -> None:
+    """Run the command line. Bad input and files that cannot be read or written exit with 2."""
+    try:
+        app(prog_name="rankproof")
+    except (InputError, OSError) as error:
+        stderr.print(f"error: {error}", style="red")
+        sys.exit(2)

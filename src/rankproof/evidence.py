@@ -1,0 +1,75 @@
+"""What a check reports."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from .figures import Figure
+
+
+class Method(StrEnum):
+    SYMBOLIC = "symbolic"
+    EXACT = "exact"
+    INTERVAL = "interval"
+    NUMERIC = "numeric"
+    MONTE_CARLO = "monte-carlo"
+    CONVEX = "convex"
+    FUZZ = "fuzz"
+    TRAINING = "training"
+
+
+class Outcome(StrEnum):
+    PASSED = "passed"
+    VIOLATED = "violated"  # a counterexample is stored
+    NOT_SHOWN = "not-shown"  # the runs do not show an empirical statement
+    UNCLOSED = "unclosed"  # the prover rejected a step, which says nothing about the claim
+    UNDECIDED = "undecided"
+    ERROR = "error"
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A counterexample or a certificate: enough to recompute both sides without a search."""
+
+    case: Any  # the inputs, encoded by `rankproof.checks.storage`
+    left: Any  # the two sides, encoded likewise
+    right: Any
+    relation: str  # what the claim asserts between them: "=", "≤" or "<"
+    shown: dict[str, str]  # input name → its value, for reading
+    shown_left: str
+    shown_right: str
+    arithmetic: str  # "exact", "interval" or "floating-point"
+    digest: str = ""
+
+
+@dataclass(frozen=True)
+class ProofStep:
+    """One line of a derivation. `rule` names the prover that closed it, or is "trusted" or "definition"."""
+
+    reason: str  # prose with $math$
+    latex: str  # empty for a rule taken on trust
+    rule: str
+    closed: bool
+
+
+@dataclass
+class Evidence:
+    """The result of one check. `name`, `scope` and `detail` are prose, with mathematics between dollars."""
+
+    method: Method
+    outcome: Outcome
+    scope: str  # what was covered: sizes, number of cases, false-alarm rate
+    detail: str = ""  # the margin, or why the check could not decide
+    name: str = ""
+    sides: tuple[str, str] = ("left side", "right side")
+    proof: bool = False  # a derivation of the whole claim, closed for all sizes
+    steps: list[ProofStep] = field(default_factory=list)
+    closed: str = ""  # LaTeX of the last expression that the prover closed
+    trusted: list[str] = field(default_factory=list)
+    witnesses: list[Witness] = field(default_factory=list)  # the counterexample, or certificates if passed
+    figures: list[Figure] = field(default_factory=list)
+    random: bool = False
+    replay: str = ""  # the command that repeats a random check
+    location: str = ""  # file:line
+    rejects: list[str] = field(default_factory=list)  # mutants that this check was seen to reject
+    seconds: float = 0.0

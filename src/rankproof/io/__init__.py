@@ -1,0 +1,1 @@
+"""File readers, downloads and storage."""

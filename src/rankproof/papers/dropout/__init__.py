@@ -1,0 +1,1 @@
+"""Mianjy and Arora, On Dropout and Nuclear Norm Regularization."""

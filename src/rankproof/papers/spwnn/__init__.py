@@ -1,0 +1,1 @@
+"""Li, Chen, Yang and Luo on the self-paced weighted nuclear norm."""

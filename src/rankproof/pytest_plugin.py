@@ -1,0 +1,1 @@
+"""Run claims as pytest tests."""

@@ -1,0 +1,1 @@
+"""Symbolic derivations: exact, and independent of the numerical library."""

@@ -1,0 +1,1 @@
+"""Derivations for Mianjy and Arora's dropout paper."""

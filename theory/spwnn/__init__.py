@@ -1,0 +1,1 @@
+"""Derivations for Li et al.'s self-paced weighted nuclear norm."""
