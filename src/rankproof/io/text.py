@@ -1,0 +1,58 @@
+"""Read a user's file as text, and write a user's text where a spreadsheet will open it."""
+
+import gzip
+import re
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from rankproof.errors import InputError
+
+MAX_BYTES = 1_000_000_000
+# A file of numbers has too few letters to tell more encodings apart, and is "messy" by any threshold.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_GZIP_MAGIC = b"\x1f\x8b"
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_SIGNED_NUMBER = re.compile(r"[+-]?(?:\d[\d.,' \u00a0\u202f]*|[.,]\d+)?(?:(?<=\d)[eE][+-]?\d+)?%?")
+
+
+@dataclass(frozen=True)
+class TextFile:
+    """A file's text, with its line ends as they were and no byte-order mark, and how it was stored."""
+
+    text: str
+    encoding: str
+    byte_order_mark: bool
+    gzipped: bool
+
+
+def read_text(path: Path, *, max_bytes: int = MAX_BYTES) -> TextFile:
+    """Read a text file, gzipped or not. One that holds more than `max_bytes` once unpacked is refused."""
+    with path.open("rb") as file:
+        gzipped = file.peek(2).startswith(_GZIP_MAGIC)
+        if not gzipped and (size := path.stat().st_size) > max_bytes:
+            raise InputError(f"{path} holds {size / 1e6:,.0f} MB; the limit is {max_bytes / 1e6:,.0f} MB")
+        try:
+            content = (gzip.GzipFile(fileobj=file) if gzipped else file).read(max_bytes + 1)
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{path} is a damaged gzip file: {error}") from error
+    if len(content) > max_bytes:
+        raise InputError(f"{path} unpacks to more than the limit of {max_bytes / 1e6:,.0f} MB")
+    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    if match is None:
+        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV in UTF-8")
+    return TextFile(str(match).removeprefix("\ufeff"), match.encoding, match.bom, gzipped)
+
+
+def as_spreadsheet_text(field: str) -> str:
+    """Put an apostrophe before a CSV field that a spreadsheet would run as a formula.
+
+    >>> [as_spreadsheet_text(field) for field in ("=1+1", "-1.5", "-1+A1", "north")]
+    ["'=1+1", '-1.5', "'-1+A1", 'north']
+    """
+    bare = field.strip()
+    if bare.startswith(_FORMULA_STARTS) and not _SIGNED_NUMBER.fullmatch(bare):
+        return f"'{field}"
+    return field
