@@ -1,0 +1,48 @@
+"""The plain bias model: a rating is the mean, plus its user's offset, plus its item's offset."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .rating_data import Codes
+
+_SWEEPS = 20
+
+
+@dataclass(frozen=True)
+class Biases:
+    """A mean and two vectors of offsets. A user or an item without ratings has the offset 0."""
+
+    mean: float
+    user: NDArray[np.float64]
+    item: NDArray[np.float64]
+
+    def predict(self, users: Codes, items: Codes) -> NDArray[np.float64]:
+        """Predictions for pairs of codes, not clipped to the scale."""
+        return self.mean + self.user[users] + self.item[items]
+
+
+def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: tuple[int, int]) -> Biases:
+    """Fit the offsets by alternating ridge regressions.
+
+    Each side's ridge is the noise variance over the variance of its offsets. Both are estimated along the
+    way, as in a random-effects model, so there is nothing to tune and the scale does not matter.
+    """
+    mean = float(np.mean(values))
+    residuals = np.asarray(values, dtype=np.float64) - mean
+    offsets = [np.zeros(size) for size in shape]
+    if np.ptp(values) == 0:
+        return Biases(mean, *offsets)
+    counts = [np.bincount(users, minlength=shape[0]), np.bincount(items, minlength=shape[1])]
+    ridges = [1.0, 1.0]
+    for _ in range(_SWEEPS):
+        for side, codes in enumerate((users, items)):
+            count, precision = counts[side], counts[side] + ridges[side]
+            fitted = (np.bincount(codes, residuals, shape[side]) + count * offsets[side]) / precision
+            residuals -= (fitted - offsets[side])[codes]
+            offsets[side] = fitted
+            noise = residuals @ residuals / max(len(residuals) - np.sum(count / precision), 1.0)
+            if noise > 0:
+                ridges[side] = noise / np.mean((fitted**2 + noise / precision)[count > 0])
+    return Biases(mean, *offsets)
