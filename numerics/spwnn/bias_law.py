@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .uniqueness import uniqueness_margin, uniqueness_matrix
+from rankproof.numerics.spwnn.uniqueness import uniqueness_margin, uniqueness_matrix
 
 
 def predicted_error(
-    target: ArrayLike, observed: ArrayLike, slopes: ArrayLike, *, strength: float
+    target: ArrayLike, observed: ArrayLike, slopes: ArrayLike, *, mu: float
 ) -> NDArray[np.float64]:
     """z = −(μ|Ω|/2) K⁻¹ [U diag(d) Vᵀ]_missing, in the order of `target[~observed]`.
 
@@ -18,11 +18,11 @@ def predicted_error(
         target: The noiseless matrix UΣVᵀ.
         observed: Boolean mask of Ω.
         slopes: d_i = ∂R/∂σ_i at the target, one for each nonzero singular value, largest value first.
-        strength: μ.
+        mu: μ.
 
     The nuclear norm has d = 1, and pulls the missing entry toward zero:
 
-    >>> predicted_error([[1, 1], [1, 1]], [[True, True], [True, False]], [1], strength=0.01).round(6)
+    >>> predicted_error([[1, 1], [1, 1]], [[True, True], [True, False]], [1], mu=0.01).round(6)
     array([-0.03])
     """
     values, seen = np.asarray(target, dtype=float), np.asarray(observed)
@@ -36,8 +36,8 @@ def predicted_error(
     if margin == 0:
         raise ValueError(
             f"the observed entries do not pin down a matrix of rank {rank} (K is singular), "
-            "so the error is not first order in the strength"
+            "so the error is not first order in mu"
         )
     u, _, vt = np.linalg.svd(values, full_matrices=False)
     pull = (u[:, :rank] * d) @ vt[:rank]
-    return -strength * seen.sum() / 2 * np.linalg.solve(uniqueness_matrix(values, seen, rank), pull[~seen])
+    return -mu * seen.sum() / 2 * np.linalg.solve(uniqueness_matrix(values, seen, rank), pull[~seen])

@@ -7,7 +7,7 @@ MAX_MISSING = 5_000  # K is dense: this many missing entries take 200 MB
 
 
 def uniqueness_matrix(matrix: ArrayLike, observed: ArrayLike, rank: int) -> NDArray[np.float64]:
-    """K[(i,j),(k,l)] = (I − UUᵀ)_ik (I − VVᵀ)_jl, over the missing entries in the order of `matrix[~observed]`.
+    """K[(i,j),(k,l)] = (I − UUᵀ)_ik (I − VVᵀ)_jl over the missing entries, ordered as `matrix[~observed]`.
 
     U and V hold the leading `rank` singular vectors of `matrix`. For a change z of the missing entries,
     zᵀKz is the squared length of the part of z that leaves the matrices of that rank.
