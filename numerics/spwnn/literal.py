@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 def literal_penalty(
     matrix: torch.Tensor, *, p: float, threshold: float, frozen: bool = False
 ) -> torch.Tensor:
-    """R = Σ c_i r_i − λc_i with hard pacing. It is NaN at a zero singular value: train with `spwnn_penalty`."""
+    """R = Σ c_i r_i − λc_i with hard pacing. It is NaN where σ_i = 0: train with `spwnn_penalty`."""
     sigma = torch.linalg.svdvals(matrix)
     weights = (sigma.detach() if frozen else sigma) ** -p
     costs = weights * sigma / torch.linalg.matrix_norm(matrix)

@@ -1,4 +1,4 @@
-"""Steps of torch's own optimizers on a linear network, recorded so that a law of motion can be held to them."""
+"""Steps of torch's own optimizers on a linear network, recorded for comparison with a law of motion."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ Objective = Callable[[torch.Tensor, int], torch.Tensor]  # of the product M and 
 
 @dataclass(frozen=True)
 class Trajectory:
-    """`layers[k]` are the weights after k steps, and `scales[k]` the S_j with which the next step left them."""
+    """`layers[k]` are the weights after k steps, and `scales[k]` the S_j of the step that follows."""
 
     rate: float
     layers: list[list[Matrix]]

@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -14,7 +15,7 @@ def exact(rows):
 
 def network(widths, seed=0):
     rng = RNG(seed)
-    layers = [rng.standard_normal((out, inputs)) for inputs, out in zip(widths, widths[1:], strict=False)]
+    layers = [rng.standard_normal((out, inputs)) for inputs, out in pairwise(widths)]
     scales = [rng.uniform(0.1, 2, layer.shape) for layer in layers]
     return layers, rng.standard_normal((widths[-1], widths[0])), scales
 
