@@ -130,8 +130,8 @@ def _layers(weights: Iterable[Matrix]) -> list[Matrix]:
     for index, (below, above) in enumerate(pairwise(layers)):
         if above.shape[1] != below.shape[0]:
             raise ValueError(
-                f"weights[{index + 1}] of shape {tuple(above.shape)} does not follow weights[{index}] of shape "
-                f"{tuple(below.shape)}: list the layers from input to output, each out × in"
+                f"weights[{index + 1}] of shape {tuple(above.shape)} does not follow weights[{index}] "
+                f"of shape {tuple(below.shape)}: list the layers from input to output, each out × in"
             )
     return layers
 
@@ -171,7 +171,8 @@ def _covariance(cov: Matrix, size: int | None) -> Matrix:
     if asymmetry.max() > slack:
         i, j = np.unravel_index(asymmetry.argmax(), asymmetry.shape)
         raise ValueError(
-            f"cov is not symmetric: cov[{i}, {j}] = {values[i, j]} and cov[{j}, {i}] = {values[j, i]}; {remedy}"
+            f"cov is not symmetric: cov[{i}, {j}] = {values[i, j]} and cov[{j}, {i}] = {values[j, i]}; "
+            + remedy
         )
     smallest = np.linalg.eigvalsh(values)[0]
     if smallest < -slack:
