@@ -1,0 +1,82 @@
+"""Theorem 2, and the descent that follows from it (Eqs. 4–6)."""
+
+from typing import Any
+
+import sympy as sp
+
+from rankproof.theory.derivation import Derivation
+from rankproof.theory.spwnn.pacing import i, lam, n, r, s, schemes
+from rankproof.theory.symbols import total
+
+anchor = sp.Symbol("r^*", nonnegative=True)
+mu = sp.Symbol("mu", positive=True)
+new_loss, old_loss = sp.symbols("L L^*", real=True)
+new_costs, old_costs, new_latents, old_latents, weights = (
+    sp.IndexedBase(name, real=True) for name in ("r", "r^*", "f", "f^*", "c^*")
+)
+
+
+def tangent_bound(weight_at_anchor: bool = True, slope: Any = 1) -> Derivation:
+    """f(r) ≤ f(r*) + c(r*)(r − r*) for every non-increasing c, and again for each scheme's closed form."""
+    point = anchor if weight_at_anchor else r
+    c, t = sp.Function("c", real=True), sp.Symbol("t", nonnegative=True)
+    proof = Derivation(r"every non-increasing weight $c$, and all $r, r^* \ge 0$")
+    proof.trust(
+        "A monotone function is integrable, and an integral may be split and its variable changed linearly.",
+        r"f(r) - f(r^*) = \int_0^1 c(s)\,(r - r^*)\,dt, \quad s = r^* + t(r - r^*)",
+    )
+    non_increasing = [
+        sp.And(sp.Implies(s <= other, c(s) >= c(other)), sp.Implies(s >= other, c(s) <= c(other)))
+        for other in dict.fromkeys([anchor, point])
+    ]
+    proof.holds(
+        c(s) * (r - anchor) <= slope * c(point) * (r - anchor),
+        "On either side of $r^*$, the integrand is at most its value at $r^*$.",
+        given=[sp.Eq(s, anchor + t * (r - anchor)), t <= 1, *non_increasing],
+    )
+    proof.trust("An inequality between integrands holds between their integrals.")
+    proof.define(r"f(r) - f(r^*) \le c(r^*)(r - r^*)", "Integrate over $t$. This is the theorem.")
+    for scheme in schemes():
+        f = scheme.latent
+        tangent = f.subs(r, anchor) + slope * scheme.weight.subs(r, point) * (r - anchor)
+        proof.holds(
+            f <= tangent, f"{scheme.name} pacing once more, from its closed form, with nothing on trust."
+        )
+    proof.equal(
+        tangent,
+        sp.Piecewise((r, anchor < lam), (lam, True)),
+        r"So the hard scheme bounds $\min(r, \lambda)$ by whichever of the two is active at $r^*$.",
+    )
+    return proof
+
+
+def descent(strength: Any = 1) -> Derivation:
+    """A step that lowers L + `strength`·μΣc_i r_i lowers L + μΣf(r_i)."""
+    proof = Derivation("any number $n$ of singular values, any loss, and any non-increasing weight")
+    proof.define(
+        r"e_i = f^*_i + c^*_i (r_i - r^*_i) - f_i \ge 0",
+        "Stars mark the point before the step, and $f_i = f(r_i)$. Each slack $e_i$ is not negative, by "
+        "Theorem 2.",
+    )
+    slack = total(old_latents[i] + weights[i] * (new_costs[i] - old_costs[i]) - new_latents[i], (i, n))
+    proof.trust("A sum of nonnegative terms is nonnegative.")
+    rise, surrogate_rise, slacks = sp.symbols("Delta_J Delta_h E", real=True)
+    proof.define(
+        r"\Delta_J = \Delta\left(L + \mu\sum_i f_i\right), \quad "
+        r"\Delta_h = \Delta\left(L + \mu\sum_i c^*_i r_i\right), \quad E = \sum_i e_i"
+    )
+    proof.holds(
+        rise <= surrogate_rise,
+        "So $J$ falls at least as far as the surrogate, given the identity below.",
+        given=[sp.Eq(rise, surrogate_rise - mu * slacks), slacks >= 0],
+    )
+
+    def surrogate(loss: sp.Expr, costs: sp.IndexedBase) -> sp.Expr:
+        return loss + strength * mu * total(weights[i] * costs[i], (i, n))
+
+    proof.equal(
+        new_loss + mu * total(new_latents[i], (i, n)) - old_loss - mu * total(old_latents[i], (i, n)),
+        surrogate(new_loss, new_costs) - surrogate(old_loss, old_costs) - mu * slack,
+        r"The identity $\Delta_J = \Delta_h - \mu E$.",
+    )
+    return proof
