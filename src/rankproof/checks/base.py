@@ -1,0 +1,58 @@
+"""What every check has: a place in its file, a way to run, and a way to recompute what it stored."""
+
+import inspect
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..evidence import Evidence, Method, Witness
+
+
+@dataclass(frozen=True)
+class Context:
+    """How one check is to run."""
+
+    seed: int = 0
+    effort: float = 1.0  # multiplies the number of cases that a search draws
+    mutant: bool = False  # only the outcome is wanted: no shrinking, no figures
+
+    def rng(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+
+class CheckError(ValueError):
+    """A check cannot be evaluated as written, or gave NaN."""
+
+
+class Mismatch(ValueError):
+    """A stored counterexample or certificate does not survive being recomputed."""
+
+
+class Located:
+    """Remembers the line of the claims file that built it."""
+
+    def __init__(self) -> None:
+        frame = inspect.currentframe()
+        while frame and frame.f_back and Path(frame.f_code.co_filename).parent == Path(__file__).parent:
+            frame = frame.f_back
+        self.file, self.line = (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
+
+
+class Check(Located, ABC):
+    """One way to test a claim. Building it computes nothing."""
+
+    method: Method = Method.NUMERIC  # as reported if it crashes
+    searches = False  # more effort, or another seed, tries more cases
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    @abstractmethod
+    def run(self, context: Context) -> Evidence: ...
+
+    def recompute(self, witness: Witness, *, violated: bool) -> None:
+        """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""
+        raise Mismatch("this check stores no counterexample")

@@ -1,0 +1,149 @@
+"""Equalities and inequalities between two functions of a case."""
+
+import copy
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Unpack
+
+import numpy as np
+import sympy as sp
+
+from . import rounding
+from .base import Check, CheckError, Context
+from .casewise import CaseOptions, CasewiseCheck
+from .search import Tally, Trial
+from .sides import DOUBLE_EPS, FLOATING, Gap, flatten, measure
+
+Side = Callable[[Any], Any] | Any  # a function of the case, or a constant
+
+
+class Comparison(CasewiseCheck):
+    def __init__(
+        self,
+        left: Side,
+        right: Side,
+        relation: str,
+        options: CaseOptions,
+        *,
+        rtol: float | None = None,
+        scale: Side = 0.0,
+        certificate: bool = False,
+    ) -> None:
+        super().__init__("Equality" if relation == "=" else "Inequality", options)
+        if rtol is not None and not 0 <= rtol < 1:
+            raise ValueError(f"rtol={rtol!r} must lie in [0, 1)")
+        self.left, self.right, self.relation = left, right, relation
+        self.rtol, self.scale, self.certificate = rtol, scale, certificate
+        self.absorbing = 0.0  # the size of a constant in which a small input may be lost, as x is in 1 + x
+
+    def explore(self, context: Context) -> Tally:
+        """Differences below the rounding of 1 are let pass, unless the sides never come near 1 themselves."""
+        self.absorbing = 1.0
+        tally = super().explore(context)
+        self.absorbing = min(1.0, max((trial.gap.scale for trial in tally.passed), default=1.0))
+        excused = (t for t in tally.passed if t.gap.excess > self._tolerance(t.case, t.gap, self.absorbing))
+        if self.absorbing < 1 and tally.violation is None and any(excused):
+            tally = super().explore(context)
+        self.absorbing = 0.0
+        return tally
+
+    def sides(self, case: Any) -> tuple[Any, Any]:
+        return _at(self.left, case), _at(self.right, case)
+
+    def trial(self, case: Any) -> Trial | None:
+        left, right = self.sides(case)
+        gap = measure(left, right, self.relation)
+        if gap is None:
+            return None
+        whole = all(flatten(side)[0].dtype.kind in "biu" for side in (left, right))
+        if gap.arithmetic != FLOATING and whole and rounding.float_leaves(case):
+            if not gap.broken or rounding.sensitivity(self.sides, case, (left, right)) == 0:
+                return Trial(case, left, right, replace(gap, arithmetic=FLOATING), gap.broken)
+            return Trial(case, left, right, gap, None)  # a count or a truth value that rounding decides
+        if gap.arithmetic != FLOATING and not self.rtol:
+            return Trial(case, left, right, gap, gap.broken)
+        return self._within_rounding(Trial(case, left, right, gap, False, self._tolerance(case, gap)))
+
+    def _within_rounding(self, trial: Trial) -> Trial:
+        case, gap, strict = trial.case, trial.gap, self.relation == "<"
+        if gap.excess <= (-trial.tolerance if strict else trial.tolerance) and not (
+            strict and gap.excess == 0
+        ):
+            return trial
+        noise = rounding.sensitivity(self.sides, case, (trial.left, trial.right))
+        absorbed = rounding.NUDGE_ULPS * gap.eps * self.absorbing
+        trial = replace(trial, tolerance=max(trial.tolerance + noise, absorbed))
+        if exact := rounding.in_fractions(
+            lambda c: self.sides(c) if self.admits(c) else None, case, self.relation
+        ):
+            exact_case, values, exact_gap = exact
+            # Inputs such as orthogonal matrices hold their structure only to rounding, so the noise still counts.
+            if exact_gap.excess > self._tolerance(case, replace(exact_gap, eps=gap.eps)) + noise or (
+                strict and exact_gap.excess == 0
+            ):
+                return Trial(exact_case, *values, exact_gap, True, trial.tolerance or DOUBLE_EPS)
+            if not exact_gap.broken:
+                return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, trial.tolerance)
+        if math.isinf(gap.excess):
+            raise CheckError("a side is infinite. If that is no overflow, return sympy.oo")
+        if gap.excess > trial.tolerance:
+            return replace(trial, violated=True)
+        inputs = max(
+            (float(np.abs(leaf).max(initial=0)) for leaf in rounding.float_leaves(case)), default=0.0
+        )
+        small = gap.excess <= math.sqrt(rounding.ULPS * gap.eps) * max(gap.scale, inputs, 1.0)
+        return replace(trial, violated=False if small and not strict else None)
+
+    def _tolerance(self, case: Any, gap: Gap, absorbing: float = 0.0) -> float:
+        rtol = rounding.ULPS * gap.eps if self.rtol is None else self.rtol
+        scale = float(_at(self.scale, case))
+        if not math.isfinite(scale):
+            raise CheckError(f"scale= gave {scale}")
+        underflow = float(np.finfo(np.float32 if gap.eps > DOUBLE_EPS else float).tiny) ** 0.5
+        return max(
+            rtol * max(gap.scale, scale), rounding.NUDGE_ULPS * gap.eps * absorbing, underflow * bool(gap.eps)
+        )
+
+
+def _at(side: Side, case: Any) -> Any:
+    return side(copy.deepcopy(case)) if callable(side) and not isinstance(side, sp.Basic) else side
+
+
+def equality(
+    left: Side,
+    right: Side,
+    *,
+    rtol: float | None = None,
+    scale: Side = 0.0,
+    certificate: bool = False,
+    **options: Unpack[CaseOptions],
+) -> Check:
+    """``left(case) = right(case)`` at every case. A side is a number, an array, or a list of arrays.
+
+    Fractions are compared exactly, and sympy numbers or flint balls by intervals. Floats get a tolerance from
+    the size of the values and from their measured sensitivity to the inputs.
+
+    Args:
+        rtol: A relative tolerance, where a side comes from an iteration or a solver of known accuracy.
+        scale: The size to which the tolerance is relative, if that exceeds the sides' own.
+        certificate: Store the cases that pass, so that ``rankproof recheck`` recomputes them.
+    """
+    return Comparison(left, right, "=", options, rtol=rtol, scale=scale, certificate=certificate)
+
+
+def inequality(
+    lower: Side,
+    upper: Side,
+    *,
+    strict: bool = False,
+    rtol: float | None = None,
+    scale: Side = 0.0,
+    certificate: bool = False,
+    **options: Unpack[CaseOptions],
+) -> Check:
+    """``lower(case) ≤ upper(case)`` at every case, or < if `strict`. The other keywords are `equality`'s."""
+    options.setdefault("sides", ("claimed smaller", "claimed larger"))
+    return Comparison(
+        lower, upper, "<" if strict else "≤", options, rtol=rtol, scale=scale, certificate=certificate
+    )

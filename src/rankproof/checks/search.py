@@ -1,0 +1,139 @@
+"""Try a claim on listed cases, or on cases that Hypothesis draws, aims at the tightest one and shrinks."""
+
+import contextlib
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+from unittest import mock
+
+import hypothesis
+from hypothesis import HealthCheck, Phase, Verbosity
+from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
+from hypothesis.internal.conjecture import providers
+from hypothesis.statistics import collector
+
+from .base import CheckError, Context
+from .sides import Gap
+from .storage import show
+
+SHRINK_TRIALS = 300
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A claim at one case. `violated` is None where the arithmetic is too coarse to tell."""
+
+    case: Any
+    left: Any
+    right: Any
+    gap: Gap
+    violated: bool | None
+    tolerance: float = 0.0
+
+
+Attempt = Callable[[Any], Trial | None]  # None: the case is outside the hypotheses
+
+
+@dataclass
+class Tally:
+    passed: list[Trial] = field(default_factory=list)
+    unclear: int = 0
+    outside: int = 0
+    violation: Trial | None = None
+    complete: bool = False  # every case there is was tried
+
+    def record(self, attempt: Attempt, case: Any) -> Trial | None:
+        try:
+            trial = attempt(case)
+        except UnsatisfiedAssumption:
+            trial = None
+        except Exception as error:
+            error.add_note(f"at the case {show(case)}")
+            raise
+        if trial is not None and trial.violated:
+            self.violation = trial
+        elif self.violation is not None:
+            pass  # shrinking
+        elif trial is None:
+            self.outside += 1
+        elif trial.violated is None:
+            self.unclear += 1
+        else:
+            self.passed.append(trial)
+        return trial
+
+
+def try_each(cases: Iterable[Any], attempt: Attempt) -> Tally:
+    tally = Tally(complete=True)
+    for case in cases:
+        tally.record(attempt, case)
+        if tally.violation:
+            break
+    return tally
+
+
+class _Stop(BaseException):
+    """Leaves Hypothesis, which catches only `Exception`."""
+
+
+class _Violated(Exception):
+    pass
+
+
+def search(
+    strategy: hypothesis.strategies.SearchStrategy[Any], attempt: Attempt, examples: int, context: Context
+) -> Tally:
+    tally = Tally()
+    crashes: list[Exception] = []
+    shrinks_left = 0 if context.mutant else SHRINK_TRIALS
+
+    @hypothesis.seed(context.seed)
+    @hypothesis.settings(
+        hypothesis.settings.get_profile("default"),
+        max_examples=examples,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[Phase.generate, Phase.target, Phase.shrink],
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def probe(case: Any) -> None:
+        nonlocal shrinks_left
+        try:
+            trial = tally.record(attempt, case)
+        except Exception as error:
+            if tally.violation is None:
+                crashes.append(error)
+                raise _Stop from None
+            trial = None  # a crash met while shrinking does not undo the counterexample
+        if tally.violation is not None and (shrinks_left := shrinks_left - 1) < 0:
+            raise _Stop
+        hypothesis.assume(trial is not None and trial.violated is not None)
+        assert trial is not None
+        if trial.violated:
+            raise _Violated  # Hypothesis only tries smaller cases from here on, so the last one is the best
+        if math.isfinite(trial.gap.relative) and trial.gap.scale:
+            hypothesis.target(trial.gap.relative)
+
+    def note(statistics: Any) -> None:
+        tally.complete = statistics.get("stopped-because") == "nothing left to do"
+
+    # Hypothesis mixes in constants from whichever source files are loaded. A seed must replay anywhere.
+    with (
+        mock.patch.object(providers, "_get_local_constants", providers.Constants),
+        collector.with_value(note),  # type: ignore[arg-type]
+        contextlib.suppress(_Stop, _Violated, Unsatisfiable),
+    ):
+        try:
+            probe()
+        except Flaky as error:
+            raise CheckError(
+                "the check gave two results for one case: draw all randomness in the strategy"
+            ) from error
+    if crashes:
+        raise crashes[0]
+    return tally

@@ -1,0 +1,104 @@
+"""Prove that two expressions are equal wherever both are defined. Trusted code."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import sympy as sp
+from sympy.core.function import AppliedUndef
+from sympy.matrices.expressions.matexpr import MatrixElement
+
+from . import smt
+from .normal_form import normal_form
+from .symbols import Inner, ScalarExpectation, SquaredNorm, Unsupported
+
+_INDEXED = (sp.Sum, sp.MatrixExpr, sp.Indexed, ScalarExpectation, Inner, SquaredNorm)
+_PIECEWISE = (sp.Piecewise, sp.Max, sp.Min, sp.Abs, sp.sign)
+_CALCULUS = (sp.Derivative, sp.Integral, sp.Limit)
+_UNDEFINED = (sp.nan, sp.zoo)
+
+
+def exact(value: Any) -> sp.Basic:
+    """Read a number or a sympy object, each decimal as the fraction that it spells. Text is never parsed."""
+    if isinstance(value, bool):
+        raise TypeError("got a Python bool: sympy's == compares spelling, so write sympy.Eq(a, b)")
+    expression = sp.sympify(value, strict=True)
+    return expression.xreplace({f: sp.Rational(str(f)) for f in expression.atoms(sp.Float)})
+
+
+def prove_equal(left: sp.Expr, right: sp.Expr, given: Sequence[sp.Basic] = ()) -> str | None:
+    """The name of the rule that shows left = right, or None if none does."""
+    if left.has(*_UNDEFINED) or right.has(*_UNDEFINED):
+        return None
+    if not (left.is_Matrix or right.is_Matrix):
+        return _prove_scalar(left, right, {}, given)
+    if not (left.is_Matrix and right.is_Matrix) or left.shape != right.shape:
+        return None
+    if isinstance(left, sp.MatrixBase) or isinstance(right, sp.MatrixBase):
+        cells = [(i, j) for i in range(left.rows) for j in range(left.cols)]
+        rules = [_prove_scalar(left[cell], right[cell], {}, given) for cell in cells]
+        return rules[0] if rules and all(rules) else None
+    i, j = (
+        sp.S.Zero if size == 1 else sp.Dummy(name, integer=True)
+        for name, size in zip("ij", left.shape, strict=True)
+    )
+    free = {
+        k: (sp.S.Zero, sp.sympify(size) - 1) for k, size in zip((i, j), left.shape, strict=True) if k != 0
+    }
+    return _prove_scalar(MatrixElement(left, i, j), MatrixElement(right, i, j), free, given)
+
+
+def has_fixed_sizes(expression: sp.Basic) -> bool:
+    """Is some matrix or sum in it of a stated size, so that a proof says nothing of other sizes?"""
+    sizes = [size for matrix in expression.atoms(sp.MatrixExpr) for size in matrix.shape]
+    sizes += [limit[2] - limit[1] + 1 for s in expression.atoms(sp.Sum, sp.Product) for limit in s.limits]
+    return any(sp.sympify(size).is_Integer and size > 1 for size in sizes)
+
+
+def _prove_scalar(
+    left: sp.Expr, right: sp.Expr, free: dict[Any, Any], given: Sequence[sp.Basic]
+) -> str | None:
+    left, right = _after_calculus(left), _after_calculus(right)
+    indexed = left.has(*_INDEXED) or right.has(*_INDEXED)
+    if indexed:
+        left, right = normal_form(left, free), normal_form(right, free)
+    difference = left - right
+    # Sums that have no closed form are unknowns from here on: sympy's own rules for them are not trusted.
+    closed = {s: s.doit() for s in difference.atoms(sp.Sum, sp.Product) if not s.function.has(*_INDEXED)}
+    difference = difference.xreplace(closed)
+    unknowns = difference.atoms(sp.Sum, sp.Product, MatrixElement)
+    unknowns |= {e for e in difference.atoms(*_CALCULUS, sp.Subs) if e.has(*_INDEXED)}
+    hidden = difference.xreplace({atom: sp.Dummy() for atom in unknowns})
+    rule = "normal form" if indexed else "algebra"
+    if sp.expand(hidden) is sp.S.Zero:
+        return rule
+    if hidden.is_commutative and hidden.is_rational_function():
+        if sp.cancel(hidden) is sp.S.Zero:
+            return rule
+    elif not hidden.has(*_PIECEWISE) and _simplifies_to_zero(hidden):
+        return rule
+    return _prove_over_reals(difference, hidden, given, rule)
+
+
+def _simplifies_to_zero(expression: sp.Expr) -> bool:
+    return any(sp.simplify(form) is sp.S.Zero for form in (expression, sp.expand(expression.rewrite(sp.exp))))
+
+
+def _prove_over_reals(
+    difference: sp.Expr, hidden: sp.Expr, given: Sequence[sp.Basic], rule: str
+) -> str | None:
+    """z3 speaks of real numbers, so each symbol must be real by its assumptions or by a hypothesis on it."""
+    kinds = (sp.Symbol, sp.Indexed, AppliedUndef)
+    ordered = sp.Tuple(*sp.Tuple(*given).atoms(sp.Lt, sp.Le, sp.Gt, sp.Ge)).atoms(*kinds)
+    labels = {base.label for base in difference.atoms(sp.IndexedBase)}
+    labels |= {index for total in difference.atoms(sp.Sum) for index in total.variables}
+    if all(x.is_real for x in difference.atoms(*kinds) - labels - ordered):
+        try:
+            if smt.decide(sp.Eq(difference, 0, evaluate=False), given).valid:
+                return "z3"
+        except Unsupported:
+            pass
+    return rule if hidden.has(*_PIECEWISE) and sp.simplify(hidden) is sp.S.Zero else None
+
+
+def _after_calculus(expression: sp.Expr) -> sp.Expr:
+    return expression.replace(lambda e: isinstance(e, _CALCULUS), lambda e: e.doit(deep=False))

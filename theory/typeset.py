@@ -1,0 +1,41 @@
+"""LaTeX for the expressions of a derivation."""
+
+from typing import Any
+
+import sympy as sp
+from sympy.printing.latex import LatexPrinter
+
+from .symbols import Random
+
+
+class _Printer(LatexPrinter):
+    def _print_Transpose(self, expr: sp.Transpose) -> str:
+        return super()._print_Transpose(expr).removesuffix("^{T}") + r"^{\top}"
+
+    def _print_MatrixElement(self, expr: Any) -> str:
+        parent = self._print(expr.parent)
+        if not isinstance(expr.parent, sp.MatrixSymbol) or "_" in parent:
+            parent = rf"\left({parent}\right)"
+        indices = [expr.i] if expr.parent.cols == 1 else [expr.i, expr.j]
+        return f"{{{parent}}}_{{{','.join(map(self._print, indices))}}}"
+
+    def _print_Random(self, expr: Random) -> str:
+        return self._print_MatrixSymbol(expr)
+
+    def _print_Identity(self, expr: sp.Identity) -> str:
+        return "I"
+
+    def _print_OneMatrix(self, expr: sp.OneMatrix) -> str:
+        ones = {(False, True): r"\mathbf{1}", (True, False): r"\mathbf{1}^{\top}", (True, True): "1"}
+        return ones.get((expr.rows == 1, expr.cols == 1), r"\mathbf{1}\mathbf{1}^{\top}")
+
+    def _print_HadamardProduct(self, expr: sp.HadamardProduct) -> str:
+        return super()._print_HadamardProduct(expr).replace(r"\circ", r"\odot")
+
+    def _print_FunctionMatrix(self, expr: sp.FunctionMatrix) -> str:
+        indices = [index for index, size in zip(expr.lamda.variables, expr.shape, strict=True) if size != 1]
+        return rf"\left[{self._print(expr.lamda.expr)}\right]_{{{','.join(map(self._print, indices))}}}"
+
+
+def latex(expression: sp.Basic) -> str:
+    return str(_Printer().doprint(expression))
