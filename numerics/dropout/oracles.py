@@ -1,4 +1,4 @@
-"""Two slow computations of the dropout regularizer that share no arithmetic with the recursion."""
+"""Slow computations of the dropout regularizer that share no arithmetic with the recursion."""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,11 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .arguments import (
+from rankproof.numerics.dropout.arguments import (
     Keep,
     Matrix,
     Scalar,
     checked_network,
+    float_cov,
+    float_weights,
     fraction_array,
     keep_rates,
     network_map,
@@ -122,6 +124,25 @@ def enumerated_loss(
     return sum((chance * ((wanted - rows) ** 2).sum() for chance, rows in outcomes), Fraction(0)) / len(
         wanted
     )
+
+
+def gaussian_regularizer(weights: Iterable[Matrix], cov: Matrix | None, variances: Sequence[float]) -> float:
+    """R under normal masks of mean one, by Gauss–Hermite quadrature with three nodes for each unit.
+
+    That rule is exact up to degree five, and the loss is quadratic in each unit's mask.
+    """
+    layers = float_weights(weights)
+    nodes, shares = np.polynomial.hermite_e.hermegauss(3)
+    chances, maps = np.ones(1), layers[0][None]
+    for layer, variance in zip(layers[1:], variances, strict=True):
+        for unit in range(layer.shape[1]):
+            factors = np.ones((len(nodes), 1, layer.shape[1], 1))
+            factors[:, 0, unit, 0] += math.sqrt(variance) * nodes
+            maps = np.concatenate(factors * maps)
+            chances = np.outer(shares / shares.sum(), chances).ravel()
+        maps = layer @ maps
+    noise = maps - network_map(layers)
+    return float(chances @ (noise @ float_cov(cov, layers[0].shape[1]) * noise).sum(axis=(1, 2)))
 
 
 def _energy(matrix: np.ndarray, cov: np.ndarray | None) -> Fraction:

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from .arguments import (
+from rankproof.numerics.dropout.arguments import (
     Keep,
     Matrix,
     Scalar,

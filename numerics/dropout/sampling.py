@@ -8,8 +8,8 @@ import numpy as np
 import torch
 from torch import nn
 
-from .arguments import Keep, Matrix, float_weights, keep_rates
-from .expected_loss import matched_targets, model_data
+from rankproof.numerics.dropout.arguments import Keep, Matrix, float_weights, keep_rates
+from rankproof.numerics.dropout.expected_loss import matched_targets, model_data
 
 CHUNK = 8192  # rows of one forward pass
 ROUNDING_MARGIN = 1e-9  # relative; a float64 sample that attains its bound may exceed it in the last digits

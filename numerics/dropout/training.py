@@ -8,10 +8,18 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .arguments import Keep, Matrix, float_cov, float_matrix, float_weights, network_map, noise_variances
-from .expected_loss import matched_targets, model_data
-from .regularizer import noise_energy
-from .sampling import dropout_network, seeded_torch
+from rankproof.numerics.dropout.arguments import (
+    Keep,
+    Matrix,
+    float_cov,
+    float_matrix,
+    float_weights,
+    network_map,
+    noise_variances,
+)
+from rankproof.numerics.dropout.expected_loss import matched_targets, model_data
+from rankproof.numerics.dropout.regularizer import noise_energy
+from rankproof.numerics.dropout.sampling import dropout_network, seeded_torch
 
 MOMENTUM = 0.9
 SNAPSHOTS = 40
