@@ -5,8 +5,8 @@ from typing import Any
 import torch
 from torch.autograd.function import once_differentiable
 
-from .penalties import penalty_gradient, singular_values
-from .spectrum import Penalty
+from rankproof.numerics.spwnn.penalties import penalty_gradient, singular_values
+from rankproof.numerics.spwnn.spectrum import Penalty
 
 
 class SpectralFunction(torch.autograd.Function):

@@ -1,7 +1,7 @@
 """The penalties as functions of a matrix: an array gives a float, a tensor a differentiable tensor.
 
 Singular values are taken in double precision, and those at the level of rounding count as zero. The gradient
-is U diag(∂R/∂σ) Vᵀ, which stays finite at zero and at repeated singular values. torch is loaded only for a tensor.
+is U diag(∂R/∂σ) Vᵀ, which stays finite at zero and at repeated singular values. Arrays do not load torch.
 """
 
 import sys
@@ -11,8 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .pacing import Array, Pacing
-from .spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, Weighted, effective_rank_of
+from rankproof.numerics.spwnn.pacing import Array, Pacing
+from rankproof.numerics.spwnn.spectrum import (
+    Nuclear,
+    Penalty,
+    Ratio,
+    Schatten,
+    Spwnn,
+    Weighted,
+    effective_rank_of,
+)
 
 
 def spwnn_penalty(
@@ -70,7 +78,7 @@ def effective_rank(matrix: Any) -> float:
 def penalize(matrix: Any, penalty: Penalty) -> Any:
     """Any function of the spectrum, at a matrix."""
     if _is_tensor(matrix):
-        from .autograd import SpectralFunction
+        from rankproof.numerics.spwnn.autograd import SpectralFunction
 
         return SpectralFunction.apply(matrix if matrix.is_floating_point() else _widen(matrix), penalty)
     return penalty.value(singular_values(matrix))

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .pacing import Array, Pacing, get_pacing
+from rankproof.numerics.spwnn.pacing import Array, Pacing, get_pacing
 
 
 class Penalty(Protocol):
@@ -76,7 +76,7 @@ class Weighted:
 
 @dataclass(frozen=True)
 class Reweighted:
-    """R = Σw_iσ_i with w_i = `scale`/(σ_i + `offset`), after Gu et al. 2014. The slopes treat w as a constant."""
+    """R = Σw_iσ_i with w_i = `scale`/(σ_i + `offset`), after Gu et al. 2014. The slopes hold w fixed."""
 
     offset: float
     scale: float = 1.0

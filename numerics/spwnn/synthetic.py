@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from .pacing import Array
+from rankproof.numerics.spwnn.pacing import Array
 
 KINDS = ("uv", "ww", "band")
 BAND = (10.0, 6.0)  # the singular values of Figure 2
@@ -28,7 +28,7 @@ class Problem:
         return float(np.sqrt(np.mean((estimate - self.truth)[self.hidden] ** 2)))
 
     def validation(self, share: float, seed: int) -> "Problem":
-        """The problem of predicting a `share` of the observed entries from the others. It has no test entry."""
+        """The problem of predicting a `share` of the seen entries from the rest. It has no test entry."""
         seen = np.flatnonzero(self.mask)
         held = np.zeros(self.truth.shape, dtype=bool)
         held.flat[np.random.default_rng(seed).choice(seen, round(share * len(seen)), replace=False)] = True
@@ -40,9 +40,9 @@ def make_problem(
 ) -> Problem:
     """A Gaussian `size` × `size` matrix of the given rank, of which the share `observed` is seen.
 
-    `kind` is "uv" for UVᵀ or "ww" for WWᵀ, both scaled to ‖M‖_F = `size` so that entries have mean square 1,
-    or "band" for singular values spread evenly from 10 to 6. `noise` is the deviation of Gaussian noise on the
-    seen entries. One seed and rank give the same mask and factors under every kind and noise.
+    `kind` is "uv" for UVᵀ or "ww" for WWᵀ, both scaled so that entries have mean square 1,
+    or "band" for singular values spread evenly from 10 to 6. `noise` is the deviation of Gaussian noise on
+    the seen entries. One seed and rank give the same mask and factors under every kind and noise.
     """
     if not 1 <= rank <= size:
         raise ValueError(f"rank={rank!r} must lie between 1 and the size, {size}")
