@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..errors import InputError
+from rankproof.errors import InputError
+
 from .common import DEFAULT_OUT, stderr, stdout
 
 if TYPE_CHECKING:
-    from ..experiments.model import Experiment
-    from ..experiments.reproduction import Reproduction
+    from rankproof.experiments.model import Experiment
+    from rankproof.experiments.reproduction import Reproduction
 
 
 def _cells(*names: str, help: str, **options: Any) -> Any:
@@ -51,11 +52,11 @@ def reproduce(
 
     Without filters a slice of about two minutes runs. Finished cells are stored, so a repeat resumes.
     """
-    from ..experiments import outputs, registry, reproduction
-    from ..experiments.scheduling import Resources
-    from ..experiments.selection import Selection
-    from ..experiments.store import Store
-    from ..io.outputs import require_writable
+    from rankproof.experiments import outputs, registry, reproduction
+    from rankproof.experiments.scheduling import Resources
+    from rankproof.experiments.selection import Selection
+    from rankproof.experiments.store import Store
+    from rankproof.io.outputs import require_writable
 
     if name is None:
         return _list(registry.experiments().values())
@@ -121,8 +122,8 @@ def _filters(typed: Mapping[str, list[str] | None], where: Sequence[str]) -> dic
 def _write(
     experiment: "Experiment", result: "Reproduction", out: Path, *, publish: bool, required: bool
 ) -> None:
-    from ..experiments import outputs
-    from ..io.outputs import write_outputs
+    from rankproof.experiments import outputs
+    from rankproof.io.outputs import write_outputs
 
     if not result.runs:
         if required:
@@ -142,7 +143,7 @@ def _write(
 
 
 def _write_published(chosen: Sequence["Experiment"], out: Path, *, everything: bool) -> None:
-    from ..experiments import outputs, store
+    from rankproof.experiments import outputs, store
 
     if not everything and not store.published(chosen[0].name):
         raise InputError(f"no runs of {chosen[0].name} ship with rankproof: run it with --all")
@@ -157,7 +158,7 @@ def _say_written(paths: Iterable[Path]) -> None:
 def _list(experiments: Iterable["Experiment"]) -> None:
     from rich.table import Table
 
-    from ..experiments.outputs import duration
+    from rankproof.experiments.outputs import duration
 
     table = Table("experiment", "what it is", "cells", "one core", box=None, header_style="bold")
     for experiment in experiments:

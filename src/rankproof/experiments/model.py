@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from ..figures import Figure
+from rankproof.figures import Figure
 
 Setting = str | int | float | bool | None
 
@@ -16,8 +16,8 @@ Setting = str | int | float | bool | None
 class Cell:
     """One call ``function(**settings, seed=seed)``, which returns a small mapping of JSON data.
 
-    The function is defined at the top level of a module. It also gets `device` and `data_dir` if it names
-    them, and raises an `ArithmeticError` to say that training diverged.
+    The function is defined at the top level of a module. It also gets `device`, `data_dir` and `inputs` if
+    it names them, and raises an `ArithmeticError` to say that training diverged.
     """
 
     function: Callable[..., Mapping[str, Any]]
@@ -92,7 +92,7 @@ class Experiment:
         views: File stem → figure, for any non-empty set of runs. A `Table` becomes CSV, the others SVG.
         protocols: The first is the default.
         prepare: Finds the data of the chosen cells before any of them runs, given ``--data-dir``, and returns
-            the cells with their `inputs` set.
+            the cells with their `inputs` set. It may leave out optional cells whose data are missing.
     """
 
     name: str

@@ -5,11 +5,12 @@ import io
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import InputError
-from ..figures import Table
-from ..io.outputs import require_writable, write_outputs
-from ..io.text import as_spreadsheet_text
-from ..report.drawing import svg
+from rankproof.errors import InputError
+from rankproof.figures import Table
+from rankproof.io.outputs import require_writable, write_outputs
+from rankproof.io.text import as_spreadsheet_text
+from rankproof.report.drawing import svg
+
 from . import provenance, store
 from .model import Experiment, Run
 from .registry import experiments

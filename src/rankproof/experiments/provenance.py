@@ -9,7 +9,7 @@ from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
 
-from .. import __version__
+from rankproof import __version__
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # These only describe cells and figures, so that a change to them alters no result.

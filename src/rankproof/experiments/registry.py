@@ -4,7 +4,8 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from ..errors import InputError
+from rankproof.errors import InputError
+
 from .model import Experiment
 
 

@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, ProgressColumn, Task, TextColumn
 from rich.text import Text
 
-from ..errors import InputError
+from rankproof.errors import InputError
+
 from .model import Cell, Experiment, Run
 from .outputs import duration
 from .provenance import fingerprint

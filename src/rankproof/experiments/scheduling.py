@@ -13,7 +13,8 @@ from pathlib import Path
 import joblib
 from threadpoolctl import threadpool_limits
 
-from ..errors import InputError
+from rankproof.errors import InputError
+
 from .model import Cell, Run
 from .provenance import commit, fingerprint
 
@@ -41,7 +42,8 @@ class Failure:
 def execute(cell: Cell, *, device: str = "cpu", data_dir: Path | None = None) -> Run:
     """Run one cell in this process, on one thread, so that its result does not depend on the cores."""
     named = inspect.signature(cell.function).parameters
-    extras = {name: value for name, value in (("device", device), ("data_dir", data_dir)) if name in named}
+    offered = {"device": device, "data_dir": data_dir, "inputs": cell.inputs}
+    extras = {name: value for name, value in offered.items() if name in named}
     run = Run(
         cell.function_name,
         dict(cell.settings),

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..errors import InputError
+from rankproof.errors import InputError
+
 from .model import Cell, Experiment, Setting
 
 

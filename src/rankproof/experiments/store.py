@@ -7,8 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError
-from ..io.atomic import write_text
+from rankproof.errors import InputError
+from rankproof.io.atomic import write_text
+
 from .model import Cell, Run
 from .provenance import fingerprint
 

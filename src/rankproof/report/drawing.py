@@ -18,7 +18,7 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter
 
-from ..figures import Heatmap, Plot, Series
+from rankproof.figures import Heatmap, Plot, Series
 
 WIDTH = 5.4  # inches: scaled to a phone's 360 pixels, the text is still 9 pixels high
 INK, MUTED, FAINT = "#1f2933", "#52606d", "#e4e7eb"
