@@ -12,9 +12,9 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from .pacing import Array
-from .proximal import shrink
-from .spectrum import Penalty
+from rankproof.numerics.spwnn.pacing import Array
+from rankproof.numerics.spwnn.proximal import shrink
+from rankproof.numerics.spwnn.spectrum import Penalty
 
 Codes = NDArray[np.integer]
 # torch's β₂ would remember the first gradients all through a short run, and its ε would freeze a small start.

@@ -205,9 +205,9 @@ EXPERIMENT = Experiment(
     name="table3",
     title="SPWNN, Table 3: real ratings",
     summary=(
-        "Six methods at three depths on MovieLens and FilmTrust, uncentred, with μ chosen on validation ratings. "
-        "A cell whose protocol is `thin` or `proximal` is capped in rank, so it cannot count against the paper. "
-        "Data: Harper and Konstan (2016); Guo, Zhang and Yorke-Smith (2013)."
+        "Six methods at three depths on MovieLens and FilmTrust, uncentred, with μ chosen on validation "
+        "ratings. A cell whose protocol is `thin` or `proximal` is capped in rank, so it cannot count "
+        "against the paper. Data: Harper and Konstan (2016); Guo, Zhang and Yorke-Smith (2013)."
     ),
     grid=grid,
     views=views,
