@@ -1,0 +1,119 @@
+"""Table 2 of the SPWNN paper: completing 100 × 100 matrices, by depth, method and rank."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import product
+from statistics import fmean
+
+from rankproof.figures import Figure, Heatmap, Table
+
+from .model import Cell, Experiment, Run, Setting
+from .published import DEPTHS, METHODS, RANKS, TABLE2
+from .simulated import train_cell
+from .store import published
+from .tuning import choose
+
+SEEDS = (1, 2, 3)  # seed 0 served to calibrate the protocols and to choose the unstated settings
+
+
+def cell(depth: int, method: str, rank: int, protocol: str, seed: int, *, optional: bool = False) -> Cell:
+    """One run of the table. Without a penalty the rate decides the result, so there is no fast protocol."""
+    quick = seed == SEEDS[0] and protocol == "fast" and _is_quick(depth, method, rank)
+    if method == "lnn" and protocol == "fast":
+        protocol = "inferred"
+    settings = method_settings(depth, method) | {"rank": rank, "protocol": protocol}
+    steps = {"fast": 2000 + 50 * rank + 3000 * (depth > 2), "inferred": 20_000 + 40_000 * (depth > 1)}
+    seconds = steps.get(protocol, 400_000) * (0.08 * depth + 0.85 * (method != "lnn")) / 1000
+    return Cell(train_cell, settings, seed, seconds=seconds, quick=quick, optional=optional)
+
+
+def method_settings(depth: int, method: str) -> dict[str, Setting]:
+    """A method's settings, with the parameter that the `tuning` experiment chose for it, if it has one."""
+    parameter = choose(published("tuning")).get((depth, method))
+    return {"depth": depth, "method": method} | ({} if parameter is None else {"parameter": parameter})
+
+
+def grid(protocol: str) -> Iterator[Cell]:
+    first = SEEDS[0]
+    for method, depth, rank in product(reversed(METHODS), DEPTHS, RANKS):
+        yield cell(depth, method, rank, protocol, first)
+    for seed, method, depth, rank in product(SEEDS[1:], reversed(METHODS), DEPTHS, RANKS):
+        # Beside the two closest rows, repeat the cells on which "deep networks do not gain" turns.
+        if method in ("spwnn", "ratio") or (depth == 5 and rank >= 50):
+            yield cell(depth, method, rank, protocol, seed)
+
+
+def _is_quick(depth: int, method: str, rank: int) -> bool:
+    return (depth <= 2 and rank in (5, 30)) or (method == "spwnn" and (depth == 2 or rank == 5))
+
+
+def views(runs: Sequence[Run]) -> dict[str, Figure]:
+    groups = _by_cell(runs)
+    header = (
+        *("depth", "method", "rank", "paper", "measured", "protocol", "measured_over_paper"),
+        *("lowest", "highest", "seeds", "effective_rank", "steps", "parameter", "status", "commit"),
+    )
+    figures: dict[str, Figure] = {
+        "table2": Table("Test RMSE, mean over seeds", header, [_row(group) for group in groups.values()])
+    }
+    ratios = {key[:3]: _over_paper(group) for key, group in groups.items()}
+    lines = list(dict.fromkeys(key[:2] for key in ratios))
+    ranks = sorted({key[2] for key in ratios})
+    figures["table2-heatmap"] = Heatmap(
+        "Table 2: measured over published RMSE",
+        [f"depth {depth}, {method}" for depth, method in lines],
+        [f"rank {rank}" for rank in ranks],
+        [[ratios.get((*line, rank)) for rank in ranks] for line in lines],
+    )
+    return figures
+
+
+def status(runs: Sequence[Run]) -> str:
+    """How a cell's runs ended."""
+    problems = [
+        f"seed {run.seed} " + ("cut short" if run.ok else f"diverged ({run.note})")
+        for run in runs
+        if not (run.ok and (run["settled"] or run["protocol"] == "printed"))
+    ]
+    return "; ".join(problems) or ("ran all steps" if runs[0]["protocol"] == "printed" else "settled")
+
+
+def mean(runs: Sequence[Run], name: str) -> float | None:
+    """The mean over the runs that did not diverge, to four digits."""
+    values = [run[name] for run in runs if run.ok]
+    return float(f"{fmean(values):.4g}") if values else None
+
+
+def _by_cell(runs: Sequence[Run]) -> dict[tuple[int, str, int, str], list[Run]]:
+    groups = defaultdict(list)
+    for run in sorted(runs, key=lambda run: (run["depth"], METHODS.index(run["method"]), run["rank"])):
+        groups[run["depth"], run["method"], run["rank"], run["protocol"]].append(run)
+    return groups
+
+
+def _over_paper(runs: Sequence[Run]) -> float | None:
+    measured, first = mean(runs, "rmse"), runs[0]
+    paper = TABLE2[first["depth"], first["method"], first["rank"]]
+    return None if measured is None else float(f"{measured / paper:.3g}")
+
+
+def _row(runs: Sequence[Run]) -> tuple[str | float | None, ...]:
+    first, errors = runs[0], [run["rmse"] for run in runs if run.ok]
+    key = first["depth"], first["method"], first["rank"]
+    return (
+        *(*key, TABLE2[key], mean(runs, "rmse"), first["protocol"], _over_paper(runs)),
+        *(min(errors, default=None), max(errors, default=None), len(errors)),
+        *(mean(runs, "effective_rank"), mean(runs, "steps"), first.get("parameter"), status(runs)),
+        " ".join(sorted({run.commit for run in runs})),
+    )
+
+
+EXPERIMENT = Experiment(
+    name="table2",
+    title="SPWNN, Table 2",
+    summary="Test RMSE of six methods at three depths and seven ranks, beside the published values. The "
+    "settings that the paper leaves out were inferred from this table, so agreement with it is calibration.",
+    grid=grid,
+    views=views,
+    protocols=("fast", "inferred", "printed"),
+)
