@@ -1,0 +1,115 @@
+"""Tell whether a table has exactly low rank, up to the rounding of its entries, and fit it by IRLS if so."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from rankproof.numerics.spwnn.gaps import undetermined_entries
+from rankproof.numerics.spwnn.irls import solve_irls
+from rankproof.numerics.spwnn.leading import leading_triplets
+from rankproof.numerics.spwnn.pacing import Array
+from rankproof.numerics.spwnn.solution import Mask
+
+from .imputer_rows import Model, RowPenalty, column_moments
+
+_EXACT = 1e-3  # nine in ten held-out entries must come back within this many standard deviations
+_FULL_PRECISION = 1e-13
+_PATIENCE = 10  # steps without a better held-out error
+_TRIAL_CELLS = 50_000
+_RANK_TIMES_CELLS = 1_000_000_000  # bounds the cost of a step
+
+
+@dataclass(frozen=True)
+class ExactFit:
+    """The model with the entries that it leaves undetermined, or no model if the table is not exact."""
+
+    model: Model | None = None
+    undetermined: Mask | None = None
+    cut_short: bool = False
+
+
+def fit_exact(
+    table: Array, *, p: float, max_steps: int, rng: np.random.Generator, progress: Callable[[str], None]
+) -> ExactFit:
+    """Try IRLS with a few entries held out. If it recovers them, run it again on all the entries."""
+    mean, deviation = column_moments(table)
+    unit = np.hypot(mean, deviation)  # scaling keeps the rank, but centring could raise it
+    unit[unit == 0] = 1.0
+    scaled = table / unit
+    most = max(_RANK_TIMES_CELLS // table.size, 1)
+
+    trial = _Trial(scaled, deviation / unit, rng, progress)
+    if not len(trial.truth):
+        return ExactFit()
+    solution = solve_irls(trial.training, p=p, max_steps=max_steps, max_rank=most, callback=trial.watch)
+    if trial.best > _EXACT:
+        return ExactFit(cut_short=solution.status == "step-limit")
+
+    noise = _FULL_PRECISION if solution.converged else max(2 * trial.noise, _FULL_PRECISION)
+    solution = solve_irls(
+        scaled,
+        p=p,
+        tolerance=noise,
+        max_steps=max_steps,
+        max_rank=most,
+        callback=lambda _: progress("fitting exact low rank"),
+    )
+    if not solution.converged:
+        return ExactFit(cut_short=solution.status == "step-limit")
+
+    triplets = leading_triplets(solution.matrix, 0.0, solution.rank)
+    top = triplets.above(triplets.sigma[solution.rank])
+    centre = solution.matrix.mean(axis=0) * unit
+    penalties = tuple(
+        RowPenalty(centre, unit, top.right, (level / top.sigma) ** 2)
+        for level in (1e-3 * top.sigma[-1], triplets.sigma[solution.rank])
+    )
+    model = Model(penalties, solution.rank, trial.error, solution.steps, converged=True)
+    return ExactFit(model, undetermined_entries(~np.isnan(table), top))
+
+
+class _Trial:
+    """A part of the table with a few entries held out, and the best that an iterate has done on them."""
+
+    def __init__(
+        self, table: Array, deviation: Array, rng: np.random.Generator, progress: Callable[[str], None]
+    ) -> None:
+        # A long table shows its rank in a sample of its long side.
+        most = max(4 * min(table.shape), _TRIAL_CELLS // min(table.shape))
+        rows, columns = (np.sort(rng.permutation(side)[:most]) for side in table.shape)
+        self.training = table[np.ix_(rows, columns)]
+        self.held = _spare_entries(~np.isnan(self.training), deviation[columns] > 0, rng)
+        self.truth, self.deviation = self.training[self.held], deviation[columns][self.held[1]]
+        self.training[self.held] = np.nan
+        self.best = self.error = self.noise = np.inf
+        self.waited, self.progress = 0, progress
+
+    def watch(self, iterate: Array) -> bool:
+        """Score an iterate, and say whether to give up."""
+        self.progress("testing for exact low rank")
+        errors = np.abs(iterate[self.held] - self.truth)
+        score = np.quantile(errors / self.deviation, 0.9)
+        self.waited = 0 if score < 0.99 * self.best else self.waited + 1
+        if score < self.best:
+            self.best, self.noise = score, np.quantile(errors, 0.9)
+            self.error = float(np.sqrt(np.mean((errors / self.deviation) ** 2)))
+        return self.waited > _PATIENCE
+
+
+def _spare_entries(seen: Mask, varying: Mask, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Entries whose loss is least likely to leave the completion undetermined.
+
+    They lie in the better seen rows and columns, one to a line of the long side, and in no constant column.
+    """
+    in_rows, in_columns = seen.sum(axis=1), seen.sum(axis=0) * varying
+    if not varying.any():
+        return np.nonzero(seen & varying)
+    good_rows = in_rows >= max(np.median(in_rows), 2)
+    good_columns = in_columns >= max(np.median(in_columns[varying]), 2)
+    rows, columns = np.nonzero(seen & good_rows[:, None] & good_columns)
+    drawn = rng.choice(len(rows), min(len(rows), 10_000), replace=False)
+    lines = rows if seen.shape[0] >= seen.shape[1] else columns
+    drawn = drawn[np.sort(np.unique(lines[drawn], return_index=True)[1])]
+    drawn = drawn[: np.clip(seen.sum() // 50, 1, 200)]
+    return rows[drawn], columns[drawn]
