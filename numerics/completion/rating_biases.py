@@ -12,15 +12,16 @@ _SWEEPS = 20
 
 @dataclass(frozen=True)
 class Biases:
-    """A mean and two vectors of offsets. A user or an item without ratings has the offset 0."""
+    """A mean, two vectors of offsets and their ridges. A user or an item without ratings has offset 0."""
 
     mean: float
     user: NDArray[np.float64]
     item: NDArray[np.float64]
+    ridges: tuple[float, float] = (1.0, 1.0)
 
     def predict(self, users: Codes, items: Codes) -> NDArray[np.float64]:
-        """Predictions for pairs of codes, not clipped to the scale."""
-        return self.mean + self.user[users] + self.item[items]
+        """Predictions for pairs of codes, not clipped to the scale. The code −1 stands for an unseen id."""
+        return self.mean + np.append(self.user, 0.0)[users] + np.append(self.item, 0.0)[items]
 
 
 def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: tuple[int, int]) -> Biases:
@@ -33,7 +34,7 @@ def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: 
     residuals = np.asarray(values, dtype=np.float64) - mean
     offsets = [np.zeros(size) for size in shape]
     if np.ptp(values) == 0:
-        return Biases(mean, *offsets)
+        return Biases(mean, offsets[0], offsets[1])
     counts = [np.bincount(users, minlength=shape[0]), np.bincount(items, minlength=shape[1])]
     ridges = [1.0, 1.0]
     for _ in range(_SWEEPS):
@@ -45,4 +46,4 @@ def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: 
             noise = residuals @ residuals / max(len(residuals) - np.sum(count / precision), 1.0)
             if noise > 0:
                 ridges[side] = noise / np.mean((fitted**2 + noise / precision)[count > 0])
-    return Biases(mean, *offsets)
+    return Biases(mean, offsets[0], offsets[1], (ridges[0], ridges[1]))
