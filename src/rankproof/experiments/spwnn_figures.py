@@ -1,0 +1,143 @@
+"""Figures 1 to 5 of the SPWNN paper, rebuilt from their captions."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rankproof.figures import Figure, Plot, Series
+from rankproof.numerics.spwnn.spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, effective_rank_of
+from rankproof.numerics.spwnn.synthetic import BAND, make_problem
+
+from .ablations import PENALIZED, error_by_mu, mu_sweep, study, varied
+from .model import Cell, Experiment, Run
+from .published import DEPTHS, METHODS
+from .table2 import SEEDS, cell
+
+PANELS: dict[str, tuple[str, Penalty]] = {
+    "a": ("nuclear norm", Nuclear()),
+    "b": ("Schatten norm, p = ½", Schatten(0.5)),
+    "c": ("ratio penalty", Ratio()),
+    "d": ("SPWNN, p = ½", Spwnn(0.5)),
+}
+HIGH_RANK = 60
+
+
+def level_set(*, panel: str, seed: int) -> dict[str, Any]:
+    """The matrices diag(a, c), with a, c ≥ 0, at which a penalty has the value that it has at diag(1, ½).
+
+    Rotating [[a, b], [b, c]] keeps its eigenvalues, so the whole surface is this section, mirrored into the
+    other quadrants and spun about the line a = c.
+    """
+    penalty, through = PANELS[panel][1], np.array([1.0, 0.5])
+    degree = np.log2(penalty.value(2 * through) / penalty.value(through))  # R(tM) = t^degree R(M)
+    if abs(degree) < 1e-9:  # scale is ignored, so the level set is a cone
+        points = np.array([through, (0, 0), through[::-1]]) * 1.2
+    else:
+        angles = np.pi / 4 * (1 - np.cos(np.linspace(0, np.pi, 41)))  # denser near the cusps on the axes
+        rays = np.column_stack([np.cos(angles), np.sin(angles)]).round(12)
+        points = np.array(
+            [ray * (penalty.value(through) / penalty.value(ray)) ** (1 / degree) for ray in rays]
+        )
+    return {"points": points.round(4).tolist()}
+
+
+def grid(_protocol: str) -> Iterator[Cell]:
+    for panel in PANELS:
+        yield Cell(level_set, {"panel": panel}, seconds=0.1, quick=True)
+    for method in PENALIZED:
+        yield varied(method, HIGH_RANK, kind="band", size=100, record="spectrum", quick=True)
+    yield from (replace(one, quick=False) for one in mu_sweep())
+    for depth in DEPTHS:
+        yield from (
+            replace(cell(depth, method, HIGH_RANK, "fast", SEEDS[0]), quick=False) for method in METHODS
+        )
+    for method in METHODS:
+        yield varied(method, 30, observed=0.7, record="curves", quick=True)
+    for method in ("lnn", "nuclear", "ratio", "spwnn"):
+        yield varied(method, HIGH_RANK, record="embedding")
+    for method in PENALIZED:
+        large = varied(method, 240, kind="band", size=400, record="spectrum")
+        yield replace(large, seconds=150.0, optional=True)
+
+
+def views(runs: Sequence[Run]) -> dict[str, Figure]:
+    first_seed = min((run.seed for run in runs if "panel" not in run.settings), default=None)
+    trained = [run for run in runs if run.ok and run.seed == first_seed and "panel" not in run.settings]
+    figures: dict[str, Figure] = {
+        f"1{run['panel']}": _level_set(run) for run in runs if "panel" in run.settings
+    }
+    for size in (100, 400):
+        if own := [run for run in trained if run.get("size") == size]:
+            figures[f"2-{size}"] = restored_spectra(own)
+    if swept := study("mu", trained):
+        figures["3a"] = error_by_mu("Figure 3a: test error by μ (depth 2, rank 20)", swept)
+    if deep := [run for run in trained if run["rank"] == HIGH_RANK and not run.get("record")]:
+        figures["3b"] = _effective_ranks(deep)
+    if curves := [run for run in trained if run.get("record") == "curves"]:
+        figures["4-error"] = _curves(curves, 1, "test RMSE")
+        figures["4-rank"] = _curves(curves, 2, "effective rank")
+    figures |= {f"5-{run['method']}": _embedding(run) for run in trained if run.get("record") == "embedding"}
+    return {f"figures-{name}": figure for name, figure in figures.items()}
+
+
+def restored_spectra(runs: Sequence[Run]) -> Plot:
+    """Figure 2, as relative errors: on the paper's own axes most of the lines would coincide."""
+    size, rank = runs[0]["size"], runs[0]["rank"]
+    true = np.linspace(*BAND, rank)
+    series = [Series(_label(run), true.tolist(), np.abs(run["spectrum"] / true - 1).tolist()) for run in runs]
+    title = f"Figure 2: error of each restored singular value ({size} × {size}, rank {rank}, depth 2)"
+    return Plot(title, "true singular value", "relative error", series, log_y=True)
+
+
+def _level_set(run: Run) -> Plot:
+    quadrant = np.array(run["points"])
+    turns = [quadrant, quadrant[::-1] * (-1, 1), quadrant * (-1, -1), quadrant[::-1] * (1, -1)]
+    a, c = np.vstack([part for turn in turns for part in (turn, [(np.nan, np.nan)])]).T
+    title = f"Figure 1{run['panel']}: a level set of the {PANELS[run['panel']][0]}, in the plane b = 0"
+    return Plot(title, "a", "c", [Series("", a.tolist(), c.tolist())])
+
+
+def _effective_ranks(runs: Sequence[Run]) -> Plot:
+    series = [
+        Series(method, [run["depth"] for run in own], [run["effective_rank"] for run in own])
+        for method in METHODS
+        if (own := sorted((run for run in runs if run["method"] == method), key=lambda run: run["depth"]))
+    ]
+    truth = make_problem(HIGH_RANK, seed=runs[0].seed).truth
+    true = effective_rank_of(np.linalg.svd(truth, compute_uv=False))
+    series.append(Series("true matrix", [DEPTHS[0], DEPTHS[-1]], [true, true], style="dashed"))
+    return Plot(f"Figure 3b: effective rank by depth (rank {HIGH_RANK})", "depth", "effective rank", series)
+
+
+def _curves(runs: Sequence[Run], column: int, name: str) -> Plot:
+    series = [
+        Series(_label(run), [point[0] for point in run["curves"]], [point[column] for point in run["curves"]])
+        for run in runs
+    ]
+    title = f"Figure 4: {name} (depth 2, rank 30, 70% seen; lnn at the paper's rate, the rest fast)"
+    return Plot(title, "step", name, series, log_x=True, log_y=column == 1)
+
+
+def _embedding(run: Run) -> Plot:
+    series = [
+        Series(f"{name} rows", *np.array(run[f"{name}_rows"]).T.tolist(), style="points")
+        for name in ("true", "restored")
+    ]
+    title = f"Figure 5: t-SNE of the rows, {_label(run)} (depth 2, rank {HIGH_RANK}, RMSE {run['rmse']:.2g})"
+    return Plot(title, "first t-SNE axis", "second t-SNE axis", series)
+
+
+def _label(run: Run) -> str:
+    return str(run["method"]) + ("" if run["settled"] else " (cut short)")
+
+
+EXPERIMENT = Experiment(
+    name="figures",
+    title="SPWNN, Figures 1 to 5",
+    summary="Level sets of the penalties, restored singular values, μ and effective rank, training curves "
+    "and t-SNE maps, rebuilt from the paper's captions.",
+    grid=grid,
+    views=views,
+)
