@@ -30,10 +30,10 @@ def fingerprint(function_name: str) -> str:
 def commit(function_name: str) -> str:
     """The checkout's commit, with "+changes" if the function's code differs from it; else the version."""
     root = checkout()
-    files = [str(_source(module)) for module in _code(function_name) if module.startswith("rankproof.")]
+    files = [str(_source(module)) for module in _code(function_name)]
     try:
         if root is not None:
-            changed = _git(root, "status", "--porcelain", "--", str(PACKAGE / "__init__.py"), *files)
+            changed = _git(root, "status", "--porcelain", "--", *files)
             return _git(root, "rev-parse", "--short", "HEAD") + ("+changes" if changed else "")
     except (OSError, subprocess.CalledProcessError):
         pass

@@ -34,7 +34,8 @@ TABLE3 = {
     for (observed, method), row in _ROWS.items()
     for (depth, dataset), rmse in zip(product(DEPTHS, ("ml-100k", "ml-1m", "filmtrust")), row, strict=True)
 }
-_SECONDS = {"ml-100k": 14.0, "filmtrust": 11.0, "ml-1m": 90.0}  # of a penalized cell on thin factors
+_SECONDS = {"ml-100k": 28.0, "filmtrust": 20.0, "ml-1m": 200.0}  # of a penalized cell on thin factors
+_QUICK = ((2, "lnn"), (2, "spwnn"))  # beside depth 1
 _DENSE_SLOWDOWN = 1000
 
 
@@ -53,8 +54,10 @@ def grid(protocol: str) -> Iterator[Cell]:
                 "method": method,
                 "protocol": protocol,
             },
-            seconds=_SECONDS[dataset] * (0.4 if method == "lnn" else 1) * (_DENSE_SLOWDOWN if dense else 1),
-            quick=dataset == "ml-100k" and observed == 0.9 and depth <= 2,
+            seconds=_SECONDS[dataset]
+            * (0.45 if method == "lnn" or depth == 1 else 1)
+            * (_DENSE_SLOWDOWN if dense else 1),
+            quick=(dataset, observed) == ("ml-100k", 0.9) and (depth == 1 or (depth, method) in _QUICK),
             optional=dense or dataset == "ml-1m",
         )
 

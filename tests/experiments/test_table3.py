@@ -1,0 +1,157 @@
+"""Table 3 on made-up ratings: splits, equal effort, blindness to the test part, and the decision rules."""
+
+import csv
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from rankproof.experiments import rating_splits, rating_training, scheduling, table3
+from rankproof.experiments.model import Run
+from rankproof.experiments.published import METHODS
+from rankproof.experiments.store import published
+from rankproof.io.ratings import read_ratings
+from rankproof.papers.spwnn import empirical_ratings
+
+
+def made_up_rows():
+    rng = np.random.default_rng(0)
+    truth = (
+        3 + rng.standard_normal((40, 2)) @ rng.standard_normal((2, 50)) + 0.1 * rng.standard_normal((40, 50))
+    )
+    return [
+        [user, item, round(truth[user, item], 2)] for user, item in np.argwhere(rng.random((40, 50)) < 0.6)
+    ]
+
+
+def save(folder, rows, name="ml-100k/u.data", separator="\t"):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text("".join(separator.join(map(str, row)) + "\n" for row in rows))
+    return folder / name
+
+
+@pytest.fixture
+def short(monkeypatch):
+    for name, value in {"THIN_STEPS": 10, "PROXIMAL_STEPS": 50, "PAPER_STEPS": 10, "WIDTH": 4}.items():
+        monkeypatch.setattr(rating_training, name, value)
+
+
+@pytest.fixture
+def command(cli, tmp_path):
+    def run(*arguments):
+        folders = ["--data-dir", tmp_path, "--out", tmp_path / "out", "--jobs", 1]
+        code, printed = cli("reproduce", "table3", "--observed", 0.9, *folders, *arguments)
+        table = tmp_path / "out" / "table3.csv"
+        return code, printed, list(csv.DictReader(table.read_text().splitlines())) if code == 0 else []
+
+    return run
+
+
+def test_a_split_holds_each_pair_once(tmp_path):
+    rows = made_up_rows()
+    repeats = [[user, item, 9.0] for user, item, _ in rows[:100]]
+    data = rating_splits.split(read_ratings(save(tmp_path, rows + repeats)), 0.7, seed=0)
+    parts = data.training, data.validation, data.test
+    pairs = [pair for part in parts for pair in zip(part.users, part.items, strict=True)]
+    assert len(pairs) == len(set(pairs)) == len(rows)
+    assert sum(np.sum(part.values == 9) for part in parts) == 100
+    assert len(data.test.values) / len(rows) == pytest.approx(0.3, abs=0.02)
+
+
+@pytest.mark.parametrize(("depth", "protocol", "trials"), [(1, "thin", 7), (5, "thin", 9), (2, "dense", 8)])
+def test_all_penalties_get_equally_many_trials(tmp_path, short, depth, protocol, trials):
+    data = rating_splits.split(read_ratings(save(tmp_path, made_up_rows())), 0.9, seed=0)
+    for method in METHODS[1:]:
+        search = rating_training.Search(data, depth, method, protocol, 0, "cpu")
+        search.run()
+        assert len(search.fits) == trials
+
+
+def test_test_ratings_steer_nothing(tmp_path, short):
+    rows = made_up_rows()
+    save(tmp_path / "a", rows)
+    for index in np.random.default_rng(0).permutation(len(rows))[int(0.9 * len(rows)) :]:
+        rows[index][2] += 5
+    save(tmp_path / "b", rows)
+    settings = {"dataset": "ml-100k", "observed": 0.9, "depth": 1, "method": "spwnn", "protocol": "thin"}
+    first, second = (
+        rating_training.table3_cell(**settings, seed=0, device="cpu", data_dir=tmp_path / name, inputs="")
+        for name in "ab"
+    )
+    assert second["rmse"] > first["rmse"] + 3
+    for choice in ("mu", "shape", "step", "validation", "effective_rank"):
+        assert first[choice] == second[choice]
+
+
+def test_the_command_labels_its_cells_and_a_penalty_finds_the_low_rank(tmp_path, short, command):
+    save(tmp_path, made_up_rows())
+    code, _, (plain, spwnn) = command("--dataset", "ml-100k", "--depth", 1, "--method", "lnn,spwnn")
+    assert code == 0
+    assert (plain["protocol"], plain["width"], plain["paper"]) == ("dense", "", "3.72")
+    assert (spwnn["protocol"], spwnn["width"], spwnn["copy"]) == ("proximal", "4", "partial copy")
+    assert plain["training_mean"] == spwnn["training_mean"]
+    assert float(plain["measured"]) > 3
+    assert float(spwnn["measured"]) < float(spwnn["bias_model"]) / 3
+
+
+def test_other_data_are_not_served_from_the_store(tmp_path, short, command):
+    arguments = "--dataset", "ml-1m", "--method", "lnn", "--reuse-older"
+    save(tmp_path, made_up_rows(), "ml-1m/ratings.dat", "::")
+    assert "1 to run" in command(*arguments)[1]
+    assert "0 to run" in command(*arguments)[1]
+    save(tmp_path, made_up_rows()[5:], "ml-1m/ratings.dat", "::")
+    assert "1 to run" in command(*arguments)[1]
+
+
+def test_only_movielens_1m_may_be_missing(tmp_path, short, command):
+    save(tmp_path, made_up_rows())
+    code, printed, _ = command("--dataset", "ml-100k,filmtrust")
+    assert (code, "holds no copy of FilmTrust" in printed) == (2, True)
+    code, printed, rows = command("--dataset", "ml-100k,ml-1m", "--depth", 2, "--method", "lnn")
+    assert (code, len(rows), "1 cells have no run" in printed) == (0, 1, True)
+
+
+def runs_with(lead, *, solver, noise=0.001):
+    """The 72 cells, with SPWNN ahead of the rest by `lead`."""
+    rng = np.random.default_rng(0)
+    runs = []
+    for cell in list(table3.grid("thin"))[:72]:
+        error = 1 - lead * (cell.settings["method"] == "spwnn")
+        blocks = error**2 + noise * rng.standard_normal(20)
+        runs.append(Run("", cell.settings, 0, {"rmse": error, "blocks": blocks.tolist(), "solver": solver}))
+    return runs
+
+
+@pytest.mark.parametrize(
+    ("runs", "holds"),
+    [
+        (runs_with(0.02, solver="thin"), True),
+        (runs_with(0.02, solver="thin")[6:], None),
+        (runs_with(0.02, solver="dense", noise=1), None),
+        (runs_with(-0.02, solver="thin"), None),
+        (runs_with(-0.02, solver="dense"), False),
+        ([], None),
+    ],
+    ids=["ahead", "incomplete", "noisy", "behind but capped", "behind", "no runs"],
+)
+def test_the_rule_for_the_best_penalty(runs, holds):
+    assert empirical_ratings.spwnn_leads(runs).holds is holds
+
+
+def test_a_diverged_cell_leaves_a_gap():
+    runs = runs_with(0.02, solver="thin")[:6]
+    runs[5] = replace(runs[5], status="diverged", result={})
+    figures = table3.views(runs)
+    assert figures["table3-heatmap"].ratios[5] == [None]
+    assert figures["table3-leads"].rows == []
+
+
+@pytest.mark.skipif("RANKPROOF_DATA" not in os.environ, reason="needs the rating sets")
+def test_a_shipped_cell_repeats_on_the_real_data():
+    cell = {"dataset": "filmtrust", "observed": 0.7, "depth": 1, "method": "nuclear", "protocol": "thin"}
+    (record,) = [run for run in published("table3") if run.settings == cell]
+    again = scheduling.execute(record.cell(), data_dir=Path(os.environ["RANKPROOF_DATA"]))
+    assert again["training_mean"] == pytest.approx(record["training_mean"])
+    assert again["rmse"] == pytest.approx(record["rmse"], abs=0.005)
