@@ -57,6 +57,12 @@ def test_deep_equalized_networks_have_rank_one_and_no_gap(case):
 
 
 @QUICK
+@given(equalized_networks(max_hidden=1, min_rank=3))
+def test_min_rank_is_obeyed(case):
+    assert rank(case) >= 3
+
+
+@QUICK
 @given(covariances_with_roots(exact=True))
 def test_exact_roots_square_to_the_covariance(case):
     assert (case.root @ case.root == case.cov).all()
@@ -119,6 +125,7 @@ def test_an_equalized_network_shrinks_to_the_smallest_of_its_rank():
         (lambda: networks(min_hidden=3, max_hidden=2), "min_hidden=3"),
         (lambda: equalized_networks(max_width=0), "max_width=0"),
         (lambda: disturbed_networks(max_width=1), "always equalized"),
+        (lambda: equalized_networks(min_rank=2), "max_hidden=1"),
         (lambda: covariances(max_condition=0.5), "max_condition=0.5"),
     ],
 )

@@ -24,6 +24,7 @@ def equalized_networks(
     min_hidden: int = 1,
     max_hidden: int = 3,
     max_width: int = 4,
+    min_rank: int = 1,
     exact: bool = False,
     max_condition: float = 1e4,
 ) -> st.SearchStrategy[Case]:
@@ -35,7 +36,10 @@ def equalized_networks(
     each unit's incoming weights are multiplied, and its outgoing ones divided, by a factor of either sign.
     """
     shapes = layer_widths(min_hidden=min_hidden, max_hidden=max_hidden, max_width=max_width)
-    return _rounded(shapes.flatmap(lambda widths: _equalized(widths, max_condition)), exact)
+    if not 1 <= min_rank <= (max_width if max_hidden == 1 else 1):
+        raise ValueError(f"min_rank={min_rank} must be 1, or at most max_width with max_hidden=1")
+    wide = shapes.map(lambda widths: [max(width, min_rank) for width in widths])
+    return _rounded(wide.flatmap(lambda widths: _equalized(widths, min_rank, max_condition)), exact)
 
 
 def disturbed_networks(
@@ -58,7 +62,7 @@ def disturbed_networks(
         widths = list(draw(shapes))
         layer = draw(st.integers(1, len(widths) - 2))
         widths[layer] = max(widths[layer], 2)
-        case = draw(_equalized(widths, max_condition))
+        case = draw(_equalized(widths, 1, max_condition))
         factor = draw(st.sampled_from(DISTURBANCES))
         case.weights[layer][:, draw(st.integers(0, widths[layer] - 1))] *= factor
         return case.replace(nuclear_norm=case.nuclear_norm * (1 + (factor - 1) / widths[layer]))
@@ -67,13 +71,15 @@ def disturbed_networks(
 
 
 @st.composite
-def _equalized(draw: st.DrawFn, widths: list[int], max_condition: float) -> Case:
+def _equalized(draw: st.DrawFn, widths: list[int], min_rank: int, max_condition: float) -> Case:
     inputs, *hidden, outputs = widths
-    rank = min(widths) - draw(st.integers(0, min(widths) - 1)) if len(hidden) == 1 else 1
+    rank = min(widths) - draw(st.integers(0, min(widths) - min_rank)) if len(hidden) == 1 else 1
     moment = draw(covariances_with_roots(inputs, exact=True, singular=False, max_condition=max_condition))
     left, right = (draw(orthogonal(size, exact=True))[:, :rank] for size in (outputs, inputs))
     size = draw(st.sampled_from([Fraction(1), Fraction(3), Fraction(1, 7), Fraction(1000)]))
-    first = draw(_unit_rows(hidden[0], rank))
+    first = draw(
+        _unit_rows(hidden[0], rank).filter(lambda a: np.linalg.matrix_rank(a.astype(float)) >= min_rank)
+    )
     last = first if len(hidden) == 1 else np.full((hidden[-1], 1), Fraction(1))
     means = [np.full((above, below), Fraction(1, below)) for below, above in pairwise(hidden)]
     weights = [first @ right.T @ moment.inverse_root, *means, size * left @ last.T]
@@ -88,7 +94,7 @@ def _equalized(draw: st.DrawFn, widths: list[int], max_condition: float) -> Case
 
 
 def _unit_rows(count: int, length: int) -> st.SearchStrategy[np.ndarray]:
-    """Rational unit vectors, by stereographic projection. The first ones lean to different axes."""
+    """Rational unit vectors, by stereographic projection. They shrink toward the axes, one after another."""
     if length == 1:
         return st.just(np.full((count, 1), Fraction(1)))
 

@@ -84,7 +84,10 @@ def layer_widths(
             f"min_hidden={min_hidden}, max_hidden={max_hidden}, max_width={max_width}: "
             "a network needs 1 ≤ min_hidden ≤ max_hidden and max_width ≥ 1"
         )
-    return st.lists(st.integers(1, max_width), min_size=min_hidden + 2, max_size=max_hidden + 2)
+    # Without a common floor, most deep networks would have a layer of one unit, and so a map of rank one.
+    floors = st.integers(1, max(1, min(3, max_width - 1)))
+    widths = st.lists(st.integers(1, max_width), min_size=min_hidden + 2, max_size=max_hidden + 2)
+    return st.builds(lambda floor, drawn: [max(floor, width) for width in drawn], floors, widths)
 
 
 def networks(
