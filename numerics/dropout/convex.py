@@ -11,7 +11,8 @@ import numpy as np
 from .arguments import Matrix, Scalar, float_cov, float_matrix, symmetric_sqrt
 from .envelope import checked_nu, whitened_model
 
-ACCURACY = 1e-9
+ACCURACY = 1e-9  # asked of SCS, for its residuals
+RESULT_ACCURACY = 1000 * ACCURACY  # the error of a solution is their multiple, by the problem's conditioning
 
 
 def whitened_problem(model: Matrix, *, nu: Scalar) -> tuple[Any, Any]:
@@ -47,6 +48,15 @@ def convex_optimum(cov: Matrix | None, cross_cov: Matrix, *, nu: Scalar, whiten:
         return white.least_norm(_solve(*whitened_problem(model / size, nu=nu)) * size @ white.inverse)
     scaled = unwhitened_problem(float_cov(cov, len(white.units)) / unit**2, cross_cov / (size * unit), nu=nu)
     return white.least_norm(_solve(*scaled) * (size / unit))
+
+
+def spectral_conjugate(matrix: Matrix, metric: Matrix, *, beta: Scalar) -> float:
+    """sup ⟨Y, M⟩ − β‖YA‖₂² over Y, by SCS. It is the conjugate that leads to the envelope; A is `metric`."""
+    matrix, metric = float_matrix(matrix, "matrix"), float_matrix(metric, "metric")
+    dual = cp.Variable(matrix.shape)
+    gain = cp.sum(cp.multiply(dual, matrix)) - float(beta) * cp.square(cp.sigma_max(dual @ metric))
+    _solve(cp.Problem(cp.Maximize(gain)), dual)
+    return float(gain.value)
 
 
 def _solve(problem: Any, variable: Any) -> np.ndarray:

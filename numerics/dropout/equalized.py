@@ -37,8 +37,8 @@ def equalized_network(
     >>> [layer.shape for layer in equalized_network([[2, 0], [0, 1]], [3])]
     [(3, 2), (2, 3)]
     """
-    matrix, widths = float_matrix(matrix, "matrix"), checked_widths(hidden_widths)
     spectrum = range_spectrum(matrix, cov)
+    matrix, widths = float_matrix(matrix, "matrix"), checked_widths(hidden_widths)
     rank, visible = spectrum.values.size, np.count_nonzero(spectrum.values)
     if rank > min(widths, default=rank):
         raise ValueError(

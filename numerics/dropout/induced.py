@@ -31,8 +31,8 @@ def induced_regularizer(
 ) -> Bracket:
     """Θ(M) = inf R over the factorizations M = W_{k+1} ⋯ W_1, bracketed from both sides.
 
-    Below is `schatten_bound`. Above is R of a network that is returned too: the best one with diagonal
-    factors, found by a geometric program and levelled by Givens rotations. The two meet with one hidden
+    Below is the sum of `schatten_bounds`. Above is R of a network that is returned too: the best one with
+    diagonal factors, from a geometric program, levelled by Givens rotations. The two meet with one hidden
     layer, and where all the singular values of MC^½ that are not zero are equal. If the rank of M exceeds a
     hidden width, both are infinite. If a singular C hides part of M, the infimum need not be attained, and
     the network approaches it.
@@ -47,8 +47,8 @@ def induced_regularizer(
     >>> round(bracket.envelope, 4), round(bracket.lower, 4), round(bracket.upper, 4)
     (11.25, 13.3304, 13.3955)
     """
-    matrix, widths = float_matrix(matrix, "matrix"), checked_widths(hidden_widths)
     spectrum = range_spectrum(matrix, cov)
+    matrix, widths = float_matrix(matrix, "matrix"), checked_widths(hidden_widths)
     envelope = float(sum(order_coefficients(widths, keep=keep)) * spectrum.values.sum() ** 2)
     if widths and spectrum.values.size > min(widths):
         return Bracket(math.inf, math.inf, None, envelope)
@@ -56,25 +56,27 @@ def induced_regularizer(
     shares = np.array(noise_variances(keep, len(widths)), dtype=float) / widths
     signals, moments = _best_energies(relative_values(spectrum), shares)
     weights = levelled_network(matrix, spectrum, widths, list(signals), list(moments))
-    lower = schatten_bound(spectrum.values, widths, keep=keep)
+    lower = float(schatten_bounds(spectrum.values, widths, keep=keep).sum())
     upper = float(dropout_regularizer(weights, float_cov(cov, matrix.shape[1]), keep=keep))
     # Where the ends meet, rounding may put them in either order.
     return Bracket(lower, max(lower, upper), weights, min(envelope, lower))
 
 
-def schatten_bound(values: Iterable[float], hidden_widths: Iterable[int], *, keep: Keep) -> float:
-    """Σ_l ν_l (Σ_i s_i^(2/(l+1)))^(l+1) ≤ R, for any network whose MC^½ has the singular values s_i.
+def schatten_bounds(values: Iterable[float], hidden_widths: Iterable[int], *, keep: Keep) -> np.ndarray:
+    """ν_l (Σ_i s_i^(2/(l+1)))^(l+1) ≤ R_l for l = 1, …, k, where s_i are the singular values of MC^½.
 
     ν_l is from `order_coefficients`. Pass a singular value that is only rounding as zero: its root is large.
 
-    >>> schatten_bound([1, 1], [2, 2], keep=0.5)
-    6.0
+    >>> schatten_bounds([1, 1], [2, 2], keep=0.5).tolist()
+    [4.0, 2.0]
     """
     spectrum = np.array(list(values), dtype=float)
     if not (np.isfinite(spectrum) & (spectrum >= 0)).all():
         raise ValueError(f"values={spectrum.tolist()} must be singular values: finite and not negative")
     coefficients = enumerate(order_coefficients(hidden_widths, keep=keep), start=2)
-    return float(sum(nu * np.sum(spectrum ** (2 / factors)) ** factors for factors, nu in coefficients))
+    return np.array(
+        [float(nu) * np.sum(spectrum ** (2 / factors)) ** factors for factors, nu in coefficients]
+    )
 
 
 def _best_energies(values: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

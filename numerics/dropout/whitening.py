@@ -47,9 +47,7 @@ class Spectrum(NamedTuple):
 
 def whitening(cov: Matrix | None, size: int) -> Whitening:
     """Factor C after rescaling each input to a unit second moment, so that units do not decide its rank."""
-    single = "float32" in str(getattr(cov, "dtype", ""))
-    precision = float(np.finfo(np.float32).eps) if single else EPS
-    moment = float_cov(cov, size)
+    moment, precision = float_cov(cov, size), _precision(cov)
     diagonal = moment.diagonal()
     largest = diagonal.max() if diagonal.max() > 0 else 1.0
     for squares in (np.where(diagonal > 0, diagonal, largest), np.full(size, largest)):
@@ -64,7 +62,8 @@ def whitening(cov: Matrix | None, size: int) -> Whitening:
 
 def range_spectrum(matrix: Matrix, cov: Matrix | None = None) -> Spectrum:
     """The spectrum of MC^½, with as many values as M has rank. Rounding in M adds none."""
-    matrix = float_matrix(matrix, "matrix")
+    # A product of several layers carries more rounding than one matrix does, so the margin is wide.
+    matrix, rounding = float_matrix(matrix, "matrix"), _precision(matrix) ** (3 / 4)
     white = whitening(cov, matrix.shape[1])
     if not matrix.any():
         return Spectrum(matrix[:, :0], np.zeros(0))
@@ -72,7 +71,7 @@ def range_spectrum(matrix: Matrix, cov: Matrix | None = None) -> Spectrum:
     rescaled = matrix * white.units
     both = np.hstack([matrix / np.abs(matrix).max(), rescaled / np.abs(rescaled).max()])
     left, sizes, _ = np.linalg.svd(both, full_matrices=False)
-    span = left[:, sizes > max(*both.shape, 16) * EPS * sizes[0]]
+    span = left[:, sizes > rounding * sizes[0]]
 
     turn, found, _ = np.linalg.svd(span.T @ matrix @ white.factor)
     if white.unseen.size and found.size:
@@ -89,3 +88,8 @@ def whitened_spectrum(matrix: Matrix, cov: Matrix | None = None) -> np.ndarray:
     """
     values = range_spectrum(matrix, cov).values
     return values[values > 0]
+
+
+def _precision(matrix: Matrix | None) -> float:
+    """The machine epsilon of an array or a tensor as it was passed."""
+    return float(np.finfo(np.float32).eps) if "float32" in str(getattr(matrix, "dtype", "")) else EPS

@@ -148,9 +148,10 @@ def test_direct_minimization_finds_the_upper_end():
     assert induced_regularizer(matrix, [2, 2], keep=keep).upper == pytest.approx(best, rel=1e-7)
 
 
-def test_rounding_adds_no_rank():
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_rounding_adds_no_rank(dtype):
     matrix, cov = problem(1)
-    found = induced_regularizer(matrix, [3, 1, 3, 3, 3], cov, keep=0.5)
+    found = induced_regularizer(matrix.astype(dtype), [3, 1, 3, 3, 3], cov, keep=0.5)
     assert found.upper == pytest.approx(found.envelope, rel=1e-12)
 
 
