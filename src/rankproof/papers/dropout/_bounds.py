@@ -1,0 +1,53 @@
+"""What the claims about the nuclear-norm bound share: its two sides, and networks on which to try them."""
+
+from fractions import Fraction
+from typing import Any
+
+import flint
+import numpy as np
+from hypothesis import strategies as st
+
+from rankproof.numerics import dropout_regularizer, effective_regularization
+from rankproof.numerics.dropout.arguments import network_map
+from rankproof.strategies import Case, equalized_networks, networks
+
+ONE, HALF, ONE_PERCENT_MORE = Fraction(1), Fraction(1, 2), Fraction(101, 100)
+SIZES = "up to 3 hidden layers of up to 4 units"
+
+
+def tight_and_slack(**options: Any) -> st.SearchStrategy[Case]:
+    """Equalized networks, on which a bound has no room to spare, and arbitrary ones."""
+    arbitrary = networks(**options)
+    options.pop("singular", None)
+    return equalized_networks(**options) | arbitrary
+
+
+def hidden(case: Case) -> list[int]:
+    return [len(layer) for layer in case.weights[:-1]]
+
+
+def nu(case: Case) -> Any:
+    return effective_regularization(hidden(case), keep=case.keep)
+
+
+def regularizer(case: Case) -> Any:
+    return dropout_regularizer(case.weights, case.cov, keep=case.keep)
+
+
+def ball(value: Fraction) -> Any:
+    return flint.arb(flint.fmpq(value.numerator, value.denominator))
+
+
+def rational_matrix(matrix: np.ndarray) -> Any:
+    return flint.fmpq_mat([[flint.fmpq(x.numerator, x.denominator) for x in row] for row in matrix.tolist()])
+
+
+def singular_values(case: Case) -> list[Any]:
+    """Enclosures of the positive singular values of MC^½, from the characteristic polynomial of MCMᵀ."""
+    matrix = network_map(case.weights)
+    roots = rational_matrix(matrix @ case.cov @ matrix.T).charpoly().complex_roots()
+    return [root.real.sqrt() for root, count in roots for _ in range(count) if not root.is_zero()]
+
+
+def nuclear_norm(case: Case) -> Any:
+    return sum(singular_values(case), flint.arb(0))

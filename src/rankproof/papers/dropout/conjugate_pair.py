@@ -1,0 +1,64 @@
+"""The conjugate of a squared spectral norm, which the proof of Lemma 3.2 uses."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.numerics.dropout.convex import RESULT_ACCURACY, spectral_conjugate
+from rankproof.strategies import Case
+from rankproof.theory.dropout import duality as theory
+
+
+def problems(rng: np.random.Generator) -> Iterator[Case]:
+    for rows, columns in [(1, 1), (1, 3), (3, 2), (3, 3), (2, 4), (4, 4)]:
+        spread = rng.integers(-1, 2, (columns, columns))
+        yield Case(
+            matrix=rng.integers(1, 4, (rows, columns)) * rng.choice([-1, 1], (rows, columns)),
+            metric=spread @ spread.T + np.eye(columns, dtype=int),
+            beta=Fraction(int(rng.integers(1, 9)), 4),
+        )
+
+
+@claim(
+    "dropout.conjugate-pair",
+    title="The squared spectral and nuclear norms are conjugate",
+    statement=r"\sup_Y \langle Y, M \rangle - \beta \|YA\|_2^2 = \frac{\|MA^{-1}\|_*^2}{4\beta}",
+    hypotheses=r"$\beta > 0$, and $A \succ 0$ is symmetric.",
+    source="The end of the proof of Lemma 3.2",
+    expect="proved",
+    mutants={"2β in place of 4β": {"denominator": 2}, "A in place of its inverse": {"exponent": 1}},
+)
+def conjugate_pair(denominator: int = 4, exponent: int = -1) -> Iterator[checks.Check]:
+    """The paper derives the upper bound and takes its attainment as standard. The maximizer is added here."""
+
+    def spectrum(case: Case) -> np.ndarray:
+        return np.linalg.svd(case.matrix @ np.linalg.matrix_power(case.metric, exponent), compute_uv=False)
+
+    def closed_form(case: Case) -> float:
+        return float(spectrum(case).sum() ** 2 / (denominator * case.beta))
+
+    def at_maximizer(case: Case) -> float:
+        inverse = np.linalg.inv(case.metric)
+        left, values, right = np.linalg.svd(case.matrix @ inverse, full_matrices=False)
+        best = values.sum() / float(2 * case.beta) * left @ right @ inverse
+        return float(np.sum(best * case.matrix) - case.beta * np.linalg.norm(best @ case.metric, 2) ** 2)
+
+    def symbols(case: Case) -> dict[Any, Any]:
+        return {theory.s: spectrum(case), theory.beta: case.beta}
+
+    yield checks.derivation(
+        theory.conjugate_pair(denominator), bind=symbols, matches=at_maximizer, at=problems
+    )
+    yield checks.equality(
+        lambda case: spectral_conjugate(case.matrix, case.metric, beta=case.beta),
+        closed_form,
+        at=problems,
+        rtol=RESULT_ACCURACY,
+        method="convex",
+        name="cvxpy",
+        sides=("supremum found by the solver", "closed form"),
+        scope="matrices up to 4 × 4",
+    )

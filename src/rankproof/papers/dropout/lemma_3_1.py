@@ -1,0 +1,149 @@
+"""Lemma 3.1: the regularizer is at least ν times the squared nuclear norm, and when the two are equal."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.figures import Plot, Series
+from rankproof.numerics import dropout_regularizer, equalized_network
+from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
+from rankproof.numerics.dropout.whitening import whitened_spectrum
+from rankproof.strategies import Case, disturbed_networks, equalized_networks, networks
+from rankproof.theory.dropout import lower_bounds as theory
+
+from ._bounds import (
+    ONE,
+    ONE_PERCENT_MORE,
+    SIZES,
+    ball,
+    hidden,
+    nu,
+    nuclear_norm,
+    regularizer,
+    tight_and_slack,
+)
+
+
+def paths(case: Case) -> dict[Any, Any]:
+    """The derivation's symbols for the set J of all hidden layers."""
+    squares = squared_path_terms(case.weights, case.cov, range(1, len(case.weights))).ravel()
+    nuclear = whitened_spectrum(network_map(case.weights), case.cov).sum()
+    return {theory.t: np.sqrt(np.abs(squares)), theory.D: squares.size, theory.N: float(nuclear)}
+
+
+def last_term(case: Case) -> Any:
+    return subset_terms(case.weights, case.cov)[tuple(range(1, len(case.weights)))]
+
+
+@claim(
+    "dropout.lemma-3.1",
+    title="The regularizer is at least a multiple of the squared nuclear norm",
+    statement=r"R_J \ge \frac{\|MC^{1/2}\|_*^2}{\prod_{j \in J} d_j}, \qquad R \ge \nu\, \|MC^{1/2}\|_*^2",
+    hypotheses=r"Any network with the map $M$, any $C \succeq 0$, and any set $J$ of hidden layers.",
+    source="Lemma 3.1",
+    origin="rebuilt",
+    uses=["dropout.prop-2.1", "dropout.nu-product"],
+    expect="proved",
+    mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}},
+)
+def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
+    """The map is a sum of one matrix of rank one for each path through the layers of $J$.
+
+    Their norms add up to at least the nuclear norm, and $R_J$ is the sum of their squares.
+    """
+
+    def bounds(case: Case) -> list[Any]:
+        widths, square = hidden(case), ball(factor) * nuclear_norm(case) ** 2
+        return [square / math.prod(widths[j - 1] for j in J) for J in subsets(len(widths))]
+
+    yield checks.derivation(
+        theory.nuclear_bound(factor),
+        bind=paths,
+        matches=last_term,
+        over=networks(max_width=3, singular=False, max_condition=100),
+    )
+    yield checks.inequality(
+        bounds,
+        lambda case: list(subset_terms(case.weights, case.cov).values()),
+        over=tight_and_slack(exact=True),
+        examples=30,
+        name="Each set of layers",
+        sides=("bound", "R_J"),
+        scope=f"{SIZES}, with ill-conditioned and singular $C$",
+    )
+    yield checks.inequality(
+        lambda case: ball(factor * nu(case)) * nuclear_norm(case) ** 2,
+        regularizer,
+        over=tight_and_slack(exact=True, max_hidden=5),
+        examples=30,
+        name="The whole regularizer",
+        sides=("bound", "R"),
+        scope="up to 5 hidden layers of up to 4 units, with keep rates from 0.001 to $1 - 10^{-12}$",
+    )
+
+
+@claim(
+    "dropout.lemma-3.1.equality",
+    title="The bound is met exactly by equalized networks",
+    statement=r"R = \nu\, \|MC^{1/2}\|_*^2 \iff |\alpha\beta\cdots\beta\gamma| = "
+    r"\frac{\|MC^{1/2}\|_*}{\prod_{j \in J} d_j} \text{ for every } J \text{ and every path}",
+    hypotheses=r"$0 < \theta < 1$. A path picks one unit in each layer of $J$. The right side defines "
+    "an equalized network.",
+    source="Lemma 3.1, the case of equality",
+    origin="rebuilt",
+    uses=["dropout.lemma-3.1"],
+    expect="proved",
+    mutants={"a share 1% larger": {"factor": ONE_PERCENT_MORE}, "twice the share": {"factor": Fraction(2)}},
+)
+def equality_case(factor: Fraction = ONE) -> Iterator[checks.Check]:
+    """Dropout costs least when every path carries the same share of the map."""
+
+    def bound(case: Case) -> Fraction:
+        return Fraction(nu(case) * (factor * case.nuclear_norm) ** 2)
+
+    def relative_paths(case: Case) -> np.ndarray:
+        terms = [squared_path_terms(case.weights, case.cov, J) for J in subsets(len(hidden(case)))]
+        return np.concatenate([squares.ravel() * squares.size**2 for squares in terms])
+
+    yield checks.derivation(
+        theory.equality_case(factor), bind=paths, matches=last_term, over=equalized_networks(max_width=3)
+    )
+    yield checks.equality(
+        lambda case: [regularizer(case) / nu(case), *relative_paths(case)],
+        lambda case: bound(case) / nu(case),
+        over=equalized_networks(exact=True),
+        examples=25,
+        name="Equalized networks are on the bound",
+        sides=("R/ν, then each path times their number, squared", "squared nuclear norm"),
+        scope=f"{SIZES}, scrambled by rescalings, signs and permutations",
+    )
+    yield checks.inequality(
+        bound,
+        regularizer,
+        strict=True,
+        over=disturbed_networks(exact=True),
+        examples=25,
+        name="A disturbed one leaves it",
+        sides=("bound", "R"),
+        scope=f"{SIZES}, with one unit's outgoing weights off by 1% or more",
+    )
+    yield checks.figure(turning_the_hidden_layer)
+
+
+def turning_the_hidden_layer(rng: np.random.Generator) -> Plot:
+    first, second = equalized_network(np.diag([3, 1]), [2])
+    degrees = np.linspace(-90, 90, 61)
+    turns = [np.array([[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]]) for a in np.radians(degrees)]
+    values = [float(dropout_regularizer([turn @ first, second @ turn.T], keep=0.5)) for turn in turns]
+    bound = float(nu(Case(weights=[first, second], keep=0.5)) * whitened_spectrum(second @ first).sum() ** 2)
+    return Plot(
+        "Networks with one map, diag(3, 1): only the equalized ones touch the bound",
+        "rotation of the two hidden units (degrees)",
+        "regularizer at θ = ½",
+        [Series("R", degrees.tolist(), values), Series("ν‖M‖*²", [-90, 90], [bound, bound], "dashed")],
+    )

@@ -1,0 +1,185 @@
+"""Lemma A.4: the optimum of the convex envelope problem shrinks and truncates the spectrum of the model."""
+
+from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.figures import Plot, Series
+from rankproof.numerics import envelope_optimum
+from rankproof.numerics.dropout.convex import RESULT_ACCURACY, convex_optimum, whitened_problem
+from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
+from rankproof.strategies import Case
+from rankproof.theory.dropout import optimum as theory
+
+from ._bounds import HALF, ONE, ONE_PERCENT_MORE
+from ._moments import cov_power, loss
+
+Coefficient = Callable[[Any, Any], Any]
+
+
+def synthetic(rng: np.random.Generator) -> Iterator[Case]:
+    """Moments of whole-numbered data with correlated inputs of unequal scales."""
+    for inputs, outputs, nu in [
+        (2, 2, Fraction(1, 10)),
+        (5, 3, Fraction(1, 20)),
+        (4, 6, HALF),
+        (8, 8, 3 * ONE),
+    ]:
+        x = np.cumsum(rng.integers(-3, 4, (40, inputs)), axis=1) * np.arange(1, inputs + 1)
+        y = x @ rng.integers(-2, 3, (inputs, outputs)) + rng.integers(-20, 21, (40, outputs))
+        yield Case(cov=x.T @ x, cross_cov=y.T @ x, nu=nu, rank=None)
+
+
+@cache
+def digits(nu: Fraction) -> Case:
+    """Pixels against one-hot labels. Three of the 64 pixels are blank in every image, so C is singular."""
+    from sklearn.datasets import load_digits
+
+    x, labels = load_digits(return_X_y=True)
+    return Case(cov=x.T @ x / len(x), cross_cov=np.eye(10)[labels].T @ x / len(x), nu=nu, rank=None)
+
+
+def rank_limited() -> Iterator[Case]:
+    """Rational problems with M̄ = diag(spectrum) · axes and C = root², each with its dual multiplier."""
+    axes = np.array([[2, -2, 1], [1, 2, 2], [2, 1, -2]]) * Fraction(1, 3)
+    for spectrum, nu, rank in [
+        ([3 * ONE, 5 * HALF, 2 * ONE], Fraction(1, 10), 1),
+        ([3 * ONE, 5 * HALF, 2 * ONE], Fraction(1, 10), 2),
+        ([2 * ONE, 2 * ONE, 2 * ONE], ONE, 2),
+    ]:
+        multiplier = nu * sum(shrink_spectrum(spectrum, nu=nu, rank=rank))
+        yield Case(spectrum=spectrum, axes=axes, roots=[1, 2, 5], nu=nu, rank=rank, multiplier=multiplier)
+
+
+def shrunk(spectrum: Sequence[Any], case: Case, coefficient: Coefficient) -> np.ndarray:
+    """The lemma's recipe: the largest ρ whose values all exceed α_ρ, and those values less α_ρ."""
+    limit = min(case.rank or len(spectrum), len(spectrum))
+    alphas = {rho: coefficient(case.nu, rho) * sum(spectrum[:rho]) for rho in range(limit + 1)}
+    rho = max(rho for rho, alpha in alphas.items() if all(value > alpha for value in spectrum[:rho]))
+    return np.array([value - alphas[rho] if i < rho else 0 * value for i, value in enumerate(spectrum)])
+
+
+@claim(
+    "dropout.lemma-a4",
+    title="The convex optimum shrinks the model's singular values and drops the small ones",
+    statement=r"M^* = \sum_{i \le \rho} (\sigma_i - \alpha_\rho)\, u_i v_i^\top C^{-1/2}, \qquad "
+    r"\alpha_\rho = \frac{\nu \sum_{i \le \rho} \sigma_i}{1 + \rho\nu}",
+    hypotheses=r"$M^*$ minimizes $\mathbb{E}\|y - Mx\|^2 + \nu\|MC^{1/2}\|_*^2$ at rank at most $r$, with "
+    r"$C \succ 0$. $\bar{M} = C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$, "
+    r"and $\rho \le r$ is the largest count with $\sigma_\rho > \alpha_\rho$, or zero if $\bar{M} = 0$.",
+    source="Lemma A.4",
+    expect="proved",
+    mutants={
+        "no ρ in the denominator": {"coefficient": lambda nu, rho: nu / (1 + nu)},
+        "a threshold 1% higher": {"coefficient": lambda nu, rho: ONE_PERCENT_MORE * nu / (1 + rho * nu)},
+        "not mapped back by C^(−½)": {"exponent": 0},
+        "a dual bound 1% too strong": {"dual_factor": 1 / ONE_PERCENT_MORE},
+    },
+)
+def optimum(
+    coefficient: Coefficient = lambda nu, rho: nu / (1 + rho * nu),
+    exponent: float = -0.5,
+    dual_factor: Fraction = ONE,
+) -> Iterator[checks.Check]:
+    r"""Where the rank limit splits equal singular values, this is one optimum among several.
+
+    If $C$ is singular, as for the digits, read $C^{-1/2}$ as a pseudo-inverse. The objective then ignores
+    what $M$ does to blank pixels, and both the formula and the solver's answer give them the weight zero.
+    The rank limit is not convex, so there a dual bound takes the solver's place.
+    """
+
+    def model(case: Case) -> np.ndarray:
+        return case.cross_cov @ cov_power(case.cov, -0.5)
+
+    def claimed(case: Case) -> np.ndarray:
+        left, values, right = np.linalg.svd(model(case), full_matrices=False)
+        return (
+            (left * shrunk(values, case, coefficient).astype(float)) @ right @ cov_power(case.cov, exponent)
+        )
+
+    def solved(case: Case) -> list[np.ndarray]:
+        """By cvxpy without whitening, and by the library."""
+        arguments = case.cov, case.cross_cov
+        return [
+            convex_optimum(*arguments, nu=case.nu, whiten=False),
+            envelope_optimum(*arguments, nu=case.nu),
+        ]
+
+    def exact_objective(case: Case) -> Fraction:
+        values, roots = shrunk(case.spectrum, case, coefficient), np.array(case.roots)
+        moments = Case(cov=np.diag(roots**2), cross_cov=np.diag(case.spectrum) @ case.axes * roots)
+        return Fraction(loss(np.diag(values) @ case.axes / roots, moments) + case.nu * values.sum() ** 2)
+
+    def size(case: Case) -> float:
+        return float(np.linalg.norm(model(case), 2))
+
+    def surviving(case: Case) -> dict[Any, Any]:
+        found = solve_envelope(case.cov, case.cross_cov, nu=case.nu)
+        return {theory.sigma: found.spectrum[: found.rank], theory.nu: case.nu}
+
+    yield checks.derivation(
+        theory.shrinkage(coefficient),
+        bind=surviving,
+        matches=lambda case: solve_envelope(case.cov, case.cross_cov, nu=case.nu).threshold,
+        at=synthetic,
+    )
+    yield checks.optimum(
+        lambda case: whitened_problem(model(case) / size(case), nu=case.nu),
+        lambda case: claimed(case) @ cov_power(case.cov, 0.5) / size(case),
+        at=synthetic,
+        name="cvxpy on the whitened problem",
+        scope="anisotropic $C$, up to 8 inputs and outputs",
+    )
+    yield checks.equality(
+        lambda case: [claimed(case)] * 2,
+        solved,
+        at=synthetic,
+        rtol=RESULT_ACCURACY,
+        method="convex",
+        name="cvxpy on the unwhitened problem",
+        sides=("the lemma's map", "the solver's map, and the library's"),
+        scope="anisotropic $C$, up to 8 inputs and outputs",
+    )
+    yield checks.equality(
+        lambda case: [claimed(digits(case.nu))] * 2,
+        lambda case: solved(digits(case.nu)),
+        at=[Case(nu=HALF)],
+        rtol=RESULT_ACCURACY,
+        method="convex",
+        name="cvxpy on handwritten digits",
+        sides=("the lemma's map", "the solver's map, and the library's"),
+        scope="scikit-learn's 1,797 digits (Alpaydin and Kaynak, UCI), unwhitened; $C$ has rank 61 of 64",
+    )
+    yield checks.derivation(
+        theory.weak_duality(dual_factor), partial="the validity of the dual bound", name="The dual bound"
+    )
+    yield checks.equality(
+        exact_objective,
+        lambda case: dual_bound(case.spectrum, case.multiplier, nu=case.nu, rank=case.rank),
+        at=list(rank_limited()),
+        given=lambda case: (case.axes @ case.axes.T == np.eye(len(case.axes))).all(),
+        certificate=True,
+        name="Dual certificates where the rank limit binds",
+        sides=("objective at the lemma's map, less E‖y‖²", "dual bound"),
+        scope="anisotropic $C$, with and without tied singular values",
+    )
+    yield checks.figure(shrunk_digits)
+
+
+def shrunk_digits(rng: np.random.Generator) -> Plot:
+    data = digits(HALF)
+    found = {nu: solve_envelope(data.cov, data.cross_cov, nu=nu) for nu in (0.05, 0.5, 5)}
+    index = list(range(1, len(data.cross_cov) + 1))
+    return Plot(
+        "Handwritten digits: a larger ν lowers all singular values alike, and removes the small ones",
+        "index",
+        "singular value",
+        [
+            Series("least squares", index, found[5].spectrum.tolist(), "dashed"),
+            *(Series(f"ν = {nu}, rank {one.rank}", index, one.shrunk.tolist()) for nu, one in found.items()),
+        ],
+    )

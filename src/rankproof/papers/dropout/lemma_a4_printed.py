@@ -1,0 +1,86 @@
+"""Two lines of Lemma A.4 as our copy prints them. The lemma stands."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.numerics import effective_regularization
+from rankproof.numerics.dropout.envelope import shrink_spectrum
+from rankproof.strategies import Case
+
+from ._bounds import ONE
+
+
+@claim(
+    "dropout.lemma-a4.printed",
+    title="A plain soft threshold can break Lemma A.4's rank limit",
+    statement=r"M^* = S_{\alpha_\rho}(\bar{M})\, C^{-1/2}, \qquad S_\alpha(\bar{M}) = "
+    r"\sum_i (\sigma_i - \alpha)_+\, u_i v_i^\top",
+    hypotheses=r"As in Lemma A.4, with $S_\alpha$ read as the usual soft threshold of all singular values.",
+    source="Lemma A.4",
+    expect="refuted",
+    kind="misprint",
+    repair="dropout.lemma-a4",
+)
+def soft_threshold() -> Iterator[checks.Check]:
+    r"""The main paper defines $S_\alpha$, and we have only the supplement, so this rests on our reading.
+
+    If the rank limit binds, a value beyond the first $r$ may still exceed the threshold. The plain soft
+    threshold keeps it, and its result is too high in rank to be a candidate. The proof keeps only the top
+    $\rho$ values, which is right.
+    """
+
+    def printed(case: Case) -> np.ndarray:
+        nu = effective_regularization(case.widths, keep=case.keep)
+        kept = shrink_spectrum(case.spectrum, nu=nu, rank=min(case.widths))
+        rho = np.count_nonzero(kept)
+        alpha = nu * sum(case.spectrum[:rho]) / (1 + rho * nu)
+        return np.diag([max(value - alpha, 0 * ONE) for value in case.spectrum])
+
+    def optimum(case: Case) -> np.ndarray:
+        nu = effective_regularization(case.widths, keep=case.keep)
+        return np.diag(shrink_spectrum(case.spectrum, nu=nu, rank=min(case.widths)))
+
+    example = [Case(spectrum=[2 * ONE, ONE], widths=[1], keep=Fraction(2, 3))]
+    scope = r"$C = I$ and a diagonal $\bar{M}$"
+    yield checks.equality(
+        printed, optimum, at=example, name="The map", sides=("soft threshold", "optimum"), scope=scope
+    )
+    yield checks.inequality(
+        lambda case: int(np.count_nonzero(printed(case))),
+        lambda case: min(case.widths),
+        at=example,
+        name="Its rank",
+        sides=("rank after the soft threshold", "rank limit"),
+        scope=scope,
+    )
+
+
+@claim(
+    "dropout.lemma-a4.sum.printed",
+    title="One step in Lemma A.4's proof lacks a factor ρ",
+    statement=r"\sum_i \bar\sigma_i = \left(1 - \frac{\nu\rho}{1 + \rho\nu}\right) \kappa_\rho",
+    hypotheses=r"$\bar\sigma_i$ are the singular values of the optimum, $\rho$ of them positive, and "
+    r"$\kappa_\rho$ is the mean of the top $\rho$ singular values of $\bar{M}$.",
+    source="The last display in the proof of Lemma A.4",
+    expect="refuted",
+    kind="misprint",
+    repair="dropout.lemma-a4",
+)
+def middle_term() -> Iterator[checks.Check]:
+    r"""The term should end in $\rho\kappa_\rho$. Its neighbours are right, and nothing uses it."""
+
+    def printed(case: Case) -> Any:
+        rho = int(np.count_nonzero(shrink_spectrum(case.spectrum, nu=case.nu)))
+        return (1 - case.nu * rho / (1 + rho * case.nu)) * sum(case.spectrum[:rho]) / rho
+
+    yield checks.equality(
+        printed,
+        lambda case: sum(shrink_spectrum(case.spectrum, nu=case.nu)),
+        at=[Case(spectrum=[ONE, ONE], nu=ONE)],
+        name="Two equal singular values",
+        sides=("as printed", "the sum"),
+    )

@@ -1,0 +1,145 @@
+"""A sharper bound than Lemma 3.1 for deep networks, and what it means for equalization."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.numerics import induced_regularizer, sub_regularizers
+from rankproof.numerics.dropout.arguments import fraction_array
+from rankproof.numerics.dropout.induced import schatten_bounds
+from rankproof.numerics.dropout.oracles import subset_terms, subsets
+from rankproof.strategies import Case, equalized_networks, networks
+from rankproof.theory.dropout import lower_bounds as theory
+
+from ._bounds import (
+    HALF,
+    ONE,
+    ONE_PERCENT_MORE,
+    SIZES,
+    ball,
+    hidden,
+    nu,
+    regularizer,
+    singular_values,
+    tight_and_slack,
+)
+
+
+@claim(
+    "dropout.schatten-bound",
+    title="Deep networks pay a Schatten quasi-norm, which exceeds the nuclear norm",
+    statement=r"R_J \ge \frac{1}{\prod_{j \in J} d_j} \left(\sum_i s_i^{2/(l+1)}\right)^{l+1}",
+    hypotheses=r"$J$ is a set of $l$ hidden layers, and $s_i$ are the singular values of $MC^{1/2}$.",
+    origin="extension",
+    uses=["dropout.prop-2.1"],
+    expect="proved",
+    mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}, "one more factor": {"factors": 2}},
+)
+def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
+    """For one layer this is Lemma 3.1. For more it is larger, unless the map has rank one."""
+
+    def bounds(case: Case) -> list[Any]:
+        widths, values = hidden(case), singular_values(case)
+        return [
+            ball(factor / math.prod(widths[j - 1] for j in J))
+            * sum((value**2).root(len(J) + factors) for value in values) ** (len(J) + factors)
+            for J in subsets(len(widths))
+        ]
+
+    def terms(case: Case) -> list[Fraction]:
+        return list(subset_terms(case.weights, case.cov).values())
+
+    def flat(depth: int) -> Case:
+        eye = fraction_array(np.eye(3))
+        return Case(weights=[eye] * (depth + 1), cov=eye)
+
+    def all_layers(case: Case) -> dict[Any, Any]:
+        order = len(case.weights)
+        quasi_norm = sum(float(value) ** (2 / order) for value in singular_values(case)) ** (order / 2)
+        return {theory.h: quasi_norm, theory.D: math.prod(hidden(case)), theory.R_J: terms(case)[-1]}
+
+    def library(case: Case) -> tuple[float, Fraction]:
+        values = [float(value) for value in singular_values(case)]
+        highest = sub_regularizers(case.weights, case.cov, keep=HALF)[-1]
+        return schatten_bounds(values, hidden(case), keep=HALF)[-1], highest
+
+    yield checks.derivation(
+        theory.schatten_bound(factor), bind=all_layers, matches=library, over=networks(exact=True)
+    )
+    yield checks.inequality(
+        bounds,
+        terms,
+        over=tight_and_slack(exact=True),
+        examples=40,
+        name="Random networks",
+        sides=("bound", "R_J"),
+        scope=f"{SIZES}, with ill-conditioned and singular $C$",
+    )
+    yield checks.equality(
+        bounds,
+        terms,
+        at=[flat(depth) for depth in range(1, 5)],
+        name="The bound cannot be raised",
+        sides=("bound", "R_J"),
+        scope="chains of identity matrices, which meet it",
+    )
+
+
+@claim(
+    "dropout.deep-is-rank-one",
+    title="With two hidden layers or more, only maps of rank one can be equalized",
+    statement=r"k \ge 2,\quad R = \nu\, \|MC^{1/2}\|_*^2 \implies \operatorname{rank}(MC^{1/2}) \le 1",
+    hypotheses=r"$0 < \theta < 1$. If $C \succ 0$, that is the rank of $M$.",
+    origin="extension",
+    uses=["dropout.schatten-bound", "dropout.lemma-3.1.equality"],
+    expect="proved",
+    mutants={"one hidden layer is enough": {"depth": 1}},
+)
+def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
+    """So in a deep network the convex envelope equals the induced regularizer at rank one alone.
+
+    A convex optimum of higher rank costs more under dropout than the convex problem says.
+    """
+
+    rank_two = [
+        Case(matrix=np.diag([1, second]), widths=widths)
+        for widths in ([2] * depth, [3] * depth, [4] * depth + [2])
+        for second in (1, 0.5, 0.01)
+    ]
+
+    def deepened(case: Case) -> Case:
+        """An equalized network of one hidden layer, with identity matrices put in its middle."""
+        first, last = case.weights
+        return case.replace(weights=[first, *[fraction_array(np.eye(len(first)))] * (depth - 1), last])
+
+    def bracket(case: Case) -> Any:
+        return induced_regularizer(case.matrix, case.widths, keep=0.5)
+
+    yield checks.derivation(
+        theory.deep_is_rank_one(depth),
+        bind=lambda values: {theory.P: sum(values), theory.Q: sum(value ** (2 / 3) for value in values)},
+        matches=lambda values: tuple(schatten_bounds(values, [1] * k, keep=HALF)[-1] for k in (1, 2)),
+        at=[[1.0, 1.0], [3.0, 2.0, 0.5]],
+    )
+    yield checks.inequality(
+        lambda case: nu(case) * case.nuclear_norm**2,
+        regularizer,
+        strict=True,
+        over=equalized_networks(max_hidden=1, min_rank=2, exact=True).map(deepened),
+        examples=20,
+        name="Equalized networks of higher rank, made deeper",
+        sides=("bound", "R"),
+        scope="ranks 2 to 4",
+    )
+    yield checks.inequality(
+        lambda case: bracket(case).envelope * (1 + 1e-9),
+        lambda case: bracket(case).upper,
+        at=rank_two,
+        name="The best networks stay above the bound",
+        sides=("bound, plus rounding", "R of the best network"),
+        scope="maps of rank two",
+    )

@@ -1,0 +1,78 @@
+"""With one output, dropout is exactly a ridge penalty in the metric of the inputs."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim, strategies
+from rankproof.numerics import effective_regularization, envelope_optimum, induced_regularizer
+from rankproof.strategies import Case
+from rankproof.theory.dropout import optimum as theory
+
+from ._moments import loss
+
+PROBLEMS = strategies.cases(
+    widths=strategies.layer_widths().map(lambda widths: widths[1:-1]),
+    keep=strategies.keep_rates(extreme=False),
+    cov=strategies.covariances(singular=False, max_condition=100),
+    cross_cov=lambda case: strategies.matrices(1, len(case.cov), low=1, high=3),
+    rival=lambda case: strategies.matrices(1, len(case.cov)),
+)
+
+
+def nu(case: Case) -> float:
+    return float(effective_regularization(case.widths, keep=case.keep))
+
+
+def objective(row: np.ndarray, case: Case) -> float:
+    """L + R − E[y²] at the best network that computes `row`."""
+    return float(loss(row, case) + induced_regularizer(row, case.widths, case.cov, keep=case.keep).upper)
+
+
+@claim(
+    "dropout.single-output",
+    title="With one output, dropout only rescales the least-squares solution",
+    statement=r"\Theta(m) = \nu\, mCm^\top, \qquad m^* = \frac{C_{yx} C^{-1}}{1 + \nu}",
+    hypotheses=r"$d_{k+1} = 1$ and $C \succ 0$. $m^*$ is the map of a global minimizer of the dropout "
+    r"objective.",
+    origin="extension",
+    uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3"],
+    expect="proved",
+    mutants={"twice the shrinkage": {"shrink": lambda nu: 1 / (1 + 2 * nu)}},
+)
+def single_output(shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)) -> Iterator[checks.Check]:
+    """A map with one row has rank one, so the convex envelope is exact at any depth."""
+
+    def claimed(case: Case) -> np.ndarray:
+        return shrink(nu(case)) * np.linalg.solve(case.cov, case.cross_cov.T).T
+
+    def penalty(row: np.ndarray, case: Case) -> float:
+        return float(nu(case) * (row @ case.cov @ row.T).item())
+
+    yield checks.derivation(
+        theory.single_output(shrink),
+        bind=lambda case: {
+            theory.row: case.rival,
+            theory.best: claimed(case),
+            theory.C: case.cov,
+            theory.nu: nu(case),
+        },
+        matches=lambda case: objective(case.rival, case) - objective(claimed(case), case),
+        over=PROBLEMS,
+    )
+    yield checks.equality(
+        lambda case: [*claimed(case)[0], penalty(case.rival, case)],
+        lambda case: [
+            *envelope_optimum(case.cov, case.cross_cov, nu=nu(case))[0],
+            induced_regularizer(case.rival, case.widths, case.cov, keep=case.keep).upper,
+        ],
+        over=PROBLEMS,
+        examples=50,
+        name="Against the general solvers",
+        sides=(
+            "claimed optimum, and ν mCmᵀ at another map",
+            "Lemma A.4's optimum, and R of the best network",
+        ),
+        scope="up to 3 hidden layers of up to 4 units",
+    )

@@ -1,0 +1,141 @@
+"""Theorem 2.6 and its upper half, Lemma 3.2: the convex envelope of the induced regularizer."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.numerics import dropout_regularizer, equalized_network
+from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
+from rankproof.numerics.dropout.whitening import whitened_spectrum
+from rankproof.strategies import Case
+from rankproof.theory.dropout import counterexamples
+from rankproof.theory.dropout import duality as theory
+
+from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, regularizer, tight_and_slack
+
+NETWORKS = tight_and_slack(singular=False, max_condition=100)
+
+
+def nuclear(case: Case) -> float:
+    return float(whitened_spectrum(network_map(case.weights), case.cov).sum())
+
+
+def symbols(case: Case) -> dict[Any, Any]:
+    return {theory.nu: nu(case), theory.N: nuclear(case)}
+
+
+def mixture(case: Case) -> float:
+    """The mean R of networks of rank one whose maps average to M. No convex minorant of Θ exceeds it."""
+    root = symmetric_sqrt(case.cov)
+    left, values, right = np.linalg.svd(network_map(case.weights) @ root, full_matrices=False)
+    mean = 0.0
+    for u, value, v in zip(left.T, values, right, strict=True):
+        if value > 0:
+            part = equalized_network(
+                values.sum() * np.outer(u, np.linalg.solve(root, v)), hidden(case), case.cov
+            )
+            mean += value / values.sum() * regularizer(case.replace(weights=part))
+    return mean
+
+
+@claim(
+    "dropout.lemma-3.2",
+    title="The convex envelope is at most the squared nuclear norm, times ν",
+    statement=r"\Theta^{**}(M) \le \nu\, \|MC^{1/2}\|_*^2",
+    hypotheses=r"$C \succ 0$ and $0 < \theta < 1$.",
+    source="Lemma 3.2",
+    origin="rebuilt",
+    uses=["dropout.recursion", "dropout.nu-product", "dropout.conjugate-pair"],
+    expect="proved",
+    mutants={"a bound 1% lower": {"factor": 1 / ONE_PERCENT_MORE}},
+)
+def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
+    r"""A network of ones bounds the conjugate $\Theta^*$ from below. The paper's $\rho/D^2$ is $\nu$."""
+
+    def all_ones(case: Case) -> Fraction:
+        layers = [np.full((above, below), ONE) for below, above in pairwise([1, *hidden(case), 1])]
+        return Fraction(dropout_regularizer(layers, keep=case.keep), math.prod(hidden(case)) ** 2)
+
+    yield checks.derivation(theory.all_ones_bound(factor), bind=symbols, matches=mixture, over=NETWORKS)
+    yield checks.equality(
+        all_ones,
+        lambda case: factor * nu(case),
+        over=tight_and_slack(exact=True, max_hidden=5),
+        examples=20,
+        name="The network of ones",
+        sides=("ρ/D²", "ν"),
+        scope="up to 5 hidden layers of up to 4 units",
+    )
+
+
+@claim(
+    "dropout.thm-2.6",
+    title="The convex envelope of dropout's regularizer is a squared nuclear norm",
+    statement=r"\Theta^{**}(M) = \nu\, \|MC^{1/2}\|_*^2",
+    hypotheses=r"$C \succ 0$ and $0 < \theta < 1$. $\Theta(M)$ is the infimum of $R$ over the factorizations "
+    r"of $M$, and infinite where there is none.",
+    source="Theorem 2.6",
+    origin="rebuilt",
+    uses=["dropout.lemma-3.1", "dropout.lemma-3.2"],
+    expect="proved",
+    mutants={"an envelope 1% higher": {"factor": ONE_PERCENT_MORE}, "no second moment": {"whiten": False}},
+)
+def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Check]:
+    """It lies below every network's $R$, and equals the mean $R$ of networks whose maps average to $M$."""
+
+    def claimed(case: Case) -> float:
+        return float(factor * nu(case) * nuclear(case if whiten else case.replace(cov=None)) ** 2)
+
+    yield checks.derivation(theory.envelope_sandwich(factor), bind=symbols, matches=mixture, over=NETWORKS)
+    yield checks.inequality(
+        claimed,
+        regularizer,
+        over=NETWORKS,
+        examples=40,
+        name="It lies below Θ",
+        sides=("claimed envelope", "R"),
+        scope=SIZES,
+    )
+    yield checks.equality(
+        claimed,
+        mixture,
+        over=NETWORKS,
+        examples=40,
+        name="No convex function below Θ is larger",
+        sides=("claimed envelope", "mean R of networks whose maps average to M"),
+        scope=SIZES,
+    )
+
+
+@claim(
+    "dropout.thm-2.6.printed",
+    title="The last line of Theorem 2.6's proof drops the second moment",
+    statement=r"\Theta^{**}(M) = \nu\, \|M\|_*^2",
+    hypotheses=r"Any $C \succ 0$.",
+    source="The last line of the proof of Theorem 2.6",
+    expect="refuted",
+    kind="misprint",
+    repair="dropout.thm-2.6",
+)
+def printed() -> Iterator[checks.Check]:
+    r"""The line above it has $MC^{1/2}$, as does every later use, and the two agree at $C = I$.
+
+    The factor may have been lost in our copy of the text.
+    """
+    one = np.array([[ONE]])
+    yield checks.derivation(
+        counterexamples.scalar_envelope(), partial="the true envelope at the counterexample"
+    )
+    yield checks.equality(
+        lambda case: nu(case) * network_map(case.weights).item() ** 2,
+        regularizer,
+        at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
+        given=lambda case: [layer.shape for layer in case.weights] == [(1, 1)] * 2 and case.cov.item() > 0,
+        name="A network of one unit",
+        sides=("as printed", "the envelope"),
+    )

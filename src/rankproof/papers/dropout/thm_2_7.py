@@ -1,0 +1,141 @@
+"""Theorem 2.7: under a spectral gap, dropout's global optimum has rank one and a closed form."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.numerics import effective_regularization, equalized_network
+from rankproof.numerics.dropout.arguments import fraction_array
+from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
+from rankproof.strategies import Case
+from rankproof.theory.dropout import counterexamples
+from rankproof.theory.dropout import optimum as theory
+
+from ._bounds import HALF, ONE, ONE_PERCENT_MORE, nu
+from ._moments import cov_power, dropout_objective, moments
+
+
+@claim(
+    "dropout.thm-2.7",
+    title="With a large enough spectral gap, dropout's optimum has rank one",
+    statement=r"\sigma_1 - \sigma_2 \ge \frac{\sigma_2}{\nu} \implies "
+    r"M^* = \frac{\sigma_1}{1 + \nu}\, u_1 v_1^\top C^{-1/2}",
+    hypotheses=r"$M^*$ is the map of a global minimizer of the dropout objective, $C \succ 0$, and "
+    r"$C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$. We add: for $\sigma_1 > 0$ and $r \ge 2$, the gap "
+    "condition holds exactly when the convex optimum has rank one.",
+    source="Theorem 2.7",
+    origin="rebuilt",
+    uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3", "dropout.lemma-a4"],
+    expect="proved",
+    mutants={"half the gap": {"factor": HALF}, "a gap 1% larger": {"factor": ONE_PERCENT_MORE}},
+)
+def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
+    """The convex problem bounds the dropout problem from below, and at rank one a network meets it."""
+
+    def problems(rng: np.random.Generator) -> Iterator[Case]:
+        """The second singular value runs up to the largest that the gap condition allows."""
+        for widths, keep, share in product([[3], [2, 4], [3, 3, 3]], [0.3, 0.9], [1, 0.6, 0]):
+            weight = float(effective_regularization(widths, keep=keep))
+            second = share * weight / (weight + factor)
+            yield moments(rng, 2 * np.array([1, second, second / 2])).replace(
+                widths=widths, keep=keep, nu=weight
+            )
+
+    def claimed_network(case: Case) -> float:
+        whiten = cov_power(case.cov, -0.5)
+        left, values, right = np.linalg.svd(case.cross_cov @ whiten)
+        matrix = values[0] / (1 + case.nu) * np.outer(left[:, 0], right[0] @ whiten)
+        return float(dropout_objective(equalized_network(matrix, case.widths, case.cov), case))
+
+    def solution(case: Case) -> Any:
+        return solve_envelope(case.cov, case.cross_cov, nu=case.nu)
+
+    yield checks.derivation(
+        theory.rank_one_optimum(factor),
+        bind=lambda case: {theory.first: solution(case).spectrum[0], theory.nu: case.nu},
+        matches=lambda case: solution(case).shrunk.sum(),
+        at=problems,
+    )
+    yield checks.equality(
+        claimed_network,
+        lambda case: solution(case).dual_bound,
+        at=problems,
+        name="An equalized network meets the dual bound",
+        sides=("dropout objective at the claimed map", "bound on all networks"),
+        scope="up to 3 hidden layers and anisotropic $C$, up to the edge of the gap condition",
+    )
+    yield checks.equality(
+        lambda case: int(case.spectrum[0] - case.spectrum[1] >= factor * case.spectrum[1] / case.nu),
+        lambda case: int(np.count_nonzero(shrink_spectrum(case.spectrum, nu=case.nu)) == 1),
+        at=[
+            Case(spectrum=[12 * ONE, second * ONE, second * HALF], nu=weight)
+            for second, weight in product(range(13), [Fraction(1, 5), HALF, ONE, 3 * ONE])
+        ],
+        name="The condition is sharp",
+        sides=("the gap condition holds", "the convex optimum has rank one"),
+        scope="a grid that includes the edge",
+    )
+
+
+@claim(
+    "dropout.thm-2.7.step.printed",
+    title="An equalized dropout optimum need not solve the convex problem",
+    statement=r"\Theta(M^*) = \Theta^{**}(M^*) \implies \min_M L + \Theta = \min_{\operatorname{rank} M \le "
+    r"r} L + \Theta^{**}",
+    hypotheses=r"The left side holds for every global optimum $M^*$ of the dropout problem.",
+    source="The first paragraph of the proof of Theorem 2.7, in our paraphrase",
+    origin="rebuilt",
+    uses=["dropout.schatten-bound", "dropout.prop-3.3"],
+    expect="refuted",
+    kind="gap",
+    repair="dropout.thm-2.7",
+)
+def printed_step() -> Iterator[checks.Check]:
+    r"""We read the step as: if all dropout optima can be equalized, the two problems coincide.
+
+    The argument works the other way, from an equalized optimum of the convex problem, and the rest of
+    the paper's proof supplies just that. Here every dropout optimum has rank one and scores 81, while the
+    convex optimum $\operatorname{diag}(51/14, 9/14)$ scores less. This $\bar{M}$ is outside the gap
+    condition, so the theorem stands.
+    """
+    weights = [fraction_array(layer) for layer in ([[1, 0], [1, 0]], np.full((2, 2), HALF), [[2, 2], [0, 0]])]
+    example = Case(
+        weights=weights, cov=fraction_array(np.eye(2)), cross_cov=np.diag([9 * ONE, 6 * ONE]), keep=HALF
+    )
+
+    def dropout_minimum(case: Case) -> Fraction:
+        return Fraction(np.sum(case.cross_cov**2) + dropout_objective(case.weights, case))
+
+    def convex_minimum(case: Case) -> Fraction:
+        """The objective at a feasible map. The hypotheses below check that it meets the dual bound."""
+        values = np.array(shrink_spectrum(case.cross_cov.diagonal(), nu=nu(case)))
+        return Fraction(np.sum((case.cross_cov.diagonal() - values) ** 2) + nu(case) * values.sum() ** 2)
+
+    def both_are_minima(case: Case) -> bool:
+        spectrum = example.cross_cov.diagonal()
+        bound = dual_bound(spectrum, nu(case) * sum(shrink_spectrum(spectrum, nu=nu(case))), nu=nu(case))
+        return (
+            all(
+                np.array_equal(vars(case)[name], vars(example)[name]) for name in ("cov", "cross_cov", "keep")
+            )
+            and all(layer.shape == (2, 2) for layer in case.weights)
+            and len(case.weights) == len(weights)
+            and dropout_minimum(case) == counterexamples.DROPOUT_FLOOR
+            and convex_minimum(case) == np.sum(spectrum**2) + bound
+        )
+
+    yield checks.derivation(
+        counterexamples.deep_optimum(), partial="the dropout optimum at the counterexample"
+    )
+    yield checks.equality(
+        dropout_minimum,
+        convex_minimum,
+        at=[example],
+        given=both_are_minima,
+        name="Two hidden layers of two units",
+        sides=("least dropout objective", "least convex objective"),
+    )

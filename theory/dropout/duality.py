@@ -1,0 +1,106 @@
+"""Fenchel conjugates: the convex envelope of the induced regularizer, from above and from both sides."""
+
+import sympy as sp
+
+from .. import Derivation, Diag, Inner, Orthonormal, Symmetric
+
+m, n, r, d, e = sp.symbols("m n r d e", integer=True, positive=True)
+beta, nu, lam, D = sp.symbols("beta nu lambda D", positive=True)
+N, sigma = sp.symbols("N sigma_1", nonnegative=True)
+s, Y, A = sp.MatrixSymbol("s", r, 1), sp.MatrixSymbol("Y", m, n), Symmetric("A", n)
+envelope = sp.Symbol(r"\Theta^{**}", real=True)
+
+
+def conjugate_pair(denominator: sp.Expr) -> Derivation:
+    """The conjugate of β‖YA‖₂² is ‖MA⁻¹‖_*²/(denominator · β)."""
+    B, U, V = sp.MatrixSymbol("B", m, n), Orthonormal("U", m, r), Orthonormal("V", n, r)
+    product, t = sp.Symbol("p", real=True), sp.Symbol("t", nonnegative=True)
+    nuclear, frame = Inner(s, sp.OneMatrix(r, 1)), U * V.T
+    size = nuclear / (2 * beta)
+    proof = Derivation(r"all sizes, every $\beta > 0$ and every symmetric $A \succ 0$")
+    proof.define(r"M = BA,\quad N = \|B\|_*,\quad t = \|YA\|_2,\quad p = \langle Y, M \rangle")
+    proof.equal(Inner(Y, B * A), Inner(Y * A, B), "Move $A$ across the inner product.")
+    proof.trust("Hölder's inequality between the spectral and the nuclear norm.", r"p \le tN")
+    proof.holds(
+        product - beta * t**2 <= N**2 / (denominator * beta),
+        "This bounds the conjugate from above, as the paper does.",
+        given=[product <= t * N],
+    )
+    proof.trust("The singular value decomposition.", r"B = U \operatorname{diag}(s) V^\top")
+    proof.equal(
+        frame.T * frame * frame.T * frame,
+        frame.T * frame,
+        r"This matrix is a projection, so $UV^\top$ has the spectral norm one.",
+    )
+    proof.equal(
+        Inner(size * frame, U * Diag(s) * V.T) - beta * size**2,
+        nuclear**2 / (denominator * beta),
+        r"The bound is attained at $YA = (N/2\beta)\,UV^\top$.",
+    )
+    return proof
+
+
+def all_ones_bound(factor: sp.Expr) -> Derivation:
+    """The all-ones network shows Θ** ≤ factor · νN²."""
+    u, v, ones = sp.MatrixSymbol("u", m, 1), sp.MatrixSymbol("v", n, 1), sp.OneMatrix
+    alpha = sigma / (2 * nu * D)
+    proof = Derivation(r"all depths and widths, and every $C \succ 0$")
+    proof.define(
+        r"W_1 C^{1/2} = \mathbf{1}v^\top,\quad W_i = \mathbf{1}\mathbf{1}^\top,\quad "
+        r"W_{k+1} = \alpha u\mathbf{1}^\top,\quad D = \prod_j d_j",
+        r"Here $u$ and $v$ are the top singular vectors of $YC^{-1/2}$, for the value $\sigma_1$.",
+    )
+    proof.equal(ones(e, d) * ones(d, 1), d * ones(e, 1), "Each hidden layer multiplies the map by its width.")
+    proof.equal(
+        ones(e, d) * (ones(d, d) + lam * Diag(ones(d, d))) * ones(d, e),
+        d**2 * (1 + lam / d) * ones(e, e),
+        r"In the recursion, it multiplies the second moment by $d^2 (1 + \lambda/d)$.",
+    )
+    proof.trust(
+        "Induction on the depth.",
+        r"MC^{1/2} = \alpha D uv^\top,\quad R = \alpha^2 D^2 (1 + \nu) - \alpha^2 D^2",
+    )
+    proof.equal(
+        Inner(Y, u * v.T * A),
+        sp.Trace(u.T * Y * A * v),
+        r"With $A = C^{-1/2}$, this gives $\langle Y, M \rangle = \alpha D \sigma_1$.",
+    )
+    proof.equal(
+        alpha * D * sigma - nu * alpha**2 * D**2,
+        sigma**2 / (4 * nu),
+        r"At $\alpha = \sigma_1/(2\nu D)$ this is $\langle Y, M \rangle - R$, "
+        r"a lower bound on $\Theta^*(Y)$.",
+    )
+    proof.trust("Fenchel conjugation reverses order.")
+    proof.holds(
+        envelope <= factor * nu * N**2,
+        r"Conjugate that bound, with $\beta = 1/(4\nu)$ and $N = \|MC^{1/2}\|_*$.",
+        given=[sp.Eq(4 * nu * beta, 1), envelope <= N**2 / (4 * beta)],
+    )
+    return proof
+
+
+def envelope_sandwich(factor: sp.Expr) -> Derivation:
+    """Lemmas 3.1 and 3.2 give Θ** = factor · νN²."""
+    first, second, w = sp.symbols("N_1 N_2 w", nonnegative=True)
+    proof = Derivation(r"all depths and widths, and every $C \succ 0$")
+    proof.define(
+        r"N = \|MC^{1/2}\|_*,\quad M = wM_1 + (1 - w)M_2",
+        "$N_1$ and $N_2$ are the same norm of $M_1$ and $M_2$.",
+    )
+    proof.trust("The triangle inequality for the nuclear norm.")
+    proof.holds(
+        nu * N**2 <= w * nu * first**2 + (1 - w) * nu * second**2,
+        r"So $\nu N^2$ is convex, and by Lemma 3.1 it lies below $\Theta$.",
+        given=[w <= 1, w * first + (1 - w) * second >= N],
+    )
+    proof.trust(
+        r"The Fenchel–Moreau theorem: $\Theta^{**}$ is the largest closed convex function below $\Theta$."
+    )
+    proof.equal(
+        envelope,
+        factor * nu * N**2,
+        "That is one inequality, and Lemma 3.2 is the other.",
+        given=[nu * N**2 <= envelope, envelope <= nu * N**2],
+    )
+    return proof

@@ -1,0 +1,182 @@
+"""The optimum of least squares with the squared nuclear norm: Woodbury, the KKT conditions, rank one."""
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from .. import Derivation, Diag, Inner, Orthonormal, SquaredNorm, Symmetric
+
+m, n, r, rho = sp.symbols("m n r rho", integer=True, positive=True)
+nu = sp.Symbol("nu", positive=True)
+sigma = sp.MatrixSymbol("sigma", rho, 1)  # the singular values of M̄ that survive
+first, second = sp.symbols("sigma_1 sigma_2", nonnegative=True)
+C, row, best = Symmetric("C", n), sp.MatrixSymbol("m", 1, n), sp.MatrixSymbol("m_*", 1, n)
+
+Coefficient = Callable[[sp.Expr, sp.Expr], sp.Expr]  # a function of ν and a count of singular values
+
+
+def woodbury(coefficient: Coefficient) -> Derivation:
+    """I − coefficient · 11ᵀ inverts I + ν11ᵀ."""
+    weight = sp.Symbol("nu", nonnegative=True)
+    eye, ones, c = sp.Identity(r), sp.OneMatrix(r, r), coefficient(weight, r)
+    proof = Derivation(r"every size $r$ and every $\nu \ge 0$")
+    proof.equal(ones * ones, r * ones, "Each entry of the square sums $r$ ones.")
+    proof.holds(sp.Gt(1 + r * weight, 0, evaluate=False), "The denominator is never zero.")
+    proof.equal(
+        (eye + weight * ones) * (eye - c * ones),
+        eye + (weight - c - r * weight * c) * ones,
+        "Multiply out.",
+    )
+    proof.equal((eye + weight * ones) * (eye - c * ones), eye, "The coefficient vanishes.")
+    return proof
+
+
+def shrinkage(coefficient: Coefficient) -> Derivation:
+    """Lemma A.4, with the threshold α = coefficient(ν, ρ) · (σ_1 + … + σ_ρ)."""
+    proof = Derivation(r"all sizes and rank limits, every $\nu > 0$ and every $C \succ 0$")
+    _reduce_to_spectra(proof)
+    _kkt_conditions_suffice(proof)
+
+    head, following = sp.symbols("S sigma_next", nonnegative=True)
+    count = sp.Symbol("rho", integer=True, nonnegative=True)
+    proof.holds(
+        following <= coefficient(nu, count) * head,
+        r"Let $S = \sigma_1 + \dots + \sigma_\rho$. If $\rho < r$, "
+        r"then $\rho + 1$ fails the test that defines $\rho$, so no later value exceeds $\alpha$. "
+        r"Hence $z_i = (\sigma_i - \alpha)_+$ for $i \le r$.",
+        given=[following <= coefficient(nu, count + 1) * (head + following)],
+    )
+    ones = sp.OneMatrix(rho, 1)
+    alpha = coefficient(nu, rho) * Inner(ones, sigma)
+    proof.equal(
+        (sp.Identity(rho) + nu * sp.OneMatrix(rho, rho)) * (sigma - alpha * ones),
+        sigma,
+        r"On the $\rho$ values that survive, $z = \sigma - \alpha\mathbf{1}$ solves the stationarity "
+        r"equations.",
+    )
+    proof.equal(
+        nu * Inner(ones, sigma - alpha * ones),
+        alpha,
+        r"So $a = \nu\sum_i z_i$ is the threshold $\alpha$, and the conditions hold.",
+    )
+    return proof
+
+
+def weak_duality(factor: sp.Expr) -> Derivation:
+    """For any a, the objective on rank r is at least ‖M̄‖² − Σ_{i≤r} (σ_i − a)₊² − factor · a²/ν."""
+    value, w, a, t = sp.symbols("sigma_i w_i a t", nonnegative=True)
+    proof = Derivation("all sizes and rank limits")
+    proof.holds(
+        2 * a * t - factor * a**2 / nu <= nu * t**2,
+        r"Replace the penalty by a tangent, where $t = \sum_i w_i$ sums the singular values of $MC^{1/2}$.",
+    )
+    proof.trust("Von Neumann's trace inequality.")
+    proof.holds(
+        value**2 - sp.Max(value - a, 0) ** 2 <= (value - w) ** 2 + 2 * a * w,
+        "The objective then splits into one term for each singular value, of which at most $r$ are not zero.",
+    )
+    return proof
+
+
+def rank_one_optimum(factor: sp.Expr) -> Derivation:
+    """Theorem 2.7, under the gap condition σ_1 − σ_2 ≥ factor · σ_2/ν."""
+    last, head = sp.symbols("sigma_rho S", nonnegative=True)
+    dropout, convex, optimum = sp.symbols("L_theta E E_*", real=True)
+    gap = first - second >= factor * second / nu
+    proof = Derivation(r"all depths and widths, and every $C \succ 0$")
+    proof.holds(
+        last <= nu * head / (1 + rho * nu),
+        r"Under the gap condition every $\rho \ge 2$ fails Lemma A.4's test, where $S$ sums the top $\rho$ "
+        "values. So the convex optimum has rank one at most, with or without the rank limit.",
+        given=[gap, rho >= 2, last <= second, head >= first + (rho - 1) * last],
+    )
+    proof.holds(
+        second > nu * (first + second) / (1 + 2 * nu),
+        r"Without the gap, $\rho = 2$ passes the test, so the rank is higher wherever the widths allow it.",
+        given=[sp.Not(gap)],
+    )
+    proof.equal(
+        convex,
+        optimum,
+        r"By Proposition 3.3 an equalized network computes the convex optimum, and its dropout objective is "
+        r"the least convex objective $E_*$. So a dropout optimum has $L_\theta \le E_*$, while by Lemma 3.1 "
+        r"its map has the convex objective $E \le L_\theta$.",
+        given=[dropout <= optimum, convex <= dropout, optimum <= convex],
+    )
+    proof.trust("A strictly convex function has at most one minimizer.")
+    proof.equal(
+        first - nu * first / (1 + nu), first / (1 + nu), r"Its one singular value is $\sigma_1 - \alpha_1$."
+    )
+    return proof
+
+
+def single_output(shrink: Callable[[sp.Expr], sp.Expr]) -> Derivation:
+    """With one output, the dropout optimum is shrink(ν) times the least-squares solution."""
+    A = Symmetric("A", n)
+    cross = best * C / shrink(nu)
+
+    def objective(weights: sp.MatrixExpr) -> sp.Expr:
+        return (1 + nu) * sp.Trace(weights * C * weights.T) - 2 * Inner(weights, cross)
+
+    proof = Derivation(r"all depths and widths, and every $C \succ 0$")
+    proof.equal(
+        SquaredNorm(row * A),
+        sp.Trace(row * A * A * row.T),
+        r"With $A = C^{1/2}$, the row $mA$ has one singular value, its length. An equalized network computes "
+        r"$m$, so $\Theta(m) = \nu\, mCm^\top$.",
+    )
+    proof.define(
+        r"L + \Theta = \mathbb{E}[y^2] + (1 + \nu)\, mCm^\top - 2\langle m, C_{yx} \rangle",
+        r"Write $C_{yx}$ in terms of the claimed optimum $m_*$.",
+    )
+    proof.equal(
+        objective(row) - objective(best),
+        (1 + nu) * sp.Trace((row - best) * C * (row - best).T),
+        r"Any other row costs more, since $C \succ 0$.",
+    )
+    return proof
+
+
+def _reduce_to_spectra(proof: Derivation) -> None:
+    M, model, A = sp.MatrixSymbol("M", m, n), sp.MatrixSymbol("Mbar", m, n), Symmetric("A", n)
+    U, V = Orthonormal("U", m, r), Orthonormal("V", n, r)
+    values, w = sp.MatrixSymbol("sigma", r, 1), sp.MatrixSymbol("w", r, 1)
+    proof.equal(
+        sp.Trace(M * A * A * M.T) - 2 * Inner(M, model * A),
+        SquaredNorm(model - M * A) - SquaredNorm(model),
+        r"Whiten: with $A = C^{1/2}$ and $C_{yx} = \bar{M}A$, "
+        r"the loss is a distance to $\bar{M}$ plus a constant.",
+    )
+    proof.trust(
+        "Von Neumann's trace inequality.",
+        r"\|\bar{M} - MA\|_F^2 \ge \sum_i (\sigma_i(\bar{M}) - \sigma_i(MA))^2",
+    )
+    proof.equal(
+        SquaredNorm(U * Diag(values) * V.T - U * Diag(w) * V.T),
+        SquaredNorm(values - w),
+        r"Shared singular vectors attain it. It remains to choose the $r$ leading values $w \ge 0$ of $MA$.",
+    )
+
+
+def _kkt_conditions_suffice(proof: Derivation) -> None:
+    values, w, z = (sp.MatrixSymbol(name, r, 1) for name in ("sigma", "w", "z"))
+    ones = sp.OneMatrix(r, 1)
+    value, rival, a = sp.symbols("sigma_i w_i a", nonnegative=True)
+
+    def objective(point: sp.MatrixExpr) -> sp.Expr:
+        return SquaredNorm(values - point) + nu * Inner(ones, point) ** 2
+
+    proof.equal(
+        objective(w) - objective(z),
+        SquaredNorm(w - z)
+        + nu * Inner(ones, w - z) ** 2
+        + 2 * Inner(z - values + nu * Inner(ones, z) * ones, w - z),
+        r"Expand about a candidate $z$. The last term holds the gradient, "
+        r"which is the vector of KKT multipliers.",
+    )
+    shrunk = sp.Max(value - a, 0)
+    proof.holds(
+        sp.Ge((shrunk - value + a) * (rival - shrunk), 0, evaluate=False),
+        r"If $z_i = (\sigma_i - a)_+$ with $a = \nu\sum_i z_i$, each multiplier is zero, or positive where "
+        r"$z_i = 0$. No term is then negative, and $z$ is the optimum.",
+    )
