@@ -63,13 +63,13 @@ def mm_step(matrix: ArrayLike, table: ArrayLike, penalty: Spwnn, *, mu: float) -
         raise ValueError(f"mu={mu!r} must be a finite number, 0 or more")
     anchor = np.array(matrix, dtype=float)
     held = singular_values(anchor)
-    weights, slopes, gradient = penalty.selection(held), penalty.slopes(held), loss_gradient(anchor, table)
-    height = loss(anchor, table) + mu * weights @ penalty.costs(held)
+    slopes, gradient = penalty.slopes(held), loss_gradient(anchor, table)
+    height = surrogate(anchor, table, penalty, mu=mu, anchor=anchor)
     for length in 0.5 ** np.arange(1, HALVINGS + 1):
         u, sigma, vt = np.linalg.svd(anchor - length * gradient, full_matrices=False)
         sigma = np.where(held > 0, np.maximum(sigma - length * mu * slopes, 0), 0)
         candidate = (u * sigma) @ vt
-        if loss(candidate, table) + mu * weights @ penalty.costs(np.sort(sigma)[::-1]) < height:
+        if surrogate(candidate, table, penalty, mu=mu, anchor=anchor) < height:
             return candidate
     return anchor
 

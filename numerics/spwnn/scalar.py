@@ -28,7 +28,8 @@ class ScalarProblem:
     def objective(self, x: Number, threshold: Number) -> arb:
         """J(x)."""
         x = _ball(x)
-        return (x - _ball(self.target)) ** 2 + _ball(self.mu) * self._cost(x).min(_ball(threshold))
+        error = x - _ball(self.target)  # flint's power of a ball around zero is NaN, so multiply
+        return error * error + _ball(self.mu) * self._cost(x).min(_ball(threshold))
 
     def surrogate_minimizer(self, anchor: Number, threshold: Number) -> arb:
         """Eq. 6 with μ kept: the x > 0 that minimizes (x − target)² + μc·r(x), with c from `anchor`."""

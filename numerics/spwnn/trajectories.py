@@ -55,8 +55,8 @@ def run_optimizer(
     """
     if optimizer not in ("sgd", "adam"):
         raise ValueError(f"optimizer={optimizer!r} is not one of sgd, adam")
-    if not (0 < rate < np.inf and steps >= 1):
-        raise ValueError(f"rate={rate!r} and steps={steps!r} must both be positive")
+    if not (0 <= rate < np.inf and steps >= 1):
+        raise ValueError(f"rate={rate!r} must be finite and not negative, and steps={steps!r} at least 1")
     end_to_end(layers)  # names a shape that does not chain
     weights = [torch.tensor(np.asarray(layer, dtype=float), requires_grad=True) for layer in layers]
     stepper = (

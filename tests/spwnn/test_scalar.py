@@ -2,6 +2,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from flint import arb
 from scipy.optimize import minimize_scalar
 
 from rankproof.numerics.spwnn.literal import literal_loss, literal_penalty
@@ -23,6 +24,10 @@ def test_minimizer_agrees_with_scipy(target, mu):
     found = minimize_scalar(lambda x: (x - float(target)) ** 2 + mu * x**-0.5, bounds=(1e-3, 10))
     assert float(ball) == pytest.approx(found.x, abs=1e-4)
     assert float(ball.rad()) < 1e-9
+
+
+def test_objective_is_finite_on_a_ball_around_the_target():
+    assert ScalarProblem(Fraction(1), Fraction(3)).objective(arb(1, 1e-9), 2).contains(3)
 
 
 def test_frozen_or_unselected_steps_go_to_the_target():

@@ -55,7 +55,7 @@ def test_autograd_of_the_literal_penalty_agrees_with_the_formula(frozen, thresho
     ("settings", "message"),
     [
         ({"optimizer": "lbfgs", "rate": 0.1, "steps": 1}, "optimizer='lbfgs'"),
-        ({"optimizer": "sgd", "rate": 0, "steps": 1}, "rate=0"),
+        ({"optimizer": "sgd", "rate": -1, "steps": 1}, "rate=-1"),
         ({"optimizer": "sgd", "rate": 1e6, "steps": 50}, r"not finite after step \d"),
     ],
 )

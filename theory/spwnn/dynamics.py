@@ -1,7 +1,6 @@
 """Lemma 1: the motion of M = M_N ⋯ M_1 and of its singular values, under Ṁ_j = −S_j ⊙ ∇_j L."""
 
 from collections.abc import Callable
-from typing import Any
 
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -103,8 +102,8 @@ def _singular_value(proof: Derivation) -> None:
     )
 
 
-def depth_one(power: int = 1, pull: Any = 2) -> Derivation:
-    """At N = 1, Q = G, and ∇L = `pull`·Ω ⊙ (M − M̂) is zero on the hidden entries."""
+def depth_one(power: int = 1) -> Derivation:
+    """At N = 1, Q = G, and ∇L = 2Ω ⊙ (M − M̂) is zero on the hidden entries."""
     proof = Derivation("all sizes and all masks")
     proof.equal(
         apply(layer_term(sp.Identity(m), sp.Identity(n), scale, power), gradient),
@@ -112,7 +111,7 @@ def depth_one(power: int = 1, pull: Any = 2) -> Derivation:
         r"With one layer $A_1$ and $B_1$ are identities, and $Q$ multiplies entry by entry: it is $G$.",
     )
     change, error = sp.MatrixSymbol("D", m, n), M - target
-    slope = sp.HadamardProduct(seen, pull * error, seen)
+    slope = sp.HadamardProduct(seen, 2 * error, seen)
     proof.equal(
         SquaredNorm(sp.HadamardProduct(seen, error + t * change)),
         SquaredNorm(sp.HadamardProduct(seen, error))
@@ -122,7 +121,7 @@ def depth_one(power: int = 1, pull: Any = 2) -> Derivation:
     )
     proof.equal(
         sp.HadamardProduct(-scale, slope),
-        matrix_of(m, n, lambda a, b: -pull * seen[a, b] ** 2 * scale[a, b] * (M[a, b] - target[a, b])),
+        matrix_of(m, n, lambda a, b: -2 * seen[a, b] ** 2 * scale[a, b] * (M[a, b] - target[a, b])),
         "Each entry's velocity has its mask entry as a factor, so a hidden entry stays put.",
     )
     return proof

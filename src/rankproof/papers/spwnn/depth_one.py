@@ -1,0 +1,72 @@
+"""A network of one layer has no implicit bias."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.numerics.spwnn import dynamics
+from rankproof.numerics.spwnn.majorization import loss_gradient
+from rankproof.strategies import Case
+from rankproof.theory.spwnn import dynamics as theory
+
+from ._cases import exact_networks, separated_matrix, table_with_gaps
+from ._runs import train
+
+
+@claim(
+    "spwnn.depth-one",
+    title="With one layer and no penalty, hidden entries never move",
+    statement=r"N = 1 \;\Rightarrow\; Q = G, \quad \dot M_{ab} = 0 \text{ for } (a,b) \notin \Omega",
+    hypotheses=r"The flow of Lemma 1 on the loss $L$ alone, where $\Omega$ is the set of seen entries.",
+    source="Section 4, below Theorem 1",
+    uses=["spwnn.lemma-1"],
+    expect="proved",
+    mutants={"G squared": {"power": 2}, "two layers": {"depth": 2}, "with a penalty": {"mu": 0.1}},
+)
+def depth_one(power: int = 1, depth: int = 1, mu: float = 0.0) -> Iterator[Any]:
+    """This is why the plain network of depth 1 predicts nothing in Table 2: it keeps its initial values."""
+
+    def problems(rng: np.random.Generator) -> Iterator[Case]:
+        for shape in ((2, 2), (3, 4), (5, 3)):
+            yield Case(
+                matrix=separated_matrix(rng, *shape),
+                table=table_with_gaps(rng, *shape),
+                scale=rng.random(shape),
+            )
+
+    yield checks.derivation(
+        theory.depth_one(power),
+        bind=lambda c: {
+            theory.M: c.matrix,
+            theory.target: np.nan_to_num(c.table),
+            theory.seen: 1 - np.isnan(c.table),
+            theory.scale: c.scale,
+        },
+        matches=lambda c: dynamics.velocity([c.matrix], loss_gradient(c.matrix, c.table), [c.scale]),
+        at=problems,
+    )
+    yield checks.equality(
+        lambda c: dynamics.preconditioner(c.layers, c.scales),
+        lambda c: np.diag(dynamics.vec(c.scales[0]) ** power),
+        over=exact_networks(depth=(1, 1)),
+        examples=20,
+        name="Q is G",
+        sides=("Q", "G"),
+    )
+
+    def trained(c: Case) -> np.ndarray:
+        layers = dynamics.balanced_layers(c.matrix, depth)
+        run = c.replace(layers=layers, optimizer="adam", mu=mu, p=0.5, threshold=10.0, frozen=False)
+        return train(run, rate=0.01, steps=10, momentum=0.9).matrices[-1]
+
+    yield checks.equality(
+        lambda c: trained(c)[np.isnan(c.table)],
+        lambda c: c.matrix[np.isnan(c.table)],
+        at=problems,
+        name="Hidden entries under torch's Adam",
+        sides=("after training", "at the start"),
+        scope="ten steps, with momentum",
+        method="training",
+    )

@@ -1,0 +1,148 @@
+"""Gradient flow from balanced layers, and the separation of large from small singular values with depth."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy.integrate import solve_ivp
+
+from rankproof import checks, claim, strategies
+from rankproof.figures import Plot, Series
+from rankproof.numerics.spwnn import dynamics
+from rankproof.numerics.spwnn.majorization import loss_gradient
+from rankproof.strategies import Case
+from rankproof.theory.spwnn import balanced_flow as theory
+
+from . import _runs
+from ._cases import separated_matrix, table_with_gaps
+
+
+@claim(
+    "spwnn.gradient-flow",
+    title="From balanced layers, gradient flow speeds up large singular values",
+    statement=r"\dot M = -\sum_j (MM^\top)^{\frac{N-j}{N}}\,\nabla L\,(M^\top M)^{\frac{j-1}{N}}, \quad "
+    r"\dot\sigma_i = -N\sigma_i^{2-2/N}\,u_i^\top \nabla L\,v_i",
+    hypotheses=r"$\dot M_j = -\nabla_j L$, and $M_{j+1}^\top M_{j+1} = M_j M_j^\top$ at the start. "
+    r"For $\dot\sigma_i$, that singular value is simple and nonzero.",
+    source="Arora, Cohen, Hu and Luo (2019), on which Lemma 1 builds",
+    origin="rebuilt",
+    uses=["spwnn.lemma-1"],
+    expect="proved",
+    mutants={"exponent 2 − 1/N": {"order": 1}, "layers 5% out of balance": {"tilt": 1.05}},
+)
+def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
+    """In this setting the powers in the paper's Eq. 3 are right: no Adam, and balanced layers."""
+
+    def start(matrix: np.ndarray, table: np.ndarray, depth: int) -> Case:
+        layers = dynamics.balanced_layers(matrix, depth)
+        layers[0] = layers[0] * tilt
+        layers[-1] = layers[-1] / tilt
+        return Case(layers=layers, table=table, optimizer="sgd")
+
+    def starts(rng: np.random.Generator) -> list[Case]:
+        shapes = {1: (2, 3), 2: (3, 2), 3: (3, 3), 4: (2, 4), 5: (2, 2)}
+        return [
+            start(separated_matrix(rng, *s), table_with_gaps(rng, *s), depth) for depth, s in shapes.items()
+        ]
+
+    yield checks.derivation(
+        theory.gradient_flow(order),
+        bind=lambda c: {theory.sigma: c.sigma, theory.depth: c.depth, theory.pull: 1},
+        matches=lambda c: -_measured_gain(c.sigma, c.depth),
+        over=strategies.cases(sigma=strategies.rationals(Fraction(1, 10), 5), depth=strategies.sizes(1, 6)),
+    )
+
+    def law(c: Case) -> np.ndarray:
+        matrix, depth = dynamics.end_to_end(c.layers), len(c.layers)
+        gradient = loss_gradient(matrix, c.table)
+        gains = depth * np.linalg.svdvals(matrix) ** (2 - order / depth)
+        motion = dynamics.balanced_velocity(matrix, gradient, depth)
+        return np.concatenate([dynamics.vec(motion), -gains * dynamics.singular_velocity(matrix, gradient)])
+
+    yield _runs.first_step(law, at=starts, name="Real steps", scope="torch's SGD, depths 1 to 5")
+    example = start(dynamics.end_to_end(_runs.EXAMPLE.layers), _runs.EXAMPLE.table, 3)
+    yield checks.empirical(
+        lambda _: _against_the_solved_flow(example),
+        scope="a 3 × 3 completion at depth 3: torch's SGD on the layers, against the equation solved for $M$ "
+        "alone",
+        name="Whole trajectories",
+    )
+
+
+@claim(
+    "spwnn.depth-separates",
+    title="Depth favours large singular values over small ones",
+    statement=r"\frac{\gamma_{N+1}(\sigma)}{\gamma_{N+1}(s)} > \frac{\gamma_N(\sigma)}{\gamma_N(s)}, \quad "
+    r"\gamma_N(\sigma) = N\sigma^{2-2/N}",
+    hypotheses=r"$\sigma > s > 0$. The gain $\gamma_N$ is that of gradient flow from balanced layers.",
+    source="Section 4, below Lemma 1",
+    origin="rebuilt",
+    uses=["spwnn.gradient-flow"],
+    expect="proved",
+    mutants={"exponent without the depth": {"order": 0}, "the gain itself grows": {"relative": False}},
+)
+def depth_separates(order: int = 2, relative: bool = True) -> Iterator[Any]:
+    r"""The paper says that the implicit regularization grows with depth. It does so as a ratio.
+
+    The gain itself need not grow: at $\sigma = 0.1$ it is 1, 0.2 and 0.126 at the depths 1, 2 and 5.
+    """
+    cases = strategies.cases(
+        small=strategies.reals(0.01, 0.5), ratio=strategies.reals(1.1, 10), depth=strategies.sizes(1, 6)
+    )
+
+    def advantage(c: Case, depth: int) -> float:
+        return _measured_gain(c.ratio * c.small, depth) / (_measured_gain(c.small, depth) if relative else 1)
+
+    yield checks.derivation(
+        theory.separation(order),
+        bind=lambda c: {theory.spread: np.log(c.ratio), theory.depth: c.depth},
+        matches=lambda c: advantage(c, c.depth),
+        over=cases,
+    )
+    yield checks.inequality(
+        lambda c: advantage(c, c.depth),
+        lambda c: advantage(c, c.depth + 1),
+        strict=True,
+        over=cases,
+        examples=60,
+        name="Gains computed from the layers",
+        sides=("ratio at depth N", "ratio at depth N + 1"),
+    )
+    yield checks.inequality(
+        lambda c: theory.gain(c.sigma, c.deep, order),
+        lambda c: theory.gain(c.sigma, c.shallow, order),
+        strict=True,
+        certificate=True,
+        at=[Case(sigma=Fraction(1, 10), shallow=1, deep=2), Case(sigma=Fraction(1, 10), shallow=2, deep=5)],
+        name="The gain itself can fall",
+        sides=("gain of the deeper network", "gain of the shallower one"),
+    )
+    sigma = np.geomspace(0.01, 10, 13)
+    gains = [
+        Series(f"depth {depth}", sigma.tolist(), dynamics.gain(sigma, depth).tolist()) for depth in (1, 2, 5)
+    ]
+    yield checks.figure(
+        lambda _: Plot("Depth steepens the gain", "singular value", "gain", gains, True, True)
+    )
+
+
+def _measured_gain(sigma: Any, depth: int) -> float:
+    """The speed of a 1 × 1 product under a unit gradient, from its layers and without the closed form."""
+    layers = dynamics.balanced_layers(np.array([[float(sigma)]]), depth)
+    return float(-dynamics.velocity(layers, np.ones((1, 1)))[0, 0])
+
+
+def _against_the_solved_flow(case: Case) -> checks.Finding:
+    start, depth, duration = dynamics.end_to_end(case.layers), len(case.layers), 0.1
+
+    def field(_: float, entries: np.ndarray) -> np.ndarray:
+        matrix = entries.reshape(start.shape)
+        return dynamics.balanced_velocity(matrix, loss_gradient(matrix, case.table), depth).ravel()
+
+    solved = (
+        solve_ivp(field, (0, duration), start.ravel(), rtol=1e-8, atol=1e-10).y[:, -1].reshape(start.shape)
+    )
+    runs = [_runs.train(case, rate=duration / steps, steps=steps) for steps in _runs.STEPS]
+    errors = [np.linalg.norm(run.matrices[-1] - solved) / np.linalg.norm(solved - start) for run in runs]
+    return _runs.in_step([run.rate for run in runs], {"M": errors}, "learning rate")

@@ -1,0 +1,86 @@
+"""The penalty that remains once the self-paced weights are minimized out."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy.integrate import quad
+
+from rankproof import checks, claim, strategies
+from rankproof.figures import Plot, Series
+from rankproof.numerics.spwnn.pacing import PACINGS
+from rankproof.numerics.spwnn.spectrum import Spwnn
+from rankproof.strategies import Case
+from rankproof.theory.spwnn import pacing
+
+from ._cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
+
+
+@claim(
+    "spwnn.latent-penalty",
+    title="Self-pacing amounts to capping each singular value's cost",
+    statement=r"\min_{0 \le c \le 1}\left(cr + g(c,\lambda)\right) = f(r) + g(1,\lambda), \qquad f(r) = "
+    r"\int_0^r c(s,\lambda)\,ds",
+    hypotheses=r"$r \ge 0$, $\lambda > 0$, and hard, linear or mixture pacing.",
+    source="Section 4, convergence analysis",
+    origin="rebuilt",
+    uses=["spwnn.def-1"],
+    expect="proved",
+    mutants={"constant dropped": {"offset": 0}, "threshold 1% too high": {"reach": Fraction(101, 100)}},
+)
+def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
+    r"""The paper analyses $f$ and trains on $R$. This is the link between them, which it uses without
+    stating.
+
+    With hard pacing, $R = \sum_i \min(r_i, \lambda) - n\lambda$.
+    """
+    yield checks.derivation(
+        pacing.latent_penalty(reach, offset),
+        bind=lambda c: {
+            pacing.costs: Spwnn(c.p).costs(c.sigma),
+            pacing.n: len(c.sigma),
+            pacing.lam: c.threshold,
+        },
+        matches=lambda c: Spwnn(c.p, c.threshold).value(c.sigma) - len(c.sigma) * c.threshold,
+        over=strategies.cases(sigma=spectra(), p=EXPONENTS, threshold=strategies.reals(0.1, 1)),
+    )
+    cases = strategies.cases(**SCHEME, r=COSTS, threshold=THRESHOLDS)
+
+    def latent(c: Case) -> np.ndarray:
+        return scheme(c).latent(c.r, float(reach) * c.threshold)
+
+    def least(c: Case) -> np.ndarray:
+        weight = scheme(c).weight(c.r, c.threshold)
+        return weight * c.r + scheme(c).regularizer(weight, c.threshold)
+
+    def integral(c: Case) -> float:
+        kinks = [c.threshold, c.threshold**2, (1 / c.gamma + 1 / c.threshold) ** -2]
+        return float(
+            quad(scheme(c).weight, 0, c.r, args=(c.threshold,), points=kinks, epsabs=0, epsrel=1e-10)[0]
+        )
+
+    yield checks.equality(
+        least,
+        lambda c: latent(c) + offset * scheme(c).regularizer(1.0, c.threshold),
+        over=cases,
+        examples=100,
+        name="The minimum over the weight",
+        sides=("cr + g at the best weight", "f(r) + g(1, λ)"),
+    )
+    yield checks.equality(
+        latent,
+        integral,
+        rtol=1e-9,
+        over=cases,
+        examples=40,
+        name="The closed form is the integral",
+        sides=("closed form", "quadrature, to 1e-10"),
+    )
+    costs = np.linspace(0, 3, 61)
+    curves = [
+        Series(name, costs.tolist(), kind.latent(costs, 1.5).tolist()) for name, kind in PACINGS.items()
+    ]
+    yield checks.figure(
+        lambda _: Plot("Each penalty levels off (λ = 1.5, γ = 1)", "cost r", "penalty f", curves)
+    )

@@ -1,0 +1,155 @@
+"""Lemma 1 as printed. Each of its five faults is shown with the other four mended or out of play."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.figures import Plot, Series
+from rankproof.numerics.spwnn import dynamics
+from rankproof.numerics.spwnn.dynamics import printed_preconditioner, vec
+from rankproof.strategies import Case
+
+from . import _runs
+from ._cases import rational
+from .lemma_1 import law
+
+# Balanced layers of M = [[0, 8], [1, 0]], and of M = [[14, 13], [13, 14]].
+CROSSED = [rational([[0, 2], [1, 0]]), rational([[2, 0], [0, 1]]), rational([[2, 0], [0, 1]])]
+SYMMETRIC = [rational([[2, 1], [1, 2]])] * 3
+EVEN, UNEVEN = [rational([[1, 1], [1, 1]])] * 3, [rational([[1, 1], [1, 10]])] * 3
+CORNER = rational([[0, 1], [0, 0]])
+
+
+@claim(
+    "spwnn.lemma-1.printed",
+    title="The printed formula for Adam's trajectory does not give the trajectory",
+    statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad "
+    r"\dot\sigma_i = \operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M, \quad "
+    r"Q = \sum_j \left((MM^\top)^{\frac{N-j}{N}} \otimes (M^\top M)^{\frac{j-1}{N}}\right) G_j \succeq 0",
+    hypotheses=r"The depth $N$ exceeds 2, the layers start balanced, and vec stacks columns. We read the "
+    r"optimizer as "
+    r"the flow $\dot M_j = -S_j \odot \nabla_j L$ with $S_j > 0$, which is Adam without momentum at a small "
+    r"rate.",
+    source="Lemma 1, Eq. 3",
+    expect="refuted",
+    kind="false",
+    repair="spwnn.lemma-1",
+)
+def lemma_1_as_printed() -> Iterator[Any]:
+    r"""Five things go wrong. The first two are slips of notation, and the other three remain once those are
+    mended.
+
+    First, the Kronecker factors are in the order for stacked rows, not columns. Second, $v_i u_i^\top$ stands
+    for $u_i v_i^\top$. Third, $G_j$ acts on a layer, so it belongs between two factors and not after them.
+    Fourth, the printed $Q$ is therefore neither symmetric nor positive semi-definite. Fifth, the powers of
+    $MM^\top$ presume balanced layers, and Adam does not keep them balanced.
+
+    The lemma's message stands: depth and Adam precondition the gradient. The paper quotes it from Zhao
+    (2022), which we have not checked.
+    """
+    velocities = ("printed velocity", "true velocity")
+    yield checks.equality(
+        lambda c: _runs.moved_by(printed_preconditioner(c.layers, c.scales), c.gradient),
+        _velocity,
+        at=[Case(layers=CROSSED, scales=EVEN, gradient=CORNER)],
+        given=_assumptions,
+        name="Fault 1: the Kronecker factors are swapped",
+        sides=velocities,
+        scope="every $G_j$ is the identity",
+    )
+    yield checks.equality(
+        lambda c: vec(np.outer(c.v, c.u)) @ vec(_velocity(c)),
+        lambda c: c.u @ _velocity(c) @ c.v,
+        at=[Case(layers=CROSSED, scales=EVEN, gradient=CORNER, u=CORNER[0, ::-1], v=CORNER[0])],
+        given=lambda c: _assumptions(c) and _singular_vectors(c),
+        name="Fault 2: the singular vectors are exchanged",
+        sides=("printed velocity of σ₁", "true velocity of σ₁"),
+        scope=r"with the true $\dot M$",
+    )
+    yield checks.equality(
+        lambda c: _runs.moved_by(printed_preconditioner(c.layers, c.scales, swapped=False), c.gradient),
+        _velocity,
+        at=[Case(layers=SYMMETRIC, scales=UNEVEN, gradient=CORNER)],
+        given=_assumptions,
+        name="Fault 3: G belongs between two factors",
+        sides=velocities,
+        scope="with the Kronecker order mended",
+    )
+    yield checks.inequality(
+        0,
+        lambda c: vec(c.x) @ printed_preconditioner(c.layers, c.scales) @ vec(c.x),
+        at=[Case(layers=SYMMETRIC, scales=UNEVEN, x=rational([[0, 2], [2, -1]]))],
+        given=_assumptions,
+        name="Fault 4: the printed Q is not positive semi-definite",
+        sides=("zero", "the quadratic form of Q at vec X"),
+        scope="at a matrix of full rank; either Kronecker order gives this value",
+    )
+    yield checks.equality(
+        0,
+        _drift,
+        at=[Case(layers=SYMMETRIC, gradient=rational([[1, 0], [0, -2]]))],
+        given=lambda c: (
+            _balanced(c) and all(slope.all() for slope in dynamics.layer_gradients(c.layers, c.gradient))
+        ),
+        name="Fault 5: Adam does not keep the layers balanced",
+        sides=("zero", "velocity of the imbalance of layers 1 and 2"),
+        scope="with the paper's $S_j$ for a gradient without noise",
+    )
+    yield checks.figure(_imbalance_plot)
+
+    def printed(c: Case) -> np.ndarray:
+        return law(c, printed=True, transposed=True)
+
+    yield _runs.first_step(
+        printed,
+        at=[_runs.EXAMPLE],
+        name="All together, against real steps",
+        scope="torch's Adam, from balanced layers",
+    )
+    yield checks.figure(
+        lambda _: _runs.trajectory_plot(
+            printed, "plain", "The printed law leaves the measured singular values"
+        )
+    )
+
+
+def _velocity(case: Case) -> np.ndarray:
+    return dynamics.velocity(case.layers, case.gradient, case.scales)
+
+
+def _balanced(case: Case) -> bool:
+    return len(case.layers) > 2 and not any(defect.any() for defect in dynamics.balance_defects(case.layers))
+
+
+def _assumptions(case: Case) -> bool:
+    return _balanced(case) and all((scale > 0).all() for scale in case.scales)
+
+
+def _singular_vectors(case: Case) -> bool:
+    """Do u and v belong to the larger of two distinct singular values?"""
+    matrix, u, v = dynamics.end_to_end(case.layers), case.u, case.v
+    sigma = u @ matrix @ v
+    paired = u @ u == v @ v == 1 and (matrix @ v == sigma * u).all() and (u @ matrix == sigma * v).all()
+    return bool(paired and sigma > 0 and 2 * sigma**2 > np.sum(matrix * matrix))
+
+
+def _drift(case: Case) -> np.ndarray:
+    """d/dt (M₂ᵀM₂ − M₁M₁ᵀ) when S_j = (∇_j L²)^−½, which leaves each weight the speed 1."""
+    first, second = case.layers[:2]
+    early, late = (-slope / abs(slope) for slope in dynamics.layer_gradients(case.layers, case.gradient)[:2])
+    return late.T @ second + second.T @ late - early @ first.T - first @ early.T
+
+
+def _imbalance_plot(_: np.random.Generator) -> Plot:
+    counts, series = (10, 30, 100), []
+    for optimizer, label in (("adam", "Adam"), ("sgd", "gradient descent")):
+        runs = [
+            _runs.train(_runs.EXAMPLE.replace(optimizer=optimizer), rate=0.1 / k, steps=k) for k in counts
+        ]
+        series.append(
+            Series(label, [run.rate for run in runs], [dynamics.imbalance(run.layers[-1]) for run in runs])
+        )
+    title = "A smaller rate restores balance under gradient descent, but not under Adam"
+    return Plot(title, "learning rate", "imbalance at time 0.1", series, log_x=True, log_y=True)

@@ -1,0 +1,148 @@
+"""Eqs. 4–6: the algorithm as a majorization-minimization (MM) scheme."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.figures import Plot, Series
+from rankproof.numerics.spwnn.majorization import loss, minimize, mm_step, objective, surrogate
+from rankproof.numerics.spwnn.pacing import PACINGS
+from rankproof.numerics.spwnn.scalar import ScalarProblem
+from rankproof.numerics.spwnn.spectrum import Spwnn
+from rankproof.numerics.spwnn.synthetic import make_problem
+from rankproof.strategies import Case
+from rankproof.theory.spwnn import majorization as theory
+from rankproof.theory.spwnn.pacing import n
+
+from ._cases import table_with_gaps
+
+
+@claim(
+    "spwnn.mm-descent",
+    title="A step that lowers the reweighted objective lowers the true one",
+    statement=r"\Delta\left(L + \mu\sum_i f(r_i)\right) \le \Delta\left(L + \mu\sum_i c_i^k\, r_i\right)",
+    hypotheses=r"$\Delta$ is the change from $M^k$ to any other matrix, and $c_i^k$ is the weight at $M^k$. "
+    r"$\lambda$ is fixed, $\mu > 0$, and $w_i = \sigma_i^{-p}$ changes with $M$.",
+    source="Eqs. 4–6",
+    uses=["spwnn.thm-2"],
+    expect="proved",
+    mutants={
+        "μ a hundred times too large in the step": {"strength": 100},
+        "no penalty in the step": {"strength": 0},
+    },
+)
+def mm_descent(strength: int = 1) -> Iterator[Any]:
+    """So the objective's values never rise, and since they are bounded below, they converge.
+
+    That is all that follows: the iterates need not converge, nor reach a minimum.
+    """
+
+    def value(c: Case, matrix: np.ndarray) -> float:
+        return objective(matrix, c.table, _penalty(c), mu=c.mu)
+
+    def bound(c: Case, matrix: np.ndarray) -> float:
+        return surrogate(matrix, c.table, _penalty(c), mu=strength * c.mu, anchor=c.matrix)
+
+    yield checks.derivation(
+        theory.descent(strength),
+        bind=_symbols,
+        matches=lambda c: value(c, c.other) - value(c, c.matrix),
+        at=lambda rng: _problems(rng, 6),
+    )
+    yield checks.inequality(
+        lambda c: value(c, c.other) - value(c, c.matrix),
+        lambda c: bound(c, c.other) - bound(c, c.matrix),
+        scale=lambda c: value(c, c.other) + value(c, c.matrix),
+        at=lambda rng: _problems(rng, 90),
+        name="Any step",
+        sides=("change of the objective", "change of the surrogate"),
+        scope="sizes 2 to 4, all three schemes",
+    )
+    yield checks.descent(
+        lambda c: value(c, c.matrix),
+        lambda c: c.replace(matrix=mm_step(c.matrix, c.table, _penalty(c), mu=strength * c.mu)),
+        steps=10,
+        at=lambda rng: _problems(rng, 12),
+        name="An MM loop",
+        scope="sizes 2 to 4, all three schemes",
+        method="training",
+    )
+    yield checks.figure(_descent_plot)
+
+
+@claim(
+    "spwnn.mm-descent.printed",
+    title="The printed minimization step leaves out the penalty's strength",
+    statement=r"M^{k+1} = \arg\min_M L + \sum_i c_i r_i \;\Rightarrow\; J(M^{k+1}) \le J(M^k)",
+    hypotheses=r"$J = L + \mu\sum_i f(r_i)$, with $\mu > 0$ and $\lambda$ fixed.",
+    source="Eq. 6",
+    expect="refuted",
+    kind="misprint",
+    repair="spwnn.mm-descent",
+)
+def mm_descent_as_printed() -> Iterator[Any]:
+    r"""Eq. 2 has $\mu$ and Eq. 6 does not, so the printed step minimizes another objective unless $\mu = 1$.
+
+    For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + \mu x^{-1/2}$. The printed step goes from 1 to
+    1.192 whatever $\mu$ is. With $\mu$ put back, the argument is sound.
+    """
+
+    def after(c: Case) -> Any:
+        step = ScalarProblem(c.target, mu=Fraction(1)).surrogate_minimizer(c.x, c.threshold)
+        return ScalarProblem(c.target, c.mu).objective(step, c.threshold)
+
+    yield checks.inequality(
+        after,
+        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
+        at=[Case(target=1, x=1, mu=Fraction(1, 100), threshold=2)],
+        given=lambda c: min(vars(c).values()) > 0,
+        name="The printed step descends",
+        sides=("J after the step", "J before it"),
+    )
+
+
+def _penalty(case: Case) -> Spwnn:
+    return Spwnn(case.p, case.threshold, case.pacing)
+
+
+def _problems(rng: np.random.Generator, count: int) -> Iterator[Case]:
+    for index in range(count):
+        rows, columns = rng.integers(2, 5, size=2)
+        matrix, change = rng.standard_normal((2, rows, columns))
+        yield Case(
+            table=table_with_gaps(rng, rows, columns),
+            matrix=matrix,
+            other=matrix + 10 ** rng.uniform(-2, 0) * change,
+            mu=10 ** rng.uniform(-1, 0.5),
+            p=rng.uniform(0.05, 0.95),
+            threshold=rng.uniform(0.3, 1),
+            pacing=list(PACINGS)[index % 3],
+        )
+
+
+def _symbols(case: Case) -> dict[Any, Any]:
+    penalty, kind = _penalty(case), PACINGS[case.pacing]
+    old, new = (penalty.costs(np.linalg.svdvals(matrix)) for matrix in (case.matrix, case.other))
+    return {
+        n: len(old),
+        theory.mu: case.mu,
+        theory.old_loss: loss(case.matrix, case.table),
+        theory.new_loss: loss(case.other, case.table),
+        theory.old_costs: old,
+        theory.new_costs: new,
+        theory.old_latents: kind.latent(old, case.threshold),
+        theory.new_latents: kind.latent(new, case.threshold),
+        theory.weights: kind.weight(old, case.threshold),
+    }
+
+
+def _descent_plot(rng: np.random.Generator) -> Plot:
+    table = make_problem(2, size=10, observed=0.85, seed=int(rng.integers(2**31))).observed
+    runs = {name: minimize(table, Spwnn(0.5, 1.0, name), mu=5, max_steps=40).objectives for name in PACINGS}
+    series = [Series(name, list(range(len(values))), values.tolist()) for name, values in runs.items()]
+    return Plot(
+        "The MM loop descends under each scheme (10 × 10, rank 2, μ = 5)", "step", "objective J", series
+    )

@@ -1,0 +1,194 @@
+"""Where the MM guarantee ends: frozen weights, a growing threshold, Adam, and the algorithm as run."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim
+from rankproof.figures import Plot, Series
+from rankproof.numerics.spwnn.majorization import objective
+from rankproof.numerics.spwnn.scalar import ScalarProblem
+from rankproof.numerics.spwnn.spectrum import Spwnn
+from rankproof.strategies import Case
+
+from ._runs import train
+
+SIDES = ("J after the step", "J before it")
+OBJECTIVE = r"$J_\lambda = L + \mu\sum_i \min(r_i, \lambda)$"
+BOUNDARY: dict[str, Any] = {
+    "statement": r"J(M^{k+1}) \le J(M^k)",
+    "source": "Eqs. 4–6",
+    "origin": "extension",
+    "expect": "refuted",
+    "kind": "boundary",
+    "repair": "spwnn.mm-descent",
+}
+
+
+def _positive(case: Case) -> bool:
+    return min(vars(case).values()) > 0
+
+
+@claim(
+    "spwnn.mm-descent.frozen",
+    title="Descent needs the weights to move with the matrix",
+    hypotheses=rf"{OBJECTIVE} with $\lambda$ fixed. The step minimizes Eq. 6, with $\mu$ kept and $w$ held "
+    rf"constant.",
+    **BOUNDARY,
+)
+def frozen_weights() -> Iterator[Any]:
+    r"""Theorem 1 treats $w$ as a constant. If the step does so too, its surrogate no longer bounds $J$.
+
+    For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + x^{-1/2}$ is least near 1.192. The frozen cost
+    $wx/x$ is constant, so the step goes back to 1.
+    """
+
+    def after(c: Case) -> Any:
+        problem = ScalarProblem(c.target, c.mu, frozen=True)
+        return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), c.threshold)
+
+    yield checks.inequality(
+        after,
+        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
+        at=[Case(target=1, x=Fraction(149, 125), mu=1, threshold=2)],
+        given=_positive,
+        name="A frozen step descends",
+        sides=SIDES,
+    )
+
+
+@claim(
+    "spwnn.mm-descent.growing",
+    title="Descent needs a fixed threshold",
+    hypotheses=rf"{OBJECTIVE}. The step minimizes Eq. 6 with $\mu$ kept, and then $\lambda$ grows.",
+    **BOUNDARY,
+)
+def growing_threshold() -> Iterator[Any]:
+    r"""A larger $\lambda$ is another objective, and a higher one.
+
+    At $p = 1/2$ the target $1/4$ costs $r = 2$, so it is not selected and stays put, while $J$ rises from
+    $\mu$ to $1.08\mu$. If the paper's constant $-\mu n\lambda$ is counted, the values do fall as $\lambda$
+    grows. They then fall without bound whatever the iterates do, which says nothing about convergence.
+    """
+
+    def after(c: Case) -> Any:
+        problem = ScalarProblem(c.target, c.mu)
+        return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), c.growth * c.threshold)
+
+    yield checks.inequality(
+        after,
+        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
+        at=[Case(target=Fraction(1, 4), x=Fraction(1, 4), mu=1, threshold=1, growth=Fraction(27, 25))],
+        given=_positive,
+        name="A step and a rise of the threshold descend",
+        sides=SIDES,
+    )
+
+
+@claim(
+    "spwnn.mm-descent.adam",
+    title="Descent needs a step that lowers the surrogate, and Adam's may not",
+    hypotheses=rf"{OBJECTIVE} with $\lambda$ fixed. The step is one of Adam on Eq. 6, with $\mu$ kept.",
+    **BOUNDARY,
+)
+def adam_step() -> Iterator[Any]:
+    r"""Adam's first step is as long as its learning rate, however near the minimum is.
+
+    For $J = (x-1)^2 + x^{-1/2}$, which is least near 1.192, it goes from 1.2 to 1.1 at the rate 0.1.
+    """
+
+    def after(c: Case) -> Any:
+        problem = ScalarProblem(c.target, c.mu)
+        return problem.objective(problem.adam(c.x, c.rate, [c.threshold])[-1], c.threshold)
+
+    yield checks.inequality(
+        after,
+        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
+        at=[Case(target=1, x=Fraction(6, 5), mu=1, threshold=2, rate=Fraction(1, 10))],
+        given=_positive,
+        name="A step of Adam descends",
+        sides=SIDES,
+    )
+
+
+@claim(
+    "spwnn.convergence.printed",
+    title="The algorithm as it is run is not an MM scheme, and its objective can rise",
+    statement=r"J_{\lambda_k}(M^{k+1}) \le J_{\lambda_k}(M^k)",
+    hypotheses=rf"{OBJECTIVE}. The iterates are Adam's at depth 1, with the settings of Section 5.1: a start "
+    rf"and a rate "
+    r"of $10^{-3}$, $\mu = 10^{-5}$, and $\lambda$ growing from 1 by the factor 1.08, which we apply at each "
+    r"step.",
+    source="Section 4, below Eq. 6",
+    expect="refuted",
+    kind="false",
+    repair="spwnn.mm-descent",
+)
+def convergence_as_printed() -> Iterator[Any]:
+    r"""The paper concludes that its algorithm is equivalent to MM, and so converges reliably.
+
+    We read "its algorithm" as the one of the experiments, with Adam and a growing $\lambda$, and test the
+    property that MM guarantees: no step raises the objective. Both ends of a step are measured at the same
+    $\lambda$, which favours the claim. Adam's momentum still carries the iterate past the minimum. This does
+    not say that the algorithm fails to converge, only that the MM argument does not cover it.
+    """
+    small = Fraction(1, 1000)
+    scalar = Case(
+        target=Fraction(1, 20),
+        x=small,
+        rate=small,
+        mu=small / 100,
+        p=Fraction(1, 2),
+        growth=Fraction(27, 25),
+        step=95,
+    )
+
+    def interval_run(c: Case) -> list[Any]:
+        problem, thresholds = ScalarProblem(c.target, c.mu, c.p), [c.growth**k for k in range(c.step)]
+        return [problem.objective(x, thresholds[-1]) for x in problem.adam(c.x, c.rate, thresholds)[-2:]]
+
+    yield checks.inequality(
+        lambda c: interval_run(c)[1],
+        lambda c: interval_run(c)[0],
+        at=[scalar],
+        given=_positive,
+        name="A run on one entry, in interval arithmetic",
+        sides=SIDES,
+    )
+    matrix = Case(
+        layers=[1e-3 * np.array([[1.0, 0.5], [-0.5, 1.0]])],
+        table=np.array([[0.05, 0.05], [0.05, np.nan]]),
+        **{"optimizer": "adam", "mu": 1e-5, "p": 0.1, "threshold": 1.0, "growth": 1.08, "frozen": False},
+        step=91,
+    )
+    yield checks.inequality(
+        lambda c: _torch_run(c)[-1][1],
+        lambda c: _torch_run(c)[-1][0],
+        at=[matrix],
+        name="A run of torch's Adam on a 2 × 2 completion",
+        sides=SIDES,
+        method="training",
+    )
+
+    def plot(_: np.random.Generator) -> Plot:
+        steps = _torch_run(matrix.replace(step=180))
+        rises = [k for k, (before, after) in enumerate(steps) if after > before]
+        series = [
+            Series("objective", list(range(71, 181)), [after for _, after in steps[70:]]),
+            Series("steps that raise it", [k + 1 for k in rises], [steps[k][1] for k in rises], "points"),
+        ]
+        return Plot("Adam overshoots on the 2 × 2 completion", "step", "objective J", series)
+
+    yield checks.figure(plot)
+
+
+def _torch_run(case: Case) -> list[tuple[float, float]]:
+    """J before and after each step, at that step's threshold."""
+    matrices = train(case, rate=1e-3, steps=case.step, momentum=0.9).matrices
+
+    def value(matrix: np.ndarray, step: int) -> float:
+        return objective(matrix, case.table, Spwnn(case.p, case.threshold * case.growth**step), mu=case.mu)
+
+    return [(value(matrices[k], k), value(matrices[k + 1], k)) for k in range(case.step)]

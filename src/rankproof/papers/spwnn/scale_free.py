@@ -1,0 +1,166 @@
+"""What the division by ‖M‖_F does and does not achieve."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from rankproof import checks, claim, strategies
+from rankproof.figures import Plot, Series
+from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
+from rankproof.numerics.spwnn.spectrum import Spwnn
+from rankproof.strategies import Case
+from rankproof.theory.spwnn import exact
+from rankproof.theory.spwnn import spectrum as theory
+
+from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
+
+
+@claim(
+    "spwnn.scale-free",
+    title="With frozen weights, the penalty's gradient points along that of a scale-free measure of rank",
+    statement=r"\Phi(M) = \sum_i \left(\frac{\sigma_i}{F}\right)^{1-p} = \Phi(tM) \ge 1, \quad "
+    r"\nabla_{\text{frozen}} R = \frac{\nabla\Phi}{(1-p)F^p}",
+    hypotheses=r"$M \ne 0$, $t > 0$ and $0 < p < 1$. For the gradient, $M$ has full rank and every $c_i$ is "
+    r"1.",
+    source="Section 3, on the normalization",
+    origin="extension",
+    uses=["spwnn.thm-1"],
+    expect="proved",
+    mutants={"factor F to the p dropped": {"power": 0}, "least value 1.01": {"floor": 1.01}},
+)
+def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
+    r"""$\Phi$ depends on the relative sizes alone, and equals 1 just at rank one.
+
+    So the paper's intent holds for the direction in which training with frozen weights pushes, though not for
+    the penalty's value or for the strength of the push.
+    """
+
+    def phi(sigma: np.ndarray, p: float) -> float:
+        return Spwnn(p).value(sigma) * float(np.linalg.norm(sigma)) ** (power * p)
+
+    yield checks.derivation(
+        theory.scale_free(power),
+        bind=lambda c: {
+            theory.sigma: c.sigma[0],
+            theory.p: c.p,
+            theory.squares: sum(c.sigma[1:] ** 2),
+            theory.others: float(sum(c.sigma[1:].astype(float) ** float(1 - c.p))),
+        },
+        matches=lambda c: Spwnn(float(c.p), frozen=True).slopes(c.sigma.astype(float))[0],
+        over=strategies.cases(sigma=spectra(low=1, exact=True), p=EXACT_EXPONENTS),
+    )
+    cases = strategies.cases(sigma=spectra(), p=EXPONENTS, t=strategies.scales())
+    yield checks.equality(
+        lambda c: phi(c.t * c.sigma, c.p),
+        lambda c: phi(c.sigma, c.p),
+        over=cases,
+        examples=50,
+        name="Scale is ignored",
+        sides=("Φ(tM)", "Φ(M)"),
+    )
+    yield checks.inequality(
+        floor,
+        lambda c: phi(c.sigma, c.p),
+        over=cases,
+        examples=50,
+        name="The least value",
+        sides=("one", "Φ(M)"),
+    )
+
+    def literal(c: Case) -> Any:
+        import torch
+
+        return torch.sum((torch.linalg.svdvals(c.matrix) / torch.linalg.matrix_norm(c.matrix)) ** (1 - c.p))
+
+    def from_frozen(c: Case) -> np.ndarray:
+        factor = (1 - c.p) * np.linalg.norm(c.matrix) ** (power * c.p)
+        return factor * penalty_gradient(c.matrix, Spwnn(c.p, frozen=True))
+
+    yield checks.gradient(
+        literal,
+        from_frozen,
+        wrt="matrix",
+        over=strategies.cases(matrix=strategies.matrices((2, 4), (2, 4)), p=EXPONENTS),
+        given=lambda c: np.linalg.svdvals(c.matrix)[-1] > 1e-2,
+        examples=30,
+        name="The frozen gradient",
+    )
+
+
+@claim(
+    "spwnn.scale-free.printed",
+    title="The cost of a singular value depends on the matrix's scale",
+    statement=r"r_i(tM) = r_i(M)",
+    hypotheses=r"$M \ne 0$, $t > 0$, and $r_i = w_i\sigma_i/\|M\|_F$ with $w_i = \sigma_i^{-p}$ and "
+    r"$0 < p < 1$.",
+    source="Section 3, on the normalization",
+    expect="refuted",
+    kind="false",
+    repair="spwnn.scale-free",
+)
+def scale_free_as_printed() -> Iterator[Any]:
+    r"""The paper says that dividing by $\|M\|_F$ makes each direction's importance depend on relative size
+    alone.
+
+    We read "importance" as the cost $r_i$, which the penalty sums and the pacing compares with $\lambda$. The
+    weight $w_i$ is not normalized, so $r_i(tM) = t^{-p} r_i(M)$, and a change of units changes what is
+    selected. If importance means the shares $r_i / \sum_l r_l$, the sentence is true.
+    """
+    yield checks.equality(
+        lambda c: exact.costs([c.t * value for value in c.sigma], c.p),
+        lambda c: exact.costs(c.sigma, c.p),
+        at=[Case(sigma=[4, 1], p=Fraction(1, 2), t=100)],
+        given=lambda c: min(c.sigma) > 0 and c.t > 0 and 0 < c.p < 1,
+        name="Scale is ignored",
+        sides=("costs of tM", "costs of M"),
+    )
+
+
+@claim(
+    "spwnn.minimizer-exists",
+    title="The objective can lack a global minimum",
+    statement=r"\min_{M \ne 0}\; L(M) + \mu\sum_i \min(r_i, \lambda) \text{ is attained}",
+    hypotheses=r"$\mu, \lambda > 0$, $0 < p < 1$, and some entry is hidden.",
+    source="Eq. 2",
+    origin="extension",
+    expect="refuted",
+    kind="boundary",
+    repair="spwnn.bias-law",
+)
+def minimizer_exists() -> Iterator[Any]:
+    r"""The penalty vanishes as the matrix grows, so a hidden entry can lower it by running off to infinity.
+
+    Take a $2 \times 2$ matrix with three ones seen, at $p = 1/2$. Every completion has no loss, and the
+    penalty tends to 0 as the hidden entry grows. The objective is positive at each $M \ne 0$, so its infimum
+    0 is never reached. The paper does not claim otherwise. It means that the method rests on local minima.
+    """
+    yield checks.inequality(
+        0,
+        lambda c: exact.root_penalty_at_infinity(c.seen),
+        strict=True,
+        at=[Case(seen=[1, 1, 1])],
+        name="The infimum is positive, as a minimum would be",
+        sides=("zero", "limit of the uncapped penalty as the hidden entry grows"),
+    )
+
+    def penalty(c: Case, hidden: Fraction) -> Any:
+        return exact.root_penalty([c.seen[:2], [c.seen[2], hidden]])
+
+    yield checks.inequality(
+        lambda c: penalty(c, Fraction(c.seen[1] * c.seen[2], c.seen[0])),
+        lambda c: penalty(c, c.other),
+        at=[Case(seen=[1, 1, 1], other=100)],
+        name="The completion of rank one has the least penalty",
+        sides=("penalty at rank one", "penalty at another completion"),
+        scope=r"$\lambda = 1$, which caps nothing here",
+    )
+
+    def plot(_: np.random.Generator) -> Plot:
+        hidden = np.geomspace(0.1, 1000, 81).tolist()
+        values = [spwnn_penalty([[1, 1], [1, x]], p=0.5, threshold=1) for x in hidden]
+        title = "The completion of rank one, at 1, is only a local minimum"
+        return Plot(title, "hidden entry", "penalty", [Series("p = ½", hidden, values)], log_x=True)
+
+    yield checks.figure(plot)
