@@ -118,7 +118,9 @@ def _best_rank(smooth: _Trial, progress: Callable[[str], None]) -> tuple[int, _T
     """The least rank that predicts nearly as well as an ample one, and the best trial on the way."""
 
     def at(rank: int) -> _Trial:
-        return smooth.refitted(lambda fit: fit.at_rank(rank), lambda: progress(f"trying rank {rank}"))
+        return smooth.refitted(
+            lambda fit: fit.at_rank(rank), lambda: progress(f"finding the rank, trying {rank}")
+        )
 
     ranks, whole = range(smooth.fits[0].directions.shape[1] - 1), smooth.error_when_cut(None)
     ample = bisect_left(ranks, True, key=lambda rank: smooth.error_when_cut(rank) <= _RANK_SLACK * whole)

@@ -19,10 +19,21 @@ def test_text_is_the_same_however_it_was_stored(tmp_path, encoding, pack):
     assert file.byte_order_mark == (encoding in ("utf-8-sig", "utf-16"))
 
 
-@pytest.mark.parametrize("text", ["", "1,2\n?,4\n", "?,?,1\n?,?,?\n", "1::2::3\n4::5::1\n", "a\tb\n1\t\t\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "1,2\n?,4\n",
+        "a, b\n1.5, , 7\n−3, 4, ?\n",
+        "€,1\n",
+        "?,?,1\n?,?,?\n",
+        "1::2::3\n4::5::1\n",
+        "a\tb\n1\t\t\n",
+    ],
+)
 def test_short_files_of_numbers_and_signs_are_read(tmp_path, text):
     path = tmp_path / "small.csv"
-    path.write_text(text)
+    path.write_bytes(text.encode())
     assert read_text(path).text == text
 
 

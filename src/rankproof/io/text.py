@@ -1,6 +1,7 @@
 """Read a user's file as text, and write a user's text where a spreadsheet will open it."""
 
 import gzip
+import math
 import re
 import zlib
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from charset_normalizer import from_bytes
 from rankproof.errors import InputError
 
 MAX_BYTES = 1_000_000_000
-# A file of numbers has too few letters to tell more encodings apart, and is "messy" by any threshold.
+# In order of preference: a file of numbers has too few letters for its language to decide.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -40,7 +41,8 @@ def read_text(path: Path, *, max_bytes: int = MAX_BYTES) -> TextFile:
             raise InputError(f"{path} is a damaged gzip file: {error}") from error
     if len(content) > max_bytes:
         raise InputError(f"{path} unpacks to more than the limit of {max_bytes / 1e6:,.0f} MB")
-    match = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1).best()
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV in UTF-8")
     return TextFile(str(match).removeprefix("\ufeff"), match.encoding, match.bom, gzipped)

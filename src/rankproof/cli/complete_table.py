@@ -1,0 +1,137 @@
+"""`rankproof complete table`: the user's own file, with its gaps filled."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rankproof.errors import InputError
+
+from .common import stderr, stdout
+from .completing import refuse_overwrite, showing_progress
+
+if TYPE_CHECKING:
+    from rankproof.io.tables import Table
+
+_READING = "Reading the file"
+
+
+def _option(text: str, metavar: str, panel: str | None = None) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel=panel)
+
+
+def table(
+    file: Annotated[
+        Path, typer.Argument(help="A CSV file or an .xlsx workbook.", exists=True, dir_okay=False)
+    ],
+    out: Annotated[Path | None, _option("Where to write the filled copy.", "FILE")] = None,
+    holdout: Annotated[
+        float | None, _option("Hide this share of the seen cells and print the RMSE.", "F")
+    ] = None,
+    penalty: Annotated[str, _option("spwnn, nuclear, schatten, weighted or ratio.", "NAME")] = "spwnn",
+    seed: Annotated[int, typer.Option(help="Chooses the held-out cells.", min=0, metavar="N")] = 0,
+    max_iter: Annotated[int, typer.Option(help="The most steps of a fit.", min=1, metavar="N")] = 300,
+    sheet: Annotated[
+        str | None, _option("The sheet to fill, if not the first with gaps.", "NAME", _READING)
+    ] = None,
+    header: Annotated[int | None, _option("The row of column names, or 0 for none.", "ROW", _READING)] = None,
+    decimal: Annotated[str | None, _option("The decimal mark, . or ,", "MARK", _READING)] = None,
+    missing: Annotated[
+        list[str] | None, _option("A further mark of a gap, like -999.", "MARK", _READING)
+    ] = None,
+    keep: Annotated[
+        list[str] | None, _option("A column to leave out, by name or number.", "COLUMN", _READING)
+    ] = None,
+) -> None:
+    """Fill the gaps of a table of numbers. Everything else in the file comes back as it was."""
+    if out is None and holdout is None:
+        raise InputError("give --out FILE for the filled table, or --holdout 0.1 to measure the error")
+    if holdout is not None and not 0 < holdout < 1:
+        raise InputError(f"--holdout {holdout:g} must be a share between 0 and 1, such as 0.1")
+    if out is not None:
+        refuse_overwrite(out, file)
+
+    from rankproof.io.tables import WORKBOOK_SUFFIXES, Options, read_table
+    from rankproof.numerics.completion.imputer import PENALTIES, LowRankImputer
+
+    if penalty not in PENALTIES:
+        raise InputError(f"--penalty {penalty} is not one of {', '.join(PENALTIES)}")
+    suffixes = {path.suffix.lower() for path in (file, out or file)}
+    if len(suffixes) > 1 and suffixes & {*WORKBOOK_SUFFIXES, ".xls"} and file.suffix.lower() != ".xls":
+        raise InputError(
+            f"--out {out} must end in {file.suffix or '.csv'}: the file comes back in its own format"
+        )
+
+    with showing_progress() as show:
+        show("reading")
+        read = read_table(file, Options(sheet, header, decimal, missing or (), keep or ()))
+    stdout.print(f"Read {read.description}")
+    if read.empty:
+        stderr.print(
+            f"warning: nothing is seen in {', '.join(map(repr, read.empty))}: left empty", style="yellow"
+        )
+    imputer = LowRankImputer(penalty, max_iter=max_iter, random_state=seed % 2**32)
+    if holdout is not None:
+        _score(read, imputer, holdout, seed)
+    if out is not None:
+        _fill(read, imputer, out)
+
+
+def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
+    from rankproof.numerics.completion.imputer_holdout import holdout_errors
+
+    with showing_progress() as show:
+        imputer.set_params(progress=lambda message: show(f"holdout: {message}"))
+        try:
+            count, errors = holdout_errors(imputer, read.values, share, seed)
+        except ValueError as error:
+            raise InputError(f"--holdout: {error}") from error
+    stdout.print(f"RMSE on {count:,} hidden cells, in the table's units and in column standard deviations:")
+    for name, (plain, standardized) in errors.items():
+        stdout.print(f"  {name:<22}{plain:>12.4g}{standardized:>12.4g}")
+
+
+def _fill(read: "Table", imputer: Any, out: Path) -> None:
+    import numpy as np
+    import pandas as pd
+
+    filled, gaps = read.values, int(np.isnan(read.values).sum())
+    with showing_progress() as show:
+        if gaps:
+            frame = pd.DataFrame(read.values, read.places(), _distinct(read.columns), copy=False)
+            filled = imputer.set_params(progress=show).fit_transform(frame)
+            filled = _rounded(filled, imputer.holdout_error_)
+        show("writing")
+        withheld = read.write_filled(out, filled)
+    if gaps:
+        found = f"Exact rank {imputer.rank_}" if imputer.exact_ else f"Noisy, of rank about {imputer.rank_}"
+        error = f"; held-out error {imputer.holdout_error_:.2g} column standard deviations"
+        stdout.print(found if np.isnan(imputer.holdout_error_) else found + error)
+    if withheld:
+        stderr.print(
+            f"warning: gaps left because they are formulas or merged cells: {withheld:,}", style="yellow"
+        )
+    if read.formulas:
+        count = sum(map(len, read.formulas.values()))
+        stdout.print(
+            f"Text cells given an apostrophe, so that no spreadsheet runs them as formulas: {count:,}"
+        )
+    stdout.print(f"Wrote {out} with {gaps - withheld:,} {'cell' if gaps - withheld == 1 else 'cells'} filled")
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """scikit-learn refuses repeated column names."""
+    return names if len(set(names)) == len(names) else [f"{name} ({n})" for n, name in enumerate(names, 1)]
+
+
+def _rounded(filled: Any, error: float) -> Any:
+    """Keep two digits beyond the held-out error, which is a share of each column's deviation."""
+    import numpy as np
+
+    from rankproof.numerics.completion.imputer_rows import column_moments
+
+    for column, deviation in zip(filled.T, column_moments(filled)[1], strict=True):
+        if deviation > 0:
+            digits = 2 - int(np.floor(np.log10(deviation * np.fmax(error, 1e-8))))
+            column[:] = column.round(np.clip(digits, 0, 300))
+    return filled

@@ -1,0 +1,247 @@
+"""Read the numbers out of a user's CSV file or workbook, and write it back with its gaps filled."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from rankproof.errors import InputError
+from rankproof.numerics.completion.imputer_input import check_size
+
+from .tables_csv import SEPARATORS, CsvFile, defused
+from .tables_layout import Layout, find_layout
+from .tables_numbers import MISSING, Kind, Value, decimal_evidence, read_row, write_like
+from .tables_xlsx import Sheet, sheets
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+_SAMPLE_CELLS = 50_000
+
+Grid = list[Sequence[Value]]
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user says in place of a guess. `header` counts from 1, and 0 means that there is none."""
+
+    sheet: str | None = None
+    header: int | None = None
+    decimal: str | None = None
+    missing: Sequence[str] = ()
+    keep: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """The numeric part of a file, with NaN for each gap.
+
+    Attributes:
+        columns: A name for each column of `values`.
+        labels: The names of the columns of text or identifiers, which are not in `values`.
+        empty: The names of the columns without a value, which are not in `values` either.
+        description: One line on how the file was read.
+        formulas: The text cells of a CSV file that a spreadsheet would run, in their harmless form.
+    """
+
+    values: np.ndarray
+    columns: list[str]
+    labels: list[str]
+    empty: list[str]
+    description: str
+    formulas: dict[int, dict[int, Value]]
+    source: CsvFile | Sheet
+    layout: Layout
+    decimal: str
+    samples: list[Value]  # a seen cell from each column
+
+    def places(self) -> list[str]:
+        """Where each row of `values` stands in the file."""
+        return [self.source.place(row) for row in self.layout.rows]
+
+    def write_filled(self, out: Path, filled: np.ndarray) -> int:
+        """Write the file with its gaps taken from `filled`. Returns the number of gaps that had to stay."""
+        return self.source.write(out, self._changes(filled))
+
+    def _changes(self, filled: np.ndarray) -> Iterator[tuple[int, dict[int, Value]]]:
+        yield from self.formulas.items()
+        gaps, positions = np.isnan(self.values), self.layout.columns.tolist()
+        for row in np.flatnonzero(gaps.any(axis=1)):
+            columns = np.flatnonzero(gaps[row]).tolist()
+            cells = zip(columns, filled[row, columns].tolist(), strict=True)
+            yield (
+                self.layout.rows[row],
+                {positions[column]: self._cell(fill, column) for column, fill in cells},
+            )
+
+    def _cell(self, number: float, column: int) -> Value:
+        sample = self.samples[column]
+        return write_like(number, sample, self.decimal) if isinstance(self.source, CsvFile) else number
+
+
+class _NoNumbers(InputError):
+    pass
+
+
+def read_table(path: Path, options: Options | None = None) -> Table:
+    """Read a CSV file, or a workbook's first sheet of numbers that has a gap."""
+    options = options or Options()
+    if options.decimal not in (None, ".", ","):
+        raise InputError(f"--decimal {options.decimal} must be . or ,")
+    if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers", ".parquet"):
+        raise InputError(f"{path} is in a format that rankproof does not read: save it as .xlsx or CSV")
+    if path.suffix.lower() not in WORKBOOK_SUFFIXES:
+        if options.sheet is not None:
+            raise InputError(f"--sheet needs a workbook, and {path} is not one")
+        return _read(CsvFile.open(path), options)
+
+    every, first = sheets(path), None
+    if not (chosen := [sheet for sheet in every if options.sheet in (None, sheet.title)]):
+        raise InputError(f"{path} has no sheet {options.sheet!r}, only {_listed([s.title for s in every])}")
+    for sheet in chosen:
+        try:
+            table = _read(sheet, options)
+        except _NoNumbers:
+            continue
+        if np.isnan(table.values).any():
+            return table
+        first = first or table
+    if first is None:
+        raise InputError(f"{path} has no column of numbers in {_listed([sheet.title for sheet in chosen])}")
+    return first
+
+
+def _read(source: CsvFile | Sheet, options: Options) -> Table:
+    name = f"{source.path}, sheet {source.title!r}" if isinstance(source, Sheet) else str(source.path)
+    grid = _grid(source, name)
+    decimal = options.decimal or _decimal_mark(grid, source, name)
+    kinds, numbers = _read_cells(grid, decimal, options.missing)
+    if not (kinds == Kind.NUMBER).any():
+        raise _NoNumbers(f"{name} has no column of numbers" if kinds.any() else f"{name} is empty")
+    if options.header is not None and not 0 <= options.header < len(grid):
+        raise InputError(
+            f"--header {options.header} must be 0 or a row above the last of {name}, {len(grid)}"
+        )
+    if isinstance(source, Sheet):  # a sheet has no short rows
+        grid = [[*row, *[""] * (kinds.shape[1] - len(row))] for row in grid]
+    layout = find_layout(
+        grid, kinds, numbers, None if options.header is None else options.header - 1, options.keep
+    )
+    names = [name or f"column {column + 1}" for column, name in enumerate(layout.names)]
+    if unknown := set(options.keep) - set(layout.names) - {str(n + 1) for n in range(len(names))}:
+        raise InputError(f"--keep {unknown.pop()!r} is no column of {name}, which has {_listed(names)}")
+    values = numbers[np.ix_(layout.rows, layout.columns)]
+    if np.isnan(values).all():
+        raise _NoNumbers(f"{name} has no column of numbers")
+
+    if isinstance(source, CsvFile):
+        _check_widths(grid, layout, source)
+    if len(
+        wrong := np.argwhere((kinds[np.ix_(layout.rows, layout.columns)] == Kind.TEXT) | np.isinf(values))
+    ):
+        row, column = layout.rows[wrong[0, 0]], layout.columns[wrong[0, 1]]
+        raise InputError(
+            f"{name}, {source.place(row)}, column {layout.names[column] or int(column) + 1!r}: "
+            f"{grid[row][column]!r} is not a finite number. Mend it, give it to --missing if it marks a gap, "
+            "or give the column to --keep to leave it as it is"
+        )
+    texts = ((int(row), int(column), grid[row][column]) for row, column in np.argwhere(kinds == Kind.TEXT))
+    first_seen = layout.rows[np.isnan(values).argmin(axis=0)]
+    return Table(
+        values,
+        columns=[names[column] for column in layout.columns],
+        labels=[names[column] for column in layout.labels],
+        empty=[names[column] for column in layout.empty],
+        description=f"{name}: {_describe(source, layout, names, decimal, values)}",
+        formulas=defused(texts) if isinstance(source, CsvFile) else {},
+        source=source,
+        layout=layout,
+        decimal=decimal,
+        samples=[grid[row][column] for row, column in zip(first_seen, layout.columns, strict=True)],
+    )
+
+
+def _grid(source: CsvFile | Sheet, name: str) -> Grid:
+    def check(shape: tuple[int, int]) -> None:
+        try:
+            check_size(shape)
+        except ValueError as error:
+            raise InputError(f"{name}: {error}") from error
+
+    check(source.estimate_shape())
+    grid: Grid = []
+    width = 0
+    for row in source.rows():
+        grid.append(row)
+        if row:
+            check((len(grid), width := max(width, len(row))))
+    while grid and not grid[-1]:
+        grid.pop()
+    return grid
+
+
+def _decimal_mark(grid: Grid, source: CsvFile | Sheet, name: str) -> str:
+    sample = grid[:: max(sum(map(len, grid)) // _SAMPLE_CELLS, 1)]
+    proven, ambiguous = decimal_evidence(cell for row in sample for cell in row)
+    separator = source.separator if isinstance(source, CsvFile) else None
+    if len(proven) == 1:
+        return proven.pop()
+    if ambiguous and (proven or separator == ";" or ("," in ambiguous and separator != ",")):
+        row = next(i for i, row in enumerate(grid) if ambiguous in (str(cell).strip() for cell in row))
+        raise InputError(
+            f"{name}, {source.place(row)}: {ambiguous!r} may have a decimal mark or a thousands mark. "
+            "The other cells do not tell: name the decimal mark with --decimal . or --decimal ,"
+        )
+    return "," if separator == ";" and not proven else "."
+
+
+def _read_cells(grid: Grid, decimal: str, marks: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    shape = len(grid), max(map(len, grid), default=0)
+    kinds, numbers = np.zeros(shape, dtype=np.int8), np.full(shape, np.nan)
+    missing = MISSING | {mark.strip().lower() for mark in marks}
+    for index, row in enumerate(grid):
+        kinds[index, : len(row)], numbers[index, : len(row)] = read_row(row, decimal, missing)
+    marked = np.isin(numbers, read_row(marks, decimal, missing)[1])  # a number such as -999
+    kinds[marked], numbers[marked] = Kind.MARK, np.nan
+    return kinds, numbers
+
+
+def _check_widths(grid: Grid, layout: Layout, source: CsvFile) -> None:
+    """Refuse a row whose numbers may have slipped into other columns. A short row lacks its last cells."""
+    widths = np.array([len(grid[row]) for row in layout.rows])
+    usual = np.bincount(widths).argmax()
+    if source.separator != " ":
+        usual = max(usual, len(grid[layout.header])) if layout.header is not None else usual
+    for row in layout.rows[widths != usual]:
+        if source.separator == " " or "".join(map(str, grid[row][usual:])).strip():
+            raise InputError(
+                f"{source.path}, {source.place(row)} has {len(grid[row])} fields, and the others {usual}: "
+                "quote a field that holds the separator, and mark each gap, for example with NA"
+            )
+
+
+def _describe(
+    source: CsvFile | Sheet, layout: Layout, names: list[str], decimal: str, values: np.ndarray
+) -> str:
+    parts = []
+    if isinstance(source, CsvFile):
+        parts += [
+            f"split by {SEPARATORS[source.separator]}",
+            "decimal " + {".": "point", ",": "comma"}[decimal],
+        ]
+    parts.append("no header" if layout.header is None else f"header on {source.place(layout.header)}")
+    parts.append(
+        f"{len(values):,} × {values.shape[1]:,} numbers from {source.place(layout.rows[0])} "
+        f"to {source.place(layout.rows[-1])}, of which {np.isnan(values).sum():,} missing"
+    )
+    if layout.labels:
+        parts.append(f"labels {_listed([names[column] for column in layout.labels])}")
+    if layout.summaries:
+        parts.append(
+            f"totals on {_listed([source.place(row) for row in layout.summaries], quote=False)} left out"
+        )
+    return "; ".join(parts)
+
+
+def _listed(names: Sequence[str], *, quote: bool = True, most: int = 8) -> str:
+    shown = ", ".join(map(repr, names[:most]) if quote else names[:most])
+    return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown
