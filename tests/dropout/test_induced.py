@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 import torch
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from scipy.optimize import minimize
 
 from rankproof.numerics import (
@@ -19,7 +19,7 @@ from rankproof.numerics.dropout.levelling import levelling_rotation
 from rankproof.strategies import vectors
 from rankproof.strategies.networks import networks
 
-QUICK = settings(max_examples=60, deadline=None, derandomize=True, database=None)
+QUICK = settings(max_examples=60, deadline=None, derandomize=True, database=None, phases=[Phase.generate])
 
 
 def problem(rank, seed=0):
@@ -125,7 +125,7 @@ def test_no_network_beats_the_bracket_of_its_own_map(case):
     found = induced_regularizer(matrix, widths, case.cov, keep=case.keep)
     assert_factorizes(found.weights, matrix, widths)
     rounding = 1e-7 * dropout_regularizer(
-        [abs(layer) for layer in found.weights], abs(case.cov), keep=case.keep
+        [abs(layer) for layer in found.weights], np.diag(case.cov.diagonal()), keep=case.keep
     )
     assert dropout_regularizer(found.weights, case.cov, keep=case.keep) == pytest.approx(
         found.upper, abs=rounding
