@@ -22,7 +22,7 @@ from rankproof.numerics.dropout.regularizer import noise_energy
 from rankproof.numerics.dropout.sampling import dropout_network, seeded_torch
 
 MOMENTUM = 0.9
-SNAPSHOTS = 40
+SNAPSHOT_STRIDE = 25
 
 
 class Snapshot(NamedTuple):
@@ -42,9 +42,19 @@ def orthogonal_start(widths: Sequence[int], rng: np.random.Generator, gain: floa
 
 
 def exact_descent(
-    weights: Iterable[Matrix], cov: Matrix, cross_cov: Matrix, *, keep: Keep, steps: int, rate: float
+    weights: Iterable[Matrix],
+    cov: Matrix,
+    cross_cov: Matrix,
+    *,
+    keep: Keep,
+    steps: int,
+    rate: float,
+    tolerance: float = 0.0,
 ) -> list[Snapshot]:
-    """Gradient descent with momentum on tr(M C Mᵀ) − 2⟨M, C_yx⟩ + R: the dropout objective less E‖y‖²."""
+    """Gradient descent with momentum on tr(M C Mᵀ) − 2⟨M, C_yx⟩ + R: the dropout objective less E‖y‖².
+
+    It stops early once no entry of the gradient or of the momentum exceeds `tolerance`.
+    """
     layers = [torch.tensor(layer, requires_grad=True) for layer in float_weights(weights)]
     moment = torch.tensor(float_cov(cov, layers[0].shape[1]))
     cross = torch.tensor(float_matrix(cross_cov, "cross_cov"))
@@ -57,7 +67,7 @@ def exact_descent(
         regularizer = noise_energy(layers[0] @ moment @ layers[0].T, layers[1:], variances)
         return ((matrix @ moment - 2 * cross) * matrix).sum() + regularizer
 
-    return _descend(layers, objective, [rate] * steps)
+    return _descend(layers, objective, [rate] * steps, tolerance)
 
 
 def dropout_sgd(
@@ -84,7 +94,9 @@ def dropout_sgd(
         return _descend(list(model.parameters()), objective, [rate * (1 - t / steps) for t in range(steps)])
 
 
-def _descend(layers: Sequence[Tensor], objective: Callable[[], Tensor], rates: list[float]) -> list[Snapshot]:
+def _descend(
+    layers: Sequence[Tensor], objective: Callable[[], Tensor], rates: list[float], tolerance: float = 0.0
+) -> list[Snapshot]:
     """The heavy-ball steps of `torch.optim.SGD`, whose import of the compiler would outlast the training."""
 
     def snapshot(step: int) -> Snapshot:
@@ -100,6 +112,8 @@ def _descend(layers: Sequence[Tensor], objective: Callable[[], Tensor], rates: l
         with torch.no_grad():
             for layer, velocity, gradient in zip(layers, velocities, gradients, strict=True):
                 layer.sub_(velocity.mul_(MOMENTUM).add_(gradient), alpha=rate)
-        if step % max(1, len(rates) // SNAPSHOTS) == 0 or step == len(rates):
+        if step % SNAPSHOT_STRIDE == 0 or step == len(rates):
             history.append(snapshot(step))
+            if all(part.abs().max() <= tolerance for part in (*gradients, *velocities)):
+                break
     return history

@@ -18,8 +18,8 @@ ROWS = 64
 EXACT, SGD = "Descent on the exact objective", "SGD through torch.nn.Dropout"
 TOLERANCES = {EXACT: 1e-3, SGD: 5e-2}  # on the map's relative error and on the equalization gap
 SCOPES = {
-    EXACT: "1,000 steps at rate 0.02",
-    SGD: "2,000 steps on batches of 256, at a rate falling from 0.01 to zero",
+    EXACT: "rate 0.05, until the gradient is below 1e-6 or for 5,000 steps",
+    SGD: "1,500 steps on batches of 1,024, at a rate falling from 0.04 to zero",
 }
 
 
@@ -54,9 +54,11 @@ def train(problem: Problem, method: str, seed: int) -> Run:
     cov, cross_cov = x.T @ x / ROWS, y.T @ x / ROWS
     start = orthogonal_start(problem.widths, rng)
     if method == EXACT:
-        history = exact_descent(start, cov, cross_cov, keep=problem.keep, steps=1000, rate=0.02)
+        history = exact_descent(
+            start, cov, cross_cov, keep=problem.keep, steps=5000, rate=0.05, tolerance=1e-6
+        )
     else:
-        history = dropout_sgd(start, x, y, keep=problem.keep, steps=2000, rate=0.01, batch=256, rng=rng)
+        history = dropout_sgd(start, x, y, keep=problem.keep, steps=1500, rate=0.04, batch=1024, rng=rng)
     return Run(cov, cross_cov, history)
 
 
