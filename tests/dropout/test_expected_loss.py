@@ -1,5 +1,7 @@
 import copy
+import re
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -219,3 +221,10 @@ def test_both_trainers_find_the_scalar_optimum():
 def test_divergence_names_the_step():
     with pytest.raises(FloatingPointError, match=r"at step \d+: lower rate=1000000"):
         exact_descent([[[2.0]], [[2.0]]], [[1]], [[1]], keep=0.5, steps=50, rate=1e6)
+
+
+def test_the_manuals_code_runs():
+    manual = (Path(__file__).parents[2] / "docs/networks.md").read_text(encoding="utf-8")
+    namespace = {}
+    exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), namespace)
+    assert namespace["model"][0].weight.grad.abs().sum() > 0
