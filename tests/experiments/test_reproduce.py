@@ -196,6 +196,15 @@ def test_published_outputs_derive_from_the_record(toy, reports, tmp_path):
         assert (tmp_path / "again" / name).read_bytes() == (reports / name).read_bytes()
 
 
+@pytest.mark.parametrize(("edits", "label"), [({}, "def5678"), ({"code": "other"}, "abc1234+changes")])
+def test_publishing_names_the_commit_only_if_it_holds_the_runs_code(toy, reports, monkeypatch, edits, label):
+    toy("--all")
+    toy.edit_stored(commit="abc1234+changes", **edits)
+    monkeypatch.setattr(provenance, "commit", lambda _: "def5678")
+    toy("--publish", "--no-run")
+    assert {run.commit for run in store.published("toy")} == {label}
+
+
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_an_interrupted_command_loses_no_finished_cell(toy, stop):
     (toy.marks / "hold-2-tame").touch()

@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from rankproof.errors import InputError
@@ -46,11 +47,19 @@ def publish(experiment: Experiment, runs: Sequence[Run]) -> list[Path]:
     """Make these runs the package's record, beside its runs under other protocols, and derive the outputs."""
     fresh = {run.identity for run in runs}
     grids = {cell.identity for protocol in experiment.protocols for cell in experiment.grid(protocol)}
-    record = [*runs, *(run for run in store.published(experiment.name) if run.identity in grids - fresh)]
+    kept = [run for run in store.published(experiment.name) if run.identity in grids - fresh]
+    record = [*map(_relabelled, runs), *kept]
     require_writable(reports_folder(), [*files(experiment, record), INDEX])
     path = store.RECORDS / f"{experiment.name}.json"
     store.write(path, record)
     return [path, *write_published([experiment], reports_folder(), index=True)]
+
+
+def _relabelled(run: Run) -> Run:
+    """A run of uncommitted code takes the label of the commit that has since come to hold that code."""
+    if run.commit.endswith("+changes") and run.code == provenance.fingerprint(run.function):
+        return replace(run, commit=provenance.commit(run.function))
+    return run
 
 
 def write_published(chosen: Sequence[Experiment], folder: Path, *, index: bool) -> list[Path]:
