@@ -10,7 +10,7 @@ from typing import Any
 from .errors import InputError
 
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
-DEFAULT_TIMEOUT = 120.0
+DEFAULT_TIMEOUT = 60.0
 
 
 class Verdict(StrEnum):

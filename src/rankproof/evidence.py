@@ -72,4 +72,3 @@ class Evidence:
     replay: str = ""  # the command that repeats a random check
     location: str = ""  # file:line
     rejects: list[str] = field(default_factory=list)  # mutants that this check was seen to reject
-    seconds: float = 0.0

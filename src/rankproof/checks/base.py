@@ -45,6 +45,7 @@ class Check(Located, ABC):
 
     method: Method = Method.NUMERIC  # as reported if it crashes
     searches = False  # more effort, or another seed, tries more cases
+    certificate = False  # the cases that pass are stored, for `rankproof recheck`
 
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -56,3 +57,15 @@ class Check(Located, ABC):
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""
         raise Mismatch("this check stores no counterexample")
+
+    def reprove(self, stored: Evidence) -> None:
+        """Close a stored derivation again, and raise `Mismatch` if it does not come out the same."""
+        fresh = self.close()
+        if fresh is None or fresh.outcome is not stored.outcome:
+            raise Mismatch("it does not close")
+        if (fresh.proof, fresh.closed, fresh.trusted) != (stored.proof, stored.closed, stored.trusted):
+            raise Mismatch("it closes, but its conclusion or its reach is not the stored one")
+
+    def close(self) -> Evidence | None:
+        """The symbolic part of the check alone, if it has one."""
+        return None

@@ -40,7 +40,6 @@ class CasewiseCheck(Check):
     default_examples = 200
     default_sides = ("left side", "right side")
     default_method: Method | None = None
-    certificate = False  # store the cases that pass, for `rankproof recheck`
 
     def __init__(self, name: str, options: CaseOptions) -> None:
         super().__init__(options.get("name", name))

@@ -63,6 +63,9 @@ class Statement(Check):
             return self._proved(rule, len(tally.passed))
         return self._searched(tally, obstacle)
 
+    def close(self) -> Evidence | None:
+        return self._proved(rule, 0) if (rule := self.step.close()) else None
+
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         named = stored_case(witness)
         values = {unknown: named.get(str(unknown)) for unknown in unknowns_of(self.whole)}

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from ..errors import InputError
-from . import complete_ratings, complete_table, inspect, reproduce
+from . import claims, complete_ratings, complete_table, inspect, reproduce
 from .common import stderr
 
 app = typer.Typer(
@@ -14,6 +14,11 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(claims.verify)
+app.command("list")(claims.list_claims)
+app.command()(claims.show)
+app.command()(claims.recheck)
+app.command()(claims.fuzz)
 app.command()(reproduce.reproduce)
 app.command()(inspect.inspect)
 

@@ -1,0 +1,216 @@
+"""``rankproof verify``, ``list``, ``show``, ``recheck`` and ``fuzz``."""
+
+import os
+import secrets
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from ..claims import HOLDS, Verdict
+from ..errors import InputError
+from ..summary import explain, explain_evidence, headline
+from .common import DEFAULT_OUT, stderr, stdout
+
+if TYPE_CHECKING:
+    from ..engine.catalogue import Catalogue
+    from ..results import ClaimResult, Results
+
+MAX_DEFAULT_JOBS = 8
+
+Targets = Annotated[
+    list[str] | None,
+    typer.Argument(
+        metavar="[ID-or-prefix | FILE.py ...]",
+        help="Claims, or claims files. A claims file is code, and is run.",
+    ),
+]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Claims checked at a time.", show_default="one a core")]
+
+
+def verify(
+    targets: Targets = None,
+    out: Annotated[
+        Path, typer.Option(help="Folder for index.html, README.md and results.json.")
+    ] = DEFAULT_OUT,
+    seed: Annotated[int, typer.Option(help="Every random check derives its seed from this one.")] = 0,
+    jobs: Jobs = None,
+    thorough: Annotated[bool, typer.Option("--thorough", help="Search ten times as many cases.")] = False,
+    timeout: Annotated[float | None, typer.Option(min=0.001, help="Seconds allowed to each check.")] = None,
+) -> None:
+    """Check claims and write the report. Exits with 1 if a verdict is not the expected one."""
+    from ..engine import runner
+    from ..io.outputs import require_writable, write_outputs
+    from ..verdicts import judge
+
+    require_writable(out, ["index.html", "README.md", "results.json"])
+    catalogue, ids = _selection(targets)
+    with _progress() as progress:
+        task = progress.add_task("Checking", total=len(catalogue.with_uses(ids)))
+
+        def announce(claim: "ClaimResult", seconds: float) -> None:
+            verdict, _ = judge(claim.evidence, has_mutants=bool(claim.mutants))
+            # Whether a closed derivation is a proof depends on claims that may still be running.
+            state = HOLDS if verdict in (Verdict.PROVED, Verdict.SUPPORTED) else verdict
+            progress.console.print(f"{state:>14}  {claim.id}  ({seconds:.1f} s)", style="dim")
+            progress.advance(task)
+
+        results = runner.verify(
+            catalogue,
+            ids,
+            seed=seed,
+            jobs=_jobs(jobs),
+            thorough=thorough,
+            timeout=timeout,
+            on_result=announce,
+        )
+    _summarize(results, named=ids if targets else [])
+    write_outputs(out, {"results.json": results.to_json()})
+    raise typer.Exit(0 if results.as_expected else 1)
+
+
+def list_claims(targets: Targets = None) -> None:
+    """List the claims with their expected verdicts. Checks nothing."""
+    catalogue, ids = _selection(targets)
+    width = max(map(len, ids))
+    for about in (catalogue.entries[id].about for id in ids):
+        expected = about.expected + (f" ({about.kind})" if about.kind else "")
+        stdout.print(f"{about.id:<{width}}  {expected:<18}  {about.title}".rstrip())
+
+
+def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) -> None:
+    """Show a claim's statement, hypotheses and place in its paper. Checks nothing."""
+    catalogue, ids = _selection(targets)
+    for about in (catalogue.entries[id].about for id in ids):
+        stdout.print(f"{about.id}  {about.title}", style="bold")
+        fields = {
+            "statement": about.statement,
+            "hypotheses": about.hypotheses,
+            "source": about.source + ("" if about.origin == "stated" else f" ({about.origin})"),
+            "expected": about.expected + (f" ({about.kind})" if about.kind else ""),
+            "uses": ", ".join(about.uses),
+            "repair": about.repair,
+            "file": about.location,
+        }
+        for name, value in fields.items():
+            if value:
+                stdout.print(f"  {name:<11} {value.strip()}")
+        stdout.print(f"\n{about.explanation}\n" if about.explanation else "")
+
+
+def recheck(
+    results: Annotated[Path, typer.Argument(metavar="RESULTS.json")],
+    claims: Annotated[
+        list[Path] | None, typer.Option(help="The claims file of the run. It is code, and is run.")
+    ] = None,
+    jobs: Jobs = None,
+) -> None:
+    """Recompute stored counterexamples, certificates and derivations. Exits with 1 if one does not stand."""
+    from ..engine import recheck as engine
+    from ..engine.catalogue import build_catalogue
+    from ..results import read_results
+
+    stored = read_results(results)
+    with stderr.status("Recomputing"):
+        catalogue = build_catalogue(
+            [str(path) for path in claims or []], [claim.id for claim in stored.claims]
+        )
+        reports = engine.recheck(stored, catalogue, jobs=_jobs(jobs))
+    for report in reports:
+        for problem in report.problems:
+            stdout.print(f"rejected  {report.id}: {problem}", style="red")
+    confirmed = sum((report.confirmed for report in reports), Counter[str]())
+    counts = ", ".join(
+        _count(confirmed[kind], kind) for kind in ("counterexample", "certificate", "derivation")
+    )
+    rejected = sum(bool(report.problems) for report in reports)
+    stdout.print(
+        f"Confirmed {counts}. " + (f"Rejected {_count(rejected, 'claim')}." if rejected else "All stand.")
+    )
+    raise typer.Exit(1 if rejected else 0)
+
+
+def fuzz(
+    targets: Targets = None,
+    seconds: Annotated[float, typer.Option(min=0.001, help="How long to search, after loading.")] = 60,
+    seed: Annotated[int | None, typer.Option(help="The first seed.", show_default="a fresh one")] = None,
+    jobs: Jobs = None,
+) -> None:
+    """Search the claims that should hold for counterexamples, on fresh seeds. Exits with 1 on a find."""
+    from ..engine import fuzzing
+
+    catalogue, ids = _selection(targets)
+    ids = [
+        id for id in ids if catalogue.entries[id].about.expected in (HOLDS, Verdict.PROVED, Verdict.SUPPORTED)
+    ]
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    done = []
+    with _progress() as progress:
+        task = progress.add_task(f"Searching from seed {seed}", total=len(ids))
+        for result in fuzzing.fuzz(catalogue, ids, seconds=seconds, seed=seed, jobs=_jobs(jobs)):
+            done.append(result)
+            progress.advance(task)
+    if not any(result.searchable or result.failure for result in done):
+        raise InputError("none of these claims is expected to hold and draws its cases with over=")
+    failures = [(result.id, result.failure) for result in done if result.failure]
+    for id, failure in failures:
+        stdout.print(id, style="bold red")
+        for line in (*explain_evidence(failure), f"replay: {failure.replay}"):
+            stdout.print(f"  {line}")
+    searched = [result for result in done if result.searches]
+    stdout.print(
+        f"{_count(sum(result.searches for result in searched), 'search')} of {_count(len(searched), 'claim')} "
+        f"from seed {seed}: "
+        + (f"{_count(len(failures), 'claim')} did not pass." if failures else "no counterexample.")
+    )
+    if missed := sum(result.searchable and not result.searches for result in done):
+        stdout.print(f"The time ran out before {_count(missed, 'claim')}: raise --seconds.", style="yellow")
+    raise typer.Exit(1 if failures else 0)
+
+
+def _selection(targets: list[str] | None) -> tuple["Catalogue", list[str]]:
+    from ..engine.catalogue import build_catalogue, split_targets
+
+    files, patterns = split_targets(targets or [])
+    with stderr.status("Loading the claims"):
+        catalogue = build_catalogue(files, patterns)
+    return catalogue, catalogue.select(patterns)
+
+
+def _jobs(jobs: int | None) -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return jobs or min(cores or 1, MAX_DEFAULT_JOBS)
+
+
+def _progress() -> Progress:
+    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
+    return Progress(*columns, console=stderr, transient=True)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("h") else "s")
+
+
+def _summarize(results: "Results", named: list[str]) -> None:
+    """Claims that were asked for by name, and all surprises, are told one by one."""
+    for claim in results.claims:
+        if claim.id in named or not claim.as_expected:
+            stdout.print(headline(claim), style="bold" if claim.as_expected else "bold red")
+            if not claim.as_expected or claim.note or claim.rests_on or claim.verdict is Verdict.REFUTED:
+                for line in explain(claim):
+                    stdout.print(f"  {line}")
+            elif any(evidence.random for evidence in claim.evidence):
+                stdout.print(f"  replay: {claim.replay}", style="dim")
+    verdicts = Counter(claim.verdict for claim in results.claims)
+    kinds = Counter(c.about.kind for c in results.claims if c.verdict is Verdict.REFUTED and c.about.kind)
+    by_kind = f" ({', '.join(f'{kind} {n}' for kind, n in kinds.most_common())})" if kinds else ""
+    counts = (f"{verdicts[v]} {v}{by_kind * (v is Verdict.REFUTED)}" for v in Verdict if verdicts[v])
+    stdout.print(f"\n{_count(len(results.claims), 'claim')}: {', '.join(counts)}.", style="bold")
+    if mutants := [mutant.caught for claim in results.claims for mutant in claim.mutants]:
+        stdout.print(f"{sum(mutants)} of {_count(len(mutants), 'mutant')} caught.")
+    if surprises := sum(not claim.as_expected for claim in results.claims):
+        stdout.print(f"{_count(surprises, 'claim')} did not come out as expected.", style="red")
+    else:
+        stdout.print("Every verdict is the expected one.", style="green")

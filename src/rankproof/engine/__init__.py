@@ -1,0 +1,1 @@
+"""Loading claims, running them in workers, and recomputing what a run stored."""

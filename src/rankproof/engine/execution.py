@@ -1,0 +1,137 @@
+"""What a worker does with one claim: build its checks, run them, and try them on its mutants."""
+
+import hashlib
+import inspect
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+
+from ..checks.base import Check, Context
+from ..checks.observations import Illustration
+from ..checks.storage import show
+from ..claims import Claim
+from ..evidence import Evidence, Method, Outcome
+from ..figures import Figure
+from ..results import ClaimResult, MutantResult, figure_from, plain
+from .catalogue import IMPORT_SECONDS, Entry
+from .loading import describe, load, shown
+from .workers import Interrupted, Watch
+
+REJECTIONS = (Outcome.VIOLATED, Outcome.UNCLOSED, Outcome.NOT_SHOWN)  # a crash or a time-out is no catch
+FIRST_GLANCE = 0.15  # most mutants fall to a short search, and one that is passed costs all of it
+
+
+class Examiner:
+    def __init__(
+        self, watch: Watch, entry: Entry, *, effort: float = 1.0, timeout: float | None = None
+    ) -> None:
+        watch.begin("import", IMPORT_SECONDS)
+        self.claim: Claim = next(claim for claim in load(entry.file) if claim.about.id == entry.about.id)
+        self.watch, self.entry, self.effort = watch, entry, effort
+        self.seconds = timeout or entry.about.timeout * max(effort, 1)
+
+    def build(self, mutant: str | None = None) -> tuple[list[Check], list[Illustration], Evidence | None]:
+        """The checks and figures that the claim's function yields, and its failure if it did not finish."""
+        about = self.claim.about
+        items: list[Check | Illustration] = []
+        failure = None
+        try:
+            self.watch.begin(f"build {mutant}", self.seconds)
+            np.random.seed(0)  # for claims that draw their data from numpy's global state
+            yielded = self.claim.function(**(self.claim.mutants[mutant] if mutant is not None else {}))
+            for item in [yielded] if isinstance(yielded, Check) else yielded or ():
+                if not isinstance(item, Check | Illustration):
+                    problem = TypeError(f"a claim yields the checks of rankproof.checks, not {item!r}")
+                    if inspect.isgenerator(yielded):
+                        yielded.throw(problem)  # so that the traceback has the line of the yield
+                    raise problem
+                items.append(item)
+        except (Exception, SystemExit) as error:
+            failure = _failure(error, Method.NUMERIC, "The claim's function", about.file, about.line)
+        checks = [item for item in items if isinstance(item, Check)]
+        return checks, [item for item in items if isinstance(item, Illustration)], failure
+
+    def context(self, seed: int, position: int, effort: float = 1.0, *, mutant: bool = False) -> Context:
+        """A check's seed depends on the run's seed, the claim's id and its position, and on nothing else."""
+        digest = hashlib.sha256(f"{seed} {self.claim.about.id} {position}".encode()).digest()
+        return Context(int.from_bytes(digest[:4]), self.effort * effort, mutant)
+
+    def run(self, check: Check, context: Context, step: str) -> Evidence:
+        try:
+            self.watch.begin(step, self.seconds)
+            evidence = check.run(context)
+            evidence.figures = [_storable(figure) for figure in evidence.figures]
+        except (Exception, SystemExit) as error:
+            return _failure(error, check.method, check.name, check.file, check.line)
+        evidence.name, evidence.location = check.name, f"{shown(check.file)}:{check.line}"
+        return evidence
+
+    def examine(self, seed: int) -> ClaimResult:
+        checks, illustrations, failure = self.build()
+        evidence = [self.run(check, self.context(seed, i), f"check {i}") for i, check in enumerate(checks)]
+        result = ClaimResult(self.entry.about, evidence + ([failure] if failure else []))
+        if evidence and all(item.outcome is Outcome.PASSED for item in result.evidence):
+            result.mutants = self._try_mutants(evidence, seed)
+        for i, item in enumerate(illustrations):
+            try:
+                self.watch.begin(f"figure {i}", self.seconds)
+                result.figures.append(_storable(item.draw(self.context(seed, -1 - i).rng())))
+            except Exception as error:
+                result.evidence.append(_failure(error, Method.NUMERIC, "A figure", item.file, item.line))
+        return result
+
+    def _try_mutants(self, evidence: list[Evidence], seed: int) -> list[MutantResult]:
+        """Try pairs of a check and a mutant until each check has rejected one and each mutant is caught."""
+        mutants = [MutantResult(name, _change(overrides)) for name, overrides in self.claim.mutants.items()]
+        pairs = []
+        for mutant in mutants:
+            checks, _, failure = self.build(mutant.name)
+            if failure or len(checks) != len(evidence):
+                mutant.detail = failure.detail if failure else "It yields a different number of checks."
+                continue
+            efforts = [
+                (i, e) for i, c in enumerate(checks) for e in ((FIRST_GLANCE, 1) if c.searches else (1,))
+            ]
+            pairs += [
+                (checks[i].searches and effort == 1, i, effort, checks[i], mutant) for i, effort in efforts
+            ]
+
+        def worth(pair: tuple[bool, int, float, Check, MutantResult]) -> int:
+            return (not evidence[pair[1]].rejects) + (not pair[4].caught)
+
+        while pairs := [pair for pair in pairs if worth(pair)]:
+            pair = min(pairs, key=lambda pair: (pair[0], -worth(pair), pair[1]))
+            pairs.remove(pair)
+            _, i, effort, check, mutant = pair
+            found = self.run(check, self.context(seed, i, effort, mutant=True), f"{mutant.name} {i} {effort}")
+            if not mutant.caught and found.outcome is not Outcome.PASSED:
+                mutant.detail = found.detail
+            if found.outcome in REJECTIONS:
+                mutant.caught = True
+                mutant.by.append(check.name)
+                evidence[i].rejects.append(mutant.name)
+        return mutants
+
+
+def _failure(error: BaseException, method: Method, name: str, file: str, line: int) -> Evidence:
+    location = f"{shown(file)}:{line}"
+    if isinstance(error, Interrupted):
+        outcome, detail = Outcome.UNDECIDED if error.timed_out else Outcome.ERROR, f"{location}: it {error}"
+    else:
+        outcome, detail = Outcome.ERROR, describe(error, file, line)
+    return Evidence(method, outcome, "nothing", detail.replace("$", r"\$"), name=name, location=location)
+
+
+def _storable(figure: Figure) -> Figure:
+    if not isinstance(figure, Figure):
+        raise TypeError(f"a figure is a Plot, a Heatmap or a Table of rankproof.figures, not {figure!r}")
+    return figure_from(json.loads(json.dumps(plain(asdict(figure)))))
+
+
+def _change(overrides: Mapping[str, Any]) -> str:
+    return ", ".join(
+        f"{key} = {getattr(value, '__name__', None) or show(value)}" for key, value in overrides.items()
+    )

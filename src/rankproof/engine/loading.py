@@ -1,0 +1,63 @@
+"""Import claims files. A claims file is code, and importing it runs it."""
+
+import hashlib
+import importlib
+import importlib.util
+import pkgutil
+import sys
+import traceback
+from pathlib import Path
+
+from ..claims import REGISTRY, Claim
+from ..errors import InputError
+from ..papers import PAPERS
+
+PACKAGE = Path(__file__).parents[1]
+
+
+def load(file: str | None) -> list[Claim]:
+    """The claims that a file declares, or with None those of the two papers."""
+    if file is None:
+        packages = [importlib.import_module(f"rankproof.papers.{paper}") for paper in PAPERS]
+        names = [info.name for p in packages for info in pkgutil.iter_modules(p.__path__, f"{p.__name__}.")]
+        return [claim for name in names for claim in vars(importlib.import_module(name)).get(REGISTRY, [])]
+    path = Path(file).resolve()
+    # A name of its own, so that a file called random.py hides nothing, and the same wherever the file is moved.
+    name = f"rankproof_claims_{hashlib.sha256(path.name.encode()).hexdigest()[:8]}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    if spec is None or spec.loader is None:
+        raise InputError(f"{file} is not a Python file")
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    sys.path.append(str(path.parent))
+    try:
+        exec(
+            compile(path.read_bytes(), path, "exec"), vars(module)
+        )  # no cached bytecode: an edit counts at once
+    except InputError as error:
+        raise InputError(str(error).replace(str(path), shown(path))) from error
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{describe(error, str(path))} (the file failed to import)") from error
+    return list(vars(module).get(REGISTRY, []))
+
+
+def is_builtin(file: str | Path) -> bool:
+    return Path(file).resolve().is_relative_to(PACKAGE.resolve())
+
+
+def shown(file: str | Path) -> str:
+    """A path as a report may show it: from the package or the working directory, where possible."""
+    path = Path(file).resolve()
+    for root in (PACKAGE.resolve().parent if is_builtin(path) else None, Path.cwd()):
+        if root and path.is_relative_to(root):
+            return path.relative_to(root).as_posix()
+    return str(path)
+
+
+def describe(error: BaseException, file: str, line: int = 1) -> str:
+    """``file:line: Type: message``, at the last line of `file` that was running, or else at `line`."""
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    message = str(error)
+    if isinstance(error, SyntaxError) and error.filename == file:
+        lines, message = [error.lineno], error.msg
+    notes = "".join(f", {note}" for note in getattr(error, "__notes__", []))
+    return f"{shown(file)}:{lines[-1] if lines else line}: {type(error).__name__}: {message}{notes}"

@@ -1,0 +1,14 @@
+"""Imported once by the fork server, so that no worker pays for loading the papers and their libraries."""
+
+import contextlib
+import gc
+
+from .loading import load
+
+with contextlib.suppress(Exception):  # a worker meets the same error, and can report it
+    import cvxpy  # noqa: F401
+    import torch._dynamo  # noqa: F401  (torch.optim imports it on first use)
+
+    load(None)
+
+gc.freeze()  # keeps the collector from copying the shared pages into each worker

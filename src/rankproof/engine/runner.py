@@ -1,0 +1,83 @@
+"""Run claims, each in a worker of its own, and settle their verdicts."""
+
+import platform
+import shlex
+import time
+from collections.abc import Callable, Sequence
+from importlib import metadata
+
+from .. import __version__
+from ..results import ClaimResult, Results
+from ..verdicts import settle
+from .catalogue import Catalogue, Entry
+from .workers import Watch, run_jobs
+
+THOROUGH_EFFORT = 10.0
+LIBRARIES = ("cvxpy", "hypothesis", "numpy", "python-flint", "scipy", "sympy", "torch", "z3-solver")
+
+
+def verify(
+    catalogue: Catalogue,
+    ids: Sequence[str],
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    thorough: bool = False,
+    timeout: float | None = None,
+    on_result: Callable[[ClaimResult, float], None] | None = None,
+) -> Results:
+    """Check these claims and those that they use. `on_result` gets each one's evidence and its CPU seconds."""
+    entries = catalogue.with_uses(ids)
+    claims = examine(
+        catalogue, entries, seed=seed, jobs=jobs, thorough=thorough, timeout=timeout, on_result=on_result
+    )
+    settle(claims)
+    return Results(seed, claims, thorough, catalogue.files, _environment())
+
+
+def examine(
+    catalogue: Catalogue,
+    entries: Sequence[Entry],
+    *,
+    seed: int = 0,
+    jobs: int = 1,
+    thorough: bool = False,
+    timeout: float | None = None,
+    on_result: Callable[[ClaimResult, float], None] | None = None,
+) -> list[ClaimResult]:
+    """The evidence on each entry, in their order, without verdicts."""
+    arguments = [(entry, seed, THOROUGH_EFFORT if thorough else 1.0, timeout) for entry in entries]
+    finished = {}
+    for position, (result, seconds) in run_jobs(_examine, arguments, jobs=jobs):
+        result.replay = replay_command(catalogue, entries[position], seed, thorough=thorough)
+        for evidence in result.evidence:
+            evidence.replay = result.replay if evidence.random else ""
+        finished[position] = result
+        if on_result:
+            on_result(result, seconds)
+    return [finished[position] for position in range(len(entries))]
+
+
+def replay_command(catalogue: Catalogue, entry: Entry, seed: int, *, thorough: bool = False) -> str:
+    files = catalogue.files if entry.file else []
+    return shlex.join(
+        ["rankproof", "verify", *files, entry.about.id, "--seed", str(seed), *["--thorough"] * thorough]
+    )
+
+
+def _examine(
+    watch: Watch, entry: Entry, seed: int, effort: float, timeout: float | None
+) -> tuple[ClaimResult, float]:
+    from .execution import Examiner  # sympy and Hypothesis are needed in workers only
+
+    start = time.process_time()
+    return Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed), time.process_time() - start
+
+
+def _environment() -> dict[str, str]:
+    system = {"rankproof": __version__, "python": platform.python_version()}
+    return (
+        system
+        | {"platform": f"{platform.system()} {platform.machine()}"}
+        | {n: metadata.version(n) for n in LIBRARIES}
+    )

@@ -1,0 +1,137 @@
+"""Run jobs in processes that can be killed: one process a job, forked from a server that has done the imports."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection, wait
+from typing import Any
+from unittest import mock
+
+from ..errors import InputError
+
+START_SECONDS = 300.0  # for a worker to start, imports included
+_ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class Interrupted(Exception):
+    """An earlier worker was killed, or died, in this step."""
+
+    def __init__(self, message: str, *, timed_out: bool) -> None:
+        super().__init__(message)
+        self.timed_out = timed_out
+
+
+@dataclass
+class Watch:
+    """A job announces each step. If the step hangs or takes the process down, the job starts over in a new
+    process, where announcing that step raises `Interrupted`. So one bad check loses none of the others."""
+
+    lost: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    connection: Connection | None = None
+
+    def begin(self, step: str, seconds: float) -> None:
+        if step in self.lost:
+            raise Interrupted(self.lost[step][0], timed_out=self.lost[step][1])
+        if self.connection is not None:
+            self.connection.send(("begin", step, seconds))
+
+
+@dataclass
+class _Job:
+    position: int
+    arguments: tuple[Any, ...]
+    lost: dict[str, tuple[str, bool]] = field(default_factory=dict)
+    step: str = ""
+    seconds: float = START_SECONDS
+    deadline: float = 0.0
+
+
+def run_jobs(
+    function: Callable[..., Any], arguments: Iterable[tuple[Any, ...]], *, jobs: int = 1, papers: bool = False
+) -> Iterator[tuple[int, Any]]:
+    """Yield the position and the value of ``function(watch, *args)`` for each job, as it finishes."""
+    waiting = deque(_Job(position, args) for position, args in enumerate(arguments))
+    running: dict[Any, tuple[_Job, Any]] = {}
+    try:
+        while waiting or running:
+            while waiting and len(running) < jobs:
+                job = waiting.popleft()
+                connection, process = _start(function, job, papers)
+                running[connection] = job, process
+            soonest = min(job.deadline for job, _ in running.values())
+            wait(list(running), timeout=min(max(0.0, soonest - time.monotonic()), 3600))
+            for connection, (job, process) in list(running.items()):
+                if (message := _poll(connection, job, process)) is None:
+                    continue
+                _stop(connection, running.pop(connection)[1])
+                if message[0] == "done":
+                    yield job.position, message[1]
+                elif message[0] == "refused":
+                    raise InputError(message[1])
+                elif job.step in job.lost or not job.step:
+                    raise RuntimeError(f"a worker {message[1]}")
+                else:
+                    job.lost[job.step] = message[1], message[0] == "timeout"
+                    waiting.appendleft(_Job(job.position, job.arguments, job.lost))
+    finally:
+        for connection, (_, process) in running.items():
+            _stop(connection, process)
+
+
+def _poll(connection: Connection, job: _Job, process: Any) -> tuple[str, Any] | None:
+    """The job's last message if it has ended, one way or another."""
+    try:
+        while connection.poll():
+            message = connection.recv()
+            if message[0] != "begin":
+                return message
+            _, job.step, job.seconds = message
+            job.deadline = time.monotonic() + job.seconds
+    except EOFError:
+        process.join(5)
+        return "died", f"ended its process (exit code {process.exitcode})"
+    if time.monotonic() >= job.deadline:
+        return "timeout", f"did not finish within its time limit of {job.seconds:g} s"
+    return None
+
+
+def _start(function: Callable[..., Any], job: _Job, papers: bool) -> tuple[Connection, Any]:
+    context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    loaded = [name for name in ("pytest", "rankproof.cli", "torch", "cvxpy") if name in sys.modules]
+    ours = papers or "rankproof.papers.dropout" in sys.modules
+    context.set_forkserver_preload([*loaded, "rankproof.checks", *["rankproof.engine.preload"] * ours])
+    reader, writer = context.Pipe(duplex=False)
+    process = context.Process(target=_serve, args=(function, job.arguments, Watch(job.lost, writer)))
+    with mock.patch.dict(os.environ, _ENVIRONMENT, PYTHONHASHSEED="0"):  # sympy iterates over sets
+        process.start()
+    writer.close()
+    job.deadline = time.monotonic() + job.seconds
+    return reader, process
+
+
+def _stop(connection: Connection, process: Any) -> None:
+    process.kill()
+    process.join()
+    connection.close()
+
+
+def _serve(function: Callable[..., Any], arguments: tuple[Any, ...], watch: Watch) -> None:
+    def leave_with(parent: Any) -> None:
+        parent.join()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops its workers
+    threading.Thread(target=leave_with, args=(multiprocessing.parent_process(),), daemon=True).start()
+    try:
+        message = ("done", function(watch, *arguments))
+    except InputError as error:
+        message = ("refused", str(error))
+    sys.stdout.flush()
+    assert watch.connection is not None
+    watch.connection.send(message)

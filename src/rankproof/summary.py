@@ -1,0 +1,40 @@
+"""Results as plain text, for the terminal and for pytest."""
+
+from collections.abc import Iterator
+
+from .evidence import Evidence, Outcome
+from .results import ClaimResult
+
+
+def headline(claim: ClaimResult) -> str:
+    kind = f" ({claim.about.kind})" if claim.about.kind and claim.verdict == "refuted" else ""
+    surprise = "" if claim.as_expected or claim.survivors else f", expected: {claim.about.expected}"
+    survivors = ", a mutant survived" if claim.survivors else ""
+    return f"{claim.id}: {claim.verdict}{kind}{surprise}{survivors}"
+
+
+def explain(claim: ClaimResult) -> Iterator[str]:
+    """Why a claim got its verdict: each check that did not pass, each surviving mutant, and how to replay."""
+    yield f"declared at {claim.about.location}"
+    if claim.note:
+        yield claim.note
+    for evidence in claim.evidence:
+        if evidence.outcome is not Outcome.PASSED:
+            yield from explain_evidence(evidence)
+    for mutant in claim.mutants:
+        if not mutant.caught:
+            yield f"mutant “{mutant.name}” ({mutant.change}) survived every check. {mutant.detail}".rstrip()
+    if claim.rests_on:
+        yield f"rests on refuted: {', '.join(claim.rests_on)}"
+    yield f"replay: {claim.replay}"
+
+
+def explain_evidence(evidence: Evidence) -> Iterator[str]:
+    place = "" if evidence.location.rpartition(":")[0] in evidence.detail else f" at {evidence.location}"
+    yield f"{evidence.name}{place} [{evidence.outcome}]: " + evidence.detail.replace(r"\$", "$")
+    if evidence.outcome is Outcome.UNCLOSED:
+        yield f"  {evidence.steps[-1].reason} {evidence.steps[-1].latex}"
+    for witness in evidence.witnesses:
+        yield from (f"  {name} = {value}" for name, value in witness.shown.items())
+        yield f"  {evidence.sides[0]}: {witness.shown_left}"
+        yield f"  {evidence.sides[1]}: {witness.shown_right}"
