@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .rating_data import Codes
+from rankproof.numerics.completion.rating_data import Codes
 
 _SWEEPS = 20
 
@@ -34,7 +34,7 @@ def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: 
     residuals = np.asarray(values, dtype=np.float64) - mean
     offsets = [np.zeros(size) for size in shape]
     if np.ptp(values) == 0:
-        return Biases(mean, offsets[0], offsets[1])
+        return Biases(float(values[0]), offsets[0], offsets[1])
     counts = [np.bincount(users, minlength=shape[0]), np.bincount(items, minlength=shape[1])]
     ridges = [1.0, 1.0]
     for _ in range(_SWEEPS):

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
-from ..spwnn.spectrum import Spwnn
-from .rating_biases import Biases, fit_biases
-from .rating_data import Codes
-from .rating_pattern import Pattern, find_patterns
-from .rating_rows import RowRegressions, Table
+from rankproof.numerics.completion.rating_biases import Biases, fit_biases
+from rankproof.numerics.completion.rating_data import Codes
+from rankproof.numerics.completion.rating_pattern import Pattern, find_patterns
+from rankproof.numerics.completion.rating_rows import RowRegressions, Table
+from rankproof.numerics.spwnn.spectrum import Spwnn
 
 Tables = tuple[Table, Table]  # the users' and the items' factors, each with its offsets as a last column
 
@@ -89,7 +89,7 @@ class RatingProblem:
         # The floor keeps the standardized ratings within single precision when biases explain them exactly.
         self.scale = float(max(residuals.std(), 0.01 * values.std())) or 1.0
         # Beside factors, the offsets have less to explain than in the plain bias model.
-        self._offset_ridges = [2 * ridge for ridge in self.biases.ridges]
+        self.offset_ridges = [2 * ridge for ridge in self.biases.ridges]
         self._seed = seed
 
         def standardized(entries: NDArray[np.float64]) -> csr_array:
@@ -163,7 +163,7 @@ class RatingProblem:
         for side in (0, 1):
             other = updated[1 - side]
             features = np.hstack([other[:, :-1], np.ones_like(other[:, -1:])])
-            ridges = np.append(settings.ridge * weights, self._offset_ridges[side]).astype(np.float32)
+            ridges = np.append(settings.ridge * weights, self.offset_ridges[side]).astype(np.float32)
             priors = self._priors(side, updated[side], settings)
             updated[side], squared_error = self.sides[side].solve(features, other[:, -1], priors, ridges)
         return (updated[0], updated[1]), squared_error
@@ -175,13 +175,13 @@ class RatingProblem:
             gram = table.T.astype(np.float64) @ (table - self._priors(side, table, settings))
             values, vectors = np.linalg.eigh(gram[:-1, :-1])
             roots.append(vectors * np.sqrt(np.maximum(values, 0)))
-            penalty += self._offset_ridges[side] * gram[-1, -1]
+            penalty += self.offset_ridges[side] * gram[-1, -1]
         left, sigma, right = np.linalg.svd(roots[0].T @ roots[1])
+        spectral = Spwnn(settings.p, normalized=False).value(sigma / settings.pivot) / (1 - settings.p)
+        penalty += 2 * settings.ridge * settings.pivot * spectral
         kept = sigma > _NEGLIGIBLE
         sigma = sigma[kept]
         changes = roots[1] @ right[kept].T / np.sqrt(sigma), roots[0] @ left[:, kept] / np.sqrt(sigma)
-        spectral = Spwnn(settings.p, normalized=False).value(sigma / settings.pivot) / (1 - settings.p)
-        penalty += 2 * settings.ridge * settings.pivot * spectral
         return sigma, (changes[0].astype(np.float32), changes[1].astype(np.float32)), float(penalty)
 
 

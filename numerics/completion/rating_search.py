@@ -7,8 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from .rating_data import Codes
-from .rating_factors import Fit, RatingProblem, Settings
+from rankproof.numerics.completion.rating_data import Codes
+from rankproof.numerics.completion.rating_factors import Fit, RatingProblem, Settings
 
 # One grid serves all data. Ridges are multiples of the problem's noise edge, so they follow its size.
 RIDGES = (1 / 256, 1 / 64, 1 / 16, 1 / 8, 0.25, 0.35, 0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 8.0)
@@ -96,7 +96,7 @@ class Search:
 
     def _try(self, point: Point, base: Trial | None) -> Trial:
         self._visited.add(point)
-        self._report(f"choosing settings: trial {len(self._visited)}")
+        self._report(f"choosing settings, trial {len(self._visited)}")
         ridge, p, pattern_ridge = (axis[index] for axis, index in zip(_AXES, point, strict=True))
         settings = Settings(ridge * self._problem.noise_edge, p, pattern_ridge, _pivot(base))
         start = base.fit.tables if base else None

@@ -14,9 +14,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from .rating_data import Codes, encode_ids, keep_last, require_within_limits
-from .rating_factors import RatingProblem, Settings, Tables
-from .rating_search import Search
+from rankproof.numerics.completion.rating_data import Codes, encode_ids, keep_last, require_within_limits
+from rankproof.numerics.completion.rating_factors import RatingProblem, Settings, Tables
+from rankproof.numerics.completion.rating_search import Search
 
 _LEAST_VALIDATION = 10
 _MOST_VALIDATION = 200_000
@@ -94,7 +94,7 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
 
         seed = int(check_random_state(self.random_state).randint(2**31))
         settings, start, errors = self._choose_settings(users, items, values, shape, seed, report)
-        report("fitting all ratings")
+        report("fitting")
         problem = RatingProblem(users, items, values, shape, max_rank=self.max_rank, seed=seed)
         settings = settings or Settings(problem.noise_edge)
         fit = problem.fit(settings, start, max_iter=self.max_iter, tol=self.tol)
@@ -158,11 +158,11 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         seed: int,
         report: Callable[[str], None],
     ) -> tuple[Settings | None, Tables | None, dict[str, float]]:
-        """The best settings, their factors and each model's validation RMSE; nothing if ratings are too few."""
+        """The best settings, their factors and each model's validation RMSE, if there are enough ratings."""
         size = min(int(self.validation_fraction * len(values)), _MOST_VALIDATION)
         if size < _LEAST_VALIDATION:
             return None, None, {}
-        report("preparing the validation split")
+        report("choosing settings, preparing")
         held = np.zeros(len(values), dtype=bool)
         held[np.random.default_rng(seed).choice(len(values), size, replace=False)] = True
         problem = RatingProblem(

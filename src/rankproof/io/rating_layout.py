@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, takewhile
 
 # In order of precedence: `30;97;1,5` also splits at its comma, and `30, 97, 1.5` at its spaces.
 SEPARATORS = {"\t": "tabs", "::": "'::'", ";": "semicolons", "|": "'|'", ",": "commas", " ": "spaces"}
@@ -45,15 +45,18 @@ class Layout:
 
 
 class Rows:
-    """The rows of UTF-8 text under one separator, and the line on which the latest one ended."""
+    """The rows of UTF-8 text under one separator, and the line on which the latest one ended.
 
-    def __init__(self, content: bytes, separator: str) -> None:
+    `strict` refuses a stray quote, which would otherwise swallow the lines up to the next one.
+    """
+
+    def __init__(self, content: bytes, separator: str, *, strict: bool = True) -> None:
         lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
         if separator == "::":
             lines, separator = (line.replace("::", "\x1f") for line in lines), "\x1f"
         elif separator == " ":
             lines = (line.replace("\t", " ").strip() for line in lines)
-        self._reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        self._reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
     def __iter__(self) -> Iterator[Row]:
         return self._reader
@@ -75,56 +78,82 @@ def is_number(field: str) -> bool:
         return False
 
 
-def find_layout(content: bytes, roles: Sequence[str]) -> Layout | None:
-    """The layout under which the first rows read as the roles, or None if they do under no separator."""
+def find_layout(content: bytes, roles: Sequence[str], names: Sequence[str] = ()) -> Layout | None:
+    """The layout under which the first rows read as the roles, or None if they do under no separator.
+
+    `names` are further names for the user's and the item's column, such as those of a related file.
+    """
     samples = {separator: _sample(content, separator) for separator in SEPARATORS}
-    scores = {separator: sum(_could_serve(row, roles) for row in rows) for separator, rows in samples.items()}
+    scores = {
+        separator: sum(_could_be_data(row, roles) or _is_named_header(row, roles, names) for row in rows)
+        for separator, rows in samples.items()
+    }
     best = max(scores.values())
     if best == 0:
         return None
     separator = next(separator for separator in SEPARATORS if scores[separator] > best / 2)
     rows = samples[separator]
-    width = Counter(len(row) for row in rows if _could_serve(row, roles)).most_common(1)[0][0]
 
-    named = [i for i, row in enumerate(rows) if len(row) >= len(roles) and _is_named_header(row)]
-    start = named[0] + 1 if named else _first_data_row(rows, roles, width)
-    above = [row for row in rows[:start] if not is_blank(row)]
-    if not above or not (named or (len(above[-1]) == width and _could_serve(above[-1], roles, header=True))):
-        return Layout(separator, tuple(range(len(roles))), None, start, len(above), range(width, width + 1))
-    header = above[-1]
-    filled = max(column + 1 for column, name in enumerate(header) if name.strip())
-    columns = _columns(header, roles)
-    widths = range(max(filled, max(columns) + 1), len(header) + 1)
-    return Layout(separator, columns, header, start, len(above) - 1, widths)
+    for index, row in enumerate(takewhile(lambda row: not _starts_with_numbers(row), rows)):
+        if _is_named_header(row, roles, names):
+            return _under_header(separator, rows[: index + 1], _named_columns(row, roles, names))
+    lengths = Counter(len(row) for row in rows if _could_be_data(row, roles))
+    if not lengths:
+        return None
+    width = lengths.most_common(1)[0][0]
+    above = rows[: _first_data_row(rows, roles, width)]
+    titles = [row for row in above if not is_blank(row)]
+    if titles and len(titles[-1]) == width and _is_header(titles[-1], roles):
+        first = _index_columns(titles[-1], roles)
+        return _under_header(separator, above, tuple(range(first, first + len(roles))))
+    return Layout(separator, tuple(range(len(roles))), None, len(above), len(titles), range(width, width + 1))
+
+
+def _under_header(separator: str, above: list[Row], columns: tuple[int, ...]) -> Layout:
+    *titles, header = (row for row in above if not is_blank(row))
+    last = max(*columns, *(column for column, name in enumerate(header) if name.strip()))
+    return Layout(separator, columns, header, len(above), len(titles), range(last + 1, len(header) + 1))
 
 
 def _sample(content: bytes, separator: str) -> list[Row]:
     rows: list[Row] = []
     with suppress(csv.Error):  # reported with its line when the whole file is read
-        rows.extend(islice(Rows(content, separator), _SAMPLE_ROWS))
+        rows.extend(islice(Rows(content, separator, strict=False), _SAMPLE_ROWS))
     return rows
 
 
-def _could_serve(row: Row, roles: Sequence[str], *, header: bool = False) -> bool:
-    """Whether a row has a field for each role and, unless it is a header, a number to be the rating."""
-    if sum(bool(field.strip()) for field in row) < len(roles) - 1 or len(row) < len(roles):
-        return False
-    return header or "rating" not in roles or any(map(is_number, row)) or _is_named_header(row)
+def _has_fields(row: Row, roles: Sequence[str]) -> bool:
+    """Whether there is a field for each role, with at most one of them empty."""
+    return len(row) >= len(roles) and sum(bool(field.strip()) for field in row) >= len(roles) - 1
 
 
-def _role(name: str) -> str | None:
-    letters = re.sub(r"[\W_]|:.*", "", name.lower())
+def _could_be_data(row: Row, roles: Sequence[str]) -> bool:
+    return _has_fields(row, roles) and ("rating" not in roles or any(map(is_number, row)))
+
+
+def _starts_with_numbers(row: Row) -> bool:
+    return len(row) >= 2 and is_number(row[0]) and is_number(row[1])
+
+
+def _is_header(row: Row, roles: Sequence[str]) -> bool:
+    return _has_fields(row, roles) and not any(map(is_number, row))
+
+
+def _is_named_header(row: Row, roles: Sequence[str], names: Sequence[str]) -> bool:
+    return _is_header(row, roles) and len({_role(field, names) for field in row} - {None}) >= 2
+
+
+def _role(field: str, names: Sequence[str]) -> str | None:
+    if field.strip() in names:
+        return list(_COLUMN_NAMES)[names.index(field.strip())]
+    letters = re.sub(r"[\W_]", "", field.lower().partition(":")[0])  # some tools write user_id:token
     return next((role for role, pattern in _COLUMN_NAMES.items() if pattern.fullmatch(letters)), None)
-
-
-def _is_named_header(row: Row) -> bool:
-    return len(set(map(_role, row)) - {None}) >= 2 and not any(map(is_number, row))
 
 
 def _first_data_row(rows: list[Row], roles: Sequence[str], width: int) -> int:
     """Skip titles and a header of unknown names, but never a row that looks like damaged data."""
     body = [row for row in rows[len(rows) // 2 :] if len(row) == width and not is_blank(row)]
-    numeric_ids = bool(body) and all(is_number(row[0]) and is_number(row[1]) for row in body)
+    numeric_ids = bool(body) and all(map(_starts_with_numbers, body))
     for index, row in enumerate(rows):
         if len(row) < 2 or is_blank(row):
             continue
@@ -140,10 +169,14 @@ def _first_data_row(rows: list[Row], roles: Sequence[str], width: int) -> int:
     return 0
 
 
-def _columns(header: Row, roles: Sequence[str]) -> tuple[int, ...]:
-    """A role takes the column that names it, or else the first one left. A nameless first one is an index."""
-    found = [_role(name) for name in header]
-    first = int(not header[0].strip() and len(header) > len(roles))
+def _index_columns(header: Row, roles: Sequence[str]) -> int:
+    """1 if the first column is a row index, as pandas and R write it without a name, and 0 if not."""
+    return int(not header[0].strip() and len(header) > len(roles))
+
+
+def _named_columns(header: Row, roles: Sequence[str], names: Sequence[str]) -> tuple[int, ...]:
+    """A role takes the column that names it, or else the first one left."""
+    found = [_role(field, names) for field in header]
     taken = {found.index(role) for role in roles if role in found}
-    spare = (column for column in range(first, len(header)) if column not in taken)
+    spare = (column for column in range(_index_columns(header, roles), len(header)) if column not in taken)
     return tuple(found.index(role) if role in found else next(spare) for role in roles)

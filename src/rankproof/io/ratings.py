@@ -4,17 +4,19 @@ import csv
 import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..errors import InputError
-from ..numerics.completion.rating_data import Codes, encode_ids, require_within_limits
+from rankproof.errors import InputError
+from rankproof.numerics.completion.rating_data import Codes, encode_ids, require_within_limits
+
 from .atomic import replacing
 from .rating_layout import Layout, Row, Rows, find_layout, is_blank, is_number
 from .text import as_spreadsheet_text, read_text
@@ -30,12 +32,16 @@ _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class PairFile:
-    """One code per row, in file order, for its user and its item; each code's id; how the file was read."""
+    """One code per row, in file order, for its user and its item; each code's id; how the file was read.
+
+    `names` are those of the user's and the item's column.
+    """
 
     users: Codes
     items: Codes
     user_ids: NDArray[np.object_]
     item_ids: NDArray[np.object_]
+    names: tuple[str, ...]
     description: str
 
     @property
@@ -46,7 +52,8 @@ class PairFile:
     def pairs(self) -> pd.DataFrame:
         """The ids as the n × 2 table that `RatingCompleter` takes."""
         users = pd.Categorical.from_codes(self.users, self.user_ids)
-        return pd.DataFrame({"user": users, "item": pd.Categorical.from_codes(self.items, self.item_ids)})
+        items = pd.Categorical.from_codes(self.items, self.item_ids)
+        return pd.DataFrame({"user": users, "item": items}).set_axis(list(self.names), axis="columns")
 
 
 @dataclass(frozen=True)
@@ -55,19 +62,23 @@ class RatingFile(PairFile):
 
     values: NDArray[np.float64]
 
+    def take(self, rows: NDArray[np.integer]) -> Self:
+        """These rows alone, under the same codes."""
+        return replace(self, users=self.users[rows], items=self.items[rows], values=self.values[rows])
+
 
 def read_ratings(path: Path, *, progress: Progress | None = None) -> RatingFile:
     """Read rows of user, item and rating. Spellings of one id, such as 196 and 196.0, share a code."""
-    typed, values = _read(path, _RATING, progress)
+    typed, values = _read(path, _RATING, (), progress)
     user_codes, user_ids = encode_ids(typed.user_ids, "user")
     item_codes, item_ids = encode_ids(typed.item_ids, "item")
     users, items = user_codes[typed.users], item_codes[typed.items]
-    return RatingFile(users, items, user_ids, item_ids, typed.description, values)
+    return RatingFile(users, items, user_ids, item_ids, typed.names, typed.description, values)
 
 
-def read_pairs(path: Path, *, progress: Progress | None = None) -> PairFile:
-    """Read rows of user and item. The ids stay as they were typed."""
-    return _read(path, _PAIR, progress)[0]
+def read_pairs(path: Path, *, names: Sequence[str] = (), progress: Progress | None = None) -> PairFile:
+    """Read rows of user and item. The ids stay as they were typed. A header may use the columns' `names`."""
+    return _read(path, _PAIR, names, progress)[0]
 
 
 def write_predictions(path: Path, asked: PairFile, predictions: NDArray[np.floating]) -> None:
@@ -81,10 +92,10 @@ def write_predictions(path: Path, asked: PairFile, predictions: NDArray[np.float
 
 
 def _read(
-    path: Path, roles: Sequence[str], progress: Progress | None
+    path: Path, roles: Sequence[str], names: Sequence[str], progress: Progress | None
 ) -> tuple[PairFile, NDArray[np.float64]]:
     content, storage, n_lines = _load(path)
-    layout = find_layout(content, roles)
+    layout = find_layout(content, roles, names)
     if layout is None:
         raise InputError(
             f"{path} has no rows that read as {', '.join(roles)}. "
@@ -105,9 +116,11 @@ def _read(
             items.append(item_codes.setdefault(item, len(item_codes)))
             if rating_column:
                 values.append(_rating(row[rating_column[0]], layout.separator))
-            if progress and len(users) % _ROWS_PER_REPORT == 0:
+            if progress and len(users) % _ROWS_PER_REPORT == 1:
                 progress(rows.line / n_lines)
-    except (ValueError, csv.Error) as error:
+    except csv.Error as error:
+        raise InputError(f"{path}, line {rows.line} or above: a quote is out of place ({error})") from error
+    except ValueError as error:
         raise InputError(f"{path}, line {rows.line}: {error}") from error
     if not users:
         raise InputError(f"{path} has a header and no rows")
@@ -117,7 +130,9 @@ def _read(
     what = "ratings" if values else "pairs"
     description = f"{path}: {len(users):,} {what}; {storage}, {layout.describe(roles)}"
     user_ids, item_ids = np.array(list(user_codes), dtype=object), np.array(list(item_codes), dtype=object)
-    return PairFile(np.asarray(users), np.asarray(items), user_ids, item_ids, description), np.asarray(values)
+    names = tuple(layout.header[column].strip() for column in layout.columns[:2]) if layout.header else _PAIR
+    pairs = PairFile(np.asarray(users), np.asarray(items), user_ids, item_ids, names, description)
+    return pairs, np.asarray(values)
 
 
 def _load(path: Path) -> tuple[bytes, str, int]:

@@ -1,0 +1,154 @@
+"""``rankproof complete ratings``: fit a file of ratings, or load a saved model, and predict."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rankproof.errors import InputError
+
+from .common import stdout
+from .completing import refuse_overwrite, showing_progress
+
+if TYPE_CHECKING:
+    from rankproof.io.ratings import PairFile, RatingFile
+    from rankproof.numerics import RatingCompleter
+
+
+def ratings(
+    file: Annotated[
+        Path, typer.Argument(help="Rows of user, item and rating, or a model written by --save.")
+    ],
+    predict: Annotated[Path | None, typer.Option(metavar="PAIRS", help="Rows of user and item.")] = None,
+    out: Annotated[Path | None, typer.Option(help="The CSV file to write the predictions to.")] = None,
+    holdout: Annotated[
+        float | None, typer.Option(metavar="F", help="Test on this share of the ratings, such as 0.1.")
+    ] = None,
+    save: Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the fitted model.")] = None,
+    max_rank: Annotated[int, typer.Option(min=1, max=256, help="A cap on the rank.")] = 32,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seeds the splits and the fit.")] = 0,
+) -> None:
+    """Predict ratings. The settings are chosen on a validation part of the file."""
+    _check_options(file, predict, out, holdout, save)
+
+    from rankproof.io.rating_models import is_model, load_model, save_model
+    from rankproof.io.ratings import read_pairs, read_ratings
+    from rankproof.numerics import RatingCompleter
+
+    saved = is_model(file)
+    if saved and (holdout or save or not predict):
+        raise InputError(f"{file} is a saved model: give it --predict and --out, and no --holdout or --save")
+    with showing_progress() as show:
+        if saved:
+            model, data = load_model(file), None
+            names = tuple(getattr(model, "feature_names_in_", ()))
+            stdout.print(
+                f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items"
+            )
+        else:
+            model = RatingCompleter(max_rank=max_rank, random_state=seed)
+            data = _without_repeats(read_ratings(file, progress=lambda share: show(f"reading, {share:.0%}")))
+            names = data.names
+        asked = None
+        if predict:  # before the fit, so that a fault in it costs no time
+            asked = read_pairs(predict, names=names, progress=lambda share: show(f"reading, {share:.0%}"))
+            stdout.print(asked.description)
+        if data and holdout:
+            _test(model, data, holdout, seed, show)
+        if data and (predict or save or not holdout):
+            _fit(model, data, show, "Fitted all")
+        if save:
+            save_model(model, save)
+            stdout.print(f"Saved the model to {save}")
+        if asked and out:
+            _predict(model, asked, out)
+
+
+def _check_options(
+    file: Path, predict: Path | None, out: Path | None, holdout: float | None, save: Path | None
+) -> None:
+    if (predict is None) != (out is None):
+        raise InputError("--predict PAIRS and --out FILE go together")
+    if holdout is not None and not 0 < holdout < 1:
+        raise InputError(f"--holdout {holdout:g} must be a share between 0 and 1, such as 0.1")
+    if out and out.suffix.lower() in (".xlsx", ".xls", ".gz", ".zip"):
+        raise InputError(f"--out {out}: the predictions are plain CSV, so name a .csv file")
+    if out and save and out.resolve() == save.resolve():
+        raise InputError(f"--out and --save both name {out}: choose two names")
+    inputs = [path for path in (file, predict) if path]
+    for path in inputs:
+        if not path.exists() or path.is_dir():
+            raise InputError(f"{path} is not a file")
+    for path in filter(None, (out, save)):
+        refuse_overwrite(path, *inputs)
+        path.parent.mkdir(parents=True, exist_ok=True)  # fails now, rather than after the fit
+
+
+def _without_repeats(data: "RatingFile") -> "RatingFile":
+    """Say what was read, and keep each pair's last rating, so that no split puts a pair on both sides."""
+    from rankproof.numerics.completion.rating_data import keep_last
+
+    rows = keep_last(data.users, data.items)
+    stdout.print(data.description)
+    stdout.print(
+        f"{data.shape[0]:,} users, {data.shape[1]:,} items, ratings from {data.values.min():g} to "
+        f"{data.values.max():g}; repeated pairs: {len(data.values) - len(rows):,} (the last rating counts)"
+    )
+    return data.take(rows)
+
+
+def _fit(model: "RatingCompleter", data: "RatingFile", show: Callable[[str], None], lead: str) -> None:
+    try:
+        model.fit(data.pairs, data.values, progress=show)
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    settings, gains = model.settings_, model.contributions_
+    weights = f"spectral weights with p = {settings.p:g}" if settings.p else "no spectral weights"
+    pattern = "the" if settings.pattern_ridge < float("inf") else "no"
+    stdout.print(
+        f"{lead} {len(data.values):,} ratings: rank {model.rank_}, {weights}, {pattern} observation pattern"
+    )
+    if gains:
+        stdout.print(
+            f"Validation RMSE {model.validation_rmse_['nuclear norm']:#.4g} with the nuclear norm alone; "
+            f"spectral weights {-gains['spectral weights']:+.2g}, pattern {-gains['pattern']:+.2g}, "
+            f"both {-gains['both']:+.2g}"
+        )
+    else:
+        stdout.print("Too few ratings to validate on, so the settings are not tuned")
+
+
+def _test(
+    model: "RatingCompleter", data: "RatingFile", share: float, seed: int, show: Callable[[str], None]
+) -> None:
+    import numpy as np
+
+    from rankproof.numerics.completion.rating_search import rmse
+
+    total = len(data.values)
+    size = round(share * total)
+    if not 0 < size < total:
+        raise InputError(
+            f"--holdout {share:g} of {total:,} ratings leaves none to {'fit' if size else 'test'} on"
+        )
+    train, test = map(data.take, np.split(np.random.default_rng(seed).permutation(total), [total - size]))
+    _fit(model, train, show, "Fitted the training part,")
+    stdout.print(f"Held out {size:,} ratings; {_fallbacks(model, test)}")
+    for name, predictions in (
+        ("mean", train.values.mean()),
+        ("biases", model.predict_biases(test.pairs)),
+        ("rankproof", model.predict(test.pairs)),
+    ):
+        stdout.print(f"  {name:<10} RMSE {rmse(predictions, test.values):#.4g}")
+
+
+def _predict(model: "RatingCompleter", asked: "PairFile", out: Path) -> None:
+    from rankproof.io.ratings import write_predictions
+
+    write_predictions(out, asked, model.predict(asked.pairs))
+    stdout.print(f"Wrote {len(asked.users):,} predictions to {out}; {_fallbacks(model, asked)}")
+
+
+def _fallbacks(model: "RatingCompleter", asked: "PairFile") -> str:
+    return f"{model.count_fallbacks(asked.pairs):,} fell back to biases for an unseen user or item"
