@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from math import comb
 
 import sympy as sp
+from sympy.matrices.expressions.hadamard import HadamardPower
 from sympy.matrices.expressions.matexpr import MatrixElement
 from sympy.utilities.iterables import multiset_partitions
 
@@ -55,6 +57,8 @@ class Expander:
             return _over(pair.rows, lambda i: _over(pair.cols, lambda j: self.entry(pair, i, j)))
         if isinstance(e, sy.ScalarExpectation):
             return _averaged(self.scalar(e.args[0]), e.averages)
+        if isinstance(e, sp.KroneckerDelta):
+            return [Term((sp.KroneckerDelta(*e.indices),))]
         if isinstance(e, sp.Pow | sp.Function | sp.Max | sp.Min) and not isinstance(e, sp.Piecewise):
             e = sp.expand_power_base(e.func(*map(self.tidy, e.args)), deep=False)
         return [Term((e,))]
@@ -71,6 +75,8 @@ class Expander:
             return self.entry(m.arg, j, i)
         if isinstance(m, sp.HadamardProduct):
             return product(*(self.entry(part, i, j) for part in m.args))
+        if isinstance(m, HadamardPower) and m.base.is_Matrix and m.exp.is_Integer and m.exp > 0:
+            return product(*(self.entry(m.base, i, j) for _ in range(m.exp)))
         if isinstance(m, sy.Diag):
             column = sp.S.Zero if m.args[0].cols == 1 else i
             return product([Term((sp.KroneckerDelta(i, j),))], self.entry(m.args[0], i, column))
@@ -129,7 +135,7 @@ def _averaged(terms: list[Term], averages: Callable[[sp.Basic], bool]) -> list[T
                 raise sy.Unsupported(f"{factor} is not a polynomial in the random vectors")
             else:
                 fixed.append(factor)
-        if any(map(averages, sp.Tuple(*sum(indices.values(), [])).atoms(sy.Random))):
+        if any(map(averages, sp.Tuple(*chain(*indices.values())).atoms(sy.Random))):
             raise sy.Unsupported("an index depends on a random vector")
         result += product([Term(tuple(fixed), term.bound)], *(_moment(*item) for item in indices.items()))
     return result
