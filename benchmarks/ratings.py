@@ -18,6 +18,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_matrix
+from scipy.stats import sem
 from threadpoolctl import threadpool_limits
 
 from rankproof.io.datasets import locate
@@ -105,7 +106,7 @@ def main():
             gains = np.subtract(errors[other], errors[first])
             print(
                 f"  means: {first} {np.mean(errors[first]):.4f}, {other} {np.mean(errors[other]):.4f}; "
-                f"paired gain {gains.mean():.4f} ± {gains.std(ddof=1) / np.sqrt(len(gains)):.4f} (standard error), "
+                f"paired gain {gains.mean():.4f} ± {sem(gains):.4f} (standard error), "
                 f"better on {np.sum(gains > 0)} of {len(gains)}"
             )
 

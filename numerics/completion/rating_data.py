@@ -14,7 +14,7 @@ MAX_RATINGS = 40_000_000
 MAX_IDS = 2_000_000
 _BYTES_PER_RATING = 130
 _BYTES_PER_ID = 2_000
-_WRITTEN_AS_FLOAT = re.compile(r"-?(0|[1-9]\d*)\.0+|-?\d\.\d+[eE][+-]\d\d?")
+_WRITTEN_AS_FLOAT = re.compile(r"-?(0|[1-9]\d*)\.0+|-?\d(\.\d+)?[eE]\+\d\d?")
 
 
 def id_text(value: object) -> str:

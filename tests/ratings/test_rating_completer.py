@@ -167,7 +167,7 @@ def test_it_behaves_as_a_scikit_learn_regressor(planted, model):
 
 
 def test_the_estimator_loads_neither_torch_nor_sympy():
-    code = "import sys; from rankproof.numerics import RatingCompleter; print({'torch', 'sympy'} & {*sys.modules})"
+    code = "import sys, rankproof.numerics.completion.ratings; print({'torch', 'sympy'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -39,6 +39,7 @@ FORMS = {
     "title that ends in a number": "Ratings of 2024\n" + lines("{u} {i} {r}\n"),
     "separator line": "sep=;\n" + lines("{u};{i};{r}\n"),
     "trailing separator": "user,item,rating,\n" + lines("{u},{i},{r},\n"),
+    "ids with exponents": CLEAN.replace("30", "3e+01"),
     "ids as floats": lines("{u}.0,{i}.0,{r}\n"),
     "review text": "user,item,rating,review\n" + lines('{u},{i},{r},"so; so, | 3\nand 4 5 6"\n'),
 }
@@ -100,6 +101,7 @@ def test_text_ids(saved, text, pairs):
     [
         ("userId,movieId,rating\r\n1,2,3\r\n1,3,x\r\n", "line 3: the rating 'x'"),
         ("user,item,rating\n1,3,x\n1,2,3\n", "line 2: the rating 'x'"),
+        ("marks,dish,guest\n3,soup,ann\n", "line 2: the rating 'ann'.*user = 'marks'"),
         ("1,3,x\n" + CLEAN, "line 1: the rating 'x'"),
         ("ann,up,x\nann,it,3\nbo,it,3\n", "line 1: the rating 'x'"),
         ("1,3\n" + CLEAN, "line 1: expected 3 fields and found 2"),

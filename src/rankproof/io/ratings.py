@@ -121,7 +121,8 @@ def _read(
     except csv.Error as error:
         raise InputError(f"{path}, line {rows.line} or above: a quote is out of place ({error})") from error
     except ValueError as error:
-        raise InputError(f"{path}, line {rows.line}: {error}") from error
+        hint = "" if values or not rating_column else f". Read as: {layout.describe(roles)}"
+        raise InputError(f"{path}, line {rows.line}: {error}{hint}") from error
     if not users:
         raise InputError(f"{path} has a header and no rows")
     if values and _TOTAL.fullmatch(user) and users.count(users[-1]) == 1:
