@@ -12,6 +12,7 @@ PAPER_STEPS = 400_000
 PAPER_PATIENCE = 20_000
 RATE_CUT = 0.25
 SPENT = 0.02  # a move this small beside the longest at the same rate ends the drift
+CREEP = 5e-4  # and so does a move this small beside the error on the seen entries
 THRESHOLD_CAP = 1e12  # 1.08 a step would overflow single precision at step 1,153
 
 
@@ -103,15 +104,15 @@ class Annealing:
         self._position: Array | None = None
         self._moves: list[Array] = []
 
-    def advance(self, step: int, position: Array) -> bool:
-        """Take note of the estimate, summed over a window that ends at `step`. Returns whether to stop."""
+    def advance(self, step: int, position: Array, training_rmse: float) -> bool:
+        """Take note of the estimate, averaged over a window that ends at `step`. Returns whether to stop."""
         schedule = self._schedule
         if schedule.final_rate is None:
             return False
         if self._position is not None and step >= schedule.hold - schedule.window:
             self._moves.append(position - self._position)
         self._position = position
-        if self._drifting():
+        if self._drifting(training_rmse):
             if schedule.steps - step > 2 * schedule.window * (self._cuts_left - 1):
                 return False
             self.hurried = True
@@ -119,8 +120,9 @@ class Annealing:
         self.rate, self.mu = self.rate * RATE_CUT, max(self._final_mu, self.mu * RATE_CUT)
         return self._cuts_left == 0
 
-    def _drifting(self) -> bool:
+    def _drifting(self, training_rmse: float) -> bool:
         if len(self._moves) < 2:
             return True
-        lengths = np.linalg.norm(self._moves, axis=1)
-        return bool(self._moves[-1] @ self._moves[-2] > 0 and lengths[-1] > SPENT * lengths.max())
+        lengths = np.sqrt(np.mean(np.square(self._moves), axis=1))
+        negligible = max(SPENT * lengths.max(), CREEP * training_rmse)
+        return bool(self._moves[-1] @ self._moves[-2] > 0 and lengths[-1] > negligible)

@@ -18,6 +18,7 @@ from rankproof.numerics.spwnn.protocols import Annealing, Schedule, grown, sched
 from rankproof.numerics.spwnn.spectrum import Penalty, Spwnn
 
 IMPROVEMENT = 1e-5  # the relative fall of the objective that renews a run's patience
+FITTED = 1e-7  # without a penalty, the fall must also exceed this share of the loss at M = 0
 BLOW_UP = 1e4  # an estimate this many times the size of the data has diverged
 
 
@@ -73,11 +74,13 @@ def train(
     threshold, withheld = schedule.threshold, 0.0
     annealing = Annealing(schedule, mu, _pushed_mu(data, penalty, weight, schedule.push))
     watched = seen if seen.all() else ~seen
-    best, ended = _Best(), False
+    best = _Best(floor=FITTED * weight * float(np.nansum(data**2)) if penalty is None else 0.0)
+    ended = False
 
     while network.steps < schedule.steps and not ended:
         total = torch.zeros_like(network.matrix, dtype=torch.float64)
-        for _ in range(min(schedule.window, schedule.steps - network.steps)):
+        window = min(schedule.window, schedule.steps - network.steps)
+        for _ in range(window):
             if isinstance(penalty, Spwnn) and penalty.threshold != threshold:
                 penalty = replace(penalty, threshold=threshold)
             sigma = network.step(annealing.rate, penalty, annealing.mu)
@@ -93,7 +96,10 @@ def train(
                 total += network.matrix
         if watch is not None:
             watch(network.steps, _array(network.matrix))
-        ended = annealing.advance(network.steps, _array(total)[watched])
+        if schedule.final_rate is not None:
+            average = _array(total) / window
+            training_rmse = math.sqrt(np.mean((average - data)[seen] ** 2))
+            ended = annealing.advance(network.steps, average[watched], training_rmse)
         if schedule.patience is not None:
             best.offer(network, _objective(_array(network.matrix), data, weight, penalty, mu))
             ended = ended or network.steps - best.renewed >= schedule.patience
@@ -117,7 +123,8 @@ def checked_device(name: str) -> torch.device:
 class _Best:
     """The layers at the lowest training objective, and the step at which it last fell by enough to count."""
 
-    def __init__(self) -> None:
+    def __init__(self, floor: float) -> None:
+        self._floor = floor
         self.layers: list[Array] = []
         self.renewed = 0
         self._lowest = self._mark = math.inf
@@ -125,7 +132,7 @@ class _Best:
     def offer(self, network: Network, objective: float) -> None:
         if objective < self._lowest:
             self._lowest, self.layers = objective, [_array(layer) for layer in network.layers]
-        if objective < self._mark * (1 - IMPROVEMENT):
+        if objective < self._mark * (1 - IMPROVEMENT) - self._floor:
             self._mark, self.renewed = objective, network.steps
 
 

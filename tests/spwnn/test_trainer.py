@@ -76,7 +76,7 @@ def test_a_run_out_of_steps_says_so_and_still_ends_at_its_own_mu():
     annealing, used = Annealing(schedule, mu=1e-9, first_mu=1e-3), []
     for step in range(50, 2001, 50):
         used.append(annealing.mu)
-        if annealing.advance(step, np.array([float(step)])):  # a drift that never ends
+        if annealing.advance(step, np.array([float(step)]), 0.0):  # a drift that never ends
             break
     assert annealing.hurried
     assert (step, used[0], used[-1]) == (1000, 1e-3, 1e-9)

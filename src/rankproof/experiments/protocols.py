@@ -10,15 +10,15 @@ from .model import Cell, Experiment, Run
 from .published import TABLE2
 from .table2 import SEEDS, cell, status
 
-TWINS = ((1, "spwnn", 5), (1, "ratio", 30), (1, "nuclear", 10), (2, "spwnn", 60), (2, "nuclear", 20))
-DEEP_TWIN = (5, "spwnn", 50)
+TWINS = ((1, "spwnn", 5), (1, "ratio", 30), (1, "nuclear", 10), (2, "spwnn", 60))
+FURTHER_TWINS = ((2, "nuclear", 20), (5, "spwnn", 50))
 PRINTED = (1, "spwnn", 5)
 
 
 def grid(_protocol: str) -> Iterator[Cell]:
-    for twin in (*TWINS, DEEP_TWIN):
+    for twin in (*TWINS, *FURTHER_TWINS):
         for protocol in ("fast", "inferred"):
-            one = cell(*twin, protocol, SEEDS[0], optional=twin == DEEP_TWIN)
+            one = cell(*twin, protocol, SEEDS[0], optional=twin in FURTHER_TWINS)
             yield replace(one, quick=twin[0] == 1)
     yield cell(*PRINTED, "printed", SEEDS[0], optional=True)
 

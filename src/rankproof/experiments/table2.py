@@ -37,10 +37,11 @@ def grid(protocol: str) -> Iterator[Cell]:
     first = SEEDS[0]
     for method, depth, rank in product(reversed(METHODS), DEPTHS, RANKS):
         yield cell(depth, method, rank, protocol, first)
-    for seed, method, depth, rank in product(SEEDS[1:], reversed(METHODS), DEPTHS, RANKS):
-        # Beside the two closest rows, repeat the cells on which "deep networks do not gain" turns.
-        if method in ("spwnn", "ratio") or (depth == 5 and rank >= 50):
-            yield cell(depth, method, rank, protocol, seed)
+    for seed, method, depth, rank in product(SEEDS[1:], ("spwnn", "ratio"), DEPTHS, RANKS):
+        yield cell(depth, method, rank, protocol, seed)
+    # Whether a deep network gains from a penalty turns on these cells, and one seed gives no interval.
+    for seed, method, rank in product(SEEDS[1:], ("lnn", "schatten", "weighted", "nuclear"), RANKS[-2:]):
+        yield cell(DEPTHS[-1], method, rank, protocol, seed, optional=True)
 
 
 def _is_quick(depth: int, method: str, rank: int) -> bool:
