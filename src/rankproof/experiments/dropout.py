@@ -52,7 +52,7 @@ def spectrum_views(runs: Sequence[Run]) -> dict[str, Figure]:
     for group in list(by_method.values())[:1]:
         predicted = [_rank(run["envelope"]) for run in group]
         ranks.append(Series("the envelope's optimum", _column(group, "keep"), predicted, "dashed"))
-    y_label = f"singular values above {RANK_LEVEL:.0%} of the largest"
+    y_label = f"number of σᵢ above {RANK_LEVEL:g} σ₁"
     figures["dropout-spectrum-rank"] = Plot("Rank of the trained map", "keep rate θ", y_label, ranks)
     return figures
 
@@ -98,7 +98,7 @@ def width_views(runs: Sequence[Run]) -> dict[str, Figure]:
         "dropout-width": _table("The trained map against the envelope's optimum", runs, AGAINST_ENVELOPE),
         "dropout-width-risk": Plot("Risk against the hidden width", "width", y_label, widths, log_y=True),
         "dropout-width-nu": Plot(
-            "The same risks against ν", "ν", y_label, [*nus, envelope], log_x=True, log_y=True
+            "Risk against ν, at all widths", "ν", y_label, [*nus, envelope], log_x=True, log_y=True
         ),
     }
 

@@ -98,7 +98,7 @@ def _plot(canvas: Figure, plot: Plot) -> float:
     ]
     if not named:
         return 3.2
-    columns = max(1, min(len(named), 4, 64 // (7 + max(len(label) for _, label in named))))
+    columns = max(1, min(len(named), 5, 64 // (7 + max(len(label) for _, label in named))))
     legend = canvas.legend(
         [handle for handle, _ in named],
         ["label"] * len(named),  # set below: matplotlib hides a label that starts with an underscore
