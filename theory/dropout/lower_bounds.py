@@ -153,4 +153,4 @@ def _spread(share: sp.Expr) -> sp.Expr:
 
 
 def _squared(matrix: sp.MatrixExpr) -> sp.MatrixExpr:
-    return matrix_of(*matrix.shape, lambda row, column: MatrixElement(matrix, row, column) ** 2)
+    return matrix_of(matrix.rows, matrix.cols, lambda row, column: MatrixElement(matrix, row, column) ** 2)

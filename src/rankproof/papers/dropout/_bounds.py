@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from rankproof.numerics import dropout_regularizer, effective_regularization
 from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.dropout.whitening import whitened_spectrum
 from rankproof.strategies import Case, equalized_networks, networks
 
 ONE, HALF, ONE_PERCENT_MORE = Fraction(1), Fraction(1, 2), Fraction(101, 100)
@@ -34,6 +35,11 @@ def regularizer(case: Case) -> Any:
     return dropout_regularizer(case.weights, case.cov, keep=case.keep)
 
 
+def nuclear(case: Case) -> float:
+    """‖MC^½‖_* in floating point."""
+    return float(whitened_spectrum(network_map(case.weights), case.cov).sum())
+
+
 def ball(value: Fraction) -> Any:
     return flint.arb(flint.fmpq(value.numerator, value.denominator))
 
@@ -49,5 +55,5 @@ def singular_values(case: Case) -> list[Any]:
     return [root.real.sqrt() for root, count in roots for _ in range(count) if not root.is_zero()]
 
 
-def nuclear_norm(case: Case) -> Any:
+def enclosed_nuclear(case: Case) -> Any:
     return sum(singular_values(case), flint.arb(0))

@@ -11,11 +11,10 @@ from rankproof.figures import Plot, Series
 from rankproof.numerics import equalized_network, induced_regularizer
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
-from rankproof.numerics.dropout.whitening import whitened_spectrum
 from rankproof.strategies import Case
 from rankproof.theory.dropout import constructions as theory
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, regularizer, tight_and_slack
+from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
 
 
 @claim(
@@ -30,9 +29,6 @@ from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, regularizer
 )
 def shallow_is_tight(factor: Fraction = ONE) -> Iterator[checks.Check]:
     """Split the singular values evenly between the layers, then rotate the units to equal shares."""
-
-    def nuclear(case: Case) -> float:
-        return float(whitened_spectrum(network_map(case.weights), case.cov).sum())
 
     def rebuilt(case: Case) -> float:
         weights = equalized_network(network_map(case.weights), hidden(case), case.cov)
@@ -72,7 +68,7 @@ def shallow_is_tight(factor: Fraction = ONE) -> Iterator[checks.Check]:
     expect="supported",
     mutants={"a value 1% higher": {"factor": ONE_PERCENT_MORE}},
 )
-def induced_is_diagonal(factor: Fraction = ONE) -> Iterator[checks.Check]:
+def induced_is_diagonal(factor: Fraction = ONE) -> Iterator[Any]:
     r"""This is the upper end of the bracket that `induced_regularizer` returns, and no search has beaten it.
 
     A sketch, not checked by machine: once each layer's units are rescaled to equal second moments, $R$ is

@@ -10,9 +10,7 @@ import numpy as np
 from rankproof import checks, claim
 from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
-from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
-from rankproof.numerics.dropout.whitening import whitened_spectrum
 from rankproof.strategies import Case, disturbed_networks, equalized_networks, networks
 from rankproof.theory.dropout import lower_bounds as theory
 
@@ -21,9 +19,10 @@ from ._bounds import (
     ONE_PERCENT_MORE,
     SIZES,
     ball,
+    enclosed_nuclear,
     hidden,
     nu,
-    nuclear_norm,
+    nuclear,
     regularizer,
     tight_and_slack,
 )
@@ -32,8 +31,7 @@ from ._bounds import (
 def paths(case: Case) -> dict[Any, Any]:
     """The derivation's symbols for the set J of all hidden layers."""
     squares = squared_path_terms(case.weights, case.cov, range(1, len(case.weights))).ravel()
-    nuclear = whitened_spectrum(network_map(case.weights), case.cov).sum()
-    return {theory.t: np.sqrt(np.abs(squares)), theory.D: squares.size, theory.N: float(nuclear)}
+    return {theory.t: np.sqrt(np.abs(squares)), theory.D: squares.size, theory.N: nuclear(case)}
 
 
 def last_term(case: Case) -> Any:
@@ -58,7 +56,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     """
 
     def bounds(case: Case) -> list[Any]:
-        widths, square = hidden(case), ball(factor) * nuclear_norm(case) ** 2
+        widths, square = hidden(case), ball(factor) * enclosed_nuclear(case) ** 2
         return [square / math.prod(widths[j - 1] for j in J) for J in subsets(len(widths))]
 
     yield checks.derivation(
@@ -77,7 +75,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
         scope=f"{SIZES}, with ill-conditioned and singular $C$",
     )
     yield checks.inequality(
-        lambda case: ball(factor * nu(case)) * nuclear_norm(case) ** 2,
+        lambda case: ball(factor * nu(case)) * enclosed_nuclear(case) ** 2,
         regularizer,
         over=tight_and_slack(exact=True, max_hidden=5),
         examples=30,
@@ -100,7 +98,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     expect="proved",
     mutants={"a share 1% larger": {"factor": ONE_PERCENT_MORE}, "twice the share": {"factor": Fraction(2)}},
 )
-def equality_case(factor: Fraction = ONE) -> Iterator[checks.Check]:
+def equality_case(factor: Fraction = ONE) -> Iterator[Any]:
     """Dropout costs least when every path carries the same share of the map."""
 
     def bound(case: Case) -> Fraction:
@@ -140,7 +138,8 @@ def turning_the_hidden_layer(rng: np.random.Generator) -> Plot:
     degrees = np.linspace(-90, 90, 61)
     turns = [np.array([[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]]) for a in np.radians(degrees)]
     values = [float(dropout_regularizer([turn @ first, second @ turn.T], keep=0.5)) for turn in turns]
-    bound = float(nu(Case(weights=[first, second], keep=0.5)) * whitened_spectrum(second @ first).sum() ** 2)
+    network = Case(weights=[first, second], cov=None, keep=0.5)
+    bound = nu(network) * nuclear(network) ** 2
     return Plot(
         "Networks with one map, diag(3, 1): only the equalized ones touch the bound",
         "rotation of the two hidden units (degrees)",

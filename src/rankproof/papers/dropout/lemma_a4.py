@@ -55,7 +55,7 @@ def rank_limited() -> Iterator[Case]:
         yield Case(spectrum=spectrum, axes=axes, roots=[1, 2, 5], nu=nu, rank=rank, multiplier=multiplier)
 
 
-def shrunk(spectrum: Sequence[Any], case: Case, coefficient: Coefficient) -> np.ndarray:
+def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coefficient) -> np.ndarray:
     """The lemma's recipe: the largest ρ whose values all exceed α_ρ, and those values less α_ρ."""
     limit = min(case.rank or len(spectrum), len(spectrum))
     alphas = {rho: coefficient(case.nu, rho) * sum(spectrum[:rho]) for rho in range(limit + 1)}
@@ -84,7 +84,7 @@ def optimum(
     coefficient: Coefficient = lambda nu, rho: nu / (1 + rho * nu),
     exponent: float = -0.5,
     dual_factor: Fraction = ONE,
-) -> Iterator[checks.Check]:
+) -> Iterator[Any]:
     r"""Where the rank limit splits equal singular values, this is one optimum among several.
 
     If $C$ is singular, as for the digits, read $C^{-1/2}$ as a pseudo-inverse. The objective then ignores

@@ -36,7 +36,7 @@ def soft_threshold() -> Iterator[checks.Check]:
     def printed(case: Case) -> np.ndarray:
         nu = effective_regularization(case.widths, keep=case.keep)
         kept = shrink_spectrum(case.spectrum, nu=nu, rank=min(case.widths))
-        rho = np.count_nonzero(kept)
+        rho = int(np.count_nonzero(kept))
         alpha = nu * sum(case.spectrum[:rho]) / (1 + rho * nu)
         return np.diag([max(value - alpha, 0 * ONE) for value in case.spectrum])
 

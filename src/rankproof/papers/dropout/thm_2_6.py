@@ -11,18 +11,13 @@ import numpy as np
 from rankproof import checks, claim
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
-from rankproof.numerics.dropout.whitening import whitened_spectrum
 from rankproof.strategies import Case
 from rankproof.theory.dropout import counterexamples
 from rankproof.theory.dropout import duality as theory
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, regularizer, tight_and_slack
+from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
 
 NETWORKS = tight_and_slack(singular=False, max_condition=100)
-
-
-def nuclear(case: Case) -> float:
-    return float(whitened_spectrum(network_map(case.weights), case.cov).sum())
 
 
 def symbols(case: Case) -> dict[Any, Any]:
