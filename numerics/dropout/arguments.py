@@ -64,7 +64,7 @@ def float_cov(cov: Matrix | None, size: int | None = None) -> np.ndarray:
 
 def keep_rates(keep: Keep, layers: int) -> list[Scalar]:
     """One keep rate for each of `layers` hidden layers. Fractions stay exact."""
-    plain = keep.tolist() if hasattr(keep, "tolist") else keep
+    plain: Any = keep.tolist() if hasattr(keep, "tolist") else keep
     several = isinstance(plain, Sequence) and not isinstance(plain, str)
     rates: list[Any] = list(plain) if several else [plain]
     for rate in rates:

@@ -90,12 +90,11 @@ def split_at_dropout(model: nn.Sequential) -> tuple[list[Layer], list[Layer]]:
 
 def model_data(model: nn.Module, inputs: Any, targets: Any) -> tuple[Tensor, Tensor]:
     """Copies of the data on the model's device and in its dtype. An embedding's indices stay integers."""
-    like = next((parameter for parameter in model.parameters() if parameter.is_floating_point()), None)
     rows, wanted = _tensor(inputs, "inputs"), _tensor(targets, "targets")
     if len(rows) != len(wanted):
         raise ValueError(f"inputs has {len(rows)} rows and targets has {len(wanted)}: they must pair up")
-    if like is None:
-        like = rows if rows.is_floating_point() else rows.double()
+    candidates: list[Tensor] = [*model.parameters(), rows, rows[:0].double()]
+    like = next(tensor for tensor in candidates if tensor.is_floating_point())
     embeds = any(isinstance(module, nn.Embedding | nn.EmbeddingBag) for module in model.modules())
     dtype = rows.dtype if embeds and not rows.is_floating_point() else like.dtype
     return rows.to(like.device, dtype, copy=True), wanted.to(like.device, like.dtype)

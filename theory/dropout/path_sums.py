@@ -71,7 +71,7 @@ def proposition_2_1(weight: Callable[[sp.Expr, sp.Expr], sp.Expr], whitened: boo
     return proof
 
 
-def rescaling(outgoing: int, product: int) -> Derivation:
+def rescaling(outgoing: int, product: sp.Rational) -> Derivation:
     """Outgoing weights are scaled by t to the power `outgoing`; the layers' factors multiply to `product`."""
     u = sp.MatrixSymbol("u", m, 1)
 

@@ -170,7 +170,7 @@ def _network(inspection: Inspection) -> Section:
         paragraphs.append(f"Left out: {', '.join(names[:LISTED_NAMES])}{more}.")
     rows = [
         [layer.tensor, "{1} → {0}".format(*layer.weight.shape), "no" if layer.bias is None else "yes", keep]
-        for layer, keep in zip_longest(inspection.layers, map(str, inspection.analysis.keep), fillvalue="–")
+        for layer, keep in zip(inspection.layers, [*map(str, inspection.analysis.keep), "–"], strict=True)
     ]
     return Section("What was read", paragraphs, Table("", ["Layer", "Widths", "Bias", "Keep after"], rows))
 

@@ -2,7 +2,7 @@
 
 import pickle
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ def read_weights(path: Path) -> WeightsFile:
     """Read a file by its content, whatever its suffix."""
     with path.open("rb") as file:
         start = file.read(9)
+    reader: Callable[[Path], dict[str, Any]]
     if start[8:] == b"{":
         kind, reader = "safetensors", safetensors.torch.load_file
     elif start.startswith(b"PK") and _holds_arrays(path):

@@ -36,7 +36,8 @@ def diag(matrix: np.ndarray) -> np.ndarray:
     statement=r"N \leftarrow W\,(N + \lambda \operatorname{diag}(P + N))\,W^\top, \quad "
     r"P \leftarrow W P W^\top, \quad L_\theta - L = \operatorname{tr} N",
     hypotheses=r"Start from $P = W_1 C W_1^\top$ and $N = 0$, and let $W$ run through $W_2, \dots, W_{k+1}$. "
-    r"$\lambda = (1-\theta)/\theta$, and $C$ is any second moment.",
+    r"$\lambda = (1-\theta)/\theta$, and $C$ is any second moment. "
+    "The masks are independent of each other and of the data.",
     origin="extension",
     expect="proved",
     mutants={

@@ -98,9 +98,7 @@ def training(nu_factor: float = 1.0, deep: Problem = DEEP) -> Iterator[checks.Ch
             f"Both maps end within {error:.1e} of the prediction, relative to its norm, and the equalization "
             f"gaps are at most {gap:.1e}. The limit on each is {TOLERANCES[method]:g}.",
             [
-                Plot(
-                    f"{method}: distance to the predicted map", "step", "relative error", errors, log_y=True
-                ),
+                Plot(f"{method}: error of the map", "step", "relative error", errors, log_y=True),
                 Plot(f"{method}: equalization", "step", "equalization gap", gaps, log_y=True),
             ],
         )
