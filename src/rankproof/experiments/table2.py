@@ -49,24 +49,28 @@ def _is_quick(depth: int, method: str, rank: int) -> bool:
 
 
 def views(runs: Sequence[Run]) -> dict[str, Figure]:
-    groups = _by_cell(runs)
     header = (
         *("depth", "method", "rank", "paper", "measured", "protocol", "measured_over_paper"),
         *("lowest", "highest", "seeds", "effective_rank", "steps", "parameter", "status", "commit"),
     )
-    figures: dict[str, Figure] = {
-        "table2": Table("Test RMSE, mean over seeds", header, [_row(group) for group in groups.values()])
+    rows = [_row(group) for group in _by_cell(runs).values()]
+    return {"table2": Table("Test RMSE, mean over seeds", header, rows), **heatmaps(runs)}
+
+
+def heatmaps(runs: Sequence[Run]) -> dict[str, Heatmap]:
+    """Measured over published, one map for each depth."""
+    ratios = {key[:3]: _over_paper(group) for key, group in _by_cell(runs).items()}
+    ranks = sorted({rank for _, _, rank in ratios})
+    methods = [method for method in METHODS if any(key[1] == method for key in ratios)]
+    return {
+        f"table2-depth-{depth}": Heatmap(
+            f"Table 2, depth {depth}: measured over published RMSE",
+            methods,
+            [f"rank {rank}" for rank in ranks],
+            [[ratios.get((depth, method, rank)) for rank in ranks] for method in methods],
+        )
+        for depth in sorted({depth for depth, _, _ in ratios})
     }
-    ratios = {key[:3]: _over_paper(group) for key, group in groups.items()}
-    lines = list(dict.fromkeys(key[:2] for key in ratios))
-    ranks = sorted({key[2] for key in ratios})
-    figures["table2-heatmap"] = Heatmap(
-        "Table 2: measured over published RMSE",
-        [f"depth {depth}, {method}" for depth, method in lines],
-        [f"rank {rank}" for rank in ranks],
-        [[ratios.get((*line, rank)) for rank in ranks] for line in lines],
-    )
-    return figures
 
 
 def status(runs: Sequence[Run]) -> str:
