@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from rankproof.numerics.spwnn.gaps import undetermined_entries
 from rankproof.numerics.spwnn.irls import solve_irls
 from rankproof.numerics.spwnn.leading import leading_triplets
 from rankproof.numerics.spwnn.pacing import Array
-from rankproof.numerics.spwnn.solution import Mask
+from rankproof.numerics.spwnn.solution import Mask, Solution, Status
 
 from .imputer_rows import Model, RowPenalty, column_moments
 
@@ -17,6 +18,7 @@ _EXACT = 1e-3  # nine in ten held-out entries must come back within this many st
 _FULL_PRECISION = 1e-13
 _PATIENCE = 10  # steps without a better held-out error
 _TRIAL_CELLS = 50_000
+_SMALL_CELLS, _RETRIES = 2_500, 4
 _RANK_TIMES_CELLS = 1_000_000_000  # bounds the cost of a step
 
 
@@ -37,24 +39,32 @@ def fit_exact(
     unit = np.hypot(mean, deviation)  # scaling keeps the rank, but centring could raise it
     unit[unit == 0] = 1.0
     scaled = table / unit
-    most = max(_RANK_TIMES_CELLS // table.size, 1)
+    solve = partial(solve_irls, p=p, max_steps=max_steps, max_rank=max(_RANK_TIMES_CELLS // table.size, 1))
 
-    trial = _Trial(scaled, deviation / unit, rng, progress)
-    if not len(trial.truth):
-        return ExactFit()
-    solution = solve_irls(trial.training, p=p, max_steps=max_steps, max_rank=most, callback=trial.watch)
+    def run_trial(patience: int) -> _Trial:
+        trial = _Trial(scaled, deviation / unit, patience, rng, progress)
+        if len(trial.truth):
+            trial.status = solve(trial.training, callback=trial.watch).status
+        return trial
+
+    def solve_whole(tolerance: float) -> Solution:
+        return solve(
+            scaled,
+            tolerance=tolerance,
+            callback=lambda _: progress("testing for exact low rank, on all entries"),
+        )
+
+    # In a small table the loss of a few entries can spoil the recovery, and more attempts cost little.
+    trial, small, solution = run_trial(_PATIENCE), table.size <= _SMALL_CELLS, None
+    if small or (trial.best <= _EXACT and trial.status == "converged"):
+        solution = solve_whole(_FULL_PRECISION)
+        for _ in range(_RETRIES if small and solution.converged else 0):
+            if trial.best > np.sqrt(_FULL_PRECISION):
+                trial = min(trial, run_trial(max_steps), key=lambda trial: trial.best)
     if trial.best > _EXACT:
-        return ExactFit(cut_short=solution.status == "step-limit")
-
-    noise = _FULL_PRECISION if solution.converged else max(2 * trial.noise, _FULL_PRECISION)
-    solution = solve_irls(
-        scaled,
-        p=p,
-        tolerance=noise,
-        max_steps=max_steps,
-        max_rank=most,
-        callback=lambda _: progress("fitting exact low rank"),
-    )
+        return ExactFit(cut_short=trial.status == "step-limit")
+    if solution is None or not solution.converged:
+        solution = solve_whole(max(2 * trial.noise, _FULL_PRECISION))
     if not solution.converged:
         return ExactFit(cut_short=solution.status == "step-limit")
 
@@ -73,7 +83,12 @@ class _Trial:
     """A part of the table with a few entries held out, and the best that an iterate has done on them."""
 
     def __init__(
-        self, table: Array, deviation: Array, rng: np.random.Generator, progress: Callable[[str], None]
+        self,
+        table: Array,
+        deviation: Array,
+        patience: int,
+        rng: np.random.Generator,
+        progress: Callable[[str], None],
     ) -> None:
         # A long table shows its rank in a sample of its long side.
         most = max(4 * min(table.shape), _TRIAL_CELLS // min(table.shape))
@@ -83,7 +98,8 @@ class _Trial:
         self.truth, self.deviation = self.training[self.held], deviation[columns][self.held[1]]
         self.training[self.held] = np.nan
         self.best = self.error = self.noise = np.inf
-        self.waited, self.progress = 0, progress
+        self.waited, self.patience, self.progress = 0, patience, progress
+        self.status: Status = "stopped"
 
     def watch(self, iterate: Array) -> bool:
         """Score an iterate, and say whether to give up."""
@@ -94,7 +110,7 @@ class _Trial:
         if score < self.best:
             self.best, self.noise = score, np.quantile(errors, 0.9)
             self.error = float(np.sqrt(np.mean((errors / self.deviation) ** 2)))
-        return self.waited > _PATIENCE
+        return self.waited > self.patience
 
 
 def _spare_entries(seen: Mask, varying: Mask, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from .pacing import Array
 
-WHOLE_SVD_UP_TO = 400  # the shorter side
+_WHOLE_SVD_CELLS = 160_000
 _SPARE = 10  # directions carried beyond those above the level
 
 
@@ -37,7 +37,7 @@ def leading_triplets(matrix: Array, level: float, most: int, previous: Triplets 
     side = min(matrix.shape)
     right = previous.right if previous else np.zeros((matrix.shape[1], 0))
     width = (min(previous.count_above(level), most) if previous else 0) + _SPARE
-    while side > WHOLE_SVD_UP_TO and width < side // 3:
+    while matrix.size > _WHOLE_SVD_CELLS and width < side // 3:
         fresh = np.random.default_rng(width).standard_normal((len(right), max(width - right.shape[1], 0)))
         right = np.hstack([right[:, :width], fresh])
         for _ in range(3 if fresh.size else 1):

@@ -6,7 +6,6 @@ halving from a value that leaves about one singular value, so the rank grows to 
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -50,19 +49,18 @@ def solve_proximal(
     if not data.any():
         return Solution(point.matrix, "converged", rank=0, steps=0, rejected=0)
 
-    status: Status = "converged"
+    status: Status | None = None
     steps = rejected = 0
     for stage in _path(data, seen, penalty, mu * seen.sum() / 2, tolerance):
-        status = "step-limit"
-        for point, retaken, outcome in islice(stage.descend(point), max_steps - steps):  # noqa: B020
-            steps += 1
-            rejected += retaken
-            if outcome := "stopped" if callback and callback(point.matrix) else outcome:
-                status = outcome
-                break
-        if status in ("step-limit", "stopped"):
+        descent, status = stage.descend(point), None
+        while status is None and steps < max_steps:
+            point, retaken, status = next(descent)
+            steps, rejected = steps + 1, rejected + retaken
+            if callback and callback(point.matrix):
+                status = "stopped"
+        if status in (None, "stopped"):
             break
-    return Solution(point.matrix, status, int(np.count_nonzero(point.sigma)), steps, rejected)
+    return Solution(point.matrix, status or "step-limit", int(np.count_nonzero(point.sigma)), steps, rejected)
 
 
 def shrink(sigma: Array, penalty: Penalty, strength: float) -> Array:
