@@ -79,16 +79,12 @@ def _roots(proof: Derivation) -> None:
         "eigenvectors.",
         r"A_j A_j^\top = (MM^\top)^{(N-j)/N}",
     )
-    proof.define(
-        r"B_j^\top B_j = (M^\top M)^{(j-1)/N}",
-        "The transposed network is balanced too, which gives the same for $B_j$.",
-    )
     before = sp.MatrixSymbol("B_j", k, n)
     proof.equal(
         sp.MatMul(after, sp.HadamardProduct(sp.OneMatrix(h, k), after.T * gradient * before.T), before),
         after * after.T * gradient * before.T * before,
-        r"With $S_j$ all ones, Lemma 1's share of layer $j$ holds just these two matrices. That gives "
-        r"$\dot M$.",
+        r"The transposed network is balanced too, so $B_j^\top B_j = (M^\top M)^{(j-1)/N}$. With $S_j$ all "
+        r"ones, Lemma 1's share of layer $j$ holds just these two powers, which gives $\dot M$.",
     )
 
 
@@ -103,7 +99,9 @@ def separation(order: Any = 2) -> Derivation:
     def exponent(layers: sp.Expr) -> sp.Expr:
         return (2 - order / layers) * spread
 
-    proof.holds(exponent(depth + 1) > exponent(depth), "One more layer raises this exponent.")
+    proof.equal(ratio(depth), sp.exp(exponent(depth)), "The ratio of the two gains.")
     proof.trust("The exponential function is increasing.")
-    proof.equal(ratio(depth), sp.exp(exponent(depth)), "The ratio of the two gains is its exponential.")
+    proof.holds(
+        sp.Lt(exponent(depth), exponent(depth + 1), evaluate=False), "One more layer raises its exponent."
+    )
     return proof

@@ -10,7 +10,7 @@ from rankproof.theory.symbols import Inner, Orthonormal, SquaredNorm, matrix_of,
 
 m, n, h, k = sp.symbols("m n h k", integer=True, positive=True)
 t = sp.Symbol("t", real=True)
-A, B, S = sp.MatrixSymbol("A_j", m, h), sp.MatrixSymbol("B_j", k, n), sp.MatrixSymbol("S_j", h, k)
+A, B, S = sp.MatrixSymbol("A", m, h), sp.MatrixSymbol("B", k, n), sp.MatrixSymbol("S", h, k)
 gradient = sp.MatrixSymbol(r"\nabla{L}", m, n)
 M, target, seen, scale = (sp.MatrixSymbol(name, m, n) for name in ("M", r"\hat{M}", "Omega", "S"))
 
@@ -47,6 +47,7 @@ def velocity(power: int = 1) -> Derivation:
     proof = Derivation("every depth and all widths")
     _singular_value(proof)
     proof.trust("The product rule and the chain rule.", r"\dot M = \sum_j A_j \dot M_j B_j")
+    proof.define(r"A = A_j, \quad B = B_j, \quad S = S_j", "Fix one layer.")
     change = sp.MatrixSymbol("D", h, k)
     slope = A.T * gradient * B.T
     proof.equal(
@@ -57,8 +58,8 @@ def velocity(power: int = 1) -> Derivation:
     )
     term = layer_term(A, B, S, power)
     proof.define(
-        r"Q_j = (B_j^\top \otimes A_j)\, G_j\, (B_j \otimes A_j^\top), \quad "
-        r"(X \otimes Y)_{(a,b),(e,f)} = X_{b,f} Y_{a,e}",
+        r"Q_j = (B_j^\top \otimes A_j)\, G_j\, (B_j \otimes A_j^\top), \quad (X \otimes Y)_{(a,b),(e,f)} = "
+        r"X_{b,f} Y_{a,e}",
         "In column-major order, with each entry of a vec named by its row and column. $Q$ is the sum of the "
         "$Q_j$.",
     )
@@ -93,8 +94,7 @@ def _singular_value(proof: Derivation) -> None:
         + Inner(matrix.T * u, off_v * sp.MatrixSymbol("b", n, 1)),
         0,
         r"Every $M$ with the singular triple $(u, \sigma, v)$ has this form, and a unit vector moves at "
-        r"right "
-        r"angles to itself. So the first and last terms vanish, and $\dot\sigma = u^\top \dot M v$.",
+        r"right angles to itself. So the first and last terms vanish, and $\dot\sigma = u^\top \dot M v$.",
     )
     motion = sp.MatrixSymbol(r"\dot{M}", m, n)
     proof.equal(

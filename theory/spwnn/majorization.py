@@ -5,7 +5,7 @@ from typing import Any
 import sympy as sp
 
 from rankproof.theory.derivation import Derivation
-from rankproof.theory.spwnn.pacing import i, lam, n, r, s, schemes
+from rankproof.theory.spwnn.pacing import i, n, r, s, schemes
 from rankproof.theory.symbols import total
 
 anchor = sp.Symbol("r^*", nonnegative=True)
@@ -31,22 +31,15 @@ def tangent_bound(weight_at_anchor: bool = True, slope: Any = 1) -> Derivation:
     ]
     proof.holds(
         c(s) * (r - anchor) <= slope * c(point) * (r - anchor),
-        "On either side of $r^*$, the integrand is at most its value at $r^*$.",
+        "On either side of $r^*$, the integrand is at most its value at $r^*$. Integrating this over $t$ "
+        "gives the theorem.",
         given=[sp.Eq(s, anchor + t * (r - anchor)), t <= 1, *non_increasing],
     )
     proof.trust("An inequality between integrands holds between their integrals.")
-    proof.define(r"f(r) - f(r^*) \le c(r^*)(r - r^*)", "Integrate over $t$. This is the theorem.")
     for scheme in schemes():
         f = scheme.latent
         tangent = f.subs(r, anchor) + slope * scheme.weight.subs(r, point) * (r - anchor)
-        proof.holds(
-            f <= tangent, f"{scheme.name} pacing once more, from its closed form, with nothing on trust."
-        )
-    proof.equal(
-        tangent,
-        sp.Piecewise((r, anchor < lam), (lam, True)),
-        r"So the hard scheme bounds $\min(r, \lambda)$ by whichever of the two is active at $r^*$.",
-    )
+        proof.holds(sp.Le(f, tangent), f"{scheme.name} pacing once more, directly from its closed form.")
     return proof
 
 
@@ -62,8 +55,8 @@ def descent(strength: Any = 1) -> Derivation:
     proof.trust("A sum of nonnegative terms is nonnegative.")
     rise, surrogate_rise, slacks = sp.symbols("Delta_J Delta_h E", real=True)
     proof.define(
-        r"\Delta_J = \Delta\left(L + \mu\sum_i f_i\right), \quad "
-        r"\Delta_h = \Delta\left(L + \mu\sum_i c^*_i r_i\right), \quad E = \sum_i e_i"
+        r"\Delta_J = \Delta\left(L + \mu\sum_i f_i\right), \quad \Delta_h = \Delta\left(L + \mu\sum_i c^*_i "
+        r"r_i\right), \quad E = \sum_i e_i"
     )
     proof.holds(
         rise <= surrogate_rise,

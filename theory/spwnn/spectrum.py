@@ -32,8 +32,8 @@ def penalty_gradient(normalizer: Any = 1, differentiated: Any = q) -> Derivation
     c, w = sp.symbols("c w", nonnegative=True)
     proof = Derivation("all sizes, with the weights frozen or differentiated")
     proof.define(
-        r"R = \frac{c\,w\,\sigma + T}{\sqrt{\sigma^2 + Z}} + \text{const}, \quad "
-        r"T = \sum_{l \ne i} c_l w_l \sigma_l, \quad Z = \sum_{l \ne i} \sigma_l^2",
+        r"R = \frac{c\,w\,\sigma + T}{\sqrt{\sigma^2 + Z}} + \text{const}, \quad T = \sum_{l \ne i} c_l w_l "
+        r"\sigma_l, \quad Z = \sum_{l \ne i} \sigma_l^2",
         r"$R$ as a function of one value $\sigma = \sigma_i$. No $r_l$ equals $\lambda$, so every $c_l$ is "
         "constant nearby.",
     )
@@ -75,6 +75,7 @@ def penalty_gradient(normalizer: Any = 1, differentiated: Any = q) -> Derivation
 def scale_free(power: Any = 1) -> Derivation:
     """Φ = Σ(σ_i/F)^q ignores scale, is least at rank one, and ∇Φ/(qF^(`power`·p)) is the frozen gradient."""
     proof = Derivation("all sizes")
+    proof.define(r"q = 1 - p, \quad F = \|M\|_F")
     squared_norm = total(values[i, 0] ** 2, (i, k))
     proof.equal(
         total((t * values[i, 0]) ** 2, (i, k)), t**2 * squared_norm, "Scaling $M$ by $t$ scales $F$ by $t$."
@@ -85,8 +86,7 @@ def scale_free(power: Any = 1) -> Derivation:
     proof.holds(
         sp.And(-q * y >= -2 * y, sp.Equivalent(sp.Eq(q * y, 2 * y), sp.Eq(y, 0))),
         r"Write a nonzero share $x = \sigma_i / F \le 1$ as $e^{-y}$. Then $x^q \ge x^2$, with equality only "
-        r"at "
-        r"$x = 1$. A zero share gives equality too.",
+        r"at $x = 1$. A zero share gives equality too.",
     )
     proof.trust("The exponential function is increasing, and inequalities add.")
     proof.equal(
@@ -98,9 +98,9 @@ def scale_free(power: Any = 1) -> Derivation:
     proof.define(r"T = \sum_{l \ne i} \sigma_l^q, \quad Z = \sum_{l \ne i} \sigma_l^2")
     phi = (sigma**q + others) / frobenius**q
     proof.equal(
-        sp.Derivative(phi, sigma) / (q * frobenius ** (power * p)),
-        sigma**-p / frobenius - sigma * (sigma**q + others) / frobenius**3,
-        r"The slope of $\Phi$ in $\sigma = \sigma_i$, over $qF^p$, is Theorem 1's frozen slope at $c = 1$.",
+        sp.Derivative(phi, sigma),
+        q * frobenius ** (power * p) * (sigma**-p / frobenius - sigma * (sigma**q + others) / frobenius**3),
+        r"The slope of $\Phi$ in $\sigma = \sigma_i$ is $qF^p$ times Theorem 1's frozen slope at $c = 1$.",
     )
     return proof
 
@@ -108,22 +108,20 @@ def scale_free(power: Any = 1) -> Derivation:
 def selection_order(exponent: Any = q) -> Derivation:
     """The cost σ^`exponent`/F rises with σ, so the selected values are the smallest ones."""
     proof = Derivation(r"all sizes, and $0 < p < 1$")
-    cost = sigma**exponent / norm
-    rise = proof.equal(
-        sp.Derivative(cost, sigma),
-        exponent * sigma ** (exponent - 1) / norm,
-        "The singular values of one matrix share $F$, so compare them along this curve.",
-    )
-    proof.holds(sp.Gt(rise, 0, evaluate=False), "Its slope is positive.", given=[p < 1])
-    proof.trust("A function with a positive derivative is increasing (the mean value theorem).")
-    low, high, later = sp.symbols("r_small r_large Lambda", nonnegative=True)
+    low, high, later = sp.symbols("r_l r_i Lambda", nonnegative=True)
     proof.holds(
-        sp.Implies(high < lam, sp.And(low < lam, high < later)),
-        r"A selected value has every smaller one selected, and stays selected as $\lambda$ grows to "
-        r"$\Lambda$.",
+        sp.Implies(high < lam, low < later),
+        r"A selected value has every cheaper one selected, now and as $\lambda$ grows. So the costs' order "
+        r"decides.",
         given=[low <= high, lam <= later],
     )
-    proof.equal(cost, sp.Mul(sigma**-p, sigma / norm, evaluate=False), r"This curve is the cost $w\sigma/F$.")
+    rise = proof.equal(
+        sp.Derivative(sigma**exponent / norm, sigma),
+        exponent * sigma ** (exponent - 1) / norm,
+        "The singular values of one matrix share $F$, so their costs lie on this curve, which starts at 0.",
+    )
+    proof.trust("A function with a positive derivative is increasing (the mean value theorem).")
+    proof.holds(sp.Gt(rise, 0, evaluate=False), "The cost rises with the singular value.", given=[p < 1])
     return proof
 
 
@@ -135,18 +133,18 @@ def inactive_pacing(least_threshold: Any = 1, exponent: Any = -p) -> Derivation:
     )
     proof.trust(
         "A positive power is increasing and a negative power is decreasing.",
-        r"\sigma_i^{1-p} \le \sigma_1^{1-p}, \quad \sigma_1 > 1 \Rightarrow \sigma_1^{-p} < 1",
+        r"\sigma^{1-p} \le \sigma_1^{1-p}, \quad \sigma_1 > 1 \Rightarrow \sigma_1^{-p} < 1",
     )
-    share, cost = sp.Symbol("sigma_i", positive=True) ** q, sp.Symbol("r_i", nonnegative=True)
-    proof.holds(
-        share / norm <= top**q / top,
-        "So a cost, unless it is 0, has a smaller numerator and a larger denominator than this bound.",
-        given=[share <= top**q, norm >= top],
-    )
+    cost = sp.Symbol("r_i", nonnegative=True)
     proof.holds(
         cost < lam,
-        r"With $\sigma_1 > 1$ the bound is below 1, so the value is selected.",
+        r"With $\sigma_1 > 1$ the bound below is less than 1, so the value is selected.",
         given=[cost <= top**exponent, top**exponent < 1, lam >= least_threshold],
     )
-    proof.equal(sp.Mul(top**q, 1 / top, evaluate=False), top**exponent, "The bound, simplified.")
+    proof.equal(sp.Mul(top**q, 1 / top, evaluate=False), top**exponent, "The bound, as a quotient.")
+    proof.holds(
+        sp.Le(sigma**q / norm, top**exponent),
+        "A cost, unless it is 0, has a smaller numerator and a larger denominator than that quotient.",
+        given=[sigma**q <= top**q, norm >= top, sp.Eq(top**q, top**exponent * top, evaluate=False)],
+    )
     return proof

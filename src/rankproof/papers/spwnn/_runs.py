@@ -26,7 +26,7 @@ DURATION = 0.2
 STEPS = (15, 60, 240)
 EXAMPLE = Case(
     layers=dynamics.balanced_layers(np.array([[2.0, 1.0, 0.0], [-0.5, 1.0, 0.5], [0.0, 0.5, 1.0]]), 3),
-    table=np.array([[4.0, 0.0, np.nan], [1.0, np.nan, 3.0], [-2.0, 2.0, 3.0]]),
+    table=np.array([[4.0, 0.0, np.nan], [1.0, np.nan, 3.0], [-2.0, 2.0, 4.0]]),
     optimizer="adam",
 )
 PENALIZED = EXAMPLE.replace(mu=20.0, p=0.5, threshold=1.0, frozen=True)
@@ -125,11 +125,17 @@ def in_step(sizes: Sequence[float], errors: Mapping[str, Any], variable: str) ->
         f"1 is "
         f"expected. At the smallest, the relative error is {max(error[-1] for error in errors.values()):.1e}."
     )
+    holds = bool(np.all(np.abs(orders - 1) <= 0.2))
     series = [Series(label, list(sizes), list(map(float, error))) for label, error in errors.items()]
     plot = Plot(
-        f"The error against the {variable}", variable, "relative error", series, log_x=True, log_y=True
+        f"The error {'falls' if holds else 'does not fall'} in step with the {variable}",
+        variable,
+        "relative error",
+        series,
+        log_x=True,
+        log_y=True,
     )
-    return checks.Finding(bool(np.all(np.abs(orders - 1) <= 0.2)), summary, [plot])
+    return checks.Finding(holds, summary, [plot])
 
 
 def trajectory_plot(
@@ -138,10 +144,12 @@ def trajectory_plot(
     """The measured singular values of an example's finest run, and what the law makes of them."""
     run = _run(example, STEPS[-1])
     measured, predicted = _measured(run)[::12, -3:], _predicted(law, example, run)[::12, -3:]
-    times, series = run.times[::12].tolist(), []
-    for index, name in enumerate(("σ₁", "σ₂", "σ₃")):
-        series.append(Series(f"{name} measured", times, measured[:, index].tolist(), "points"))
-        series.append(Series(f"{name} predicted", times, predicted[:, index].tolist()))
+    times = run.times[::12].tolist()
+    series = [
+        Series(f"σ{index} by the law", times, path.tolist())
+        for index, path in zip("₁₂₃", predicted.T, strict=True)
+    ]
+    series.append(Series("measured", 3 * times, measured.T.ravel().tolist(), "points"))
     return Plot(title, "time (rate × steps)", "singular value", series)
 
 

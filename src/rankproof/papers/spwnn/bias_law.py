@@ -35,11 +35,9 @@ RUNS = {
     statement=r"z = "
     r"-\frac{\mu|\Omega|}{2}\,K^{-1}\left[U\operatorname{diag}(d)V^\top\right]_{\text{missing}} + O(\mu^2)",
     hypotheses=r"The loss is the mean over the seen entries $\Omega$ of a noiseless "
-    r"$\hat M = U\Sigma V^\top$ of rank $r$. "
-    r"$d_i = \partial R/\partial\sigma_i$. Over the missing entries, "
+    r"$\hat M = U\Sigma V^\top$ of rank $r$. $d_i = \partial R/\partial\sigma_i$. Over the missing entries, "
     r"$K_{(a,b),(c,e)} = (I - UU^\top)_{ac}(I - VV^\top)_{be}$ is positive definite. The run has converged "
-    r"to a point "
-    r"of rank $r$ near $\hat M$, and $z$ is its error on the missing entries.",
+    r"to a point of rank $r$ near $\hat M$, and $z$ is its error on the missing entries.",
     source="Eq. 2 and Table 2",
     origin="extension",
     expect="supported",
@@ -102,8 +100,7 @@ def bias_law(share: Fraction = Fraction(1, 2), other_kappa: bool = False) -> Ite
         rule,
         name="Converged runs",
         scope="a 10 × 10 matrix of rank 2 with 85% seen, at depths 1 and 2; the runs start at the target, "
-        "and the "
-        "hidden width at depth 2 is the rank",
+        "and the hidden width at depth 2 is the rank",
     )
 
 

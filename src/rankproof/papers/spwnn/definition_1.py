@@ -20,10 +20,8 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
     title="Hard, linear and mixture pacing all meet the definition",
     statement=r"c(r,\lambda) \in \arg\min_{0 \le c \le 1}\; cr + g(c,\lambda)",
     hypotheses=r"$r \ge 0$ and $\lambda, \gamma > 0$. Hard: $g = -\lambda c$, and $c = 1$ if $r < \lambda$, "
-    r"else 0. "
-    r"Linear: $g = \lambda(c^2/2 - c)$ and $c = \max(1 - r/\lambda, 0)$. Mixture: "
-    r"$g = \gamma^2/(c + \gamma/\lambda)$, "
-    r"and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$.",
+    r"else 0. Linear: $g = \lambda(c^2/2 - c)$ and $c = \max(1 - r/\lambda, 0)$. Mixture: "
+    r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$.",
     source="Definition 1, Eq. 1",
     expect="proved",
     mutants={

@@ -23,8 +23,8 @@ from ._cases import separated_matrix, table_with_gaps
     title="From balanced layers, gradient flow speeds up large singular values",
     statement=r"\dot M = -\sum_j (MM^\top)^{\frac{N-j}{N}}\,\nabla L\,(M^\top M)^{\frac{j-1}{N}}, \quad "
     r"\dot\sigma_i = -N\sigma_i^{2-2/N}\,u_i^\top \nabla L\,v_i",
-    hypotheses=r"$\dot M_j = -\nabla_j L$, and $M_{j+1}^\top M_{j+1} = M_j M_j^\top$ at the start. "
-    r"For $\dot\sigma_i$, that singular value is simple and nonzero.",
+    hypotheses=r"$\dot M_j = -\nabla_j L$, and $M_{j+1}^\top M_{j+1} = M_j M_j^\top$ at the start. For "
+    r"$\dot\sigma_i$, that singular value is simple and nonzero.",
     source="Arora, Cohen, Hu and Luo (2019), on which Lemma 1 builds",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
@@ -97,7 +97,7 @@ def depth_separates(order: int = 2, relative: bool = True) -> Iterator[Any]:
     yield checks.derivation(
         theory.separation(order),
         bind=lambda c: {theory.spread: np.log(c.ratio), theory.depth: c.depth},
-        matches=lambda c: advantage(c, c.depth),
+        matches=lambda c: (np.log(advantage(c, c.depth)), np.log(advantage(c, c.depth + 1))),
         over=cases,
     )
     yield checks.inequality(

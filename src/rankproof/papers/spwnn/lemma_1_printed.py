@@ -25,13 +25,12 @@ CORNER = rational([[0, 1], [0, 0]])
 @claim(
     "spwnn.lemma-1.printed",
     title="The printed formula for Adam's trajectory does not give the trajectory",
-    statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad "
-    r"\dot\sigma_i = \operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M, \quad "
-    r"Q = \sum_j \left((MM^\top)^{\frac{N-j}{N}} \otimes (M^\top M)^{\frac{j-1}{N}}\right) G_j \succeq 0",
+    statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad \dot\sigma_i = "
+    r"\operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M, \quad Q = \sum_j "
+    r"\left((MM^\top)^{\frac{N-j}{N}} \otimes (M^\top M)^{\frac{j-1}{N}}\right) G_j \succeq 0",
     hypotheses=r"The depth $N$ exceeds 2, the layers start balanced, and vec stacks columns. We read the "
-    r"optimizer as "
-    r"the flow $\dot M_j = -S_j \odot \nabla_j L$ with $S_j > 0$, which is Adam without momentum at a small "
-    r"rate.",
+    r"optimizer as the flow $\dot M_j = -S_j \odot \nabla_j L$ with $S_j > 0$, which is Adam without "
+    r"momentum at a small rate.",
     source="Lemma 1, Eq. 3",
     expect="refuted",
     kind="false",
@@ -46,8 +45,9 @@ def lemma_1_as_printed() -> Iterator[Any]:
     Fourth, the printed $Q$ is therefore neither symmetric nor positive semi-definite. Fifth, the powers of
     $MM^\top$ presume balanced layers, and Adam does not keep them balanced.
 
-    The lemma's message stands: depth and Adam precondition the gradient. The paper quotes it from Zhao
-    (2022), which we have not checked.
+    The lemma's message stands: depth and Adam precondition the gradient. For plain gradient descent the
+    formula is right once the two slips are mended. The paper quotes it from Zhao (2022), which we have not
+    checked.
     """
     velocities = ("printed velocity", "true velocity")
     yield checks.equality(

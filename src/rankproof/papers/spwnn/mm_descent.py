@@ -141,8 +141,6 @@ def _symbols(case: Case) -> dict[Any, Any]:
 
 def _descent_plot(rng: np.random.Generator) -> Plot:
     table = make_problem(2, size=10, observed=0.85, seed=int(rng.integers(2**31))).observed
-    runs = {name: minimize(table, Spwnn(0.5, 1.0, name), mu=5, max_steps=40).objectives for name in PACINGS}
+    runs = {name: minimize(table, Spwnn(0.5, 0.5, name), mu=5, max_steps=40).objectives for name in PACINGS}
     series = [Series(name, list(range(len(values))), values.tolist()) for name, values in runs.items()]
-    return Plot(
-        "The MM loop descends under each scheme (10 × 10, rank 2, μ = 5)", "step", "objective J", series
-    )
+    return Plot("The MM loop descends on a 10 × 10 completion", "step", "objective J", series)

@@ -18,7 +18,7 @@ from ._runs import train
 SIDES = ("J after the step", "J before it")
 OBJECTIVE = r"$J_\lambda = L + \mu\sum_i \min(r_i, \lambda)$"
 BOUNDARY: dict[str, Any] = {
-    "statement": r"J(M^{k+1}) \le J(M^k)",
+    "statement": r"J_{\lambda_{k+1}}(M^{k+1}) \le J_{\lambda_k}(M^k)",
     "source": "Eqs. 4–6",
     "origin": "extension",
     "expect": "refuted",
@@ -133,6 +133,9 @@ def convergence_as_printed() -> Iterator[Any]:
     property that MM guarantees: no step raises the objective. Both ends of a step are measured at the same
     $\lambda$, which favours the claim. Adam's momentum still carries the iterate past the minimum. This does
     not say that the algorithm fails to converge, only that the MM argument does not cover it.
+
+    The seen entries are small, 0.05, which keeps the runs short. The weights $w$ are differentiated, as MM
+    needs.
     """
     small = Fraction(1, 1000)
     scalar = Case(

@@ -40,6 +40,10 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
     def phi(sigma: np.ndarray, p: float) -> float:
         return Spwnn(p).value(sigma) * float(np.linalg.norm(sigma)) ** (power * p)
 
+    def from_frozen(c: Case) -> np.ndarray:
+        factor = (1 - c.p) * np.linalg.norm(c.matrix) ** (power * c.p)
+        return factor * penalty_gradient(c.matrix, Spwnn(c.p, frozen=True))
+
     yield checks.derivation(
         theory.scale_free(power),
         bind=lambda c: {
@@ -48,7 +52,7 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
             theory.squares: sum(c.sigma[1:] ** 2),
             theory.others: float(sum(c.sigma[1:].astype(float) ** float(1 - c.p))),
         },
-        matches=lambda c: Spwnn(float(c.p), frozen=True).slopes(c.sigma.astype(float))[0],
+        matches=lambda c: from_frozen(Case(matrix=np.diag(c.sigma.astype(float)), p=float(c.p)))[0, 0],
         over=strategies.cases(sigma=spectra(low=1, exact=True), p=EXACT_EXPONENTS),
     )
     cases = strategies.cases(sigma=spectra(), p=EXPONENTS, t=strategies.scales())
@@ -73,10 +77,6 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
         import torch
 
         return torch.sum((torch.linalg.svdvals(c.matrix) / torch.linalg.matrix_norm(c.matrix)) ** (1 - c.p))
-
-    def from_frozen(c: Case) -> np.ndarray:
-        factor = (1 - c.p) * np.linalg.norm(c.matrix) ** (power * c.p)
-        return factor * penalty_gradient(c.matrix, Spwnn(c.p, frozen=True))
 
     yield checks.gradient(
         literal,

@@ -1,5 +1,6 @@
 """Which singular values the pacing selects, and when it selects them all."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
@@ -36,12 +37,8 @@ def selection_order(power: int = 1, order: int = 1) -> Iterator[Any]:
     """
     yield checks.derivation(
         theory.selection_order(power - theory.p),
-        bind=lambda c: {
-            theory.sigma: c.sigma[0],
-            theory.p: c.p,
-            theory.norm: np.linalg.norm(c.sigma.astype(float)),
-        },
-        matches=lambda c: Spwnn(float(c.p)).costs(c.sigma.astype(float))[0],
+        bind=lambda c: {theory.sigma: c.sigma[0], theory.p: c.p, theory.norm: 1},
+        matches=lambda c: (Spwnn(float(c.p), normalized=False).slopes(c.sigma.astype(float))[0], 0),
         over=strategies.cases(sigma=spectra(exact=True), p=EXACT_EXPONENTS),
     )
     cases = strategies.cases(
@@ -84,9 +81,17 @@ def pacing_inactive(least_threshold: Fraction | int = 1, power: int = 1) -> Iter
     """
     yield checks.derivation(
         theory.inactive_pacing(least_threshold, -power * theory.p),
-        bind=lambda c: {theory.top: c.top, theory.p: c.p},
-        matches=lambda c: Spwnn(float(c.p)).costs(np.array([float(c.top), 0.0]))[0],
-        over=strategies.cases(top=strategies.rationals(Fraction(1, 10), 5), p=EXACT_EXPONENTS),
+        bind=lambda c: {
+            theory.sigma: c.sigma[-1],
+            theory.top: c.sigma[0],
+            theory.norm: math.hypot(*c.sigma),
+            theory.p: c.p,
+        },
+        matches=lambda c: (
+            Spwnn(float(c.p)).costs(c.sigma.astype(float))[-1],
+            float(c.sigma[0]) ** -float(c.p),
+        ),
+        over=strategies.cases(sigma=spectra(low=1, exact=True), p=EXACT_EXPONENTS),
     )
     yield checks.inequality(
         lambda c: Spwnn(c.p).costs(c.sigma),

@@ -47,8 +47,7 @@ def law(case: Case, **near_miss: Any) -> np.ndarray:
     r"\left(\kappa F\operatorname{diag}(c \odot w) - \frac{S}{F}\sum_i c_i w_i \sigma_i\right)V^\top",
     hypotheses=r"$M = USV^\top$ has full rank, $F = \|M\|_F$, pacing is hard, and no $r_i$ equals $\lambda$. "
     r"$\kappa$ is 1 if $w$ is frozen, and $1 - p$ if it is differentiated. $Q$ and $\dot\sigma_i$ are as in "
-    r"the "
-    r"repaired Lemma 1, with the layers following $L + \mu R$.",
+    r"the repaired Lemma 1, with the layers following $L + \mu R$.",
     source="Theorem 1, repaired",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
@@ -109,8 +108,7 @@ def theorem_1(normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterat
     statement=r"\mu\nabla R = \frac{\lambda}{F^2}\,U\left(CW^\top F - \frac{S}{F}\operatorname{tr}(WC^\top "
     r"S)\right)V^\top",
     hypotheses=r"$M = USV^\top$ has full rank, and $C$ and $W$ are the column vectors of the $c_i$ and the "
-    r"$w_i$. "
-    r"The weights are frozen, which is the reading nearest to the printed formula.",
+    r"$w_i$. The weights are frozen, which is the reading nearest to the printed formula.",
     source="Theorem 1",
     expect="refuted",
     kind="misprint",

@@ -39,7 +39,7 @@ def theorem_2(weight_at_anchor: bool = True, slope: Fraction | int = 1) -> Itera
     yield checks.derivation(
         majorization.tangent_bound(weight_at_anchor, slope),
         bind=lambda c: {pacing.r: c.r, majorization.anchor: c.anchor, pacing.lam: c.threshold},
-        matches=lambda c: tangent(c, Hard()),
+        matches=lambda c: (Hard().latent(c.r, c.threshold), tangent(c, Hard())),
         over=cases,
     )
     yield checks.inequality(
