@@ -28,7 +28,7 @@ def predicted_error(
     values, seen = np.asarray(target, dtype=float), np.asarray(observed)
     d = np.asarray(slopes, dtype=float)
     if d.ndim != 1 or not np.isfinite(d).all():
-        raise ValueError(f"slopes={slopes} must hold one finite number for each nonzero singular value")
+        raise ValueError(f"slopes={slopes!r} must hold one finite number for each nonzero singular value")
     rank = len(d)
     margin = uniqueness_margin(values, seen, rank)
     if (actual := np.linalg.matrix_rank(values)) != rank:

@@ -7,10 +7,11 @@ that contains the true value.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
 
 from flint import arb, ctx, fmpq
 
-Number = Fraction | int | arb
+Number: TypeAlias = Fraction | int | arb
 
 BITS = 512  # balls widen at every step of Adam; this leaves room for a few hundred
 ADAM = (Fraction(9, 10), Fraction(999, 1000), Fraction(1, 10**8))  # torch's default β₁, β₂ and ε

@@ -37,6 +37,8 @@ def uniqueness_margin(matrix: ArrayLike, observed: ArrayLike, rank: int) -> floa
         return 1.0
     if rank * (sum(values.shape) - rank) > seen.sum():  # more degrees of freedom than equations
         return 0.0
+    if np.linalg.matrix_rank(values) < rank:  # the spare rank lets any one missing entry change
+        return 0.0
     k = uniqueness_matrix(values, seen, rank)
     least = float(np.linalg.eigvalsh(k)[0])
     rounding = 10 * max(len(k), *values.shape) * np.finfo(float).eps  # the norm of K is at most 1

@@ -24,6 +24,7 @@ def test_margin_is_zero_exactly_when_the_completion_is_loose():
     one_in_a_row[0] = np.arange(7) == 0
     assert 0 < uniqueness_margin(TARGET, SEEN, 2) < 1
     assert uniqueness_margin(TARGET, one_in_a_row, 2) == 0
+    assert uniqueness_margin(TARGET, SEEN, 3) == 0
     assert uniqueness_margin(TARGET, SEEN, 7) == 0
     assert uniqueness_margin(TARGET, np.ones_like(SEEN), 2) == 1
 
