@@ -2,25 +2,36 @@
 
 import html
 import re
-from xml.etree import ElementTree
+import unicodedata
+from itertools import pairwise
+from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-_MATH = re.compile(r"(?<!\\)\$(.+?)(?<!\\)\$", re.DOTALL)
+from . import mathml
+
+# A dollar before a digit closes nothing, so that "$5 or $6" stays text.
+_MATH = re.compile(r"(?<!\\)\$\$?((?:\\.|[^$\\])+)\$\$?(?!\d)", re.DOTALL)
 _ENVIRONMENTS = {
-    "align*",
-    "array",
-    "bmatrix",
-    "cases",
-    "matrix",
-    "pmatrix",
-    "smallmatrix",
-    "vmatrix",
-    "Vmatrix",
+    "aligned": (r"\begin{align*}", r"\end{align*}"),
+    "gathered": (r"\begin{array}{c}", r"\end{array}"),
+    "pmatrix": (r"\left(\begin{matrix}", r"\end{matrix}\right)"),
+    "bmatrix": (r"\left[\begin{matrix}", r"\end{matrix}\right]"),
+    "vmatrix": (r"\left|\begin{matrix}", r"\end{matrix}\right|"),
+    "Vmatrix": (r"\left\|\begin{matrix}", r"\end{matrix}\right\|"),
 }
+_KNOWN_AS_THEY_ARE = {"align*", "array", "cases", "matrix", "smallmatrix"}
+_SPELLINGS = {
+    r"\\arg\s*(?:\\[,!]\s*)?\\(min|max)(?![A-Za-z])": r"\\arg\1",
+    r"\\arg(?![A-Za-z])": r"\\operatorname{arg}",
+    r"\\operatorname\*": r"\\operatorname",
+    r"\\operatorname\{(\w+)\\[,; ]\s*(\w+)\}": "\\\\operatorname{\\1\N{THIN SPACE}\\2}",
+    r"(?<!\\)\\!": "",
+}
+_ARGUMENTS = {"mfrac": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup": 3, "munderover": 3}
 _ATTRIBUTES = {
     "accent", "accentunder", "columnalign", "columnlines", "columnspacing", "depth", "display", "displaystyle", "fence",
-    "form", "height", "largeop", "linethickness", "lspace", "mathsize", "mathvariant", "maxsize", "minsize",
+    "form", "height", "largeop", "linebreak", "linethickness", "lspace", "mathsize", "mathvariant", "maxsize", "minsize",
     "movablelimits", "rowspacing", "rspace", "scriptlevel", "separator", "stretchy", "width",
 }  # fmt: skip
 
@@ -37,20 +48,57 @@ def split_math(prose: str) -> list[tuple[bool, str]]:
 
 def to_mathml(formula: str, *, block: bool = False) -> str:
     """A ``<math>`` element that is safe to put in a page: text is escaped, and links and styles are dropped."""
+    return _math(_row(formula, block), {"display": "block"} if block else {})
+
+
+def to_breakable_mathml(formula: str, *, block: bool = False) -> list[list[list[str]]]:
+    """The formula as inline ``<math>`` elements between which a line may break: clauses of sides of terms."""
+    attributes = {"displaystyle": "true"} if block else {}
+    clauses = mathml.breaks(_row(formula, block))
+    return [[[_math(term, attributes) for term in side] for side in clause] for clause in clauses]
+
+
+def _math(nodes: list[Element], attributes: dict[str, str]) -> str:
+    root = Element("math", attributes)
+    root.extend(nodes)
+    return tostring(root, encoding="unicode")
+
+
+def _row(formula: str, block: bool) -> list[Element]:
     _check_source(formula)
     try:
-        root = convert_to_element(_aligned_as_array(formula), display="block" if block else "inline")
+        (row,) = convert_to_element(_respelled(formula), display="block" if block else "inline")
     except Exception as error:  # the converter has one exception class for each fault, with no common base
         raise BadLatex(f"it cannot be parsed ({type(error).__name__})") from error
-    for element in root.iter():
-        element.attrib = {key: html.unescape(v) for key, v in element.attrib.items() if key in _ATTRIBUTES}
-        if element.text:
-            if element.tag != "mtext" and (unknown := re.match(r"\\[A-Za-z]+", element.text)):
-                raise BadLatex(f"the command {unknown[0]} is not known")
-            element.text = html.unescape(element.text)
-        if len(element) != {"mfrac": 2, "msub": 2, "msup": 2, "msubsup": 3}.get(element.tag, len(element)):
-            raise BadLatex("a fraction, subscript or superscript lacks an argument")
-    return ElementTree.tostring(root, encoding="unicode")
+    for element in row.iter():
+        _check_and_clean(element)
+    for element in list(row.iter()):
+        _negate(element)
+    mathml.adapt(row)
+    return list(row)
+
+
+def _check_and_clean(element: Element) -> None:
+    if element.tag == "menclose" and element.get("notation") != "box":
+        raise BadLatex("browsers cannot strike out a term")
+    element.attrib = {key: html.unescape(v) for key, v in element.attrib.items() if key in _ATTRIBUTES}
+    if element.get("linebreak"):
+        element.set("width", "2em")
+    if element.text:
+        if element.tag != "mtext" and (unknown := re.match(r"\\[A-Za-z]+", element.text)):
+            raise BadLatex(f"the command {unknown[0]} is not known")
+        text = re.sub(r"&#x\w+;", lambda entity: html.unescape(entity[0]), element.text)
+        element.text = re.sub(r"\\([%&_#${}])", r"\1", text)
+    if len(element) != _ARGUMENTS.get(element.tag, len(element)):
+        raise BadLatex("a fraction, subscript or superscript lacks an argument")
+
+
+def _negate(row: Element) -> None:
+    r"""Merge the slash of a ``\not`` into the sign that follows it."""
+    for slash, sign in pairwise(list(row)):
+        if slash.tag == "mpadded" and "".join(slash.itertext()) == "⧸" and sign.text:
+            sign.text = unicodedata.normalize("NFC", sign.text + "\N{COMBINING LONG SOLIDUS OVERLAY}")
+            row.remove(slash)
 
 
 def _check_source(formula: str) -> None:
@@ -68,12 +116,16 @@ def _check_source(formula: str) -> None:
     opened, closed = (sorted(re.findall(rf"\\{word}\{{(.*?)\}}", formula)) for word in ("begin", "end"))
     if opened != closed:
         raise BadLatex(r"a \begin and an \end do not pair up")
-    if unknown := set(opened) - _ENVIRONMENTS - {"aligned", "gathered"}:
+    if not opened and re.search(r"(?<!\\)&", re.sub(r"\\text\w*\{.*?\}", "", bare)):
+        raise BadLatex(r"an & aligns nothing outside an environment such as aligned; write \& for the sign")
+    if unknown := set(opened) - set(_ENVIRONMENTS) - _KNOWN_AS_THEY_ARE:
         raise BadLatex(f"the environment {min(unknown)} is not supported; use aligned, cases or a matrix")
 
 
-def _aligned_as_array(formula: str) -> str:
-    for name, columns in (("aligned", "rl"), ("gathered", "c")):
-        formula = formula.replace(rf"\begin{{{name}}}", rf"\begin{{array}}{{{columns}}}")
-        formula = formula.replace(rf"\end{{{name}}}", r"\end{array}")
+def _respelled(formula: str) -> str:
+    """The same formula in the commands that the converter handles well."""
+    for name, (begin, end) in _ENVIRONMENTS.items():
+        formula = formula.replace(rf"\begin{{{name}}}", begin).replace(rf"\end{{{name}}}", end)
+    for pattern, replacement in _SPELLINGS.items():
+        formula = re.sub(pattern, replacement, formula)
     return formula

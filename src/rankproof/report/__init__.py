@@ -1,1 +1,5 @@
 """Views of a run's results."""
+
+from .pages import render
+
+__all__ = ["render"]

@@ -1,0 +1,278 @@
+"""What a run found, sorted into the report's sections and put into sentences."""
+
+import shlex
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..claims import HOLDS, Verdict
+from ..evidence import Outcome
+from ..papers import PAPERS
+from ..results import ClaimResult, Results
+from .vocabulary import KIND_NOUNS, ORIGINS, OWN_ORIGINS, STANDINGS, Standing, count, series, standing
+
+HOLDING = (Verdict.PROVED, Verdict.SUPPORTED)
+FAULTS = ("refuted", "false", "gap", "misprint")
+RESULT_STANDS = ("misprint", "gap", "boundary")
+PAPER_NAMES = {"dropout": "The dropout paper", "spwnn": "The SPWNN paper"}
+
+
+@dataclass(frozen=True)
+class Group:
+    """The claims of one paper, or of one user's file."""
+
+    key: str
+    name: str
+    citation: str  # empty for a file
+    claims: list[ClaimResult]
+
+    @property
+    def heading(self) -> str:
+        return f"The claims of {self.name[0].lower() + self.name[1:] if self.citation else self.name}"
+
+    def short(self, id: str) -> str:
+        """The id without a prefix that the whole group shares."""
+        prefix = self.claims[0].id.partition(".")[0] + "."
+        shared = all(claim.id.startswith(prefix) and claim.id != prefix for claim in self.claims)
+        return id.removeprefix(prefix) if shared else id
+
+
+class Findings:
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.claims = results.claims
+        self.by_id = {claim.id: claim for claim in self.claims}
+        self.groups = self._groups()
+        self.papers = [group for group in self.groups if group.citation]
+        self.own = len(self.papers) < len(self.groups) or not self.papers
+        self.tally = _by_standing(self.claims)
+        self.surprises = [claim for claim in self.claims if not claim.as_expected]
+        self.flagged = [claim for claim in self.claims if claim.rests_on and claim.as_expected]
+        self.empirical = [claim for claim in self.claims if is_empirical(claim)]
+        stated = [claim for claim in self.claims if not is_empirical(claim)]
+        self.holding = [claim for claim in stated if claim.verdict in HOLDING]
+        self.refuted = [claim for claim in stated if claim.verdict is Verdict.REFUTED]
+        self.open = [c for c in stated if c.verdict not in (*HOLDING, Verdict.REFUTED) and c.as_expected]
+
+    @property
+    def title(self) -> str:
+        if self.own:
+            names = [group.name for group in self.groups if not group.citation]
+            return f"What holds in {series(names) if 0 < len(names) < 3 else 'these claims'}"
+        if len(self.papers) == 1:
+            return f"What holds in t{self.papers[0].name[1:]}"
+        return "What holds in two papers on low-rank bias"
+
+    @property
+    def summary(self) -> list[str]:
+        """The findings in a few sentences, each a paragraph."""
+        if not self.claims:
+            return ["No claims were checked."]
+        parts = (self._holding(), self._refuted(), self._unsettled())
+        return [" ".join(sentences) for sentences in parts if sentences]
+
+    @property
+    def assurance(self) -> str:
+        """Whether the run went as expected, and how its checks did against the mutants."""
+        if self.surprises:
+            text = f"{count(len(self.surprises), 'claim')} did not come out as expected."
+        else:
+            text = "Every verdict is the expected one."
+        if mutants := [mutant.caught for claim in self.claims for mutant in claim.mutants]:
+            text += (
+                f" The checks rejected {sum(mutants)} of {count(len(mutants), 'mutant')}: "
+                "near misses, planted to show that they can say no."
+            )
+        return text
+
+    @property
+    def caveats(self) -> list[str]:
+        if not self.papers:
+            return []
+        notes = [
+            "We read the papers from OCR text, so a misprint may be the scan's and not the authors'. Compare "
+            "with the published page before you quote one."
+        ]
+        if any(group.key == "dropout" for group in self.papers):
+            notes.append("Of the dropout paper we had only the supplement, not the main text.")
+        notes.append(
+            "A statement marked “rebuilt” is our wording, pieced together from a proof or its context. One "
+            "marked “our extension” is not made by the papers."
+        )
+        return notes
+
+    @property
+    def refutations(self) -> list[tuple[str, str, list[tuple[Standing, list[ClaimResult]]]]]:
+        """Sections by heading and anchor, each with its kinds, the gravest first. A boundary is no failure."""
+        found = {entry.key: (entry, claims) for entry, claims in _by_standing(self.refuted)}
+        sections = (
+            ("What fails as written" if self.own else "What fails as printed", "fails", FAULTS),
+            ("Where a hypothesis is needed", "boundaries", ("boundary",)),
+        )
+        return [
+            (heading, anchor, kinds)
+            for heading, anchor, keys in sections
+            if (kinds := [found[key] for key in keys if key in found])
+        ]
+
+    @property
+    def graph_key(self) -> str:
+        text = "A solid arrow leads from a claim to one that uses it; an arrow that others imply is left out."
+        repairs = any(claim.about.repair for claim in self.claims)
+        return text + " A dashed arrow leads from a claim to its repair." * repairs
+
+    @property
+    def verdict_note(self) -> str:
+        kinds = (
+            " A claim with a counterexample has the verdict `refuted` in `results.json`. Its kind is a "
+            "judgement, declared with the claim."
+        )
+        return (
+            "Verdicts are computed from the evidence on every run."
+            + kinds * any(claim.about.kind for claim in self.refuted)
+            + " The checks test a claim as it is coded, which may differ from the formula that is shown."
+        )
+
+    @property
+    def recheck(self) -> str:
+        files = [word for file in self.results.files for word in ("--claims", file)]
+        return shlex.join(["rankproof", "recheck", "results.json", *files])
+
+    def kind_heading(self, kind: Standing, claims: list[ClaimResult]) -> str:
+        return count(len(claims), *KIND_NOUNS[kind.key])
+
+    def holding_in(self, group: Group, *, ours: bool = False) -> list[ClaimResult]:
+        """What holds of the source's own statements, or else of our extensions of a paper."""
+        holding = {claim.id for claim in self.holding}
+        return [
+            claim
+            for claim in group.claims
+            if claim.id in holding and ours == bool(group.citation and claim.about.origin == "extension")
+        ]
+
+    def group_of(self, claim: ClaimResult) -> Group:
+        return next(group for group in self.groups if any(member is claim for member in group.claims))
+
+    def links(self, claim: ClaimResult) -> list[tuple[str, list[str]]]:
+        pointing = [other for other in self.refuted if other.about.repair == claim.id]
+        links = {
+            "Uses": list(claim.about.uses),
+            "Used by": [other.id for other in self.claims if claim.id in other.about.uses],
+            "Repairs": [other.id for other in pointing if other.about.kind != "boundary"],
+            "Its limits": [other.id for other in pointing if other.about.kind == "boundary"],
+        }
+        return [(label, ids) for label, ids in links.items() if ids]
+
+    def origin(self, claim: ClaimResult) -> str:
+        return (ORIGINS if self._paper(claim) else OWN_ORIGINS).get(claim.about.origin, "")
+
+    def surprise(self, claim: ClaimResult) -> str:
+        """How the claim differs from what was expected of it; empty if it does not."""
+        if claim.as_expected:
+            return ""
+        if claim.survivors:
+            names = series([f"“{name}”" for name in claim.survivors])
+            return f"No check rejected the {'mutant' if len(claim.survivors) == 1 else 'mutants'} {names}."
+        expected = claim.about.expected
+        wanted = "hold" if expected == HOLDS else f"be {STANDINGS[expected].label}"
+        got = (
+            "ended in an error" if claim.verdict is Verdict.ERROR else f"is {STANDINGS[claim.verdict].label}"
+        )
+        return f"It was expected to {wanted}, and {got}."
+
+    def _paper(self, claim: ClaimResult) -> str:
+        prefix = claim.id.partition(".")[0]
+        return prefix if prefix in PAPERS and claim.about.file not in self.results.files else ""
+
+    def _groups(self) -> list[Group]:
+        groups: dict[tuple[bool, str], Group] = {}
+        for claim in self.claims:
+            paper = self._paper(claim)
+            name = PAPER_NAMES.get(paper, paper) or claim.about.file or "these claims"
+            group = Group(paper or f"file-{len(groups) + 1}", name, PAPERS.get(paper, ""), [])
+            groups.setdefault((bool(paper), name), group).claims.append(claim)
+        return sorted(groups.values(), key=lambda group: bool(group.citation))
+
+    def _holding(self) -> list[str]:
+        holding = [claim for claim in self.claims if claim.verdict in HOLDING]
+        total, held = len(self.claims), len(holding)
+        if total == 1:
+            return [f"The claim is {standing(holding[0]).label}."] if holding else []
+        if not holding:
+            return [f"None of the {total} claims was found to hold."]
+        proved = sum(claim.verdict is Verdict.PROVED for claim in holding)
+        ways = _clauses(
+            (proved, "is proved for all sizes", "are proved for all sizes"),
+            (held - proved, "is supported by checks", "are supported by checks"),
+        )
+        lead = f"{held} of {total} claims" if held < total else f"All {total} claims"
+        sentences = [f"{lead} {'holds' if held == 1 else 'hold'}: {ways}."]
+        if not self.own and (ours := sum(claim.about.origin == "extension" for claim in holding)):
+            sentences.append(f"Of these, {count(ours, 'is our own extension', 'are our own extensions')}.")
+        return sentences
+
+    def _refuted(self) -> list[str]:
+        refuted = [claim for claim in self.claims if claim.verdict is Verdict.REFUTED]
+        number = {entry.key: len(claims) for entry, claims in _by_standing(refuted)}
+        false, plain, gaps, slips, edges = (
+            number.get(key, 0) for key in ("false", "refuted", "gap", "misprint", "boundary")
+        )
+        sentences = []
+        if plain:
+            sentences.append(f"{count(plain, 'claim is', 'claims are')} refuted by a counterexample.")
+        if false:
+            sentences.append(f"{count(false, 'statement is', 'statements are')} false as printed.")
+        if gaps or slips:
+            found = _clauses((slips, "misprint", "misprints"), (gaps, "gap in a proof", "gaps in proofs"))
+            sentences.append(f"{found} {'leaves' if gaps + slips == 1 else 'leave'} the results standing.")
+        faults = [claim for claim in refuted if claim.about.kind != "boundary"]
+        repairs = [self.by_id.get(claim.about.repair or "") for claim in faults]
+        if broken := sum(repair is not None and repair.verdict not in HOLDING for repair in repairs):
+            sentences.append(
+                f"But {count(broken, 'has a repair', 'have repairs')} that did not hold in this run."
+            )
+        elif faults and all(repairs):
+            sentences.append(f"{'It' if len(faults) == 1 else 'Each'} has a repair that holds.")
+        if edges:
+            shows = count(
+                edges, "boundary case is no error: it shows", "boundary cases are no errors: each shows"
+            )
+            sentences.append(f"{shows} that a hypothesis is needed.")
+        return sentences
+
+    def _unsettled(self) -> list[str]:
+        verdicts = [claim.verdict for claim in self.claims]
+        found = _clauses(
+            (
+                verdicts.count(Verdict.NOT_REPRODUCED),
+                "empirical statement was not reproduced",
+                "empirical statements were not reproduced",
+            ),
+            (verdicts.count(Verdict.UNDECIDED), "claim is undecided", "claims are undecided"),
+            (verdicts.count(Verdict.ERROR), "claim ended in an error", "claims ended in an error"),
+        )
+        return [f"{found}."] if found else []
+
+
+def is_empirical(claim: ClaimResult) -> bool:
+    return "empirical" in claim.id.split(".") or Verdict.NOT_REPRODUCED in (
+        claim.verdict,
+        claim.about.expected,
+    )
+
+
+def reason(claim: ClaimResult) -> str:
+    """The one line that best says why the claim got its verdict."""
+    decisive = [item for item in claim.evidence if item.outcome is not Outcome.PASSED] or claim.evidence
+    decisive = sorted(decisive, key=lambda item: item.outcome is not Outcome.ERROR)
+    return claim.note or (decisive[0].detail.partition("\n")[0] if decisive and not claim.survivors else "")
+
+
+def _by_standing(claims: Iterable[ClaimResult]) -> list[tuple[Standing, list[ClaimResult]]]:
+    sorted_in: dict[Standing, list[ClaimResult]] = {entry: [] for entry in STANDINGS.values()}
+    for claim in claims:
+        sorted_in[standing(claim)].append(claim)
+    return [(entry, members) for entry, members in sorted_in.items() if members]
+
+
+def _clauses(*counted: tuple[int, str, str]) -> str:
+    return series([count(*entry) for entry in counted if entry[0]])

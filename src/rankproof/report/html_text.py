@@ -1,0 +1,56 @@
+"""Prose and formulas as HTML. Text stays text, and a formula that cannot be typeset shows its source."""
+
+import re
+
+from markupsafe import Markup, escape
+
+from ..latex import BadLatex, split_math, to_breakable_mathml
+from .values import matrices, number
+
+
+def formula(latex: str) -> Markup:
+    """In display style. The spans nest, so that a line breaks between clauses first and within a side last."""
+    try:
+        clauses = to_breakable_mathml(latex, block=True)
+    except BadLatex:
+        return Markup('<code class="source">{}</code>').format(latex)
+    sides = ("".join(f"<span>{''.join(side)}</span>" for side in clause) for clause in clauses)
+    return Markup("".join(f"<span>{clause}</span>" for clause in sides))
+
+
+def prose(text: str) -> Markup:
+    """One run of text, with $mathematics$ and `code`."""
+    pieces = split_math(text)
+    html = []
+    for position, (is_math, piece) in enumerate(pieces):
+        if not is_math:
+            html.append(re.sub(r"`+([^`]+)`+", r"<code>\1</code>", str(escape(piece))))
+            continue
+        terms = _inline(piece)
+        # A browser would break the line between a formula and the punctuation after it.
+        following = pieces[position + 1] if position + 1 < len(pieces) else (True, "")
+        if not following[0] and (mark := re.match(r"[.,;:)?!]+|-\w+", following[1])):
+            pieces[position + 1] = (False, following[1][mark.end() :])
+            terms[-1] = f'<span class="tied">{terms[-1]}{escape(mark[0])}</span>'
+        html += terms
+    return Markup("".join(html))
+
+
+def value(shown: str) -> Markup:
+    found = matrices(shown)
+    if found is None:
+        return escape(number(shown))
+    tables = (
+        Markup("").join(
+            Markup("<tr>{}</tr>").format(Markup("<td>{}</td>" * len(row)).format(*row)) for row in rows
+        )
+        for rows in found
+    )
+    return Markup(", ").join(Markup('<table class="matrix">{}</table>').format(table) for table in tables)
+
+
+def _inline(latex: str) -> list[str]:
+    try:
+        return [term for clause in to_breakable_mathml(latex) for side in clause for term in side]
+    except BadLatex:
+        return [f'<code class="source">{escape(latex)}</code>']

@@ -1,0 +1,151 @@
+"""The report's words, marks and colours for verdicts, kinds, outcomes and methods."""
+
+from dataclasses import dataclass
+
+from ..claims import Verdict
+from ..evidence import Evidence, Method, Outcome, ProofStep
+from ..results import ClaimResult
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A verdict as a reader meets it. A refuted claim goes by its kind, since most kinds fault no result."""
+
+    key: str
+    label: str
+    mark: str  # so that colour is never the only sign
+    emoji: str  # Markdown has no other colour
+    ink: str
+    tint: str
+    gist: str
+    guarantee: str
+
+
+STANDINGS = {
+    standing.key: standing
+    for standing in (
+        Standing(
+            "proved", "proved", "✓", "✅", "#17663a", "#d9efe0",
+            "derived for all sizes",
+            "A symbolic derivation closes for all sizes, and every claim that it uses is proved. Whatever it "
+            "takes on trust, such as induction or a classical theorem, is listed with it.",
+        ),
+        Standing(
+            "supported", "supported", "○", "🟢", "#0f6a6e", "#e2f4f3",
+            "passed every check, without a full proof",
+            "Exact at the stated sizes, or numerical, and no counterexample was found. Nothing is promised "
+            "outside the scope that each check states.",
+        ),
+        Standing(
+            "misprint", "misprint", "¶", "✏️", "#2f56a6", "#e4ecfa",
+            "a slip of notation; the result stands",
+            "The formula, read to the letter, has a counterexample. It is a slip of notation, and the result "
+            "stands.",
+        ),
+        Standing(
+            "gap", "gap", "◇", "🔹", "#7a5a00", "#faf0cd",
+            "a step of a proof fails; the result stands",
+            "One step of a proof has a counterexample. The result stands by another route.",
+        ),
+        Standing(
+            "boundary", "boundary", "⊣", "📐", "#63479c", "#eee9f8",
+            "no error; shows that a hypothesis is needed",
+            "No error. A hypothesis is dropped on purpose, and a counterexample shows that it is needed.",
+        ),
+        Standing(
+            "false", "false as printed", "✕", "❌", "#b3261e", "#fce4e1",
+            "fails under the reading that we name",
+            "The statement has a counterexample under the reading that its hypotheses name.",
+        ),
+        Standing(
+            "refuted", "refuted", "✕", "❌", "#b3261e", "#fce4e1",
+            "has a counterexample",
+            "A stored counterexample meets the hypotheses and breaks the conclusion.",
+        ),
+        Standing(
+            "not-reproduced", "not reproduced", "≉", "🟠", "#9a4a07", "#fde9d6",
+            "our runs do not show it",
+            "An empirical statement that the runs do not show. Other settings or data might, so it is not a "
+            "refutation.",
+        ),
+        Standing(
+            "undecided", "undecided", "?", "❔", "#565d68", "#eceef1",
+            "too little evidence either way",
+            "No evidence, too few valid cases, a test without power, or a time limit. It says nothing about "
+            "the statement.",
+        ),
+        Standing(
+            "error", "error", "!", "⚠️", "#9c1c6b", "#fbe3f1",
+            "a check could not be completed",
+            "A check crashed or gave NaN, or two checks contradict each other. It says nothing about the "
+            "statement.",
+        ),
+    )
+}  # fmt: skip
+
+METHODS = {
+    Method.SYMBOLIC: "symbolic",
+    Method.EXACT: "exact arithmetic",
+    Method.INTERVAL: "interval arithmetic",
+    Method.NUMERIC: "floating point",
+    Method.MONTE_CARLO: "Monte Carlo",
+    Method.CONVEX: "convex solver",
+    Method.FUZZ: "random search",
+    Method.TRAINING: "training",
+}
+OUTCOMES = {
+    Outcome.PASSED: "passed",
+    Outcome.VIOLATED: "counterexample",
+    Outcome.NOT_SHOWN: "not shown",
+    Outcome.UNCLOSED: "did not close",
+    Outcome.UNDECIDED: "undecided",
+    Outcome.ERROR: "error",
+}
+ORIGINS = {"rebuilt": "rebuilt", "extension": "our extension"}
+OWN_ORIGINS = {"rebuilt": "rebuilt", "extension": "extension"}
+KIND_NOUNS = {
+    "refuted": ("refuted claim", "refuted claims"),
+    "false": ("false statement", "false statements"),
+    "gap": ("gap in a proof", "gaps in proofs"),
+    "misprint": ("misprint", "misprints"),
+    "boundary": ("boundary case", "boundary cases"),
+}
+STATEMENT_HEADINGS = {
+    "misprint": "As printed",
+    "false": "As printed",
+    "gap": "The step",
+    "boundary": "Without the hypothesis",
+}
+BROKEN = {"=": "≠", "≤": "≰", "<": "≮"}
+
+
+def standing(claim: ClaimResult) -> Standing:
+    """The kind is declared and the verdict computed, so a kind counts only once the claim is refuted."""
+    refuted = claim.verdict is Verdict.REFUTED
+    return STANDINGS[claim.about.kind if refuted and claim.about.kind else claim.verdict]
+
+
+def rule(step: ProofStep) -> str:
+    if step.closed:
+        return f"closed by {step.rule}"
+    return {"trusted": "taken on trust", "definition": "definition"}.get(step.rule, "not closed")
+
+
+def steps(evidence: Evidence) -> str:
+    """Such as "4 steps closed, 1 rule on trust"."""
+    rules = [rule(step) for step in evidence.steps]
+    counts = (
+        (sum(step.closed for step in evidence.steps), "step closed", "steps closed"),
+        (rules.count("not closed"), "step not closed", "steps not closed"),
+        (rules.count("taken on trust"), "rule on trust", "rules on trust"),
+    )
+    return ", ".join(count(*entry) for entry in counts if entry[0]) or "no steps"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def series(items: list[str]) -> str:
+    """ "a", "a and b", or "a, b and c"."""
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
