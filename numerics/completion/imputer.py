@@ -20,6 +20,7 @@ from rankproof.numerics.spwnn.spectrum import Nuclear, Ratio, Reweighted, Schatt
 from .imputer_exact import fit_exact
 from .imputer_input import Labels, check_size, with_numeric_columns
 from .imputer_noisy import fit_noisy
+from .imputer_rows import Model
 from .imputer_smoothed import PenaltyAt
 
 PENALTIES = ("spwnn", "nuclear", "schatten", "weighted", "ratio")
@@ -61,6 +62,17 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     >>> imputer.exact_, imputer.rank_
     (True, 1)
     """
+
+    exact_: bool
+    rank_: int
+    holdout_error_: float
+    undetermined_rows_: np.ndarray
+    undetermined_columns_: np.ndarray
+    converged_: bool
+    n_iter_: int
+    _columns: np.ndarray  # those with a seen entry, which the model covers
+    _model: Model
+    _bounds: tuple[Array | float, Array | float]
 
     def __init__(
         self,
@@ -122,16 +134,25 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.rank_, self.holdout_error_ = self._model.rank, self._model.error
         self.n_iter_, self.converged_ = self._model.steps, self._model.converged and not exact.cut_short
 
-        seen = seen[:, self._columns]
-        poor_rows, poor_columns = self._too_few(seen, axis=1), self._too_few(seen[rows], axis=0)
-        if exact.undetermined is not None:
-            poor_rows[rows] |= exact.undetermined[:, ~poor_columns].any(axis=1)
-        else:
-            poor_columns |= _unlinked_columns(seen)
-        self.undetermined_rows_ = np.flatnonzero(poor_rows)
-        self.undetermined_columns_ = np.setdiff1d(np.arange(table.shape[1]), self._columns[~poor_columns])
+        self._find_undetermined(seen[:, self._columns], rows, exact.undetermined)
         self._warn(Labels(X), had_gaps=not seen.all())
         return table
+
+    def _find_undetermined(self, seen: Mask, rows: np.ndarray, free: Mask | None) -> None:
+        """Count each line's entries. An exact fit also knows which entries of `rows` are `free` to move."""
+        poor_rows, poor_columns = self._too_few(seen, axis=1), self._too_few(seen[rows], axis=0)
+        if free is None:
+            poor_columns |= _unlinked_columns(seen)
+        else:
+            free = free & ~poor_rows[rows, None] & ~poor_columns
+            if free.any(axis=0).sum() < free.any(axis=1).sum():  # name the fewer lines
+                poor_columns |= free.any(axis=0)
+            else:
+                poor_rows[rows] |= free.any(axis=1)
+        self.undetermined_rows_ = np.flatnonzero(poor_rows)
+        self.undetermined_columns_ = np.setdiff1d(
+            np.arange(self.n_features_in_), self._columns[~poor_columns]
+        )
 
     def _penalty(self) -> tuple[PenaltyAt, float]:
         """The penalty for a noisy table, and the exponent of its weights σ^−p for an exact one."""

@@ -94,7 +94,7 @@ class _Trial:
         most = max(4 * min(table.shape), _TRIAL_CELLS // min(table.shape))
         rows, columns = (np.sort(rng.permutation(side)[:most]) for side in table.shape)
         self.training = table[np.ix_(rows, columns)]
-        self.held = _spare_entries(~np.isnan(self.training), deviation[columns] > 0, rng)
+        self.held = _spare_entries(self.training, rng)
         self.truth, self.deviation = self.training[self.held], deviation[columns][self.held[1]]
         self.training[self.held] = np.nan
         self.best = self.error = self.noise = np.inf
@@ -113,17 +113,19 @@ class _Trial:
         return self.waited > self.patience
 
 
-def _spare_entries(seen: Mask, varying: Mask, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-    """Entries whose loss is least likely to leave the completion undetermined.
+def _spare_entries(table: Array, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """Entries that are hard to guess, and whose loss is least likely to leave the completion undetermined.
 
-    They lie in the better seen rows and columns, one to a line of the long side, and in no constant column.
+    They are neither zero nor their column's median, lie in the better seen rows and columns, and come one to
+    a line of the long side.
     """
-    in_rows, in_columns = seen.sum(axis=1), seen.sum(axis=0) * varying
-    if not varying.any():
-        return np.nonzero(seen & varying)
-    good_rows = in_rows >= max(np.median(in_rows), 2)
-    good_columns = in_columns >= max(np.median(in_columns[varying]), 2)
-    rows, columns = np.nonzero(seen & good_rows[:, None] & good_columns)
+    seen = ~np.isnan(table)
+    in_rows, in_columns = seen.sum(axis=1), seen.sum(axis=0)
+    median = np.nanmedian(np.where(in_columns > 0, table, 0.0), axis=0)
+    spare = seen & (table != 0) & (table != median)
+    spare &= in_columns >= np.median(in_columns[spare.any(axis=0)] if spare.any() else 0)
+    spare &= in_rows[:, None] >= max(np.median(in_rows[spare.any(axis=1)] if spare.any() else 0), 2)
+    rows, columns = np.nonzero(spare)
     drawn = rng.choice(len(rows), min(len(rows), 10_000), replace=False)
     lines = rows if seen.shape[0] >= seen.shape[1] else columns
     drawn = drawn[np.sort(np.unique(lines[drawn], return_index=True)[1])]

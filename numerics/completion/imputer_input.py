@@ -25,7 +25,7 @@ def check_size(shape: Sequence[int]) -> None:
 def with_numeric_columns(table: Any) -> Any:
     """Convert a DataFrame's columns of objects to numbers, and a masked array's mask to NaN."""
     if np.ma.isMaskedArray(table):
-        return table.astype(float).filled(np.nan)
+        return np.ma.filled(table.astype(float), np.nan)
     if not isinstance(table, pd.DataFrame):
         return table
     converted = table.copy(deep=False)

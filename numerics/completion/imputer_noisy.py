@@ -104,14 +104,18 @@ def _held_out(eligible: Mask, rng: np.random.Generator) -> list[np.ndarray]:
 
 def _best_level(trial: _Trial, progress: Callable[[str], None]) -> _Trial:
     """Lower the level from the largest singular value until the held-out error has twice failed to fall."""
-    level, tried, waited = float(np.sqrt(max(trial.fits[0].variances[0], 1.0))), [], 0
-    while level > SMALLEST_LEVEL and waited < 2:
-        message = f"choosing the smoothing, held-out error {trial.error:.3g}"
-        trial = trial.refitted(lambda fit: replace(fit, level=level), lambda: progress(message))  # noqa: B023
-        waited = waited + 1 if tried and trial.error > 0.999 * tried[0].error else 0
-        tried = [min([*tried, trial], key=lambda trial: trial.error)]
-        level *= _SHRINK
-    return tried[0]
+
+    def at(level: float, start: _Trial) -> _Trial:
+        message = f"choosing the smoothing, held-out error {start.error:.3g}"
+        return start.refitted(lambda fit: replace(fit, level=level), lambda: progress(message))
+
+    level, waited = float(np.sqrt(max(trial.fits[0].variances[0], 1.0))), 0
+    best = trial = at(level, trial)
+    while (level := level * _SHRINK) > SMALLEST_LEVEL and waited < 2:
+        trial = at(level, trial)
+        waited = waited + 1 if trial.error > 0.999 * best.error else 0
+        best = min(best, trial, key=lambda trial: trial.error)
+    return best
 
 
 def _best_rank(smooth: _Trial, progress: Callable[[str], None]) -> tuple[int, _Trial]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .pacing import Array
+from .penalties import singular_values
 from .solution import Mask, Solution, Status, split_seen
 from .spectrum import Nuclear, Penalty, Ratio, Reweighted, Spwnn
 
@@ -122,7 +123,7 @@ class _Stage:
         while True:
             ceiling = value * (1 + _ROUNDING * len(point.sigma))
             moved, done = self.step(point.matrix + run / (run + 3) * (point.matrix - previous.matrix))
-            if retaken := run > 0 and self.objective(moved) > ceiling:
+            if retaken := run > 0 and bool(self.objective(moved) > ceiling):
                 moved, done = self.step(point.matrix)
                 run = 0
             if not (value := self.objective(moved)) <= ceiling:
@@ -144,7 +145,7 @@ def _path(data: Array, seen: Mask, penalty: Penalty, strength: float, tolerance:
             replace(penalty, normalized=False, threshold=np.inf) if isinstance(penalty, Spwnn) else Nuclear()
         )
         weakest /= float(np.linalg.norm(data) / np.sqrt(seen.mean()))
-    sigma = np.linalg.svd(data, compute_uv=False)
+    sigma = singular_values(data)
     slopes = held.slopes(sigma)
     current = float(np.max(sigma[slopes > 0] / slopes[slopes > 0], initial=0)) / 4
     while current > weakest:

@@ -134,6 +134,13 @@ def test_a_floor_that_many_entries_share_is_not_crossed():
     assert LowRankImputer().fit_transform(np.maximum(table, 0)).min() == 0
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_guessing_zeros_is_not_taken_for_exact_low_rank():
+    rng = np.random.default_rng(0)
+    counts = rng.poisson(0.03, (120, 15)).astype(float)
+    assert not LowRankImputer().fit(np.where(rng.random(counts.shape) < 0.8, counts, nan)).exact_
+
+
 def test_an_empty_column_is_kept_and_named():
     with pytest.warns(UndeterminedWarning, match="Nothing is seen in column 1"):
         filled = LowRankImputer().fit_transform([[4, nan], [5, nan], [3, nan]])
@@ -162,6 +169,13 @@ def test_two_tables_that_share_no_row_or_column_do_not_determine_each_other(nois
     _, table = low_rank(80, 20, 2, noise=noise, seen=1)
     table[:40, 10:] = table[40:, :10] = nan
     with pytest.warns(UndeterminedWarning, match="Too few entries"):
+        LowRankImputer().fit(table)
+
+
+def test_a_column_that_no_other_explains_is_named():
+    _, table = low_rank(200, 30, 3)
+    table[:, 7] += np.random.default_rng(1).normal(size=200)
+    with pytest.warns(UndeterminedWarning, match="determine column 7 at rank 4"):
         LowRankImputer().fit(table)
 
 

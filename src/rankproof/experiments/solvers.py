@@ -56,8 +56,10 @@ def views(runs: Sequence[Run]) -> dict[str, Figure]:
             rank: [run["rmse"] for run in group] for (name, rank), group in groups.items() if name == method
         }
         if errors:
-            middle, low, high = (list(map(pick, errors.values())) for pick in (geometric_mean, min, max))
-            series.append(Series(method, list(errors), middle, low=low, high=high))
+            low, high = [min(each) for each in errors.values()], [max(each) for each in errors.values()]
+            series.append(
+                Series(method, list(errors), list(map(geometric_mean, errors.values())), low=low, high=high)
+            )
     return {
         "solvers": Table(
             "Our solvers on Table 2's problems", HEADER, [_row(group) for group in groups.values()]

@@ -208,9 +208,9 @@ def _read_cells(grid: Grid, decimal: str, marks: Sequence[str]) -> tuple[np.ndar
 def _check_widths(grid: Grid, layout: Layout, source: CsvFile) -> None:
     """Refuse a row whose numbers may have slipped into other columns. A short row lacks its last cells."""
     widths = np.array([len(grid[row]) for row in layout.rows])
-    usual = np.bincount(widths).argmax()
-    if source.separator != " ":
-        usual = max(usual, len(grid[layout.header])) if layout.header is not None else usual
+    usual = int(np.bincount(widths).argmax())
+    if source.separator != " " and layout.header is not None:
+        usual = max(usual, len(grid[layout.header]))
     for row in layout.rows[widths != usual]:
         if source.separator == " " or "".join(map(str, grid[row][usual:])).strip():
             raise InputError(

@@ -87,10 +87,10 @@ def _find_header(kinds: np.ndarray, numbers: np.ndarray) -> tuple[int, int]:
     numeric = _numeric_columns(kinds[1:] if (kinds[1:] == Kind.NUMBER).any() else kinds)
     header, most_names, start = -1, 0, 0
     for row, cells in enumerate(kinds[:_MOST_TITLE_ROWS]):
-        texts, values = (np.count_nonzero(cells[numeric] == kind) for kind in (Kind.TEXT, Kind.NUMBER))
+        texts, values = (int(np.sum(cells[numeric] == kind)) for kind in (Kind.TEXT, Kind.NUMBER))
         if header < 0 and _are_numeric_names(kinds[row:], numbers[row, numeric]):
             texts, values = texts + values, 0
-        filled, nameless_index = np.count_nonzero(cells), numeric[0] and cells[0] == Kind.BLANK
+        filled, nameless_index = int(np.count_nonzero(cells)), numeric[0] and cells[0] == Kind.BLANK
         names_most = texts > 0 and texts + nameless_index > numeric.sum() / 2
         lacks_label = header >= 0 and Kind.TEXT not in cells and Kind.TEXT in kinds[row + 1 : row + 2]
         if names_most or (not values and (texts or lacks_label)):
@@ -136,4 +136,4 @@ def _data_rows(grid: Sequence[Sequence[Value]], kinds: np.ndarray, numeric: np.n
 
 
 def _is_summary(row: Sequence[Value], is_text: np.ndarray) -> bool:
-    return bool(_SUMMARY.fullmatch(str(row[is_text.argmax()])))
+    return bool(_SUMMARY.fullmatch(str(row[int(is_text.argmax())])))
