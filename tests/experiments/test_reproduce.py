@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -13,6 +14,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+from rich.console import Console
 
 from rankproof.experiments import outputs, provenance, registry, scheduling, store
 
@@ -96,8 +98,8 @@ def test_filters_seed_and_protocol_choose_the_cells(toy):
         (["--publish", "--depth", 1], "only a whole grid"),
         (["--no-run"], "holds no run"),
         (["--published"], "no runs of toy ship"),
-        (["--device", "abacus"], "is no device"),
-        (["--device", "cuda:99"], "is not available here"),
+        (["--device", "abacus"], "'abacus' is not available"),
+        (["--device", "cuda:99"], "'cuda:99' is not available"),
     ],
 )
 def test_bad_usage_is_named_before_anything_runs(toy, arguments, message):
@@ -111,6 +113,13 @@ def test_an_unknown_experiment_lists_the_known(toy, cli):
     assert code == 2
     assert "choose from toy" in printed
     assert "A toy" in cli("reproduce")[1]
+
+
+def test_a_terminal_gets_a_bar_and_a_log_gets_lines_with_the_time_left(toy, monkeypatch):
+    assert re.search(r"\[1/2\] depth=1 method=tame .* error 0\.\d+ in .* \(about \d+ s left\)", toy()[1])
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("rankproof.cli.reproduce.stdout", Console(force_terminal=True, markup=False))
+    assert re.search(r"━.* 0/3 cells about \d+ s left", toy("--all")[1])
 
 
 def test_a_second_command_runs_only_what_is_missing(toy):

@@ -125,17 +125,10 @@ class _TimeLeft(ProgressColumn):
 
 
 def _require_device(resources: Resources) -> None:
-    if resources.device == "cpu":
-        return
-    import torch
+    if resources.device != "cpu" and resources.scheduler is None:  # a cluster's devices are its workers'
+        from rankproof.numerics.spwnn.trainer import checked_device
 
-    try:
-        device = torch.device(resources.device)
-    except RuntimeError as error:
-        raise InputError(f"--device {resources.device!r} is no device; try cpu, cuda or cuda:1") from error
-    if resources.scheduler is None:  # a cluster's devices are its workers'
         try:
-            torch.ones(1, device=device).item()
-        except (AssertionError, ImportError, RuntimeError) as error:
-            reason = str(error).splitlines()[0]
-            raise InputError(f"--device {resources.device} is not available here: {reason}") from error
+            checked_device(resources.device)
+        except ValueError as error:
+            raise InputError(str(error)) from error

@@ -2,10 +2,12 @@
 
 import inspect
 import json
+import sys
 import time
 import traceback
 from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -53,7 +55,7 @@ def execute(cell: Cell, *, device: str = "cpu", data_dir: Path | None = None) ->
         inputs=cell.inputs,
         device=device_of(cell, device),
     )
-    with threadpool_limits(1):
+    with _one_thread():
         start = time.thread_time()
         try:
             result = cell.function(**cell.settings, seed=cell.seed, **extras)
@@ -63,6 +65,15 @@ def execute(cell: Cell, *, device: str = "cpu", data_dir: Path | None = None) ->
             run = replace(run, status="diverged", note=str(error))
         seconds = round(time.thread_time() - start, 3)
     return replace(run, seconds=seconds, finished=datetime.now(UTC).isoformat(timespec="seconds"))
+
+
+def _one_thread() -> ExitStack:
+    limits = ExitStack()
+    if torch := sys.modules.get("torch"):  # its own BLAS is out of threadpoolctl's reach
+        limits.callback(torch.set_num_threads, torch.get_num_threads())
+        torch.set_num_threads(1)
+    limits.enter_context(threadpool_limits(1))
+    return limits
 
 
 def device_of(cell: Cell, device: str) -> str:
