@@ -135,7 +135,7 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.n_iter_, self.converged_ = self._model.steps, self._model.converged and not exact.cut_short
 
         self._find_undetermined(seen[:, self._columns], rows, exact.undetermined)
-        self._warn(Labels(X), had_gaps=not seen.all())
+        self._warn(Labels(X), had_gaps=not seen[:, self._columns].all())
         return table
 
     def _find_undetermined(self, seen: Mask, rows: np.ndarray, free: Mask | None) -> None:

@@ -122,7 +122,6 @@ def test_each_penalty_gives_its_own_fit():
     assert all(error(first, second, table) > 1e-3 for first, second in combinations(fills, 2))
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_the_nuclear_norm_misses_a_rank_that_spwnn_recovers():
     _, table = low_rank(30, 30, 18)
     assert LowRankImputer("spwnn").fit(table).exact_
@@ -134,11 +133,11 @@ def test_a_floor_that_many_entries_share_is_not_crossed():
     assert LowRankImputer().fit_transform(np.maximum(table, 0)).min() == 0
 
 
-@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_guessing_zeros_is_not_taken_for_exact_low_rank():
     rng = np.random.default_rng(0)
     counts = rng.poisson(0.03, (120, 15)).astype(float)
-    assert not LowRankImputer().fit(np.where(rng.random(counts.shape) < 0.8, counts, nan)).exact_
+    with pytest.warns(UndeterminedWarning):
+        assert not LowRankImputer().fit(np.where(rng.random(counts.shape) < 0.8, counts, nan)).exact_
 
 
 def test_an_empty_column_is_kept_and_named():
