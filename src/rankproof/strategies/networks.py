@@ -13,7 +13,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ..case import Case
-from .basic import Size, matrices, orthogonal
+from .basic import Size, orthogonal
 
 SIMPLE_RATES = [Fraction(1, 2), Fraction(2, 3), Fraction(1, 4), Fraction(4, 5), Fraction(9, 10)]
 EXTREME_RATES = [Fraction(1, 1000), 1 - Fraction(1, 10**6), 1 - Fraction(1, 10**12)]
@@ -49,45 +49,14 @@ def covariances_with_roots(
         raise ValueError(f"max_condition={max_condition!r} must be a finite number, at least 1")
     ladder = [1, 2, 3, 5, *(10**power for power in range(1, int(math.log10(max_condition)) // 2 + 1))]
     steps = st.sampled_from([step for step in ladder if step**2 <= max_condition])
-
-    @st.composite
-    def build(draw: st.DrawFn) -> Case:
-        axes = draw(orthogonal(size, exact=exact))
-        inputs = len(axes)
-        # Small roots next to large ones make C ill-conditioned without making it large.
-        top = draw(st.sampled_from([1, 2, 10]))
-        roots = [Fraction(top, draw(steps)) for _ in range(inputs)]
-        deficient = draw(st.sampled_from([False, False, False, True])) if singular is None else singular
-        if deficient:
-            zeros = draw(st.integers(1, max(1, inputs - 1)))
-            roots[-zeros:] = [Fraction(0)] * zeros
-
-        def with_eigenvalues(values: list[Fraction]) -> np.ndarray:
-            matrix = (axes * np.array(values, dtype=object if exact else float)) @ axes.T
-            return (matrix + matrix.T) / 2
-
-        return Case(
-            cov=with_eigenvalues([root**2 for root in roots]),
-            root=with_eigenvalues(roots),
-            inverse_root=with_eigenvalues([1 / root if root else root for root in roots]),
-        )
-
-    return build()
+    return _second_moments(size, steps, exact, singular)
 
 
 def layer_widths(
     *, min_hidden: int = 1, max_hidden: int = 3, max_width: int = 4
 ) -> st.SearchStrategy[list[int]]:
     """[d_0, d_1, …, d_{k+1}]: the widths of the input, of k hidden layers and of the output."""
-    if not 1 <= min_hidden <= max_hidden or max_width < 1:
-        raise ValueError(
-            f"min_hidden={min_hidden}, max_hidden={max_hidden}, max_width={max_width}: "
-            "a network needs 1 ≤ min_hidden ≤ max_hidden and max_width ≥ 1"
-        )
-    # Without a common floor, most deep networks would have a layer of one unit, and so a map of rank one.
-    floors = st.integers(1, max(1, min(3, max_width - 1)))
-    widths = st.lists(st.integers(1, max_width), min_size=min_hidden + 2, max_size=max_hidden + 2)
-    return st.builds(lambda floor, drawn: [max(floor, width) for width in drawn], floors, widths)
+    return _for_each_layer(_widths(max_width), min_hidden, max_hidden)
 
 
 def networks(
@@ -105,16 +74,65 @@ def networks(
     `singular` and `max_condition` are those of `covariances`. With `per_layer`, `keep` is a list with one
     rate for each hidden layer.
     """
-    shapes = layer_widths(min_hidden=min_hidden, max_hidden=max_hidden, max_width=max_width)
     rates = keep_rates(exact=exact)
+    # No draw depends on a width, so Hypothesis can narrow or remove one layer and leave the others alone.
+    entries = st.lists(st.integers(-3, 3), max_size=max_width**2) | st.integers(0, 2**32 - 1)
+    layers = st.tuples(_widths(max_width), entries, rates if per_layer else st.none())
 
-    @st.composite
-    def build(draw: st.DrawFn) -> Case:
-        widths = draw(shapes)
-        return Case(
-            weights=[draw(matrices(rows, columns, exact=exact)) for columns, rows in pairwise(widths)],
-            cov=draw(covariances(widths[0], exact=exact, singular=singular, max_condition=max_condition)),
-            keep=[draw(rates) for _ in widths[2:]] if per_layer else draw(rates),
-        )
+    def complete(drawn: tuple[Any, list[tuple[int, Any, Any]]]) -> st.SearchStrategy[Case]:
+        keep, (widths, contents, each_keep) = drawn[0], zip(*drawn[1], strict=True)
+        shapes = ((rows, columns) for columns, rows in pairwise(widths))
+        weights = [_layer(*pair, exact) for pair in zip(shapes, contents[1:], strict=True)]
+        keep = list(each_keep[1:-1]) if per_layer else keep
+        moments = covariances(widths[0], exact=exact, singular=singular, max_condition=max_condition)
+        return moments.map(lambda cov: Case(weights=weights, cov=cov, keep=keep))
 
-    return build()
+    return st.tuples(rates, _for_each_layer(layers, min_hidden, max_hidden)).flatmap(complete)
+
+
+def _layer(shape: tuple[int, int], contents: list[int] | int, exact: bool) -> np.ndarray:
+    """Small whole entries followed by ones (zeros, ties and low rank abound), or generic ones from a seed."""
+    count = math.prod(shape)
+    if isinstance(contents, list):
+        return np.array([*contents, *[1] * count][:count]).reshape(shape) * (Fraction(1) if exact else 1.0)
+    rng = np.random.default_rng(contents)
+    return rng.integers(-24, 25, shape) * Fraction(1, 8) if exact else rng.uniform(-3, 3, shape)
+
+
+def _widths(largest: int) -> st.SearchStrategy[int]:
+    """Each width is three times as likely as one, or most deep networks would have a map of rank one."""
+    if largest < 1:
+        raise ValueError(f"max_width={largest} must be at least 1")
+    return st.integers(0, 3 * (largest - 1)).map(lambda third: 1 + math.ceil(third / 3))
+
+
+def _for_each_layer(element: st.SearchStrategy[Any], fewest: int, most: int) -> st.SearchStrategy[list[Any]]:
+    """One element for the input, for each hidden layer and for the output."""
+    if not 1 <= fewest <= most:
+        raise ValueError(f"min_hidden={fewest} must be at least 1, and at most max_hidden={most}")
+    return st.lists(element, min_size=fewest + 2, max_size=most + 2)
+
+
+@st.composite
+def _second_moments(
+    draw: st.DrawFn, size: Size, steps: st.SearchStrategy[int], exact: bool, singular: bool | None
+) -> Case:
+    axes = draw(orthogonal(size, exact=exact))
+    inputs = len(axes)
+    # Small roots next to large ones make C ill-conditioned without making it large.
+    top = draw(st.sampled_from([1, 2, 10]))
+    roots = [Fraction(top, draw(steps)) for _ in range(inputs)]
+    deficient = draw(st.sampled_from([False, False, False, True])) if singular is None else singular
+    if deficient:
+        zeros = draw(st.integers(1, max(1, inputs - 1)))
+        roots[-zeros:] = [Fraction(0)] * zeros
+
+    def with_eigenvalues(values: list[Fraction]) -> np.ndarray:
+        matrix = (axes * np.array(values, dtype=object if exact else float)) @ axes.T
+        return (matrix + matrix.T) / 2
+
+    return Case(
+        cov=with_eigenvalues([root**2 for root in roots]),
+        root=with_eigenvalues(roots),
+        inverse_root=with_eigenvalues([1 / root if root else root for root in roots]),
+    )
