@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,11 +15,38 @@ from rankproof.numerics.completion.rating_factors import Fit, RatingProblem, Set
 RIDGES = (1 / 256, 1 / 64, 1 / 16, 1 / 8, 0.25, 0.35, 0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 8.0)
 POWERS = (0.0, 0.15, 0.3, 0.5, 0.7)
 PATTERN_RIDGES = (np.inf, 64.0, 16.0, 8.0, 4.0, 2.0, 0.5)
+SAMPLE_SIZE = 1_000_000
 
 Point = tuple[int, ...]  # an index into each of the three axes
 _AXES = (RIDGES, POWERS, PATTERN_RIDGES)
 _RIDGE, _POWER, _PATTERN = range(3)
 _LEAST_GAIN = 1e-4  # relative; smaller differences come from where a fit stopped
+_SLACK = 3  # the search's fits stop at this multiple of the final fit's tolerance
+_LEAST_VALIDATION = 10
+_MOST_VALIDATION = 200_000
+
+
+class Entries(NamedTuple):
+    """Ratings by their users' and items' codes, without repeated pairs."""
+
+    users: Codes
+    items: Codes
+    values: NDArray[np.float64]
+    shape: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Options:
+    """`RatingCompleter`'s parameters, with its seed drawn and a function to tell of progress."""
+
+    max_rank: int
+    spectral_weights: bool
+    pattern: bool
+    validation_fraction: float
+    max_iter: int
+    tol: float
+    seed: int
+    report: Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -35,24 +63,60 @@ def rmse(predictions: NDArray[np.floating] | float, values: NDArray[np.floating]
     return float(np.sqrt(np.mean((predictions - values) ** 2)))
 
 
+def choose_settings(data: Entries, options: Options) -> tuple[Trial | None, dict[str, float]]:
+    """The best trial and each model's validation RMSE; none if the ratings are too few to validate on.
+
+    On large data the models are compared on a sample, and only the winner is tuned again on everything.
+    """
+    if options.validation_fraction * len(data.values) < _LEAST_VALIDATION:
+        return None, {}
+    sample = _sample(data, options.seed) if len(data.values) > 2 * SAMPLE_SIZE else data
+    search = Search(sample, options, "choosing settings" + ("" if sample is data else " on a sample"))
+    trials = search.compare()
+    errors = search.baselines() | {name: trial.error for name, trial in trials.items()}
+    best = min(trials.values(), key=lambda trial: trial.error)
+    if sample is not data:
+        growth = np.sqrt(np.prod(data.shape, dtype=float) / np.prod(sample.shape, dtype=float))  # that of σ
+        best = Search(data, options, "tuning them on all ratings").retune(
+            best.point, float(growth * best.settings.pivot)
+        )
+    return best, errors
+
+
+def _sample(data: Entries, seed: int) -> Entries:
+    """All ratings of random users, or of random items if those are more, up to just past the sample size."""
+    side = int(np.argmax(data.shape))
+    codes = (data.users, data.items)[side]
+    order = np.random.default_rng(seed).permutation(data.shape[side])
+    enough = np.searchsorted(np.cumsum(np.bincount(codes, minlength=len(order))[order]), SAMPLE_SIZE) + 1
+    rows = np.isin(codes, order[:enough])
+    (user_codes, users), (item_codes, items) = (
+        np.unique(column[rows], return_inverse=True) for column in (data.users, data.items)
+    )
+    return Entries(users, items, data.values[rows], (len(user_codes), len(item_codes)))
+
+
 class Search:
     """A walk over the grid, one axis at a time, each fit starting from the best one so far."""
 
-    def __init__(
-        self,
-        problem: RatingProblem,
-        validation: tuple[Codes, Codes, NDArray[np.float64]],
-        *,
-        max_iter: int,
-        tol: float,
-        report: Callable[[str], None],
-    ) -> None:
-        self._problem, self._max_iter, self._tol, self._report = problem, max_iter, tol, report
-        users, items, self._values = validation
-        # An id that occurs in the validation part alone is unseen, as it would be in use.
-        self._users = np.where(problem.sides[0].counts[users] > 0, users, -1)
-        self._items = np.where(problem.sides[1].counts[items] > 0, items, -1)
+    def __init__(self, data: Entries, options: Options, stage: str) -> None:
+        self._options = options
+        self._stage = stage
         self._visited: set[Point] = set()
+        options.report(f"{self._stage}, preparing")
+        users, items, values, shape = data
+        size = min(max(int(options.validation_fraction * len(values)), 1), _MOST_VALIDATION)
+        held = np.zeros(len(values), dtype=bool)
+        held[np.random.default_rng(options.seed).choice(len(values), size, replace=False)] = True
+        self._problem = RatingProblem(
+            users[~held], items[~held], values[~held], shape, max_rank=options.max_rank, seed=options.seed
+        )
+        # An id that occurs in the validation part alone is unseen, as it would be in use.
+        self._users, self._items = (
+            np.where(side.counts[codes[held]] > 0, codes[held], -1)
+            for side, codes in zip(self._problem.sides, (users, items), strict=True)
+        )
+        self._values = values[held]
 
     def baselines(self) -> dict[str, float]:
         """The validation RMSE of the mean and of the plain bias model."""
@@ -60,8 +124,9 @@ class Search:
         predictions = np.clip(biases.predict(self._users, self._items), *self._problem.bounds)
         return {"mean": rmse(biases.mean, self._values), "biases": rmse(predictions, self._values)}
 
-    def compare(self, *, spectral_weights: bool, pattern: bool) -> dict[str, Trial]:
+    def compare(self) -> dict[str, Trial]:
         """Tune the nuclear norm alone, then with each addition, and then with both."""
+        spectral_weights, pattern = self._options.spectral_weights, self._options.pattern
         first = self._try((RIDGES.index(1.0), 0, 0), None)
         best = {"nuclear norm": self._descend(first, [_RIDGE])}
         if spectral_weights:
@@ -71,6 +136,12 @@ class Search:
         if spectral_weights and pattern:
             best["both"] = self._add(best["pattern"], _POWER, 1)
         return best
+
+    def retune(self, point: Point, pivot: float) -> Trial:
+        """Tune the ridges of a model that was chosen on other data."""
+        return self._descend(
+            self._try(point, None, pivot), [_RIDGE, _PATTERN] if point[_PATTERN] else [_RIDGE]
+        )
 
     def _add(self, base: Trial, axis: int, index: int) -> Trial:
         """Switch a part of the model on, and tune it together with the ridge."""
@@ -94,13 +165,15 @@ class Search:
         lowest = 0 if axis == _RIDGE else 1  # index 0 would switch the part off again
         return near if lowest <= near[axis] < len(_AXES[axis]) and near not in self._visited else None
 
-    def _try(self, point: Point, base: Trial | None) -> Trial:
+    def _try(self, point: Point, base: Trial | None, pivot: float | None = None) -> Trial:
         self._visited.add(point)
-        self._report(f"choosing settings, trial {len(self._visited)}")
+        self._options.report(f"{self._stage}, trial {len(self._visited)}")
         ridge, p, pattern_ridge = (axis[index] for axis, index in zip(_AXES, point, strict=True))
-        settings = Settings(ridge * self._problem.noise_edge, p, pattern_ridge, _pivot(base))
+        settings = Settings(ridge * self._problem.noise_edge, p, pattern_ridge, pivot or _pivot(base))
         start = base.fit.tables if base else None
-        fit = self._problem.fit(settings, start, max_iter=self._max_iter, tol=self._tol)
+        fit = self._problem.fit(
+            settings, start, max_iter=self._options.max_iter, tol=_SLACK * self._options.tol
+        )
         predictions = self._problem.predictor(fit.tables).predict(self._users, self._items)
         return Trial(point, settings, fit, rmse(predictions, self._values))
 

@@ -15,13 +15,10 @@ from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from rankproof.numerics.completion.rating_data import Codes, encode_ids, keep_last, require_within_limits
-from rankproof.numerics.completion.rating_factors import RatingProblem, Settings, Tables
-from rankproof.numerics.completion.rating_search import Search
+from rankproof.numerics.completion.rating_factors import RatingProblem, Settings
+from rankproof.numerics.completion.rating_search import Entries, Options, choose_settings
 
-_LEAST_VALIDATION = 10
-_MOST_VALIDATION = 200_000
 _LARGEST_RATING = 1e100
-_SEARCH_SLACK = 3  # the search's fits stop at this multiple of `tol`
 
 
 class RatingCompleter(RegressorMixin, BaseEstimator):
@@ -52,6 +49,7 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         rank_: The number of components kept.
         validation_rmse_: By model: "mean", "biases", "nuclear norm", and the nuclear norm with "spectral
             weights", with the "pattern" and with "both", each tuned. Empty if there was no validation.
+            Past 2 million ratings, these are measured on a sample of 1 million.
         n_repeats_: The number of ratings that a later rating of the same pair replaced.
         converged_, n_iter_: Whether the final fit converged, and its number of accepted sweeps.
     """
@@ -82,29 +80,32 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         user_column, item_column = _columns(X)
         require_within_limits(len(user_column))
         values = _ratings(y, len(user_column))
-        (users, user_ids), (items, item_ids) = (
-            encode_ids(user_column, "user"),
-            encode_ids(item_column, "item"),
-        )
-        shape = len(user_ids), len(item_ids)
-        require_within_limits(len(values), sum(shape))
+        users, user_ids = encode_ids(user_column, "user")
+        items, item_ids = encode_ids(item_column, "item")
+        require_within_limits(len(values), len(user_ids) + len(item_ids))
         rows = keep_last(users, items)
-        n_repeats = len(values) - len(rows)
-        users, items, values = users[rows], items[rows], values[rows]
+        data = Entries(users[rows], items[rows], values[rows], (len(user_ids), len(item_ids)))
 
         seed = int(check_random_state(self.random_state).randint(2**31))
-        settings, start, errors = self._choose_settings(users, items, values, shape, seed, report)
+        options = Options(
+            self.max_rank,
+            self.spectral_weights,
+            self.pattern,
+            self.validation_fraction,
+            self.max_iter,
+            self.tol,
+            seed,
+            report,
+        )
+        best, errors = choose_settings(data, options)
         report("fitting")
-        problem = RatingProblem(users, items, values, shape, max_rank=self.max_rank, seed=seed)
-        settings = settings or Settings(problem.noise_edge)
+        problem = RatingProblem(*data, max_rank=self.max_rank, seed=seed)
+        settings, start = (best.settings, best.fit.tables) if best else (Settings(problem.noise_edge), None)
         fit = problem.fit(settings, start, max_iter=self.max_iter, tol=self.tol)
 
-        self.user_ids_, self.item_ids_, self.n_repeats_ = user_ids, item_ids, n_repeats
-        self.predictor_, self.settings_, self.validation_rmse_ = (
-            problem.predictor(fit.tables),
-            settings,
-            errors,
-        )
+        self.user_ids_, self.item_ids_, self.n_repeats_ = user_ids, item_ids, len(values) - len(rows)
+        self.predictor_ = problem.predictor(fit.tables)
+        self.settings_, self.validation_rmse_ = settings, errors
         self.rank_, self.converged_, self.n_iter_ = len(fit.sigma), fit.converged, len(fit.objectives)
         self.n_features_in_ = 2
         vars(self).pop("feature_names_in_", None)
@@ -149,33 +150,6 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         if not 0 < self.validation_fraction <= 0.5:
             raise ValueError(f"validation_fraction={self.validation_fraction!r} must lie in (0, 0.5]")
 
-    def _choose_settings(
-        self,
-        users: Codes,
-        items: Codes,
-        values: NDArray[np.float64],
-        shape: tuple[int, int],
-        seed: int,
-        report: Callable[[str], None],
-    ) -> tuple[Settings | None, Tables | None, dict[str, float]]:
-        """The best settings, their factors and each model's validation RMSE, if there are enough ratings."""
-        size = min(int(self.validation_fraction * len(values)), _MOST_VALIDATION)
-        if size < _LEAST_VALIDATION:
-            return None, None, {}
-        report("choosing settings, preparing")
-        held = np.zeros(len(values), dtype=bool)
-        held[np.random.default_rng(seed).choice(len(values), size, replace=False)] = True
-        problem = RatingProblem(
-            users[~held], items[~held], values[~held], shape, max_rank=self.max_rank, seed=seed
-        )
-        validation = users[held], items[held], values[held]
-        search = Search(
-            problem, validation, max_iter=self.max_iter, tol=_SEARCH_SLACK * self.tol, report=report
-        )
-        trials = search.compare(spectral_weights=self.spectral_weights, pattern=self.pattern)
-        best = min(trials.values(), key=lambda trial: trial.error)
-        return best.settings, best.fit.tables, search.baselines() | {n: t.error for n, t in trials.items()}
-
     def _look_up(self, X: ArrayLike) -> tuple[Codes, Codes]:
         """The training codes of the pairs' ids, and −1 for an unseen one."""
         check_is_fitted(self, "predictor_")
@@ -183,10 +157,8 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         if isinstance(X, pd.DataFrame) and list(X.columns) == names[::-1] != names:
             raise ValueError(f"the columns are {names[::-1]}, but the model was fitted on the order {names}")
         user_column, item_column = _columns(X)
-        (users, user_ids), (items, item_ids) = (
-            encode_ids(user_column, "user"),
-            encode_ids(item_column, "item"),
-        )
+        users, user_ids = encode_ids(user_column, "user")
+        items, item_ids = encode_ids(item_column, "item")
         return (
             pd.Index(self.user_ids_, dtype=object).get_indexer(user_ids)[users],
             pd.Index(self.item_ids_, dtype=object).get_indexer(item_ids)[items],

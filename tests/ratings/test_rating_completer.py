@@ -15,7 +15,7 @@ from sklearn.model_selection import cross_val_score
 from rankproof.io.datasets import locate
 from rankproof.io.ratings import read_ratings
 from rankproof.numerics import RatingCompleter
-from rankproof.numerics.completion import rating_data
+from rankproof.numerics.completion import rating_data, rating_search
 from rankproof.numerics.completion.rating_search import rmse
 
 PLAIN = {"spectral_weights": False, "pattern": False}
@@ -42,6 +42,17 @@ def test_a_telling_pattern_is_credited():
     model = RatingCompleter(max_rank=4, validation_fraction=0.3).fit(pairs, values)
     assert model.contributions_["pattern"] > max(model.contributions_["spectral weights"], 0.01)
     assert np.isfinite(model.settings_.pattern_ridge)
+
+
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+def test_large_data_are_compared_on_a_sample_and_retuned(monkeypatch, planted, order):
+    monkeypatch.setattr(rating_search, "SAMPLE_SIZE", 700)
+    pairs, values, asked, truth = planted
+    steps = []
+    model = RatingCompleter().fit(pairs[:, order], values, progress=steps.append)
+    stages = list(dict.fromkeys(step.partition(",")[0] for step in steps))
+    assert stages == ["choosing settings on a sample", "tuning them on all ratings", "fitting"]
+    assert rmse(model.predict(asked[:, order]), truth) < 0.3
 
 
 def test_parts_can_be_switched_off(planted):
