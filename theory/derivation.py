@@ -85,5 +85,5 @@ class Derivation:
         self.lines.append(Remark(reason, formula, trusted=False))
 
     def trust(self, rule: str, formula: str = "") -> None:
-        """Name a rule that is used unproved, such as induction or a classical theorem. The report lists it."""
+        """Name a rule used without proof, such as induction or a classical theorem. The report lists it."""
         self.lines.append(Remark(rule, formula, trusted=True))

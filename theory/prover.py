@@ -49,7 +49,7 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Sequence[sp.Basic] = ()) -
 
 def has_fixed_sizes(expression: sp.Basic) -> bool:
     """Is some matrix or sum in it of a stated size, so that a proof says nothing of other sizes?"""
-    sizes = [size for matrix in expression.atoms(sp.MatrixExpr) for size in matrix.shape]
+    sizes = [size for matrix in sp.Tuple(expression).atoms(sp.MatrixExpr) for size in matrix.shape]
     sizes += [limit[2] - limit[1] + 1 for s in expression.atoms(sp.Sum, sp.Product) for limit in s.limits]
     return any(sp.sympify(size).is_Integer and size > 1 for size in sizes)
 

@@ -9,6 +9,11 @@ from .symbols import Random
 
 
 class _Printer(LatexPrinter):
+    def parenthesize(self, item: sp.Basic, level: int, is_neg: bool = False, strict: bool = False) -> str:
+        if isinstance(item, sp.HadamardProduct):  # sympy ranks it with the matrix product, and so omits these
+            return rf"\left({self._print(item)}\right)"
+        return super().parenthesize(item, level, is_neg, strict)
+
     def _print_Transpose(self, expr: sp.Transpose) -> str:
         return super()._print_Transpose(expr).removesuffix("^{T}") + r"^{\top}"
 

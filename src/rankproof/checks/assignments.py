@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import sympy as sp
+from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..theory import GaussianMask, Mask, Orthonormal, Sample, Symmetric, Unsupported, evaluate
@@ -56,6 +57,8 @@ def assignments(expression: sp.Basic, count: int, seed: int) -> Iterator[dict[sp
     unknowns, sizes = unknowns_of(expression), _sizes(expression)
     if any(isinstance(u, sp.Symbol) and not u.is_commutative for u in unknowns):
         raise Unsupported("noncommutative symbols have no values; use MatrixSymbol")
+    if functions := expression.atoms(AppliedUndef):
+        raise Unsupported(f"the function in {min(map(str, functions))} has no values")
     near = [c + step for c in sorted(expression.atoms(sp.Rational)) for step in (0, 1, -1, sp.Rational(1, 2))]
     pools = {u: _pools(u, near, expression) for u in unknowns if not isinstance(u, sp.MatrixSymbol)}
     rates = sp.Tuple(*(mask.parameter for mask in expression.atoms(Mask))).free_symbols
@@ -65,7 +68,9 @@ def assignments(expression: sp.Basic, count: int, seed: int) -> Iterator[dict[sp
         for u in unknowns:
             if u in sizes:
                 allowed = [
-                    n for n in sorted(set(pools[u][1])) if n.is_Integer and n >= (not u.is_nonnegative)
+                    n
+                    for n in sorted(set(pools[u][1]))
+                    if n.is_Integer and n >= (0 if u.is_nonnegative else 1)
                 ]
                 values[u] = rng.choice(allowed[: min(MAX_SIZE, 2 + 8 * round_ // count)] or [sp.S.One])
             elif u in rates:
@@ -126,7 +131,7 @@ def _matrix(
 ) -> sp.Matrix:
     rows, columns = (max(int(evaluate(size, values)), 1) for size in symbol.shape)
     matrix = sp.Matrix(rows, columns, lambda i, j: rng.choice(_WHOLE))
-    if isinstance(symbol, Orthonormal):
+    if isinstance(symbol, Orthonormal) and rows >= columns:
         skew = sp.Matrix(rows, rows, lambda i, j: rng.choice(_WHOLE))
         skew -= skew.T
         return rng.choice((1, -1)) * ((sp.eye(rows) - skew) * (sp.eye(rows) + skew).inv())[:, :columns]

@@ -208,6 +208,6 @@ def _describe_margin(trials: list[Trial], relation: str) -> str:
         return f"The sides agree {how}{'' if relation == '=' else ' in the tightest case'}."
     nearest = max(informative, key=lambda trial: trial.gap.excess / (trial.tolerance or 1))
     return (
-        f"Nearest to failing: a difference of {nearest.gap.excess:.1e} on values of size {nearest.gap.scale:.2g}, "
-        f"against a tolerance of {nearest.tolerance:.1e}."
+        f"Nearest to failing: a difference of {nearest.gap.excess:.1e} "
+        f"on values of size {nearest.gap.scale:.2g}, against a tolerance of {nearest.tolerance:.1e}."
     )

@@ -74,26 +74,19 @@ class Comparison(CasewiseCheck):
         noise = rounding.sensitivity(self.sides, case, (trial.left, trial.right))
         absorbed = rounding.NUDGE_ULPS * gap.eps * self.absorbing
         trial = replace(trial, tolerance=max(trial.tolerance + noise, absorbed))
-        if exact := rounding.in_fractions(
-            lambda c: self.sides(c) if self.admits(c) else None, case, self.relation
-        ):
-            exact_case, values, exact_gap = exact
-            # Inputs such as orthogonal matrices hold their structure only to rounding, so the noise still counts.
-            if exact_gap.excess > self._tolerance(case, replace(exact_gap, eps=gap.eps)) + noise or (
-                strict and exact_gap.excess == 0
-            ):
-                return Trial(exact_case, *values, exact_gap, True, trial.tolerance or DOUBLE_EPS)
-            if not exact_gap.broken:
-                return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, trial.tolerance)
+        if exact := rounding.in_fractions(self.sides, case, self.relation):
+            values, exact_gap = exact
+            # An orthogonal input is orthogonal only to rounding, so the noise counts here too.
+            room = self._tolerance(case, replace(exact_gap, eps=gap.eps)) + noise
+            if exact_gap.excess > room or (strict and exact_gap.excess == 0):
+                return Trial(case, *values, exact_gap, True, room)
+            if not exact_gap.broken or (_is_small(case, replace(exact_gap, eps=gap.eps)) and not strict):
+                return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
         if math.isinf(gap.excess):
             raise CheckError("a side is infinite. If that is no overflow, return sympy.oo")
         if gap.excess > trial.tolerance:
             return replace(trial, violated=True)
-        inputs = max(
-            (float(np.abs(leaf).max(initial=0)) for leaf in rounding.float_leaves(case)), default=0.0
-        )
-        small = gap.excess <= math.sqrt(rounding.ULPS * gap.eps) * max(gap.scale, inputs, 1.0)
-        return replace(trial, violated=False if small and not strict else None)
+        return replace(trial, violated=False if _is_small(case, gap) and not strict else None)
 
     def _tolerance(self, case: Any, gap: Gap, absorbing: float = 0.0) -> float:
         rtol = rounding.ULPS * gap.eps if self.rtol is None else self.rtol
@@ -104,6 +97,12 @@ class Comparison(CasewiseCheck):
         return max(
             rtol * max(gap.scale, scale), rounding.NUDGE_ULPS * gap.eps * absorbing, underflow * bool(gap.eps)
         )
+
+
+def _is_small(case: Any, gap: Gap) -> bool:
+    """Noise may excuse a large difference, but only a small one counts as agreement."""
+    inputs = max((float(np.abs(leaf).max(initial=0)) for leaf in rounding.float_leaves(case)), default=0.0)
+    return gap.excess <= math.sqrt(rounding.ULPS * gap.eps) * max(gap.scale, inputs, 1.0)
 
 
 def _at(side: Side, case: Any) -> Any:

@@ -21,7 +21,7 @@ Problem = Callable[[Any], tuple[Any, Any]]
 
 
 class Optimum(CasewiseCheck):
-    """Only points are compared, by evaluating the objective: the solver's status and value are not trusted."""
+    """Points are compared by evaluating the objective. The solver's status and value are not trusted."""
 
     relation = "≤"
     default_examples = 12

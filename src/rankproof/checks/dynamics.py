@@ -155,7 +155,7 @@ class Flow(CasewiseCheck):
         return start, [(after - start) / rate for after, rate in zip(moved, self.rates, strict=True)]
 
     def trial(self, case: Any) -> Trial | None:
-        """Extrapolate the steps to rate zero twice. The two results' distance bounds the error of the finer."""
+        """Extrapolate the steps to rate zero twice. Their distance bounds the error of the finer."""
         claimed = self.velocity(copy.deepcopy(case))
         start, quotients = self._quotients(case)
         (h0, h1, h2), (q0, q1, q2) = self.rates[-3:], quotients[-3:]

@@ -1,8 +1,6 @@
 """Tell a violation from rounding error, by moving the inputs a little and by redoing the sums exactly."""
 
 import contextlib
-import signal
-import threading
 import warnings
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -10,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
+from .exact import Exact
 from .sides import EXACT, Gap, as_floats, measure
 from .storage import is_tensor, leaves, map_leaves
 
 ULPS = 1024  # the relative tolerance at condition number 1, in units of the last place
 NUDGE_ULPS = 64  # how far the inputs are moved to measure the conditioning
-NUDGES = 12
-EXACT_SECONDS = 2.0  # an iteration in fractions can grow without bound
+NUDGES = 6
 
-Sides = Callable[[Any], tuple[Any, Any] | None]  # both sides at a case; None outside the hypotheses
+Sides = Callable[[Any], tuple[Any, Any]]
 
 
 def float_leaves(case: Any) -> list[np.ndarray]:
@@ -26,46 +24,47 @@ def float_leaves(case: Any) -> list[np.ndarray]:
     return [np.asarray(leaf) for leaf in arrays if _is_float(leaf)]
 
 
-def sensitivity(sides: Callable[[Any], tuple[Any, Any]], case: Any, at_case: tuple[Any, Any]) -> float:
-    """How far the sides move when the inputs move by `ULPS` units of the last place, from smaller nudges."""
-    spread = 0.0
+def sensitivity(sides: Sides, case: Any, at_case: tuple[Any, Any]) -> float:
+    """How much of a difference between the sides rounding may explain.
+
+    The conditioning shows in how far the sides move under a nudge of a few units of the last place. Rounding
+    that such a nudge does not stir, as in 1000 + x, shows in a fourth difference over longer steps.
+    """
+    changes = []
     for salt in range(NUDGES if float_leaves(case) else 0):
         with _attempt():  # a nudge may leave the function's domain
-            for moved, side in zip(sides(_nudged(case, salt)), at_case, strict=True):
-                change = np.abs(as_floats(moved) - as_floats(side))
-                spread = max(spread, float(change[np.isfinite(change)].max(initial=0)))
-    return spread * ULPS / NUDGE_ULPS
+            moved = sides(_nudged(case, salt, NUDGE_ULPS, 1))
+            changes += [as_floats(a) - as_floats(b) for a, b in zip(moved, at_case, strict=True)]
+        with _attempt():
+            path = [at_case, *(sides(_nudged(case, salt, k / 8, 0.25)) for k in range(1, 5))]
+            # A fourth difference magnifies independent errors √70 times.
+            changes += [
+                np.diff([as_floats(v) for v in side], 4, axis=0) / 8 for side in zip(*path, strict=True)
+            ]
+    spread = max((np.abs(change[np.isfinite(change)]).max(initial=0) for change in changes), default=0)
+    return float(spread) * ULPS / NUDGE_ULPS
 
 
-def in_fractions(sides: Sides, case: Any, relation: str) -> tuple[Any, tuple[Any, Any], Gap] | None:
-    """The case, its sides and their gap in exact arithmetic, if the functions are able to stay in it."""
-    if (
-        not float_leaves(case)
-        or not hasattr(signal, "setitimer")
-        or threading.current_thread() is not threading.main_thread()
-    ):
-        return None
-    with _attempt(), _cpu_limit(EXACT_SECONDS):
-        exact_case = map_leaves(_fraction, case)
-        values = sides(exact_case)
-        # Whole numbers may come from a comparison of floats inside the function.
-        if values and any(
-            isinstance(leaf, Fraction) or getattr(leaf, "dtype", None) == object for leaf in leaves(values)
-        ):
-            gap = measure(*values, relation)
+def in_fractions(sides: Sides, case: Any, relation: str) -> tuple[tuple[Any, Any], Gap] | None:
+    """The sides and their gap in exact arithmetic, if the functions are able to stay in it."""
+    with _attempt():
+        values = sides(map_leaves(_exact, case))
+        # Without an Exact among them, the values came from a comparison or from outside the case.
+        if any(isinstance(entry, Exact) for leaf in leaves(values) for entry in np.ravel(leaf)):
+            values = map_leaves(np.frompyfunc(Fraction, 1, 1), values)
+            gap = measure(values[0], values[1], relation)
             if gap is not None and gap.arithmetic == EXACT:
-                return exact_case, values, gap
+                return values, gap
     return None
 
 
 def _is_float(leaf: Any) -> bool:
-    return isinstance(leaf, float | complex) or (
-        isinstance(leaf, np.ndarray | np.generic) and leaf.dtype.kind in "fc"
-    )
+    return isinstance(leaf, float | complex | np.ndarray | np.generic) and np.asarray(leaf).dtype.kind in "fc"
 
 
-def _nudged(case: Any, salt: int) -> Any:
-    """Each float moves toward zero by a factor that depends on its magnitude alone, so ties and symmetry stay."""
+def _nudged(case: Any, salt: int, count: float, power: float) -> Any:
+    """Move each float toward zero by up to count · eps^power of itself. Equal sizes move alike, so ties and
+    symmetry stay."""
 
     def nudge(leaf: Any) -> Any:
         if is_tensor(leaf):
@@ -75,36 +74,20 @@ def _nudged(case: Any, salt: int) -> Any:
         array = np.asarray(leaf)
         bits = np.abs(array).astype(np.float64).reshape(-1).view(np.uint64)
         mixed = (bits ^ (bits >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15 * (2 * salt + 1) % 2**64)
-        fraction = (mixed >> np.uint64(40)).reshape(array.shape) / 2.0**24
+        share = (mixed >> np.uint64(40)).reshape(array.shape) / 2.0**24
         moved = np.asarray(
-            array * (1 - NUDGE_ULPS * float(np.finfo(array.dtype).eps) * fraction), dtype=array.dtype
+            array * (1 - count * float(np.finfo(array.dtype).eps) ** power * share), dtype=array.dtype
         )
         return moved if isinstance(leaf, np.ndarray) else type(leaf)(moved)
 
     return map_leaves(nudge, case)
 
 
-def _fraction(leaf: Any) -> Any:
-    if not _is_float(leaf):
-        return leaf
-    return np.frompyfunc(Fraction, 1, 1)(leaf) if isinstance(leaf, np.ndarray) else Fraction(float(leaf))
+def _exact(leaf: Any) -> Any:
+    return np.frompyfunc(Exact, 1, 1)(leaf) if _is_float(leaf) else leaf
 
 
 @contextlib.contextmanager
 def _attempt() -> Iterator[None]:
     with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         yield
-
-
-@contextlib.contextmanager
-def _cpu_limit(seconds: float) -> Iterator[None]:
-    def expire(*_: object) -> None:
-        raise TimeoutError
-
-    previous = signal.signal(signal.SIGVTALRM, expire)
-    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, previous)

@@ -117,7 +117,8 @@ def search(
         if trial.violated:
             raise _Violated  # Hypothesis only tries smaller cases from here on, so the last one is the best
         if math.isfinite(trial.gap.relative) and trial.gap.scale:
-            hypothesis.target(trial.gap.relative)
+            hypothesis.target(trial.gap.relative, label="relative")
+            hypothesis.target(trial.gap.excess, label="absolute")  # the relative gap to zero is flat
 
     def note(statistics: Any) -> None:
         tally.complete = statistics.get("stopped-because") == "nothing left to do"

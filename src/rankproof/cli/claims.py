@@ -67,7 +67,12 @@ def verify(
             on_result=announce,
         )
     _summarize(results, named=ids if targets else [])
-    write_outputs(out, {"results.json": results.to_json()})
+    write_outputs(out, {"results.json": results.to_json()})  # first, so that it outlives a fault in a view
+    with stderr.status("Writing the report"):
+        from ..report import render
+
+        write_outputs(out, render(results), prune="figures/")
+    stdout.print(f"Report: {out / 'index.html'}")
     raise typer.Exit(0 if results.as_expected else 1)
 
 
@@ -160,9 +165,9 @@ def fuzz(
         for line in (*explain_evidence(failure), f"replay: {failure.replay}"):
             stdout.print(f"  {line}")
     searched = [result for result in done if result.searches]
+    searches = _count(sum(result.searches for result in searched), "search")
     stdout.print(
-        f"{_count(sum(result.searches for result in searched), 'search')} of {_count(len(searched), 'claim')} "
-        f"from seed {seed}: "
+        f"{searches} of {_count(len(searched), 'claim')} from seed {seed}: "
         + (f"{_count(len(failures), 'claim')} did not pass." if failures else "no counterexample.")
     )
     if missed := sum(result.searchable and not result.searches for result in done):

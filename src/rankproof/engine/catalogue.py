@@ -11,9 +11,10 @@ from ..errors import InputError
 from ..latex import BadLatex, split_math, to_mathml
 from ..papers import PAPERS
 from .loading import load, shown
-from .workers import Interrupted, Watch, run_jobs
+from .workers import PAPERS_PRELOAD, Interrupted, Watch, run_jobs
 
 IMPORT_SECONDS = 60.0
+_SLOW_IMPORTS = {b"cvxpy": "cvxpy", b"torch": "torch", b"gradient(": "torch", b"torch.optim": "torch._dynamo"}
 
 
 @dataclass(frozen=True)
@@ -67,9 +68,7 @@ def split_targets(targets: Sequence[str]) -> tuple[list[str], list[str]]:
     return files, [target for target in targets if target not in files]
 
 
-def build_catalogue(
-    files: Sequence[str] = (), patterns: Sequence[str] = (), *, papers: bool = False
-) -> Catalogue:
+def build_catalogue(files: Sequence[str] = (), patterns: Sequence[str] = ()) -> Catalogue:
     """Read the files in workers. The papers' claims are added if there are no files, or if they are named."""
     for file in files:
         if not Path(file).is_file():
@@ -77,11 +76,7 @@ def build_catalogue(
     paths = list(dict.fromkeys(str(Path(file).resolve()) for file in files))
     entries = [entry for path in paths for entry in _read(path)]
     named = {*patterns, *(id for e in entries for id in (*e.about.uses, e.about.repair or ""))}
-    if (
-        papers
-        or not paths
-        or any(id.partition(".")[0] in PAPERS for id in named - {e.about.id for e in entries})
-    ):
+    if not paths or any(id.partition(".")[0] in PAPERS for id in named - {e.about.id for e in entries}):
         entries = _read(None) + entries
     catalogue = Catalogue({}, [shown(path) for path in paths])
     for entry in entries:
@@ -93,10 +88,18 @@ def build_catalogue(
 
 
 def _read(file: str | None) -> list[Entry]:
-    ((_, statements),) = run_jobs(_statements, [(file,)], papers=file is None)
+    ((_, statements),) = run_jobs(_statements, [(file,)], preload=_libraries_of(file))
     if not statements:
         raise InputError(f"{shown(file or '')} declares no claims: decorate a function with @claim(...)")
     return [Entry(about, file) for about in statements]
+
+
+def _libraries_of(file: str | None) -> list[str]:
+    """The slow imports that a file's claims will need. A wrong guess costs only time."""
+    source = Path(file).read_bytes() if file else b""
+    if file is None or any(f'"{paper}.'.encode() in source for paper in PAPERS):
+        return [PAPERS_PRELOAD]
+    return [module for word, module in _SLOW_IMPORTS.items() if word in source]
 
 
 def _statements(watch: Watch, file: str | None) -> list[Statement]:

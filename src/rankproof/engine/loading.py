@@ -22,7 +22,7 @@ def load(file: str | None) -> list[Claim]:
         names = [info.name for p in packages for info in pkgutil.iter_modules(p.__path__, f"{p.__name__}.")]
         return [claim for name in names for claim in vars(importlib.import_module(name)).get(REGISTRY, [])]
     path = Path(file).resolve()
-    # A name of its own, so that a file called random.py hides nothing, and the same wherever the file is moved.
+    # A name of its own, so that a file called random.py hides nothing. It does not depend on the folder.
     name = f"rankproof_claims_{hashlib.sha256(path.name.encode()).hexdigest()[:8]}"
     spec = importlib.util.spec_from_file_location(name, path)
     if spec is None or spec.loader is None:

@@ -1,4 +1,4 @@
-"""A claim as a pytest item. It runs in a worker and gets its verdict exactly as under ``rankproof verify``."""
+"""A claim as a pytest item. It runs in a worker and gets its verdict as under ``rankproof verify``."""
 
 import os
 from pathlib import Path
@@ -35,7 +35,7 @@ class ClaimItem(pytest.Item):
             pytest.fail("\n  ".join([headline(result), *explain(result)]), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.source, self.line - 1, self.name
+        return self.source, self.line - 1, f"claim {self.name}"
 
     def _result(self) -> ClaimResult:
         sources = [] if is_builtin(self.source) else self.config.stash[_SOURCES]

@@ -26,7 +26,7 @@ def verify(
     timeout: float | None = None,
     on_result: Callable[[ClaimResult, float], None] | None = None,
 ) -> Results:
-    """Check these claims and those that they use. `on_result` gets each one's evidence and its CPU seconds."""
+    """Check these claims and those that they use. `on_result` gets each one's evidence and CPU seconds."""
     entries = catalogue.with_uses(ids)
     claims = examine(
         catalogue, entries, seed=seed, jobs=jobs, thorough=thorough, timeout=timeout, on_result=on_result

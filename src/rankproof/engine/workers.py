@@ -1,4 +1,4 @@
-"""Run jobs in processes that can be killed: one process a job, forked from a server that has done the imports."""
+"""Run each job in a process that can be killed, forked from a server that has done the imports."""
 
 import multiprocessing
 import os
@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -16,6 +16,7 @@ from unittest import mock
 from ..errors import InputError
 
 START_SECONDS = 300.0  # for a worker to start, imports included
+PAPERS_PRELOAD = "rankproof.engine.preload"
 _ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
@@ -53,16 +54,23 @@ class _Job:
 
 
 def run_jobs(
-    function: Callable[..., Any], arguments: Iterable[tuple[Any, ...]], *, jobs: int = 1, papers: bool = False
+    function: Callable[..., Any],
+    arguments: Iterable[tuple[Any, ...]],
+    *,
+    jobs: int = 1,
+    preload: Sequence[str] = (),
 ) -> Iterator[tuple[int, Any]]:
-    """Yield the position and the value of ``function(watch, *args)`` for each job, as it finishes."""
+    """Yield the position and the value of ``function(watch, *args)`` for each job, as it finishes.
+
+    The first call of a process starts the server, which imports the modules named in `preload`.
+    """
     waiting = deque(_Job(position, args) for position, args in enumerate(arguments))
     running: dict[Any, tuple[_Job, Any]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < jobs:
                 job = waiting.popleft()
-                connection, process = _start(function, job, papers)
+                connection, process = _start(function, job, preload)
                 running[connection] = job, process
             soonest = min(job.deadline for job, _ in running.values())
             wait(list(running), timeout=min(max(0.0, soonest - time.monotonic()), 3600))
@@ -101,11 +109,11 @@ def _poll(connection: Connection, job: _Job, process: Any) -> tuple[str, Any] | 
     return None
 
 
-def _start(function: Callable[..., Any], job: _Job, papers: bool) -> tuple[Connection, Any]:
+def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> tuple[Connection, Any]:
     context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     loaded = [name for name in ("pytest", "rankproof.cli", "torch", "cvxpy") if name in sys.modules]
-    ours = papers or "rankproof.papers.dropout" in sys.modules
-    context.set_forkserver_preload([*loaded, "rankproof.checks", *["rankproof.engine.preload"] * ours])
+    loaded += [PAPERS_PRELOAD] if "rankproof.papers.dropout" in sys.modules else []
+    context.set_forkserver_preload([*loaded, "rankproof.checks", *preload])
     reader, writer = context.Pipe(duplex=False)
     process = context.Process(target=_serve, args=(function, job.arguments, Watch(job.lost, writer)))
     with mock.patch.dict(os.environ, _ENVIRONMENT, PYTHONHASHSEED="0"):  # sympy iterates over sets

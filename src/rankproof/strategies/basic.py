@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 from ..case import Case
 
 Size = int | tuple[int, int] | st.SearchStrategy[int]  # a number, an inclusive range, or a strategy
-GRID = 48  # exact entries lie on a grid of this many steps
+DIGITS = 60
+MAX_DRAWN_ENTRIES = 64  # larger arrays come whole from a seed
+GRID = 12  # exact entries are blurred in this many steps
 
 
 def cases(**fields: Any) -> st.SearchStrategy[Case]:
@@ -41,14 +43,16 @@ def reals(low: float = -10.0, high: float = 10.0) -> st.SearchStrategy[float]:
     """Floats from `low` to `high`, both included: round ones, and ones spread over the whole interval."""
     if not (math.isfinite(low) and math.isfinite(high) and low <= high):
         raise ValueError(f"reals({low}, {high}) needs finite ends with low ≤ high")
-    # Hypothesis's own floats crowd near zero, where products underflow and say nothing about the claim.
-    steps = 2**20
-    spread = st.integers(0, steps).map(
-        lambda i: min(high, low + (high - low) * (i * 648_055 % (steps + 1)) / steps)
+    # Hypothesis's floats and wide integers crowd near zero. Narrow integers spread evenly, and a coarse one
+    # with a fine one lets the search climb toward the tightest case.
+    digit = st.integers(-DIGITS, DIGITS)
+    middle, step = low / 2 + high / 2, (high / 2 - low / 2) / (DIGITS + 0.5)
+    spread = st.builds(
+        lambda i, j: min(high, max(low, middle + step * (i + j / (2 * DIGITS + 1)))), digit, digit
     )
     first, last = math.ceil(low * 4), math.floor(high * 4)
     quarters = [st.integers(first, last).map(lambda i: i / 4)] if first <= last else []
-    return st.one_of(*quarters, spread, st.sampled_from([float(low), float(high)]), spread.map(float))
+    return st.one_of(*quarters, spread, st.sampled_from([low, high]), spread.map(float)).map(float)
 
 
 def scales(low: float = 1e-6, high: float = 1e6) -> st.SearchStrategy[float]:
@@ -102,25 +106,38 @@ def _size(size: Size) -> st.SearchStrategy[int]:
 
 
 def _arrays(shape: tuple[int, ...], low: float, high: float, exact: bool) -> st.SearchStrategy[np.ndarray]:
-    """Small whole entries (zeros, ties and low rank abound), or generic ones from a seed (cheap at any size)."""
+    """Whole entries, where zeros, ties and low rank abound; in most draws a seed blurs them, to one decimal
+    or into generic ones. Shrinking takes away as much of the blur as it can."""
     if not low <= high:
         raise ValueError(f"entries from low={low} to high={high}: low must not exceed high")
-    count = math.prod(shape)
+    count, first, last = math.prod(shape), math.ceil(low), math.floor(high)
+    seeds = st.integers(0, 2**32 - 1)
+    number: Any = Fraction if exact else float
 
-    def assemble(entries: list[Fraction] | list[int]) -> np.ndarray:
-        values = [Fraction(entry) for entry in entries] if exact else entries
-        return np.array(values, dtype=object if exact else float).reshape(shape)
+    def assemble(entries: list[Any]) -> np.ndarray:
+        return np.array(list(map(number, entries)), dtype=object if exact else float).reshape(shape)
 
-    def generic(seed: int) -> np.ndarray:
+    def blurred(cells: list[tuple[Any, Any]], seed: int) -> np.ndarray:
         rng = np.random.default_rng(seed)
-        if not exact:
-            return rng.uniform(low, high, shape)
-        start, span = Fraction(low), Fraction(high) - Fraction(low)
-        return assemble([start + span * Fraction(int(i), GRID) for i in rng.integers(0, GRID + 1, count)])
+        shares = (
+            [Fraction(int(i), GRID) for i in rng.integers(0, GRID + 1, count)] if exact else rng.random(count)
+        )
+        return assemble(
+            [number(a) + (number(b) - number(a)) * t for (a, b), t in zip(cells, shares, strict=True)]
+        )
 
-    seeded = st.integers(0, 2**32 - 1).map(generic)
-    first, last = math.ceil(low), math.floor(high)
-    if first > last or count > 64:
-        return seeded
-    whole = st.lists(st.integers(first, last), min_size=count, max_size=count).map(assemble)
-    return st.one_of(whole, seeded)
+    def around(whole: list[int], blur: str, seed: int) -> np.ndarray:
+        cells = [(low if w == first else w - 0.5, high if w == last else w + 0.5) for w in whole]
+        if blur == "none":
+            return assemble(whole)
+        entries = blurred(cells, seed)
+        return entries.round(1).clip(low, high) + 0.0 if blur == "tenths" and not exact else entries
+
+    if first > last or count > MAX_DRAWN_ENTRIES:
+        return seeds.map(lambda seed: blurred([(low, high)] * count, seed))
+    return st.builds(
+        around,
+        st.tuples(*[st.integers(first, last)] * count),
+        st.sampled_from(["none", "none", "tenths", "full", "full"]),
+        seeds,
+    )

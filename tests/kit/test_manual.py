@@ -1,0 +1,42 @@
+"""The tutorial, the kit's page and the example run as written."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+def blocks(page, language):
+    return re.findall(
+        rf"```{language}\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    )
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_the_tutorial_goes_from_the_slip_to_the_proof(cli):
+    draft, repair = blocks("tutorial.md", "python")
+    files = (draft, draft.partition("@claim")[0] + repair)
+    for source, expected, exit_code in zip(files, blocks("tutorial.md", "text"), (1, 0), strict=True):
+        Path("my_claims.py").write_text(source, encoding="utf-8")
+        code, printed = cli("verify", "my_claims.py")
+        assert expected in printed
+        assert code == exit_code
+
+
+def test_the_claims_on_the_kits_page_hold(cli):
+    Path("mine.py").write_text(blocks("claims.md", "python")[0], encoding="utf-8")
+    code, printed = cli("verify", "mine.py")
+    assert code == 0
+    assert "1 proved, 1 supported" in printed
+
+
+def test_the_third_paper_holds(cli):
+    code, printed = cli("verify", ROOT / "examples" / "third_paper.py")
+    assert code == 0, printed
+    assert "3 proved, 3 supported" in printed
