@@ -30,9 +30,9 @@ _SPELLINGS = {
 }
 _ARGUMENTS = {"mfrac": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup": 3, "munderover": 3}
 _ATTRIBUTES = {
-    "accent", "accentunder", "columnalign", "columnlines", "columnspacing", "depth", "display", "displaystyle", "fence",
-    "form", "height", "largeop", "linebreak", "linethickness", "lspace", "mathsize", "mathvariant", "maxsize", "minsize",
-    "movablelimits", "rowspacing", "rspace", "scriptlevel", "separator", "stretchy", "width",
+    "accent", "accentunder", "columnalign", "columnspacing", "depth", "displaystyle", "fence", "form",
+    "height", "largeop", "linebreak", "linethickness", "lspace", "mathsize", "mathvariant", "maxsize",
+    "minsize", "movablelimits", "rspace", "scriptlevel", "separator", "stretchy", "width",
 }  # fmt: skip
 
 
@@ -47,7 +47,7 @@ def split_math(prose: str) -> list[tuple[bool, str]]:
 
 
 def to_mathml(formula: str, *, block: bool = False) -> str:
-    """A ``<math>`` element that is safe to put in a page: text is escaped, and links and styles are dropped."""
+    """A ``<math>`` element that is safe in a page: text is escaped, and links and styles are dropped."""
     return _math(_row(formula, block), {"display": "block"} if block else {})
 
 

@@ -23,8 +23,13 @@ _SIGNS = {
     "dots": "⋯…",
 }
 _CLASS = {sign: name for name, signs in _SIGNS.items() for sign in signs}
-_WITH_LIMITS = {"min", "max", "inf", "sup", "lim", "argmin", "argmax", "liminf", "limsup"}
+_WITH_LIMITS = {"min", "max", "inf", "sup", "lim", "argmin", "argmax", "liminf", "limsup", *"∑∏⋃⋂⨁⨂"}
+_LIMITS = {"msub": "munder", "msubsup": "munderover"}
 _ACCENTS = {"^": "ˆ", "~": "˜", "¯": "¯", "˙": "˙", "¨": "¨", "ˇ": "ˇ", "˘": "˘", "→": "→", "―": "‾"}
+# How far an italic letter leans out of its box, in em. Chromium does not allow for it.
+_OVERHANG = dict.fromkeys("VY", 0.2) | dict.fromkeys("FPTUWfMN", 0.11) | dict.fromkeys("CHIJKSXZ", 0.06)
+_OPERANDS = ("ordinary", "close", "dots")
+_STUB = 3  # letters: too few to stand on a line of their own
 _THIN, _MEDIUM, _THICK = "0.167em", "0.222em", "0.278em"
 _ALIGNMENTS = {
     "left": "text-align:left;text-align:-webkit-left",
@@ -39,37 +44,48 @@ def adapt(element: Element, *, script: bool = False) -> None:
         return
     for position, child in enumerate(element):
         adapt(child, script=script or (element.tag in _SCRIPTS and position > 0))
+        if not (position == 0 and element.tag in ("msub", "msubsup", "mover")):
+            _correct_italic(child)
     if element.tag in _ROWS:
         _join_words(element)
+        _relax_fences(element)
         _space(element, script)
     elif element.tag in _SCRIPTS:
         _scripts(element)
     elif element.tag == "mtable":
-        _table(element)
+        _table(element, script)
 
 
 def breaks(row: Sequence[Element]) -> list[list[list[list[Element]]]]:
-    """A row cut where a line may break: into clauses at wide spaces, these into sides, and these into terms."""
+    """A row cut where a line may break: into clauses at wide spaces, then into sides and terms."""
     clauses: list[list[list[list[Element]]]] = [[[[]]]]
     depth, previous = 0, ""
-    for node, kind in zip(row, _classes(row), strict=True):
+    for position, (node, kind) in enumerate(zip(row, _classes(row), strict=True)):
         depth += (kind == "open") - (kind == "close" and depth > 0)
-        if depth == 0 and clauses[-1][-1][-1]:
-            if previous == "gap" and kind != "gap":
+        side = clauses[-1][-1]
+        roomy = (
+            _letters([part for term in side for part in term]) > _STUB and _letters(row[position:]) > _STUB
+        )
+        if depth == 0 and side[-1] and kind != "gap":
+            if previous == "gap":
                 clauses.append([[[]]])
-            elif kind == "relation" and previous != "relation":
+            elif roomy and kind == "relation" and previous != "relation":
                 clauses[-1].append([[]])
-            elif (
-                kind == "binary" and _core(node).text in "+−"
-            ) or previous == "punctuation" != kind != "gap":
-                clauses[-1][-1].append([])
+            elif roomy and (previous == "punctuation" or (kind == "binary" and node.text in ("+", "−"))):
+                side.append([])
         clauses[-1][-1][-1].append(node)
-        previous = "gap" if kind == "gap" else kind
+        previous = kind
     return clauses
+
+
+def _letters(nodes: Sequence[Element]) -> int:
+    return sum(len(text) for node in nodes for text in node.itertext())
 
 
 def _token(token: Element) -> None:
     text = token.text = "".join(token.itertext())
+    if token.tag == "mo" and text == "*":
+        token.text = "∗"
     del token[:]
     variant = token.attrib.pop("mathvariant", None)
     if variant not in (None, "normal"):
@@ -107,6 +123,21 @@ def _join_words(row: Element) -> None:
         row[:] = [word]
 
 
+def _relax_fences(row: Element) -> None:
+    """Chromium pads a stretchy bracket to the width of its largest form, so only tall content gets one."""
+    if not any(
+        node.tag in ("mfrac", "mtable") or _CLASS.get(node.text or "") == "large" for node in row.iter()
+    ):
+        for node in row:
+            if node.get("fence") == "true":
+                node.set("stretchy", "false")
+
+
+def _correct_italic(node: Element) -> None:
+    if node.tag == "mi" and not node.attrib and node.text in _OVERHANG:
+        node.set("style", f"padding-right:{_OVERHANG[node.text]}em")
+
+
 def _core(node: Element) -> Element:
     """The operator that a browser spaces on behalf of a node with scripts, or of a group of one."""
     while len(node) and (node.tag in _SCRIPTS or (node.tag in ("mrow", "mstyle") and len(node) == 1)):
@@ -115,7 +146,7 @@ def _core(node: Element) -> Element:
 
 
 def _classes(row: Sequence[Element]) -> Iterator[str]:
-    """TeX's class of each node. A sign with nothing to its left is ordinary, and bars open and close in turn."""
+    """TeX's class of each node. A leading sign is ordinary, and bars open and close in turn."""
     previous, bars = "open", set[str]()
     for node in row:
         core = _core(node)
@@ -136,7 +167,7 @@ def _classes(row: Sequence[Element]) -> Iterator[str]:
         if kind == "bar":
             bars ^= {text}
             kind = "open" if text in bars else "close"
-        if kind == "binary" and previous not in ("ordinary", "close", "dots"):
+        if kind == "binary" and previous not in _OPERANDS:
             kind = "ordinary"
         yield (previous := kind)
 
@@ -159,8 +190,8 @@ def _space(row: Element, script: bool) -> None:
         elif kind == "binary":
             left = right = _MEDIUM
         elif kind == "relation":
-            left = _THICK if before != "relation" and (before or row.tag == "mtd") else "0"
-            right = _THICK if after not in ("relation", None) else "0"
+            left = _THICK if before in _OPERANDS or (not before and row.tag == "mtd") else "0"
+            right = _THICK if after not in (None, "relation", "close", "punctuation") else "0"
         elif kind == "punctuation":
             right = _THIN
         core.attrib.update(lspace=left, rspace=right)
@@ -168,19 +199,22 @@ def _space(row: Element, script: bool) -> None:
 
 def _scripts(element: Element) -> None:
     base, mark = element[0], element[-1]
-    if base.tag == "mo" and "".join((base.text or "").split()) in _WITH_LIMITS and element.tag == "msub":
-        element.tag = "munder"
+    if base.tag == "mo" and "".join((base.text or "").split()) in _WITH_LIMITS and element.tag in _LIMITS:
+        element.tag = _LIMITS[element.tag]
         base.set("movablelimits", "true")
     if element.tag == "mover" and mark.tag == "mo" and mark.text in _ACCENTS:
+        # Chromium sets an accent on the letter's very top, and ignores its slant.
+        slant = 0.25 if "".join(base.itertext()).isupper() and mark.text != "―" else 0.08
         element.set("accent", "true")
-        mark.attrib = {"stretchy": "true" if mark.text == "―" else "false"}
+        mark.attrib = {"stretchy": str(mark.text == "―").lower(), "style": f"padding:0 0 0.09em {slant}em"}
         mark.text = _ACCENTS[mark.text]
 
 
-def _table(table: Element) -> None:
+def _table(table: Element, script: bool) -> None:
+    leading = 0.05 if script else 0.2
     aligned = table.get("columnspacing", "").startswith("0em")
     for row in table:
         for column, cell in enumerate(row):
             before = 0 if column == 0 or (aligned and column % 2) else 2 if aligned else 0.9
             alignment = _ALIGNMENTS.get(cell.get("columnalign", ""), "")
-            cell.set("style", f"padding:0.2em 0 0.2em {before}em;{alignment}")
+            cell.set("style", f"padding:{leading}em 0 {leading}em {before}em;{alignment}")

@@ -1,16 +1,28 @@
 """What a run found, sorted into the report's sections and put into sentences."""
 
+import re
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..claims import HOLDS, Verdict
-from ..evidence import Outcome
+from ..evidence import Evidence, Outcome
 from ..papers import PAPERS
 from ..results import ClaimResult, Results
-from .vocabulary import KIND_NOUNS, ORIGINS, OWN_ORIGINS, STANDINGS, Standing, count, series, standing
+from . import sentences
+from .vocabulary import (
+    HOLDING,
+    KIND_NOUNS,
+    ORIGINS,
+    OWN_ORIGINS,
+    STANDINGS,
+    Standing,
+    count,
+    series,
+    standing,
+)
 
-HOLDING = (Verdict.PROVED, Verdict.SUPPORTED)
+_NUMBERED = re.compile("Definition|Lemma|Proposition|Theorem")
 FAULTS = ("refuted", "false", "gap", "misprint")
 RESULT_STANDS = ("misprint", "gap", "boundary")
 PAPER_NAMES = {"dropout": "The dropout paper", "spwnn": "The SPWNN paper"}
@@ -26,8 +38,8 @@ class Group:
     claims: list[ClaimResult]
 
     @property
-    def heading(self) -> str:
-        return f"The claims of {self.name[0].lower() + self.name[1:] if self.citation else self.name}"
+    def name_in_sentence(self) -> str:
+        return self.name.replace("The ", "the ", 1) if self.citation else self.name
 
     def short(self, id: str) -> str:
         """The id without a prefix that the whole group shares."""
@@ -39,9 +51,9 @@ class Group:
 class Findings:
     def __init__(self, results: Results) -> None:
         self.results = results
-        self.claims = results.claims
-        self.by_id = {claim.id: claim for claim in self.claims}
         self.groups = self._groups()
+        self.claims = [claim for group in self.groups for claim in group.claims]
+        self.by_id = {claim.id: claim for claim in self.claims}
         self.papers = [group for group in self.groups if group.citation]
         self.own = len(self.papers) < len(self.groups) or not self.papers
         self.tally = _by_standing(self.claims)
@@ -59,7 +71,7 @@ class Findings:
             names = [group.name for group in self.groups if not group.citation]
             return f"What holds in {series(names) if 0 < len(names) < 3 else 'these claims'}"
         if len(self.papers) == 1:
-            return f"What holds in t{self.papers[0].name[1:]}"
+            return f"What holds in {self.papers[0].name_in_sentence}"
         return "What holds in two papers on low-rank bias"
 
     @property
@@ -67,8 +79,15 @@ class Findings:
         """The findings in a few sentences, each a paragraph."""
         if not self.claims:
             return ["No claims were checked."]
-        parts = (self._holding(), self._refuted(), self._unsettled())
-        return [" ".join(sentences) for sentences in parts if sentences]
+        holding = sentences.holding(self.claims, of_papers=not self.own)
+        faults = [
+            sentences.faults(group.claims, self.by_id, group.name_in_sentence if len(self.groups) > 1 else "")
+            for group in self.groups
+        ]
+        rest = sentences.remainder(self.claims)
+        # The author of a draft wants the bad news first.
+        paragraphs = [*faults, rest, holding] if self.own and self.surprises else [holding, *faults, rest]
+        return [paragraph for paragraph in paragraphs if paragraph]
 
     @property
     def assurance(self) -> str:
@@ -79,8 +98,8 @@ class Findings:
             text = "Every verdict is the expected one."
         if mutants := [mutant.caught for claim in self.claims for mutant in claim.mutants]:
             text += (
-                f" The checks rejected {sum(mutants)} of {count(len(mutants), 'mutant')}: "
-                "near misses, planted to show that they can say no."
+                " A mutant is a near miss, planted to show that the checks can say no: "
+                f"they caught {sum(mutants)} of {len(mutants)}."
             )
         return text
 
@@ -89,8 +108,8 @@ class Findings:
         if not self.papers:
             return []
         notes = [
-            "We read the papers from OCR text, so a misprint may be the scan's and not the authors'. Compare "
-            "with the published page before you quote one."
+            "We read the papers from OCR text, so a misprint may be the scan’s and not the authors’. Compare "
+            "it with the published page."
         ]
         if any(group.key == "dropout" for group in self.papers):
             notes.append("Of the dropout paper we had only the supplement, not the main text.")
@@ -102,8 +121,9 @@ class Findings:
 
     @property
     def refutations(self) -> list[tuple[str, str, list[tuple[Standing, list[ClaimResult]]]]]:
-        """Sections by heading and anchor, each with its kinds, the gravest first. A boundary is no failure."""
-        found = {entry.key: (entry, claims) for entry, claims in _by_standing(self.refuted)}
+        """Sections by heading and anchor, with their kinds, the gravest first. A boundary is no failure."""
+        listed = [claim for claim in self.refuted if claim.as_expected or claim.about.kind]  # the rest lead
+        found = {entry.key: (entry, claims) for entry, claims in _by_standing(listed)}
         sections = (
             ("What fails as written" if self.own else "What fails as printed", "fails", FAULTS),
             ("Where a hypothesis is needed", "boundaries", ("boundary",)),
@@ -118,7 +138,8 @@ class Findings:
     def graph_key(self) -> str:
         text = "A solid arrow leads from a claim to one that uses it; an arrow that others imply is left out."
         repairs = any(claim.about.repair for claim in self.claims)
-        return text + " A dashed arrow leads from a claim to its repair." * repairs
+        dashed = " A dashed arrow leads to a repair, or to the claim that a boundary case limits."
+        return text + dashed * repairs
 
     @property
     def verdict_note(self) -> str:
@@ -162,6 +183,12 @@ class Findings:
         }
         return [(label, ids) for label, ids in links.items() if ids]
 
+    def reassurance(self, claim: ClaimResult) -> str:
+        """That a refuted claim faults no result, unless this run speaks against its repair."""
+        kind, repair = standing(claim), self.by_id.get(claim.about.repair or "")
+        stands = kind.key in RESULT_STANDS and (repair is None or repair.verdict in HOLDING)
+        return f"{kind.gist.capitalize()}." if stands else ""
+
     def origin(self, claim: ClaimResult) -> str:
         return (ORIGINS if self._paper(claim) else OWN_ORIGINS).get(claim.about.origin, "")
 
@@ -185,72 +212,14 @@ class Findings:
 
     def _groups(self) -> list[Group]:
         groups: dict[tuple[bool, str], Group] = {}
-        for claim in self.claims:
+        for claim in self.results.claims:
             paper = self._paper(claim)
             name = PAPER_NAMES.get(paper, paper) or claim.about.file or "these claims"
             group = Group(paper or f"file-{len(groups) + 1}", name, PAPERS.get(paper, ""), [])
             groups.setdefault((bool(paper), name), group).claims.append(claim)
-        return sorted(groups.values(), key=lambda group: bool(group.citation))
-
-    def _holding(self) -> list[str]:
-        holding = [claim for claim in self.claims if claim.verdict in HOLDING]
-        total, held = len(self.claims), len(holding)
-        if total == 1:
-            return [f"The claim is {standing(holding[0]).label}."] if holding else []
-        if not holding:
-            return [f"None of the {total} claims was found to hold."]
-        proved = sum(claim.verdict is Verdict.PROVED for claim in holding)
-        ways = _clauses(
-            (proved, "is proved for all sizes", "are proved for all sizes"),
-            (held - proved, "is supported by checks", "are supported by checks"),
-        )
-        lead = f"{held} of {total} claims" if held < total else f"All {total} claims"
-        sentences = [f"{lead} {'holds' if held == 1 else 'hold'}: {ways}."]
-        if not self.own and (ours := sum(claim.about.origin == "extension" for claim in holding)):
-            sentences.append(f"Of these, {count(ours, 'is our own extension', 'are our own extensions')}.")
-        return sentences
-
-    def _refuted(self) -> list[str]:
-        refuted = [claim for claim in self.claims if claim.verdict is Verdict.REFUTED]
-        number = {entry.key: len(claims) for entry, claims in _by_standing(refuted)}
-        false, plain, gaps, slips, edges = (
-            number.get(key, 0) for key in ("false", "refuted", "gap", "misprint", "boundary")
-        )
-        sentences = []
-        if plain:
-            sentences.append(f"{count(plain, 'claim is', 'claims are')} refuted by a counterexample.")
-        if false:
-            sentences.append(f"{count(false, 'statement is', 'statements are')} false as printed.")
-        if gaps or slips:
-            found = _clauses((slips, "misprint", "misprints"), (gaps, "gap in a proof", "gaps in proofs"))
-            sentences.append(f"{found} {'leaves' if gaps + slips == 1 else 'leave'} the results standing.")
-        faults = [claim for claim in refuted if claim.about.kind != "boundary"]
-        repairs = [self.by_id.get(claim.about.repair or "") for claim in faults]
-        if broken := sum(repair is not None and repair.verdict not in HOLDING for repair in repairs):
-            sentences.append(
-                f"But {count(broken, 'has a repair', 'have repairs')} that did not hold in this run."
-            )
-        elif faults and all(repairs):
-            sentences.append(f"{'It' if len(faults) == 1 else 'Each'} has a repair that holds.")
-        if edges:
-            shows = count(
-                edges, "boundary case is no error: it shows", "boundary cases are no errors: each shows"
-            )
-            sentences.append(f"{shows} that a hypothesis is needed.")
-        return sentences
-
-    def _unsettled(self) -> list[str]:
-        verdicts = [claim.verdict for claim in self.claims]
-        found = _clauses(
-            (
-                verdicts.count(Verdict.NOT_REPRODUCED),
-                "empirical statement was not reproduced",
-                "empirical statements were not reproduced",
-            ),
-            (verdicts.count(Verdict.UNDECIDED), "claim is undecided", "claims are undecided"),
-            (verdicts.count(Verdict.ERROR), "claim ended in an error", "claims ended in an error"),
-        )
-        return [f"{found}."] if found else []
+        files = [group for group in groups.values() if not group.citation]
+        papers = [group for group in groups.values() if group.citation]
+        return files + [replace(group, claims=_reading_order(group.claims)) for group in papers]
 
 
 def is_empirical(claim: ClaimResult) -> bool:
@@ -258,6 +227,14 @@ def is_empirical(claim: ClaimResult) -> bool:
         claim.verdict,
         claim.about.expected,
     )
+
+
+def conclusions(claim: ClaimResult) -> list[Evidence]:
+    """The derivations to set beside the statement: its proofs, or failing that those of its parts."""
+    if claim.verdict is Verdict.REFUTED:
+        return []  # they argue against the statement
+    closed = [evidence for evidence in claim.evidence if evidence.closed]
+    return [evidence for evidence in closed if evidence.proof] or closed
 
 
 def reason(claim: ClaimResult) -> str:
@@ -274,5 +251,31 @@ def _by_standing(claims: Iterable[ClaimResult]) -> list[tuple[Standing, list[Cla
     return [(entry, members) for entry, members in sorted_in.items() if members]
 
 
-def _clauses(*counted: tuple[int, str, str]) -> str:
-    return series([count(*entry) for entry in counted if entry[0]])
+def _reading_order(claims: list[ClaimResult]) -> list[ClaimResult]:
+    """The paper's statements and then our extensions, each after what it uses and before what it repairs."""
+    by_id = {claim.id: claim for claim in claims}
+    seen: set[str] = set()
+    order = []
+
+    def visit(claim: ClaimResult) -> None:
+        if claim.id not in seen:
+            seen.add(claim.id)
+            for used in (by_id[id] for id in claim.about.uses if id in by_id):
+                visit(used)
+            order.append(claim)
+            for other in claims:
+                if other.about.repair == claim.id:
+                    visit(other)
+
+    def lateness(claim: ClaimResult) -> tuple[bool, ...]:
+        about = claim.about
+        return (
+            bool(about.repair),
+            is_empirical(claim),
+            about.origin == "extension",
+            not _NUMBERED.match(about.source),
+        )
+
+    for claim in sorted(claims, key=lateness):
+        visit(claim)
+    return order

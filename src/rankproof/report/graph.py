@@ -9,7 +9,7 @@ from ..results import ClaimResult
 from .findings import Group
 from .layout import Edge, ancestors, arrange, components
 
-WIDTH, COLUMN_GAP, MARGIN = 128, 30, 4
+WIDTH, COLUMN_GAP, MARGIN = 124, 42, 2
 INDENT, STACK_GAP = 14, 5  # of a claim that hangs below its repair
 LINE, PADDING, PORT = 14, 23, 18
 LETTERS = 18  # in a line of a label
@@ -32,6 +32,7 @@ class Graph:
     boxes: list[Box] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)  # SVG paths, each ending at the claim that uses the other
     repairs: list[str] = field(default_factory=list)  # each ending at the repair
+    touching: dict[str, list[str]] = field(default_factory=dict)  # the paths that light up with a box
     width: float = 0
     height: float = 0
 
@@ -106,6 +107,8 @@ def _draw(
                     corner[start], lanes, corner[end], repair=along is not None, reverse=along is False
                 )
                 (graph.uses if along is None else graph.repairs).append(path)
+                for id in (start, end) if along is None else ():
+                    graph.touching.setdefault(id, []).append(path)
     graph.width = max(box.x + box.width for box in graph.boxes) + MARGIN
     graph.height = round(max(skyline))
     return graph
@@ -133,9 +136,9 @@ def _path(
 
 def _wrapped(label: str, letters: int) -> list[str]:
     """Broken after a dot or a hyphen where possible, but not inside a number such as 3.1."""
-    words = re.sub(r"([._-])(?=\D)", r"\1 ", label)
+    parts = re.split(r"(?<=[._-])(?=\D)", label)
     lines = [""]
-    for word in (piece for word in words.split() for piece in textwrap.wrap(word, letters)):
+    for word in (piece for part in parts for piece in textwrap.wrap(part, letters)):
         if len(lines[-1] + word) > letters:
             lines.append("")
         lines[-1] += word

@@ -4,12 +4,14 @@ import re
 
 from markupsafe import Markup, escape
 
-from ..latex import BadLatex, split_math, to_breakable_mathml
-from .values import matrices, number
+from ..latex import BadLatex, split_math, to_breakable_mathml, to_mathml
+from .values import matrices, number, refined
+
+UNBROKEN = 40  # letters of LaTeX: so short a formula stays on one line
 
 
 def formula(latex: str) -> Markup:
-    """In display style. The spans nest, so that a line breaks between clauses first and within a side last."""
+    """In display style. The spans nest, so that a line breaks between clauses first and in a side last."""
     try:
         clauses = to_breakable_mathml(latex, block=True)
     except BadLatex:
@@ -24,7 +26,8 @@ def prose(text: str) -> Markup:
     html = []
     for position, (is_math, piece) in enumerate(pieces):
         if not is_math:
-            html.append(re.sub(r"`+([^`]+)`+", r"<code>\1</code>", str(escape(piece))))
+            parts = enumerate(re.split(r"`+([^`]+)`+", piece))
+            html += [f"<code>{escape(part)}</code>" if i % 2 else _words(part) for i, part in parts]
             continue
         terms = _inline(piece)
         # A browser would break the line between a formula and the punctuation after it.
@@ -49,8 +52,16 @@ def value(shown: str) -> Markup:
     return Markup(", ").join(Markup('<table class="matrix">{}</table>').format(table) for table in tables)
 
 
+def _words(text: str) -> str:
+    return refined(
+        str(escape(text)).replace("&#39;", "'"), raised=lambda power: f"<sup>{number(power)}</sup>"
+    )
+
+
 def _inline(latex: str) -> list[str]:
     try:
+        if len(latex) <= UNBROKEN:
+            return [to_mathml(latex)]
         return [term for clause in to_breakable_mathml(latex) for side in clause for term in side]
     except BadLatex:
         return [f'<code class="source">{escape(latex)}</code>']

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import TopologicalSorter
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from statistics import fmean
 
 Edge = tuple[str, str]
@@ -67,7 +67,7 @@ def arrange(heights: Mapping[str, float], edges: Sequence[Edge], *, port: float)
 
 
 def _columns(nodes: Sequence[str], edges: Sequence[Edge]) -> dict[str, int]:
-    """As far left as its parents allow; then moved right, where that shortens more edges than it lengthens."""
+    """As far left as its parents allow; then moved right, if that shortens the edges in sum."""
     parents = {node: [start for start, end in edges if end == node] for node in nodes}
     order = list(TopologicalSorter(parents).static_order())
     column: dict[str, int] = {}
@@ -89,20 +89,29 @@ def _neighbours(links: Sequence[tuple[Slot, Slot]], *, left: bool, right: bool) 
 
 
 def _untangled(columns: list[list[Slot]], links: Sequence[tuple[Slot, Slot]]) -> list[list[Slot]]:
-    """Sort each column by the mean place of its neighbours, back and forth, and keep the fewest crossings."""
+    """Sweep back and forth, sorting each column by its neighbours' mean place. The fewest crossings win."""
     place = {slot: (i + 0.5) / len(slots) for slots in columns for i, slot in enumerate(slots)}
-    leaving = [[link for link in links if link[0] in slots] for slots in columns]
+    sides = _neighbours(links, left=True, right=False), _neighbours(links, left=False, right=True)
+
+    def crossings(upper: Slot, lower: Slot) -> int:
+        pairs = (pair for side in sides for pair in product(side.get(upper, ()), side.get(lower, ())))
+        return sum(place[a] > place[b] for a, b in pairs)
+
     tried = []
     for sweep in range(SWEEPS):
-        forward = sweep % 2 == 0
-        beside = _neighbours(links, left=forward, right=not forward)
-        for slots in columns if forward else reversed(columns):
+        for slots in reversed(columns) if sweep % 2 else columns:
+            beside = sides[sweep % 2]
             pull = {slot: fmean(place[other] for other in beside.get(slot) or [slot]) for slot in slots}
             slots.sort(key=pull.__getitem__)
             place |= {slot: (i + 0.5) / len(slots) for i, slot in enumerate(slots)}
-        pairs = (pair for between in leaving for pair in combinations(between, 2))
-        crossings = sum((place[a] - place[c]) * (place[b] - place[d]) < 0 for (a, b), (c, d) in pairs)
-        tried.append((crossings, [list(slots) for slots in columns]))
+        for slots in columns * SWEEPS:
+            for i in range(len(slots) - 1):
+                upper, lower = slots[i : i + 2]
+                if crossings(lower, upper) < crossings(upper, lower):
+                    slots[i : i + 2] = lower, upper
+                    place[upper], place[lower] = place[lower], place[upper]
+        total = sum(crossings(*pair) for slots in columns for pair in combinations(slots, 2))
+        tried.append((total, [list(slots) for slots in columns]))
     return min(tried, key=lambda attempt: attempt[0])[1]
 
 

@@ -1,8 +1,12 @@
-"""Prose and formulas as GitHub's Markdown. Text stays text, and a formula that would fail shows its source."""
+"""Prose and formulas as GitHub's Markdown. Text stays text; a formula that would fail shows its source."""
 
 import re
 
 from ..latex import BadLatex, split_math, to_mathml
+from .values import refined
+
+MAX_BYTES = 500_000  # GitHub cuts a README off at 500 KiB
+MAX_GROUPS = 2000  # pairs of braces in a page's formulas; a host stops typesetting on a page with very many
 
 _REFUSED = re.compile(
     r"\\(?:[hv]?phantom|f?colorbox|definecolor|mathchoice|unicode|href|style|def|newcommand)\b|`"
@@ -15,6 +19,7 @@ _SPELLINGS = {
     r"\|": r"\\vert ",
     r"<": r"\\lt ",
     r">": r"\\gt ",
+    r"(?<![\w}^])\{(\w|\\[a-z]+)\}(?=[_^])": r"\1",
     r"([_^])\{(\w|\\top)\}": r"\1\2 ",
     r"\\(math(?:bb|bf|cal)|bar|dot|hat|tilde)\{(\w)\}": r"\\\1 \2",
 }
@@ -26,7 +31,7 @@ class Markdown:
     def text(self, text: object) -> str:
         """On one line, with nothing left that Markdown, HTML or a table would act on."""
         line = re.sub(
-            r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", re.sub(r"\s+", " ", str(text))
+            r"[\\`*\[\]<>|~&#]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", re.sub(r"[^\S\xa0]+", " ", str(text))
         )
         line = re.sub(r"^( ?\d*)([-+=]|(?<=\d)[.)])(?= |$|[-=])", r"\1\\\2", line)
         return line.replace("$", "<span>$</span>")  # GitHub pairs dollars even after a backslash
@@ -49,20 +54,26 @@ class Markdown:
                 pieces.append(self.inline(piece))
             else:
                 parts = re.split(r"`+([^`|]+)`+", piece)
-                pieces += [self.code(part) if i % 2 else self.text(part) for i, part in enumerate(parts)]
+                pieces += [
+                    self.code(part) if i % 2 else self.text(refined(part)) for i, part in enumerate(parts)
+                ]
         return "".join(pieces).strip()
 
-    def inline(self, latex: str) -> str:
+    def inline(self, latex: str, style: str = "") -> str:
         spelled = _for_github(latex)
-        return self.text(latex) if spelled is None else f"$`{spelled}`$"
+        return self.code(latex, in_table=True) if spelled is None else f"$`{style}{spelled}`$"
 
     def formula(self, latex: str) -> str:
         spelled = _for_github(latex)
         return self.block(latex, "latex") if spelled is None else self.block(spelled, "math")
 
 
+def math_groups(markdown: str) -> int:
+    return sum(formula.count("{") for formula in re.findall(r"\$`.*?`\$|```math\n.*", markdown))
+
+
 def _for_github(latex: str) -> str | None:
-    """The formula without what GitHub refuses or would read as a table or a tag; None if that is impossible."""
+    """The formula without what GitHub refuses or would read as a table or a tag, or else None."""
     try:
         to_mathml(latex)
     except BadLatex:

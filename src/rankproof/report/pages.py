@@ -12,9 +12,9 @@ from ..evidence import Evidence
 from ..figures import Figure, Table
 from ..results import ClaimResult, Results
 from . import html_text, values, vocabulary
-from .findings import RESULT_STANDS, Findings, reason
+from .findings import Findings, conclusions, reason
 from .graph import dependency_graph
-from .markdown_text import Markdown
+from .markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
 
 
 @dataclass(frozen=True)
@@ -22,6 +22,7 @@ class Exhibit:
     """A figure with its drawing. A table has none, and neither has a figure whose data cannot be drawn."""
 
     figure: Figure
+    check: str  # the name of the check that made it, if one did
     path: str = ""
     svg: str = ""
     problem: str = ""
@@ -40,7 +41,7 @@ def render(results: Results) -> dict[str, str]:
     environment.globals.update(results=results, findings=findings, exhibits=exhibits, graphs=graphs)
     files = {
         "index.html": environment.get_template("index.html").render(),
-        "README.md": re.sub(r"\n{3,}", "\n\n", environment.get_template("README.md").render()),
+        "README.md": _markdown(environment),
     }
     for group in findings.groups:
         if graph := graphs[group.key]:
@@ -51,20 +52,30 @@ def render(results: Results) -> dict[str, str]:
     return {name: re.sub(r"[\0-\x08\v\f\x0e-\x1f\ud800-\udfff]", "�", text) for name, text in files.items()}
 
 
+def _markdown(environment: Environment) -> str:
+    """The fullest version within a code host's limits: steps typeset, steps as source, or no folded parts."""
+    for detail in ("typeset", "source", "none"):
+        text = re.sub(r"\n{3,}", "\n\n", environment.get_template("README.md").render(detail=detail))
+        if len(text.encode()) <= MAX_BYTES and (detail != "typeset" or math_groups(text) <= MAX_GROUPS):
+            break
+    return text
+
+
 def _exhibits(claim: ClaimResult) -> list[Exhibit]:
-    figures = [*(figure for evidence in claim.evidence for figure in evidence.figures), *claim.figures]
-    return [_exhibit(figure, f"figures/{claim.id}.{n}.svg") for n, figure in enumerate(figures, 1)]
+    figures = [(figure, "") for figure in claim.figures]
+    figures += [(figure, evidence.name) for evidence in claim.evidence for figure in evidence.figures]
+    return [_exhibit(*pair, f"figures/{claim.id}.{n}.svg") for n, pair in enumerate(figures, 1)]
 
 
-def _exhibit(figure: Figure, path: str) -> Exhibit:
+def _exhibit(figure: Figure, check: str, path: str) -> Exhibit:
     if isinstance(figure, Table):
-        return Exhibit(figure)
+        return Exhibit(figure, check)
     from .drawing import svg  # matplotlib is slow to load, and many reports have no plot
 
     try:
-        return Exhibit(figure, path, svg(figure, titled=False))
+        return Exhibit(figure, check, path, svg(figure, titled=False))
     except (ValueError, TypeError, ArithmeticError) as error:
-        return Exhibit(figure, problem=f"It could not be drawn: {error}")
+        return Exhibit(figure, check, problem=f"It could not be drawn: {error}")
 
 
 def _methods(evidence: Iterable[Evidence]) -> str:
@@ -90,8 +101,8 @@ def _environment() -> Environment:
         "count": vocabulary.count,
         "standing": vocabulary.standing,
         "reason": reason,
+        "conclusions": conclusions,
         "md": Markdown(),
-        "RESULT_STANDS": RESULT_STANDS,
     }
     environment.globals.update(shared)
     environment.filters.update(

@@ -1,13 +1,16 @@
-"""Reads the shown values of a counterexample back into rows, so that a matrix can be set as one."""
+"""Numbers and matrices, from the plain text in which results show them to the form in which they are set."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 Matrix = list[list[str]]
 
+_NUMBERED = r"Lemma|Theorem|Proposition|Definition|Section|Table|Figure|Eqs?\."
+
 
 def matrices(shown: str) -> list[Matrix] | None:
-    """ "[[1, 2], [3, 4]]" as one matrix, a list of such as several, and None for any other text."""
+    """One matrix for a list of rows, several for a list of those, and None for any other text."""
     if not re.fullmatch(r"\[\[[-+\w./\[\], …]*\]\]", shown):
         return None
     stack: list[list[Any]] = [[]]
@@ -27,6 +30,24 @@ def matrices(shown: str) -> list[Matrix] | None:
 def number(shown: str) -> str:
     """With a true minus sign."""
     return re.sub(r"(?<![\w)])-(?=[\d.])|(?<=\de)-", "−", shown)
+
+
+def _superscript(power: str) -> str:
+    return power.translate(str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹"))
+
+
+def refined(prose: str, raised: Callable[[str], str] = _superscript) -> str:
+    """Powers of ten, curly apostrophes, and no line break between "Lemma" and its number."""
+
+    def power(match: re.Match[str]) -> str:
+        mantissa, exponent = number(match[1]), str(int(match[2]))
+        if float(match[1]) == 0 or exponent == "0":
+            return mantissa if float(match[1]) else "0"
+        return f"{mantissa}×10{raised(exponent)}".removeprefix("1×")
+
+    prose = re.sub(r"(?<![\w./=-])(-?\d+(?:\.\d+)?)e([-+]\d{1,3})\b", power, prose)
+    prose = re.sub(r"(?<=\w)'(?=[a-z]{1,2}\b)", "’", prose)
+    return re.sub(rf"\b({_NUMBERED}) (?=[A-Z]?\.?\d)", "\\1\N{NO-BREAK SPACE}", prose)
 
 
 def cell(value: str | float | None) -> str:

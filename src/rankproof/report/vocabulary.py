@@ -49,12 +49,12 @@ STANDINGS = {
         ),
         Standing(
             "boundary", "boundary", "⊣", "📐", "#63479c", "#eee9f8",
-            "no error; shows that a hypothesis is needed",
+            "no error; it shows that a hypothesis is needed",
             "No error. A hypothesis is dropped on purpose, and a counterexample shows that it is needed.",
         ),
         Standing(
             "false", "false as printed", "✕", "❌", "#b3261e", "#fce4e1",
-            "fails under the reading that we name",
+            "a counterexample, under the stated reading",
             "The statement has a counterexample under the reading that its hypotheses name.",
         ),
         Standing(
@@ -64,7 +64,7 @@ STANDINGS = {
         ),
         Standing(
             "not-reproduced", "not reproduced", "≉", "🟠", "#9a4a07", "#fde9d6",
-            "our runs do not show it",
+            "the runs do not show it",
             "An empirical statement that the runs do not show. Other settings or data might, so it is not a "
             "refutation.",
         ),
@@ -83,6 +83,7 @@ STANDINGS = {
     )
 }  # fmt: skip
 
+HOLDING = (Verdict.PROVED, Verdict.SUPPORTED)
 METHODS = {
     Method.SYMBOLIC: "symbolic",
     Method.EXACT: "exact arithmetic",
@@ -105,16 +106,10 @@ ORIGINS = {"rebuilt": "rebuilt", "extension": "our extension"}
 OWN_ORIGINS = {"rebuilt": "rebuilt", "extension": "extension"}
 KIND_NOUNS = {
     "refuted": ("refuted claim", "refuted claims"),
-    "false": ("false statement", "false statements"),
+    "false": ("statement false as printed", "statements false as printed"),
     "gap": ("gap in a proof", "gaps in proofs"),
     "misprint": ("misprint", "misprints"),
     "boundary": ("boundary case", "boundary cases"),
-}
-STATEMENT_HEADINGS = {
-    "misprint": "As printed",
-    "false": "As printed",
-    "gap": "The step",
-    "boundary": "Without the hypothesis",
 }
 BROKEN = {"=": "≠", "≤": "≰", "<": "≮"}
 
@@ -123,6 +118,28 @@ def standing(claim: ClaimResult) -> Standing:
     """The kind is declared and the verdict computed, so a kind counts only once the claim is refuted."""
     refuted = claim.verdict is Verdict.REFUTED
     return STANDINGS[claim.about.kind if refuted and claim.about.kind else claim.verdict]
+
+
+def statement_heading(claim: ClaimResult) -> str:
+    printed = "As printed" if claim.about.origin == "stated" else "As we read it"
+    headings = {
+        "misprint": printed,
+        "false": printed,
+        "gap": "The step",
+        "boundary": "Without the hypothesis",
+    }
+    return headings.get(standing(claim).key, "Statement")
+
+
+def outcome(evidence: Evidence) -> str:
+    """With the method, unless the check never came to use it."""
+    word = OUTCOMES[evidence.outcome]
+    return word if evidence.scope == "nothing" else f"{word}, {METHODS[evidence.method]}"
+
+
+def conclusion(evidence: Evidence) -> str:
+    which = "What" if sum(step.closed for step in evidence.steps) < 2 else "The last step that"
+    return f"{which} the prover closed" + ("" if evidence.proof else " (part of the claim)")
 
 
 def rule(step: ProofStep) -> str:
@@ -147,5 +164,5 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def series(items: list[str]) -> str:
-    """ "a", "a and b", or "a, b and c"."""
+    """Joined by commas and a last "and"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

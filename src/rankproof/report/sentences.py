@@ -1,0 +1,77 @@
+"""The opening paragraphs of the report. Each is empty where there is nothing to say."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from ..claims import Verdict
+from ..results import ClaimResult
+from .vocabulary import HOLDING, count, series, standing
+
+
+def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
+    """No "38 of 58": that would count each misprint as a failed result."""
+    held = [claim for claim in claims if claim.verdict in HOLDING]
+    if not held:
+        return "" if len(claims) == 1 else "No claim was found to hold."
+    proved = sum(claim.verdict is Verdict.PROVED for claim in held)
+    text = count(len(held), "claim holds", "claims hold")
+    if len(held) == len(claims):
+        text = {1: "The claim holds", 2: "Both claims hold"}.get(len(held), f"All {text}")
+    ways = ("proved for all sizes", "supported by checks")
+    if proved in (0, len(held)):
+        text += f", {ways[not proved]}."
+    else:
+        text += f": {count(proved, 'is', 'are')} {ways[0]} and "
+        text += f"{count(len(held) - proved, 'is', 'are')} {ways[1]}."
+    if of_papers and (ours := sum(claim.about.origin == "extension" for claim in held)):
+        text += f" That includes {count(ours, 'extension')} of ours."
+    return text
+
+
+def faults(claims: Sequence[ClaimResult], by_id: Mapping[str, ClaimResult], place: str = "") -> str:
+    """What fails in one paper or file, and whether its repairs hold."""
+    failing = [c for c in claims if c.verdict is Verdict.REFUTED and c.about.kind != "boundary"]
+    if not failing:
+        return ""
+    kinds = Counter(standing(claim).key for claim in failing)
+    repairs = [by_id.get(claim.about.repair or "") for claim in failing]
+    broken = sum(repair is not None and repair.verdict not in HOLDING for repair in repairs)
+    grave = _counted(
+        (kinds["refuted"], "claim is refuted by a counterexample", "claims are refuted by counterexamples"),
+        (kinds["false"], "statement is false as printed", "statements are false as printed"),
+    )
+    slight = _counted(
+        (kinds["misprint"], "misprint", "misprints"), (kinds["gap"], "gap in a proof", "gaps in proofs")
+    )
+    one = kinds["misprint"] + kinds["gap"] == 1
+    if slight and broken:
+        slight = f"there {'is' if one else 'are'} {slight}"
+    elif slight:
+        slight += " leaves its result standing" if one else " leave their results standing"
+    text = ", and ".join(filter(None, (grave, slight)))
+    text = f"In {place}, {text}." if place else f"{text[0].upper()}{text[1:]}."
+    if broken:
+        return f"{text} In this run, {count(broken, 'repair')} did not hold."
+    return (
+        f"{text} {'It' if len(failing) == 1 else 'Each'} has a repair that holds." if all(repairs) else text
+    )
+
+
+def remainder(claims: Sequence[ClaimResult]) -> str:
+    """What neither holds nor is at fault."""
+    number = Counter(standing(claim).key for claim in claims)
+    boundaries = _counted(
+        (number["boundary"], "boundary case shows that a hypothesis is needed; it is no error",
+         "boundary cases show that a hypothesis is needed; they are not errors"),
+    )  # fmt: skip
+    unsettled = _counted(
+        (number["not-reproduced"], "empirical statement was not reproduced",
+         "empirical statements were not reproduced"),
+        (number["undecided"], "claim is undecided", "claims are undecided"),
+        (number["error"], "claim ended in an error", "claims ended in an error"),
+    )  # fmt: skip
+    return " ".join(f"{sentence}." for sentence in (boundaries, unsettled) if sentence)
+
+
+def _counted(*entries: tuple[int, str, str]) -> str:
+    return series([count(*entry) for entry in entries if entry[0]])

@@ -1,0 +1,138 @@
+"""Small results, built by hand, with every verdict and every part that a claim can have."""
+
+import pytest
+
+from rankproof.claims import Statement, Verdict
+from rankproof.evidence import Evidence, Method, Outcome, ProofStep, Witness
+from rankproof.figures import Heatmap, Plot, Series, Table
+from rankproof.report import render
+from rankproof.results import ClaimResult, MutantResult, Results
+
+WIDE = r"\left(" + " + ".join(f"x_{{{i}}}^2" for i in range(40)) + r"\right)^2 \ge 0"
+MARKUP = "<img src=x onerror=alert(1)> | *b* [l](u) <!-- &amp; # _c_"
+
+
+def build_claim(id, verdict="proved", *, evidence=(), mutants=(), figures=(), note="", rests_on=(), **about):
+    about = {
+        "statement": "a = b",
+        "title": f"Title of {id}",
+        "expected": verdict,
+        "file": "rankproof/p.py",
+    } | about
+    return ClaimResult(
+        Statement(id, **about), list(evidence), list(mutants), list(figures), Verdict(verdict), note,
+        list(rests_on), f"rankproof verify {id} --seed 3",
+    )  # fmt: skip
+
+
+def counterexample(shown=None, name="Counterexample"):
+    shown = shown or {"W": "[[1, -2], [3/4, 4]]", "keep": "1/2"}
+    witness = Witness(None, None, None, "≤", shown, "17/3", "5/4", "exact")
+    return Evidence(
+        Method.EXACT, Outcome.VIOLATED, "1 listed case", "It fails by 4.42.", name, ("printed", "true"),
+        witnesses=[witness],
+    )  # fmt: skip
+
+
+def proof():
+    steps = [
+        ProofStep("Induction on $k$.", "", "trusted", False),
+        ProofStep("Split the cases.", r"f = \begin{cases} 1 & x < 0 \\ 2 & x \ge 0 \end{cases}", "z3", True),
+        ProofStep("Unknown to the converter.", r"\nosuchthing{x} < y", "algebra", True),
+        ProofStep("Expand.", WIDE, "normal form", True),
+    ]
+    return Evidence(
+        Method.SYMBOLIC, Outcome.PASSED, "all sizes", "All 3 steps close.", "Derivation", proof=True,
+        steps=steps, closed=WIDE, trusted=["Induction on $k$."],
+    )  # fmt: skip
+
+
+@pytest.fixture(scope="session")
+def claim_result():
+    return build_claim
+
+
+@pytest.fixture(scope="session")
+def papers():
+    certificate = Witness(None, None, None, "≤", {"t": "7/9"}, "2/11", "3/11", "exact")
+    bound = Evidence(
+        Method.FUZZ,
+        Outcome.PASSED,
+        "200 drawn cases",
+        "A difference of 1.5e-11.",
+        "Bound",
+        witnesses=[certificate],
+    )
+    figures = [
+        Plot("A falling curve", "step", "loss", [Series("run", [1, 2, 3], [3.0, 2.0, 1.5])]),
+        Table("A wide table", [f"column {i}" for i in range(14)], [[0.123456789, None, *["text"] * 12]]),
+    ]
+    heat = Heatmap("Errors over the published ones", ["a"], ["b", "c"], [[2.0, None]])
+    runs = Evidence(Method.TRAINING, Outcome.NOT_SHOWN, "3 runs", "Behind in 2 of 3.", "Runs", figures=[heat])
+
+    def refuted(id, kind, repair, **about):
+        return build_claim(id, "refuted", kind=kind, repair=repair, evidence=[counterexample()], **about)
+
+    claims = [
+        build_claim(
+            "dropout.lemma",
+            statement=r"\mathbb{E}\|x\|^2 = \frac{\operatorname{tr} C}{\theta}",
+            hypotheses=f"Where $|x| < 1$ and ${WIDE}$.",
+            explanation="First paragraph.\n\nSecond paragraph, with `code`.",
+            source="Lemma A.1",
+            evidence=[proof(), bound],
+            mutants=[MutantResult("wrong power", "power = 1", True, ["Bound"], "It fails by 2.")],
+            figures=figures,
+        ),
+        refuted("dropout.lemma.printed", "misprint", "dropout.lemma"),
+        build_claim("dropout.theorem", origin="rebuilt", uses=("dropout.lemma",)),
+        refuted("dropout.step.printed", "gap", "dropout.theorem", uses=("dropout.lemma",)),
+        build_claim(
+            "dropout.ours",
+            "supported",
+            statement=r"\begin{aligned} a + b + c &= d \\ e &\le f + g + h \end{aligned}",
+            origin="extension",
+            uses=("dropout.theorem", "dropout.lemma"),
+        ),
+        build_claim("spwnn.descent"),
+        refuted("spwnn.descent.printed", "false", "spwnn.descent"),
+        refuted("spwnn.descent.frozen", "boundary", "spwnn.descent"),
+        build_claim("spwnn.empirical.best", "not-reproduced", evidence=[runs]),
+    ]
+    return Results(3, claims, environment={"rankproof": "0.1.0"})
+
+
+@pytest.fixture(scope="session")
+def draft():
+    """A user's file, with markup in every text, long words, and each way of going wrong."""
+    own = {"file": "draft.py", "expected": "holds"}
+    crash = Evidence(
+        Method.NUMERIC, Outcome.ERROR, "nothing", f"draft.py:9: $\\oops$ ``` {MARKUP}\n" + "x" * 300
+    )
+    claims = [
+        build_claim(
+            "mine.slip",
+            "refuted",
+            title=MARKUP,
+            hypotheses=MARKUP,
+            explanation=f"{MARKUP}\n\n# no heading, from $5 to $6",
+            source=MARKUP,
+            evidence=[counterexample({MARKUP: MARKUP, "M": str([list(range(1000, 1030))] * 2)}, MARKUP)],
+            figures=[Table(MARKUP, [MARKUP], [[MARKUP]])],
+            **own,
+        ),
+        build_claim("mine.crash", "error", title="", evidence=[crash], **own),
+        build_claim("mine.on_top", "supported", uses=("mine.slip",), rests_on=["mine.slip"], **own),
+        build_claim("mine." + "long" * 25, mutants=[MutantResult(MARKUP, MARKUP)], **own),
+    ]
+    return Results(0, claims, files=["draft.py"])
+
+
+@pytest.fixture(scope="session")
+def reports(papers, draft):
+    return {"papers": render(papers), "draft": render(draft)}
+
+
+@pytest.fixture(scope="session")
+def markup():
+    return MARKUP
