@@ -1,6 +1,8 @@
 """Prove that two expressions are equal wherever both are defined. Trusted code."""
 
+import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 import sympy as sp
@@ -18,11 +20,24 @@ _UNDEFINED = (sp.nan, sp.zoo)
 
 
 def exact(value: Any) -> sp.Basic:
-    """Read a number or a sympy object, each decimal as the fraction that it spells. Text is never parsed."""
+    """Read a number or a sympy object, each float as the fraction that it means. Text is refused."""
     if isinstance(value, bool):
         raise TypeError("got a Python bool: sympy's == compares spelling, so write sympy.Eq(a, b)")
     expression = sp.sympify(value, strict=True)
-    return expression.xreplace({f: sp.Rational(str(f)) for f in expression.atoms(sp.Float)})
+    return expression.xreplace({f: _meant_by(f) for f in expression.atoms(sp.Float)})
+
+
+def _meant_by(value: sp.Float) -> sp.Rational:
+    """A short decimal, or a simple quotient such as 1/3. Taking other floats at their word would refute
+    identities over their rounding."""
+    number = float(value)
+    if sp.Rational(value) != sp.Rational(number):  # written with more digits than a double has
+        return sp.Rational(str(value))
+    if abs(float(decimal := f"{number:.14g}") - number) <= math.ulp(number):  # 0.1 + 0.2 is one off
+        return sp.Rational(decimal)
+    if float(simple := Fraction(number).limit_denominator(10**5)) == number:
+        return sp.Rational(simple)
+    raise TypeError(f"{number!r} is a rounded float: write it exactly, with sympy.Rational, sqrt or pi")
 
 
 def prove_equal(left: sp.Expr, right: sp.Expr, given: Sequence[sp.Basic] = ()) -> str | None:
@@ -51,7 +66,8 @@ def has_fixed_sizes(expression: sp.Basic) -> bool:
     """Is some matrix or sum in it of a stated size, so that a proof says nothing of other sizes?"""
     sizes = [size for matrix in sp.Tuple(expression).atoms(sp.MatrixExpr) for size in matrix.shape]
     sizes += [limit[2] - limit[1] + 1 for s in expression.atoms(sp.Sum, sp.Product) for limit in s.limits]
-    return any(sp.sympify(size).is_Integer and size > 1 for size in sizes)
+    scalar_matrix = any(matrix.shape == (1, 1) for matrix in expression.atoms(sp.MatrixSymbol))
+    return scalar_matrix or any(sp.sympify(size).is_Integer and size > 1 for size in sizes)
 
 
 def _prove_scalar(

@@ -133,8 +133,10 @@ def _known(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def _claim_from(stored: dict[str, Any]) -> ClaimResult:
-    parts = {
-        "about": Statement(**(_known(Statement, stored) | {"uses": tuple(stored["uses"])})),
+    about = _known(Statement, stored)
+    about["uses"] = tuple(stored["uses"])
+    parts: dict[str, Any] = {
+        "about": Statement(**about),
         "verdict": Verdict(stored["verdict"]),
         "evidence": [_evidence_from(item) for item in stored["evidence"]],
         "mutants": [MutantResult(**item) for item in stored["mutants"]],
@@ -144,7 +146,7 @@ def _claim_from(stored: dict[str, Any]) -> ClaimResult:
 
 
 def _evidence_from(stored: dict[str, Any]) -> Evidence:
-    parts = {
+    parts: dict[str, Any] = {
         "method": Method(stored["method"]),
         "outcome": Outcome(stored["outcome"]),
         "sides": tuple(stored["sides"]),

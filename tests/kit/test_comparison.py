@@ -37,6 +37,16 @@ TRUE = {
         lambda e: np.ones(2),
         strategies.scales(1e-9, 1),
     ),
+    "whole-number inputs": (
+        lambda n: np.sqrt(n + 1) - np.sqrt(n),
+        lambda n: 1 / (np.sqrt(n + 1) + np.sqrt(n)),
+        st.integers(0, 10**8),
+    ),
+    "a seed for a case": (
+        lambda seed: np.linalg.det(np.outer(*np.random.default_rng(seed).normal(size=(2, 2)) * 5)),
+        0,
+        st.integers(0, 999),
+    ),
     "single precision": (lambda x: torch.tensor(x).float().exp().log(), lambda x: x, strategies.vectors()),
 }
 
@@ -56,6 +66,13 @@ def test_the_tolerance_follows_the_scale(scale):
 
     assert run(bound(1)).outcome == "passed"
     assert run(bound(1 - 1e-5)).outcome == "violated"
+
+
+@pytest.mark.parametrize(("error", "outcome"), [(1e-13, "passed"), (1e-9, "undecided"), (1e-6, "violated")])
+@pytest.mark.parametrize("scale", [1e-20, 1e-9, 1e3])
+def test_a_case_without_floats_leaves_a_band_undecided(scale, error, outcome):
+    check = checks.equality(lambda n: scale * n * (1 + error), lambda n: scale * n, over=st.integers(1, 9))
+    assert run(check).outcome == outcome
 
 
 def test_a_failure_shrinks_to_a_small_case():

@@ -45,6 +45,9 @@ def state(check):
         (expectation(1 / (1 + Mask("b", n, theta)[0])), 1 - theta / 2, "passed"),
         (expectation(SquaredNorm(Sample("v", n, Symmetric("C", n)))), n, "violated"),
         (f(x + y), f(x) + f(y), "undecided"),
+        (x / 3, (1 / 3) * x, "proved"),
+        ((A + B).T - A.T - B.T, 0, "proved"),
+        (sp.Float("1.00000000000000000001", 30) * x, x, "violated"),
         (3, 4, "violated"),
     ],
     ids=str,
@@ -68,13 +71,18 @@ def test_hypotheses_count_toward_a_proof():
     assert state(checks.identity(x, x + 1, given=[x < 1, x > 2])) == "undecided"
 
 
+def test_an_inequality_of_expressions_is_proved_or_refuted():
+    assert state(checks.inequality(2 * x * y, x**2 + y**2)) == "proved"
+    assert state(checks.inequality(1 + x + x**2 / 2, sp.exp(x))) == "violated"
+
+
 def test_a_prover_that_says_yes_to_everything_is_found_out(monkeypatch):
     monkeypatch.setattr(f"{Derivation.__module__}.prove_equal", lambda *_: "algebra")
     with pytest.raises(CheckError, match="prover accepted"):
         checks.identity((x + y) ** 2, x**2 + y**2).run(Context())
 
 
-@pytest.mark.parametrize("side", [sp.nan, float("nan"), x / 0, "x + 1", None, True])
+@pytest.mark.parametrize("side", [sp.nan, float("nan"), x / 0, 2**0.5, "x + 1", None, True])
 def test_what_is_no_expression_is_refused(side):
     with pytest.raises((CheckError, TypeError, sp.SympifyError)):
         checks.identity(side, side)

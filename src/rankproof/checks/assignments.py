@@ -12,7 +12,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from ..theory import GaussianMask, Mask, Orthonormal, Sample, Symmetric, Unsupported, evaluate
 from ..theory.symbols import Random
 
-MAX_SIZE = 4
+MAX_SIZE = 6
+MAX_RANDOM_SIZE = 3  # masks are enumerated
 _WHOLE = [1, 2, -1, 0, 3, -2]
 _WIDER = "1/2 -1/2 1/3 2/3 3/2 -3 4 5 -7/3 6 7 9/10 1/10 -10 12 41 1/100 100 -101 1/100000 100000"
 _COMPLEX = [sp.I, -sp.I, 1 + sp.I, 2 * sp.I, -1 - 2 * sp.I]
@@ -62,6 +63,7 @@ def assignments(expression: sp.Basic, count: int, seed: int) -> Iterator[dict[sp
     near = [c + step for c in sorted(expression.atoms(sp.Rational)) for step in (0, 1, -1, sp.Rational(1, 2))]
     pools = {u: _pools(u, near, expression) for u in unknowns if not isinstance(u, sp.MatrixSymbol)}
     rates = sp.Tuple(*(mask.parameter for mask in expression.atoms(Mask))).free_symbols
+    largest = MAX_RANDOM_SIZE if expression.has(Random) else MAX_SIZE
     for round_ in range(count if unknowns else 1):
         late = round_ >= count // 4
         values: dict[sp.Basic, Any] = {}
@@ -72,7 +74,7 @@ def assignments(expression: sp.Basic, count: int, seed: int) -> Iterator[dict[sp
                     for n in sorted(set(pools[u][1]))
                     if n.is_Integer and n >= (0 if u.is_nonnegative else 1)
                 ]
-                values[u] = rng.choice(allowed[: min(MAX_SIZE, 2 + 8 * round_ // count)] or [sp.S.One])
+                values[u] = rng.choice(allowed[: 1 + largest * round_ // count] or [sp.S.One])
             elif u in rates:
                 values[u] = sp.Rational(1, rng.randint(2, 5) if late else 2)
             elif isinstance(u, sp.Symbol):

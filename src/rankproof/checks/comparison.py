@@ -13,9 +13,11 @@ from . import rounding
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .search import Tally, Trial
-from .sides import DOUBLE_EPS, FLOATING, Gap, flatten, measure
+from .sides import DOUBLE_EPS, FLOATING, Gap, as_floats, flatten, measure
+from .symbolic import bound
 
 Side = Callable[[Any], Any] | Any  # a function of the case, or a constant
+_INFINITE = "a side is infinite. If that is no overflow, return sympy.oo"
 
 
 class Comparison(CasewiseCheck):
@@ -41,9 +43,9 @@ class Comparison(CasewiseCheck):
         """Differences below the rounding of 1 are let pass, unless the sides never come near 1 themselves."""
         self.absorbing = 1.0
         tally = super().explore(context)
-        self.absorbing = min(1.0, max((trial.gap.scale for trial in tally.passed), default=1.0))
+        self.absorbing = min(1.0, tally.largest)
         excused = (t for t in tally.passed if t.gap.excess > self._tolerance(t.case, t.gap, self.absorbing))
-        if self.absorbing < 1 and tally.violation is None and any(excused):
+        if 0 < self.absorbing < 1 and tally.violation is None and (tally.unclear or any(excused)):
             tally = super().explore(context)
         self.absorbing = 0.0
         return tally
@@ -71,6 +73,8 @@ class Comparison(CasewiseCheck):
             strict and gap.excess == 0
         ):
             return trial
+        if gap.arithmetic == FLOATING and not self.rtol and not rounding.float_leaves(case):
+            return self._without_conditioning(trial)
         noise = rounding.sensitivity(self.sides, case, (trial.left, trial.right))
         absorbed = rounding.NUDGE_ULPS * gap.eps * self.absorbing
         trial = replace(trial, tolerance=max(trial.tolerance + noise, absorbed))
@@ -83,10 +87,25 @@ class Comparison(CasewiseCheck):
             if not exact_gap.broken or (_is_small(case, replace(exact_gap, eps=gap.eps)) and not strict):
                 return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
         if math.isinf(gap.excess):
-            raise CheckError("a side is infinite. If that is no overflow, return sympy.oo")
+            raise CheckError(_INFINITE)
         if gap.excess > trial.tolerance:
             return replace(trial, violated=True)
         return replace(trial, violated=False if _is_small(case, gap) and not strict else None)
+
+    def _without_conditioning(self, trial: Trial) -> Trial:
+        """A case without floats, such as a seed, cannot be nudged. Agreement is then to two thirds of the
+        digits, and only a difference in the first half of them is a violation."""
+        gap = trial.gap
+        if math.isinf(gap.excess):
+            raise CheckError(_INFINITE)
+        against_zero = not (as_floats(trial.left).any() and as_floats(trial.right).any())
+        size = max(gap.scale, 1.0 if against_zero and self.absorbing else self.absorbing)
+        agreement = max(trial.tolerance, gap.eps ** (2 / 3) * size)
+        violation = max(trial.tolerance, math.sqrt(gap.eps) * size)
+        if gap.excess > violation:
+            return replace(trial, violated=True, tolerance=violation)
+        agrees = gap.excess <= agreement and self.relation != "<"
+        return replace(trial, violated=False if agrees else None, tolerance=agreement)
 
     def _tolerance(self, case: Any, gap: Gap, absorbing: float = 0.0) -> float:
         rtol = rounding.ULPS * gap.eps if self.rtol is None else self.rtol
@@ -141,7 +160,12 @@ def inequality(
     certificate: bool = False,
     **options: Unpack[CaseOptions],
 ) -> Check:
-    """``lower(case) ≤ upper(case)`` at every case, or < if `strict`. The other keywords are `equality`'s."""
+    """``lower(case) ≤ upper(case)`` at every case, or < if `strict`. The other keywords are `equality`'s.
+
+    Two sympy expressions without cases go to `bound`.
+    """
+    if not options and all(isinstance(side, sp.Expr | int | float) for side in (lower, upper)):
+        return bound(lower, upper, strict=strict)
     options.setdefault("sides", ("claimed smaller", "claimed larger"))
     return Comparison(
         lower, upper, "<" if strict else "≤", options, rtol=rtol, scale=scale, certificate=certificate

@@ -46,11 +46,8 @@ def gradient(
             return torch.as_tensor(leaf, dtype=getattr(leaf, "dtype", torch.float64)).requires_grad_()
 
         case = map_leaves(convert, case)
-        chosen = (
-            case
-            if wrt is None
-            else (fields_of(case) if isinstance(wrt, str) and fields_of(case) else case)[wrt]
-        )
+        parts: Any = (isinstance(wrt, str) and fields_of(case)) or case
+        chosen = case if wrt is None else parts[wrt]
         point = map_leaves(variable, chosen)
         value = function(point if wrt is None else _with_part(case, wrt, point))
         if not isinstance(value, torch.Tensor) or not value.requires_grad:

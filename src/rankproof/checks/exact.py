@@ -17,7 +17,8 @@ def _lifted(operation: Callable[[Fraction, Fraction], Any], *, reflected: bool =
         other = other.item() if getattr(other, "shape", None) == () else other
         if not isinstance(other, int | float | Fraction):
             return NotImplemented
-        result = operation(*map(Fraction, (other, self) if reflected else (self, other)))
+        a, b = Fraction(self), Fraction(other)
+        result = operation(b, a) if reflected else operation(a, b)
         if result.numerator.bit_length() + result.denominator.bit_length() > MAX_BITS:
             raise Inexact
         return Exact(result)

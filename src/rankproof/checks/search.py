@@ -40,6 +40,7 @@ class Tally:
     passed: list[Trial] = field(default_factory=list)
     unclear: int = 0
     outside: int = 0
+    largest: float = 0.0  # magnitude of a side
     violation: Trial | None = None
     complete: bool = False  # every case there is was tried
 
@@ -51,6 +52,7 @@ class Tally:
         except Exception as error:
             error.add_note(f"at the case {show(case)}")
             raise
+        self.largest = max(self.largest, trial.gap.scale if trial else 0.0)
         if trial is not None and trial.violated:
             self.violation = trial
         elif self.violation is not None:

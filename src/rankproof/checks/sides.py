@@ -98,7 +98,7 @@ def _exact(entry: Any) -> Any:
 
 
 def _to_float(value: Fraction) -> float:
-    return float(min(max(value, -(10**300)), 10**300))
+    return float(value) if abs(value) < 10**300 else 1e300 if value > 0 else -1e300
 
 
 def _eps(array: np.ndarray) -> float:

@@ -33,9 +33,7 @@ class Statement(Check):
             self.left, self.right = relation.lts, relation.gts
             self.relation = _RELATIONS[relation.rel_op.replace(">", "<")]
         if self.left.is_Matrix != self.right.is_Matrix:
-            raise TypeError(
-                "one side is a matrix and the other a scalar; the zero matrix is sympy.ZeroMatrix"
-            )
+            raise TypeError("one side is a matrix and the other a scalar")
         sides = (side.as_immutable() if isinstance(side, sp.MatrixBase) else side for side in self.step.sides)
         self.whole = sp.Tuple(*sides, *self.step.given)
         if self.whole.has(sp.nan, sp.zoo):
@@ -140,6 +138,8 @@ def identity(left: Any, right: Any, *, given: Sequence[Any] = (), name: str = "I
     Sizes may be symbolic. Without a proof it looks for an exact counterexample, and failing that reports
     the exact points at which the sides agree.
     """
+    if getattr(left, "is_Matrix", False) and right == 0:
+        right = sp.ZeroMatrix(*left.shape)
     proof = Derivation()
     proof.equal(left, right, given=given)
     return Statement(proof, name)

@@ -22,16 +22,16 @@ def cases(**fields: Any) -> st.SearchStrategy[Case]:
 
         cases(n=sizes(1, 5), x=lambda c: vectors(c.n), a=lambda c: matrices(c.n, c.n))
     """
+    return _cases(fields)
 
-    @st.composite
-    def build(draw: st.DrawFn) -> Case:
-        case = Case()
-        for name, field in fields.items():
-            source = field(case) if callable(field) else field
-            setattr(case, name, draw(source) if isinstance(source, st.SearchStrategy) else source)
-        return case
 
-    return build()
+@st.composite
+def _cases(draw: st.DrawFn, fields: dict[str, Any]) -> Case:
+    case = Case()
+    for name, field in fields.items():
+        source = field(case) if callable(field) else field
+        setattr(case, name, draw(source) if isinstance(source, st.SearchStrategy) else source)
+    return case
 
 
 def sizes(low: int = 1, high: int = 4) -> st.SearchStrategy[int]:
@@ -87,16 +87,14 @@ def matrices(
 def orthogonal(size: Size = (1, 4), *, exact: bool = False) -> st.SearchStrategy[np.ndarray]:
     """Orthogonal matrices, as products of up to `size` reflections: floats, or Fractions if `exact`."""
 
-    @st.composite
-    def build(draw: st.DrawFn) -> np.ndarray:
-        n = draw(_size(size))
-        product = np.eye(n, dtype=int) * (Fraction(1) if exact else 1.0)
-        for normal in draw(_arrays((n, n), -3, 3, exact)):
+    def reflect(normals: np.ndarray) -> np.ndarray:
+        product = np.eye(len(normals), dtype=int) * (Fraction(1) if exact else 1.0)
+        for normal in normals:
             if normal.any():
                 product = product - 2 * np.outer(product @ normal, normal) / (normal @ normal)
         return product
 
-    return build()
+    return _size(size).flatmap(lambda n: _arrays((n, n), -3, 3, exact)).map(reflect)
 
 
 def _size(size: Size) -> st.SearchStrategy[int]:

@@ -93,10 +93,11 @@ def networks(
 def _layer(shape: tuple[int, int], contents: list[int] | int, exact: bool) -> np.ndarray:
     """Small whole entries followed by ones (zeros, ties and low rank abound), or generic ones from a seed."""
     count = math.prod(shape)
+    one: Any = Fraction(1) if exact else 1.0
     if isinstance(contents, list):
-        return np.array([*contents, *[1] * count][:count]).reshape(shape) * (Fraction(1) if exact else 1.0)
+        return np.array([*contents, *[1] * count][:count]).reshape(shape) * one
     rng = np.random.default_rng(contents)
-    return rng.integers(-24, 25, shape) * Fraction(1, 8) if exact else rng.uniform(-3, 3, shape)
+    return rng.integers(-24, 25, shape) * one / 8 if exact else rng.uniform(-3, 3, shape)
 
 
 def _widths(largest: int) -> st.SearchStrategy[int]:
