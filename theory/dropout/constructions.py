@@ -4,7 +4,7 @@ import sympy as sp
 
 from .. import Derivation, Diag, Orthonormal, SquaredNorm, Symmetric, total
 
-m, n, r, d, a, b, c = sp.symbols("m n r d d_a d_b d_c", integer=True, positive=True)
+m, n, r, d, a, b, c, D = sp.symbols("m n r d d_a d_b d_c D", integer=True, positive=True)
 u, v, C = sp.MatrixSymbol("u", m, 1), sp.MatrixSymbol("v", n, 1), Symmetric("C", n)
 lam, N = sp.symbols("lambda N", positive=True)
 ones = sp.OneMatrix
@@ -29,13 +29,19 @@ def rank_one_network(power: sp.Expr) -> Derivation:
         r"W_{k+1} = u\mathbf{1}^\top / d_k",
         "The widths $d_a$, $d_b$ and $d_c$ belong to any three hidden layers, in this order.",
     )
-    proof.equal(mean(b, a) * first(a), first(b), "A product from the input keeps the form of $W_1$.")
     proof.equal(
-        mean(c, b) * mean(b, a), mean(c, a), r"A product between layers has all entries $\beta = 1/d_a$."
+        sp.MatMul(mean(b, a), first(a)), first(b), "A product from the input keeps the form of $W_1$."
     )
-    proof.equal(last(b) * mean(b, a), last(a), "A product up to the output keeps the form of $W_{k+1}$.")
+    proof.equal(
+        sp.MatMul(mean(c, b), mean(b, a)),
+        mean(c, a),
+        r"A product between layers has all entries $\beta = 1/d_a$.",
+    )
+    proof.equal(
+        sp.MatMul(last(b), mean(b, a)), last(a), "A product up to the output keeps the form of $W_{k+1}$."
+    )
     proof.trust("Induction on the number of factors.")
-    proof.equal(last(a) * first(a), u * v.T, r"So the network computes $uv^\top$.")
+    proof.equal(sp.MatMul(last(a), first(a)), u * v.T, r"So the network computes $uv^\top$.")
     proof.equal(
         first(a) * C * first(a).T,
         sp.Trace(v.T * C * v) * ones(a, a),
@@ -48,10 +54,10 @@ def rank_one_network(power: sp.Expr) -> Derivation:
         r"Each eigenvalue of $MCM^\top$ is zero or its trace, so that trace is $\|MC^{1/2}\|_*^2$.",
     )
     proof.equal(
-        sp.Trace(v.T * C * v) * (1 / a) ** 2 * (SquaredNorm(u) / b**2),
-        sp.Trace(gram) / (a * b) ** 2,
-        r"Each layer of $J$ gives one factor $1/d_j$: the last through $\gamma$, "
-        r"each other through its $\beta$. This is $(\alpha\beta\gamma)^2$ for two layers.",
+        sp.Trace(v.T * C * v) * (1 / D) ** 2 * (SquaredNorm(u) / b**2),
+        sp.Trace(gram) / (D * b) ** 2,
+        r"Let $J$ end in the width $d_b$, and let its other widths multiply to $D$. Each of those gives one "
+        r"$\beta = 1/d_j$, so this is $(\alpha\beta\cdots\beta\gamma)^2$.",
     )
     return proof
 

@@ -8,6 +8,11 @@ DROPOUT_FLOOR = 81  # what `deep_optimum` shows
 half = sp.Rational(1, 2)
 
 
+def closes(proof: Derivation) -> bool:
+    """For the hypotheses of a counterexample, which must not count if a step that it needs is rejected."""
+    return all(step.close() for step in proof.steps)
+
+
 def bounded_factors() -> Derivation:
     """Two scalar factors of size at most m reach m², and no more."""
     first, second = sp.symbols("w_1 w_2", real=True)
@@ -25,29 +30,24 @@ def unattained_infimum() -> Derivation:
     """At C = diag(1, 0) and θ = ½, two hidden units compute I₂ with R near ½, but never at ½."""
     a, b, c, d, x, y = sp.symbols("a b c d x y", real=True)
     epsilon = sp.Symbol("epsilon", positive=True)
-
-    def regularizer(column: sp.Matrix, second: sp.Matrix) -> sp.Expr:
-        return sum(column[j] ** 2 * second[:, j].dot(second[:, j]) for j in range(2))
-
-    near = sp.ImmutableMatrix([[1, 1], [epsilon, -epsilon]])
-    general = regularizer(sp.Matrix([x, y]), sp.Matrix([[a, b], [c, d]]))
+    general = x**2 * (a**2 + c**2) + y**2 * (b**2 + d**2)
     computes = [sp.Eq(a * x + b * y, 1), sp.Eq(c * x + d * y, 0)]
     proof = Derivation(r"$M = I_2$, $C = \operatorname{diag}(1, 0)$, $d_1 = 2$ and $\theta = 1/2$")
     proof.define(
         r"W_2 = \begin{pmatrix} a & b \\ c & d \end{pmatrix},\quad "
         r"W_1 e_1 = \begin{pmatrix} x \\ y \end{pmatrix}",
-        "Only the first column of $W_1$ enters $R$.",
+        "Only the first column of $W_1$ enters $R$, which by Proposition 2.1 is the left side below.",
     )
     proof.equal(
-        regularizer(near.inv()[:, 0], near),
+        general,
         (1 + epsilon**2) / 2,
-        r"With $a = b = 1$, $c = -d = \epsilon$ and $W_1 = W_2^{-1}$, "
-        r"$R$ comes as near to $1/2$ as one likes.",
+        r"This $W_2$ is invertible. With $W_1 = W_2^{-1}$, $R$ comes as near to $1/2$ as one likes.",
+        given=[sp.Eq(a, 1), sp.Eq(b, 1), sp.Eq(c, epsilon), sp.Eq(d, -epsilon), *computes],
     )
     proof.holds(general >= half, r"No factorization goes lower, so $\Theta(M) = 1/2$.", given=computes)
     proof.holds(
         sp.And(sp.Eq(c, 0), sp.Eq(d, 0)),
-        r"A network that reaches $1/2$ has a silent second output: its map has rank one, as $MC^{1/2}$ has.",
+        "A network that reaches $1/2$ has a silent second output, so it does not compute $M$.",
         given=[*computes, general <= half],
     )
     return proof
@@ -55,13 +55,14 @@ def unattained_infimum() -> Derivation:
 
 def scalar_envelope() -> Derivation:
     """With all widths one, Θ(M) = λCM², which is convex and so its own envelope."""
-    first, second, x, y = sp.symbols("w_1 w_2 x y", real=True)
+    first, second, M, x, y = sp.symbols("w_1 w_2 M x y", real=True)
     lam, C, w = sp.symbols("lambda C w", positive=True)
     proof = Derivation("one hidden layer, and all widths one")
     proof.equal(
         lam * (first * C * first) * second**2,
-        lam * C * (second * first) ** 2,
-        r"$R$ depends on the product $M = w_2 w_1$ alone, so $\Theta(M) = \lambda C M^2$.",
+        lam * C * M**2,
+        r"$R$ depends on the product of the weights alone, so this is $\Theta(M)$.",
+        given=[sp.Eq(M, second * first)],
     )
     proof.holds(
         lam * C * (w * x + (1 - w) * y) ** 2 <= w * lam * C * x**2 + (1 - w) * lam * C * y**2,

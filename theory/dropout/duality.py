@@ -43,14 +43,18 @@ def conjugate_pair(denominator: sp.Expr) -> Derivation:
 def all_ones_bound(factor: sp.Expr) -> Derivation:
     """The all-ones network shows Θ** ≤ factor · νN²."""
     u, v, ones = sp.MatrixSymbol("u", m, 1), sp.MatrixSymbol("v", n, 1), sp.OneMatrix
-    alpha = sigma / (2 * nu * D)
+    alpha = sp.Symbol("alpha", real=True)
     proof = Derivation(r"all depths and widths, and every $C \succ 0$")
     proof.define(
         r"W_1 C^{1/2} = \mathbf{1}v^\top,\quad W_i = \mathbf{1}\mathbf{1}^\top,\quad "
         r"W_{k+1} = \alpha u\mathbf{1}^\top,\quad D = \prod_j d_j",
         r"Here $u$ and $v$ are the top singular vectors of $YC^{-1/2}$, for the value $\sigma_1$.",
     )
-    proof.equal(ones(e, d) * ones(d, 1), d * ones(e, 1), "Each hidden layer multiplies the map by its width.")
+    proof.equal(
+        sp.MatMul(ones(e, d), ones(d, 1)),
+        d * ones(e, 1),
+        "Each hidden layer multiplies the map by its width.",
+    )
     proof.equal(
         ones(e, d) * (ones(d, d) + lam * Diag(ones(d, d))) * ones(d, e),
         d**2 * (1 + lam / d) * ones(e, e),
@@ -68,13 +72,14 @@ def all_ones_bound(factor: sp.Expr) -> Derivation:
     proof.equal(
         alpha * D * sigma - nu * alpha**2 * D**2,
         sigma**2 / (4 * nu),
-        r"At $\alpha = \sigma_1/(2\nu D)$ this is $\langle Y, M \rangle - R$, "
-        r"a lower bound on $\Theta^*(Y)$.",
+        r"This is $\langle Y, M \rangle - R$ at the best $\alpha$, and so a lower bound on $\Theta^*(Y)$.",
+        given=[sp.Eq(alpha, sigma / (2 * nu * D))],
     )
     proof.trust("Fenchel conjugation reverses order.")
     proof.holds(
         envelope <= factor * nu * N**2,
-        r"Conjugate that bound, with $\beta = 1/(4\nu)$ and $N = \|MC^{1/2}\|_*$.",
+        r"The bound is $\beta\|YA\|_2^2$ with $\beta = 1/(4\nu)$. The conjugate pair of norms turns it into "
+        r"one on $\Theta^{**}$, where $N = \|MC^{1/2}\|_*$.",
         given=[sp.Eq(4 * nu * beta, 1), envelope <= N**2 / (4 * beta)],
     )
     return proof

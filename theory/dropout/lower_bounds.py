@@ -1,16 +1,16 @@
 """Lower bounds on one term R_J of the regularizer, by the nuclear norm and by Schatten norms."""
 
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .. import Derivation, Diag, SquaredNorm, matrix_of, total
 
 m, n, d, e, D = sp.symbols("m n d e D", integer=True, positive=True)
-i, j, p = sp.symbols("i j p", integer=True)
+p, x, y = sp.symbols("p x y", integer=True)
 N = sp.Symbol("N", nonnegative=True)  # the nuclear norm of MC^½
 t = sp.IndexedBase("t", nonnegative=True)  # |αβ⋯βγ| of each path
 R_J, h, P, Q = sp.symbols("R_J h P Q", nonnegative=True)
 
+NONNEGATIVE_SUM = "A sum of nonnegative terms is nonnegative, and zero only if each term is."
 _SCOPE = "all depths and widths, and every second moment"
 _TERM, _SUM = total(t[p] ** 2, (p, D)), total(t[p], (p, D))
 
@@ -20,8 +20,7 @@ def nuclear_bound(factor: sp.Expr) -> Derivation:
     proof, facts = _path_decomposition(sp.S.One)
     proof.holds(
         sp.Le(factor * N**2 / D, _TERM, evaluate=False),
-        r"Neither of the last two terms is negative. Weighted by $\lambda^{\#J}$, "
-        r"these bounds sum to $\nu N^2$.",
+        r"Neither of the last two terms is negative. By the first step, $R \ge \nu N^2$ follows.",
         given=facts,
     )
     return proof
@@ -33,8 +32,8 @@ def equality_case(factor: sp.Expr) -> Derivation:
     share = factor * N / D
     proof.holds(
         sp.Implies(sp.Eq(_TERM, N**2 / D, evaluate=False), sp.Eq(_spread(share), 0, evaluate=False)),
-        r"If $R = \nu N^2$, each $R_J$ meets its bound, as $\lambda > 0$. Then the sum of squares vanishes, "
-        "and with it each of its terms.",
+        r"If $R = \nu N^2$, then by the first step each $R_J$ meets its bound, as $\lambda > 0$. So the sum "
+        "of squares vanishes, and with it each of its terms.",
         given=facts,
     )
     proof.equal(
@@ -69,7 +68,7 @@ def schatten_bound(factor: sp.Expr) -> Derivation:
 def deep_is_rank_one(order: int) -> Derivation:
     """With a second singular value, the Schatten bound for sets of `order` layers exceeds the nuclear one."""
     first, second = sp.symbols("t_max t_next", positive=True)
-    x = sp.Symbol("x", nonnegative=True)
+    root = sp.Symbol("t_i", nonnegative=True)
     proof = Derivation("all depths from two on, all widths, and every second moment")
     proof.define(
         rf"s_i = t_i^{order + 1},\quad P = \sum_i t_i^{order + 1} = N,\quad Q = \sum_i t_i^2",
@@ -78,10 +77,11 @@ def deep_is_rank_one(order: int) -> Derivation:
         rf"Suppose that two singular values are positive.",
     )
     proof.holds(
-        sp.Le(x ** (order + 1), first ** (order - 1) * x**2, evaluate=False),
-        "This holds for each $x = t_i$, and so for the sums $P$ and $Q$.",
-        given=[x <= first],
+        sp.Le(root ** (order + 1), first ** (order - 1) * root**2, evaluate=False),
+        "This holds for each $i$, and so for the sums $P$ and $Q$.",
+        given=[root <= first],
     )
+    proof.trust(NONNEGATIVE_SUM)
     proof.holds(
         sp.Lt(P**2, Q ** (order + 1), evaluate=False),
         "The two statements about $R_J$ then contradict each other.",
@@ -101,13 +101,13 @@ def add_unit_rows(proof: Derivation) -> None:
         r"and the product is unchanged.",
     )
     proof.equal(
-        _squared(B) * _squared(Diag(norms) * A) * ones,
-        _squared(B * Diag(norms)) * _squared(A) * ones,
+        sp.MatMul(_squared(B), _squared(Diag(norms) * A), ones),
+        sp.MatMul(_squared(B * Diag(norms)), _squared(A), ones),
         r"So is $R_J$. Since $(A \odot A)\mathbf{1} = \mathbf{1}$, the first factor drops out of it.",
     )
     proof.trust("Induction on the number of factors.")
     proof.equal(
-        sp.Trace(sp.OneMatrix(1, m) * _squared(B) * sp.OneMatrix(d, 1)),
+        sp.Trace(sp.MatMul(sp.OneMatrix(1, m), _squared(B), sp.OneMatrix(d, 1))),
         SquaredNorm(B),
         "In the end all factors but the last have unit rows, and $R_J$ is the squared norm of the last.",
     )
@@ -124,9 +124,10 @@ def _path_decomposition(factor: sp.Expr) -> tuple[Derivation, list[sp.Basic]]:
         r"R_J = \sum_p t_p^2",
         "A path $p$ picks one unit in each layer of $J$, and there are $D$ of them.",
     )
+    _split_over_sets(proof)
     proof.equal(
         G * B * A,
-        matrix_of(m, n, lambda row, column: total(G[row, j] * B[j, i] * A[i, column], (i, d), (j, e))),
+        matrix_of(m, n, lambda row, column: total(G[row, y] * B[y, x] * A[x, column], (x, d), (y, e))),
         r"Cut $MC^{1/2}$ at two layers. It is a sum over pairs of units: a column, an entry and a row.",
     )
     proof.trust("Induction on the number of layers in $J$.")
@@ -141,6 +142,7 @@ def _path_decomposition(factor: sp.Expr) -> tuple[Derivation, list[sp.Basic]]:
         D * share**2 + _spread(share) + 2 * share * (_SUM - D * share),
         "Expand the squares about the even share.",
     )
+    proof.trust(NONNEGATIVE_SUM)
     return proof, [
         sp.Eq(_TERM, expanded, evaluate=False),
         sp.Ge(_spread(share), 0, evaluate=False),
@@ -148,9 +150,20 @@ def _path_decomposition(factor: sp.Expr) -> tuple[Derivation, list[sp.Basic]]:
     ]
 
 
+def _split_over_sets(proof: Derivation) -> None:
+    J = sp.Symbol("J", integer=True)
+    weight, term, paths = (sp.IndexedBase(name, nonnegative=True) for name in ("w", "R", "D"))
+    proof.equal(
+        total(weight[J] * term[J], (J, n)) - N**2 * total(weight[J] / paths[J], (J, n)),
+        total(weight[J] * (term[J] - N**2 / paths[J]), (J, n)),
+        r"Number the $n$ non-empty sets $J$, and let $w_J = \lambda^{\#J}$. The left side is $R - \nu N^2$, "
+        "so it is enough to look at one set.",
+    )
+
+
 def _spread(share: sp.Expr) -> sp.Expr:
     return total((t[p] - share) ** 2, (p, D))
 
 
 def _squared(matrix: sp.MatrixExpr) -> sp.MatrixExpr:
-    return matrix_of(matrix.rows, matrix.cols, lambda row, column: MatrixElement(matrix, row, column) ** 2)
+    return sp.HadamardProduct(matrix, matrix)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import sympy as sp
 
 from .. import Derivation, Diag, Inner, Orthonormal, SquaredNorm, Symmetric
+from .lower_bounds import NONNEGATIVE_SUM
 
 m, n, r, rho = sp.symbols("m n r rho", integer=True, positive=True)
 nu = sp.Symbol("nu", positive=True)
@@ -20,7 +21,7 @@ def woodbury(coefficient: Coefficient) -> Derivation:
     weight = sp.Symbol("nu", nonnegative=True)
     eye, ones, c = sp.Identity(r), sp.OneMatrix(r, r), coefficient(weight, r)
     proof = Derivation(r"every size $r$ and every $\nu \ge 0$")
-    proof.equal(ones * ones, r * ones, "Each entry of the square sums $r$ ones.")
+    proof.equal(sp.MatMul(ones, ones), r * ones, "Each entry of the square sums $r$ ones.")
     proof.holds(sp.Gt(1 + r * weight, 0, evaluate=False), "The denominator is never zero.")
     proof.equal(
         (eye + weight * ones) * (eye - c * ones),
@@ -34,6 +35,11 @@ def woodbury(coefficient: Coefficient) -> Derivation:
 def shrinkage(coefficient: Coefficient) -> Derivation:
     """Lemma A.4, with the threshold α = coefficient(ν, ρ) · (σ_1 + … + σ_ρ)."""
     proof = Derivation(r"all sizes and rank limits, every $\nu > 0$ and every $C \succ 0$")
+    proof.define(
+        r"\sigma_1 \ge \sigma_2 \ge \dots \ge 0",
+        r"The singular values of $\bar{M}$. A rank limit above their number is lowered to it. "
+        r"If $\bar{M} = 0$, then $\rho$, $\alpha$ and $z$ below are all zero.",
+    )
     _reduce_to_spectra(proof)
     _kkt_conditions_suffice(proof)
 
@@ -103,7 +109,10 @@ def rank_one_optimum(factor: sp.Expr) -> Derivation:
         r"its map has the convex objective $E \le L_\theta$.",
         given=[dropout <= optimum, convex <= dropout, optimum <= convex],
     )
-    proof.trust("A strictly convex function has at most one minimizer.")
+    proof.trust(
+        r"A strictly convex function has at most one minimizer. $E$ is one, as the sum of a convex penalty "
+        r"and a quadratic with $C \succ 0$."
+    )
     proof.equal(
         first - nu * first / (1 + nu), first / (1 + nu), r"Its one singular value is $\sigma_1 - \alpha_1$."
     )
@@ -151,10 +160,12 @@ def _reduce_to_spectra(proof: Derivation) -> None:
         "Von Neumann's trace inequality.",
         r"\|\bar{M} - MA\|_F^2 \ge \sum_i (\sigma_i(\bar{M}) - \sigma_i(MA))^2",
     )
+    proof.trust("The singular value decomposition.", r"\bar{M} = U \operatorname{diag}(\sigma) V^\top")
     proof.equal(
         SquaredNorm(U * Diag(values) * V.T - U * Diag(w) * V.T),
         SquaredNorm(values - w),
-        r"Shared singular vectors attain it. It remains to choose the $r$ leading values $w \ge 0$ of $MA$.",
+        r"Shared singular vectors attain it. The values $w \ge 0$ of $MA$ are zero past the rank limit, so "
+        r"from here on each vector holds only its $r$ leading entries.",
     )
 
 
@@ -180,3 +191,4 @@ def _kkt_conditions_suffice(proof: Derivation) -> None:
         r"If $z_i = (\sigma_i - a)_+$ with $a = \nu\sum_i z_i$, each multiplier is zero, or positive where "
         r"$z_i = 0$. No term is then negative, and $z$ is the optimum.",
     )
+    proof.trust(NONNEGATIVE_SUM)

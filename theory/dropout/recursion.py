@@ -26,6 +26,7 @@ h, mu = (sp.MatrixSymbol(name, n, 1) for name in ("h", "mu"))
 y, c = (sp.MatrixSymbol(name, m, 1) for name in "yc")
 
 INDUCTION = "Induction on the depth."
+TOWER = "The law of total expectation: a mask is averaged first, with the data and the earlier masks fixed."
 
 
 def recursion(variance: Variance, compounding: bool) -> Derivation:
@@ -45,6 +46,7 @@ def recursion(variance: Variance, compounding: bool) -> Derivation:
         "A layer's activations $z$ depend on earlier masks only. Without dropout their second moment is $P$.",
     )
     proof.equal(expectation(W * x * x.T * W.T), W * C * W.T, "No mask acts before the first layer: $N = 0$.")
+    proof.trust(TOWER)
     proof.equal(expectation(layer, b), W * z, "A scaled mask keeps the mean, so $f(x)$ averages to $Mx$.")
     proof.equal(expectation(layer * layer.T), W * (S + lam * Diag(S)) * W.T, "The next second moment.")
     proof.equal(
@@ -78,6 +80,7 @@ def general_recursion(variance: Variance) -> Derivation:
         r"Fix the input $x$. At the input itself, $\mu = x$ and $N = 0$, so its mask is a "
         r"step like any other.",
     )
+    proof.trust(TOWER)
     for name, mask, spread in (("Bernoulli", Diag(b) / theta, lam), ("Gaussian", Diag(g), v)):
         proof.equal(
             expectation(W * mask * h + c), W * h + c, rf"Under a {name} mask, $\mu$ becomes $W\mu + c$."
@@ -86,8 +89,13 @@ def general_recursion(variance: Variance) -> Derivation:
         proof.equal(
             expectation(deviation * deviation.T),
             W * (e * e.T + spread * Diag((mu + e) * (mu + e).T)) * W.T,
-            r"The bias cancels from the deviation. The terms that are linear in $e$ then average to zero.",
+            "The bias cancels from the deviation, whose second moment is this.",
         )
+    proof.equal(
+        Diag((mu + e) * (mu + e).T),
+        Diag(mu * mu.T + e * e.T) + 2 * Diag(mu * e.T),
+        "The last term is linear in $e$, and so averages to zero over the earlier masks.",
+    )
     proof.trust(INDUCTION)
     proof.equal(
         SquaredNorm(h - (mu + e)),

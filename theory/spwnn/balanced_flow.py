@@ -6,7 +6,7 @@ import sympy as sp
 
 from rankproof.theory.derivation import Derivation
 from rankproof.theory.spwnn.dynamics import gradient, h, k, m, n
-from rankproof.theory.symbols import Diag, Orthonormal, total
+from rankproof.theory.symbols import Inner, Orthonormal, total
 
 depth = sp.Symbol("N", integer=True, positive=True)
 sigma, small, spread = sp.symbols("sigma s y", positive=True)
@@ -24,13 +24,15 @@ def gradient_flow(order: Any = 2) -> Derivation:
     proof = Derivation("every depth and all widths")
     _conservation(proof)
     _roots(proof)
-    u, v = Orthonormal("U", m, k), Orthonormal("V", n, k)
-    x, y = Diag(sp.MatrixSymbol("x", k, 1)), Diag(sp.MatrixSymbol("y", k, 1))
+    u, v = Orthonormal("u", m, 1), Orthonormal("v", n, 1)
+    x, y = sp.symbols("x y", positive=True)
+    left = x * u * u.T + (sp.Identity(m) - u * u.T) * sp.MatrixSymbol("X", m, m)
+    right = y * v * v.T + sp.MatrixSymbol("Y", n, n) * (sp.Identity(n) - v * v.T)
     proof.equal(
-        Diag(u.T * (u * x * u.T) * gradient * (v * y * v.T) * v),
-        x * y * Diag(u.T * gradient * v),
-        r"Lemma 1 gives $\dot\sigma_i = u_i^\top \dot M v_i$. The two powers have the singular vectors as "
-        r"eigenvectors, so they multiply $g = u_i^\top \nabla L\, v_i$ by their eigenvalues $x_i$ and $y_i$.",
+        Inner(u, left * gradient * right * v),
+        x * y * Inner(u, gradient * v),
+        r"Lemma 1 gives $\dot\sigma = u^\top \dot M v$. The two powers have the eigenvectors $u$ and $v$, "
+        r"and hence these forms. They multiply $g = u^\top \nabla L\, v$ by their eigenvalues $x$ and $y$.",
     )
     j = sp.Symbol("j", integer=True)
     product = sp.Mul(sigma ** (2 * (depth - j) / depth), sigma ** (2 * (j - 1) / depth), evaluate=False)

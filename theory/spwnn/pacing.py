@@ -85,7 +85,7 @@ def definition(reach: Any = 1) -> Derivation:
         proof.equal(
             weight,
             0,
-            r"It is 0 once $r$ is large or $\lambda$ is small, which gives the other two limits.",
+            r"It is 0 once $r$ is large, or $\lambda$ is small beside $r > 0$. These are the other limits.",
             given=[r >= scheme.pieces[-2].end],
         )
     clipped = sp.Min(1, sp.Max(0, gamma * (1 / sp.sqrt(r) - 1 / lam)))

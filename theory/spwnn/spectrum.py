@@ -35,7 +35,8 @@ def penalty_gradient(normalizer: Any = 1, differentiated: Any = q) -> Derivation
         r"R = \frac{c\,w\,\sigma + T}{\sqrt{\sigma^2 + Z}} + \text{const}, \quad T = \sum_{l \ne i} c_l w_l "
         r"\sigma_l, \quad Z = \sum_{l \ne i} \sigma_l^2",
         r"$R$ as a function of one value $\sigma = \sigma_i$. No $r_l$ equals $\lambda$, so every $c_l$ is "
-        "constant nearby.",
+        "constant nearby. Equal singular values have equal $c$ and $w$, so $R$ is symmetric in them even "
+        "with $w$ frozen.",
     )
 
     def slope(weight: sp.Expr, factor: Any) -> sp.Expr:
@@ -67,7 +68,8 @@ def penalty_gradient(normalizer: Any = 1, differentiated: Any = q) -> Derivation
     proof.equal(
         U * Diag(slopes) * V.T,
         repaired_gradient(normalizer),
-        r"Collect the slopes. Lemma 1 holds for any differentiable objective, so it holds for $L + \mu R$.",
+        r"Collect the slopes. Lemma 1 speaks of one instant and of any differentiable objective, so it holds "
+        r"for $L + \mu R$, with frozen weights taken at that instant.",
     )
     return proof
 

@@ -42,7 +42,9 @@ def last_term(case: Case) -> Any:
     "dropout.lemma-3.1",
     title="The regularizer is at least a multiple of the squared nuclear norm",
     statement=r"R_J \ge \frac{\|MC^{1/2}\|_*^2}{\prod_{j \in J} d_j}, \qquad R \ge \nu\, \|MC^{1/2}\|_*^2",
-    hypotheses=r"Any network with the map $M$, any $C \succeq 0$, and any set $J$ of hidden layers.",
+    hypotheses=r"Any network with the map $M$, any $C \succeq 0$, and any non-empty set $J$ of hidden "
+    r"layers. $R = \sum_J \lambda^{|J|} R_J$ is as in Proposition 2.1, and "
+    r"$\nu = \prod_j (1 + \lambda/d_j) - 1$ over the hidden widths $d_j$.",
     source="Lemma 3.1",
     origin="rebuilt",
     uses=["dropout.prop-2.1", "dropout.nu-product"],

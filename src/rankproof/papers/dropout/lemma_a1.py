@@ -46,7 +46,10 @@ def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
 def lemma_a1(
     variance: Callable[[Any], Any] = lambda theta: theta - theta**2, whitened: bool = True
 ) -> Iterator[checks.Check]:
-    """A unit's mask is correlated only with itself, so the noise that dropout adds splits over the units."""
+    """A unit's mask is correlated only with itself, so the noise that dropout adds splits over the units.
+
+    The shape of $V$ is the one that the paper's proof uses. Its statement prints the transpose.
+    """
 
     def closed_form(case: Case) -> Any:
         V, U = case.weights

@@ -13,7 +13,7 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import attainment as theory
 from rankproof.theory.dropout import counterexamples
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, rational_matrix, regularizer, tight_and_slack
+from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, regularizer, tight_and_slack
 
 
 def unit_rows(case: Case) -> list[np.ndarray]:
@@ -30,7 +30,8 @@ def unit_rows(case: Case) -> list[np.ndarray]:
     "dropout.lemma-a2.attained",
     title="Some network attains the induced regularizer",
     statement=r"\Theta(M) = \min \{ R(W_1, \dots, W_{k+1}) : W_{k+1} \cdots W_1 = M \}",
-    hypotheses=r"$C \succ 0$, $0 < \theta < 1$ and $\operatorname{rank} M \le \min_j d_j$.",
+    hypotheses=r"$C \succ 0$, $0 < \theta < 1$ and $\operatorname{rank} M \le \min_j d_j$. The induced "
+    r"regularizer $\Theta(M)$ is defined as the infimum of this set.",
     source="Lemma A.2, part 2",
     uses=["dropout.recursion", "dropout.prop-2.1"],
     expect="proved",
@@ -87,14 +88,13 @@ def eq_15_printed() -> Iterator[checks.Check]:
     Such layers have a product of norm at most $\|M\|_F^{k+1}$, which falls short of $M$ when
     $0 < \|M\|_F < 1$. The set is then empty. The lemma itself stands, with another compact set.
     """
-    yield checks.derivation(
-        counterexamples.bounded_factors(), partial="the largest product within the limits"
-    )
+    proof = counterexamples.bounded_factors()
+    yield checks.derivation(proof, partial="the largest product within the limits")
     yield checks.inequality(
         lambda case: abs(case.matrix),
         lambda case: network_map([np.array([[abs(case.matrix)]])] * (len(case.widths) + 1)).item(),
         at=[Case(matrix=HALF, widths=[1])],
-        given=lambda case: case.widths == [1],
+        given=lambda case: case.widths == [1] and counterexamples.closes(proof),
         name="The set holds a factorization",
         sides=("the map to be reached", "the largest product within the limits"),
     )
@@ -107,6 +107,7 @@ def eq_15_printed() -> Iterator[checks.Check]:
     hypotheses=r"$C \succeq 0$ may be singular, and $\operatorname{rank} M \le \min_j d_j$.",
     source="Lemma A.2, part 2, without an invertible C",
     origin="extension",
+    uses=["dropout.prop-2.1"],
     expect="refuted",
     kind="boundary",
     repair="dropout.lemma-a2.attained",
@@ -114,19 +115,30 @@ def eq_15_printed() -> Iterator[checks.Check]:
 def singular() -> Iterator[checks.Check]:
     r"""This is no error of the paper, which uses $C^{-1/2}$ elsewhere. It shows that $C \succ 0$ is needed.
 
-    For $M = I_2$ and $C = \operatorname{diag}(1, 0)$, networks come arbitrarily near to $R = 1/2$. One that
-    reached it would have a map of the rank of $MC^{1/2}$, which is one, and so would not compute $M$.
+    For $M = I_2$ and $C = \operatorname{diag}(1, 0)$, networks come arbitrarily near to $R = 1/2$. Every
+    network that reaches it, and agrees with $M$ on the inputs that occur, has a silent second output. So it
+    does not compute $M$. The counterexample shows one of them.
     """
-    eye = fraction_array(np.eye(2))
-    example = Case(matrix=eye, cov=fraction_array(np.diag([1, 0])), widths=[2], keep=HALF)
-    yield checks.derivation(counterexamples.unattained_infimum(), partial="the infimum at the counterexample")
+    proof = counterexamples.unattained_infimum()
+    eye, cov = fraction_array(np.eye(2)), fraction_array(np.diag([1, 0]))
+    limit = [fraction_array([[HALF, 0], [HALF, 1]]), fraction_array([[1, 1], [0, 0]])]
+
+    def at_the_infimum(case: Case) -> bool:
+        return (
+            [layer.shape for layer in case.weights] == [(2, 2)] * 2
+            and np.array_equal(case.cov, cov)
+            and case.keep == HALF
+            and np.array_equal(network_map(case.weights) @ cov, cov)
+            and regularizer(case) == HALF
+            and counterexamples.closes(proof)
+        )
+
+    yield checks.derivation(proof, partial="the infimum at the counterexample")
     yield checks.equality(
-        lambda case: rational_matrix(case.matrix @ case.cov).rank(),
-        lambda case: rational_matrix(case.matrix).rank(),
-        at=[example],
-        given=lambda case: all(
-            np.array_equal(vars(case)[name], value) for name, value in vars(example).items()
-        ),
+        lambda case: network_map(case.weights)[1],
+        lambda case: eye[1],
+        at=[Case(weights=limit, cov=cov, keep=HALF)],
+        given=at_the_infimum,
         name="A network at the infimum computes M",
-        sides=("rank of the map of a network at the infimum", "rank of M"),
+        sides=("second row of its map", "second row of M"),
     )

@@ -68,8 +68,9 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
     title="The convex optimum shrinks the model's singular values and drops the small ones",
     statement=r"M^* = \sum_{i \le \rho} (\sigma_i - \alpha_\rho)\, u_i v_i^\top C^{-1/2}, \qquad "
     r"\alpha_\rho = \frac{\nu \sum_{i \le \rho} \sigma_i}{1 + \rho\nu}",
-    hypotheses=r"$M^*$ minimizes $\mathbb{E}\|y - Mx\|^2 + \nu\|MC^{1/2}\|_*^2$ at rank at most $r$, with "
-    r"$C \succ 0$. $\bar{M} = C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$, "
+    hypotheses=r"The claim is that this $M^*$ minimizes $\mathbb{E}\|y - Mx\|^2 + \nu\|MC^{1/2}\|_*^2$ at "
+    r"rank at most $r$, for $\nu > 0$ and $C \succ 0$. "
+    r"$\bar{M} = C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$ is an SVD, largest value first, "
     r"and $\rho \le r$ is the largest count with $\sigma_\rho > \alpha_\rho$, or zero if $\bar{M} = 0$.",
     source="Lemma A.4",
     expect="proved",

@@ -20,7 +20,8 @@ from ._paths import every_layer, last_factors
     title="Dropout adds an explicit regularizer to the loss",
     statement=r"L_\theta = L + \sum_{\emptyset \neq J \subseteq \{1,\dots,k\}} \lambda^{|J|} R_J, \quad "
     r"R_J = \sum_{i_1, \dots, i_l} (\alpha\, \beta_1 \cdots \beta_{l-1}\, \gamma)^2",
-    hypotheses=r"$J = \{j_1 < \dots < j_l\}$, and $i_p$ is a unit of layer $j_p$. $\alpha$ is the norm of "
+    hypotheses=r"The network has $k$ hidden layers, and $W_{i \to j} = W_i \cdots W_j$. "
+    r"$J = \{j_1 < \dots < j_l\}$, and $i_p$ is a unit of layer $j_p$. $\alpha$ is the norm of "
     r"row $i_1$ of $W_{j_1 \to 1} C^{1/2}$, $\beta_p = W_{j_{p+1} \to j_p + 1}(i_{p+1}, i_p)$, and $\gamma$ "
     r"is the norm of column $i_l$ of $W_{k+1 \to j_l + 1}$. $\lambda = (1-\theta)/\theta$, and $C$ "
     r"may be singular.",

@@ -1,5 +1,6 @@
 """Proposition 3.3: every map of rank one has an equalized network, whatever the widths."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise
@@ -17,9 +18,9 @@ from rankproof.theory.dropout import constructions as theory
 from ._bounds import ONE
 
 
-def maps(min_hidden: int, max_hidden: int) -> st.SearchStrategy[Case]:
+def maps() -> st.SearchStrategy[Case]:
     return strategies.cases(
-        widths=st.lists(st.integers(1, 4), min_size=min_hidden, max_size=max_hidden),
+        widths=st.lists(st.integers(1, 4), min_size=1, max_size=4),
         u=strategies.vectors((1, 3), exact=True),
         v=strategies.vectors((1, 3), exact=True),
         cov=lambda case: strategies.covariances(len(case.v), exact=True),
@@ -32,8 +33,8 @@ def maps(min_hidden: int, max_hidden: int) -> st.SearchStrategy[Case]:
     statement=r"W_1 = \mathbf{1}v^\top,\ W_i = \frac{\mathbf{1}\mathbf{1}^\top}{d_{i-1}},\ W_{k+1} = "
     r"\frac{u\mathbf{1}^\top}{d_k} \implies M = uv^\top,\quad |\alpha\beta\cdots\beta\gamma| = "
     r"\frac{\|MC^{1/2}\|_*}{\prod_{j \in J} d_j}",
-    hypotheses=r"Any widths and any $C \succeq 0$, for every set $J$ of hidden layers and every path through "
-    r"it.",
+    hypotheses=r"Any widths and any $C \succeq 0$, for every non-empty set $J$ of hidden layers and every "
+    "path through it.",
     source="Proposition 3.3",
     origin="rebuilt",
     expect="proved",
@@ -61,24 +62,27 @@ def rank_one(power: int = 1) -> Iterator[checks.Check]:
         return [np.outer(case.u, case.v), np.full(count, (case.u @ case.u) * (case.v @ case.cov @ case.v))]
 
     def symbols(case: Case) -> dict[Any, Any]:
-        return dict(
-            zip(
-                (theory.u, theory.v, theory.C, theory.a, theory.b),
-                (case.u, case.v, case.cov, *case.widths),
-                strict=True,
-            )
-        )
+        *others, last = case.widths
+        return {
+            theory.u: case.u,
+            theory.v: case.v,
+            theory.C: case.cov,
+            theory.D: math.prod(others),
+            theory.b: last,
+        }
 
     yield checks.derivation(
         theory.rank_one_network(power),
         bind=symbols,
-        matches=lambda case: squared_path_terms(weights(case), case.cov, (1, 2))[-1, 0],
-        over=maps(2, 2),
+        matches=lambda case: squared_path_terms(weights(case), case.cov, range(1, len(case.widths) + 1)).flat[
+            -1
+        ],
+        over=maps(),
     )
     yield checks.equality(
         paths,
         claimed,
-        over=maps(1, 4),
+        over=maps(),
         examples=60,
         name="Every path",
         sides=("the map, and each path times their number, squared", "uvᵀ, and the squared nuclear norm"),

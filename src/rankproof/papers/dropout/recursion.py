@@ -36,8 +36,9 @@ def diag(matrix: np.ndarray) -> np.ndarray:
     statement=r"N \leftarrow W\,(N + \lambda \operatorname{diag}(P + N))\,W^\top, \quad "
     r"P \leftarrow W P W^\top, \quad L_\theta - L = \operatorname{tr} N",
     hypotheses=r"Start from $P = W_1 C W_1^\top$ and $N = 0$, and let $W$ run through $W_2, \dots, W_{k+1}$. "
-    r"$\lambda = (1-\theta)/\theta$, and $C$ is any second moment. "
-    "The masks are independent of each other and of the data.",
+    r"$L_\theta$ and $L$ are the mean squared errors with and without dropout, at the keep rate "
+    r"$0 < \theta \le 1$. $\lambda = (1-\theta)/\theta$, and $C = \mathbb{E}[xx^\top]$ is any second "
+    "moment. All entries of all masks are independent of each other and of the data.",
     origin="extension",
     expect="proved",
     mutants={
@@ -88,9 +89,10 @@ def recursion(
     statement=r"N \leftarrow W_j\,(N + \lambda_j \operatorname{diag}(\mathbb{E}[\mu\mu^\top] + "
     r"N))\,W_j^\top, \quad \mu \leftarrow W_j \mu + c_j, \quad L_\theta = \mathbb{E}\|y - \mu\|^2 + "
     r"\operatorname{tr} N",
-    hypotheses=r"Start from $\mu = x$ and $N = 0$. Layer $j$ has the bias $c_j$, and before it a mask of "
-    r"mean 1 and variance $\lambda_j$: $(1-\theta_j)/\theta_j$ for Bernoulli dropout, and 0 "
-    r"where there is none.",
+    hypotheses=r"Start from $\mu = x$ and $N = 0$. Layer $j$ has the bias $c_j$, and before it a scaled "
+    r"Bernoulli or a Gaussian mask of mean 1 and variance $\lambda_j$: $(1-\theta_j)/\theta_j$ for "
+    "Bernoulli dropout, and 0 where there is none. All entries of all masks are independent of each other "
+    "and of the data.",
     origin="extension",
     expect="proved",
     mutants={"λ = 1 − θ": {"variance": lambda theta: 1 - theta}},

@@ -33,14 +33,14 @@ from ._bounds import (
     "dropout.schatten-bound",
     title="Deep networks pay a Schatten quasi-norm, which exceeds the nuclear norm",
     statement=r"R_J \ge \frac{1}{\prod_{j \in J} d_j} \left(\sum_i s_i^{2/(l+1)}\right)^{l+1}",
-    hypotheses=r"$J$ is a set of $l$ hidden layers, and $s_i$ are the singular values of $MC^{1/2}$.",
+    hypotheses=r"$J$ is a set of $l \ge 1$ hidden layers, and $s_i$ are the singular values of $MC^{1/2}$.",
     origin="extension",
     uses=["dropout.prop-2.1"],
     expect="proved",
     mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}, "one more factor": {"factors": 2}},
 )
 def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
-    """For one layer this is Lemma 3.1. For more it is larger, unless the map has rank one."""
+    r"""For one layer this is Lemma 3.1. For more it is larger, unless $MC^{1/2}$ has rank at most one."""
 
     def bounds(case: Case) -> list[Any]:
         widths, values = hidden(case), singular_values(case)
@@ -91,7 +91,7 @@ def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]
 
 @claim(
     "dropout.deep-is-rank-one",
-    title="With two hidden layers or more, only maps of rank one can be equalized",
+    title="With two hidden layers or more, no map of rank above one can be equalized",
     statement=r"k \ge 2,\quad R = \nu\, \|MC^{1/2}\|_*^2 \implies \operatorname{rank}(MC^{1/2}) \le 1",
     hypotheses=r"$0 < \theta < 1$. If $C \succ 0$, that is the rank of $M$.",
     origin="extension",
@@ -139,7 +139,7 @@ def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
         lambda case: bracket(case).envelope * (1 + 1e-9),
         lambda case: bracket(case).upper,
         at=rank_two,
-        name="The best networks stay above the bound",
-        sides=("bound, plus rounding", "R of the best network"),
+        name="The best networks found stay above the bound",
+        sides=("bound, plus rounding", "R of the best network found"),
         scope="maps of rank two",
     )

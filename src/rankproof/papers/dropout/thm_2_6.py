@@ -42,7 +42,8 @@ def mixture(case: Case) -> float:
     "dropout.lemma-3.2",
     title="The convex envelope is at most the squared nuclear norm, times ν",
     statement=r"\Theta^{**}(M) \le \nu\, \|MC^{1/2}\|_*^2",
-    hypotheses=r"$C \succ 0$ and $0 < \theta < 1$.",
+    hypotheses=r"$C \succ 0$ and $0 < \theta < 1$. $\Theta^{**}$ is the Fenchel biconjugate of the induced "
+    "regularizer.",
     source="Lemma 3.2",
     origin="rebuilt",
     uses=["dropout.recursion", "dropout.nu-product", "dropout.conjugate-pair"],
@@ -123,14 +124,17 @@ def printed() -> Iterator[checks.Check]:
     The factor may have been lost in our copy of the text.
     """
     one = np.array([[ONE]])
-    yield checks.derivation(
-        counterexamples.scalar_envelope(), partial="the true envelope at the counterexample"
-    )
+    proof = counterexamples.scalar_envelope()
+    yield checks.derivation(proof, partial="the true envelope at the counterexample")
     yield checks.equality(
         lambda case: nu(case) * network_map(case.weights).item() ** 2,
         regularizer,
         at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
-        given=lambda case: [layer.shape for layer in case.weights] == [(1, 1)] * 2 and case.cov.item() > 0,
+        given=lambda case: (
+            [layer.shape for layer in case.weights] == [(1, 1)] * 2
+            and case.cov.item() > 0
+            and counterexamples.closes(proof)
+        ),
         name="A network of one unit",
         sides=("as printed", "the envelope"),
     )

@@ -24,8 +24,9 @@ from ._moments import cov_power, dropout_objective, moments
     title="With a large enough spectral gap, dropout's optimum has rank one",
     statement=r"\sigma_1 - \sigma_2 \ge \frac{\sigma_2}{\nu} \implies "
     r"M^* = \frac{\sigma_1}{1 + \nu}\, u_1 v_1^\top C^{-1/2}",
-    hypotheses=r"$M^*$ is the map of a global minimizer of the dropout objective, $C \succ 0$, and "
-    r"$C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$. We add: for $\sigma_1 > 0$ and $r \ge 2$, the gap "
+    hypotheses=r"$M^*$ is the map of a global minimizer of the dropout objective, with $C \succ 0$ and "
+    r"$0 < \theta < 1$. $C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$ is an SVD, largest value first, and "
+    r"$\sigma_2 = 0$ if there is no second. We add: for $\sigma_1 > 0$ and a rank limit $r \ge 2$, the gap "
     "condition holds exactly when the convex optimum has rank one.",
     source="Theorem 2.7",
     origin="rebuilt",
@@ -102,6 +103,7 @@ def printed_step() -> Iterator[checks.Check]:
     convex optimum $\operatorname{diag}(51/14, 9/14)$ scores less. This $\bar{M}$ is outside the gap
     condition, so the theorem stands.
     """
+    proof = counterexamples.deep_optimum()
     weights = [fraction_array(layer) for layer in ([[1, 0], [1, 0]], np.full((2, 2), HALF), [[2, 2], [0, 0]])]
     example = Case(
         weights=weights, cov=fraction_array(np.eye(2)), cross_cov=np.diag([9 * ONE, 6 * ONE]), keep=HALF
@@ -126,11 +128,10 @@ def printed_step() -> Iterator[checks.Check]:
             and len(case.weights) == len(weights)
             and dropout_minimum(case) == counterexamples.DROPOUT_FLOOR
             and convex_minimum(case) == np.sum(spectrum**2) + bound
+            and counterexamples.closes(proof)
         )
 
-    yield checks.derivation(
-        counterexamples.deep_optimum(), partial="the dropout optimum at the counterexample"
-    )
+    yield checks.derivation(proof, partial="the dropout optimum at the counterexample")
     yield checks.equality(
         dropout_minimum,
         convex_minimum,

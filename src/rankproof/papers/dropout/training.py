@@ -65,9 +65,10 @@ def train(problem: Problem, method: str, seed: int) -> Run:
 @claim(
     "dropout.training",
     title="Dropout training finds the predicted optimum and equalizes",
-    statement=r"W_{k+1} \cdots W_1 \to S_\alpha(\bar M)\, C^{-1/2}, \qquad R \to \nu \|M C^{1/2}\|_*^2",
-    hypotheses=r"One hidden layer, or $\sigma_1 - \sigma_2 \geq \sigma_2/\nu$. Training starts from "
-    r"orthogonal weights with gain 0.7 and uses momentum 0.9.",
+    statement=r"W_{k+1} \cdots W_1 \to M^*, \qquad R \to \nu \|M^* C^{1/2}\|_*^2",
+    hypotheses=r"$M^*$ is the optimum of Lemma A.4. There is one hidden layer, or "
+    r"$\sigma_1 - \sigma_2 \geq \sigma_2/\nu$. Training starts from orthogonal weights with gain 0.7 and "
+    "uses momentum 0.9.",
     source="Lemma A.4 and Theorem 2.7",
     origin="extension",
     uses=["dropout.lemma-a4", "dropout.thm-2.7"],

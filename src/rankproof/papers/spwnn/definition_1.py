@@ -18,10 +18,12 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
 @claim(
     "spwnn.def-1",
     title="Hard, linear and mixture pacing all meet the definition",
-    statement=r"c(r,\lambda) \in \arg\min_{0 \le c \le 1}\; cr + g(c,\lambda)",
+    statement=r"c(r,\lambda) \in \arg\min_{0 \le c \le 1}\; cr + g(c,\lambda), \quad g \text{ is convex in } "
+    r"c, \quad c \text{ falls with } r \text{ and rises with } \lambda",
     hypotheses=r"$r \ge 0$ and $\lambda, \gamma > 0$. Hard: $g = -\lambda c$, and $c = 1$ if $r < \lambda$, "
     r"else 0. Linear: $g = \lambda(c^2/2 - c)$ and $c = \max(1 - r/\lambda, 0)$. Mixture: "
-    r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$.",
+    r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$, "
+    "which is 1 at $r = 0$.",
     source="Definition 1, Eq. 1",
     expect="proved",
     mutants={
@@ -30,12 +32,12 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
     },
 )
 def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
-    r"""Each $g$ is convex, and its weight falls from 1 to 0 as the cost $r$ grows and rises from 0 with
-    $\lambda$.
+    r"""The limits hold too: the weight goes from 1 to 0 as the cost $r$ grows, and at any $r > 0$ it tends to
+    0 with $\lambda$.
 
     Falling and rising are meant in the weak sense, as the hard weight requires. The paper writes out the hard
-    scheme, with an undefined $l_i$ that we read as $r_i$. It only names the other two, whose formulas are
-    ours.
+    scheme, with an undefined $l_i$ that we read as $r_i$. It only names the other two, after Jiang et al.
+    (2014) and Zhao et al. (2015), and we have written them out in their usual forms.
     """
     yield checks.derivation(
         pacing.definition(reach),

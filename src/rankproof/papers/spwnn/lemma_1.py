@@ -29,7 +29,8 @@ def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool =
     title="Depth and Adam act on the gradient through one positive semi-definite matrix",
     statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad Q = \sum_j (B_j^\top \otimes "
     r"A_j)\,G_j\,(B_j \otimes A_j^\top) \succeq 0, \quad \dot\sigma_i = u_i^\top \dot M v_i",
-    hypotheses=r"$A_j = M_N \cdots M_{j+1}$ and $B_j = M_{j-1} \cdots M_1$. The layers follow "
+    hypotheses=r"$L$ is any differentiable function of $M = M_N \cdots M_1$, and vec stacks columns. "
+    r"$A_j = M_N \cdots M_{j+1}$ and $B_j = M_{j-1} \cdots M_1$. The layers follow "
     r"$\dot M_j = -S_j \odot \nabla_j L$ with $S_j \ge 0$, and "
     r"$G_j = \operatorname{diag}(\operatorname{vec} S_j)$. For $\dot\sigma_i$, that singular value is simple "
     r"and nonzero.",

@@ -45,6 +45,9 @@ def lemma_1_as_printed() -> Iterator[Any]:
     Fourth, the printed $Q$ is therefore neither symmetric nor positive semi-definite. Fifth, the powers of
     $MM^\top$ presume balanced layers, and Adam does not keep them balanced.
 
+    Faults 1 to 4 are shown with round values of $S_j$. They are homogeneous in $\nabla L$, and at a small
+    enough gradient the paper's $S_j = (\nabla_j L^2 + s_j^2)^{-1/2}$ takes those values for some variances.
+
     The lemma's message stands: depth and Adam precondition the gradient. For plain gradient descent the
     formula is right once the two slips are mended. The paper quotes it from Zhao (2022), which we have not
     checked.

@@ -24,9 +24,10 @@ from ._cases import table_with_gaps
     "spwnn.mm-descent",
     title="A step that lowers the reweighted objective lowers the true one",
     statement=r"\Delta\left(L + \mu\sum_i f(r_i)\right) \le \Delta\left(L + \mu\sum_i c_i^k\, r_i\right)",
-    hypotheses=r"$\Delta$ is the change from $M^k$ to any other matrix, and $c_i^k$ is the weight at $M^k$. "
-    r"$\lambda$ is fixed, $\mu > 0$, and $w_i = \sigma_i^{-p}$ changes with $M$.",
-    source="Eqs. 4–6",
+    hypotheses=r"$\Delta$ is the change from $M^k \ne 0$ to any $M \ne 0$, and $c_i^k$ is the weight at "
+    r"$M^k$. $\lambda$ is fixed, $\mu > 0$, and $w_i = \sigma_i^{-p}$ changes with $M$.",
+    source="Eqs. 4–6, with μ restored",
+    origin="rebuilt",
     uses=["spwnn.thm-2"],
     expect="proved",
     mutants={
@@ -35,7 +36,7 @@ from ._cases import table_with_gaps
     },
 )
 def mm_descent(strength: int = 1) -> Iterator[Any]:
-    """So the objective's values never rise, and since they are bounded below, they converge.
+    """If no step raises the surrogate, the objective's values never rise. Being bounded below, they converge.
 
     That is all that follows: the iterates need not converge, nor reach a minimum.
     """

@@ -22,8 +22,8 @@ from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
     title="With frozen weights, the penalty's gradient points along that of a scale-free measure of rank",
     statement=r"\Phi(M) = \sum_i \left(\frac{\sigma_i}{F}\right)^{1-p} = \Phi(tM) \ge 1, \quad "
     r"\nabla_{\text{frozen}} R = \frac{\nabla\Phi}{(1-p)F^p}",
-    hypotheses=r"$M \ne 0$, $t > 0$ and $0 < p < 1$. For the gradient, $M$ has full rank and every $c_i$ is "
-    r"1.",
+    hypotheses=r"$M \ne 0$, $F = \|M\|_F$, $t > 0$ and $0 < p < 1$. For the gradient, $M$ has full rank, "
+    "pacing is hard and every $c_i$ is 1.",
     source="Section 3, on the normalization",
     origin="extension",
     uses=["spwnn.thm-1"],
@@ -134,7 +134,8 @@ def minimizer_exists() -> Iterator[Any]:
 
     Take a $2 \times 2$ matrix with three ones seen, at $p = 1/2$. Every completion has no loss, and the
     penalty tends to 0 as the hidden entry grows. The objective is positive at each $M \ne 0$, so its infimum
-    0 is never reached. The paper does not claim otherwise. It means that the method rests on local minima.
+    0 is never reached. The paper does not claim otherwise. It means that the method rests on local minima,
+    which the bias law describes.
     """
     yield checks.inequality(
         0,

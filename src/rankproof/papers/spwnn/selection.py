@@ -23,7 +23,8 @@ from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
     title="Small singular values are penalized first, and a growing threshold brings in the large ones",
     statement=r"\sigma_l \le \sigma_i \;\Rightarrow\; r_l \le r_i \text{ and } c(r_i, \lambda) \le c(r_l, "
     r"\Lambda)",
-    hypotheses=r"$M \ne 0$, $0 < p < 1$, $0 < \lambda \le \Lambda$, and pacing is hard.",
+    hypotheses=r"$M \ne 0$, $0 < p < 1$ and $0 < \lambda \le \Lambda$. The cost is "
+    r"$r_i = \sigma_i^{1-p}/\|M\|_F$, and pacing is hard.",
     source="Section 3",
     origin="extension",
     expect="proved",
@@ -67,7 +68,7 @@ def selection_order(power: int = 1, order: int = 1) -> Iterator[Any]:
     "spwnn.pacing-inactive",
     title="At the paper's threshold, self-pacing does nothing once the largest singular value exceeds 1",
     statement=r"r_i \le \sigma_1^{-p}, \quad \sigma_1 > 1 \text{ and } \lambda \ge 1 \;\Rightarrow\; c_i = 1",
-    hypotheses=r"$M \ne 0$, $0 < p < 1$, and pacing is hard.",
+    hypotheses=r"$M \ne 0$ and $0 < p < 1$. The cost is $r_i = \sigma_i^{1-p}/\|M\|_F$, and pacing is hard.",
     source="Section 5.1, where λ starts at 1 and grows",
     origin="extension",
     expect="proved",
