@@ -12,6 +12,7 @@ from markdown_it import MarkdownIt
 from rankproof.evidence import Evidence, Method, Outcome, ProofStep
 from rankproof.figures import Plot, Series
 from rankproof.report import render
+from rankproof.report.html_text import value
 from rankproof.report.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
 from rankproof.report.values import matrices, refined
 from rankproof.results import Results
@@ -49,7 +50,7 @@ def test_every_part_of_a_claim_is_shown(reports, name):
         "second paragraph, with code", "lemma a.1", "rebuilt", "our extension",
         "the last step that the prover closed",
         "on trust: induction on", "closed by z3", "200 drawn cases", "1.5×10", "7/9", "3/11", "wrong power",
-        "17/3", "5/4", "3/4", "a falling curve", "0.123457", "behind in 2 of 3", "used by",
+        "17/3", "≰", "5/4", "3/4", "a falling curve", "0.123457", "behind in 2 of 3", "used by",
         "rankproof verify dropout.lemma --seed 3",
     ]  # fmt: skip
     assert [part for part in parts if part not in text] == []
@@ -94,7 +95,7 @@ def test_the_markdown_links_to_its_own_anchors_and_figures(reports, report):
     [
         (r"\operatorname{tr}(A^{\top} B)", r"$`\mathop{\rm tr}\nolimits(A^\top B)`$"),
         (r"\|x\| < |y|", r"$`\Vert x\Vert \lt \vert y\vert`$"),
-        ("a \\\\\n|b|", r"$`a \\ \vert b\vert`$"),
+        ("a\n\\\\|b|", r"$`a \\ \vert b\vert`$"),
         (r"\frac{a}{b}^{2} + {\alpha}_{i}", r"$`\frac{a}{b}^2 + \alpha_i`$"),
         (r"\phantom{x}", r"`\phantom{x}`"),
         (r"\text{a | b}", r"`\text{a \| b}`"),
@@ -153,7 +154,7 @@ def test_stored_results_give_the_same_bytes_in_a_light_process(papers, reports, 
 @pytest.mark.parametrize(
     ("shown", "expected"),
     [
-        ("[[1, -2], [1e-05, 3/4]]", [[["1", "−2"], ["1e−05", "3/4"]]]),
+        ("[[1, -2], [1e-05, 3/4]]", [[["1", "-2"], ["1e-05", "3/4"]]]),
         ("[[[1], [2]], [[3, 4]]]", [[["1"], ["2"]], [["3", "4"]]]),
         ("[[1, 2], [3]]", None),
         ("[[1]], [[2]]", None),
@@ -163,6 +164,19 @@ def test_stored_results_give_the_same_bytes_in_a_light_process(papers, reports, 
 )
 def test_only_matrices_are_set_as_matrices(shown, expected):
     assert matrices(shown) == expected
+
+
+@pytest.mark.parametrize(
+    ("shown", "expected"),
+    [
+        ("-7*sqrt(17)/578 ≈ -0.0499", "−7√(17)/578 ≈ −0.0499"),
+        ("[4.48e-5 +/- 1e-17]", "4.48×10<sup>−5</sup> ± 10<sup>−17</sup>"),
+        ("[[-1, sqrt(2)]]", '<table class="matrix"><tr><td>−1</td><td>√2</td></tr></table>'),
+        ("<b>", "&lt;b&gt;"),
+    ],
+)
+def test_values_get_the_signs_of_print(shown, expected):
+    assert value(shown) == expected
 
 
 def test_powers_of_ten_are_set_and_names_are_left_alone():

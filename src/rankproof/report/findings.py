@@ -22,7 +22,7 @@ from .vocabulary import (
     standing,
 )
 
-_NUMBERED = re.compile("Definition|Lemma|Proposition|Theorem")
+_NUMBERED = re.compile("(?:Definition|Lemma|Proposition|Theorem) (.*)")
 FAULTS = ("refuted", "false", "gap", "misprint")
 RESULT_STANDS = ("misprint", "gap", "boundary")
 PAPER_NAMES = {"dropout": "The dropout paper", "spwnn": "The SPWNN paper"}
@@ -267,14 +267,11 @@ def _reading_order(claims: list[ClaimResult]) -> list[ClaimResult]:
                 if other.about.repair == claim.id:
                     visit(other)
 
-    def lateness(claim: ClaimResult) -> tuple[bool, ...]:
+    def lateness(claim: ClaimResult) -> tuple[bool, bool, bool, bool, str]:
         about = claim.about
-        return (
-            bool(about.repair),
-            is_empirical(claim),
-            about.origin == "extension",
-            not _NUMBERED.match(about.source),
-        )
+        numbered = _NUMBERED.match(about.source)
+        place = numbered[1] if numbered else about.source
+        return bool(about.repair), is_empirical(claim), about.origin == "extension", not numbered, place
 
     for claim in sorted(claims, key=lateness):
         visit(claim)

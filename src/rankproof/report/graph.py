@@ -39,29 +39,30 @@ class Graph:
 
 def dependency_graph(group: Group, by_id: Mapping[str, ClaimResult]) -> Graph | None:
     """The group's claims and those that they name. None if no claim is linked to another."""
-    named = (id for claim in group.claims for id in (claim.id, *claim.about.uses, claim.about.repair))
+    named = (id for claim in group.claims for id in (claim.id, *claim.about.uses, claim.about.repair or ""))
     claims = {id: by_id[id] for id in named if id in by_id}
     parents = {id: [used for used in claim.about.uses if used in claims] for id, claim in claims.items()}
     above = ancestors(parents)
     # An arrow that two others imply is left out.
     uses = [(a, b) for b in claims for a in parents[b] if not any(a in above[c] for c in parents[b])]
-    repairs = [(id, c.about.repair) for id, c in claims.items() if c.about.repair in claims.keys() - {id}]
+    named_repairs = ((id, claim.about.repair or "") for id, claim in claims.items())
+    repairs = [(id, repair) for id, repair in named_repairs if repair in claims and repair != id]
     if not uses and not repairs:
         return None
 
     linked = {id for edge in uses for id in edge} | {repair for _, repair in repairs}
     stacks = {id: [id] for id in claims}
-    loose = []
+    arrows: list[tuple[Edge, bool | None]] = [(edge, None) for edge in uses]
     for id, repair in repairs:
         if id in linked:
             # Either direction will do for the layout, so take one that closes no cycle.
             start, end = (id, repair) if id in ancestors(parents)[repair] else (repair, id)
             parents[end].append(start)
-            loose.append(((start, end), end == repair))
+            arrows.append(((start, end), end == repair))
         else:
             stacks[repair] += stacks.pop(id)
     labels = {id: group.short(id) for id in claims}
-    return _draw(claims, labels, stacks, [(edge, None) for edge in uses] + loose)
+    return _draw(claims, labels, stacks, arrows)
 
 
 def _draw(

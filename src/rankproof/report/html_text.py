@@ -5,7 +5,7 @@ import re
 from markupsafe import Markup, escape
 
 from ..latex import BadLatex, split_math, to_breakable_mathml, to_mathml
-from .values import matrices, number, refined
+from .values import matrices, number, refined, signs
 
 UNBROKEN = 40  # letters of LaTeX: so short a formula stays on one line
 
@@ -40,16 +40,16 @@ def prose(text: str) -> Markup:
 
 
 def value(shown: str) -> Markup:
+    def entry(text: str) -> str:
+        return number(_words(signs(text)))
+
     found = matrices(shown)
     if found is None:
-        return escape(number(shown))
+        return Markup(entry(shown))
     tables = (
-        Markup("").join(
-            Markup("<tr>{}</tr>").format(Markup("<td>{}</td>" * len(row)).format(*row)) for row in rows
-        )
-        for rows in found
+        "".join(f"<tr><td>{'</td><td>'.join(map(entry, row))}</td></tr>" for row in rows) for rows in found
     )
-    return Markup(", ").join(Markup('<table class="matrix">{}</table>').format(table) for table in tables)
+    return Markup(", ".join(f'<table class="matrix">{table}</table>' for table in tables))
 
 
 def _words(text: str) -> str:

@@ -15,6 +15,7 @@ _SPELLINGS = {
     r"\\operatorname\*\{([^{}]*)\}": r"\\mathop{\\rm \1}\\limits",
     r"\\operatorname\{([^{}]*)\}": r"\\mathop{\\rm \1}\\nolimits",
     r"\\arg(min|max)\b": r"\\arg\\\1",
+    r"\\\\(?=\|)": r"\g<0> ",
     r"\\\|": r"\\Vert ",
     r"\|": r"\\vert ",
     r"<": r"\\lt ",

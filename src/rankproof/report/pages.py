@@ -110,6 +110,7 @@ def _environment() -> Environment:
         prose=html_text.prose,
         value=html_text.value,
         cell=values.cell,
+        symbol=values.symbol,
         methods=_methods,
         paragraphs=_paragraphs,
     )

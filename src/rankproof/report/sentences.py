@@ -12,7 +12,7 @@ def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
     """No "38 of 58": that would count each misprint as a failed result."""
     held = [claim for claim in claims if claim.verdict in HOLDING]
     if not held:
-        return "" if len(claims) == 1 else "No claim was found to hold."
+        return ""
     proved = sum(claim.verdict is Verdict.PROVED for claim in held)
     text = count(len(held), "claim holds", "claims hold")
     if len(held) == len(claims):

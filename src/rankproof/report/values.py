@@ -6,12 +6,16 @@ from typing import Any
 
 Matrix = list[list[str]]
 
+_GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "kappa": "κ", "lambda": "λ",
+    "mu": "μ", "nu": "ν", "rho": "ρ", "sigma": "σ", "theta": "θ",
+}  # fmt: skip
 _NUMBERED = r"Lemma|Theorem|Proposition|Definition|Section|Table|Figure|Eqs?\."
 
 
 def matrices(shown: str) -> list[Matrix] | None:
     """One matrix for a list of rows, several for a list of those, and None for any other text."""
-    if not re.fullmatch(r"\[\[[-+\w./\[\], …]*\]\]", shown):
+    if not re.fullmatch(r"\[\[[-+*\w./()\[\], …≈]*\]\]", shown):
         return None
     stack: list[list[Any]] = [[]]
     for token in re.findall(r"[\[\]]|[^\[\],]+", shown):
@@ -20,7 +24,7 @@ def matrices(shown: str) -> list[Matrix] | None:
         elif token == "]" and len(stack) > 1:
             stack[-2].append(stack.pop())
         elif token.strip():
-            stack[-1].append(number(token.strip()))
+            stack[-1].append(token.strip())
     if len(stack) > 1 or len(stack[0]) > 1:
         return None
     (value,) = stack[0]
@@ -48,6 +52,18 @@ def refined(prose: str, raised: Callable[[str], str] = _superscript) -> str:
     prose = re.sub(r"(?<![\w./=-])(-?\d+(?:\.\d+)?)e([-+]\d{1,3})\b", power, prose)
     prose = re.sub(r"(?<=\w)'(?=[a-z]{1,2}\b)", "’", prose)
     return re.sub(rf"\b({_NUMBERED}) (?=[A-Z]?\.?\d)", "\\1\N{NO-BREAK SPACE}", prose)
+
+
+def signs(shown: str) -> str:
+    """A value with the signs of print: √17 for sqrt(17), and a ± b for an interval."""
+    shown = re.sub(r"\[([^\[\],]*?) ?\+/- ([^\[\],]+)\]", lambda ball: f"{ball[1] or 0} ± {ball[2]}", shown)
+    shown = re.sub(r"(?:(?<=\d)\*|\b)sqrt\(", "√(", shown)
+    return re.sub(r"√\((\d+)\)(?![/*])", r"√\1", shown)
+
+
+def symbol(name: str) -> str:
+    """An input named after a Greek letter gets that letter."""
+    return _GREEK.get(name, name)
 
 
 def cell(value: str | float | None) -> str:

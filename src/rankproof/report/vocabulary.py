@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..claims import Verdict
-from ..evidence import Evidence, Method, Outcome, ProofStep
+from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..results import ClaimResult
 
 
@@ -49,7 +49,7 @@ STANDINGS = {
         ),
         Standing(
             "boundary", "boundary", "⊣", "📐", "#63479c", "#eee9f8",
-            "no error; it shows that a hypothesis is needed",
+            "no error; a hypothesis is shown to be needed",
             "No error. A hypothesis is dropped on purpose, and a counterexample shows that it is needed.",
         ),
         Standing(
@@ -135,6 +135,11 @@ def outcome(evidence: Evidence) -> str:
     """With the method, unless the check never came to use it."""
     word = OUTCOMES[evidence.outcome]
     return word if evidence.scope == "nothing" else f"{word}, {METHODS[evidence.method]}"
+
+
+def relation(evidence: Evidence, witness: Witness) -> str:
+    """The sign that truly stands between the two sides."""
+    return BROKEN[witness.relation] if evidence.outcome is Outcome.VIOLATED else witness.relation
 
 
 def conclusion(evidence: Evidence) -> str:
