@@ -1,5 +1,6 @@
 """LaTeX for the expressions of a derivation."""
 
+import re
 from typing import Any
 
 import sympy as sp
@@ -23,6 +24,10 @@ class _Printer(LatexPrinter):
             parent = rf"\left({parent}\right)"
         indices = [expr.i] if expr.parent.cols == 1 else [expr.i, expr.j]
         return f"{{{parent}}}_{{{','.join(map(self._print, indices))}}}"
+
+    def _deal_with_super_sub(self, string: str, style: str = "plain") -> str:
+        """Set a subscript that is a word, as in t_max, upright."""
+        return re.sub(r"_\{([a-z]{3,})\}", r"_{\\mathrm{\1}}", super()._deal_with_super_sub(string, style))
 
     def _print_Random(self, expr: Random) -> str:
         return self._print_MatrixSymbol(expr)

@@ -48,7 +48,7 @@ def test_every_part_of_a_claim_is_shown(reports, name):
     text = visible(reports["papers"], name).lower()
     parts = [
         "second paragraph, with code", "lemma a.1", "rebuilt", "our extension",
-        "the last step that the prover closed",
+        "steps that the prover closed",
         "on trust: induction on", "closed by z3", "200 drawn cases", "1.5×10", "7/9", "3/11", "wrong power",
         "17/3", "≰", "5/4", "3/4", "a falling curve", "0.123457", "behind in 2 of 3", "used by",
         "rankproof verify dropout.lemma --seed 3",

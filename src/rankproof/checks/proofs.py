@@ -65,7 +65,7 @@ class Proof(Check):
                 return evidence
         if steps:
             evidence.outcome, evidence.closed = Outcome.PASSED, steps[-1].latex
-            evidence.detail = "Its step closes." if len(steps) == 1 else f"All {len(steps)} steps close."
+            evidence.detail = "Its step closes." if len(steps) == 1 else f"Its {len(steps)} steps close."
             evidence.proof = not (fixed or self.partial)
         return evidence
 

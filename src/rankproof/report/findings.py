@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from ..claims import HOLDS, Verdict
 from ..evidence import Evidence, Outcome
-from ..papers import PAPERS
+from ..papers import NOTATION, PAPERS
 from ..results import ClaimResult, Results
 from . import sentences
 from .vocabulary import (
@@ -36,6 +36,10 @@ class Group:
     name: str
     citation: str  # empty for a file
     claims: list[ClaimResult]
+
+    @property
+    def notation(self) -> str:
+        return NOTATION[self.key] if self.citation else ""
 
     @property
     def name_in_sentence(self) -> str:

@@ -143,7 +143,8 @@ def relation(evidence: Evidence, witness: Witness) -> str:
 
 
 def conclusion(evidence: Evidence) -> str:
-    which = "What" if sum(step.closed for step in evidence.steps) < 2 else "The last step that"
+    closed = sum(step.closed for step in evidence.steps)
+    which = "What" if closed < 2 else f"The last of {closed} steps that"
     return f"{which} the prover closed" + ("" if evidence.proof else " (part of the claim)")
 
 

@@ -110,7 +110,7 @@ def equations(power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
 
 @claim(
     "dropout.eq-10-14.printed",
-    title="Eqs. 12 and 13 with the scaled product, as printed",
+    title="Eqs. 11–14 count the rescaling by 1/θ twice",
     statement=statement(r"\bar W"),
     hypotheses=r"$\bar W_{i \to j}$ includes the factor $1/\theta^{i-j}$, as the supplement defines it.",
     source="Eqs. 11–14",

@@ -87,7 +87,7 @@ def lemma_a1(
 
 @claim(
     "dropout.lemma-a1.printed",
-    title="Lemma A.1 with the shape of V as printed",
+    title="Lemma A.1 gives V the transposed shape",
     statement=STATEMENT,
     hypotheses=r"$U$ is $d_2 \times r$ and $V$ is $d_1 \times r$, and $u_j$ and $v_j$ are their columns.",
     source="Lemma A.1",

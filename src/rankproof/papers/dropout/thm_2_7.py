@@ -85,8 +85,8 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
 @claim(
     "dropout.thm-2.7.step.printed",
     title="An equalized dropout optimum need not solve the convex problem",
-    statement=r"\Theta(M^*) = \Theta^{**}(M^*) \implies \min_M L + \Theta = \min_{\operatorname{rank} M \le "
-    r"r} L + \Theta^{**}",
+    statement=r"\Theta(M^*) = \Theta^{**}(M^*) \implies \min_M (L + \Theta) "
+    r"= \min_{\operatorname{rank} M \le r} (L + \Theta^{**})",
     hypotheses=r"The left side holds for every global optimum $M^*$ of the dropout problem.",
     source="The first paragraph of the proof of Theorem 2.7, in our paraphrase",
     origin="rebuilt",

@@ -118,7 +118,8 @@ def theorem_1_as_printed() -> Iterator[Any]:
     r"""Two slips of notation. $CW^\top$ is a full matrix, where $\operatorname{diag}(c \odot w)$ is meant,
     and $\lambda$ stands where Eq. 2 has $\mu$.
 
-    With both mended the term is right for frozen weights. Its $Q$ is that of Lemma 1, and needs that repair.
+    With both mended the term is right for frozen weights. This finding is about that term alone: the theorem
+    also multiplies it by Lemma 1's $Q$, which needs the repair of that lemma.
     """
 
     def printed(c: Case, *, outer: bool) -> sp.Matrix:
