@@ -100,7 +100,7 @@ def _fill(read: "Table", imputer: Any, out: Path) -> None:
         if gaps:
             frame = pd.DataFrame(read.values, read.places(), _distinct(read.columns), copy=False)
             filled = imputer.set_params(progress=show).fit_transform(frame)
-            filled = _rounded(filled, imputer.holdout_error_)
+            filled = _rounded(filled, 0.0 if imputer.exact_ else imputer.holdout_error_)
         show("writing")
         withheld = read.write_filled(out, filled)
     if gaps:
@@ -125,7 +125,7 @@ def _distinct(names: list[str]) -> list[str]:
 
 
 def _rounded(filled: Any, error: float) -> Any:
-    """Keep two digits beyond the held-out error, which is a share of each column's deviation."""
+    """Keep two digits beyond an error given as a share of each column's deviation, and ten at most."""
     import numpy as np
 
     from rankproof.numerics.completion.imputer_rows import column_moments

@@ -230,7 +230,7 @@ def _describe(
         ]
     parts.append("no header" if layout.header is None else f"header on {source.place(layout.header)}")
     parts.append(
-        f"{len(values):,} × {values.shape[1]:,} numbers from {source.place(layout.rows[0])} "
+        f"{len(values):,} by {values.shape[1]:,} numbers from {source.place(layout.rows[0])} "
         f"to {source.place(layout.rows[-1])}, of which {np.isnan(values).sum():,} missing"
     )
     if layout.labels:
