@@ -1,5 +1,6 @@
 """The ``rankproof`` command. Each command imports what it needs when it runs, so ``--help`` is instant."""
 
+import io
 import sys
 
 import typer
@@ -30,6 +31,8 @@ app.add_typer(complete, name="complete")
 
 def main() -> None:
     """Run the command line. Bad input and files that cannot be read or written exit with 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Greek must not end the run
     try:
         app(prog_name="rankproof")
     except (InputError, OSError) as error:
