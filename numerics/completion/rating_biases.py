@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from rankproof.numerics.completion.rating_data import Codes
+from .rating_data import Codes
 
 _SWEEPS = 20
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rankproof.numerics.completion.rating_data import Codes
-from rankproof.numerics.completion.rating_factors import Fit, RatingProblem, Settings
+from .rating_data import Codes
+from .rating_factors import Fit, RatingProblem, Settings
 
 # One grid serves all data. Ridges are multiples of the problem's noise edge, so they follow its size.
 RIDGES = (1 / 256, 1 / 64, 1 / 16, 1 / 8, 0.25, 0.35, 0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 8.0)
@@ -77,9 +77,8 @@ def choose_settings(data: Entries, options: Options) -> tuple[Trial | None, dict
     best = min(trials.values(), key=lambda trial: trial.error)
     if sample is not data:
         growth = np.sqrt(np.prod(data.shape, dtype=float) / np.prod(sample.shape, dtype=float))  # that of σ
-        best = Search(data, options, "tuning them on all ratings").retune(
-            best.point, float(growth * best.settings.pivot)
-        )
+        search = Search(data, options, "tuning them on all ratings")
+        best = search.retune(best.point, float(growth * best.settings.pivot))
     return best, errors
 
 
@@ -139,9 +138,8 @@ class Search:
 
     def retune(self, point: Point, pivot: float) -> Trial:
         """Tune the ridges of a model that was chosen on other data."""
-        return self._descend(
-            self._try(point, None, pivot), [_RIDGE, _PATTERN] if point[_PATTERN] else [_RIDGE]
-        )
+        axes = [_RIDGE, _PATTERN] if point[_PATTERN] else [_RIDGE]
+        return self._descend(self._try(point, None, pivot), axes)
 
     def _add(self, base: Trial, axis: int, index: int) -> Trial:
         """Switch a part of the model on, and tune it together with the ridge."""

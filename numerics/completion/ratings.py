@@ -14,9 +14,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from rankproof.numerics.completion.rating_data import Codes, encode_ids, keep_last, require_within_limits
-from rankproof.numerics.completion.rating_factors import RatingProblem, Settings
-from rankproof.numerics.completion.rating_search import Entries, Options, choose_settings
+from .rating_data import Codes, encode_ids, keep_last, require_within_limits
+from .rating_factors import RatingProblem, Settings
+from .rating_search import Entries, Options, choose_settings
 
 _LARGEST_RATING = 1e100
 
@@ -108,7 +108,7 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         self.settings_, self.validation_rmse_ = settings, errors
         self.rank_, self.converged_, self.n_iter_ = len(fit.sigma), fit.converged, len(fit.objectives)
         self.n_features_in_ = 2
-        vars(self).pop("feature_names_in_", None)
+        self.__dict__.pop("feature_names_in_", None)
         if isinstance(X, pd.DataFrame) and all(isinstance(name, str) for name in X.columns):
             self.feature_names_in_ = X.columns.to_numpy(dtype=object)
         if not fit.converged:

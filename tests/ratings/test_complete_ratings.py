@@ -50,7 +50,7 @@ def test_holdout_resolves_repeats_before_it_splits(cli):
     assert once["rankproof"] < once["biases"] < once["mean"]
     assert twice == once
     assert "repeated pairs: 1,600" in printed
-    assert "Held out 160 ratings" in printed
+    assert "Held out 160 of 1,600 ratings" in printed
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """``rankproof complete ratings``: fit a file of ratings, or load a saved model, and predict."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -33,36 +32,28 @@ def ratings(
     _check_options(file, predict, out, holdout, save)
 
     from rankproof.io.rating_models import is_model, load_model, save_model
-    from rankproof.io.ratings import read_pairs, read_ratings
     from rankproof.numerics import RatingCompleter
 
     saved = is_model(file)
     if saved and (holdout or save or not predict):
         raise InputError(f"{file} is a saved model: give it --predict and --out, and no --holdout or --save")
-    with showing_progress() as show:
-        if saved:
-            model, data = load_model(file), None
-            names = tuple(getattr(model, "feature_names_in_", ()))
-            stdout.print(
-                f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items"
-            )
-        else:
-            model = RatingCompleter(max_rank=max_rank, random_state=seed)
-            data = _without_repeats(read_ratings(file, progress=lambda share: show(f"reading, {share:.0%}")))
-            names = data.names
-        asked = None
-        if predict:  # before the fit, so that a fault in it costs no time
-            asked = read_pairs(predict, names=names, progress=lambda share: show(f"reading, {share:.0%}"))
-            stdout.print(asked.description)
-        if data and holdout:
-            _test(model, data, holdout, seed, show)
-        if data and (predict or save or not holdout):
-            _fit(model, data, show, "Fitted all")
-        if save:
-            save_model(model, save)
-            stdout.print(f"Saved the model to {save}")
-        if asked and out:
-            _predict(model, asked, out)
+    if saved:
+        model, data = load_model(file), None
+        names = tuple(getattr(model, "feature_names_in_", ()))
+        stdout.print(f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items")
+    else:
+        model, data = RatingCompleter(max_rank=max_rank, random_state=seed), _read_ratings(file)
+        names = data.names
+    asked = _read_pairs(predict, names) if predict else None  # before the fit: a fault then costs no time
+    if data and holdout:
+        _test(model, data, holdout, seed)
+    if data and (predict or save or not holdout):
+        _fit(model, data, "Fitted all")
+    if save:
+        save_model(model, save)
+        stdout.print(f"Saved the model to {save}")
+    if asked and out:
+        _predict(model, asked, out)
 
 
 def _check_options(
@@ -85,10 +76,14 @@ def _check_options(
         path.parent.mkdir(parents=True, exist_ok=True)  # fails now, rather than after the fit
 
 
-def _without_repeats(data: "RatingFile") -> "RatingFile":
+def _read_ratings(path: Path) -> "RatingFile":
     """Say what was read, and keep each pair's last rating, so that no split puts a pair on both sides."""
+    from rankproof.io.ratings import read_ratings
     from rankproof.numerics.completion.rating_data import keep_last
 
+    with showing_progress() as show:
+        show("reading ratings")
+        data = read_ratings(path, progress=lambda share: show(f"reading ratings, {share:.0%}"))
     rows = keep_last(data.users, data.items)
     stdout.print(data.description)
     stdout.print(
@@ -98,9 +93,19 @@ def _without_repeats(data: "RatingFile") -> "RatingFile":
     return data.take(rows)
 
 
-def _fit(model: "RatingCompleter", data: "RatingFile", show: Callable[[str], None], lead: str) -> None:
+def _read_pairs(path: Path, names: tuple[str, ...]) -> "PairFile":
+    from rankproof.io.ratings import read_pairs
+
+    with showing_progress() as show:
+        asked = read_pairs(path, names=names, progress=lambda share: show(f"reading pairs, {share:.0%}"))
+    stdout.print(asked.description)
+    return asked
+
+
+def _fit(model: "RatingCompleter", data: "RatingFile", lead: str) -> None:
     try:
-        model.fit(data.pairs, data.values, progress=show)
+        with showing_progress() as show:
+            model.fit(data.pairs, data.values, progress=show)
     except ValueError as error:
         raise InputError(str(error)) from error
     settings, gains = model.settings_, model.contributions_
@@ -119,9 +124,7 @@ def _fit(model: "RatingCompleter", data: "RatingFile", show: Callable[[str], Non
         stdout.print("Too few ratings to validate on, so the settings are not tuned")
 
 
-def _test(
-    model: "RatingCompleter", data: "RatingFile", share: float, seed: int, show: Callable[[str], None]
-) -> None:
+def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int) -> None:
     import numpy as np
 
     from rankproof.numerics.completion.rating_search import rmse
@@ -133,8 +136,8 @@ def _test(
             f"--holdout {share:g} of {total:,} ratings leaves none to {'fit' if size else 'test'} on"
         )
     train, test = map(data.take, np.split(np.random.default_rng(seed).permutation(total), [total - size]))
-    _fit(model, train, show, "Fitted the training part,")
-    stdout.print(f"Held out {size:,} ratings; {_fallbacks(model, test)}")
+    _fit(model, train, "Fitted the training part,")
+    stdout.print(f"Held out {size:,} of {total:,} ratings; {_fallbacks(model, test)}")
     for name, predictions in (
         ("mean", train.values.mean()),
         ("biases", model.predict_biases(test.pairs)),
