@@ -193,6 +193,7 @@ def test_published_outputs_derive_from_the_record(toy, reports, tmp_path):
     toy("--method", "=wild")
     assert toy("--publish", "--no-run")[0] == 0
     assert "4, 1 diverged, 1 cells unrun" in (reports / "README.md").read_text()
+    assert "1 cells with `depth=3 method=tame" in (reports / "README.md").read_text()
     assert store.published("toy")[0]["curve"] == [1.0, None]
 
     assert toy("--publish", "--protocol", "slow")[0] == 0

@@ -13,7 +13,7 @@ from rankproof.io.text import as_spreadsheet_text
 from rankproof.report.drawing import svg
 
 from . import provenance, store
-from .model import Experiment, Run
+from .model import Cell, Experiment, Run
 from .registry import experiments
 
 INDEX = "README.md"
@@ -97,15 +97,25 @@ def _index() -> str:
     sections = []
     for name, experiment in experiments().items():
         runs = store.published(name)
-        planned = {cell.identity for cell in experiment.grid(experiment.protocols[0])}
-        unrun = len(planned - {run.identity for run in runs})
-        counts = (("diverged", sum(not run.ok for run in runs)), ("cells unrun", unrun))
+        done = {run.identity for run in runs}
+        unrun = [cell for cell in experiment.grid(experiment.protocols[0]) if cell.identity not in done]
+        counts = (("diverged", sum(not run.ok for run in runs)), ("cells unrun", len(unrun)))
         count = ", ".join([str(len(runs)), *(f"{number} {what}" for what, number in counts if number)])
         seconds = duration(sum(run.seconds for run in runs))
         lines.append(f"| [`{name}`](#{name}) | {experiment.title} | {count} | {seconds} |")
         sections += ["", f"## {name}", "", f"**{experiment.title}.** {experiment.summary}", ""]
+        if runs and unrun:
+            sections += [_unrun(unrun), ""]
         sections += _listing(experiment, runs) if runs else ["It has not been run."]
     return "\n".join([*lines, *sections, ""])
+
+
+def _unrun(cells: Sequence[Cell]) -> str:
+    shared = [
+        pair for pair in cells[0].settings.items() if all(pair in cell.settings.items() for cell in cells)
+    ]
+    settings = " ".join(f"{name}={value}" for name, value in shared)
+    return f"**Not run:** {len(cells)} cells" + (f" with `{settings}`." if settings else ".")
 
 
 def _listing(experiment: Experiment, runs: Sequence[Run]) -> list[str]:

@@ -34,7 +34,7 @@ TABLE3 = {
     for (observed, method), row in _ROWS.items()
     for (depth, dataset), rmse in zip(product(DEPTHS, ("ml-100k", "ml-1m", "filmtrust")), row, strict=True)
 }
-_SECONDS = {"ml-100k": 28.0, "filmtrust": 20.0, "ml-1m": 200.0}  # of a penalized cell on thin factors
+_SECONDS = {"ml-100k": 28.0, "filmtrust": 20.0, "ml-1m": 200.0}  # roughly, of a thin penalized cell
 _QUICK = ((2, "lnn"), (2, "spwnn"))  # beside depth 1
 _DENSE_SLOWDOWN = 1000
 
