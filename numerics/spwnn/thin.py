@@ -119,8 +119,12 @@ class ThinProximal:
         self._previous = self.left, self.right, self._residual
         self._objective, self._run = math.inf, 0
 
-    def step(self, rate: float, penalty: Penalty, mu: float) -> None:
+    def step(self, rate: float, penalty: Penalty | None, mu: float) -> None:
         """One step on L + μR. The longest safe rate is ½, which replaces the seen entries by the data."""
+        if penalty is None:
+            raise ValueError(
+                "the proximal solver needs a penalty: without one, only the width limits the rank"
+            )
         momentum = self._run / (self._run + 3)
         old_left, old_right, old_residual = self._previous
         left = torch.hstack([(1 + momentum) * self.left, -momentum * old_left])
@@ -154,7 +158,8 @@ def penalty_gradients(left: Tensor, right: Tensor, penalty: Penalty) -> tuple[Te
 
 def thin_spectrum(left: Tensor, right: Tensor) -> Array:
     """The singular values of left·rightᵀ."""
-    return np.linalg.svd(_gram_root(left.double()).T @ _gram_root(right.double()), compute_uv=False)
+    core = _gram_root(left.double()).T @ _gram_root(right.double())
+    return np.linalg.svd(core, compute_uv=False).astype(float)
 
 
 def _gram_eigen(factor: Tensor) -> tuple[Array, Array]:

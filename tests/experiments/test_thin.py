@@ -76,5 +76,7 @@ def test_bad_input_is_named(problem):
         thin.Entries(np.array([1, 0, 1]), np.array([1, 0, 1]), np.ones(3), (2, 2))
     with pytest.raises(ValueError, match="depth=1"):
         thin.ThinNetwork(problem[1], depth=1, width=3, scale=1.0, seed=0)
+    with pytest.raises(ValueError, match="needs a penalty"):
+        thin.ThinProximal(problem[1], width=3, seed=0).step(0.5, None, 0.0)
     with pytest.raises(FloatingPointError, match="overflowed"):
         thin.penalty_gradients(torch.full((3, 2), torch.inf), torch.ones(3, 2), Nuclear())

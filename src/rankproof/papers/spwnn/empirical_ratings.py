@@ -26,7 +26,7 @@ def spwnn_leads(runs: Sequence[Run]) -> checks.Finding:
         f"within noise in {counts['within noise']} and behind in {counts['behind']}."
     )
     thin = [run for run in runs if run["protocol"] == "thin"]
-    figures = [table3.heatmap(thin or runs), table3.lead_table(runs)]
+    figures = table3.heatmap(thin or runs), table3.lead_table(runs)
     if counts["ahead"] == len(contests) >= PLACES:
         return checks.Finding(True, summary, figures)
     if any(contest.outcome == "behind" and not contest.capped for contest in contests):
@@ -61,7 +61,8 @@ def baseline_is_lower(runs: Sequence[Run], dataset: str, baseline: str) -> check
     by_share = {run["observed"]: run for run in runs if run.ok and run["dataset"] == dataset}
     if set(by_share) != set(table3.OBSERVED) or any(run["copy"] != "official" for run in by_share.values()):
         return checks.Finding(None, f"The stored runs do not cover the official {dataset} at both shares.")
-    rows, margins = [], []
+    rows: list[list[str | float]] = []
+    margins = []
     for observed, run in by_share.items():
         best = min(rmse for place, rmse in table3.TABLE3.items() if place[:2] == (dataset, observed))
         ours, error = run[baseline], run["resplit_deviation"]
