@@ -35,10 +35,14 @@ def reproduce(
     dataset: Annotated[list[str] | None, _cells(help="Rating set, such as ml-100k.", metavar="NAME")] = None,
     observed: Annotated[list[str] | None, _cells(help="Share of entries seen.", metavar="F")] = None,
     where: Annotated[list[str] | None, _cells(help="Any other setting.", metavar="KEY=VALUE")] = None,
-    seed: Annotated[list[int] | None, _cells(help="In place of the grid's seeds.", min=0)] = None,
+    seed: Annotated[
+        list[int] | None, _cells(help="In place of the grid's seeds.", min=0, metavar="N")
+    ] = None,
     protocol: Annotated[str | None, _cells(help="Such as fast, inferred or printed.", metavar="NAME")] = None,
     whole: Annotated[bool, _cells("--all", help="The whole grid, not the two-minute slice.")] = False,
-    jobs: Annotated[int | None, _running(help="Processes.", min=1, show_default="one a core")] = None,
+    jobs: Annotated[
+        int | None, _running(help="Processes; by default one a core.", min=1, metavar="N")
+    ] = None,
     scheduler: Annotated[str | None, _running(help="A Dask scheduler.", metavar="ADDRESS")] = None,
     device: Annotated[str, _running(help="A torch device, such as cuda.", metavar="D")] = "cpu",
     data_dir: Annotated[Path | None, _running(help="Your copies of the rating sets.", metavar="DIR")] = None,
@@ -96,7 +100,7 @@ def reproduce(
             raise typer.Exit(130) from None
         failed += result.failed
         _write(experiment, result, out, publish=publish, required=name != "all" and not result.failed)
-    if not (selection.whole or filters):
+    if not (selection.whole or filters) and any(cell.quick for _, cells in plans for cell in cells):
         stdout.print("That was the quick slice. Add --all for the whole grid.")
     if failed:
         stderr.print(
