@@ -19,7 +19,7 @@ rotated = strategies.cases(x=strategies.vectors(), Q=lambda c: strategies.orthog
 
 
 def run(check):
-    return check.run(Context(effort=0.5))
+    return check.run(Context(effort=0.2))
 
 
 TRUE = {

@@ -37,7 +37,7 @@ class CaseOptions(TypedDict, total=False):
 
 class CasewiseCheck(Check):
     relation = "="
-    default_examples = 200
+    default_examples = 500
     default_sides = ("left side", "right side")
     default_method: Method | None = None
 

@@ -133,7 +133,7 @@ def _on_cluster(calls: Sequence[Call], address: str) -> Iterator[Finished]:
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise InputError("--scheduler needs Dask: pip install 'rankproof[cluster]'") from error
+        raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

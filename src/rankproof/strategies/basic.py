@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from ..case import Case
 
 Size = int | tuple[int, int] | st.SearchStrategy[int]  # a number, an inclusive range, or a strategy
-DIGITS = 60
+FINE, ROUND_ZONE = 100, 30  # a real's offset is drawn from ±FINE, and is zero within ±ROUND_ZONE
 MAX_DRAWN_ENTRIES = 64  # larger arrays come whole from a seed
 GRID = 12  # exact entries are blurred in this many steps
 
@@ -43,16 +43,17 @@ def reals(low: float = -10.0, high: float = 10.0) -> st.SearchStrategy[float]:
     """Floats from `low` to `high`, both included: round ones, and ones spread over the whole interval."""
     if not (math.isfinite(low) and math.isfinite(high) and low <= high):
         raise ValueError(f"reals({low}, {high}) needs finite ends with low ≤ high")
-    # Hypothesis's floats and wide integers crowd near zero. Narrow integers spread evenly, and a coarse one
-    # with a fine one lets the search climb toward the tightest case.
-    digit = st.integers(-DIGITS, DIGITS)
-    middle, step = low / 2 + high / 2, (high / 2 - low / 2) / (DIGITS + 0.5)
-    spread = st.builds(
-        lambda i, j: min(high, max(low, middle + step * (i + j / (2 * DIGITS + 1)))), digit, digit
+    # Hypothesis's floats and wide integers crowd near zero, and narrow integers spread evenly. So a value is
+    # a round one plus an offset that is often zero. The search climbs along both toward the tightest case.
+    step = 2.0 ** math.ceil(math.log2((high / 2 - low / 2 or 1) / 50))
+
+    def value(coarse: int, fine: int) -> float:
+        offset = math.copysign(max(abs(fine) - ROUND_ZONE, 0), fine) / (2 * (FINE - ROUND_ZONE) + 1)
+        return float(min(high, max(low, (coarse + offset) * step)))
+
+    return st.builds(
+        value, st.integers(math.floor(low / step), math.ceil(high / step)), st.integers(-FINE, FINE)
     )
-    first, last = math.ceil(low * 4), math.floor(high * 4)
-    quarters = [st.integers(first, last).map(lambda i: i / 4)] if first <= last else []
-    return st.one_of(*quarters, spread, st.sampled_from([low, high]), spread.map(float)).map(float)
 
 
 def scales(low: float = 1e-6, high: float = 1e6) -> st.SearchStrategy[float]:
