@@ -111,7 +111,9 @@ def _poll(connection: Connection, job: _Job, process: Any) -> tuple[str, Any] | 
 
 def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> tuple[Connection, Any]:
     context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
-    loaded: list[str] = [name for name in ("pytest", "rankproof.cli", "torch", "cvxpy") if name in sys.modules]
+    loaded: list[str] = [
+        name for name in ("pytest", "rankproof.cli", "torch", "cvxpy") if name in sys.modules
+    ]
     loaded += [PAPERS_PRELOAD] if "rankproof.papers.dropout" in sys.modules else []
     context.set_forkserver_preload([*loaded, "rankproof.checks", *preload])
     reader, writer = context.Pipe(duplex=False)

@@ -27,8 +27,9 @@ STANDINGS = {
         Standing(
             "proved", "proved", "✓", "✅", "#17663a", "#d9efe0",
             "derived for all sizes",
-            "A symbolic derivation closes for all sizes, and every claim that it uses is proved. Whatever it "
-            "takes on trust, such as induction or a classical theorem, is listed with it.",
+            "Each step of a symbolic derivation closes for all sizes, and every claim that it uses is "
+            "proved. The links between its steps are prose, for you to read. Whatever it takes on trust, "
+            "such as induction or a classical theorem, is listed with it.",
         ),
         Standing(
             "supported", "supported", "○", "🟢", "#0f6a6e", "#e2f4f3",
