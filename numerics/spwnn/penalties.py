@@ -97,7 +97,7 @@ def singular_values(matrix: Any) -> Array:
     return _denoised(np.linalg.svd(array, compute_uv=False), array.shape)
 
 
-def _denoised(sigma: Array, shape: tuple[int, ...]) -> Array:
+def _denoised(sigma: np.ndarray, shape: tuple[int, ...]) -> Array:
     # σ^(1−p) would turn rounding of 1e-16 into 0.03 at p = 0.9.
     return np.where(sigma > sigma[0] * np.finfo(float).eps * max(shape), sigma, 0.0)
 

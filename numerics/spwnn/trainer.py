@@ -138,7 +138,9 @@ class _Best:
 
 def _objective(matrix: Array, data: Array, weight: float, penalty: Penalty | None, mu: float) -> float:
     loss = weight * float(np.nansum((matrix - data) ** 2))
-    return loss if penalty is None else loss + mu * penalty.value(np.linalg.svd(matrix, compute_uv=False))
+    return (
+        loss if penalty is None else loss + mu * penalty.value(np.linalg.svd(matrix, compute_uv=False))  # type: ignore[arg-type]
+    )
 
 
 def _pushed_mu(data: Array, penalty: Penalty | None, weight: float, push: float) -> float:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from rankproof.figures import Figure, Plot, Series
+from rankproof.numerics.spwnn.penalties import singular_values
 from rankproof.numerics.spwnn.spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, effective_rank_of
-from rankproof.numerics.spwnn.synthetic import BAND, make_problem
+from rankproof.numerics.spwnn.synthetic import make_problem
 
 from .ablations import PENALIZED, error_by_mu, mu_sweep, study, varied
 from .model import Cell, Experiment, Run
@@ -46,8 +48,9 @@ def level_set(*, panel: str, seed: int) -> dict[str, Any]:
 def grid(_protocol: str) -> Iterator[Cell]:
     for panel in PANELS:
         yield Cell(level_set, {"panel": panel}, seconds=0.1, quick=True)
-    for method in PENALIZED:
-        yield varied(method, HIGH_RANK, kind="band", size=100, record="spectrum", quick=True)
+    # The caption's "singular values from 6 to 10" may be the whole spectrum, or the part of it that is shown.
+    for kind, method in product(("band", "uv"), PENALIZED):
+        yield varied(method, HIGH_RANK, kind=kind, size=100, record="spectrum", quick=True)
     yield from (replace(one, quick=False) for one in mu_sweep())
     for depth in DEPTHS:
         yield from (
@@ -68,9 +71,7 @@ def views(runs: Sequence[Run]) -> dict[str, Figure]:
     figures: dict[str, Figure] = {
         f"1{run['panel']}": _level_set(run) for run in runs if "panel" in run.settings
     }
-    for size in (100, 400):
-        if own := [run for run in trained if run.get("size") == size]:
-            figures[f"2-{size}"] = restored_spectra(own)
+    figures |= restored_spectra(trained)
     if swept := study("mu", trained):
         figures["3a"] = error_by_mu("Figure 3a: test error by μ (depth 2, rank 20)", swept)
     if deep := [run for run in trained if run["rank"] == HIGH_RANK and not run.get("record")]:
@@ -82,20 +83,26 @@ def views(runs: Sequence[Run]) -> dict[str, Figure]:
     return {f"figures-{name}": figure for name, figure in figures.items()}
 
 
-def restored_spectra(runs: Sequence[Run]) -> Plot:
-    """Figure 2, as relative errors: on the paper's own axes most of the lines would coincide."""
-    size, rank = runs[0]["size"], runs[0]["rank"]
-    true = np.linspace(*BAND, rank)
-    series = [Series(_label(run), true.tolist(), np.abs(run["spectrum"] / true - 1).tolist()) for run in runs]
-    title = f"Figure 2: error of each restored singular value ({size} × {size}, rank {rank}, depth 2)"
-    return Plot(title, "true singular value", "relative error", series, log_y=True)
+def restored_spectra(runs: Sequence[Run]) -> dict[str, Plot]:
+    """Figure 2 for each kind of matrix, as relative errors: restored values would mostly coincide."""
+    plots = {}
+    spectra = [run for run in runs if run.ok and run.get("record") == "spectrum"]
+    for kind, size, rank in sorted({(run["kind"], run["size"], run["rank"]) for run in spectra}):
+        series = []
+        for run in (run for run in spectra if (run["kind"], run["size"]) == (kind, size)):
+            true = singular_values(make_problem(rank, size=size, kind=kind, seed=run.seed).truth)[:rank]
+            series.append(Series(_label(run), true.tolist(), np.abs(run["spectrum"] / true - 1).tolist()))
+        data = "all between 6 and 10" if kind == "band" else "those of Table 2's matrix"
+        title = f"Figure 2: restored singular values, {data} (size {size}, rank {rank})"
+        plots[f"2-{kind}-{size}"] = Plot(title, "true singular value", "relative error", series, log_y=True)
+    return plots
 
 
 def _level_set(run: Run) -> Plot:
     quadrant = np.array(run["points"])
     turns = [quadrant, quadrant[::-1] * (-1, 1), quadrant * (-1, -1), quadrant[::-1] * (1, -1)]
     a, c = np.vstack([part for turn in turns for part in (turn, [(np.nan, np.nan)])]).T
-    title = f"Figure 1{run['panel']}: a level set of the {PANELS[run['panel']][0]}, in the plane b = 0"
+    title = f"Figure 1{run['panel']}: {PANELS[run['panel']][0]}, a level set at b = 0"
     return Plot(title, "a", "c", [Series("", a.tolist(), c.tolist())])
 
 
@@ -121,11 +128,17 @@ def _curves(runs: Sequence[Run], column: int, name: str) -> Plot:
 
 
 def _embedding(run: Run) -> Plot:
+    true, restored = (np.array(run[f"{name}_rows"]) for name in ("true", "restored"))
     series = [
-        Series(f"{name} rows", *np.array(run[f"{name}_rows"]).T.tolist(), style="points")
-        for name in ("true", "restored")
+        Series("true rows", true[:, 0].tolist(), true[:, 1].tolist(), "points"),
+        Series(
+            "restored rows, moved right by 1",
+            (restored[:, 0] + 1).tolist(),
+            restored[:, 1].tolist(),
+            "points",
+        ),
     ]
-    title = f"Figure 5: t-SNE of the rows, {_label(run)} (depth 2, rank {HIGH_RANK}, RMSE {run['rmse']:.2g})"
+    title = f"Figure 5: t-SNE of the rows for {_label(run)}, at an RMSE of {run['rmse']:.2g}"
     return Plot(title, "first t-SNE axis", "second t-SNE axis", series)
 
 

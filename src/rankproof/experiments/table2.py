@@ -21,7 +21,8 @@ def cell(depth: int, method: str, rank: int, protocol: str, seed: int, *, option
     quick = seed == SEEDS[0] and protocol == "fast" and _is_quick(depth, method, rank)
     if method == "lnn" and protocol == "fast":
         protocol = "inferred"
-    settings = method_settings(depth, method) | {"rank": rank, "protocol": protocol}
+    settings = method_settings(depth, method)
+    settings |= {"rank": rank, "protocol": protocol}
     steps = {"fast": 2000 + 50 * rank + 3000 * (depth > 2), "inferred": 20_000 + 40_000 * (depth > 1)}
     seconds = steps.get(protocol, 400_000) * (0.08 * depth + 0.85 * (method != "lnn")) / 1000
     return Cell(train_cell, settings, seed, seconds=seconds, quick=quick, optional=optional)
@@ -30,7 +31,8 @@ def cell(depth: int, method: str, rank: int, protocol: str, seed: int, *, option
 def method_settings(depth: int, method: str) -> dict[str, Setting]:
     """A method's settings, with the parameter that the `tuning` experiment chose for it, if it has one."""
     parameter = choose(published("tuning")).get((depth, method))
-    return {"depth": depth, "method": method} | ({} if parameter is None else {"parameter": parameter})
+    settings: dict[str, Setting] = {"depth": depth, "method": method}
+    return settings if parameter is None else {**settings, "parameter": parameter}
 
 
 def grid(protocol: str) -> Iterator[Cell]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rankproof.figures import Figure, Table
 
-from .model import Cell, Experiment, Run
+from .model import Cell, Experiment, Run, Setting
 from .published import DEPTHS
 from .simulated import train_cell
 
@@ -23,9 +23,9 @@ def grid(protocol: str) -> Iterator[Cell]:
     for depth in DEPTHS:
         for method, candidates in CANDIDATES.items():
             for parameter in candidates:
-                settings = {"depth": depth, "method": method, "rank": RANK, "protocol": protocol}
-                chosen = {"parameter": parameter, "validate": True}
-                yield Cell(train_cell, settings | chosen, SEED, seconds=3.0 + depth, quick=True)
+                settings: dict[str, Setting] = {"depth": depth, "method": method, "rank": RANK}
+                settings |= {"protocol": protocol, "parameter": parameter, "validate": True}
+                yield Cell(train_cell, settings, SEED, seconds=3.0 + depth, quick=True)
 
 
 def views(runs: Sequence[Run]) -> dict[str, Figure]:

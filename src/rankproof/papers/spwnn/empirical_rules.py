@@ -87,7 +87,7 @@ def no_gain_from_a_penalty(runs: Sequence[Run], depth: int = 5) -> Decision:
 
 def restores_singular_values(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
     """On Figure 2's matrices, no singular value is off by 1%, and each other penalty is further off."""
-    parts = {}
+    parts: dict[Row, bool | None] = {}
     for size in sorted({run["size"] for run in runs}):
         worst = {
             method: [spectrum_error(run) for run in select(runs, size=size, method=method)]
