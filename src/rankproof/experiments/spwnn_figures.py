@@ -60,6 +60,8 @@ def grid(_protocol: str) -> Iterator[Cell]:
         yield varied(method, 30, observed=0.7, record="curves", quick=True)
     for method in ("lnn", "nuclear", "ratio", "spwnn"):
         yield varied(method, HIGH_RANK, record="embedding")
+    slow = varied("spwnn", HIGH_RANK, protocol="inferred", kind="band", size=100, record="spectrum")
+    yield replace(slow, seconds=400.0, optional=True)
     for method in PENALIZED:
         large = varied(method, 240, kind="band", size=400, record="spectrum")
         yield replace(large, seconds=150.0, optional=True)
@@ -143,7 +145,8 @@ def _embedding(run: Run) -> Plot:
 
 
 def _label(run: Run) -> str:
-    return str(run["method"]) + ("" if run["settled"] else " (cut short)")
+    slow = run["protocol"] == "inferred" and run["method"] != "lnn"
+    return f"{run['method']}{' at the paper’s rate' * slow}{' (cut short)' * (not run['settled'])}"
 
 
 EXPERIMENT = Experiment(

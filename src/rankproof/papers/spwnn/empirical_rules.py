@@ -15,6 +15,7 @@ from scipy import stats
 
 from rankproof.experiments.model import Run
 from rankproof.experiments.published import DEPTHS, RANKS
+from rankproof.experiments.simulated import MU
 from rankproof.numerics.spwnn.synthetic import BAND
 
 PENALTIES = ("schatten", "ratio", "weighted", "nuclear", "spwnn")
@@ -182,8 +183,8 @@ def tuned(runs: Sequence[Run], method: str) -> tuple[list[Run], bool]:
         min((run for run in settled if run.seed == seed), key=lambda run: run["validation_rmse"])
         for seed in sorted({run.seed for run in settled})
     ]
-    tried = sorted(run["mu"] for run in runs if run["method"] == method)
-    return chosen, any(run["mu"] in (tried[0], tried[-1]) for run in chosen)
+    tried = sorted(run.get("mu", MU) for run in runs if run["method"] == method)
+    return chosen, any(run.get("mu", MU) in (tried[0], tried[-1]) for run in chosen)
 
 
 def spectrum_error(run: Run) -> float:
