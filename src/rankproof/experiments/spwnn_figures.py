@@ -70,9 +70,7 @@ def grid(_protocol: str) -> Iterator[Cell]:
 def views(runs: Sequence[Run]) -> dict[str, Figure]:
     first_seed = min((run.seed for run in runs if "panel" not in run.settings), default=None)
     trained = [run for run in runs if run.ok and run.seed == first_seed and "panel" not in run.settings]
-    figures: dict[str, Figure] = {
-        f"1{run['panel']}": _level_set(run) for run in runs if "panel" in run.settings
-    }
+    figures: dict[str, Figure] = {f"1{run['panel']}": _level_set(run) for run in runs if run.get("points")}
     figures |= restored_spectra(trained)
     if swept := study("mu", trained):
         figures["3a"] = error_by_mu("Figure 3a: test error by μ (depth 2, rank 20)", swept)

@@ -1,0 +1,114 @@
+"""What Table 2 says about depth and penalties, decided by the rules of `empirical_rules`."""
+
+from collections.abc import Iterator
+
+from rankproof import checks, claim
+from rankproof.experiments import table2
+from rankproof.experiments.store import published
+
+from . import empirical_rules as rules
+from .empirical_evidence import (
+    RETRAINED_RANK,
+    STORED,
+    finding,
+    first_order_errors,
+    hidden_entries_stay,
+    retrain,
+    table2_runs,
+)
+
+SETTING = (
+    "Noiseless $100 \\times 100$ matrices, 90% seen, $\\mu = 10^{-5}$, under the settings that we infer."
+)
+
+
+@claim(
+    "spwnn.empirical.best-at-every-depth",
+    title="SPWNN beats the other penalties at every depth",
+    statement=r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
+    hypotheses=f"{SETTING} Depths 1, 2 and 5, ranks 5 to 60.",
+    source="Section 5.2 and Table 2",
+    expect="supported",
+    mutants={"ratio penalty": {"champion": "ratio"}},
+)
+def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
+    """Each depth and rival gets a sign test over ranks and seeds, on the same matrices and masks.
+
+    All methods share one μ, as in the paper. Without noise the error is proportional to μ times the penalty's
+    slope, so a lead here shows a gentler penalty, and a rival matches it with a smaller μ. The runs at
+    depth 5 use the fast protocol, which we have compared with the paper's rates only at depths 1 and 2.
+    """
+    yield checks.empirical(
+        lambda _: finding(
+            rules.best_at_every_depth(table2_runs(), champion),
+            "SPWNN against each penalty",
+            *table2.heatmaps(published("table2")).values(),
+        ),
+        name="Table 2",
+        scope=STORED,
+    )
+    yield checks.empirical(
+        lambda _: first_order_errors(champion),
+        name="Bias law",
+        scope="the first-order error of a converged run, on 40 × 40 matrices of ranks 2 to 20",
+        method="numeric",
+    )
+
+
+@claim(
+    "spwnn.empirical.depth-one-needs-penalty",
+    title="At depth 1, only a penalty completes the matrix",
+    statement=r"N = 1:\quad \mathrm{RMSE}(\text{SPWNN}) \ll \mathrm{RMSE}(\text{no penalty})"
+    r" \approx \mathrm{RMSE}(0)",
+    hypotheses=f"{SETTING} Ranks 5 to 60.",
+    source="Sections 4 and 5.2, Table 2",
+    expect="supported",
+    mutants={"depth 2": {"depth": 2}, "no penalty in SPWNN's place": {"method": "lnn"}},
+)
+def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator[checks.Check]:
+    """Without a penalty the error must stay above 90% of that of guessing zero, and with SPWNN fall below 1%.
+
+    One stored cell is trained again, to show that the records are what this code produces.
+    """
+    yield checks.empirical(
+        lambda _: finding(rules.depth_needs_a_penalty(table2_runs(), depth), "Error against guessing zero"),
+        name="Table 2",
+        scope=STORED,
+    )
+    yield checks.empirical(
+        lambda _: hidden_entries_stay(depth),
+        name="Hidden entries never move",
+        scope="200 steps of Adam on a 12 × 12 matrix, run now",
+        method="numeric",
+    )
+    yield checks.empirical(
+        lambda _: retrain(method),
+        name="One cell retrained",
+        scope=f"depth 1, rank {RETRAINED_RANK}, trained now; it must come within 10% of its stored run",
+    )
+
+
+@claim(
+    "spwnn.empirical.deep-needs-no-penalty",
+    title="A deep network does not gain from a penalty at high rank",
+    statement=r"N = 5:\quad \mathrm{RMSE}(\text{no penalty}) \le \mathrm{RMSE}(R) \text{ for each } R",
+    hypotheses=f"{SETTING} Ranks 50 and 60.",
+    source="Sections 4, 5.2 and 6, Table 2",
+    expect="undecided",
+)
+def deep_needs_no_penalty(depth: int = 5) -> Iterator[checks.Check]:
+    """For each penalty, the 95% interval of its error over the plain network's must exclude a gain of 1%.
+
+    The plain network is trained at the paper's rate, and the penalized ones by the fast protocol. The
+    stored runs have one seed for the plain network, which gives no interval; the heat map sets them beside
+    the paper's.
+    """
+    yield checks.empirical(
+        lambda _: finding(
+            rules.no_gain_from_a_penalty(table2_runs(), depth),
+            "Each penalty against none",
+            *table2.heatmaps([run for run in published("table2") if run["depth"] == depth]).values(),
+        ),
+        name="Table 2",
+        scope=STORED,
+    )
