@@ -36,6 +36,19 @@ def test_the_claims_on_the_kits_page_hold(cli):
     assert "1 proved, 1 supported" in printed
 
 
+def test_the_readmes_claim_holds(cli):
+    Path("mine.py").write_text(blocks("../README.md", "python")[0], encoding="utf-8")
+    assert cli("verify", "mine.py")[0] == 0
+
+
+@pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+def test_every_link_leads_to_a_file(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
 def test_the_third_paper_holds(cli):
     code, printed = cli("verify", ROOT / "examples" / "third_paper.py")
     assert code == 0, printed
