@@ -62,7 +62,7 @@ class Network:
         outer = (self.matrix - self._target).mul_(self._pull)
         sigma = None
         if penalty is not None:
-            left, values, right = torch.linalg.svd(self.matrix, full_matrices=False)
+            left, values, right = _svd(self.matrix)
             sigma = values.cpu().numpy().astype(float)
             slopes = torch.from_numpy(mu * penalty.slopes(sigma)).to(values)
             outer.addmm_(left.mul_(slopes), right)
@@ -89,3 +89,11 @@ class Network:
         unbias = math.sqrt(1 - self._beta_square**self.steps)
         spread = torch.sqrt(self._square, out=self._gradient).add_(EPSILON * unbias)
         self._weights.addcdiv_(self._mean, spread, value=-rate * unbias / (1 - BETA_MEAN**self.steps))
+
+
+def _svd(matrix: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    """In single precision LAPACK can, rarely, fail to converge on clustered singular values."""
+    try:
+        return tuple(torch.linalg.svd(matrix, full_matrices=False))
+    except torch.linalg.LinAlgError:
+        return tuple(part.to(matrix.dtype) for part in torch.linalg.svd(matrix.double(), full_matrices=False))

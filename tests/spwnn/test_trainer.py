@@ -82,6 +82,19 @@ def test_a_run_out_of_steps_says_so_and_still_ends_at_its_own_mu():
     assert (step, used[0], used[-1]) == (1000, 1e-3, 1e-9)
 
 
+def test_an_svd_that_fails_in_single_precision_is_repeated_in_double(monkeypatch):
+    options = {"depth": 2, "penalty": Nuclear(), "mu": 0.01, "schedule": Schedule(0.01, steps=10)}
+    expected, svd = train(PROBLEM.observed, **options).matrix, torch.linalg.svd
+
+    def failing(matrix, **keywords):
+        if matrix.dtype == torch.float32:
+            raise torch.linalg.LinAlgError("failed to converge")
+        return svd(matrix, **keywords)
+
+    monkeypatch.setattr(torch.linalg, "svd", failing)
+    np.testing.assert_allclose(train(PROBLEM.observed, **options).matrix, expected, atol=1e-4)
+
+
 def test_the_threshold_is_capped():
     threshold = 1.0
     for _ in range(2000):
