@@ -99,9 +99,9 @@ def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator
 def deep_needs_no_penalty(depth: int = 5) -> Iterator[checks.Check]:
     """For each penalty, the 95% interval of its error over the plain network's must exclude a gain of 1%.
 
-    The plain network is trained at the paper's rate, and the penalized ones by the fast protocol. The
-    stored runs have one seed for the plain network, which gives no interval; the heat map sets them beside
-    the paper's.
+    The plain network is trained at the paper's rate, and the penalized ones by the fast protocol. In
+    our runs SPWNN and the ratio penalty do gain. That does not count against the paper: the fast protocol is
+    not checked at this depth, and our plain networks stop while their error is still falling slowly.
     """
     yield checks.empirical(
         lambda _: finding(
