@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -91,7 +91,7 @@ def figure_from(stored: dict[str, Any]) -> Figure:
         return [math.nan if item is None else item for item in part] if isinstance(part, list) else part
 
     series = [Series(**{key: with_gaps(part) for key, part in one.items()}) for one in stored["series"]]
-    return Plot(**(stored | {"series": series}))
+    return replace(Plot(**stored), series=series)
 
 
 def read_results(path: Path) -> Results:
@@ -102,7 +102,7 @@ def read_results(path: Path) -> Results:
                 f"{path} has format {version!r}, and this release reads {FORMAT}. Upgrade rankproof"
             )
         claims = [_claim_from(claim) for claim in stored["claims"]]
-        return Results(**(_known(Results, stored) | {"claims": claims}))
+        return replace(Results(**_known(Results, stored)), claims=claims)
     except InputError:
         raise
     except (AttributeError, KeyError, TypeError, ValueError) as error:
