@@ -43,6 +43,8 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
             rules.best_at_every_depth(table2_runs(), champion),
             "SPWNN against each penalty",
             *table2.heatmaps(published("table2")).values(),
+            says="At the paper's shared μ, SPWNN wins",
+            among="pairings of a depth and a rival penalty",
         ),
         name="Table 2",
         scope=STORED,
@@ -71,7 +73,12 @@ def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator
     One stored cell is trained again, to show that the records are what this code produces.
     """
     yield checks.empirical(
-        lambda _: finding(rules.depth_needs_a_penalty(table2_runs(), depth), "Error against guessing zero"),
+        lambda _: finding(
+            rules.depth_needs_a_penalty(table2_runs(), depth),
+            "Error against guessing zero",
+            says="SPWNN completes the matrix and the plain network does not",
+            among="ranks",
+        ),
         name="Table 2",
         scope=STORED,
     )
@@ -108,6 +115,8 @@ def deep_needs_no_penalty(depth: int = 5) -> Iterator[checks.Check]:
             rules.no_gain_from_a_penalty(table2_runs(), depth),
             "Each penalty against none",
             *table2.heatmaps([run for run in published("table2") if run["depth"] == depth]).values(),
+            says="The plain network does at least as well",
+            among="comparisons with a penalty",
         ),
         name="Table 2",
         scope=STORED,

@@ -30,14 +30,19 @@ def table2_runs() -> list[Run]:
     return [run for run in runs.values() if run["protocol"] != "printed"]
 
 
-def finding(decision: Decision, title: str, *figures: Figure) -> checks.Finding:
-    """A rule's decision, with a count and a table of its parts."""
+def finding(decision: Decision, title: str, *figures: Figure, says: str, among: str) -> checks.Finding:
+    """A rule's decision, with a table of its parts. The summary counts those `among` which it `says` so."""
     counts = Counter(row[-1] for row in decision.rows)
-    summary = ", ".join(f"{counts[word]} {word}" for word in WORDS.values() if counts[word])
+    others = {
+        "the runs rule that out in": counts[WORDS[False]],
+        "the runs cannot decide": counts[WORDS[None]],
+    }
+    summary = f"{says} in {counts[WORDS[True]]} of {len(decision.rows)} {among}"
+    summary += "".join(f"; {words} {count}" for words, count in others.items() if count)
     rows = [[float(f"{x:.4g}") if isinstance(x, float) else x for x in row] for row in decision.rows]
     return checks.Finding(
         decision.holds,
-        f"Of the rule's {len(rows)} parts: {summary}." if rows else "No settled run bears on the statement.",
+        f"{summary}." if rows else "No run that bears on it has settled, and one cut short decides nothing.",
         [Table(title, decision.header, rows), *figures] if rows else figures,
     )
 

@@ -33,7 +33,13 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
         decision = rules.restores_singular_values(
             [run for run in runs if run.get("kind") == "band"], champion
         )
-        return finding(decision, "The worst singular value", *restored_spectra(runs).values())
+        return finding(
+            decision,
+            "The worst singular value",
+            *restored_spectra(runs).values(),
+            says="SPWNN is precise, or nearer than its rival,",
+            among="comparisons",
+        )
 
     yield checks.empirical(stored, name="Figure 2", scope=STORED)
     yield checks.empirical(
@@ -63,7 +69,13 @@ def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
     def stored(_: object) -> checks.Finding:
         runs = study("noise", published("ablations"))
         plot = error_by_mu("Test error under noise, by μ", runs)
-        return finding(rules.more_robust_to_noise(runs, champion), "SPWNN against each penalty", plot)
+        return finding(
+            rules.more_robust_to_noise(runs, champion),
+            "SPWNN against each penalty",
+            plot,
+            says="SPWNN leads by more than 1%",
+            among="comparisons with a rival penalty",
+        )
 
     yield checks.empirical(stored, name="Noisy data", scope=STORED)
 
@@ -86,7 +98,10 @@ def pacing_contributes() -> Iterator[checks.Check]:
     """
     yield checks.empirical(
         lambda _: finding(
-            rules.pacing_contributes(study("pacing", published("ablations"))), "With pacing over without"
+            rules.pacing_contributes(study("pacing", published("ablations"))),
+            "With pacing over without",
+            says="Pacing gains more than 1%",
+            among="settings",
         ),
         name="Pacing on and off",
         scope=STORED,

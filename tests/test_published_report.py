@@ -1,0 +1,64 @@
+"""The committed report is current, stands up to recheck, and meets the bar for our own claims."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from rankproof.engine.loading import load
+from rankproof.results import read_results
+
+PATH = Path(__file__).parents[1] / "reports" / "results.json"
+
+
+@pytest.fixture(scope="module")
+def claims():
+    return {claim.id: claim for claim in read_results(PATH).claims}
+
+
+def test_it_lists_the_claims_as_they_are_declared(claims):
+    def placeless(about):
+        return replace(about, file="", line=0)
+
+    assert [placeless(c.about) for c in claims.values()] == [placeless(c.about) for c in load(None)]
+    assert all(claim.as_expected for claim in claims.values())
+
+
+def test_it_reads_back_whole():
+    assert read_results(PATH).to_json() == PATH.read_text(encoding="utf-8")
+
+
+def test_recheck_confirms_it(cli):
+    code, printed = cli("recheck", PATH)
+    assert code == 0, printed
+
+
+def test_what_holds_has_two_methods_and_a_mutant_for_every_check(claims):
+    for claim in claims.values():
+        if claim.verdict in ("proved", "supported"):
+            assert claim.about.expected == claim.verdict, claim.id
+            assert len({evidence.method for evidence in claim.evidence}) >= 2, claim.id
+            assert all(evidence.rejects for evidence in claim.evidence), claim.id
+
+
+def test_every_proof_is_held_against_the_numerical_code(claims):
+    for claim in claims.values():
+        if claim.verdict == "proved":
+            assert any("matches the numerical code" in evidence.detail for evidence in claim.evidence), (
+                claim.id
+            )
+
+
+def test_what_fails_has_a_kind_a_counterexample_and_a_repair_that_holds(claims):
+    for claim in claims.values():
+        if claim.verdict == "refuted":
+            assert claim.about.kind, claim.id
+            assert any(e.outcome == "violated" and e.witnesses for e in claim.evidence), claim.id
+            assert claims[claim.about.repair].verdict in ("proved", "supported"), claim.id
+
+
+@pytest.mark.parametrize(
+    "id", ["dropout.lemma-a1", "dropout.recursion", "dropout.prop-2.1", "dropout.lemma-a3", "spwnn.thm-2"]
+)
+def test_the_foundations_are_proved(claims, id):
+    assert claims[id].verdict == "proved"
