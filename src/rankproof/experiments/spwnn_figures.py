@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof.figures import Figure, Plot, Series
+from rankproof.figures import Figure, Plot, Series, Table
 from rankproof.numerics.spwnn.penalties import singular_values
 from rankproof.numerics.spwnn.spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, effective_rank_of
 from rankproof.numerics.spwnn.synthetic import make_problem
@@ -80,6 +80,8 @@ def views(runs: Sequence[Run]) -> dict[str, Figure]:
         figures["4-error"] = _curves(curves, 1, "test RMSE")
         figures["4-rank"] = _curves(curves, 2, "effective rank")
     figures |= {f"5-{run['method']}": _embedding(run) for run in trained if run.get("record") == "embedding"}
+    if diverged := [(run.cell().label, run.note) for run in runs if not run.ok]:
+        figures["diverged"] = Table("Runs that diverged, and so are in no figure", ("cell", "why"), diverged)
     return {f"figures-{name}": figure for name, figure in figures.items()}
 
 
