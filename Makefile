@@ -18,7 +18,7 @@ lint: $(READY)
 # mypy and import-linter cannot follow setuptools' package-dir mapping, so they read a tree of links.
 typecheck: $(READY)
 	rm -rf .typecheck && mkdir -p .typecheck/rankproof
-	ln -s "$(CURDIR)"/src/rankproof/[a-z]* "$(CURDIR)"/src/rankproof/__*.py \
+	ln -s "$(CURDIR)"/src/rankproof/[a-z]* "$(CURDIR)"/src/rankproof/__*.py "$(CURDIR)"/src/rankproof/_[a-z]* \
 		"$(CURDIR)"/theory "$(CURDIR)"/numerics .typecheck/rankproof/
 	MYPYPATH=.typecheck $(BIN)/mypy -p rankproof
 	PYTHONPATH=.typecheck $(BIN)/lint-imports --no-cache

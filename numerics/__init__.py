@@ -8,8 +8,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .completion.imputer import LowRankImputer
-    from .completion.ratings import RatingCompleter
+    from rankproof.numerics.completion.ratings.completer import RatingCompleter
+    from rankproof.numerics.completion.tables.imputer import LowRankImputer
+
     from .dropout.envelope import envelope_optimum
     from .dropout.equalized import equalization_gap, equalized_network
     from .dropout.expected_loss import expected_dropout_loss
@@ -18,8 +19,8 @@ if TYPE_CHECKING:
     from .spwnn.penalties import spwnn_penalty
 
 _HOMES = {
-    "LowRankImputer": ".completion.imputer",
-    "RatingCompleter": ".completion.ratings",
+    "LowRankImputer": ".completion.tables.imputer",
+    "RatingCompleter": ".completion.ratings.completer",
     "dropout_regularizer": ".dropout.regularizer",
     "effective_regularization": ".dropout.regularizer",
     "envelope_optimum": ".dropout.envelope",

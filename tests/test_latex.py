@@ -2,7 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from rankproof.latex import BadLatex, split_math, to_breakable_mathml, to_mathml
+from rankproof.typeset.latex import BadLatex, split_math, to_breakable_mathml, to_mathml
 
 
 def tree(formula, **options):

@@ -6,12 +6,17 @@ Each name is imported on first use: the command line and the pytest plugin start
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from . import _compat
+
 if TYPE_CHECKING:
-    from . import checks, figures, numerics, strategies, theory
+    from rankproof import checks, figures, numerics, strategies, theory
+
     from .claims import claim
 
 __version__ = "0.1.0"
 __all__ = ["checks", "claim", "figures", "numerics", "strategies", "theory"]
+
+_compat.install()
 
 
 def __getattr__(name: str) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from .figures import Figure
+from rankproof.figures import Figure
 
 
 class Method(StrEnum):

@@ -6,10 +6,11 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from rankproof.figures import Figure, Heatmap, Plot, Series, Table
+
 from .claims import HOLDS, Statement, Verdict
 from .errors import InputError
 from .evidence import Evidence, Method, Outcome, ProofStep, Witness
-from .figures import Figure, Heatmap, Plot, Series, Table
 
 FORMAT = 1
 

@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
 
 from rankproof.numerics import LowRankImputer
-from rankproof.numerics.completion.imputer import PENALTIES, UndeterminedWarning
+from rankproof.numerics.completion.tables.imputer import PENALTIES, UndeterminedWarning
 
 pytestmark = pytest.mark.filterwarnings("error")
 nan = np.nan

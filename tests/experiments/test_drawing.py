@@ -7,7 +7,7 @@ import matplotlib
 import pytest
 
 from rankproof.figures import Heatmap, Plot, Series
-from rankproof.report.drawing import png, svg
+from rankproof.figures.drawing import png, svg
 
 HOSTILE = r'$\frac{a$ <b> & "評価"'
 

@@ -12,7 +12,7 @@ from rankproof.experiments.published import TABLE2
 from rankproof.experiments.simulated import VARIANTS, train_cell
 from rankproof.experiments.store import published
 from rankproof.numerics.spwnn.synthetic import Problem
-from rankproof.papers.spwnn.empirical_rules import paired, select
+from rankproof.papers.spwnn.empirical.rules import paired, select
 
 EXPERIMENTS = [module.EXPERIMENT for module in (table2, tuning, protocols, ablations, spwnn_figures)]
 each_experiment = pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda experiment: experiment.name)

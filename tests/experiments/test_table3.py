@@ -12,8 +12,8 @@ from rankproof.experiments import rating_splits, rating_training, scheduling, ta
 from rankproof.experiments.model import Run
 from rankproof.experiments.published import METHODS
 from rankproof.experiments.store import published
-from rankproof.io.ratings import read_ratings
-from rankproof.papers.spwnn import empirical_ratings
+from rankproof.io.ratings.files import read_ratings
+from rankproof.papers.spwnn.empirical import ratings as empirical_ratings
 
 
 def made_up_rows():

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from rankproof.errors import InputError
-from rankproof.io.tables import Options, read_table
-from rankproof.numerics.completion import imputer_input
+from rankproof.io.tables.files import Options, read_table
+from rankproof.numerics.completion.tables import input as imputer_input
 
 nan = np.nan
 VALUES = [[1200.5, nan, 7], [-3, 4.25, nan], [9, 8, 2.5]]

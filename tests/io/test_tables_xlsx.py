@@ -8,8 +8,8 @@ from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
 
 from rankproof.errors import InputError
-from rankproof.io.tables import Options, read_table
-from rankproof.io.tables_xlsx import _spliced
+from rankproof.io.tables.files import Options, read_table
+from rankproof.io.tables.xlsx import _spliced
 
 nan = np.nan
 

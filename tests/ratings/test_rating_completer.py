@@ -13,10 +13,11 @@ from sklearn.exceptions import ConvergenceWarning, NotFittedError
 from sklearn.model_selection import cross_val_score
 
 from rankproof.io.datasets import locate
-from rankproof.io.ratings import read_ratings
+from rankproof.io.ratings.files import read_ratings
 from rankproof.numerics import RatingCompleter
-from rankproof.numerics.completion import rating_data, rating_search
-from rankproof.numerics.completion.rating_search import rmse
+from rankproof.numerics.completion.ratings import data as rating_data
+from rankproof.numerics.completion.ratings import search as rating_search
+from rankproof.numerics.completion.ratings.search import rmse
 
 PLAIN = {"spectral_weights": False, "pattern": False}
 

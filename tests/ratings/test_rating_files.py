@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from rankproof.errors import InputError
-from rankproof.io.rating_models import load_model, save_model
-from rankproof.io.ratings import read_pairs, read_ratings
-from rankproof.numerics.completion import rating_data
+from rankproof.io.ratings.files import read_pairs, read_ratings
+from rankproof.io.ratings.models import load_model, save_model
+from rankproof.numerics.completion.ratings import data as rating_data
 
 ROWS = [("30", "97", "1.5"), ("30", "5", "4"), ("8", "97", "0"), ("30", "97", "-2")]
 

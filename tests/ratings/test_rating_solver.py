@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from rankproof.numerics.completion.rating_biases import fit_biases
-from rankproof.numerics.completion.rating_data import keep_last
-from rankproof.numerics.completion.rating_factors import RatingProblem, Settings
-from rankproof.numerics.completion.rating_rows import RowRegressions
+from rankproof.numerics.completion.ratings.biases import fit_biases
+from rankproof.numerics.completion.ratings.data import keep_last
+from rankproof.numerics.completion.ratings.factors import RatingProblem, Settings
+from rankproof.numerics.completion.ratings.rows import RowRegressions
 from rankproof.numerics.spwnn.penalties import spwnn_penalty
 
 

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from rankproof.numerics.completion import rating_data, ratings
+from rankproof.numerics.completion.ratings import completer as ratings
+from rankproof.numerics.completion.ratings import data as rating_data
 
 MANUAL = Path(__file__).parents[2] / "docs" / "ratings.md"
 

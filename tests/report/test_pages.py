@@ -12,10 +12,10 @@ from markdown_it import MarkdownIt
 from rankproof.evidence import Evidence, Method, Outcome, ProofStep
 from rankproof.figures import Plot, Series
 from rankproof.report import render
-from rankproof.report.html_text import value
-from rankproof.report.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
-from rankproof.report.values import matrices, refined
 from rankproof.results import Results
+from rankproof.typeset.html_text import value
+from rankproof.typeset.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
+from rankproof.typeset.values import matrices, refined
 
 PAGES = ["index.html", "README.md"]
 

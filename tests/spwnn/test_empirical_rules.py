@@ -8,7 +8,7 @@ import pytest
 
 from rankproof.experiments.model import Run
 from rankproof.experiments.published import DEPTHS, METHODS, RANKS
-from rankproof.papers.spwnn import empirical_rules as rules
+from rankproof.papers.spwnn.empirical import rules
 
 
 def run(rmse, seed=1, *, settled=True, **settings):

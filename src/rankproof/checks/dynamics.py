@@ -7,8 +7,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from rankproof.figures import Plot, Series
+
 from ..evidence import Evidence, Method, Outcome
-from ..figures import Plot, Series
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison

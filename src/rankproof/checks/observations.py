@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from rankproof.figures import Figure
+
 from ..evidence import Evidence, Method, Outcome
-from ..figures import Figure
 from .base import Check, CheckError, Context, Located
 
 

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from rankproof.figures import Plot, Series
+
 from ..case import Case
 from ..evidence import Evidence, Method, Outcome, Witness
-from ..figures import Plot, Series
 from .base import Check, CheckError, Context
 from .casewise import confirm, stored_case, witness_of
 from .rounding import ULPS

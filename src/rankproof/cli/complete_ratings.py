@@ -11,7 +11,7 @@ from .common import stdout
 from .completing import refuse_overwrite, showing_progress
 
 if TYPE_CHECKING:
-    from rankproof.io.ratings import PairFile, RatingFile
+    from rankproof.io.ratings.files import PairFile, RatingFile
     from rankproof.numerics import RatingCompleter
 
 
@@ -31,7 +31,7 @@ def ratings(
     """Predict ratings. The settings are chosen on a validation part of the file."""
     _check_options(file, predict, out, holdout, save)
 
-    from rankproof.io.rating_models import is_model, load_model, save_model
+    from rankproof.io.ratings.models import is_model, load_model, save_model
     from rankproof.numerics import RatingCompleter
 
     saved = is_model(file)
@@ -78,8 +78,8 @@ def _check_options(
 
 def _read_ratings(path: Path) -> "RatingFile":
     """Say what was read, and keep each pair's last rating, so that no split puts a pair on both sides."""
-    from rankproof.io.ratings import read_ratings
-    from rankproof.numerics.completion.rating_data import keep_last
+    from rankproof.io.ratings.files import read_ratings
+    from rankproof.numerics.completion.ratings.data import keep_last
 
     with showing_progress() as show:
         show("reading ratings")
@@ -94,7 +94,7 @@ def _read_ratings(path: Path) -> "RatingFile":
 
 
 def _read_pairs(path: Path, names: tuple[str, ...]) -> "PairFile":
-    from rankproof.io.ratings import read_pairs
+    from rankproof.io.ratings.files import read_pairs
 
     with showing_progress() as show:
         asked = read_pairs(path, names=names, progress=lambda share: show(f"reading pairs, {share:.0%}"))
@@ -127,7 +127,7 @@ def _fit(model: "RatingCompleter", data: "RatingFile", lead: str) -> None:
 def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int) -> None:
     import numpy as np
 
-    from rankproof.numerics.completion.rating_search import rmse
+    from rankproof.numerics.completion.ratings.search import rmse
 
     total = len(data.values)
     size = round(share * total)
@@ -147,7 +147,7 @@ def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int)
 
 
 def _predict(model: "RatingCompleter", asked: "PairFile", out: Path) -> None:
-    from rankproof.io.ratings import write_predictions
+    from rankproof.io.ratings.files import write_predictions
 
     write_predictions(out, asked, model.predict(asked.pairs))
     stdout.print(f"Wrote {len(asked.users):,} predictions to {out}; {_fallbacks(model, asked)}")

@@ -11,7 +11,7 @@ from .common import stderr, stdout
 from .completing import refuse_overwrite, showing_progress
 
 if TYPE_CHECKING:
-    from rankproof.io.tables import Table
+    from rankproof.io.tables.files import Table
 
 _READING = "Reading the file"
 
@@ -51,8 +51,8 @@ def table(
     if out is not None:
         refuse_overwrite(out, file)
 
-    from rankproof.io.tables import WORKBOOK_SUFFIXES, Options, read_table
-    from rankproof.numerics.completion.imputer import PENALTIES, LowRankImputer
+    from rankproof.io.tables.files import WORKBOOK_SUFFIXES, Options, read_table
+    from rankproof.numerics.completion.tables.imputer import PENALTIES, LowRankImputer
 
     if penalty not in PENALTIES:
         raise InputError(f"--penalty {penalty} is not one of {', '.join(PENALTIES)}")
@@ -78,7 +78,7 @@ def table(
 
 
 def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
-    from rankproof.numerics.completion.imputer_holdout import holdout_errors
+    from rankproof.numerics.completion.tables.holdout import holdout_errors
 
     with showing_progress() as show:
         imputer.set_params(progress=lambda message: show(f"holdout: {message}"))
@@ -128,7 +128,7 @@ def _rounded(filled: Any, error: float) -> Any:
     """Keep two digits beyond an error given as a share of each column's deviation, and ten at most."""
     import numpy as np
 
-    from rankproof.numerics.completion.imputer_rows import column_moments
+    from rankproof.numerics.completion.tables.rows import column_moments
 
     for column, deviation in zip(filled.T, column_moments(filled)[1], strict=True):
         if deviation > 0:

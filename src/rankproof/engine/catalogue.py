@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from rankproof.typeset.latex import BadLatex, split_math, to_mathml
+
 from ..claims import Statement
 from ..errors import InputError
-from ..latex import BadLatex, split_math, to_mathml
 from ..papers import PAPERS
 from .loading import load, shown
 from .workers import PAPERS_PRELOAD, Interrupted, Watch, run_jobs

@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from rankproof.figures import Figure
+
 from ..checks.base import Check, Context
 from ..checks.observations import Illustration
 from ..checks.storage import show
 from ..claims import Claim
 from ..evidence import Evidence, Method, Outcome
-from ..figures import Figure
 from ..results import ClaimResult, MutantResult, figure_from, plain
 from .catalogue import IMPORT_SECONDS, Entry
 from .loading import describe, load, shown

@@ -19,7 +19,7 @@ def load(file: str | None) -> list[Claim]:
     """The claims that a file declares, or with None those of the two papers."""
     if file is None:
         packages = [importlib.import_module(f"rankproof.papers.{paper}") for paper in PAPERS]
-        names = [info.name for p in packages for info in pkgutil.iter_modules(p.__path__, f"{p.__name__}.")]
+        names = [info.name for p in packages for info in pkgutil.walk_packages(p.__path__, f"{p.__name__}.")]
         return [claim for name in names for claim in vars(importlib.import_module(name)).get(REGISTRY, [])]
     path = Path(file).resolve()
     # A name of its own, so that a file called random.py hides nothing. It does not depend on the folder.

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from rankproof.errors import InputError
 from rankproof.figures import Table
+from rankproof.figures.drawing import svg
 from rankproof.io.outputs import require_writable, write_outputs
 from rankproof.io.text import as_spreadsheet_text
-from rankproof.report.drawing import svg
 
 from . import provenance, store
 from .model import Cell, Experiment, Run

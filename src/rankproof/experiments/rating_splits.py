@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from rankproof.errors import InputError
 from rankproof.io.datasets import DATASETS, digest, locate
-from rankproof.io.ratings import RatingFile, read_ratings
-from rankproof.numerics.completion.rating_biases import fit_biases
-from rankproof.numerics.completion.rating_data import Codes, keep_last
+from rankproof.io.ratings.files import RatingFile, read_ratings
+from rankproof.numerics.completion.ratings.biases import fit_biases
+from rankproof.numerics.completion.ratings.data import Codes, keep_last
 
 VALIDATION_SHARE = 0.05  # of the observed ratings
 BLOCKS = 20

@@ -8,7 +8,7 @@ from typing import Any
 
 import jinja2
 
-from rankproof.report.drawing import svg
+from rankproof.figures.drawing import svg
 
 from .findings import ASSUMPTION, caveats, headlines, sections
 from .inspection import Inspection

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from rankproof.errors import InputError
-from rankproof.io.tables import Options, read_table
+from rankproof.io.tables.files import Options, read_table
 
 
 def read_array(path: Path, *, rows: int | None = None) -> tuple[np.ndarray, str]:

@@ -8,13 +8,15 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from rankproof.figures import Figure, Table
+from rankproof.report import vocabulary
+from rankproof.typeset import html_text, values
+from rankproof.typeset.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
+
 from ..evidence import Evidence
-from ..figures import Figure, Table
 from ..results import ClaimResult, Results
-from . import html_text, values, vocabulary
 from .findings import Findings, conclusions, reason
 from .graph import dependency_graph
-from .markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,7 @@ def _exhibits(claim: ClaimResult) -> list[Exhibit]:
 def _exhibit(figure: Figure, check: str, path: str) -> Exhibit:
     if isinstance(figure, Table):
         return Exhibit(figure, check)
-    from .drawing import svg  # matplotlib is slow to load, and many reports have no plot
+    from rankproof.figures.drawing import svg
 
     try:
         return Exhibit(figure, check, path, svg(figure, titled=False))

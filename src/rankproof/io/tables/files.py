@@ -7,12 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from rankproof.errors import InputError
-from rankproof.numerics.completion.imputer_input import check_size
-
-from .tables_csv import SEPARATORS, CsvFile, defused
-from .tables_layout import Layout, find_layout
-from .tables_numbers import MISSING, Kind, Value, decimal_evidence, read_row, write_like
-from .tables_xlsx import Sheet, sheets
+from rankproof.io.tables.csv import SEPARATORS, CsvFile, defused
+from rankproof.io.tables.layout import Layout, find_layout
+from rankproof.io.tables.numbers import MISSING, Kind, Value, decimal_evidence, read_row, write_like
+from rankproof.io.tables.xlsx import Sheet, sheets
+from rankproof.numerics.completion.tables.input import check_size
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 _SAMPLE_CELLS = 50_000

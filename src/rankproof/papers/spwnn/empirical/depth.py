@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from rankproof import checks, claim
 from rankproof.experiments import table2
 from rankproof.experiments.store import published
-
-from . import empirical_rules as rules
-from .empirical_evidence import (
+from rankproof.papers.spwnn.empirical import rules
+from rankproof.papers.spwnn.empirical.evidence import (
     RETRAINED_RANK,
     STORED,
     finding,

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
-from . import mathml
+from rankproof.typeset import mathml
 
 # A dollar before a digit closes nothing, so that "$5 or $6" stays text.
 _MATH = re.compile(r"(?<!\\)\$\$?((?:\\.|[^$\\])+)\$\$?(?!\d)", re.DOTALL)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .tables_numbers import Kind, Value
+from rankproof.io.tables.numbers import Kind, Value
 
 _MOST_TITLE_ROWS = 100
 _IDENTIFIER = re.compile(

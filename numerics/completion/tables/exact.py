@@ -6,13 +6,12 @@ from functools import partial
 
 import numpy as np
 
+from rankproof.numerics.completion.tables.rows import Model, RowPenalty, column_moments
 from rankproof.numerics.spwnn.gaps import undetermined_entries
 from rankproof.numerics.spwnn.irls import solve_irls
 from rankproof.numerics.spwnn.leading import leading_triplets
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask, Solution, Status
-
-from .imputer_rows import Model, RowPenalty, column_moments
 
 _EXACT = 1e-3  # nine in ten held-out entries must come back within this many standard deviations
 _FULL_PRECISION = 1e-13

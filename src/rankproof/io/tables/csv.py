@@ -11,10 +11,9 @@ from itertools import islice
 from pathlib import Path
 
 from rankproof.errors import InputError
-
-from .atomic import replacing
-from .tables_numbers import Value, parse_number
-from .text import as_spreadsheet_text, read_text
+from rankproof.io.atomic import replacing
+from rankproof.io.tables.numbers import Value, parse_number
+from rankproof.io.text import as_spreadsheet_text, read_text
 
 SEPARATORS = {
     "\t": "tabs",

@@ -7,11 +7,10 @@ from typing import Self
 
 import numpy as np
 
+from rankproof.numerics.completion.tables.rows import Model, RowPenalty, column_moments
+from rankproof.numerics.completion.tables.smoothed import SMALLEST_LEVEL, PenaltyAt, SmoothedFit
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
-
-from .imputer_rows import Model, RowPenalty, column_moments
-from .imputer_smoothed import SMALLEST_LEVEL, PenaltyAt, SmoothedFit
 
 _SHRINK = 0.6  # from one level to the next
 _TRIAL_STEPS = 8

@@ -17,10 +17,9 @@ from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
 from rankproof.errors import InputError
-
-from .atomic import replacing
-from .tables_numbers import Value
-from .text import MAX_BYTES
+from rankproof.io.atomic import replacing
+from rankproof.io.tables.numbers import Value
+from rankproof.io.text import MAX_BYTES
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
 _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)

@@ -15,11 +15,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rankproof.errors import InputError
-from rankproof.numerics.completion.rating_data import Codes, encode_ids, require_within_limits
-
-from .atomic import replacing
-from .rating_layout import Layout, Row, Rows, find_layout, is_blank, is_number
-from .text import as_spreadsheet_text, read_text
+from rankproof.io.atomic import replacing
+from rankproof.io.ratings.layout import Layout, Row, Rows, find_layout, is_blank, is_number
+from rankproof.io.text import as_spreadsheet_text, read_text
+from rankproof.numerics.completion.ratings.data import Codes, encode_ids, require_within_limits
 
 Progress = Callable[[float], None]
 

@@ -5,11 +5,10 @@ import warnings
 import numpy as np
 from sklearn.base import clone
 
+from rankproof.numerics.completion.ratings.biases import fit_biases
+from rankproof.numerics.completion.tables.imputer import LowRankImputer
+from rankproof.numerics.completion.tables.rows import column_moments
 from rankproof.numerics.spwnn.pacing import Array
-
-from .imputer import LowRankImputer
-from .imputer_rows import column_moments
-from .rating_biases import fit_biases
 
 
 def holdout_errors(

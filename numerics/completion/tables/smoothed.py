@@ -12,11 +12,10 @@ from typing import Self
 
 import numpy as np
 
+from rankproof.numerics.completion.tables.rows import RowPenalty
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
 from rankproof.numerics.spwnn.spectrum import Penalty
-
-from .imputer_rows import RowPenalty
 
 PenaltyAt = Callable[[float], Penalty]  # from the smallest smoothed singular value
 

@@ -16,11 +16,10 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from rankproof.errors import InputError
-from rankproof.numerics.completion.rating_biases import Biases
-from rankproof.numerics.completion.rating_factors import Predictor, Settings
-from rankproof.numerics.completion.ratings import RatingCompleter
-
-from .atomic import replacing
+from rankproof.io.atomic import replacing
+from rankproof.numerics.completion.ratings.biases import Biases
+from rankproof.numerics.completion.ratings.completer import RatingCompleter
+from rankproof.numerics.completion.ratings.factors import Predictor, Settings
 
 KIND = "rankproof rating model"
 FORMAT = 1

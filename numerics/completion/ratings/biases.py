@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .rating_data import Codes
+from rankproof.numerics.completion.ratings.data import Codes
 
 _SWEEPS = 20
 

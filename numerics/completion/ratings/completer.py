@@ -14,9 +14,9 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state, check_scalar
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from .rating_data import Codes, encode_ids, keep_last, require_within_limits
-from .rating_factors import RatingProblem, Settings
-from .rating_search import Entries, Options, choose_settings
+from rankproof.numerics.completion.ratings.data import Codes, encode_ids, keep_last, require_within_limits
+from rankproof.numerics.completion.ratings.factors import RatingProblem, Settings
+from rankproof.numerics.completion.ratings.search import Entries, Options, choose_settings
 
 _LARGEST_RATING = 1e100
 

@@ -2,8 +2,8 @@
 
 import re
 
-from ..latex import BadLatex, split_math, to_mathml
-from .values import refined
+from rankproof.typeset.latex import BadLatex, split_math, to_mathml
+from rankproof.typeset.values import refined
 
 MAX_BYTES = 500_000  # GitHub cuts a README off at 500 KiB
 MAX_GROUPS = 2000  # pairs of braces in a page's formulas; a host stops typesetting on a page with very many

@@ -4,8 +4,8 @@ import re
 
 from markupsafe import Markup, escape
 
-from ..latex import BadLatex, split_math, to_breakable_mathml, to_mathml
-from .values import matrices, number, refined, signs
+from rankproof.typeset.latex import BadLatex, split_math, to_breakable_mathml, to_mathml
+from rankproof.typeset.values import matrices, number, refined, signs
 
 UNBROKEN = 40  # letters of LaTeX: so short a formula stays on one line
 

@@ -6,9 +6,8 @@ from rankproof import checks, claim
 from rankproof.experiments.ablations import error_by_mu, study
 from rankproof.experiments.spwnn_figures import restored_spectra
 from rankproof.experiments.store import published
-
-from . import empirical_rules as rules
-from .empirical_evidence import STORED, finding, first_order_shift
+from rankproof.papers.spwnn.empirical import rules
+from rankproof.papers.spwnn.empirical.evidence import STORED, finding, first_order_shift
 
 
 @claim(

@@ -13,15 +13,14 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from rankproof.numerics.completion.tables.exact import fit_exact
+from rankproof.numerics.completion.tables.input import Labels, check_size, with_numeric_columns
+from rankproof.numerics.completion.tables.noisy import fit_noisy
+from rankproof.numerics.completion.tables.rows import Model
+from rankproof.numerics.completion.tables.smoothed import PenaltyAt
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
 from rankproof.numerics.spwnn.spectrum import Nuclear, Ratio, Reweighted, Schatten, Spwnn
-
-from .imputer_exact import fit_exact
-from .imputer_input import Labels, check_size, with_numeric_columns
-from .imputer_noisy import fit_noisy
-from .imputer_rows import Model
-from .imputer_smoothed import PenaltyAt
 
 PENALTIES = ("spwnn", "nuclear", "schatten", "weighted", "ratio")
 _NO_BETTER = 0.98  # a held-out error this near that of column means

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 from sklearn.utils.extmath import randomized_svd
 
-from .rating_rows import Table
+from rankproof.numerics.completion.ratings.rows import Table
 
 _DIRECTIONS = 128
 _COUNT_WEIGHT = 0.3

@@ -17,8 +17,15 @@ from rankproof.numerics.spwnn.penalties import singular_values
 from rankproof.numerics.spwnn.protocols import Schedule
 from rankproof.numerics.spwnn.spectrum import Penalty
 from rankproof.numerics.spwnn.synthetic import BAND, make_problem
-
-from .empirical_rules import AGREEMENT, GAIN, PENALTIES, PRECISE, WORDS, Decision, select
+from rankproof.papers.spwnn.empirical.rules import (
+    AGREEMENT,
+    GAIN,
+    PENALTIES,
+    PRECISE,
+    WORDS,
+    Decision,
+    select,
+)
 
 STORED = "stored runs that ship with rankproof and are not retrained here"
 RETRAINED_RANK = 10

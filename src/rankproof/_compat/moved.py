@@ -1,0 +1,40 @@
+"""Where the names of each released module are now. All paths are below ``rankproof``.
+
+A name that the module no longer has is looked up in its homes, in order. ``old=module:new`` is a renaming.
+"""
+
+HOMES: dict[str, list[str]] = {
+    "io.rating_layout": ["io.ratings.layout"],
+    "io.rating_models": ["io.ratings.models"],
+    "io.ratings": ["io.ratings.files"],
+    "io.tables": ["io.tables.files"],
+    "io.tables_csv": ["io.tables.csv"],
+    "io.tables_layout": ["io.tables.layout"],
+    "io.tables_numbers": ["io.tables.numbers"],
+    "io.tables_xlsx": ["io.tables.xlsx"],
+    "latex": ["typeset.latex"],
+    "mathml": ["typeset.mathml"],
+    "numerics.completion.imputer": ["numerics.completion.tables.imputer"],
+    "numerics.completion.imputer_exact": ["numerics.completion.tables.exact"],
+    "numerics.completion.imputer_holdout": ["numerics.completion.tables.holdout"],
+    "numerics.completion.imputer_input": ["numerics.completion.tables.input"],
+    "numerics.completion.imputer_noisy": ["numerics.completion.tables.noisy"],
+    "numerics.completion.imputer_rows": ["numerics.completion.tables.rows"],
+    "numerics.completion.imputer_smoothed": ["numerics.completion.tables.smoothed"],
+    "numerics.completion.rating_biases": ["numerics.completion.ratings.biases"],
+    "numerics.completion.rating_data": ["numerics.completion.ratings.data"],
+    "numerics.completion.rating_factors": ["numerics.completion.ratings.factors"],
+    "numerics.completion.rating_pattern": ["numerics.completion.ratings.pattern"],
+    "numerics.completion.rating_rows": ["numerics.completion.ratings.rows"],
+    "numerics.completion.rating_search": ["numerics.completion.ratings.search"],
+    "numerics.completion.ratings": ["numerics.completion.ratings.completer"],
+    "papers.spwnn.empirical_depth": ["papers.spwnn.empirical.depth"],
+    "papers.spwnn.empirical_evidence": ["papers.spwnn.empirical.evidence"],
+    "papers.spwnn.empirical_penalty": ["papers.spwnn.empirical.penalty"],
+    "papers.spwnn.empirical_ratings": ["papers.spwnn.empirical.ratings"],
+    "papers.spwnn.empirical_rules": ["papers.spwnn.empirical.rules"],
+    "report.drawing": ["figures.drawing"],
+    "report.html_text": ["typeset.html_text"],
+    "report.markdown_text": ["typeset.markdown_text"],
+    "report.values": ["typeset.values"],
+}

@@ -1,0 +1,1 @@
+"""Files of ratings, and saved rating models."""

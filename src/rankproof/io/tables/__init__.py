@@ -1,0 +1,1 @@
+"""Users' tables, in delimited text and in workbooks."""

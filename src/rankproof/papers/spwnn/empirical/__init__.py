@@ -1,0 +1,1 @@
+"""The paper's empirical statements, decided on stored runs by fixed rules."""

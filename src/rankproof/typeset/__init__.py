@@ -1,0 +1,1 @@
+"""Formulas and prose as MathML, HTML and Markdown."""
