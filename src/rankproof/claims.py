@@ -15,6 +15,7 @@ DEFAULT_TIMEOUT = 60.0
 
 class Verdict(StrEnum):
     PROVED = "proved"
+    DERIVED = "derived"
     SUPPORTED = "supported"
     REFUTED = "refuted"
     NOT_REPRODUCED = "not-reproduced"
@@ -22,7 +23,8 @@ class Verdict(StrEnum):
     ERROR = "error"
 
 
-HOLDS = "holds"  # as an expectation: proved or supported
+HOLDS = "holds"  # as an expectation: any verdict of HOLDING
+HOLDING = (Verdict.PROVED, Verdict.DERIVED, Verdict.SUPPORTED)  # the strongest first
 EXPECTATIONS = (HOLDS, *(verdict.value for verdict in Verdict if verdict is not Verdict.ERROR))
 KINDS = ("misprint", "gap", "false", "boundary")
 ORIGINS = ("stated", "rebuilt", "extension")
@@ -46,6 +48,7 @@ class Statement:
     timeout: float = DEFAULT_TIMEOUT
     file: str = ""
     line: int = 0
+    formal: bool = False  # `statement` is typeset from the object that the checks decide
 
     @property
     def location(self) -> str:
@@ -86,7 +89,7 @@ def claim(
         source: Where the paper says it, such as "Lemma A.1".
         origin: "stated" by the paper, "rebuilt" from its proof, or an "extension" that it does not state.
         uses: Ids of the claims on which this one rests.
-        expect: "holds" (proved or supported), or a verdict.
+        expect: "holds" (proved, derived or supported), or a verdict.
         kind: How a refuted statement fails: "misprint", "gap", "false" or "boundary".
         repair: Id of the claim that holds in place of a refuted one.
         mutants: Near misses by name, each an override of the function's keyword defaults.

@@ -16,6 +16,8 @@ class Method(StrEnum):
     CONVEX = "convex"
     FUZZ = "fuzz"
     TRAINING = "training"
+    KERNEL = "kernel"
+    COQ = "coq"
 
 
 class Outcome(StrEnum):
@@ -72,3 +74,9 @@ class Evidence:
     replay: str = ""  # the command that repeats a random check
     location: str = ""  # file:line
     rejects: list[str] = field(default_factory=list)  # mutants that this check was seen to reject
+    decided: str = ""  # LaTeX of the formula that the check decided, with its symbols' assumptions
+    theorem: bool = False  # the kernel or Coq proved the formula that is shown
+    classical: list[str] = field(default_factory=list)  # the classical theorems that the kernel's proof cites
+    cites: list[str] = field(default_factory=list)  # the claims that it cites, by id
+    certificate: Any = None  # what the kernel needs to check the proof again, as plain data
+    listing: str = ""  # Coq's theorems and definitions, as Coq prints them

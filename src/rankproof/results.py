@@ -8,7 +8,7 @@ from typing import Any
 
 from rankproof.figures import Figure, Heatmap, Plot, Series, Table
 
-from .claims import HOLDS, Statement, Verdict
+from .claims import HOLDING, HOLDS, Statement, Verdict
 from .errors import InputError
 from .evidence import Evidence, Method, Outcome, ProofStep, Witness
 
@@ -45,10 +45,15 @@ class ClaimResult:
 
     @property
     def as_expected(self) -> bool:
-        """The verdict is the expected one, or a proof where support was expected, and no mutant survived."""
-        expected = Verdict.SUPPORTED if self.about.expected == HOLDS else self.about.expected
-        stronger = expected == Verdict.SUPPORTED and self.verdict is Verdict.PROVED
-        return (self.verdict == expected or stronger) and not self.survivors
+        """The verdict is the expected one or a stronger one, and no mutant survived.
+
+        Of a statement that is only text, `derived` is all that `expect="proved"` can ask.
+        """
+        expected = Verdict.SUPPORTED if self.about.expected == HOLDS else Verdict(self.about.expected)
+        if expected is Verdict.PROVED and not self.about.formal:
+            expected = Verdict.DERIVED
+        enough = HOLDING[: HOLDING.index(expected) + 1] if expected in HOLDING else (expected,)
+        return self.verdict in enough and not self.survivors
 
 
 @dataclass

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 
-from .claims import Verdict
-from .evidence import Evidence, Outcome
+from .claims import HOLDING, Verdict
+from .evidence import Evidence, Method, Outcome
 from .results import ClaimResult
 
 
@@ -12,7 +12,7 @@ def judge(evidence: Sequence[Evidence], *, has_mutants: bool = False) -> tuple[V
     """The verdict that a claim's own evidence earns, and a note where it needs explaining."""
     outcomes = {item.outcome for item in evidence}
     passed = [item for item in evidence if item.outcome is Outcome.PASSED]
-    proofs = [item for item in passed if item.proof]
+    proofs = [item for item in passed if item.proof or item.theorem]
     if not evidence:
         return Verdict.UNDECIDED, "The claim yields no checks."
     if Outcome.ERROR in outcomes:
@@ -28,16 +28,22 @@ def judge(evidence: Sequence[Evidence], *, has_mutants: bool = False) -> tuple[V
         return Verdict.NOT_REPRODUCED, ""
     if outcomes != {Outcome.PASSED}:
         return Verdict.UNDECIDED, ""
-    if has_mutants and (idle := [item for item in evidence if not item.rejects]):
+    if has_mutants and (
+        idle := [item for item in evidence if not item.rejects and item.method is not Method.COQ]
+    ):
         names = ", ".join(f"“{item.name}” ({item.location})" for item in idle)
         return Verdict.UNDECIDED, f"No mutant is rejected by {names}, so nothing shows that it can fail."
+    if any(item.method is Method.COQ for item in proofs):
+        return Verdict.PROVED, ""
     if proofs and any(item.steps and not item.closed for item in evidence):
         return Verdict.SUPPORTED, "One of its symbolic statements was only tested, not proved."
-    return Verdict.PROVED if proofs else Verdict.SUPPORTED, ""
+    if any(item.theorem for item in proofs):
+        return Verdict.PROVED, ""
+    return Verdict.DERIVED if proofs else Verdict.SUPPORTED, ""
 
 
 def settle(claims: Sequence[ClaimResult]) -> None:
-    """Set each verdict. A proof stands only on proofs, and resting on a refuted claim is flagged."""
+    """Set each verdict. A proof is no stronger than what it cites, and resting on a refuted claim is flagged."""
     by_id = {claim.id: claim for claim in claims}
     for id in TopologicalSorter({claim.id: claim.about.uses for claim in claims}).static_order():
         claim = by_id[id]
@@ -45,7 +51,18 @@ def settle(claims: Sequence[ClaimResult]) -> None:
         claim.verdict, claim.note = judge(claim.evidence, has_mutants=bool(claim.mutants))
         refuted = {other.id for other in used if other.verdict is Verdict.REFUTED}
         claim.rests_on = sorted(refuted.union(*(other.rests_on for other in used)))
-        unproved = [other.id for other in used if other.verdict is not Verdict.PROVED]
-        if claim.verdict is Verdict.PROVED and unproved:
-            claim.verdict = Verdict.SUPPORTED
-            claim.note = f"Its derivation closes, but uses what is not proved: {', '.join(unproved)}."
+        if claim.verdict is Verdict.PROVED and all(item.method is not Method.COQ for item in claim.evidence):
+            _limit(claim, [other for other in used if any(other.id in item.cites for item in claim.evidence)])
+        elif claim.verdict is Verdict.DERIVED:
+            _limit(claim, used)
+        if claim.verdict is Verdict.DERIVED and claim.about.expected == Verdict.PROVED and not claim.note:
+            claim.note = "Its steps close, but only prose ties them to the statement: it is not proved."
+
+
+def _limit(claim: ClaimResult, premises: Sequence[ClaimResult]) -> None:
+    weaker = [other for other in premises if other.verdict not in HOLDING[: HOLDING.index(claim.verdict) + 1]]
+    if weaker:
+        all_derived = all(other.verdict is Verdict.DERIVED for other in weaker)
+        claim.verdict = Verdict.DERIVED if all_derived else Verdict.SUPPORTED
+        names = ", ".join(other.id for other in weaker)
+        claim.note = f"Its derivation closes, but uses what is not proved: {names}."

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from ..claims import HOLDS, Verdict
+from ..claims import HOLDING, HOLDS, Verdict
 from ..errors import InputError
 from ..summary import explain, explain_evidence, headline
 from .common import DEFAULT_OUT, stderr, stdout
@@ -53,7 +53,7 @@ def verify(
         def announce(claim: "ClaimResult", seconds: float) -> None:
             verdict, _ = judge(claim.evidence, has_mutants=bool(claim.mutants))
             # Whether a closed derivation is a proof depends on claims that may still be running.
-            state = HOLDS if verdict in (Verdict.PROVED, Verdict.SUPPORTED) else verdict
+            state = HOLDS if verdict in HOLDING else verdict
             progress.console.print(f"{state:>14}  {claim.id}  ({seconds:.1f} s)", style="dim")
             progress.advance(task)
 
@@ -147,9 +147,7 @@ def fuzz(
     from ..engine import fuzzing
 
     catalogue, ids = _selection(targets)
-    ids = [
-        id for id in ids if catalogue.entries[id].about.expected in (HOLDS, Verdict.PROVED, Verdict.SUPPORTED)
-    ]
+    ids = [id for id in ids if catalogue.entries[id].about.expected in (HOLDS, *HOLDING)]
     seed = secrets.randbelow(10**9) if seed is None else seed
     done = []
     with _progress() as progress:

@@ -4,7 +4,7 @@ import copy
 from collections import Counter
 from dataclasses import dataclass, field
 
-from ..claims import Verdict
+from ..claims import HOLDING, Verdict
 from ..errors import InputError
 from ..evidence import Method, Outcome
 from ..results import ClaimResult, Results
@@ -49,7 +49,7 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
             report.problems.append(
                 f"it is stored as {stored.verdict}, and its evidence gives {claim.verdict}"
             )
-        elif claim.about.expected == Verdict.REFUTED and claim.verdict in (Verdict.PROVED, Verdict.SUPPORTED):
+        elif claim.about.expected == Verdict.REFUTED and claim.verdict in HOLDING:
             report.problems.append("it is declared refuted, and no counterexample is stored")
     return reports
 

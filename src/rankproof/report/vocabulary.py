@@ -26,9 +26,15 @@ STANDINGS = {
     for standing in (
         Standing(
             "proved", "proved", "✓", "✅", "#17663a", "#d9efe0",
-            "derived for all sizes",
-            "Each step of a symbolic derivation closes for all sizes, and every claim that it uses is "
-            "proved. The links between its steps are prose, for you to read. Whatever it takes on trust, "
+            "the formula shown was checked for all sizes",
+            "A machine checked the formula that is shown, for all sizes: the kernel, from the hypotheses and "
+            "the classical theorems listed, or Coq, from nothing.",
+        ),
+        Standing(
+            "derived", "derived", "≈", "☑️", "#3d6314", "#e8f2d9",
+            "each step closes; the links are prose",
+            "Each step of a symbolic derivation closes for all sizes, and so do those of every claim that it "
+            "uses. The links between its steps are prose, for you to read. Whatever it takes on trust, "
             "such as induction or a classical theorem, is listed with it.",
         ),
         Standing(
@@ -84,7 +90,7 @@ STANDINGS = {
     )
 }  # fmt: skip
 
-HOLDING = (Verdict.PROVED, Verdict.SUPPORTED)
+HOLDING = (Verdict.PROVED, Verdict.DERIVED, Verdict.SUPPORTED)
 METHODS = {
     Method.SYMBOLIC: "symbolic",
     Method.EXACT: "exact arithmetic",
@@ -94,6 +100,8 @@ METHODS = {
     Method.CONVEX: "convex solver",
     Method.FUZZ: "random search",
     Method.TRAINING: "training",
+    Method.KERNEL: "the kernel",
+    Method.COQ: "Coq",
 }
 OUTCOMES = {
     Outcome.PASSED: "passed",
