@@ -43,7 +43,7 @@ def judge(evidence: Sequence[Evidence], *, has_mutants: bool = False) -> tuple[V
 
 
 def settle(claims: Sequence[ClaimResult]) -> None:
-    """Set each verdict. A proof is no stronger than what it cites, and resting on a refuted claim is flagged."""
+    """Set each verdict. A proof is no stronger than what it cites; resting on a refuted claim is flagged."""
     by_id = {claim.id: claim for claim in claims}
     for id in TopologicalSorter({claim.id: claim.about.uses for claim in claims}).static_order():
         claim = by_id[id]

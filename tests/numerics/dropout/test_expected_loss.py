@@ -224,7 +224,7 @@ def test_divergence_names_the_step():
 
 
 def test_the_manuals_code_runs():
-    manual = (Path(__file__).parents[2] / "docs/networks.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/guide/networks.md").read_text(encoding="utf-8")
     namespace = {}
     exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), namespace)
     assert namespace["model"][0].weight.grad.abs().sum() > 0

@@ -8,7 +8,7 @@ import pytest
 from rankproof.engine.loading import load
 from rankproof.results import read_results
 
-PATH = Path(__file__).parents[1] / "reports" / "results.json"
+PATH = Path(__file__).parents[2] / "reports" / "results.json"
 
 
 @pytest.fixture(scope="module")

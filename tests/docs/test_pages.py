@@ -20,9 +20,9 @@ def _elsewhere(tmp_path, monkeypatch):
 
 
 def test_the_tutorial_goes_from_the_slip_to_the_proof(cli):
-    draft, repair = blocks("tutorial.md", "python")
+    draft, repair = blocks("guide/tutorial.md", "python")
     files = (draft, draft.partition("@claim")[0] + repair)
-    for source, expected, exit_code in zip(files, blocks("tutorial.md", "text"), (1, 0), strict=True):
+    for source, expected, exit_code in zip(files, blocks("guide/tutorial.md", "text"), (1, 0), strict=True):
         Path("my_claims.py").write_text(source, encoding="utf-8")
         code, printed = cli("verify", "my_claims.py")
         assert expected in printed
@@ -30,7 +30,7 @@ def test_the_tutorial_goes_from_the_slip_to_the_proof(cli):
 
 
 def test_the_claims_on_the_kits_page_hold(cli):
-    Path("mine.py").write_text(blocks("claims.md", "python")[0], encoding="utf-8")
+    Path("mine.py").write_text(blocks("reference/claims.md", "python")[0], encoding="utf-8")
     code, printed = cli("verify", "mine.py")
     assert code == 0
     assert "1 proved, 1 supported" in printed
@@ -42,7 +42,7 @@ def test_the_readmes_claim_holds(cli):
 
 
 @pytest.mark.parametrize(
-    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name
 )
 def test_every_link_leads_to_a_file(page):
     targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text(encoding="utf-8"))
