@@ -1,6 +1,6 @@
 """Test RMSE and fit time of `RatingCompleter`, with default settings, beside myfm and Surprise's SVD++.
 
-    pip install myfm scikit-surprise
+    pip install myfm scikit-surprise "setuptools<81"
     python benchmarks/ratings.py --data-dir DIR
     python benchmarks/ratings.py --data-dir DIR --seeds 1 2 3 4 5 --methods rankproof myfm
 
@@ -17,8 +17,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_matrix, hstack, identity
 from scipy.stats import sem
+from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from rankproof.io.datasets import locate
@@ -37,19 +38,28 @@ def ours(**options):
     return fit
 
 
-def myfm(pairs, values, shape):
-    """Rank 10, ids only, a prior for each side, and twice the default iterations, which lowers its error."""
-    from myfm import MyFMRegressor
+def myfm(*, pattern):
+    """Rank 10, a prior for each group of features, and twice the default iterations, which lowers its error.
 
-    def one_hot(pairs):
-        columns = (pairs + np.array([0, shape[0]])).ravel()
-        starts = np.arange(0, len(columns) + 1, 2)
-        return csr_matrix((np.ones(len(columns)), columns, starts), shape=(len(pairs), sum(shape)))
+    With the pattern, a user's features include the items that they rated, and an item's the users who rated
+    it, each row of unit length: myfm's own recipe for a Bayesian SVD++ on both sides.
+    """
 
-    model = MyFMRegressor(rank=10)
-    with contextlib.redirect_stderr(io.StringIO()):  # its progress bar
-        model.fit(one_hot(pairs), values, group_shapes=list(shape), n_iter=200)
-    return lambda asked: model.predict(one_hot(asked))
+    def fit(pairs, values, shape):
+        from myfm import MyFMRegressor, RelationBlock
+
+        mask = csr_matrix((np.ones(len(pairs)), pairs.T), shape=shape)
+        sides = [[identity(seen.shape[0]), normalize(seen)][: 1 + pattern] for seen in (mask, mask.T)]
+
+        def blocks(pairs):
+            return [RelationBlock(pairs[:, n], hstack(side, format="csr")) for n, side in enumerate(sides)]
+
+        model, groups = MyFMRegressor(rank=10), [part.shape[1] for side in sides for part in side]
+        with contextlib.redirect_stderr(io.StringIO()):  # its progress bar
+            model.fit(None, values, X_rel=blocks(pairs), group_shapes=groups, n_iter=200)
+        return lambda asked: model.predict(None, X_rel=blocks(asked))
+
+    return fit
 
 
 def svd_plus_plus(pairs, values, shape):
@@ -63,7 +73,8 @@ def svd_plus_plus(pairs, values, shape):
 
 METHODS = {
     "rankproof": ours(),
-    "myfm": myfm,
+    "myfm": myfm(pattern=True),
+    "myfm-ids": myfm(pattern=False),
     "svd++": svd_plus_plus,
     "nuclear": ours(spectral_weights=False, pattern=False),
     "weights": ours(pattern=False),
@@ -87,7 +98,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--data-dir", type=Path, help="your copy of the rating sets; downloaded if left out")
     parser.add_argument("--cases", nargs="+", default=CASES, choices=CASES)
-    parser.add_argument("--methods", nargs="+", default=list(METHODS)[:3], choices=METHODS)
+    parser.add_argument("--methods", nargs="+", default=list(METHODS)[:4], choices=METHODS)
     parser.add_argument("--seeds", nargs="+", default=[0], type=int)
     options = parser.parse_args()
 

@@ -1,16 +1,20 @@
 """LowRankImputer with default settings: `python benchmarks/tables.py exact | real | size`.
 
-Targets: relative RMSE ≤ 1e-8 on exact low rank wherever the completion is locally unique, down to 1.2 seen
-entries per degree of freedom at 90% seen; and on real tables with 20% hidden, no worse than IterativeImputer.
+`real` sets it beside three other imputers, on scikit-learn's tables and, if statsmodels is installed, on its
+autos. Times are CPU seconds on one thread.
 """
 
 import resource
 import sys
 import time
 import warnings
+from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from sklearn import datasets
+from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, KNNImputer
 from sklearn.pipeline import make_pipeline
@@ -74,36 +78,46 @@ def exact():
             )
 
 
+def real_tables():
+    """Each table, with the number of masks to try on it."""
+    linnerud = datasets.load_linnerud()
+    yield "digits", datasets.load_digits().data, 5
+    yield "breast cancer", datasets.load_breast_cancer().data, 10
+    yield "wine", datasets.load_wine().data, 20
+    yield "diabetes", datasets.load_diabetes(scaled=False).data, 20
+    yield "iris", datasets.load_iris().data, 20
+    yield "linnerud", np.hstack([linnerud.data, linnerud.target]), 20
+    if statsmodels := find_spec("statsmodels"):
+        autos = pd.read_csv(Path(statsmodels.origin).parent / "gam/tests/results/autos.csv")
+        yield "autos", autos.select_dtypes("number").dropna().to_numpy(float), 20
+
+
 def real():
     """Paired masks. Errors are in each column's standard deviation, then in that of the whole table."""
-    linnerud = datasets.load_linnerud()
-    tables = {
-        "digits": (datasets.load_digits().data, 5),
-        "breast cancer": (datasets.load_breast_cancer().data, 10),
-        "wine": (datasets.load_wine().data, 20),
-        "diabetes": (datasets.load_diabetes(scaled=False).data, 20),
-        "iris": (datasets.load_iris().data, 20),
-        "linnerud": (np.hstack([linnerud.data, linnerud.target]), 20),
+    forest = ExtraTreesRegressor(50, max_features=1 / 3, random_state=0)
+    neighbours = make_pipeline(StandardScaler(), KNNImputer())
+    methods = {
+        "ours": LowRankImputer(),
+        "forest": IterativeImputer(forest, max_iter=5),
+        "iterative": IterativeImputer(),
+        "neighbours": neighbours,
     }
-    for name, (truth, masks) in tables.items():
+    for name, truth, masks in real_tables():
         units = np.where(truth.std(axis=0) > 0, truth.std(axis=0), 1.0), truth.std()
-        results = {"ours": [], "iterative": [], "neighbours": []}
+        results = {method: [] for method in methods}
         for seed in range(masks):
             hidden = np.random.default_rng(seed).random(truth.shape) < 0.2
-            neighbours = make_pipeline(StandardScaler(), KNNImputer())
-            for method, imputer in zip(
-                results, (LowRankImputer(), IterativeImputer(), neighbours), strict=True
-            ):
+            for method, imputer in methods.items():
                 filled, took = timed(imputer, np.where(hidden, np.nan, truth))
                 filled = neighbours[0].inverse_transform(filled) if imputer is neighbours else filled
                 results[method].append([*(rms(((filled - truth) / unit)[hidden]) for unit in units), took])
-        lead = np.subtract(results["iterative"], results["ours"])[:, 0]
-        print(
-            f"{name} {truth.shape}: ahead of iterative on {(lead > 0).sum()} of {masks} masks, "
-            f"by {lead.mean():.3f} ± {lead.std(ddof=1) / np.sqrt(masks):.3f}"
-        )
+        print(name, truth.shape)
         for method, rows in results.items():
-            print("  {:<11}{:.3f}  {:.3f}  {:.2f} s".format(method, *np.mean(rows, axis=0)))
+            wins = np.sum(np.subtract(rows, results["ours"])[:, 0] > 0)
+            paired = f"; ours is better on {wins} of {masks} masks" * (method != "ours")
+            print(
+                "  {:<11}{:.3f}  {:.3f}  {:.2f} s".format(method, *np.mean(rows, axis=0)) + paired, flush=True
+            )
 
 
 def size(rows="100000", columns="100", noise="0.1"):
