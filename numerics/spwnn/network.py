@@ -64,7 +64,7 @@ class Network:
         if penalty is not None:
             left, values, right = _svd(self.matrix)
             sigma = values.cpu().numpy().astype(float)
-            slopes = torch.from_numpy(mu * penalty.slopes(sigma)).to(values)
+            slopes = torch.from_numpy(mu * penalty.slopes(sigma)).to(values.dtype).to(values.device)
             outer.addmm_(left.mul_(slopes), right)
         self._backward(outer)
         self._adam(rate)
@@ -92,8 +92,15 @@ class Network:
 
 
 def _svd(matrix: torch.Tensor) -> tuple[torch.Tensor, ...]:
-    """In single precision LAPACK can, rarely, fail to converge on clustered singular values."""
+    """The penalties push on the smallest singular values, which CUDA's default Jacobi driver gets least well.
+
+    In single precision an SVD can, rarely, fail to converge on clustered values. It is then taken in double
+    precision on the CPU, since Apple's GPUs have none.
+    """
     try:
-        return tuple(torch.linalg.svd(matrix, full_matrices=False))
+        return tuple(
+            torch.linalg.svd(matrix, full_matrices=False, driver="gesvd" if matrix.is_cuda else None)
+        )
     except torch.linalg.LinAlgError:
-        return tuple(part.to(matrix.dtype) for part in torch.linalg.svd(matrix.double(), full_matrices=False))
+        parts = torch.linalg.svd(matrix.cpu().double(), full_matrices=False)
+        return tuple(part.to(matrix.dtype).to(matrix.device) for part in parts)

@@ -69,7 +69,7 @@ def train(
     seen = ~np.isnan(data)
     weight = 1 / int(seen.sum()) if schedule.mean_loss else 1.0
     layers = gaussian_layers(data.shape, depth, init_scale, seed)
-    network = Network(layers, data, weight, dtype, checked_device(device), schedule.beta_square)
+    network = Network(layers, data, weight, dtype, checked_device(device, dtype), schedule.beta_square)
     limit = BLOW_UP * max(float(np.nanmax(np.abs(data))), init_scale) * math.sqrt(data.size)
     threshold, withheld = schedule.threshold, 0.0
     annealing = Annealing(schedule, mu, _pushed_mu(data, penalty, weight, schedule.push))
@@ -78,7 +78,7 @@ def train(
     ended = False
 
     while network.steps < schedule.steps and not ended:
-        total = torch.zeros_like(network.matrix, dtype=torch.float64)
+        total = torch.zeros(data.shape, dtype=torch.float64)  # on the CPU: not every device has float64
         window = min(schedule.window, schedule.steps - network.steps)
         for _ in range(window):
             if isinstance(penalty, Spwnn) and penalty.threshold != threshold:
@@ -93,7 +93,7 @@ def train(
                 withheld += len(sigma) - float(penalty.selection(sigma).sum())
                 threshold = grown(threshold, schedule.growth)
             if schedule.final_rate is not None:
-                total += network.matrix
+                total += network.matrix.cpu()
         if watch is not None:
             watch(network.steps, _array(network.matrix))
         if schedule.final_rate is not None:
@@ -110,11 +110,11 @@ def train(
     return Training(matrix, final, network.steps, "settled" if settled else "step-limit", withheld)
 
 
-def checked_device(name: str) -> torch.device:
-    """The device of that name, if it can compute here."""
+def checked_device(name: str, dtype: torch.dtype = torch.float32) -> torch.device:
+    """The device of that name, if it can compute here in that precision."""
     try:
-        torch.ones(1, device=name).item()
-    except (AssertionError, ImportError, RuntimeError) as error:
+        torch.ones(1, dtype=dtype, device=name).item()
+    except (AssertionError, ImportError, RuntimeError, TypeError) as error:
         reason = str(error).partition("\n")[0]
         raise ValueError(f"device={name!r} is not available ({reason}): use 'cpu'") from error
     return torch.device(name)

@@ -220,5 +220,5 @@ def _predict(model: Model, part: Part) -> np.ndarray:
 
 def _spectrum(model: Model) -> np.ndarray:
     if isinstance(model, Network):
-        return torch.linalg.svdvals(model.matrix).cpu().numpy()
+        return torch.linalg.svdvals(model.matrix.cpu()).numpy()
     return thin_spectrum(model.left, model.right)
