@@ -59,7 +59,7 @@ def drop_odds(keep):
     r" = \|y - Xw\|^2 + \frac{1-\theta}{\theta}\, w^\top \operatorname{diag}(C)\, w",
     hypotheses=r"The entries of $b$ are independent Bernoulli($\theta$), and $C = X^\top X$.",
     source="Wager, Wang and Liang 2013; Srivastava et al. 2014",
-    expect="proved",
+    expect="derived",
     mutants={"1 − θ for (1 − θ)/θ": {"odds": lambda keep: 1 - keep}},
 )
 def ridge_penalty(odds=drop_odds):
@@ -93,7 +93,7 @@ def ridge_penalty(odds=drop_odds):
     statement=r"w^* = (C + \lambda \operatorname{diag} C)^{-1} X^\top y",
     hypotheses=r"$\lambda = (1-\theta)/\theta > 0$, and no column of $X$ is zero.",
     uses=["ridge.penalty"],
-    expect="proved",
+    expect="derived",
     mutants={"half the penalty": {"share": Fraction(1, 2)}},
 )
 def ridge_optimum(share=1):
@@ -164,7 +164,7 @@ def threshold(matrix, level):
     title="Soft thresholding is the prox of the absolute value",
     statement=r"\tfrac12 (t - s)^2 + \tau t \le \tfrac12 (x - s)^2 + \tau |x|, \quad t = \max(s - \tau, 0)",
     hypotheses=r"$s \ge 0$ and $\tau > 0$.",
-    expect="proved",
+    expect="derived",
     mutants={"twice the threshold": {"factor": 2}},
 )
 def soft_threshold(factor=1):

@@ -7,6 +7,8 @@ from rankproof.verdicts import judge, settle
 
 
 def evidence(word, **more):
+    if word == "theorem":
+        return Evidence(Method.KERNEL, Outcome.PASSED, "", theorem=True, **more)
     if word == "proof":
         return Evidence(Method.SYMBOLIC, Outcome.PASSED, "", proof=True, **more)
     return Evidence(Method.NUMERIC, Outcome(word), "", **more)
@@ -16,7 +18,9 @@ def evidence(word, **more):
     ("outcomes", "verdict"),
     [
         ("", "undecided"),
-        ("proof passed", "proved"),
+        ("proof passed", "derived"),
+        ("theorem passed", "proved"),
+        ("theorem violated", "error"),
         ("passed", "supported"),
         ("passed violated", "refuted"),
         ("undecided violated", "refuted"),
@@ -35,7 +39,7 @@ def test_the_verdict_follows_from_the_evidence(outcomes, verdict):
 def test_a_proof_counts_only_if_it_rejects_a_mutant_itself():
     idle, working = evidence("proof"), evidence("passed", rejects=["slip"])
     assert judge([idle, working], has_mutants=True)[0] == "undecided"
-    assert judge([evidence("proof", rejects=["slip"]), working], has_mutants=True)[0] == "proved"
+    assert judge([evidence("proof", rejects=["slip"]), working], has_mutants=True)[0] == "derived"
 
 
 def result(id, word, *uses, expected="holds"):
@@ -51,7 +55,7 @@ def test_a_proof_stands_only_on_proofs_and_a_refuted_base_is_flagged():
         result("root", "proof"),
     ]
     settle(claims)
-    assert [claim.verdict for claim in claims] == ["supported", "supported", "refuted", "proved", "proved"]
+    assert [claim.verdict for claim in claims] == ["supported", "supported", "refuted", "derived", "derived"]
     assert [claim.rests_on for claim in claims] == [["base"], ["base"], [], [], []]
 
 
@@ -61,6 +65,9 @@ def test_a_proof_stands_only_on_proofs_and_a_refuted_base_is_flagged():
         ("proof", "holds", True),
         ("proof", "supported", True),
         ("passed", "proved", False),
+        ("passed", "derived", False),
+        ("proof", "proved", True),  # of a statement that is only text
+        ("theorem", "derived", True),
         ("passed", "refuted", False),
         ("undecided", "holds", False),
         ("violated", "refuted", True),

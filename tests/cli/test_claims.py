@@ -52,7 +52,7 @@ def verdicts():
 
 def test_a_run_writes_its_views_and_is_the_same_for_any_jobs(cli):
     assert cli("verify", write(SOUND), "--jobs", 1)[0] == 0
-    assert verdicts() == {"mine.square": "proved", "mine.grows": "refuted", "mine.certified": "supported"}
+    assert verdicts() == {"mine.square": "derived", "mine.grows": "refuted", "mine.certified": "supported"}
     assert cli("verify", "mine.py", "--jobs", 2, "--out", "again")[0] == 0
     for name in ("results.json", "index.html", "README.md"):
         assert Path("again", name).read_bytes() == Path("rankproof-out", name).read_bytes()
@@ -91,7 +91,7 @@ def test_what_is_broken_never_passes_and_stops_nothing_else(cli):
     code, printed = cli("verify", write(body + SOUND))
     assert code == 1
     assert {id: verdicts()[id] for id in BROKEN} == {id: verdict for id, (_, verdict) in BROKEN.items()}
-    assert verdicts()["mine.square"] == "proved"
+    assert verdicts()["mine.square"] == "derived"
     assert "mine.py:12: IndexError" in printed
 
 
@@ -185,7 +185,7 @@ EDITS = {
     "missing": lambda c: c[1]["evidence"][0].update(witnesses=[]),
     "certificate does not hold": lambda c: witness(c, 2).update(case={"fraction": [3, 1]}),
     "its evidence gives supported": lambda c: c[2].update(verdict="proved"),
-    "does not close": lambda c: (c[2].update(verdict="proved"), c[2]["evidence"][0].update(proof=True)),
+    "does not close": lambda c: (c[2].update(verdict="derived"), c[2]["evidence"][0].update(proof=True)),
     "statement is not the claim's": lambda c: c[0].update(statement="1 = 2"),
 }
 

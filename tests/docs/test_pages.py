@@ -33,7 +33,7 @@ def test_the_claims_on_the_kits_page_hold(cli):
     Path("mine.py").write_text(blocks("reference/claims.md", "python")[0], encoding="utf-8")
     code, printed = cli("verify", "mine.py")
     assert code == 0
-    assert "1 proved, 1 supported" in printed
+    assert "1 derived, 1 supported" in printed
 
 
 def test_the_readmes_claim_holds(cli):
@@ -52,4 +52,4 @@ def test_every_link_leads_to_a_file(page):
 def test_the_third_paper_holds(cli):
     code, printed = cli("verify", ROOT / "examples" / "third_paper.py")
     assert code == 0, printed
-    assert "3 proved, 3 supported" in printed
+    assert "3 derived, 3 supported" in printed

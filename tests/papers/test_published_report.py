@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from rankproof.claims import HOLDING
 from rankproof.engine.loading import load
 from rankproof.results import read_results
 
@@ -35,15 +36,15 @@ def test_recheck_confirms_it(cli):
 
 def test_what_holds_has_two_methods_and_a_mutant_for_every_check(claims):
     for claim in claims.values():
-        if claim.verdict in ("proved", "supported"):
+        if claim.verdict in HOLDING:
             assert claim.about.expected == claim.verdict, claim.id
             assert len({evidence.method for evidence in claim.evidence}) >= 2, claim.id
             assert all(evidence.rejects for evidence in claim.evidence), claim.id
 
 
-def test_every_proof_is_held_against_the_numerical_code(claims):
+def test_every_derivation_is_held_against_the_numerical_code(claims):
     for claim in claims.values():
-        if claim.verdict == "proved":
+        if claim.verdict == "derived":
             assert any("matches the numerical code" in evidence.detail for evidence in claim.evidence), (
                 claim.id
             )
@@ -54,11 +55,11 @@ def test_what_fails_has_a_kind_a_counterexample_and_a_repair_that_holds(claims):
         if claim.verdict == "refuted":
             assert claim.about.kind, claim.id
             assert any(e.outcome == "violated" and e.witnesses for e in claim.evidence), claim.id
-            assert claims[claim.about.repair].verdict in ("proved", "supported"), claim.id
+            assert claims[claim.about.repair].verdict in HOLDING, claim.id
 
 
 @pytest.mark.parametrize(
     "id", ["dropout.lemma-a1", "dropout.recursion", "dropout.prop-2.1", "dropout.lemma-a3", "spwnn.thm-2"]
 )
-def test_the_foundations_are_proved(claims, id):
-    assert claims[id].verdict == "proved"
+def test_the_foundations_hold_at_all_sizes(claims, id):
+    assert claims[id].verdict in ("proved", "derived")

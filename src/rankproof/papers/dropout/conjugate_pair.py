@@ -28,7 +28,7 @@ def problems(rng: np.random.Generator) -> Iterator[Case]:
     statement=r"\sup_Y \langle Y, M \rangle - \beta \|YA\|_2^2 = \frac{\|MA^{-1}\|_*^2}{4\beta}",
     hypotheses=r"$\beta > 0$, and $A \succ 0$ is symmetric.",
     source="The end of the proof of Lemma 3.2",
-    expect="proved",
+    expect="derived",
     mutants={"2β in place of 4β": {"denominator": 2}, "A in place of its inverse": {"exponent": 1}},
 )
 def conjugate_pair(denominator: int = 4, exponent: int = -1) -> Iterator[checks.Check]:

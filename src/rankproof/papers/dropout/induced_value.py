@@ -24,7 +24,7 @@ from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, re
     hypotheses=r"$k = 1$, $C \succ 0$ and $\operatorname{rank} M \le d_1$.",
     origin="extension",
     uses=["dropout.lemma-3.1", "dropout.prop-2.1"],
-    expect="proved",
+    expect="derived",
     mutants={"a value 1% higher": {"factor": ONE_PERCENT_MORE}},
 )
 def shallow_is_tight(factor: Fraction = ONE) -> Iterator[checks.Check]:

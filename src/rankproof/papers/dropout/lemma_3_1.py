@@ -48,7 +48,7 @@ def last_term(case: Case) -> Any:
     source="Lemma 3.1",
     origin="rebuilt",
     uses=["dropout.prop-2.1", "dropout.nu-product"],
-    expect="proved",
+    expect="derived",
     mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}},
 )
 def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
@@ -97,7 +97,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     source="Lemma 3.1, the case of equality",
     origin="rebuilt",
     uses=["dropout.lemma-3.1"],
-    expect="proved",
+    expect="derived",
     mutants={"a share 1% larger": {"factor": ONE_PERCENT_MORE}, "twice the share": {"factor": Fraction(2)}},
 )
 def equality_case(factor: Fraction = ONE) -> Iterator[Any]:

@@ -37,7 +37,7 @@ def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
     r"entries of $b$ are Bernoulli($\theta$), independent of each other and of $x$; "
     r"$C = \mathbb{E}[xx^\top]$.",
     source="Lemma A.1",
-    expect="proved",
+    expect="derived",
     mutants={
         "1 − θ for θ − θ²": {"variance": lambda theta: 1 - theta},
         "C^½ dropped": {"whitened": False},

@@ -34,7 +34,7 @@ def unit_rows(case: Case) -> list[np.ndarray]:
     r"regularizer $\Theta(M)$ is defined as the infimum of this set.",
     source="Lemma A.2, part 2",
     uses=["dropout.recursion", "dropout.prop-2.1"],
-    expect="proved",
+    expect="derived",
     mutants={"a last layer 1% smaller": {"factor": ONE_PERCENT_MORE}},
 )
 def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:

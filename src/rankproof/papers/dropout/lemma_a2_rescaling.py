@@ -38,7 +38,7 @@ def with_factors(network: Case) -> st.SearchStrategy[Case]:
     r"case $T_j = I$; rescaling single units is our addition.",
     source="Lemma A.2, part 1",
     uses=["dropout.prop-2.1"],
-    expect="proved",
+    expect="derived",
     mutants={
         "outgoing weights by 1/t²": {"outgoing": -2},
         "factors of product 1.01": {"product": Fraction(101, 100)},

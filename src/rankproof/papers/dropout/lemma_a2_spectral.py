@@ -36,7 +36,7 @@ def with_rotations(network: Case) -> st.SearchStrategy[Case]:
     r"the second is our addition.",
     source="Lemma A.2, part 3",
     uses=["dropout.recursion"],
-    expect="proved",
+    expect="derived",
     mutants={"C in place of its root": {"root_power": 2}, "U stretches by 1%": {"stretch": ONE_PERCENT_MORE}},
 )
 def spectral(root_power: int = 1, stretch: Fraction = ONE) -> Iterator[checks.Check]:

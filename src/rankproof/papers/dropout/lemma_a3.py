@@ -20,7 +20,7 @@ from ._bounds import ONE_PERCENT_MORE, rational_matrix
     r"\mathbf{1}\mathbf{1}^\top",
     hypotheses=r"$r \ge 1$ and $\nu \ge 0$.",
     source="Lemma A.3",
-    expect="proved",
+    expect="derived",
     mutants={
         "no size in the denominator": {"coefficient": lambda nu, r: nu / (1 + nu)},
         "a coefficient 1% larger": {"coefficient": lambda nu, r: ONE_PERCENT_MORE * nu / (1 + r * nu)},

@@ -73,7 +73,7 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
     r"$\bar{M} = C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$ is an SVD, largest value first, "
     r"and $\rho \le r$ is the largest count with $\sigma_\rho > \alpha_\rho$, or zero if $\bar{M} = 0$.",
     source="Lemma A.4",
-    expect="proved",
+    expect="derived",
     mutants={
         "no ρ in the denominator": {"coefficient": lambda nu, rho: nu / (1 + nu)},
         "a threshold 1% higher": {"coefficient": lambda nu, rho: ONE_PERCENT_MORE * nu / (1 + rho * nu)},

@@ -27,7 +27,7 @@ def terms(widths: list[int], keep: Any) -> list[Any]:
     hypotheses=r"$d_1, \dots, d_k$ are the hidden widths, and $\lambda = (1-\theta)/\theta$.",
     source="The definition of ν in the proof of Lemma 3.1",
     origin="extension",
-    expect="proved",
+    expect="derived",
     mutants={"squared widths": {"factor": lambda lam, d: 1 + lam / d**2}},
 )
 def nu_product(factor: Callable[[Any, Any], Any] = lambda lam, d: 1 + lam / d) -> Iterator[checks.Check]:

@@ -28,7 +28,7 @@ from ._paths import every_layer, last_factors
     source="Proposition 2.1",
     origin="rebuilt",
     uses=["dropout.recursion"],
-    expect="proved",
+    expect="derived",
     mutants={
         "one λ for every set": {"weight": lambda lam, size: lam},
         "C^½ dropped": {"whitened": False},

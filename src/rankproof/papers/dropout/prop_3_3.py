@@ -37,7 +37,7 @@ def maps() -> st.SearchStrategy[Case]:
     "path through it.",
     source="Proposition 3.3",
     origin="rebuilt",
-    expect="proved",
+    expect="derived",
     mutants={"sums in place of means": {"power": 0}, "division by the squared width": {"power": 2}},
 )
 def rank_one(power: int = 1) -> Iterator[checks.Check]:

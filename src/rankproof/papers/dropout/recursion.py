@@ -40,7 +40,7 @@ def diag(matrix: np.ndarray) -> np.ndarray:
     r"$0 < \theta \le 1$. $\lambda = (1-\theta)/\theta$, and $C = \mathbb{E}[xx^\top]$ is any second "
     "moment. All entries of all masks are independent of each other and of the data.",
     origin="extension",
-    expect="proved",
+    expect="derived",
     mutants={
         "λ = 1 − θ": {"variance": lambda theta: 1 - theta},
         "masks spare earlier noise": {"compounding": False},
@@ -94,7 +94,7 @@ def recursion(
     "Bernoulli dropout, and 0 where there is none. All entries of all masks are independent of each other "
     "and of the data.",
     origin="extension",
-    expect="proved",
+    expect="derived",
     mutants={"λ = 1 − θ": {"variance": lambda theta: 1 - theta}},
 )
 def general_recursion(variance: Variance = lambda theta: (1 - theta) / theta) -> Iterator[checks.Check]:

@@ -36,7 +36,7 @@ from ._bounds import (
     hypotheses=r"$J$ is a set of $l \ge 1$ hidden layers, and $s_i$ are the singular values of $MC^{1/2}$.",
     origin="extension",
     uses=["dropout.prop-2.1"],
-    expect="proved",
+    expect="derived",
     mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}, "one more factor": {"factors": 2}},
 )
 def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
@@ -96,7 +96,7 @@ def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]
     hypotheses=r"$0 < \theta < 1$. If $C \succ 0$, that is the rank of $M$.",
     origin="extension",
     uses=["dropout.schatten-bound", "dropout.lemma-3.1.equality"],
-    expect="proved",
+    expect="derived",
     mutants={"one hidden layer is enough": {"depth": 1}},
 )
 def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:

@@ -38,7 +38,7 @@ def objective(row: np.ndarray, case: Case) -> float:
     r"objective.",
     origin="extension",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3"],
-    expect="proved",
+    expect="derived",
     mutants={"twice the shrinkage": {"shrink": lambda nu: 1 / (1 + 2 * nu)}},
 )
 def single_output(shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)) -> Iterator[checks.Check]:

@@ -47,7 +47,7 @@ def mixture(case: Case) -> float:
     source="Lemma 3.2",
     origin="rebuilt",
     uses=["dropout.recursion", "dropout.nu-product", "dropout.conjugate-pair"],
-    expect="proved",
+    expect="derived",
     mutants={"a bound 1% lower": {"factor": 1 / ONE_PERCENT_MORE}},
 )
 def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
@@ -78,7 +78,7 @@ def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     source="Theorem 2.6",
     origin="rebuilt",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.2"],
-    expect="proved",
+    expect="derived",
     mutants={"an envelope 1% higher": {"factor": ONE_PERCENT_MORE}, "no second moment": {"whiten": False}},
 )
 def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Check]:

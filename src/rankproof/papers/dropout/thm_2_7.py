@@ -31,7 +31,7 @@ from ._moments import cov_power, dropout_objective, moments
     source="Theorem 2.7",
     origin="rebuilt",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3", "dropout.lemma-a4"],
-    expect="proved",
+    expect="derived",
     mutants={"half the gap": {"factor": HALF}, "a gap 1% larger": {"factor": ONE_PERCENT_MORE}},
 )
 def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:

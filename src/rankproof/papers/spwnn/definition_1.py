@@ -25,7 +25,7 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
     r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$, "
     "which is 1 at $r = 0$.",
     source="Definition 1, Eq. 1",
-    expect="proved",
+    expect="derived",
     mutants={
         "threshold 1% too high": {"reach": Fraction(101, 100)},
         "weight rises with the cost": {"sign": -1},

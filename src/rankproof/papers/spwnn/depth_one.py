@@ -22,7 +22,7 @@ from ._runs import train
     hypotheses=r"The flow of Lemma 1 on the loss $L$ alone, where $\Omega$ is the set of seen entries.",
     source="Section 4, below Theorem 1",
     uses=["spwnn.lemma-1"],
-    expect="proved",
+    expect="derived",
     mutants={"G squared": {"power": 2}, "two layers": {"depth": 2}, "with a penalty": {"mu": 0.1}},
 )
 def depth_one(power: int = 1, depth: int = 1, mu: float = 0.0) -> Iterator[Any]:

@@ -28,7 +28,7 @@ from ._cases import separated_matrix, table_with_gaps
     source="Arora, Cohen, Hu and Luo (2019), on which Lemma 1 builds",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
-    expect="proved",
+    expect="derived",
     mutants={"exponent 2 − 1/N": {"order": 1}, "layers 5% out of balance": {"tilt": 1.05}},
 )
 def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
@@ -79,7 +79,7 @@ def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
     source="Section 4, below Lemma 1",
     origin="rebuilt",
     uses=["spwnn.gradient-flow"],
-    expect="proved",
+    expect="derived",
     mutants={"exponent without the depth": {"order": 0}, "the gain itself grows": {"relative": False}},
 )
 def depth_separates(order: int = 2, relative: bool = True) -> Iterator[Any]:

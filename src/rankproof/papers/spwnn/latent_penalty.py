@@ -26,7 +26,7 @@ from ._cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
     source="Section 4, convergence analysis",
     origin="rebuilt",
     uses=["spwnn.def-1"],
-    expect="proved",
+    expect="derived",
     mutants={"constant dropped": {"offset": 0}, "threshold 1% too high": {"reach": Fraction(101, 100)}},
 )
 def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:

@@ -36,7 +36,7 @@ def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool =
     r"and nonzero.",
     source="Lemma 1, repaired",
     origin="rebuilt",
-    expect="proved",
+    expect="derived",
     mutants={
         "G squared": {"power": 2},
         "Q as printed": {"printed": True},

@@ -29,7 +29,7 @@ from ._cases import table_with_gaps
     source="Eqs. 4–6, with μ restored",
     origin="rebuilt",
     uses=["spwnn.thm-2"],
-    expect="proved",
+    expect="derived",
     mutants={
         "μ a hundred times too large in the step": {"strength": 100},
         "no penalty in the step": {"strength": 0},

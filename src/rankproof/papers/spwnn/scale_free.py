@@ -27,7 +27,7 @@ from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
     source="Section 3, on the normalization",
     origin="extension",
     uses=["spwnn.thm-1"],
-    expect="proved",
+    expect="derived",
     mutants={"factor F to the p dropped": {"power": 0}, "least value 1.01": {"floor": 1.01}},
 )
 def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:

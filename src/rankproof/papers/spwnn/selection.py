@@ -27,7 +27,7 @@ from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
     r"$r_i = \sigma_i^{1-p}/\|M\|_F$, and pacing is hard.",
     source="Section 3",
     origin="extension",
-    expect="proved",
+    expect="derived",
     mutants={"cost is the weight alone": {"power": 0}, "large values first": {"order": -1}},
 )
 def selection_order(power: int = 1, order: int = 1) -> Iterator[Any]:
@@ -71,7 +71,7 @@ def selection_order(power: int = 1, order: int = 1) -> Iterator[Any]:
     hypotheses=r"$M \ne 0$ and $0 < p < 1$. The cost is $r_i = \sigma_i^{1-p}/\|M\|_F$, and pacing is hard.",
     source="Section 5.1, where λ starts at 1 and grows",
     origin="extension",
-    expect="proved",
+    expect="derived",
     mutants={"threshold of one half": {"least_threshold": Fraction(1, 2)}, "bound squared": {"power": 2}},
 )
 def pacing_inactive(least_threshold: Fraction | int = 1, power: int = 1) -> Iterator[Any]:

@@ -51,7 +51,7 @@ def law(case: Case, **near_miss: Any) -> np.ndarray:
     source="Theorem 1, repaired",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
-    expect="proved",
+    expect="derived",
     mutants={
         "F treated as a constant": {"normalizer": 0},
         "κ = 1 with w differentiated": {"drop": 0},

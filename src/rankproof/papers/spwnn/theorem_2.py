@@ -19,7 +19,7 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme, spectra
     hypotheses=r"$r, r^* \ge 0$, $f(r) = \int_0^r c$, and the weight $c$ does not rise with $r$.",
     source="Theorem 2",
     uses=["spwnn.def-1", "spwnn.latent-penalty"],
-    expect="proved",
+    expect="derived",
     mutants={
         "weight taken at r": {"weight_at_anchor": False},
         "slope 1% too steep": {"slope": Fraction(101, 100)},
