@@ -70,11 +70,13 @@ def train_cell(
     noise: float = 0.0,
     validate: bool = False,
     record: str | None = None,
+    steps: int | None = None,
 ) -> dict[str, Any]:
     """Train one network and score it. The seed draws the matrix, the mask and the first weights.
 
     `validate` holds out some seen entries and adds their error. `record` adds the "spectrum", the "curves"
-    of error and effective rank, or a t-SNE "embedding" of the rows.
+    of error and effective rank, or a t-SNE "embedding" of the rows. `steps` replaces the protocol's limit, and
+    a run at a constant rate then takes them all.
     """
     from rankproof.numerics.spwnn.trainer import train  # reading stored runs should not load torch
 
@@ -87,6 +89,8 @@ def train_cell(
         penalty = replace(penalty, **penalty_changes)
     schedule = schedule_for(protocol, depth, penalized=penalty is not None)
     schedule = replace(schedule, rate=rate or schedule.rate, **schedule_changes)  # type: ignore[arg-type]
+    if steps:
+        schedule = replace(schedule, steps=steps, patience=schedule.patience and steps)
     curves: list[tuple[int, float, float]] = []
 
     def watch(step: int, matrix: np.ndarray) -> None:
