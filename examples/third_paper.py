@@ -17,8 +17,21 @@ import numpy as np
 import sympy as sp
 import torch
 
-from rankproof import checks, claim, figures, strategies
+from rankproof import Paper, checks, claim, figures, strategies
 from rankproof.theory import Derivation, Diag, Inner, Mask, SquaredNorm, Symmetric, expectation
+
+RIDGE = Paper(
+    "Wager, Wang and Liang, Dropout Training as Adaptive Regularization",
+    name="The ridge paper",
+    notation=r"The rows of $X$ are inputs, $C = X^\top X$, and $\theta$ is the keep probability.",
+    caveats=["The statements are in our notation, and for linear regression only."],
+    order=["ridge.penalty", "ridge.optimum", "ridge.flow"],
+)
+SVT = Paper(
+    "Cai, Candès and Shen, A Singular Value Thresholding Algorithm for Matrix Completion",
+    name="The thresholding paper",
+    notation=r"$\|Z\|_*$ is the sum of the singular values, and $P_\Omega$ keeps the observed entries.",
+)
 
 n, d = sp.symbols("n d", integer=True, positive=True)
 theta, tau = sp.symbols("theta tau", positive=True)
@@ -54,6 +67,7 @@ def drop_odds(keep):
 
 @claim(
     "ridge.penalty",
+    paper=RIDGE,
     title="Input dropout is a ridge penalty weighted by diag C",
     statement=r"\mathbb{E}\|y - X \operatorname{diag}(b) w / \theta\|^2"
     r" = \|y - Xw\|^2 + \frac{1-\theta}{\theta}\, w^\top \operatorname{diag}(C)\, w",
@@ -89,6 +103,7 @@ def ridge_penalty(odds=drop_odds):
 
 @claim(
     "ridge.optimum",
+    paper=RIDGE,
     title="The dropout optimum solves the ridge equations",
     statement=r"w^* = (C + \lambda \operatorname{diag} C)^{-1} X^\top y",
     hypotheses=r"$\lambda = (1-\theta)/\theta > 0$, and no column of $X$ is zero.",
@@ -134,6 +149,7 @@ def ridge_optimum(share=1):
 
 @claim(
     "ridge.flow",
+    paper=RIDGE,
     title="Gradient descent on the dropout loss follows a linear flow",
     statement=r"\dot w = -\nabla L = 2 X^\top y - 2 (C + \lambda \operatorname{diag} C)\, w",
     uses=["ridge.penalty"],
@@ -161,6 +177,7 @@ def threshold(matrix, level):
 
 @claim(
     "svt.scalar",
+    paper=SVT,
     title="Soft thresholding is the prox of the absolute value",
     statement=r"\tfrac12 (t - s)^2 + \tau t \le \tfrac12 (x - s)^2 + \tau |x|, \quad t = \max(s - \tau, 0)",
     hypotheses=r"$s \ge 0$ and $\tau > 0$.",
@@ -175,6 +192,7 @@ def soft_threshold(factor=1):
 
 @claim(
     "svt.prox",
+    paper=SVT,
     title="Thresholding singular values is the prox of the nuclear norm",
     statement=r"U (\Sigma - \tau I)_+ V^\top = \operatorname{argmin}_Z \tfrac12 \|Z - Y\|_F^2 + \tau \|Z\|_*",
     hypotheses=r"$Y = U \Sigma V^\top$ and $\tau > 0$.",
@@ -212,6 +230,7 @@ def svt_prox(factor=1.0):
 
 @claim(
     "svt.descent",
+    paper=SVT,
     title="Filling in and thresholding never raises the completion objective",
     statement=r"F(Z^+) \le F(Z), \quad F(Z) = \tfrac12 \|P_\Omega(Z - Y)\|_F^2 + \tau \|Z\|_*",
     hypotheses=r"$Z^+$ thresholds $Z - h P_\Omega(Z - Y)$ at $h\tau$, with the step $h = 1$.",

@@ -1,6 +1,6 @@
 import pytest
 
-from rankproof.claims import Statement
+from rankproof.claims import About
 from rankproof.evidence import Evidence, Method, Outcome
 from rankproof.results import ClaimResult, MutantResult
 from rankproof.verdicts import judge, settle
@@ -43,7 +43,7 @@ def test_a_proof_counts_only_if_it_rejects_a_mutant_itself():
 
 
 def result(id, word, *uses, expected="holds"):
-    return ClaimResult(Statement(id, "x", uses=uses, expected=expected), [evidence(word)])
+    return ClaimResult(About(id, "x", uses=uses, expected=expected), [evidence(word)])
 
 
 def test_a_proof_stands_only_on_proofs_and_a_refuted_base_is_flagged():

@@ -12,16 +12,18 @@ if TYPE_CHECKING:
     from rankproof import checks, figures, numerics, strategies, theory
 
     from .claims import claim
+    from .paper import Paper
 
-__version__ = "0.1.0"
-__all__ = ["checks", "claim", "figures", "numerics", "strategies", "theory"]
+__version__ = "0.2.0"
+__all__ = ["Paper", "checks", "claim", "figures", "numerics", "strategies", "theory"]
+_HOMES = {"Paper": ".paper", "claim": ".claims"}
 
 _compat.install()
 
 
 def __getattr__(name: str) -> Any:
-    if name == "claim":
-        return import_module(".claims", __name__).claim
+    if name in _HOMES:
+        return getattr(import_module(_HOMES[name], __name__), name)
     if name in __all__:
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

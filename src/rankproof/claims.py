@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from .errors import InputError
+from .paper import Paper
 
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
 DEFAULT_TIMEOUT = 60.0
@@ -26,12 +27,27 @@ class Verdict(StrEnum):
 HOLDS = "holds"  # as an expectation: any verdict of HOLDING
 HOLDING = (Verdict.PROVED, Verdict.DERIVED, Verdict.SUPPORTED)  # the strongest first
 EXPECTATIONS = (HOLDS, *(verdict.value for verdict in Verdict if verdict is not Verdict.ERROR))
-KINDS = ("misprint", "gap", "false", "boundary")
-ORIGINS = ("stated", "rebuilt", "extension")
+
+
+class Kind(StrEnum):
+    """How a refuted statement fails."""
+
+    MISPRINT = "misprint"  # a slip of notation
+    GAP = "gap"  # a step of a proof
+    FALSE = "false"  # the statement itself
+    BOUNDARY = "boundary"  # a hypothesis was dropped on purpose
+
+
+class Origin(StrEnum):
+    """Whose wording a claim is."""
+
+    STATED = "stated"  # the paper's
+    REBUILT = "rebuilt"  # pieced together from a proof or its context
+    EXTENSION = "extension"  # the paper does not say it
 
 
 @dataclass(frozen=True)
-class Statement:
+class About:
     """All that a claim says about itself, as plain data."""
 
     id: str
@@ -40,15 +56,17 @@ class Statement:
     hypotheses: str = ""
     explanation: str = ""
     source: str = ""
-    origin: str = "stated"
+    origin: Origin = Origin.STATED
     uses: tuple[str, ...] = ()
     expected: str = HOLDS
-    kind: str | None = None
+    kind: Kind | None = None
     repair: str | None = None
     timeout: float = DEFAULT_TIMEOUT
     file: str = ""
     line: int = 0
     formal: bool = False  # `statement` is typeset from the object that the checks decide
+    paper: Paper | None = None
+    empirical: bool = False
 
     @property
     def location(self) -> str:
@@ -59,7 +77,7 @@ class Statement:
 class Claim:
     """A statement with the function that yields its checks, and near misses that they must reject."""
 
-    about: Statement
+    about: About
     function: Callable[..., Iterable[Any] | None]
     mutants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -78,11 +96,13 @@ def claim(
     repair: str | None = None,
     mutants: Mapping[str, Mapping[str, Any]] | None = None,
     timeout: float = DEFAULT_TIMEOUT,
+    paper: Paper | None = None,
+    empirical: bool = False,
 ) -> Callable[[Callable[..., Iterable[Any] | None]], Claim]:
     """Declare the decorated generator of checks as a claim. Its docstring explains it in the report.
 
     Args:
-        id: Letters, digits, dots, hyphens and underscores. The part before the first dot groups claims.
+        id: Letters, digits, dots, colons, hyphens and underscores. A command may name it by a prefix.
         statement: One formula in LaTeX, without dollars.
         title: The claim in a few plain words.
         hypotheses: Prose, with mathematics between dollars.
@@ -94,25 +114,35 @@ def claim(
         repair: Id of the claim that holds in place of a refuted one.
         mutants: Near misses by name, each an override of the function's keyword defaults.
         timeout: Seconds allowed to each check.
+        paper: The `Paper` that it comes from. Without one, the report groups claims by their file.
+        empirical: It is a statement about experiments, which runs can show but nothing can prove.
     """
 
     def declare(function: Callable[..., Iterable[Any] | None]) -> Claim:
         code = inspect.unwrap(function).__code__
-        about = Statement(
+        for keyword, value, choices in (("kind", kind, [None, *Kind]), ("origin", origin, [*Origin])):
+            if value not in choices:
+                raise InputError(
+                    f"{code.co_filename}:{code.co_firstlineno}: claim {id!r}: "
+                    f"{keyword}={value!r} is not one of {', '.join(filter(None, choices))}"
+                )
+        about = About(
             id=id,
             statement=statement,
-            title=title,
-            hypotheses=hypotheses,
+            title=str(title or ""),
+            hypotheses=str(hypotheses or ""),
             explanation=inspect.getdoc(function) or "",
-            source=source,
-            origin=origin,
+            source=str(source or ""),
+            origin=Origin(origin),
             uses=(uses,) if isinstance(uses, str) else tuple(uses),
             expected=str(expect),
-            kind=kind,
+            kind=Kind(kind) if kind else None,
             repair=repair,
-            timeout=timeout,
+            timeout=float(timeout),
             file=code.co_filename,
             line=code.co_firstlineno,
+            paper=paper,
+            empirical=bool(empirical),
         )
         declared = Claim(about, function, dict(mutants or {}))
         _validate(declared)
@@ -131,13 +161,12 @@ def _validate(declared: Claim) -> None:
             raise InputError(f"{about.location}: claim {about.id!r}: {problem}")
 
     require(
-        isinstance(about.id, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]*", about.id),
-        "an id consists of letters, digits, dots, hyphens and underscores",
+        isinstance(about.id, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.:_-]*", about.id),
+        "an id consists of letters, digits, dots, colons, hyphens and underscores",
     )
     require(isinstance(about.statement, str) and about.statement.strip(), "the statement must be LaTeX text")
     require(about.expected in EXPECTATIONS, f"expect={about.expected!r} is not one of {EXPECTATIONS}")
-    require(about.kind in (None, *KINDS), f"kind={about.kind!r} is not one of {KINDS}")
-    require(about.origin in ORIGINS, f"origin={about.origin!r} is not one of {ORIGINS}")
+    require(isinstance(about.paper, Paper | None), f"paper={about.paper!r} is not a rankproof.Paper")
     require(about.timeout > 0, f"timeout={about.timeout!r} must be a positive number of seconds")
     parameters = inspect.signature(declared.function).parameters
     for name, parameter in parameters.items():

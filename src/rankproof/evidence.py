@@ -29,6 +29,26 @@ class Outcome(StrEnum):
     ERROR = "error"
 
 
+class Relation(StrEnum):
+    EQUAL = "="
+    AT_MOST = "≤"
+    BELOW = "<"
+
+
+class Arithmetic(StrEnum):
+    EXACT = "exact"
+    INTERVAL = "interval"
+    FLOATING = "floating-point"
+
+
+class Unchecked(StrEnum):
+    """Why no prover closed a line of a derivation."""
+
+    TRUSTED = "trusted"
+    DEFINITION = "definition"
+    NO_RULE = "no rule"
+
+
 @dataclass(frozen=True)
 class Witness:
     """A counterexample or a certificate: enough to recompute both sides without a search."""
@@ -36,17 +56,17 @@ class Witness:
     case: Any  # the inputs, encoded by `rankproof.checks.storage`
     left: Any  # the two sides, encoded likewise
     right: Any
-    relation: str  # what the claim asserts between them: "=", "≤" or "<"
+    relation: Relation  # what the claim asserts between them
     shown: dict[str, str]  # input name → its value, for reading
     shown_left: str
     shown_right: str
-    arithmetic: str  # "exact", "interval" or "floating-point"
+    arithmetic: Arithmetic
     digest: str = ""
 
 
 @dataclass(frozen=True)
 class ProofStep:
-    """One line of a derivation. `rule` names the prover that closed it, or is "trusted" or "definition"."""
+    """One line of a derivation. `rule` names the prover that closed it, or is one of `Unchecked`."""
 
     reason: str  # prose with $math$
     latex: str  # empty for a rule taken on trust
@@ -60,7 +80,7 @@ class Evidence:
 
     method: Method
     outcome: Outcome
-    scope: str  # what was covered: sizes, number of cases, false-alarm rate
+    scope: str  # what was covered: sizes, number of cases, false-alarm rate; empty if the check never ran
     detail: str = ""  # the margin, or why the check could not decide
     name: str = ""
     sides: tuple[str, str] = ("left side", "right side")

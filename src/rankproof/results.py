@@ -1,18 +1,20 @@
-"""A run's results, and ``results.json``, from which every view is made."""
+"""A run's results, and ``results.json``, from which the report is made."""
 
 import json
 import math
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from rankproof.figures import Figure, Heatmap, Plot, Series, Table
 
-from .claims import HOLDING, HOLDS, Statement, Verdict
-from .errors import InputError
-from .evidence import Evidence, Method, Outcome, ProofStep, Witness
+from ._compat.results import from_format_1
+from ._formats import Format
+from .claims import HOLDING, HOLDS, About, Verdict
+from .evidence import Evidence
+from .paper import Paper
 
-FORMAT = 1
+FORMAT = 2
 
 
 @dataclass
@@ -26,7 +28,7 @@ class MutantResult:
 
 @dataclass
 class ClaimResult:
-    about: Statement
+    about: About
     evidence: list[Evidence] = field(default_factory=list)  # in the order in which the checks were yielded
     mutants: list[MutantResult] = field(default_factory=list)
     figures: list[Figure] = field(default_factory=list)
@@ -68,11 +70,17 @@ class Results:
     def as_expected(self) -> bool:
         return all(claim.as_expected for claim in self.claims)
 
+    @property
+    def papers(self) -> list[Paper]:
+        """The papers that the claims come from, in the order of their first claims."""
+        return list(dict.fromkeys(claim.about.paper for claim in self.claims if claim.about.paper))
+
     def to_json(self) -> str:
         """One line for each field of a claim and for each of its checks, so that runs can be compared."""
         head = {"format": FORMAT} | {
             f.name: getattr(self, f.name) for f in fields(self) if f.name != "claims"
         }
+        head["papers"] = {paper.id: asdict(paper) for paper in self.papers}
         claims = ",\n".join(_claim_text(claim) for claim in self.claims)
         return f'{_dumps(head)[:-1]}, "claims": [\n{claims}\n]}}\n'
 
@@ -101,20 +109,11 @@ def figure_from(stored: dict[str, Any]) -> Figure:
 
 
 def read_results(path: Path) -> Results:
-    try:
-        stored = json.loads(path.read_bytes())
-        if (version := stored.pop("format")) != FORMAT:
-            raise InputError(
-                f"{path} has format {version!r}, and this release reads {FORMAT}. Upgrade rankproof"
-            )
-        claims = [_claim_from(claim) for claim in stored["claims"]]
-        return replace(Results(**_known(Results, stored)), claims=claims)
-    except InputError:
-        raise
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise InputError(
-            f"{path} is not a results.json of rankproof ({type(error).__name__}: {error})"
-        ) from error
+    """Read a ``results.json`` of this release or of an earlier one."""
+    from pydantic import BeforeValidator
+
+    shape: Any = Annotated[Results, BeforeValidator(_nested)]
+    return Format("a results.json of rankproof", FORMAT, shape, {1: from_format_1}).read(Path(path))
 
 
 def _dumps(value: Any) -> str:
@@ -123,7 +122,7 @@ def _dumps(value: Any) -> str:
 
 def _claim_text(claim: ClaimResult) -> str:
     stored = asdict(claim)
-    about = stored.pop("about")
+    about = stored.pop("about") | {"paper": claim.about.paper and claim.about.paper.id}
     for holder in (stored, *stored["evidence"]):
         holder["figures"] = plain(holder["figures"])
     lines = []
@@ -134,30 +133,10 @@ def _claim_text(claim: ClaimResult) -> str:
     return "{" + ",\n ".join(lines) + "}"
 
 
-def _known(kind: Any, stored: dict[str, Any]) -> dict[str, Any]:
-    return {f.name: stored[f.name] for f in fields(kind) if f.name in stored}
-
-
-def _claim_from(stored: dict[str, Any]) -> ClaimResult:
-    about = _known(Statement, stored)
-    about["uses"] = tuple(stored["uses"])
-    parts: dict[str, Any] = {
-        "about": Statement(**about),
-        "verdict": Verdict(stored["verdict"]),
-        "evidence": [_evidence_from(item) for item in stored["evidence"]],
-        "mutants": [MutantResult(**item) for item in stored["mutants"]],
-        "figures": [figure_from(item) for item in stored["figures"]],
-    }
-    return ClaimResult(**(_known(ClaimResult, stored) | parts))
-
-
-def _evidence_from(stored: dict[str, Any]) -> Evidence:
-    parts: dict[str, Any] = {
-        "method": Method(stored["method"]),
-        "outcome": Outcome(stored["outcome"]),
-        "sides": tuple(stored["sides"]),
-        "steps": [ProofStep(**item) for item in stored["steps"]],
-        "witnesses": [Witness(**item) for item in stored["witnesses"]],
-        "figures": [figure_from(item) for item in stored["figures"]],
-    }
-    return Evidence(**(stored | parts))
+def _nested(stored: dict[str, Any]) -> dict[str, Any]:
+    """The file lists each paper once, and a claim's `About` among the claim's own fields."""
+    for claim in stored["claims"]:
+        claim["about"] = claim | {"paper": claim.get("paper") and stored["papers"][claim["paper"]]}
+        for holder in (claim, *claim["evidence"]):
+            holder["figures"] = [figure_from(figure) for figure in holder["figures"]]
+    return stored

@@ -213,7 +213,7 @@ def test_recheck_runs_no_file_that_only_the_results_name(cli):
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("{", "not a results"), ("[]", "not a results"), ('{"format": 2}', "Upgrade")]
+    ("text", "message"), [("{", "not a results"), ("[]", "not a results"), ('{"format": 99}', "Upgrade")]
 )
 def test_recheck_names_a_file_that_it_cannot_read(cli, text, message):
     Path("results.json").write_text(text)

@@ -2,9 +2,10 @@
 
 import pytest
 
-from rankproof.claims import Statement, Verdict
+from rankproof.claims import About, Verdict
 from rankproof.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from rankproof.figures import Heatmap, Plot, Series, Table
+from rankproof.papers import dropout, spwnn
 from rankproof.report import render
 from rankproof.results import ClaimResult, MutantResult, Results
 
@@ -18,9 +19,10 @@ def build_claim(id, verdict="proved", *, evidence=(), mutants=(), figures=(), no
         "title": f"Title of {id}",
         "expected": verdict,
         "file": "rankproof/p.py",
+        "paper": {"dropout": dropout.PAPER, "spwnn": spwnn.PAPER}.get(id.partition(".")[0]),
     } | about
     return ClaimResult(
-        Statement(id, **about), list(evidence), list(mutants), list(figures), Verdict(verdict), note,
+        About(id, **about), list(evidence), list(mutants), list(figures), Verdict(verdict), note,
         list(rests_on), f"rankproof verify {id} --seed 3",
     )  # fmt: skip
 
@@ -106,9 +108,7 @@ def papers():
 def draft():
     """A user's file, with markup in every text, long words, and each way of going wrong."""
     own = {"file": "draft.py", "expected": "holds"}
-    crash = Evidence(
-        Method.NUMERIC, Outcome.ERROR, "nothing", f"draft.py:9: $\\oops$ ``` {MARKUP}\n" + "x" * 300
-    )
+    crash = Evidence(Method.NUMERIC, Outcome.ERROR, "", f"draft.py:9: $\\oops$ ``` {MARKUP}\n" + "x" * 300)
     claims = [
         build_claim(
             "mine.slip",

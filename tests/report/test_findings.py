@@ -60,7 +60,9 @@ def test_a_draft_leads_with_what_went_wrong(draft):
 
 
 def test_a_file_that_borrows_a_papers_prefix_is_still_the_users(claim_result):
-    findings = Findings(Results(0, [claim_result("dropout.mine", file="mine.py")], files=["mine.py"]))
+    findings = Findings(
+        Results(0, [claim_result("dropout.mine", file="mine.py", paper=None)], files=["mine.py"])
+    )
     assert (findings.title, findings.caveats) == ("What holds in mine.py", [])
 
 

@@ -4,6 +4,7 @@ A name that the module no longer has is looked up in its homes, in order. ``old=
 """
 
 HOMES: dict[str, list[str]] = {
+    "claims": ["Statement=claims:About", "_compat.claims"],
     "io.rating_layout": ["io.ratings.layout"],
     "io.rating_models": ["io.ratings.models"],
     "io.ratings": ["io.ratings.files"],
@@ -28,12 +29,14 @@ HOMES: dict[str, list[str]] = {
     "numerics.completion.rating_rows": ["numerics.completion.ratings.rows"],
     "numerics.completion.rating_search": ["numerics.completion.ratings.search"],
     "numerics.completion.ratings": ["numerics.completion.ratings.completer"],
+    "papers": ["_compat.papers"],
     "papers.spwnn.empirical_depth": ["papers.spwnn.empirical.depth"],
     "papers.spwnn.empirical_evidence": ["papers.spwnn.empirical.evidence"],
     "papers.spwnn.empirical_penalty": ["papers.spwnn.empirical.penalty"],
     "papers.spwnn.empirical_ratings": ["papers.spwnn.empirical.ratings"],
     "papers.spwnn.empirical_rules": ["papers.spwnn.empirical.rules"],
     "report.drawing": ["figures.drawing"],
+    "report.findings": ["_compat.papers"],
     "report.html_text": ["typeset.html_text"],
     "report.markdown_text": ["typeset.markdown_text"],
     "report.values": ["typeset.values"],

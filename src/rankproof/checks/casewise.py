@@ -11,7 +11,7 @@ from typing import Any, TypedDict
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..evidence import Evidence, Method, Outcome, Witness
+from ..evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
 from .base import Check, Context, Mismatch
 from .search import Tally, Trial, search, try_each
 from .sides import EXACT, FLOATING, INTERVAL, as_floats, flatten
@@ -139,11 +139,11 @@ def witness_of(trial: Trial, relation: str) -> Witness:
         case=encode(trial.case),
         left=_stored_side(trial.left, trial.gap.arithmetic),
         right=_stored_side(trial.right, trial.gap.arithmetic),
-        relation=relation,
+        relation=Relation(relation),
         shown=show_inputs(trial.case),
         shown_left=show(trial.left, 16 if close else 8),
         shown_right=show(trial.right, 16 if close else 8),
-        arithmetic=trial.gap.arithmetic,
+        arithmetic=Arithmetic(trial.gap.arithmetic),
     )
     return replace(witness, digest=digest_of(witness))
 

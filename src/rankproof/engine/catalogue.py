@@ -8,10 +8,10 @@ from pathlib import Path
 
 from rankproof.typeset.latex import BadLatex, split_math, to_mathml
 
-from ..claims import Statement
+from ..claims import About
 from ..errors import InputError
-from ..papers import PAPERS
-from .loading import load, shown
+from ..paper import Paper
+from .loading import PAPERS, load, shown
 from .workers import PAPERS_PRELOAD, Interrupted, Watch, run_jobs
 
 IMPORT_SECONDS = 60.0
@@ -20,7 +20,7 @@ _SLOW_IMPORTS = {b"cvxpy": "cvxpy", b"torch": "torch", b"gradient(": "torch", b"
 
 @dataclass(frozen=True)
 class Entry:
-    about: Statement
+    about: About
     file: str | None  # what a worker loads to find the claim; None for the two papers
 
 
@@ -85,6 +85,7 @@ def build_catalogue(files: Sequence[str] = (), patterns: Sequence[str] = ()) -> 
             raise _fault(entry.about, f"duplicate id; it is first declared at {first.about.location}")
         catalogue.entries[entry.about.id] = entry
     _check_links(catalogue)
+    _check_papers(catalogue)
     return catalogue
 
 
@@ -103,7 +104,7 @@ def _libraries_of(file: str | None) -> list[str]:
     return [module for word, module in _SLOW_IMPORTS.items() if word in source]
 
 
-def _statements(watch: Watch, file: str | None) -> list[Statement]:
+def _statements(watch: Watch, file: str | None) -> list[About]:
     try:
         watch.begin("import", IMPORT_SECONDS)
     except Interrupted as error:
@@ -111,6 +112,7 @@ def _statements(watch: Watch, file: str | None) -> list[Statement]:
     statements = [replace(claim.about, file=shown(claim.about.file)) for claim in load(file)]
     for about in statements:
         prose = f"{about.title}\n{about.hypotheses}\n{about.explanation}"
+        prose += "\n".join(["", about.paper.notation, *about.paper.caveats]) if about.paper else ""
         for formula in (about.statement, *(piece for is_math, piece in split_math(prose) if is_math)):
             try:
                 to_mathml(formula)
@@ -133,5 +135,12 @@ def _check_links(catalogue: Catalogue) -> None:
         raise _fault(statements[cycle[0]], f"uses= is circular: {' → '.join(cycle)}") from error
 
 
-def _fault(about: Statement, problem: str) -> InputError:
+def _check_papers(catalogue: Catalogue) -> None:
+    papers: dict[str, Paper] = {}
+    for about in (entry.about for entry in catalogue.entries.values()):
+        if about.paper and papers.setdefault(about.paper.id, about.paper) != about.paper:
+            raise _fault(about, f"two different papers have the id {about.paper.id!r}: give one another id=")
+
+
+def _fault(about: About, problem: str) -> InputError:
     return InputError(f"{about.location}: claim {about.id!r}: {problem}")

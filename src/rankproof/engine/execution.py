@@ -123,7 +123,7 @@ def _failure(error: BaseException, method: Method, name: str, file: str, line: i
         outcome, detail = Outcome.UNDECIDED if error.timed_out else Outcome.ERROR, f"{location}: it {error}"
     else:
         outcome, detail = Outcome.ERROR, describe(error, file, line)
-    return Evidence(method, outcome, "nothing", detail.replace("$", r"\$"), name=name, location=location)
+    return Evidence(method, outcome, "", detail.replace("$", r"\$"), name=name, location=location)
 
 
 def _storable(figure: Figure) -> Figure:

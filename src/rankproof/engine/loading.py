@@ -6,21 +6,23 @@ import importlib.util
 import pkgutil
 import sys
 import traceback
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from types import ModuleType
 
+from .. import papers
 from ..claims import REGISTRY, Claim
 from ..errors import InputError
-from ..papers import PAPERS
 
 PACKAGE = Path(__file__).parents[1]
+PAPERS = [info.name for info in pkgutil.iter_modules(papers.__path__) if info.ispkg]
 
 
 def load(file: str | None) -> list[Claim]:
     """The claims that a file declares, or with None those of the two papers."""
     if file is None:
-        packages = [importlib.import_module(f"rankproof.papers.{paper}") for paper in PAPERS]
-        names = [info.name for p in packages for info in pkgutil.walk_packages(p.__path__, f"{p.__name__}.")]
-        return [claim for name in names for claim in vars(importlib.import_module(name)).get(REGISTRY, [])]
+        return [claim for folder in PAPERS for claim in _claims_of(folder)]
     path = Path(file).resolve()
     # A name of its own, so that a file called random.py hides nothing. It does not depend on the folder.
     name = f"rankproof_claims_{hashlib.sha256(path.name.encode()).hexdigest()[:8]}"
@@ -38,6 +40,22 @@ def load(file: str | None) -> list[Claim]:
     except (Exception, SystemExit) as error:
         raise InputError(f"{describe(error, str(path))} (the file failed to import)") from error
     return list(vars(module).get(REGISTRY, []))
+
+
+def _claims_of(folder: str) -> list[Claim]:
+    package = importlib.import_module(f"{papers.__name__}.{folder}")
+    names = _modules(package)
+    claims = [claim for name in names for claim in vars(importlib.import_module(name)).get(REGISTRY, [])]
+    return [replace(claim, about=replace(claim.about, paper=package.PAPER)) for claim in claims]
+
+
+def _modules(package: ModuleType) -> Iterator[str]:
+    """All modules below a paper's folder, but for its experiments, which declare no claims."""
+    for info in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):
+        if not info.ispkg:
+            yield info.name
+        elif not info.name.endswith(".experiments"):
+            yield from _modules(importlib.import_module(info.name))
 
 
 def is_builtin(file: str | Path) -> bool:

@@ -114,7 +114,9 @@ def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> t
     loaded: list[str] = [
         name for name in ("pytest", "rankproof.cli", "torch", "cvxpy") if name in sys.modules
     ]
-    loaded += [PAPERS_PRELOAD] if "rankproof.papers.dropout" in sys.modules else []
+    loaded += (
+        [PAPERS_PRELOAD] if any(name.startswith("rankproof.papers.dropout.") for name in sys.modules) else []
+    )
     context.set_forkserver_preload([*loaded, "rankproof.checks", *preload])
     reader, writer = context.Pipe(duplex=False)
     process = context.Process(target=_serve, args=(function, job.arguments, Watch(job.lost, writer)))

@@ -6,13 +6,23 @@ A manifest in the folder lists the digests of what was written. A file is ours w
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
+from .._formats import Format
 from ..errors import InputError
 from .atomic import replacing, write_text
 
 MANIFEST = ".rankproof-files.json"
 FORMAT = 1
+
+
+@dataclass
+class _Manifest:
+    files: dict[str, list[str]]
+
+
+_MANIFEST = Format("a list of the files that rankproof wrote", FORMAT, _Manifest)
 
 
 def require_writable(folder: Path, names: Iterable[str]) -> None:
@@ -58,16 +68,10 @@ def _is_ours(folder: Path, name: str, known: Mapping[str, list[str]]) -> bool:
 
 def _read_manifest(folder: Path) -> dict[str, list[str]]:
     path = folder / MANIFEST
-    if not path.exists():
-        return {}
     try:
-        stored = json.loads(path.read_bytes())
-        version, files = stored["format"], dict(stored["files"])
-    except (ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{path} is damaged. Choose another folder with --out") from error
-    if version != FORMAT:
-        raise InputError(f"{path} has format {version}, and this release reads {FORMAT}. Upgrade rankproof")
-    return files
+        return _MANIFEST.read(path).files if path.exists() else {}
+    except InputError as error:
+        raise InputError(f"{error}. Choose another folder with --out") from error
 
 
 def _write_manifest(folder: Path, files: Mapping[str, list[str]]) -> None:

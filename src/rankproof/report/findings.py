@@ -1,13 +1,12 @@
 """What a run found, sorted into the report's sections and put into sentences."""
 
-import re
 import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..claims import HOLDS, Verdict
+from ..claims import HOLDS, Origin, Verdict
 from ..evidence import Evidence, Outcome
-from ..papers import NOTATION, PAPERS
+from ..paper import Paper
 from ..results import ClaimResult, Results
 from . import sentences
 from .vocabulary import (
@@ -22,10 +21,8 @@ from .vocabulary import (
     standing,
 )
 
-_NUMBERED = re.compile("(?:Definition|Lemma|Proposition|Theorem) (.*)")
 FAULTS = ("refuted", "false", "gap", "misprint")
 RESULT_STANDS = ("misprint", "gap", "boundary")
-PAPER_NAMES = {"dropout": "The dropout paper", "spwnn": "The SPWNN paper"}
 
 
 @dataclass(frozen=True)
@@ -36,10 +33,11 @@ class Group:
     name: str
     citation: str  # empty for a file
     claims: list[ClaimResult]
+    paper: Paper | None = None
 
     @property
     def notation(self) -> str:
-        return NOTATION[self.key] if self.citation else ""
+        return self.paper.notation if self.paper else ""
 
     @property
     def name_in_sentence(self) -> str:
@@ -74,9 +72,8 @@ class Findings:
         if self.own:
             names = [group.name for group in self.groups if not group.citation]
             return f"What holds in {series(names) if 0 < len(names) < 3 else 'these claims'}"
-        if len(self.papers) == 1:
-            return f"What holds in {self.papers[0].name_in_sentence}"
-        return "What holds in two papers on low-rank bias"
+        names = [group.name_in_sentence for group in self.papers]
+        return f"What holds in {series(names) if len(names) < 4 else count(len(names), 'paper')}"
 
     @property
     def summary(self) -> list[str]:
@@ -111,16 +108,12 @@ class Findings:
     def caveats(self) -> list[str]:
         if not self.papers:
             return []
-        notes = [
-            "We read the papers from OCR text, so a misprint may be the scan’s and not the authors’. Compare "
-            "it with the published page."
-        ]
-        if any(group.key == "dropout" for group in self.papers):
-            notes.append("Of the dropout paper we had only the supplement, not the main text.")
-        notes.append(
-            "A statement marked “rebuilt” is our wording, pieced together from a proof or its context. One "
-            "marked “our extension” is not made by the papers."
-        )
+        notes = list(dict.fromkeys(caveat for paper in self.results.papers for caveat in paper.caveats))
+        if any(claim.about.origin != Origin.STATED for claim in self.claims):
+            notes.append(
+                "A statement marked “rebuilt” is our wording, pieced together from a proof or its context. "
+                "One marked “our extension” is not made by the papers."
+            )
         return notes
 
     @property
@@ -194,7 +187,7 @@ class Findings:
         return f"{kind.gist.capitalize()}." if stands else ""
 
     def origin(self, claim: ClaimResult) -> str:
-        return (ORIGINS if self._paper(claim) else OWN_ORIGINS).get(claim.about.origin, "")
+        return (ORIGINS if claim.about.paper else OWN_ORIGINS).get(claim.about.origin, "")
 
     def surprise(self, claim: ClaimResult) -> str:
         """How the claim differs from what was expected of it; empty if it does not."""
@@ -210,27 +203,21 @@ class Findings:
         )
         return f"It was expected to {wanted}, and {got}."
 
-    def _paper(self, claim: ClaimResult) -> str:
-        prefix = claim.id.partition(".")[0]
-        return prefix if prefix in PAPERS and claim.about.file not in self.results.files else ""
-
     def _groups(self) -> list[Group]:
-        groups: dict[tuple[bool, str], Group] = {}
+        groups: dict[Paper | str, Group] = {}
         for claim in self.results.claims:
-            paper = self._paper(claim)
-            name = PAPER_NAMES.get(paper, paper) or claim.about.file or "these claims"
-            group = Group(paper or f"file-{len(groups) + 1}", name, PAPERS.get(paper, ""), [])
-            groups.setdefault((bool(paper), name), group).claims.append(claim)
-        files = [group for group in groups.values() if not group.citation]
-        papers = [group for group in groups.values() if group.citation]
+            if paper := claim.about.paper:
+                group = Group(paper.id, paper.name, paper.citation, [], paper)
+            else:
+                group = Group(f"file-{len(groups) + 1}", claim.about.file or "these claims", "", [])
+            groups.setdefault(paper or group.name, group).claims.append(claim)
+        files = [group for group in groups.values() if not group.paper]
+        papers = [group for group in groups.values() if group.paper]
         return files + [replace(group, claims=_reading_order(group.claims)) for group in papers]
 
 
 def is_empirical(claim: ClaimResult) -> bool:
-    return "empirical" in claim.id.split(".") or Verdict.NOT_REPRODUCED in (
-        claim.verdict,
-        claim.about.expected,
-    )
+    return claim.about.empirical or Verdict.NOT_REPRODUCED in (claim.verdict, claim.about.expected)
 
 
 def conclusions(claim: ClaimResult) -> list[Evidence]:
@@ -271,11 +258,11 @@ def _reading_order(claims: list[ClaimResult]) -> list[ClaimResult]:
                 if other.about.repair == claim.id:
                     visit(other)
 
-    def lateness(claim: ClaimResult) -> tuple[bool, bool, bool, bool, str]:
+    def lateness(claim: ClaimResult) -> tuple[int, bool, bool, bool]:
         about = claim.about
-        numbered = _NUMBERED.match(about.source)
-        place = numbered[1] if numbered else about.source
-        return bool(about.repair), is_empirical(claim), about.origin == "extension", not numbered, place
+        listed = about.paper.order if about.paper else ()
+        place = listed.index(claim.id) if claim.id in listed else len(listed)
+        return place, bool(about.repair), is_empirical(claim), about.origin == Origin.EXTENSION
 
     for claim in sorted(claims, key=lateness):
         visit(claim)

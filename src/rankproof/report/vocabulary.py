@@ -143,7 +143,7 @@ def statement_heading(claim: ClaimResult) -> str:
 def outcome(evidence: Evidence) -> str:
     """With the method, unless the check never came to use it."""
     word = OUTCOMES[evidence.outcome]
-    return word if evidence.scope == "nothing" else f"{word}, {METHODS[evidence.method]}"
+    return f"{word}, {METHODS[evidence.method]}" if evidence.scope else word
 
 
 def relation(evidence: Evidence, witness: Witness) -> str:

@@ -1,1 +1,32 @@
 """Li, Chen, Yang and Luo on the self-paced weighted nuclear norm."""
+
+from ...paper import Paper
+from .. import _FROM_OCR
+
+PAPER = Paper(
+    id="spwnn",
+    name="The SPWNN paper",
+    citation=(
+        "Li, Chen, Yang and Luo, Efficiency Calibration of Implicit Regularization in Deep Networks "
+        "via Self-paced Curriculum-Driven Singular Value Selection"
+    ),
+    notation=(
+        r"A network of $N$ layers computes $M = M_N \cdots M_1$, with singular values $\sigma_i$ and "
+        r"$F = \|M\|_F$. For $0 < p < 1$ and $q = 1 - p$, each has the weight $w_i = \sigma_i^{-p}$ and the "
+        r"cost $r_i = w_i \sigma_i / F$. Pacing gives it a second weight $c_i$, which falls as $r_i$ passes "
+        r"the threshold $\lambda$. The penalty $R$ enters the objective with the strength $\mu$. Weights "
+        r"are frozen if $w$ counts as a constant when $R$ is differentiated."
+    ),
+    caveats=[_FROM_OCR],
+    order=[
+        f"spwnn.{name}"
+        for name in (
+            "def-1", "lemma-1", "thm-1", "thm-2", "gradient-flow", "mm-descent", "depth-separates",
+            "depth-one", "complexity", "latent-penalty", "bias-law", "selection-order", "scale-free",
+            "pacing-inactive", "empirical.restores-singular-values", "empirical.best-at-every-depth",
+            "empirical.ratings-best", "empirical.robust-to-noise", "empirical.pacing-contributes",
+            "empirical.depth-one-needs-penalty", "empirical.deep-needs-no-penalty",
+            "empirical.filmtrust-baselines",
+        )
+    ],
+)  # fmt: skip

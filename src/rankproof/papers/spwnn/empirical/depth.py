@@ -23,6 +23,7 @@ SETTING = (
 
 @claim(
     "spwnn.empirical.best-at-every-depth",
+    empirical=True,
     title="SPWNN beats the other penalties at every depth",
     statement=r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
     hypotheses=f"{SETTING} Depths 1, 2 and 5, ranks 5 to 60.",
@@ -58,6 +59,7 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
 
 @claim(
     "spwnn.empirical.depth-one-needs-penalty",
+    empirical=True,
     title="At depth 1, only a penalty completes the matrix",
     statement=r"N = 1:\quad \mathrm{RMSE}(\text{SPWNN}) \ll \mathrm{RMSE}(\text{no penalty})"
     r" \approx \mathrm{RMSE}(0)",
@@ -96,6 +98,7 @@ def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator
 
 @claim(
     "spwnn.empirical.deep-needs-no-penalty",
+    empirical=True,
     title="A deep network does not gain from a penalty at high rank",
     statement=r"N = 5:\quad \mathrm{RMSE}(\text{no penalty}) \le \mathrm{RMSE}(R) \text{ for each } R",
     hypotheses=f"{SETTING} Ranks 50 and 60.",

@@ -12,6 +12,7 @@ from rankproof.papers.spwnn.empirical.evidence import STORED, finding, first_ord
 
 @claim(
     "spwnn.empirical.restores-singular-values",
+    empirical=True,
     title="SPWNN restores singular values that other penalties shrink",
     statement=r"\sigma_i(M_{\text{SPWNN}}) \approx \sigma_i(\hat M) \text{ for every } i",
     hypotheses="Depth 2, 90% seen, singular values from 6 to 10, $\\mu = 10^{-5}$.",
@@ -52,6 +53,7 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
 
 @claim(
     "spwnn.empirical.robust-to-noise",
+    empirical=True,
     title="SPWNN is more robust to noise than the other penalties",
     statement=r"\text{with noise:}\quad \mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R)"
     r" \text{ for each other penalty } R",
@@ -82,6 +84,7 @@ def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
 
 @claim(
     "spwnn.empirical.pacing-contributes",
+    empirical=True,
     title="Self-pacing improves the completion",
     statement=r"\mathrm{RMSE}(\lambda_t = 1.08^t) < \mathrm{RMSE}(\lambda = \infty)",
     hypotheses="Our own test: depth 2, rank 20, $p = 0.1$ or $0.5$, with and without noise. "

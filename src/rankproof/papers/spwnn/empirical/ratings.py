@@ -36,6 +36,7 @@ def spwnn_leads(runs: Sequence[Run]) -> checks.Finding:
 
 @claim(
     "spwnn.empirical.ratings-best",
+    empirical=True,
     title="SPWNN is the best penalty on real ratings at every depth",
     statement=r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
     hypotheses="MovieLens and FilmTrust, with 70% or 90% of the ratings observed, at depths 1, 2 and 5.",
@@ -80,6 +81,7 @@ def baseline_is_lower(runs: Sequence[Run], dataset: str, baseline: str) -> check
 
 @claim(
     "spwnn.empirical.filmtrust-baselines",
+    empirical=True,
     title="The training mean beats every published FilmTrust result",
     statement=r"\mathbb{E}\,\mathrm{RMSE}(\text{training mean}) < \min \mathrm{RMSE}(\text{Table 3})",
     hypotheses="The official FilmTrust ratings, split at random with 70% or 90% observed.",
