@@ -122,6 +122,12 @@ def is_tensor(value: object) -> bool:
     return "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor)
 
 
+def _squaring_type(dtype: Any) -> Any:
+    """A torch type that holds the squares of this one's usual values. In float16, 256² is infinite."""
+    torch = sys.modules["torch"]
+    return torch.float32 if dtype == torch.float16 else dtype
+
+
 def _layers(weights: Iterable[Matrix]) -> list[Matrix]:
     listed = list(weights) if isinstance(weights, Iterable) else []
     if not listed:
@@ -208,5 +214,5 @@ def _tensors(matrices: Sequence[Matrix]) -> list[Matrix]:
     torch = sys.modules["torch"]
     given = [matrix for matrix in matrices if is_tensor(matrix)]
     types = [tensor.dtype for tensor in given if tensor.is_floating_point()] or [torch.float64]
-    like = {"dtype": reduce(torch.promote_types, types), "device": given[0].device}
+    like = {"dtype": _squaring_type(reduce(torch.promote_types, types)), "device": given[0].device}
     return [m.to(**like) if is_tensor(m) else torch.tensor(_floats(m).copy(), **like) for m in matrices]

@@ -9,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.modules.dropout import _DropoutNd
 
+from rankproof.numerics.dropout.arguments import _squaring_type
+
 Layer = tuple[str, nn.Module]  # a module after its name in the model
 
 
@@ -22,8 +24,9 @@ class LossParts(NamedTuple):
 def expected_dropout_loss(model: nn.Sequential, inputs: Any, targets: Any) -> Tensor:
     """The mean over rows of E‖y − f(x)‖², the expectation being over all of the model's dropout masks.
 
-    The result is differentiable, on the model's device and in its dtype. Dropout counts in `eval()` mode too.
-    The model is left as it was, so batch normalization's running statistics are not updated.
+    The result is differentiable, on the model's device and in its dtype, or in float32 for a float16 model.
+    Dropout counts in `eval()` mode too. The model is left as it was, so batch normalization's running
+    statistics are not updated.
 
     Args:
         model: Any deterministic layers, then `Dropout` and `Linear` layers in any order and at any rates.
@@ -52,7 +55,7 @@ def dropout_loss_parts(model: nn.Sequential, inputs: Any, targets: Any) -> LossP
                 f"{_describe(head[0])} is given the shape {tuple(rows.shape)}: "
                 "inputs must have one example in each row"
             )
-        outputs, variance = _moments(head, rows)
+        outputs, variance = _moments(head, rows.to(_squaring_type(rows.dtype)))
     errors = outputs - matched_targets(wanted, outputs)
     return LossParts(errors.square().mean(0).sum(), variance.sum())
 
@@ -97,7 +100,7 @@ def model_data(model: nn.Module, inputs: Any, targets: Any) -> tuple[Tensor, Ten
     like = next(tensor for tensor in candidates if tensor.is_floating_point())
     embeds = any(isinstance(module, nn.Embedding | nn.EmbeddingBag) for module in model.modules())
     dtype = rows.dtype if embeds and not rows.is_floating_point() else like.dtype
-    return rows.to(like.device, dtype, copy=True), wanted.to(like.device, like.dtype)
+    return rows.to(like.device, dtype, copy=True), wanted.to(like.device, _squaring_type(like.dtype))
 
 
 def matched_targets(targets: Tensor, outputs: Tensor) -> Tensor:
@@ -129,8 +132,8 @@ def _moments(head: list[Layer], mean: Tensor) -> tuple[Tensor, Tensor]:
             fresh = fresh + module.p / (1 - module.p) * power
         elif isinstance(module, nn.Linear):
             _check_width((name, module), mean)
-            weight = module.weight
-            mean = nn.functional.linear(mean, weight, module.bias)
+            weight = module.weight.to(mean.dtype)
+            mean = nn.functional.linear(mean, weight, None if module.bias is None else module.bias.to(weight))
             half = weight * fresh if dense is None else weight * fresh + weight @ dense
             if index == linears[-1]:
                 dense, fresh = None, (half * weight).sum(1)

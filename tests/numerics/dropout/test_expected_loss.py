@@ -228,3 +228,11 @@ def test_the_manuals_code_runs():
     namespace = {}
     exec("".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), namespace)
     assert namespace["model"][0].weight.grad.abs().sum() > 0
+
+
+def test_float16_does_not_overflow():
+    torch.manual_seed(0)
+    model = nn.Sequential(nn.Linear(8, 8), nn.ReLU(), nn.Dropout(0.5), nn.Linear(8, 3)).half()
+    x, y = torch.randn(20, 8).half() * 2000, torch.randn(20, 3) * 1e5
+    loss = expected_dropout_loss(model, x, y)
+    assert loss.item() == pytest.approx(expected_dropout_loss(model.double(), x, y).item(), rel=1e-3)

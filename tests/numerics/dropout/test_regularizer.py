@@ -130,3 +130,8 @@ def test_too_many_masks_are_refused():
 def test_arrays_need_no_torch():
     code = "import sys, rankproof.numerics as n; n.dropout_regularizer([[[1]]] * 2, keep=0.5);"
     subprocess.run([sys.executable, "-c", code + "assert 'torch' not in sys.modules"], check=True)
+
+
+def test_float16_does_not_overflow():
+    weights = [torch.full((2, 2), 300, dtype=torch.float16, requires_grad=True)] * 2
+    assert dropout_regularizer(weights, keep=0.5).item() == pytest.approx(8 * 300**4)
