@@ -105,6 +105,19 @@ def test_lines_break_outside_brackets_and_lose_nothing():
     assert clauses == [[["f(a+b,c)"], ["=|u+v|", "+g(x,y),"]], [["x≥0"]]]
 
 
+@pytest.mark.parametrize("power", ["", "^2"])
+@pytest.mark.parametrize(("left", "right"), [("(", ")"), (r"\left(", r"\right)")])
+def test_a_long_term_breaks_between_factors_first_and_then_inside_brackets(left, right, power):
+    inside = " + ".join(rf"\frac{{a_{i}}}{{b_{i}}}" for i in range(6))
+    formula = rf"f(x, y) \, {left}{inside}{right}{power}"
+    [[[term]]] = to_breakable_mathml(formula)
+    factor, bracket = ElementTree.fromstring(term)
+    assert ["".join(piece.itertext()) for piece in (factor, *bracket)] == [
+        "f(x,y)", "(a0b0", "+a1b1", "+a2b2", "+a3b3", "+a4b4", "+a5b5)" + power[1:],
+    ]  # fmt: skip
+    assert len(bracket.findall(".//mo[@minsize]")) == 2 * (left != "(")
+
+
 @pytest.mark.parametrize(
     "formula",
     [

@@ -3,12 +3,14 @@
 import html
 import re
 import unicodedata
+from functools import partial
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 
 from rankproof.typeset import mathml
+from rankproof.typeset._wrapping import wrapped
 
 # A dollar before a digit closes nothing, so that "$5 or $6" stays text.
 _MATH = re.compile(r"(?<!\\)\$\$?((?:\\.|[^$\\])+)\$\$?(?!\d)", re.DOTALL)
@@ -53,9 +55,9 @@ def to_mathml(formula: str, *, block: bool = False) -> str:
 
 def to_breakable_mathml(formula: str, *, block: bool = False) -> list[list[list[str]]]:
     """The formula as inline ``<math>`` elements between which a line may break: clauses of sides of terms."""
-    attributes = {"displaystyle": "true"} if block else {}
+    typeset = partial(_math, attributes={"displaystyle": "true"} if block else {})
     clauses = mathml.breaks(_row(formula, block))
-    return [[[_math(term, attributes) for term in side] for side in clause] for clause in clauses]
+    return [[[wrapped(term, typeset) for term in side] for side in clause] for clause in clauses]
 
 
 def _math(nodes: list[Element], attributes: dict[str, str]) -> str:

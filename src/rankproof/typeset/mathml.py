@@ -125,12 +125,16 @@ def _join_words(row: Element) -> None:
 
 def _relax_fences(row: Element) -> None:
     """Chromium pads a stretchy bracket to the width of its largest form, so only tall content gets one."""
-    if not any(
-        node.tag in ("mfrac", "mtable") or _CLASS.get(node.text or "") == "large" for node in row.iter()
-    ):
+    if not _is_tall(row):
         for node in row:
             if node.get("fence") == "true":
                 node.set("stretchy", "false")
+
+
+def _is_tall(row: Element) -> bool:
+    return any(
+        node.tag in ("mfrac", "mtable") or _CLASS.get(node.text or "") == "large" for node in row.iter()
+    )
 
 
 def _correct_italic(node: Element) -> None:
