@@ -37,6 +37,17 @@ def test_text_stays_text():
     assert texts(Heatmap(HOSTILE, [HOSTILE], ["c"], [[1.0]])).count(HOSTILE) == 2
 
 
+@pytest.mark.parametrize("log_y", [False, True])
+def test_the_last_digits_of_a_constant_are_not_stretched_into_a_trend(log_y):
+    def ticks(values):
+        plot = Plot("", "", "", [Series("", [100, 200, 300], values)], log_y=log_y)
+        return [tick for tick in map(float, texts(plot)) if tick < 100]
+
+    flat = ticks([0.7959955, 0.7959974, 0.7959975])
+    assert min(flat) <= 0.5 < 0.8 <= max(flat)
+    assert min(ticks([0.7, 0.75, 0.8])) >= 0.65
+
+
 def test_a_heat_map_prints_each_ratio():
     ratios = [[None, 0.0, 1.234, 5678.0, 2e-7, math.inf]]
     assert {"–", "0", "1.23", "5700", "2·10⁻⁷", "∞"} <= set(

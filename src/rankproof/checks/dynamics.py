@@ -177,10 +177,15 @@ class Flow(CasewiseCheck):
             quotients = self._quotients(trial.case)[1]
             errors = [float(np.abs(q - as_floats(trial.left)).max() / trial.gap.scale) for q in quotients]
             if min(errors) > 0:
-                series = Series("one case", self.rates, errors)
+                in_step = [errors[0] * rate / self.rates[0] for rate in self.rates]
+                series = [
+                    Series("one case", self.rates, errors),
+                    Series("falling in step with the rate", self.rates, in_step, "dashed"),
+                ]
                 title = "Error of the claimed velocity against real steps"
+                title += ": it does not vanish with the rate" * bool(tally.violation)
                 evidence.figures = [
-                    Plot(title, "learning rate", "relative error", [series], log_x=True, log_y=True)
+                    Plot(title, "learning rate", "relative error", series, log_x=True, log_y=True)
                 ]
         return evidence
 

@@ -91,6 +91,7 @@ def _plot(canvas: Figure, plot: Plot) -> float:
     else:
         axes.set_xscale("log" if plot.log_x else "linear")
         axes.set_yscale("log" if plot.log_y else "linear")
+        _keep_flat(axes, plot.log_y)
         _label_ticks(axes.xaxis, plot.log_x, whole=all(x.is_integer() for x in xs))
         _label_ticks(axes.yaxis, plot.log_y, whole=False)
     named = [
@@ -143,6 +144,15 @@ def _drawable(values: Sequence[float], log: bool) -> np.ndarray:
     """The values, with a gap for each that is missing, infinite or off a logarithmic axis."""
     array = np.array(values, dtype=float)
     return np.where(np.isfinite(array) & ((array > 0) | (not log)), array, np.nan)
+
+
+def _keep_flat(axes: Axes, log: bool) -> None:
+    """Widen a vertical axis that would stretch the last digits of a constant into a trend."""
+    low, high = axes.get_ylim()
+    if log and high < 1.1 * low:
+        axes.set_ylim(low / 3, high * 3)
+    elif not log and high - low < 1e-3 * max(abs(low), abs(high)):
+        axes.set_ylim(min(0, 1.25 * low), max(0, 1.25 * high))
 
 
 def _label_ticks(axis: Axis, log: bool, *, whole: bool) -> None:
