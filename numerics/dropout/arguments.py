@@ -14,6 +14,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rankproof.numerics._arrays import is_tensor
+from rankproof.numerics._arrays import network_map as network_map
+
+# Inside the package one body serves all three arithmetics, which no static type describes.
 Matrix = Any  # a numpy array of floats or of Fractions, or a torch tensor
 Scalar = Any  # a float, a Fraction, or a tensor without dimensions
 Keep = float | Fraction | Sequence[float | Fraction] | np.ndarray
@@ -98,11 +102,6 @@ def checked_widths(hidden_widths: Iterable[int]) -> list[int]:
     return [int(width) for width in widths]
 
 
-def network_map(weights: Sequence[Matrix]) -> Matrix:
-    """The product M = W_{k+1} ⋯ W_1."""
-    return reduce(lambda product, layer: layer @ product, weights)
-
-
 def symmetric_sqrt(cov: Matrix) -> np.ndarray:
     """The positive semi-definite C^½. Eigenvalues within rounding of zero count as zero."""
     values, vectors = np.linalg.eigh(float_cov(cov))
@@ -115,11 +114,6 @@ def fraction_array(values: Any) -> np.ndarray:
     array = np.asarray(values)
     entries = [Fraction(int(x) if isinstance(x, Integral) else x) for x in array.ravel().tolist()]
     return np.array(entries, dtype=object).reshape(array.shape)
-
-
-def is_tensor(value: object) -> bool:
-    """Whether `value` is a torch tensor, found without importing torch."""
-    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor)
 
 
 def _squaring_type(dtype: Any) -> Any:

@@ -7,9 +7,12 @@ the constant E‖y‖², which the moments C = E[xxᵀ] and C_yx = E[yxᵀ] do n
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from numbers import Integral, Real
 
 import numpy as np
+
+from rankproof.numerics._arrays import MatrixLike
 
 from .arguments import Matrix, Scalar, float_matrix
 from .whitening import Whitening, whitening
@@ -33,7 +36,7 @@ class EnvelopeSolution:
 
 
 def envelope_optimum(
-    cov: Matrix | None, cross_cov: Matrix, *, nu: Scalar, rank: int | None = None
+    cov: MatrixLike | None, cross_cov: MatrixLike, *, nu: float | Fraction, rank: int | None = None
 ) -> np.ndarray:
     """M* = S_α(M̄) C^−½, which minimizes E‖y − Mx‖² + ν‖MC^½‖_*² among maps of at most the given rank.
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from rankproof.numerics._arrays import MatrixLike
+
 from .arguments import (
     Keep,
     Matrix,
@@ -21,7 +23,7 @@ from .whitening import range_spectrum, whitened_spectrum
 
 
 def equalized_network(
-    matrix: Matrix, hidden_widths: Iterable[int], cov: Matrix | None = None
+    matrix: MatrixLike, hidden_widths: Iterable[int], cov: MatrixLike | None = None
 ) -> list[np.ndarray]:
     """Weights [W_1, …, W_{k+1}] with product M, on which R = ν‖MC^½‖_*² at every keep rate.
 
@@ -59,7 +61,7 @@ def equalized_network(
     return levelled_network(matrix, spectrum, widths, energies, energies)
 
 
-def equalization_gap(weights: Iterable[Matrix], cov: Matrix | None = None, *, keep: Keep) -> float:
+def equalization_gap(weights: Iterable[MatrixLike], cov: MatrixLike | None = None, *, keep: Keep) -> float:
     """The largest of `equalization_gaps`: zero on an equalized network, and positive on any other.
 
     >>> round(equalization_gap([[[1], [0]], [[1, 0]]], keep=0.5), 12)  # one of two units does all the work

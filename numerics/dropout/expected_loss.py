@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn.modules.dropout import _DropoutNd
 
@@ -21,7 +22,9 @@ class LossParts(NamedTuple):
     regularizer: Tensor
 
 
-def expected_dropout_loss(model: nn.Sequential, inputs: Any, targets: Any) -> Tensor:
+def expected_dropout_loss(
+    model: nn.Sequential, inputs: Tensor | ArrayLike, targets: Tensor | ArrayLike
+) -> Tensor:
     """The mean over rows of E‖y − f(x)‖², the expectation being over all of the model's dropout masks.
 
     The result is differentiable, on the model's device and in its dtype, or in float32 for a float16 model.

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arguments import Keep, Matrix, checked_widths, float_cov, float_matrix, noise_variances
+from rankproof.numerics._arrays import MatrixLike
+
+from .arguments import Keep, checked_widths, float_cov, float_matrix, noise_variances
 from .equalized import order_coefficients
 from .levelling import levelled_network, relative_values
 from .regularizer import dropout_regularizer
@@ -27,7 +29,7 @@ class Bracket:
 
 
 def induced_regularizer(
-    matrix: Matrix, hidden_widths: Iterable[int], cov: Matrix | None = None, *, keep: Keep
+    matrix: MatrixLike, hidden_widths: Iterable[int], cov: MatrixLike | None = None, *, keep: Keep
 ) -> Bracket:
     """Θ(M) = inf R over the factorizations M = W_{k+1} ⋯ W_1, bracketed from both sides.
 

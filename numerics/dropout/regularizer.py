@@ -3,21 +3,32 @@
 import sys
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import overload
 
 import numpy as np
 
+from rankproof.numerics._arrays import Entries, MatrixLike, Tensor, is_tensor
 from rankproof.numerics.dropout.arguments import (
     Keep,
     Matrix,
     Scalar,
     checked_network,
     checked_widths,
-    is_tensor,
     noise_variances,
 )
 
 
-def dropout_regularizer(weights: Iterable[Matrix], cov: Matrix | None = None, *, keep: Keep) -> Scalar:
+@overload
+def dropout_regularizer(  # type: ignore[overload-overlap]
+    weights: Iterable[Entries], cov: Entries | None = None, *, keep: Keep
+) -> float | Fraction: ...
+@overload
+def dropout_regularizer(
+    weights: Iterable[MatrixLike], cov: MatrixLike | None = None, *, keep: Keep
+) -> Tensor: ...
+def dropout_regularizer(
+    weights: Iterable[MatrixLike], cov: MatrixLike | None = None, *, keep: Keep
+) -> float | Fraction | Tensor:
     """R, the amount that dropout adds to the expected squared error, in time linear in the depth.
 
     From P = W_1 C W_1ᵀ and N = 0, each later layer W makes N ← W (N + λ diag(P + N)) Wᵀ and P ← W P Wᵀ,
@@ -50,7 +61,15 @@ def noise_energy(signal: Matrix, layers: Sequence[Matrix], variances: Sequence[S
     return noise.sum()
 
 
-def sub_regularizers(weights: Iterable[Matrix], cov: Matrix | None = None, *, keep: Keep) -> Matrix:
+@overload
+def sub_regularizers(weights: Iterable[Entries], cov: Entries | None = None, *, keep: Keep) -> np.ndarray: ...  # type: ignore[overload-overlap]
+@overload
+def sub_regularizers(
+    weights: Iterable[MatrixLike], cov: MatrixLike | None = None, *, keep: Keep
+) -> Tensor: ...
+def sub_regularizers(
+    weights: Iterable[MatrixLike], cov: MatrixLike | None = None, *, keep: Keep
+) -> np.ndarray | Tensor:
     """R_1, …, R_k, which sum to R, in time quadratic in the depth.
 
     R_l holds the terms of R with l factors λ, and includes them. From S_0 = W_1 C W_1ᵀ, each later layer

@@ -6,12 +6,13 @@ singular value decomposition is needed.
 """
 
 from collections.abc import Sequence
-from functools import reduce
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from rankproof.numerics._arrays import network_map
 
 Matrix = NDArray[Any]
 Layers = Sequence[Matrix]
@@ -26,7 +27,7 @@ def vec(matrix: Matrix) -> Matrix:
 
 def end_to_end(layers: Layers) -> Matrix:
     """M = M_N ⋯ M_1."""
-    return reduce(lambda product, layer: layer @ product, _chained(layers))
+    return network_map(_chained(layers))
 
 
 def outer_factors(layers: Layers) -> list[tuple[Matrix, Matrix]]:

@@ -4,13 +4,13 @@ Singular values are taken in double precision, and those at the level of roundin
 is U diag(∂R/∂σ) Vᵀ, which stays finite at zero and at repeated singular values. Arrays do not load torch.
 """
 
-import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from rankproof.numerics._arrays import Entries, MatrixLike, Tensor, is_tensor
 from rankproof.numerics.spwnn.pacing import Array, Pacing
 from rankproof.numerics.spwnn.spectrum import (
     Nuclear,
@@ -23,15 +23,35 @@ from rankproof.numerics.spwnn.spectrum import (
 )
 
 
+@overload
 def spwnn_penalty(
-    matrix: Any,
+    matrix: Tensor,
+    *,
+    p: float,
+    threshold: float,
+    pacing: str | Pacing = ...,
+    frozen: bool = ...,
+    normalized: bool = ...,
+) -> Tensor: ...
+@overload
+def spwnn_penalty(
+    matrix: Entries,
+    *,
+    p: float,
+    threshold: float,
+    pacing: str | Pacing = ...,
+    frozen: bool = ...,
+    normalized: bool = ...,
+) -> float: ...
+def spwnn_penalty(
+    matrix: MatrixLike,
     *,
     p: float,
     threshold: float,
     pacing: str | Pacing = "hard",
     frozen: bool = False,
     normalized: bool = True,
-) -> Any:
+) -> float | Tensor:
     """The self-paced weighted nuclear norm, Σ min(r_i, λ) with r_i = σ_i^(1−p)/‖M‖_F.
 
     It differs from the paper's R by the constant nλ, and is 0 for the zero matrix.
@@ -77,7 +97,7 @@ def effective_rank(matrix: Any) -> float:
 
 def penalize(matrix: Any, penalty: Penalty) -> Any:
     """Any function of the spectrum, at a matrix."""
-    if _is_tensor(matrix):
+    if is_tensor(matrix):
         from rankproof.numerics.spwnn.autograd import SpectralFunction
 
         return SpectralFunction.apply(matrix if matrix.is_floating_point() else _widen(matrix), penalty)
@@ -103,7 +123,7 @@ def _denoised(sigma: np.ndarray, shape: tuple[int, ...]) -> Array:
 
 
 def _checked(matrix: ArrayLike) -> Array:
-    given = np.asarray(_widen(matrix).detach().cpu() if _is_tensor(matrix) else matrix)
+    given = np.asarray(_widen(matrix).detach().cpu() if is_tensor(matrix) else matrix)
     if np.iscomplexobj(given):
         raise ValueError(f"matrix must be real, not of type {given.dtype}")
     array = given.astype(float)
@@ -117,8 +137,3 @@ def _checked(matrix: ArrayLike) -> Array:
 
 def _widen(tensor: Any) -> Any:
     return tensor if tensor.is_complex() else tensor.cpu().double()
-
-
-def _is_tensor(matrix: Any) -> bool:
-    torch = sys.modules.get("torch")
-    return torch is not None and isinstance(matrix, torch.Tensor)

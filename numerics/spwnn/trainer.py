@@ -12,6 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
+from rankproof.numerics._arrays import network_map
 from rankproof.numerics.spwnn.network import Network, gaussian_layers
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.protocols import Annealing, Schedule, grown, schedule_for
@@ -105,7 +106,7 @@ def train(
             ended = ended or network.steps - best.renewed >= schedule.patience
 
     final = best.layers or [_array(layer) for layer in network.layers]
-    matrix = np.linalg.multi_dot(final[::-1]) if depth > 1 else final[0]
+    matrix = network_map(final)
     settled = ended and not annealing.hurried
     return Training(matrix, final, network.steps, "settled" if settled else "step-limit", withheld)
 

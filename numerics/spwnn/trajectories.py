@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import reduce
 from typing import Literal
 
 import numpy as np
 import torch
 
+from rankproof.numerics._arrays import network_map
 from rankproof.numerics.spwnn.dynamics import Layers, Matrix, end_to_end
 
 Objective = Callable[[torch.Tensor, int], torch.Tensor]  # of the product M and the number of steps taken
@@ -67,7 +67,7 @@ def run_optimizer(
     visited, scales = [_copies(weights)], []
     for step in range(steps):
         stepper.zero_grad()
-        objective(reduce(lambda product, layer: layer @ product, weights), step).backward()
+        objective(network_map(weights), step).backward()
         stepper.step()
         visited.append(_copies(weights))
         if not all(np.isfinite(layer).all() for layer in visited[-1]):

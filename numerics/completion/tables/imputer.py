@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, Self
 
@@ -18,11 +19,11 @@ from rankproof.numerics.completion.tables.input import Labels, check_size, with_
 from rankproof.numerics.completion.tables.noisy import fit_noisy
 from rankproof.numerics.completion.tables.rows import Model
 from rankproof.numerics.completion.tables.smoothed import PenaltyAt
+from rankproof.numerics.spwnn._named import FAMILIES
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
-from rankproof.numerics.spwnn.spectrum import Nuclear, Ratio, Reweighted, Schatten, Spwnn
 
-PENALTIES = ("spwnn", "nuclear", "schatten", "weighted", "ratio")
+PENALTIES = tuple(FAMILIES)
 _NO_BETTER = 0.98  # a held-out error this near that of column means
 
 
@@ -159,15 +160,9 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             raise ValueError(f"penalty={self.penalty!r} is not one of {', '.join(PENALTIES)}")
         if self.p is not None and not (isinstance(self.p, Real) and 0 < self.p < 1):
             raise ValueError(f"p={self.p!r} must lie between 0 and 1, or be None for the penalty's default")
-        p = self.p or (0.5 if self.penalty == "schatten" else 0.9)
-        choices: dict[str, tuple[PenaltyAt, float]] = {
-            "spwnn": (lambda _: Spwnn(p, normalized=False), p),  # standardizing has fixed ‖M‖_F
-            "nuclear": (lambda _: Nuclear(), 0.0),
-            "schatten": (lambda _: Schatten(p, root=False), 1 - p),
-            "weighted": (Reweighted, 0.99),
-            "ratio": (lambda _: Ratio(), 0.0),
-        }
-        return choices[self.penalty]
+        family = FAMILIES[self.penalty]
+        p = self.p or family.p
+        return partial(family.standardized, p), family.exponent(p)
 
     def _validate(self, X: Any, *, reset: bool) -> Array:
         check_size(getattr(X, "shape", ()))

@@ -11,13 +11,10 @@ import numpy as np
 import sympy as sp
 
 from ..case import Case
+from ..numerics._arrays import is_tensor
 from .base import CheckError
 
 SHOWN_ENTRIES = 64
-
-
-def is_tensor(value: Any) -> bool:
-    return "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor)
 
 
 def fields_of(value: Any) -> dict[str, Any] | None:

@@ -5,13 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from rankproof.numerics.spwnn._named import penalty_for
 from rankproof.numerics.spwnn.protocols import schedule_for
 from rankproof.numerics.spwnn.spectrum import (
-    Nuclear,
-    Penalty,
-    Ratio,
-    Reweighted,
-    Schatten,
     Spwnn,
     effective_rank_of,
 )
@@ -32,24 +28,6 @@ VARIANTS: dict[str, tuple[dict[str, Any], dict[str, float]]] = {
     "differentiated weights": ({"frozen": False}, {}),
     "no division": ({"normalized": False}, {}),
 }
-
-
-def penalty_for(method: str, parameter: float | None = None) -> Penalty | None:
-    """A method's penalty. `parameter` is SPWNN's or Schatten's p, or the ε of the weights 1/(σ + ε)."""
-    match method, parameter:
-        case "lnn", None:
-            return None
-        case "nuclear", None:
-            return Nuclear()
-        case "ratio", None:
-            return Ratio()
-        case "spwnn", p:
-            return Spwnn(0.1 if p is None else p, frozen=True)
-        case "schatten", float(p):
-            return Schatten(p)
-        case "weighted", float(offset):
-            return Reweighted(offset)
-    raise ValueError(f"there is no method {method!r} with the parameter {parameter!r}")
 
 
 def train_cell(
