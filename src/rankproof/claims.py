@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from .errors import InputError
-from .paper import Paper
+from .paper import Paper, _is_glossary
 
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
 DEFAULT_TIMEOUT = 60.0
@@ -67,6 +67,7 @@ class About:
     formal: bool = False  # `statement` is typeset from the object that the checks decide
     paper: Paper | None = None
     empirical: bool = False
+    symbols: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     @property
     def location(self) -> str:
@@ -98,6 +99,7 @@ def claim(
     timeout: float = DEFAULT_TIMEOUT,
     paper: Paper | None = None,
     empirical: bool = False,
+    symbols: Mapping[str, str] | None = None,
 ) -> Callable[[Callable[..., Iterable[Any] | None]], Claim]:
     """Declare the decorated generator of checks as a claim. Its docstring explains it in the report.
 
@@ -116,6 +118,8 @@ def claim(
         timeout: Seconds allowed to each check.
         paper: The `Paper` that it comes from. Without one, the report groups claims by their file.
         empirical: It is a statement about experiments, which runs can show but nothing can prove.
+        symbols: For each input of a counterexample, its symbol between dollars and then any words about
+            it, such as ``{"keep": "$p$ the keep rate"}``. A list of matrices gets its symbol numbered.
     """
 
     def declare(function: Callable[..., Iterable[Any] | None]) -> Claim:
@@ -143,6 +147,7 @@ def claim(
             line=code.co_firstlineno,
             paper=paper,
             empirical=bool(empirical),
+            symbols=symbols or {},
         )
         declared = Claim(about, function, dict(mutants or {}))
         _validate(declared)
@@ -167,6 +172,7 @@ def _validate(declared: Claim) -> None:
     require(isinstance(about.statement, str) and about.statement.strip(), "the statement must be LaTeX text")
     require(about.expected in EXPECTATIONS, f"expect={about.expected!r} is not one of {EXPECTATIONS}")
     require(isinstance(about.paper, Paper | None), f"paper={about.paper!r} is not a rankproof.Paper")
+    require(_is_glossary(about.symbols), f"symbols={about.symbols!r} must map names of inputs to text")
     require(about.timeout > 0, f"timeout={about.timeout!r} must be a positive number of seconds")
     parameters = inspect.signature(declared.function).parameters
     for name, parameter in parameters.items():

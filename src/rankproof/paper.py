@@ -1,8 +1,8 @@
 """A paper: what a reader needs to know about it, beside its claims."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 
 from .errors import InputError
 
@@ -21,6 +21,8 @@ class Paper:
         order: Ids of its claims in the order for reading. Those that are not listed follow.
         name: What headings call it. The default is the citation.
         id: Names it in ``results.json`` and in file names. The default is made from its name.
+        terms: Abbreviations and what they stand for. The report spells each out where it is used.
+        symbols: How the report names the inputs of its claims' counterexamples; see `claim`.
     """
 
     citation: str
@@ -30,15 +32,24 @@ class Paper:
     _: KW_ONLY
     name: str = ""
     id: str = ""
+    terms: Mapping[str, str] = field(default_factory=dict, hash=False)
+    symbols: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         lists = {"caveats": self.caveats, "order": self.order}
         lists = {key: (value,) if isinstance(value, str) else tuple(value) for key, value in lists.items()}
         texts = (self.citation, self.notation, self.name, self.id, *lists["caveats"], *lists["order"])
-        if not all(isinstance(text, str) for text in texts) or not self.citation.strip():
+        described = _is_glossary(self.terms) and _is_glossary(self.symbols)
+        if not (described and all(isinstance(text, str) for text in texts) and self.citation.strip()):
             raise InputError("a Paper needs a citation, and all that describes it must be text")
         name = self.name or self.citation
         id = self.id or "-".join(re.findall(r"\w+", name.lower()))[:60]
         if not re.fullmatch(r"[\w-]+", id):
             raise InputError(f"the id of a Paper consists of letters, digits and hyphens, unlike {id!r}")
-        vars(self).update(lists, name=name, id=id)
+        vars(self).update(lists, name=name, id=id, terms=dict(self.terms), symbols=dict(self.symbols))
+
+
+def _is_glossary(value: object) -> bool:
+    return isinstance(value, Mapping) and all(
+        isinstance(text, str) for pair in value.items() for text in pair
+    )

@@ -17,6 +17,19 @@ PAPER = Paper(
         r"$\nu = \prod_j (1 + \lambda/d_j) - 1$."
     ),
     caveats=[_FROM_OCR, "Of the dropout paper we had only the supplement, not the main text."],
+    terms={"OCR": "optical character recognition", "SGD": "stochastic gradient descent"},
+    symbols={
+        "weights": r"$W$ the layers; $W_1$ acts first, so $M = W_{k+1} \cdots W_1$",
+        "keep": r"$\theta$",
+        "cov": "$C$",
+        "cross_cov": "$C_{yx}$",
+        "inputs": "$x$",
+        "targets": "$y$",
+        "matrix": "$M$",
+        "widths": "$(d_j)$ the hidden widths",
+        "spectrum": r"$(\sigma_i)$ the singular values of $\bar M$",
+        "nu": r"$\nu$",
+    },
     order=[
         f"dropout.{name}"
         for name in (

@@ -94,6 +94,7 @@ def lemma_a1(
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a1",
+    symbols={"weights": "$V, U$"},
 )
 def lemma_a1_printed() -> Iterator[checks.Check]:
     """With that shape the product exists only for a square V, and then its columns give the wrong sum. The
@@ -109,6 +110,6 @@ def lemma_a1_printed() -> Iterator[checks.Check]:
         masked_energy,
         printed,
         at=[Case(weights=[V, U], cov=C, keep=Fraction(1, 2))],
-        name="Counterexample, with weights [V, U]",
+        name="Counterexample",
         sides=("average over all masks", "printed formula"),
     )

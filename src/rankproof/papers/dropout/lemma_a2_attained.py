@@ -74,7 +74,7 @@ def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:
 
 @claim(
     "dropout.eq-15.printed",
-    title="The compact set of Eq. 15 is empty for small maps",
+    title="The paper says that a best factorization lies within the limits of Eq. 15",
     statement=r"\Theta(M) = \inf \{ R : W_{k+1} \cdots W_1 = M,\ \|W_i\|_F \le \|M\|_F \}",
     hypotheses=r"$M$ has a factorization, so $\Theta(M)$ is finite.",
     source="Eq. 15, in the proof of Lemma A.2",

@@ -74,6 +74,12 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
     r"and $\rho \le r$ is the largest count with $\sigma_\rho > \alpha_\rho$, or zero if $\bar{M} = 0$.",
     source="Lemma A.4",
     expect="derived",
+    symbols={
+        "axes": r"$V^\top$ the right singular vectors of $\bar M$",
+        "roots": "the diagonal of $C^{1/2}$",
+        "rank": "$r$",
+        "multiplier": "the dual multiplier",
+    },
     mutants={
         "no ρ in the denominator": {"coefficient": lambda nu, rho: nu / (1 + nu)},
         "a threshold 1% higher": {"coefficient": lambda nu, rho: ONE_PERCENT_MORE * nu / (1 + rho * nu)},

@@ -16,11 +16,12 @@ from ._bounds import ONE
 
 @claim(
     "dropout.lemma-a4.printed",
-    title="A plain soft threshold can break Lemma A.4's rank limit",
+    title="Read as a plain soft threshold, Lemma A.4 can break its own rank limit",
     statement=r"M^* = S_{\alpha_\rho}(\bar{M})\, C^{-1/2}, \qquad S_\alpha(\bar{M}) = "
     r"\sum_i (\sigma_i - \alpha)_+\, u_i v_i^\top",
     hypotheses=r"As in Lemma A.4, with $S_\alpha$ read as the usual soft threshold of all singular values.",
     source="Lemma A.4",
+    origin="rebuilt",
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",

@@ -84,7 +84,7 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
 
 @claim(
     "dropout.thm-2.7.step.printed",
-    title="An equalized dropout optimum need not solve the convex problem",
+    title="The paper says, as we read it, that an equalized dropout optimum solves the convex problem",
     statement=r"\Theta(M^*) = \Theta^{**}(M^*) \implies \min_M (L + \Theta) "
     r"= \min_{\operatorname{rank} M \le r} (L + \Theta^{**})",
     hypotheses=r"The left side holds for every global optimum $M^*$ of the dropout problem.",

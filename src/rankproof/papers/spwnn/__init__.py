@@ -18,6 +18,29 @@ PAPER = Paper(
         r"are frozen if $w$ counts as a constant when $R$ is differentiated."
     ),
     caveats=[_FROM_OCR],
+    terms={
+        "SPWNN": "self-paced weighted nuclear norm",
+        "LNN": "linear neural network, trained with no penalty",
+        "lnn": "linear neural network, trained with no penalty",
+        "MM": "majorization–minimization",
+        "RMSE": "root-mean-square error",
+        "OCR": "optical character recognition",
+        "SGD": "stochastic gradient descent",
+    },
+    symbols={
+        "layers": r"$M$ the layers; $M_1$ acts first, so $M = M_N \cdots M_1$",
+        "scales": "$S$ one for each layer",
+        "gradient": r"$\nabla L$",
+        "table": r"$\hat M$ the target; nan is a hidden entry",
+        "target": r"$\hat M$ the target",
+        "sigma": r"$(\sigma_i)$",
+        "threshold": r"$\lambda$",
+        "mu": r"$\mu$",
+        "x": r"$M^k$ the $1 \times 1$ matrix before the step",
+        "growth": r"$\lambda_{k+1} / \lambda_k$",
+        "rate": "learning rate",
+        "frozen": "weights $w$ frozen",
+    },
     order=[
         f"spwnn.{name}"
         for name in (

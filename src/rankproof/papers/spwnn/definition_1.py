@@ -81,9 +81,11 @@ def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
     r"\sum_{l=1}^n c_l\right)",
     hypotheses=r"$M \ne 0$ has $n$ singular values, $0 < p < 1$ and $\lambda > 0$.",
     source="Section 3, below Eq. 1",
+    origin="rebuilt",
     expect="refuted",
     kind="misprint",
     repair="spwnn.def-1",
+    symbols={"other_weights": "$(c_i)$ the other weights"},
 )
 def definition_as_printed() -> Iterator[Any]:
     r"""The text gives $g = -\lambda\sum_i c_i$, and $g$ stands inside the sum over $i$ that defines $R$.

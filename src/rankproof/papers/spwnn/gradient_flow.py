@@ -81,6 +81,7 @@ def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
     uses=["spwnn.gradient-flow"],
     expect="derived",
     mutants={"exponent without the depth": {"order": 0}, "the gain itself grows": {"relative": False}},
+    symbols={"sigma": r"$\sigma$", "shallow": "the smaller depth", "deep": "the larger depth"},
 )
 def depth_separates(order: int = 2, relative: bool = True) -> Iterator[Any]:
     r"""The paper says that the implicit regularization grows with depth. It does so as a ratio.

@@ -24,7 +24,7 @@ CORNER = rational([[0, 1], [0, 0]])
 
 @claim(
     "spwnn.lemma-1.printed",
-    title="The printed formula for Adam's trajectory does not give the trajectory",
+    title="The paper says that Eq. 3 gives Adam's trajectory",
     statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad \dot\sigma_i = "
     r"\operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M, \quad Q = \sum_j "
     r"\left((MM^\top)^{\frac{N-j}{N}} \otimes (M^\top M)^{\frac{j-1}{N}}\right) G_j \succeq 0",
@@ -35,6 +35,7 @@ CORNER = rational([[0, 1], [0, 0]])
     expect="refuted",
     kind="false",
     repair="spwnn.lemma-1",
+    symbols={"x": "$X$", "u": "$u_1$", "v": "$v_1$"},
 )
 def lemma_1_as_printed() -> Iterator[Any]:
     r"""Five things go wrong. The first two are slips of notation, and the other three remain once those are

@@ -80,6 +80,7 @@ def mm_descent(strength: int = 1) -> Iterator[Any]:
     statement=r"M^{k+1} = \arg\min_M L + \sum_i c_i r_i \;\Rightarrow\; J(M^{k+1}) \le J(M^k)",
     hypotheses=r"$J = L + \mu\sum_i f(r_i)$, with $\mu > 0$ and $\lambda$ fixed.",
     source="Eq. 6",
+    origin="rebuilt",
     expect="refuted",
     kind="misprint",
     repair="spwnn.mm-descent",

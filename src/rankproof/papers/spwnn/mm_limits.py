@@ -115,7 +115,7 @@ def adam_step() -> Iterator[Any]:
 
 @claim(
     "spwnn.convergence.printed",
-    title="The algorithm as it is run is not an MM scheme, and its objective can rise",
+    title="The paper says that its algorithm is majorization–minimization, and so converges",
     statement=r"J_{\lambda_k}(M^{k+1}) \le J_{\lambda_k}(M^k)",
     hypotheses=rf"{OBJECTIVE}. The iterates are Adam's at depth 1, with the settings of Section 5.1: a start "
     rf"and a rate "
@@ -125,6 +125,7 @@ def adam_step() -> Iterator[Any]:
     expect="refuted",
     kind="false",
     repair="spwnn.mm-descent",
+    symbols={"x": "$M^0$ the start", "step": "$k + 1$ the step"},
 )
 def convergence_as_printed() -> Iterator[Any]:
     r"""The paper concludes that its algorithm is equivalent to MM, and so converges reliably.

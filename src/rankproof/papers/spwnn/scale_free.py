@@ -91,11 +91,12 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
 
 @claim(
     "spwnn.scale-free.printed",
-    title="The cost of a singular value depends on the matrix's scale",
+    title="The paper says that a singular value's importance depends on its relative size alone",
     statement=r"r_i(tM) = r_i(M)",
     hypotheses=r"$M \ne 0$, $t > 0$, and $r_i = w_i\sigma_i/\|M\|_F$ with $w_i = \sigma_i^{-p}$ and "
     r"$0 < p < 1$.",
     source="Section 3, on the normalization",
+    origin="rebuilt",
     expect="refuted",
     kind="false",
     repair="spwnn.scale-free",
@@ -128,6 +129,7 @@ def scale_free_as_printed() -> Iterator[Any]:
     expect="refuted",
     kind="boundary",
     repair="spwnn.bias-law",
+    symbols={"seen": "the seen entries", "other": "the hidden entry of another completion"},
 )
 def minimizer_exists() -> Iterator[Any]:
     r"""The penalty vanishes as the matrix grows, so a hidden entry can lower it by running off to infinity.
