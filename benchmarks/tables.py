@@ -22,6 +22,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from rankproof.numerics import LowRankImputer
+from rankproof.numerics._rmse import rmse
 from rankproof.numerics.spwnn.gaps import undetermined_entries
 from rankproof.numerics.spwnn.leading import Triplets
 from rankproof.numerics.spwnn.solution import degrees_of_freedom
@@ -40,10 +41,6 @@ SHAPES = {
 def timed(imputer, table):
     start = time.process_time()
     return imputer.fit_transform(table), time.process_time() - start
-
-
-def rms(errors):
-    return np.sqrt(np.mean(errors**2))
 
 
 def exact():
@@ -70,7 +67,7 @@ def exact():
                 if free.any():
                     warned.append(len(imputer.undetermined_rows_) + len(imputer.undetermined_columns_) > 0)
                 determined = hidden & ~free.any(axis=int(shape[0] >= shape[1]), keepdims=True)
-                errors.append(rms((filled / scales - truth)[determined]) / rms(truth))
+                errors.append(rmse((filled / scales - truth)[determined]) / rmse(truth))
             print(
                 f"{shape}, {spread}, {rank}, {count / degrees_of_freedom(shape, rank):.2f}, "
                 f"{sum(error <= 1e-8 for error in errors)}/{seeds}, {max(errors):.1e}, "
@@ -110,7 +107,7 @@ def real():
             for method, imputer in methods.items():
                 filled, took = timed(imputer, np.where(hidden, np.nan, truth))
                 filled = neighbours[0].inverse_transform(filled) if imputer is neighbours else filled
-                results[method].append([*(rms(((filled - truth) / unit)[hidden]) for unit in units), took])
+                results[method].append([*(rmse(((filled - truth) / unit)[hidden]) for unit in units), took])
         print(name, truth.shape)
         for method, rows in results.items():
             wins = np.sum(np.subtract(rows, results["ours"])[:, 0] > 0)
@@ -132,7 +129,7 @@ def size(rows="100000", columns="100", noise="0.1"):
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     print(
         f"{shape}, noise {noise}: rank {imputer.rank_}, RMSE against the noiseless table "
-        f"{rms(filled[hidden] - truth):.2g}, {took:.0f} s, {peak / 1e9:.1f} GB"
+        f"{rmse(filled[hidden] - truth):.2g}, {took:.0f} s, {peak / 1e9:.1f} GB"
     )
 
 

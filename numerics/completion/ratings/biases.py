@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from rankproof.numerics.completion.ratings.data import Codes
 
 _SWEEPS = 20
+_RIDGES = 1e-9, 1e9  # the estimates run to 0 or ∞ on ratings that the offsets explain exactly
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: 
     offsets = [np.zeros(size) for size in shape]
     if np.ptp(values) == 0:
         return Biases(float(values[0]), offsets[0], offsets[1])
+    unit = np.ldexp(1.0, np.frexp(np.ptp(values))[1])  # so that no square vanishes
+    residuals /= unit
     counts = [np.bincount(users, minlength=shape[0]), np.bincount(items, minlength=shape[1])]
     ridges = [1.0, 1.0]
     for _ in range(_SWEEPS):
@@ -45,5 +48,6 @@ def fit_biases(users: Codes, items: Codes, values: NDArray[np.floating], shape: 
             offsets[side] = fitted
             noise = residuals @ residuals / max(len(residuals) - np.sum(count / precision), 1.0)
             if noise > 0:
-                ridges[side] = noise / np.mean((fitted**2 + noise / precision)[count > 0])
-    return Biases(mean, offsets[0], offsets[1], (ridges[0], ridges[1]))
+                variance = np.mean((fitted**2 + noise / precision)[count > 0])
+                ridges[side] = float(np.clip(noise / variance, *_RIDGES))
+    return Biases(mean, unit * offsets[0], unit * offsets[1], (ridges[0], ridges[1]))

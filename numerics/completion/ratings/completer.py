@@ -26,7 +26,7 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
 
     `X` is n × 2: a user id and an item id, of any type. Ids are compared as text, so 196, 196.0 and "196" are
     one id. Of a repeated pair, the last rating counts. A pair with an unseen user or item gets the plain bias
-    model. Predictions are clipped to the range of the training ratings. `rating_factors` has the objective.
+    model. Predictions are clipped to the range of the training ratings. `factors.py` has the objective.
 
     >>> pairs = [("ann", "soup"), ("ann", "cake"), ("bob", "soup"), ("bob", "cake")]
     >>> model = RatingCompleter().fit(pairs, [1, 5, 2, 4])
@@ -189,6 +189,8 @@ def _ratings(ratings: ArrayLike, n_pairs: int) -> NDArray[np.float64]:
         )
     if not n_pairs:
         raise ValueError("there are no ratings to fit")
+    if column.dtype.kind in "mM":
+        raise ValueError(f"the ratings are {column.dtype}: convert them to real numbers")
     values = pd.to_numeric(pd.Series(column), errors="coerce").to_numpy(dtype=np.float64, na_value=np.nan)
     usable = np.abs(values) <= _LARGEST_RATING
     if not usable.all():

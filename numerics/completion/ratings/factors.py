@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
+from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.biases import Biases, fit_biases
 from rankproof.numerics.completion.ratings.data import Codes
 from rankproof.numerics.completion.ratings.pattern import Pattern, find_patterns
@@ -27,6 +28,7 @@ Tables = tuple[Table, Table]  # the users' and the items' factors, each with its
 
 _MOMENTUM = 0.7
 _NEGLIGIBLE = 1e-3  # a singular value of the standardized matrix that no prediction would miss
+_LEAST_RIDGE = 1e-4  # a smaller one leaves a row's regression singular in single precision
 _PAIRS_AT_ONCE = 50_000
 
 
@@ -87,9 +89,9 @@ class RatingProblem:
         residuals = values - self.biases.predict(users, items)
         self.bounds = float(values.min()), float(values.max())
         # The floor keeps the standardized ratings within single precision when biases explain them exactly.
-        self.scale = float(max(residuals.std(), 0.01 * values.std())) or 1.0
+        self.scale = max(rmse(residuals, residuals.mean()), 0.01 * rmse(values, self.biases.mean)) or 1.0
         # Beside factors, the offsets have less to explain than in the plain bias model.
-        self.offset_ridges = [2 * ridge for ridge in self.biases.ridges]
+        self.offset_ridges = [max(2 * ridge, _LEAST_RIDGE) for ridge in self.biases.ridges]
         self._seed = seed
 
         def standardized(entries: NDArray[np.float64]) -> csr_array:

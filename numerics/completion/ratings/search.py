@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.data import Codes
 from rankproof.numerics.completion.ratings.factors import Fit, RatingProblem, Settings
 
@@ -57,10 +58,6 @@ class Trial:
     settings: Settings
     fit: Fit
     error: float
-
-
-def rmse(predictions: NDArray[np.floating] | float, values: NDArray[np.floating]) -> float:
-    return float(np.sqrt(np.mean((predictions - values) ** 2)))
 
 
 def choose_settings(data: Entries, options: Options) -> tuple[Trial | None, dict[str, float]]:

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.tables.rows import Model, RowPenalty, column_moments
 from rankproof.numerics.spwnn.gaps import undetermined_entries
 from rankproof.numerics.spwnn.irls import solve_irls
@@ -108,7 +109,7 @@ class _Trial:
         self.waited = 0 if score < 0.99 * self.best else self.waited + 1
         if score < self.best:
             self.best, self.noise = score, np.quantile(errors, 0.9)
-            self.error = float(np.sqrt(np.mean((errors / self.deviation) ** 2)))
+            self.error = rmse(errors / self.deviation)
         return self.waited > self.patience
 
 

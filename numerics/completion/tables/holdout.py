@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from sklearn.base import clone
 
+from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.biases import fit_biases
 from rankproof.numerics.completion.tables.imputer import LowRankImputer
 from rankproof.numerics.completion.tables.rows import column_moments
@@ -46,8 +47,4 @@ def holdout_errors(
         "row and column biases": mean[held[1]] + unit[held[1]] * biases.predict(*held),
     }
     errors = {name: guess - table[held] for name, guess in guesses.items()}
-    return count, {name: (_rms(error), _rms(error / unit[held[1]])) for name, error in errors.items()}
-
-
-def _rms(errors: Array) -> float:
-    return float(np.hypot.reduce(errors) / np.sqrt(len(errors)))
+    return count, {name: (rmse(error), rmse(error / unit[held[1]])) for name, error in errors.items()}

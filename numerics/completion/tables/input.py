@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import issparse
 
 from rankproof.numerics.spwnn.pacing import Array
 
@@ -24,6 +25,8 @@ def check_size(shape: Sequence[int]) -> None:
 
 def with_numeric_columns(table: Any) -> Any:
     """Convert a DataFrame's columns of objects to numbers, and a masked array's mask to NaN."""
+    if not isinstance(table, pd.DataFrame) and not issparse(table):
+        _refuse_times(np.asarray(table))
     if np.ma.isMaskedArray(table):
         return np.ma.filled(table.astype(float), np.nan)
     if not isinstance(table, pd.DataFrame):
@@ -41,6 +44,16 @@ def with_numeric_columns(table: Any) -> Any:
             )
         converted.isetitem(position, numbers.astype(float))
     return converted
+
+
+def _refuse_times(array: np.ndarray) -> None:
+    """numpy would turn them into counts of their unit, and NaT into −9.2e18."""
+    types = set(map(type, array.flat)) if array.dtype == object else {array.dtype.type}
+    if times := types & {np.datetime64, np.timedelta64, pd.Timestamp, pd.Timedelta, type(pd.NaT)}:
+        raise ValueError(
+            f"the table holds dates or durations ({min(kind.__name__ for kind in times)}): "
+            "drop them, or convert them to numbers with NaN for each NaT"
+        )
 
 
 class Labels:

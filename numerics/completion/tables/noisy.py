@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.tables.rows import Model, RowPenalty, column_moments
 from rankproof.numerics.completion.tables.smoothed import SMALLEST_LEVEL, PenaltyAt, SmoothedFit
 from rankproof.numerics.spwnn.pacing import Array
@@ -72,7 +73,7 @@ class _Trial:
     @property
     def error(self) -> float:
         guesses = [fit.filled.flat[places] for fit, places in zip(self.fits, self.held, strict=True)]
-        return _rms(np.concatenate(guesses) - self.truth)
+        return rmse(np.concatenate(guesses), self.truth)
 
     @property
     def tolerance(self) -> float:
@@ -90,7 +91,7 @@ class _Trial:
         rows, columns = np.divmod(self.held[0][:_HELD_OUT], fit.filled.shape[1])
         distinct, rows = np.unique(rows, return_inverse=True)
         filled = fit.row_penalty().fill(fit.filled[distinct], fit.gaps[distinct], steps=12)
-        return _rms(filled[rows, columns] - self.truth[: len(rows)])
+        return rmse(filled[rows, columns], self.truth[: len(rows)])
 
 
 def _held_out(eligible: Mask, rng: np.random.Generator) -> list[np.ndarray]:
@@ -134,7 +135,3 @@ def _best_rank(smooth: _Trial, progress: Callable[[str], None]) -> tuple[int, _T
         low, high = (low, middle) if trial.error <= _RANK_SLACK * best.error else (middle + 1, high)
         best = min(best, trial, key=lambda trial: trial.error)
     return high, best
-
-
-def _rms(errors: Array) -> float:
-    return float(np.sqrt(np.mean(errors**2)))

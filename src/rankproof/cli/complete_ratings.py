@@ -127,7 +127,7 @@ def _fit(model: "RatingCompleter", data: "RatingFile", lead: str) -> None:
 def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int) -> None:
     import numpy as np
 
-    from rankproof.numerics.completion.ratings.search import rmse
+    from rankproof.numerics._rmse import rmse
 
     total = len(data.values)
     size = round(share * total)
