@@ -6,9 +6,10 @@ import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from rankproof.theory.derivation import Derivation
-from rankproof.theory.spwnn.spectrum import U, V, k, m, n
-from rankproof.theory.symbols import Diag, matrix_of, total
+from rankproof.theory.symbols import Diag, Orthonormal, matrix_of, total
 
+m, n, k = sp.symbols("m n k", integer=True, positive=True)
+U, V = Orthonormal("U", m, k), Orthonormal("V", n, k)
 hidden = sp.MatrixSymbol("Z", m, n)
 
 

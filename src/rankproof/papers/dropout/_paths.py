@@ -4,7 +4,7 @@ from typing import Any
 
 from rankproof.numerics import sub_regularizers
 from rankproof.strategies import Case
-from rankproof.theory.dropout import path_sums as theory
+from rankproof.theory.dropout import prop_2_1 as theory
 
 
 def last_factors(case: Case) -> dict[Any, Any]:

@@ -9,7 +9,7 @@ import numpy as np
 from rankproof import checks, claim
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, spectral_conjugate
 from rankproof.strategies import Case
-from rankproof.theory.dropout import duality as theory
+from rankproof.theory.dropout import conjugate_pair as theory
 
 
 def problems(rng: np.random.Generator) -> Iterator[Case]:

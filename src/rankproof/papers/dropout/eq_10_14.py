@@ -11,7 +11,7 @@ from rankproof import checks, claim
 from rankproof.numerics.dropout.arguments import fraction_array, network_map
 from rankproof.numerics.dropout.oracles import enumerated_energy, enumerated_loss, masked_maps
 from rankproof.strategies import Case
-from rankproof.theory.dropout import mask_moments as theory
+from rankproof.theory.dropout import eq_10_14 as theory
 
 from ._masks import SMALL, mean_square, second_moment, small_networks, with_data
 

@@ -12,7 +12,7 @@ from rankproof.numerics import equalized_network, induced_regularizer
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
 from rankproof.strategies import Case
-from rankproof.theory.dropout import constructions as theory
+from rankproof.theory.dropout import induced_value as theory
 
 from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
 

@@ -12,7 +12,7 @@ from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
 from rankproof.strategies import Case, disturbed_networks, equalized_networks, networks
-from rankproof.theory.dropout import lower_bounds as theory
+from rankproof.theory.dropout import lemma_3_1 as theory
 
 from ._bounds import (
     ONE,

@@ -11,7 +11,7 @@ from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
-from rankproof.theory.dropout import mask_moments as theory
+from rankproof.theory.dropout import lemma_a1 as theory
 
 from ._masks import SAMPLED, sampled_loss, second_moment
 

@@ -10,8 +10,8 @@ from rankproof import checks, claim
 from rankproof.numerics import dropout_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array, network_map, symmetric_sqrt
 from rankproof.strategies import Case
-from rankproof.theory.dropout import attainment as theory
-from rankproof.theory.dropout import counterexamples
+from rankproof.theory.dropout import lemma_a2_attained as theory
+from rankproof.theory.dropout._shared import closes
 
 from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, regularizer, tight_and_slack
 
@@ -88,13 +88,13 @@ def eq_15_printed() -> Iterator[checks.Check]:
     Such layers have a product of norm at most $\|M\|_F^{k+1}$, which falls short of $M$ when
     $0 < \|M\|_F < 1$. The set is then empty. The lemma itself stands, with another compact set.
     """
-    proof = counterexamples.bounded_factors()
+    proof = theory.bounded_factors()
     yield checks.derivation(proof, partial="the largest product within the limits")
     yield checks.inequality(
         lambda case: abs(case.matrix),
         lambda case: network_map([np.array([[abs(case.matrix)]])] * (len(case.widths) + 1)).item(),
         at=[Case(matrix=HALF, widths=[1])],
-        given=lambda case: case.widths == [1] and counterexamples.closes(proof),
+        given=lambda case: case.widths == [1] and closes(proof),
         name="The set holds a factorization",
         sides=("the map to be reached", "the largest product within the limits"),
     )
@@ -119,7 +119,7 @@ def singular() -> Iterator[checks.Check]:
     network that reaches it, and agrees with $M$ on the inputs that occur, has a silent second output. So it
     does not compute $M$. The counterexample shows one of them.
     """
-    proof = counterexamples.unattained_infimum()
+    proof = theory.unattained_infimum()
     eye, cov = fraction_array(np.eye(2)), fraction_array(np.diag([1, 0]))
     limit = [fraction_array([[HALF, 0], [HALF, 1]]), fraction_array([[1, 1], [0, 0]])]
 
@@ -130,7 +130,7 @@ def singular() -> Iterator[checks.Check]:
             and case.keep == HALF
             and np.array_equal(network_map(case.weights) @ cov, cov)
             and regularizer(case) == HALF
-            and counterexamples.closes(proof)
+            and closes(proof)
         )
 
     yield checks.derivation(proof, partial="the infimum at the counterexample")

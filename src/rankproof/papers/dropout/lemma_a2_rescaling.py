@@ -12,7 +12,7 @@ from rankproof import checks, claim, strategies
 from rankproof.numerics import sub_regularizers
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
-from rankproof.theory.dropout import path_sums as theory
+from rankproof.theory.dropout import lemma_a2_rescaling as theory
 
 from ._paths import every_layer, last_factors
 

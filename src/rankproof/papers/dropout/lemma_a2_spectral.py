@@ -12,7 +12,7 @@ from rankproof.numerics import dropout_regularizer, induced_regularizer
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
 from rankproof.strategies import Case
-from rankproof.theory.dropout import attainment as theory
+from rankproof.theory.dropout import lemma_a2_spectral as theory
 
 from ._bounds import HALF, ONE, ONE_PERCENT_MORE
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rankproof import checks, claim, strategies
 from rankproof.strategies import Case
-from rankproof.theory.dropout import optimum as theory
+from rankproof.theory.dropout import lemma_a3 as theory
 
 from ._bounds import ONE_PERCENT_MORE, rational_matrix
 

@@ -13,7 +13,7 @@ from rankproof.numerics import envelope_optimum
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, convex_optimum, whitened_problem
 from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
 from rankproof.strategies import Case
-from rankproof.theory.dropout import optimum as theory
+from rankproof.theory.dropout import lemma_a4 as theory
 
 from ._bounds import HALF, ONE, ONE_PERCENT_MORE
 from ._moments import cov_power, loss

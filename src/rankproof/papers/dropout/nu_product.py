@@ -11,7 +11,7 @@ from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.oracles import subsets
 from rankproof.strategies import Case
 from rankproof.strategies.networks import keep_rates
-from rankproof.theory.dropout import path_sums as theory
+from rankproof.theory.dropout import nu_product as theory
 
 
 def terms(widths: list[int], keep: Any) -> list[Any]:

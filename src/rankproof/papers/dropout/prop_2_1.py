@@ -9,7 +9,7 @@ from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import enumerated_loss, subset_terms
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
-from rankproof.theory.dropout import path_sums as theory
+from rankproof.theory.dropout import prop_2_1 as theory
 
 from ._masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
 from ._paths import every_layer, last_factors

@@ -13,7 +13,7 @@ from rankproof import checks, claim, strategies
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import squared_path_terms, subsets
 from rankproof.strategies import Case
-from rankproof.theory.dropout import constructions as theory
+from rankproof.theory.dropout import prop_3_3 as theory
 
 from ._bounds import ONE
 

@@ -13,7 +13,7 @@ from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.induced import schatten_bounds
 from rankproof.numerics.dropout.oracles import subset_terms, subsets
 from rankproof.strategies import Case, equalized_networks, networks
-from rankproof.theory.dropout import lower_bounds as theory
+from rankproof.theory.dropout import schatten_bound as theory
 
 from ._bounds import (
     HALF,

@@ -8,7 +8,7 @@ import numpy as np
 from rankproof import checks, claim, strategies
 from rankproof.numerics import effective_regularization, envelope_optimum, induced_regularizer
 from rankproof.strategies import Case
-from rankproof.theory.dropout import optimum as theory
+from rankproof.theory.dropout import single_output as theory
 
 from ._moments import loss
 

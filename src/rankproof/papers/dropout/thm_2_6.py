@@ -12,8 +12,8 @@ from rankproof import checks, claim
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
 from rankproof.strategies import Case
-from rankproof.theory.dropout import counterexamples
-from rankproof.theory.dropout import duality as theory
+from rankproof.theory.dropout import thm_2_6 as theory
+from rankproof.theory.dropout._shared import closes
 
 from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
 
@@ -124,16 +124,14 @@ def printed() -> Iterator[checks.Check]:
     The factor may have been lost in our copy of the text.
     """
     one = np.array([[ONE]])
-    proof = counterexamples.scalar_envelope()
+    proof = theory.scalar_envelope()
     yield checks.derivation(proof, partial="the true envelope at the counterexample")
     yield checks.equality(
         lambda case: nu(case) * network_map(case.weights).item() ** 2,
         regularizer,
         at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
         given=lambda case: (
-            [layer.shape for layer in case.weights] == [(1, 1)] * 2
-            and case.cov.item() > 0
-            and counterexamples.closes(proof)
+            [layer.shape for layer in case.weights] == [(1, 1)] * 2 and case.cov.item() > 0 and closes(proof)
         ),
         name="A network of one unit",
         sides=("as printed", "the envelope"),

@@ -12,8 +12,8 @@ from rankproof.numerics import effective_regularization, equalized_network
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
 from rankproof.strategies import Case
-from rankproof.theory.dropout import counterexamples
-from rankproof.theory.dropout import optimum as theory
+from rankproof.theory.dropout import thm_2_7 as theory
+from rankproof.theory.dropout._shared import closes
 
 from ._bounds import HALF, ONE, ONE_PERCENT_MORE, nu
 from ._moments import cov_power, dropout_objective, moments
@@ -103,7 +103,7 @@ def printed_step() -> Iterator[checks.Check]:
     convex optimum $\operatorname{diag}(51/14, 9/14)$ scores less. This $\bar{M}$ is outside the gap
     condition, so the theorem stands.
     """
-    proof = counterexamples.deep_optimum()
+    proof = theory.deep_optimum()
     weights = [fraction_array(layer) for layer in ([[1, 0], [1, 0]], np.full((2, 2), HALF), [[2, 2], [0, 0]])]
     example = Case(
         weights=weights, cov=fraction_array(np.eye(2)), cross_cov=np.diag([9 * ONE, 6 * ONE]), keep=HALF
@@ -126,9 +126,9 @@ def printed_step() -> Iterator[checks.Check]:
             )
             and all(layer.shape == (2, 2) for layer in case.weights)
             and len(case.weights) == len(weights)
-            and dropout_minimum(case) == counterexamples.DROPOUT_FLOOR
+            and dropout_minimum(case) == theory.DROPOUT_FLOOR
             and convex_minimum(case) == np.sum(spectrum**2) + bound
-            and counterexamples.closes(proof)
+            and closes(proof)
         )
 
     yield checks.derivation(proof, partial="the dropout optimum at the counterexample")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from rankproof import checks, claim
 from rankproof.figures import Table
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import cost
+from rankproof.theory.spwnn import complexity as theory
 
 if TYPE_CHECKING:
     from rankproof.numerics.spwnn.operations import Operations
@@ -33,9 +33,9 @@ def complexity(power: int = 3, entrywise_power: int = 2) -> Iterator[Any]:
     costs $hn^3$.
     """
     yield checks.derivation(
-        cost.products(power),
+        theory.products(power),
         partial="the matrix products",
-        bind=lambda c: {cost.size: c.size, cost.depth: c.depth},
+        bind=lambda c: {theory.size: c.size, theory.depth: c.depth},
         matches=lambda c: (_step(c.size, c.depth).products, 6 * c.depth * c.size**3),
         at=NETWORKS,
     )

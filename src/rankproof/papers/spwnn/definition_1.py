@@ -10,7 +10,8 @@ from rankproof import checks, claim, strategies
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS, Mixture
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import exact, pacing
+from rankproof.theory.spwnn import _exact as exact
+from rankproof.theory.spwnn import definition_1 as theory
 
 from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
 
@@ -40,8 +41,8 @@ def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
     (2014) and Zhao et al. (2015), and we have written them out in their usual forms.
     """
     yield checks.derivation(
-        pacing.definition(reach),
-        bind=lambda c: {pacing.r: c.r, pacing.lam: c.threshold, pacing.gamma: c.gamma},
+        theory.definition(reach),
+        bind=lambda c: {theory.r: c.r, theory.lam: c.threshold, theory.gamma: c.gamma},
         matches=lambda c: Mixture(c.gamma).weight(c.r, c.threshold),
         over=strategies.cases(r=strategies.reals(0.1, 3), threshold=THRESHOLDS, gamma=SCHEME["gamma"]),
     )

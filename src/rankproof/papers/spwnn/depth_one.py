@@ -9,7 +9,7 @@ from rankproof import checks, claim
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import dynamics as theory
+from rankproof.theory.spwnn import depth_one as theory
 
 from ._cases import exact_networks, separated_matrix, table_with_gaps
 from ._runs import train

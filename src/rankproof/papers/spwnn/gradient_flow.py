@@ -12,7 +12,7 @@ from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import balanced_flow as theory
+from rankproof.theory.spwnn import gradient_flow as theory
 
 from . import _runs
 from ._cases import separated_matrix, table_with_gaps

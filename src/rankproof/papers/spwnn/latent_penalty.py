@@ -12,7 +12,7 @@ from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import pacing
+from rankproof.theory.spwnn import latent_penalty as theory
 
 from ._cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
 
@@ -36,11 +36,11 @@ def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
     With hard pacing, $R = \sum_i \min(r_i, \lambda) - n\lambda$.
     """
     yield checks.derivation(
-        pacing.latent_penalty(reach, offset),
+        theory.latent_penalty(reach, offset),
         bind=lambda c: {
-            pacing.costs: Spwnn(c.p).costs(c.sigma),
-            pacing.n: len(c.sigma),
-            pacing.lam: c.threshold,
+            theory.costs: Spwnn(c.p).costs(c.sigma),
+            theory.n: len(c.sigma),
+            theory.lam: c.threshold,
         },
         matches=lambda c: Spwnn(c.p, c.threshold).value(c.sigma) - len(c.sigma) * c.threshold,
         over=strategies.cases(sigma=spectra(), p=EXPONENTS, threshold=strategies.reals(0.1, 1)),

@@ -10,7 +10,7 @@ from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import vec
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import dynamics as theory
+from rankproof.theory.spwnn import lemma_1 as theory
 
 from . import _runs
 from ._cases import exact_networks

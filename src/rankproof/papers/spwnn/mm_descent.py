@@ -14,8 +14,8 @@ from rankproof.numerics.spwnn.scalar import ScalarProblem
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.numerics.spwnn.synthetic import make_problem
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import majorization as theory
-from rankproof.theory.spwnn.pacing import n
+from rankproof.theory.spwnn import mm_descent as theory
+from rankproof.theory.spwnn.mm_descent import n
 
 from ._cases import table_with_gaps
 

@@ -13,7 +13,7 @@ from rankproof.numerics.spwnn.dynamics import end_to_end
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.numerics.spwnn.synthetic import make_problem
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import spectrum as theory
+from rankproof.theory.spwnn import selection as theory
 
 from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
 

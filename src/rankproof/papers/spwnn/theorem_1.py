@@ -15,8 +15,8 @@ from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.numerics.spwnn.penalties import penalty_gradient
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import exact
-from rankproof.theory.spwnn import spectrum as theory
+from rankproof.theory.spwnn import _exact as exact
+from rankproof.theory.spwnn import theorem_1 as theory
 
 from . import _runs
 from ._cases import EXPONENTS

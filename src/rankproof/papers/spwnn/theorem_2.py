@@ -7,7 +7,7 @@ from typing import Any
 from rankproof import checks, claim, strategies
 from rankproof.numerics.spwnn.pacing import Hard, Pacing
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import majorization, pacing
+from rankproof.theory.spwnn import theorem_2 as theory
 
 from ._cases import COSTS, SCHEME, THRESHOLDS, scheme, spectra
 
@@ -37,8 +37,8 @@ def theorem_2(weight_at_anchor: bool = True, slope: Fraction | int = 1) -> Itera
 
     cases = strategies.cases(**SCHEME, r=COSTS, anchor=COSTS, threshold=THRESHOLDS)
     yield checks.derivation(
-        majorization.tangent_bound(weight_at_anchor, slope),
-        bind=lambda c: {pacing.r: c.r, majorization.anchor: c.anchor, pacing.lam: c.threshold},
+        theory.tangent_bound(weight_at_anchor, slope),
+        bind=lambda c: {theory.r: c.r, theory.anchor: c.anchor, theory.lam: c.threshold},
         matches=lambda c: (Hard().latent(c.r, c.threshold), tangent(c, Hard())),
         over=cases,
     )

@@ -1,43 +1,14 @@
-"""Fenchel conjugates: the convex envelope of the induced regularizer, from above and from both sides."""
+"""Theorem 2.6 and Lemma 3.2: the convex envelope of the induced regularizer."""
 
 import sympy as sp
 
-from .. import Derivation, Diag, Inner, Orthonormal, Symmetric
+from rankproof.theory import Derivation, Diag, Inner, Symmetric
 
-m, n, r, d, e = sp.symbols("m n r d e", integer=True, positive=True)
+m, n, d, e = sp.symbols("m n d e", integer=True, positive=True)
 beta, nu, lam, D = sp.symbols("beta nu lambda D", positive=True)
 N, sigma = sp.symbols("N sigma_1", nonnegative=True)
-s, Y, A = sp.MatrixSymbol("s", r, 1), sp.MatrixSymbol("Y", m, n), Symmetric("A", n)
+Y, A = sp.MatrixSymbol("Y", m, n), Symmetric("A", n)
 envelope = sp.Symbol(r"\Theta^{**}", real=True)
-
-
-def conjugate_pair(denominator: sp.Expr) -> Derivation:
-    """The conjugate of β‖YA‖₂² is ‖MA⁻¹‖_*²/(denominator · β)."""
-    B, U, V = sp.MatrixSymbol("B", m, n), Orthonormal("U", m, r), Orthonormal("V", n, r)
-    product, t = sp.Symbol("p", real=True), sp.Symbol("t", nonnegative=True)
-    nuclear, frame = Inner(s, sp.OneMatrix(r, 1)), U * V.T
-    size = nuclear / (2 * beta)
-    proof = Derivation(r"all sizes, every $\beta > 0$ and every symmetric $A \succ 0$")
-    proof.define(r"M = BA,\quad N = \|B\|_*,\quad t = \|YA\|_2,\quad p = \langle Y, M \rangle")
-    proof.equal(Inner(Y, B * A), Inner(Y * A, B), "Move $A$ across the inner product.")
-    proof.trust("Hölder's inequality between the spectral and the nuclear norm.", r"p \le tN")
-    proof.holds(
-        product - beta * t**2 <= N**2 / (denominator * beta),
-        "This bounds the conjugate from above, as the paper does.",
-        given=[product <= t * N],
-    )
-    proof.trust("The singular value decomposition.", r"B = U \operatorname{diag}(s) V^\top")
-    proof.equal(
-        frame.T * frame * frame.T * frame,
-        frame.T * frame,
-        r"This matrix is a projection, so $UV^\top$ has the spectral norm one.",
-    )
-    proof.equal(
-        Inner(size * frame, U * Diag(s) * V.T) - beta * size**2,
-        nuclear**2 / (denominator * beta),
-        r"The bound is attained at $YA = (N/2\beta)\,UV^\top$.",
-    )
-    return proof
 
 
 def all_ones_bound(factor: sp.Expr) -> Derivation:
@@ -107,5 +78,24 @@ def envelope_sandwich(factor: sp.Expr) -> Derivation:
         factor * nu * N**2,
         "That is one inequality, and Lemma 3.2 is the other.",
         given=[nu * N**2 <= envelope, envelope <= nu * N**2],
+    )
+    return proof
+
+
+def scalar_envelope() -> Derivation:
+    """With all widths one, Θ(M) = λCM², which is convex and so its own envelope."""
+    first, second, M, x, y = sp.symbols("w_1 w_2 M x y", real=True)
+    lam, C, w = sp.symbols("lambda C w", positive=True)
+    proof = Derivation("one hidden layer, and all widths one")
+    proof.equal(
+        lam * (first * C * first) * second**2,
+        lam * C * M**2,
+        r"$R$ depends on the product of the weights alone, so this is $\Theta(M)$.",
+        given=[sp.Eq(M, second * first)],
+    )
+    proof.holds(
+        lam * C * (w * x + (1 - w) * y) ** 2 <= w * lam * C * x**2 + (1 - w) * lam * C * y**2,
+        r"That function is convex, so $\Theta^{**} = \Theta$, and any factorization gives its value.",
+        given=[w <= 1],
     )
     return proof

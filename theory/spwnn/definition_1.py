@@ -1,4 +1,4 @@
-"""Definition 1 and Eq. 1 for the three self-paced schemes, and the penalty f = ∫c that each one minimizes."""
+"""Definition 1 and Eq. 1 for the three self-paced schemes."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,14 +6,10 @@ from typing import Any
 import sympy as sp
 
 from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import total
 
 r, s, x = sp.symbols("r s x", nonnegative=True)
 c = sp.Symbol("c", real=True)
 lam, later, gamma = sp.symbols("lambda Lambda gamma", positive=True)
-i = sp.Symbol("i", integer=True)
-n = sp.Symbol("n", integer=True, positive=True)
-costs = sp.IndexedBase("r", real=True)
 
 
 @dataclass(frozen=True)
@@ -92,29 +88,4 @@ def definition(reach: Any = 1) -> Derivation:
     proof.equal(
         weight, clipped, "The three pieces of the mixture weight are one clipped curve.", given=[r > 0]
     )
-    return proof
-
-
-def latent_penalty(reach: Any = 1, offset: Any = 1) -> Derivation:
-    """min_c (cr + g) = f(r) + `offset`·g(1, λ), where f = ∫₀ʳ c."""
-    proof = Derivation(r"all $r \ge 0$, $\lambda > 0$, $\gamma > 0$ and $n$, for each of the three schemes")
-    proof.trust("An integral is the sum of the integrals over its pieces.")
-    for scheme in schemes(reach):
-        start, height = sp.S.Zero, sp.S.Zero
-        for piece in scheme.pieces:
-            proof.equal(
-                height + sp.Integral(piece.weight.subs(r, s), (s, start, r)),
-                piece.latent,
-                f"{scheme.name} pacing: $f$ on the piece that starts at $r = {sp.latex(start)}$.",
-            )
-            start, height = piece.end, piece.latent.subs(r, piece.end)
-        g = scheme.regularizer
-        proof.holds(
-            sp.Eq(c * r + g, scheme.latent + offset * g.subs(c, 1), evaluate=False),
-            r"At the weight that solves Eq. 1, $cr + g$ is $f(r) + g(1, \lambda)$.",
-            given=[sp.Eq(c, scheme.weight, evaluate=False)],
-        )
-    proof.equal(scheme.latent, sp.Min(r, lam), "The hard $f$ is a minimum.")
-    each = total(sp.Min(costs[i], lam) + offset * g.subs(c, 1), (i, n))
-    proof.equal(each, total(sp.Min(costs[i], lam), (i, n)) - n * lam, "Sum over the singular values.")
     return proof

@@ -1,4 +1,4 @@
-"""Lemma A.1, the mean square of one masked product, and the equations that the paper builds from it."""
+"""Lemma A.1: the mean square of one masked product."""
 
 from collections.abc import Callable
 
@@ -7,18 +7,13 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from rankproof.theory import Derivation, Diag, Mask, Sample, SquaredNorm, Symmetric, expectation, total
 
-m, n, r, k, i = sp.symbols("m n r k i", integer=True, positive=True)
+m, n, r = sp.symbols("m n r", integer=True, positive=True)
 j, o = sp.symbols("j o", integer=True)
 theta = sp.Symbol("theta", positive=True)
 U, V, C = sp.MatrixSymbol("U", m, r), sp.MatrixSymbol("V", r, n), Symmetric("C", n)
 b, x = Mask("b", r, theta), Sample("x", n, C)
-
 # E‖U diag(b) Vx‖² and E‖UVx‖², and the sum over units that separates them
 MASKED, PLAIN = expectation(SquaredNorm(U * Diag(b) * V * x)), expectation(SquaredNorm(U * V * x))
-
-
-def _unit_sum(moment: sp.MatrixExpr) -> sp.Expr:
-    return total(total(U[o, j] ** 2, (o, m)) * MatrixElement(V * moment * V.T, j, j), (j, r))
 
 
 def lemma_a1(variance: Callable[[sp.Expr], sp.Expr], whitened: bool) -> Derivation:
@@ -48,21 +43,5 @@ def lemma_a1(variance: Callable[[sp.Expr], sp.Expr], whitened: bool) -> Derivati
     return proof
 
 
-def peeling(power: Callable[[sp.Expr], sp.Expr]) -> Derivation:
-    """The step from Eq. 11 to Eqs. 12 and 13. `power(i)` is the exponent of θ at layer i in Eq. 12."""
-    proof = Derivation("one layer, at all sizes")
-    proof.define(
-        r"U = \tilde W_{k+1\to i+1},\quad V = W_{i\to 1}",
-        "Fix the masks above layer $i$. Those below it are already averaged.",
-    )
-    proof.equal(
-        theta ** power(i) / theta ** (2 * k),
-        theta ** (2 * (i - k) - 1),
-        r"Eq. 13 is Eq. 12 divided by $\theta^{2k}$, as Eq. 10 asks.",
-    )
-    proof.equal(
-        theta ** (2 * i - 2) * MASKED,
-        theta ** (2 * i) * PLAIN + (1 - theta) * theta ** power(i) * _unit_sum(C),
-        "Averaging the mask of layer $i$ adds its term to Eq. 12. At $i = 1$ this is Eq. 11.",
-    )
-    return proof
+def _unit_sum(moment: sp.MatrixExpr) -> sp.Expr:
+    return total(total(U[o, j] ** 2, (o, m)) * MatrixElement(V * moment * V.T, j, j), (j, r))

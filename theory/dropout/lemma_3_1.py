@@ -1,16 +1,14 @@
-"""Lower bounds on one term R_J of the regularizer, by the nuclear norm and by Schatten norms."""
+"""Lemma 3.1: the nuclear norm bounds each term R_J of the regularizer from below."""
 
 import sympy as sp
 
-from .. import Derivation, Diag, SquaredNorm, matrix_of, total
+from rankproof.theory import Derivation, SquaredNorm, matrix_of, total
+from rankproof.theory.dropout._shared import NONNEGATIVE_SUM
 
 m, n, d, e, D = sp.symbols("m n d e D", integer=True, positive=True)
 p, x, y = sp.symbols("p x y", integer=True)
 N = sp.Symbol("N", nonnegative=True)  # the nuclear norm of MC^½
 t = sp.IndexedBase("t", nonnegative=True)  # |αβ⋯βγ| of each path
-R_J, h, P, Q = sp.symbols("R_J h P Q", nonnegative=True)
-
-NONNEGATIVE_SUM = "A sum of nonnegative terms is nonnegative, and zero only if each term is."
 _SCOPE = "all depths and widths, and every second moment"
 _TERM, _SUM = total(t[p] ** 2, (p, D)), total(t[p], (p, D))
 
@@ -40,77 +38,6 @@ def equality_case(factor: sp.Expr) -> Derivation:
         total(share**2, (p, D)), N**2 / D, "Conversely, paths of that size make $R_J$ equal to its bound."
     )
     return proof
-
-
-def schatten_bound(factor: sp.Expr) -> Derivation:
-    """R_J ≥ factor · h²/D, where h is the Schatten quasi-norm of MC^½ of order 2/(l+1)."""
-    proof = Derivation(_SCOPE)
-    proof.define(
-        r"MC^{1/2} = B_l \cdots B_1 B_0,\quad R_J = \mathbf{1}^\top (B_l \odot B_l) \cdots (B_0 \odot "
-        r"B_0)\mathbf{1}",
-        r"Cut the product at the $l$ layers of $J$. Let $D = \prod_J d_j$ and "
-        r"$h^2 = (\sum_i s_i^{2/(l+1)})^{l+1}$.",
-    )
-    add_unit_rows(proof)
-    proof.trust(
-        "Hölder's inequality for Schatten norms, which holds for all positive exponents.",
-        r"\|X_l \cdots X_0\|_{2/(l+1)} \le \|X_l\|_F \cdots \|X_0\|_F",
-    )
-    last = sp.Symbol("F", nonnegative=True)
-    proof.holds(
-        sp.Le(factor * h**2 / D, R_J, evaluate=False),
-        r"The factors with unit rows have Frobenius norms $\sqrt{d_j}$, and the last one has the norm $F$.",
-        given=[h <= sp.sqrt(D) * last, sp.Eq(last**2, R_J)],
-    )
-    return proof
-
-
-def deep_is_rank_one(order: int) -> Derivation:
-    """With a second singular value, the Schatten bound for sets of `order` layers exceeds the nuclear one."""
-    first, second = sp.symbols("t_max t_next", positive=True)
-    root = sp.Symbol("t_i", nonnegative=True)
-    proof = Derivation("all depths from two on, all widths, and every second moment")
-    proof.define(
-        rf"s_i = t_i^{order + 1},\quad P = \sum_i t_i^{order + 1} = N,\quad Q = \sum_i t_i^2",
-        rf"Take a set $J$ of {order} hidden layers. Equalization makes $D R_J = P^2$, "
-        rf"and the Schatten bound says $D R_J \ge Q^{order + 1}$. "
-        rf"Suppose that two singular values are positive.",
-    )
-    proof.holds(
-        sp.Le(root ** (order + 1), first ** (order - 1) * root**2, evaluate=False),
-        "This holds for each $i$, and so for the sums $P$ and $Q$.",
-        given=[root <= first],
-    )
-    proof.trust(NONNEGATIVE_SUM)
-    proof.holds(
-        sp.Lt(P**2, Q ** (order + 1), evaluate=False),
-        "The two statements about $R_J$ then contradict each other.",
-        given=[first ** (order - 1) * Q >= P, first**2 + second**2 <= Q],
-    )
-    return proof
-
-
-def add_unit_rows(proof: Derivation) -> None:
-    """Show that moving row norms forward, factor by factor, leaves R_J in the last factor alone."""
-    A, B, norms = sp.MatrixSymbol("A", d, n), sp.MatrixSymbol("B", m, d), sp.MatrixSymbol("c", d, 1)
-    ones = sp.OneMatrix(n, 1)
-    proof.define(
-        r"B_0 = \operatorname{diag}(c) A,\quad (A \odot A)\mathbf{1} = \mathbf{1}",
-        r"Take the row norms $c$ out of the first factor, so that $A$ has unit rows; "
-        r"a zero row becomes any unit vector. The next factor $B$ absorbs them, "
-        r"and the product is unchanged.",
-    )
-    proof.equal(
-        sp.MatMul(_squared(B), _squared(Diag(norms) * A), ones),
-        sp.MatMul(_squared(B * Diag(norms)), _squared(A), ones),
-        r"So is $R_J$. Since $(A \odot A)\mathbf{1} = \mathbf{1}$, the first factor drops out of it.",
-    )
-    proof.trust("Induction on the number of factors.")
-    proof.equal(
-        sp.Trace(sp.MatMul(sp.OneMatrix(1, m), _squared(B), sp.OneMatrix(d, 1))),
-        SquaredNorm(B),
-        "In the end all factors but the last have unit rows, and $R_J$ is the squared norm of the last.",
-    )
 
 
 def _path_decomposition(factor: sp.Expr) -> tuple[Derivation, list[sp.Basic]]:
@@ -163,7 +90,3 @@ def _split_over_sets(proof: Derivation) -> None:
 
 def _spread(share: sp.Expr) -> sp.Expr:
     return total((t[p] - share) ** 2, (p, D))
-
-
-def _squared(matrix: sp.MatrixExpr) -> sp.MatrixExpr:
-    return sp.HadamardProduct(matrix, matrix)

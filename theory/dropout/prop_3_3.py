@@ -1,12 +1,11 @@
-"""Networks that meet the nuclear-norm bound: rank one at any depth, and any rank with one hidden layer."""
+"""Proposition 3.3: a network of rank one meets the nuclear-norm bound at any depth."""
 
 import sympy as sp
 
-from .. import Derivation, Diag, Orthonormal, SquaredNorm, Symmetric, total
+from rankproof.theory import Derivation, SquaredNorm, Symmetric
 
-m, n, r, d, a, b, c, D = sp.symbols("m n r d d_a d_b d_c D", integer=True, positive=True)
+m, n, a, b, c, D = sp.symbols("m n d_a d_b d_c D", integer=True, positive=True)
 u, v, C = sp.MatrixSymbol("u", m, 1), sp.MatrixSymbol("v", n, 1), Symmetric("C", n)
-lam, N = sp.symbols("lambda N", positive=True)
 ones = sp.OneMatrix
 
 
@@ -58,36 +57,5 @@ def rank_one_network(power: sp.Expr) -> Derivation:
         sp.Trace(gram) / (D * b) ** 2,
         r"Let $J$ end in the width $d_b$, and let its other widths multiply to $D$. Each of those gives one "
         r"$\beta = 1/d_j$, so this is $(\alpha\beta\cdots\beta\gamma)^2$.",
-    )
-    return proof
-
-
-def shallow_network(factor: sp.Expr) -> Derivation:
-    """With one hidden layer, a levelled split of the SVD has R = factor · λN²/d."""
-    U, V, Q = Orthonormal("U", m, r), Orthonormal("V", n, r), Orthonormal("Q", d, r)
-    roots, j = sp.MatrixSymbol("a", r, 1), sp.Symbol("j", integer=True)
-    spectrum = Diag(roots) ** 2
-    first, second = Q * Diag(roots) * V.T, U * Diag(roots) * Q.T
-    proof = Derivation(r"all widths, and every map of rank $r \le d$")
-    proof.trust(
-        "The singular value decomposition.",
-        r"MC^{1/2} = U \operatorname{diag}(a)^2 V^\top,\quad N = \|MC^{1/2}\|_* = \|a\|^2",
-    )
-    proof.define(
-        r"W_1 C^{1/2} = Q \operatorname{diag}(a) V^\top,\quad W_2 = U \operatorname{diag}(a) Q^\top",
-        "$Q$ is any $d \\times r$ matrix with orthonormal columns.",
-    )
-    proof.equal(second * first, U * spectrum * V.T, "The network computes $M$.")
-    proof.equal(
-        first * first.T, Q * spectrum * Q.T, r"The diagonal of this matrix holds each unit's $\alpha^2$."
-    )
-    proof.equal(second.T * second, Q * spectrum * Q.T, r"The same diagonal holds its $\gamma^2$.")
-    proof.equal(sp.Trace(Q * spectrum * Q.T), SquaredNorm(roots), "Its entries sum to $N$.")
-    proof.trust("The Schur–Horn theorem: some $Q$ makes that diagonal constant.")
-    proof.equal(
-        lam * total((N / d) * (N / d), (j, d)),
-        factor * lam / d * N**2,
-        r"Then $R = \lambda \sum_j \alpha_j^2 \gamma_j^2$ is $\nu N^2$, "
-        r"and by Lemma 3.1 no network does better.",
     )
     return proof

@@ -1,35 +1,14 @@
-"""The optimum of least squares with the squared nuclear norm: Woodbury, the KKT conditions, rank one."""
-
-from collections.abc import Callable
+"""Lemma A.4: the optimum of least squares with the squared nuclear norm, and its dual bound."""
 
 import sympy as sp
 
-from .. import Derivation, Diag, Inner, Orthonormal, SquaredNorm, Symmetric
-from .lower_bounds import NONNEGATIVE_SUM
+from rankproof.theory import Derivation, Diag, Inner, Orthonormal, SquaredNorm, Symmetric
+from rankproof.theory.dropout._shared import NONNEGATIVE_SUM
+from rankproof.theory.dropout.lemma_a3 import Coefficient
 
 m, n, r, rho = sp.symbols("m n r rho", integer=True, positive=True)
 nu = sp.Symbol("nu", positive=True)
 sigma = sp.MatrixSymbol("sigma", rho, 1)  # the singular values of M̄ that survive
-first, second = sp.symbols("sigma_1 sigma_2", nonnegative=True)
-C, row, best = Symmetric("C", n), sp.MatrixSymbol("m", 1, n), sp.MatrixSymbol("m_*", 1, n)
-
-Coefficient = Callable[[sp.Expr, sp.Expr], sp.Expr]  # a function of ν and a count of singular values
-
-
-def woodbury(coefficient: Coefficient) -> Derivation:
-    """I − coefficient · 11ᵀ inverts I + ν11ᵀ."""
-    weight = sp.Symbol("nu", nonnegative=True)
-    eye, ones, c = sp.Identity(r), sp.OneMatrix(r, r), coefficient(weight, r)
-    proof = Derivation(r"every size $r$ and every $\nu \ge 0$")
-    proof.equal(sp.MatMul(ones, ones), r * ones, "Each entry of the square sums $r$ ones.")
-    proof.holds(sp.Gt(1 + r * weight, 0, evaluate=False), "The denominator is never zero.")
-    proof.equal(
-        (eye + weight * ones) * (eye - c * ones),
-        eye + (weight - c - r * weight * c) * ones,
-        "Multiply out.",
-    )
-    proof.equal((eye + weight * ones) * (eye - c * ones), eye, "The coefficient vanishes.")
-    return proof
 
 
 def shrinkage(coefficient: Coefficient) -> Derivation:
@@ -80,68 +59,6 @@ def weak_duality(factor: sp.Expr) -> Derivation:
     proof.holds(
         value**2 - sp.Max(value - a, 0) ** 2 <= (value - w) ** 2 + 2 * a * w,
         "The objective then splits into one term for each singular value, of which at most $r$ are not zero.",
-    )
-    return proof
-
-
-def rank_one_optimum(factor: sp.Expr) -> Derivation:
-    """Theorem 2.7, under the gap condition σ_1 − σ_2 ≥ factor · σ_2/ν."""
-    last, head = sp.symbols("sigma_rho S", nonnegative=True)
-    dropout, convex, optimum = sp.symbols("L_theta E E_*", real=True)
-    gap = first - second >= factor * second / nu
-    proof = Derivation(r"all depths and widths, and every $C \succ 0$")
-    proof.holds(
-        last <= nu * head / (1 + rho * nu),
-        r"Under the gap condition every $\rho \ge 2$ fails Lemma A.4's test, where $S$ sums the top $\rho$ "
-        "values. So the convex optimum has rank one at most, with or without the rank limit.",
-        given=[gap, rho >= 2, last <= second, head >= first + (rho - 1) * last],
-    )
-    proof.holds(
-        second > nu * (first + second) / (1 + 2 * nu),
-        r"Without the gap, $\rho = 2$ passes the test, so the rank is higher wherever the widths allow it.",
-        given=[sp.Not(gap)],
-    )
-    proof.equal(
-        convex,
-        optimum,
-        r"By Proposition 3.3 an equalized network computes the convex optimum, and its dropout objective is "
-        r"the least convex objective $E_*$. So a dropout optimum has $L_\theta \le E_*$, while by Lemma 3.1 "
-        r"its map has the convex objective $E \le L_\theta$.",
-        given=[dropout <= optimum, convex <= dropout, optimum <= convex],
-    )
-    proof.trust(
-        r"A strictly convex function has at most one minimizer. $E$ is one, as the sum of a convex penalty "
-        r"and a quadratic with $C \succ 0$."
-    )
-    proof.equal(
-        first - nu * first / (1 + nu), first / (1 + nu), r"Its one singular value is $\sigma_1 - \alpha_1$."
-    )
-    return proof
-
-
-def single_output(shrink: Callable[[sp.Expr], sp.Expr]) -> Derivation:
-    """With one output, the dropout optimum is shrink(ν) times the least-squares solution."""
-    A = Symmetric("A", n)
-    cross = best * C / shrink(nu)
-
-    def objective(weights: sp.MatrixExpr) -> sp.Expr:
-        return (1 + nu) * sp.Trace(weights * C * weights.T) - 2 * Inner(weights, cross)
-
-    proof = Derivation(r"all depths and widths, and every $C \succ 0$")
-    proof.equal(
-        SquaredNorm(row * A),
-        sp.Trace(row * A * A * row.T),
-        r"With $A = C^{1/2}$, the row $mA$ has one singular value, its length. An equalized network computes "
-        r"$m$, so $\Theta(m) = \nu\, mCm^\top$.",
-    )
-    proof.define(
-        r"L + \Theta = \mathbb{E}[y^2] + (1 + \nu)\, mCm^\top - 2\langle m, C_{yx} \rangle",
-        r"Write $C_{yx}$ in terms of the claimed optimum $m_*$.",
-    )
-    proof.equal(
-        objective(row) - objective(best),
-        (1 + nu) * sp.Trace((row - best) * C * (row - best).T),
-        r"Any other row costs more, since $C \succ 0$.",
     )
     return proof
 

@@ -1,0 +1,26 @@
+"""Lemma A.3: the inverse of I + ν11ᵀ."""
+
+from collections.abc import Callable
+
+import sympy as sp
+
+from rankproof.theory import Derivation
+
+r = sp.Symbol("r", integer=True, positive=True)
+Coefficient = Callable[[sp.Expr, sp.Expr], sp.Expr]  # a function of ν and a count of singular values
+
+
+def woodbury(coefficient: Coefficient) -> Derivation:
+    """I − coefficient · 11ᵀ inverts I + ν11ᵀ."""
+    weight = sp.Symbol("nu", nonnegative=True)
+    eye, ones, c = sp.Identity(r), sp.OneMatrix(r, r), coefficient(weight, r)
+    proof = Derivation(r"every size $r$ and every $\nu \ge 0$")
+    proof.equal(sp.MatMul(ones, ones), r * ones, "Each entry of the square sums $r$ ones.")
+    proof.holds(sp.Gt(1 + r * weight, 0, evaluate=False), "The denominator is never zero.")
+    proof.equal(
+        (eye + weight * ones) * (eye - c * ones),
+        eye + (weight - c - r * weight * c) * ones,
+        "Multiply out.",
+    )
+    proof.equal((eye + weight * ones) * (eye - c * ones), eye, "The coefficient vanishes.")
+    return proof
