@@ -9,9 +9,9 @@ import cvxpy as cp
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from rankproof.experiments.published import RANKS
 from rankproof.numerics.spwnn.irls import solve_irls
 from rankproof.numerics.spwnn.synthetic import make_problem
+from rankproof.papers.spwnn.experiments.published import RANKS
 
 
 def least_nuclear_norm(observed):

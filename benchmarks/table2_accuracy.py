@@ -6,10 +6,10 @@ Target: every cell within a factor of 2. Reads the shipped runs; give a seed to 
 import sys
 from statistics import fmean
 
-from rankproof.experiments.published import RANKS, TABLE2
 from rankproof.experiments.scheduling import execute
 from rankproof.experiments.store import published
-from rankproof.experiments.table2 import cell
+from rankproof.papers.spwnn.experiments.published import RANKS, TABLE2
+from rankproof.papers.spwnn.experiments.table2 import cell
 
 
 def main():

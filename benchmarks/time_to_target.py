@@ -10,13 +10,13 @@ from statistics import median
 import torch
 from threadpoolctl import threadpool_limits
 
-from rankproof.experiments.published import TABLE2
 from rankproof.numerics.spwnn.irls import solve_irls
 from rankproof.numerics.spwnn.protocols import schedule_for
 from rankproof.numerics.spwnn.proximal import solve_proximal
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.numerics.spwnn.synthetic import make_problem
 from rankproof.numerics.spwnn.trainer import train
+from rankproof.papers.spwnn.experiments.published import TABLE2
 
 PROBLEM = make_problem(60, seed=1)
 GOAL = 2 * TABLE2[2, "spwnn", 60]

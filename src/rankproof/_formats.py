@@ -42,7 +42,7 @@ class Format(Generic[T]):
 
         try:
             return self._adapter.validate_python(self._current(json.loads(text), source))
-        except _TooNew:
+        except TooNew:
             raise
         except ValidationError as error:
             first = error.errors()[0]
@@ -58,7 +58,7 @@ class Format(Generic[T]):
         if type(version) is not int or version < min(self.migrations, default=self.version):
             raise ValueError("it states no known format")
         if version > self.version:
-            raise _TooNew(
+            raise TooNew(
                 f"{source} has format {version}, and this release reads {self.version}. Upgrade rankproof"
             )
         for earlier in range(version, self.version):
@@ -72,5 +72,5 @@ class Format(Generic[T]):
         return TypeAdapter(self.shape)
 
 
-class _TooNew(InputError):
+class TooNew(InputError):
     """A later release wrote the file."""

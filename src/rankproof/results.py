@@ -13,6 +13,7 @@ from ._formats import Format
 from .claims import HOLDING, HOLDS, About, Verdict
 from .evidence import Evidence
 from .paper import Paper
+from .reproductions import Reproduction
 
 FORMAT = 2
 
@@ -65,6 +66,9 @@ class Results:
     thorough: bool = False
     files: list[str] = field(default_factory=list)  # users' claims files
     environment: dict[str, str] = field(default_factory=dict)
+    # By the id of each paper of which an empirical claim was checked:
+    reproductions: dict[str, list[Reproduction]] = field(default_factory=dict)
+    stale: dict[str, str] = field(default_factory=dict)  # a sentence, if older code made some shipped runs
 
     @property
     def as_expected(self) -> bool:
@@ -81,6 +85,7 @@ class Results:
             f.name: getattr(self, f.name) for f in fields(self) if f.name != "claims"
         }
         head["papers"] = {paper.id: asdict(paper) for paper in self.papers}
+        head["reproductions"] = {id: list(map(asdict, each)) for id, each in self.reproductions.items()}
         claims = ",\n".join(_claim_text(claim) for claim in self.claims)
         return f'{_dumps(head)[:-1]}, "claims": [\n{claims}\n]}}\n'
 

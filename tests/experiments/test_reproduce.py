@@ -167,10 +167,34 @@ def test_a_damaged_run_is_repeated_and_a_newer_format_refused(toy):
     code, printed = toy()
     assert (code, len(toy.starts())) == (0, 3)
     assert "is damaged" in printed
-    toy.stored()[0].write_text('{"format": 2, "cells": []}')
+    toy.stored()[0].write_text('{"format": 99, "cells": []}')
     code, printed = toy()
     assert code == 2
-    assert "has format 2" in printed
+    assert "has format 99" in printed
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"result": None}, "runs.0.result"),
+        ({"seed": "x"}, "runs.0.seed"),
+        ({"result": {}}, "KeyError: 'error'"),
+    ],
+)
+def test_a_run_with_a_wrong_field_is_named(toy, fields, cause):
+    toy()
+    toy.edit_stored(**fields)
+    code, printed = toy("--no-run")
+    assert code == 2
+    assert cause in printed
+
+
+def test_shipped_runs_are_continued_and_not_repeated(toy, reports, tmp_path):
+    toy("--depth", "1,2")
+    toy("--method", "=wild")
+    toy("--publish", "--no-run")
+    assert "4 stored, 1 to run" in toy("--publish", "--reuse-shipped", "--out", tmp_path / "later")[1]
+    assert len(store.published("toy")) == len(toy.starts()) == 5
 
 
 def test_someone_elses_file_is_never_overwritten(toy):
@@ -215,8 +239,8 @@ def test_publishing_names_the_commit_only_if_it_holds_the_runs_code(toy, reports
     assert {run.commit for run in store.published("toy")} == {label}
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_an_interrupted_command_loses_no_finished_cell(toy, stop):
+def stopped(toy, stop, *arguments):
+    """The exit code of a command that gets this signal while a cell is running."""
     (toy.marks / "hold-2-tame").touch()
     program = (
         "import signal, toy_experiment; from rankproof.experiments import registry; "
@@ -224,12 +248,31 @@ def test_an_interrupted_command_loses_no_finished_cell(toy, stop):
         "registry.experiments = lambda: {'toy': toy_experiment.EXPERIMENT}; "
         "from rankproof.cli import main; main()"
     )
-    with subprocess.Popen([sys.executable, "-c", program, *map(str, toy.arguments), "--all"]) as process:
+    command = [sys.executable, "-c", program, *map(str, toy.arguments), "--all", *arguments]
+    with subprocess.Popen(command) as process:
         try:
             wait_until(lambda: toy.starts("2-tame"))
         finally:
             process.send_signal(stop)
-    assert process.returncode == (130 if stop == signal.SIGINT else -signal.SIGKILL)
+    return process.returncode
+
+
+@pytest.mark.parametrize(("stop", "code"), [(signal.SIGTERM, 143), (signal.SIGKILL, -signal.SIGKILL)])
+def test_a_stopped_command_leaves_no_workers(toy, stop, code):
+    def alive(pid):
+        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+        return state.strip()[:1] not in ("", "Z")
+
+    try:
+        assert stopped(toy, stop, "--jobs", "2") == code
+        wait_until(lambda: not any(map(alive, toy.starts())))
+    finally:
+        (toy.marks / "hold-2-tame").unlink()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_an_interrupted_command_loses_no_finished_cell(toy, stop):
+    assert stopped(toy, stop) == (130 if stop == signal.SIGINT else -signal.SIGKILL)
     (toy.marks / "hold-2-tame").unlink()
     assert "2 stored, 3 to run" in toy("--all")[1]
     assert len(toy.rows()) == 5

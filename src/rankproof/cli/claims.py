@@ -213,6 +213,11 @@ def _summarize(results: "Results", named: list[str]) -> None:
     stdout.print(f"\n{_count(len(results.claims), 'claim')}: {', '.join(counts)}.", style="bold")
     if mutants := [mutant.caught for claim in results.claims for mutant in claim.mutants]:
         stdout.print(f"{sum(mutants)} of {_count(len(mutants), 'mutant')} caught.")
+    for paper, stale in results.stale.items():
+        stdout.print(
+            f"Some shipped runs of {paper} are stale. {stale} `rankproof reproduce` repeats them.",
+            style="yellow",
+        )
     if surprises := sum(not claim.as_expected for claim in results.claims):
         stdout.print(f"{_count(surprises, 'claim')} did not come out as expected.", style="red")
     else:

@@ -1,6 +1,8 @@
 """``rankproof reproduce``."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import signal
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -51,6 +53,9 @@ def reproduce(
     no_run: Annotated[bool, _results("--no-run", help="Only draw on the runs stored in --out.")] = False,
     published: Annotated[bool, _results("--published", help="Only draw on the shipped runs.")] = False,
     publish: Annotated[bool, _results("--publish", help="Make the whole grid the shipped runs.")] = False,
+    reuse_shipped: Annotated[
+        bool, _results("--reuse-shipped", help="Run only the cells that have no shipped or stored run.")
+    ] = False,
 ) -> None:
     """Repeat an experiment of the papers, and write its tables and figures beside the published values.
 
@@ -59,7 +64,7 @@ def reproduce(
     from rankproof.experiments import outputs, registry, reproduction
     from rankproof.experiments.scheduling import Resources
     from rankproof.experiments.selection import Selection
-    from rankproof.experiments.store import Store
+    from rankproof.experiments.store import RECORDS, Store, read
     from rankproof.io.outputs import require_writable
 
     if name is None:
@@ -83,8 +88,10 @@ def reproduce(
     selection = Selection(filters, seed or (), protocol, whole=whole or publish or (no_run and not filters))
     plans = [(experiment, selection.cells(experiment)) for experiment in chosen]
     store = Store(out / "runs")
-    for path in store.damaged:
-        stderr.print(f"warning: {path} is damaged and was skipped", style="yellow")
+    for fault in store.faults:
+        stderr.print(f"warning: {fault}, and was skipped", style="yellow")
+    if reuse_shipped:
+        store.remember(run for path in sorted(RECORDS.glob("*.json")) for run in read(path))
     resources = Resources(jobs, scheduler, device, data_dir and data_dir.resolve())
     failed = 0
     for experiment, cells in plans:
@@ -92,12 +99,15 @@ def reproduce(
             if no_run:
                 result = reproduction.stored(cells, store, stdout)
             else:
-                result = reproduction.reproduce(
-                    experiment, cells, store, resources, stdout, reuse_older=reuse_older
-                )
-        except KeyboardInterrupt:
+                with _stopping_on_sigterm():
+                    result = reproduction.reproduce(
+                        experiment, cells, store, resources, stdout, reuse_older=reuse_older or reuse_shipped
+                    )
+        except KeyboardInterrupt as stop:
             stderr.print(f"Interrupted. Finished cells are in {store.folder}: repeat the command to resume.")
-            raise typer.Exit(130) from None
+            raise typer.Exit(
+                128 + (signal.SIGTERM if isinstance(stop, _Terminated) else signal.SIGINT)
+            ) from None
         failed += result.failed
         _write(experiment, result, out, publish=publish, required=name != "all" and not result.failed)
     if not (selection.whole or filters) and any(cell.quick for _, cells in plans for cell in cells):
@@ -107,6 +117,22 @@ def reproduce(
             f"{failed} of the cells failed, and will be tried again by the same command", style="red"
         )
         raise typer.Exit(1)
+
+
+class _Terminated(KeyboardInterrupt):
+    """SIGTERM, which stops the workers as Ctrl-C does."""
+
+
+@contextmanager
+def _stopping_on_sigterm() -> Iterator[None]:
+    def stop(*_: object) -> None:
+        raise _Terminated
+
+    before = signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
 
 
 def _filters(typed: Mapping[str, list[str] | None], where: Sequence[str]) -> dict[str, list[str]]:
@@ -135,7 +161,13 @@ def _write(
         return
     if result.unrun:
         stdout.print(f"{experiment.name}: {len(result.unrun)} cells have no run", style="yellow")
-    files = outputs.files(experiment, result.runs)
+    try:
+        files = outputs.files(experiment, result.runs)
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError(
+            f"a run in {out / 'runs'} lacks a value that {experiment.name} needs "
+            f"({type(error).__name__}: {error}): delete its file, or choose another --out"
+        ) from error
     write_outputs(out, files)
     _say_written(out / name for name in files)
     if publish:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from importlib import metadata
 
 from .. import __version__
+from ..reproductions import Reproduction
 from ..results import ClaimResult, Results
 from ..verdicts import settle
 from .catalogue import Catalogue, Entry
@@ -32,7 +33,14 @@ def verify(
         catalogue, entries, seed=seed, jobs=jobs, thorough=thorough, timeout=timeout, on_result=on_result
     )
     settle(claims)
-    return Results(seed, claims, thorough, catalogue.files, _environment())
+    results = Results(seed, claims, thorough, catalogue.files, _environment())
+    shipped = (entry.about for entry in entries if entry.file is None and entry.about.empirical)
+    papers = sorted({about.paper.id for about in shipped if about.paper})
+    for position, (tables, stale) in run_jobs(_shipped_runs, [(paper,) for paper in papers]):
+        results.reproductions[papers[position]] = tables
+        if stale:
+            results.stale[papers[position]] = stale
+    return results
 
 
 def examine(
@@ -72,6 +80,16 @@ def _examine(
 
     start = time.process_time()
     return Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed), time.process_time() - start
+
+
+def _shipped_runs(_: Watch, paper: str) -> tuple[list[Reproduction], str]:
+    """A paper's tables beside its records, and how many of those records older code made."""
+    from ..experiments import provenance, registry, store
+
+    records = [(experiment, store.published(experiment.name)) for experiment in registry._of_paper(paper)]
+    distinct = {run.identity: run for _, runs in records for run in runs}
+    tables = [experiment.compare(runs) for experiment, runs in records if experiment.compare]
+    return tables, provenance.staleness(list(distinct.values()))
 
 
 def _environment() -> dict[str, str]:

@@ -7,7 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
+from rankproof._compat.runs import renamed
 from rankproof.figures import Figure
+from rankproof.reproductions import Reproduction
+
+from ._names import home_of, name_of
 
 Setting = str | int | float | bool | None
 
@@ -30,7 +34,8 @@ class Cell:
 
     @property
     def function_name(self) -> str:
-        return f"{self.function.__module__}:{self.function.__qualname__}"
+        """The name under which its runs are stored."""
+        return name_of(self.function)
 
     @property
     def identity(self) -> str:
@@ -74,9 +79,9 @@ class Run:
 
     def cell(self) -> Cell:
         """The cell that repeats this run with today's code."""
-        module, name = self.function.split(":")
-        if not module.startswith(f"{__package__}."):
+        if ":" in renamed(self.function):
             raise ValueError(f"{self.function} is not one of rankproof's experiments")
+        module, name = home_of(renamed(self.function))
         return Cell(getattr(import_module(module), name), self.settings, self.seed, inputs=self.inputs)
 
 
@@ -93,6 +98,7 @@ class Experiment:
         protocols: The first is the default.
         prepare: Finds the data of the chosen cells before any of them runs, given ``--data-dir``, and returns
             the cells with their `inputs` set. It may leave out optional cells whose data are missing.
+        compare: Sets the shipped runs beside the published table, for the report of ``rankproof verify``.
     """
 
     name: str
@@ -102,7 +108,8 @@ class Experiment:
     views: Callable[[Sequence[Run]], Mapping[str, Figure]]
     protocols: tuple[str, ...] = ("default",)
     prepare: Callable[[Sequence[Cell], Path | None], list[Cell]] | None = None
+    compare: Callable[[Sequence[Run]], Reproduction] | None = None
 
 
 def _identity(function: str, settings: Mapping[str, Setting], seed: int) -> str:
-    return json.dumps([function, dict(settings), seed], sort_keys=True)
+    return json.dumps([renamed(function), dict(settings), seed], sort_keys=True)

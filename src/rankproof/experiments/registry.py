@@ -1,21 +1,17 @@
-"""Finds the experiments: each module of this package may define ``EXPERIMENT`` or a list ``EXPERIMENTS``."""
+"""Finds the experiments: a module in a paper's ``experiments/`` defines ``EXPERIMENT`` or ``EXPERIMENTS``."""
 
-import re
+from functools import cache
 from importlib import import_module
-from pathlib import Path
 
 from rankproof.errors import InputError
 
+from ._names import modules_with
 from .model import Experiment
 
 
 def experiments() -> dict[str, Experiment]:
     """Every experiment by name, in alphabetical order."""
-    found: list[Experiment] = []
-    for path in Path(__file__).parent.glob("*.py"):
-        if re.search(r"^EXPERIMENTS?\b", path.read_text(encoding="utf-8"), re.MULTILINE):
-            module = import_module(f".{path.stem}", __package__)
-            found += module.EXPERIMENTS if hasattr(module, "EXPERIMENTS") else [module.EXPERIMENT]
+    found = (experiment for paper in _modules() for experiment in _of_paper(paper))
     return {experiment.name: experiment for experiment in sorted(found, key=lambda each: each.name)}
 
 
@@ -27,3 +23,19 @@ def named(name: str) -> list[Experiment]:
     if name not in known:
         raise InputError(f"there is no experiment {name!r}; choose from {', '.join(known)}, or all")
     return [known[name]]
+
+
+def _of_paper(paper: str) -> list[Experiment]:
+    found: list[Experiment] = []
+    for module in map(import_module, _modules().get(paper, [])):
+        found += module.EXPERIMENTS if hasattr(module, "EXPERIMENTS") else [module.EXPERIMENT]
+    return found
+
+
+@cache
+def _modules() -> dict[str, list[str]]:
+    """A paper's folder → its modules that define experiments."""
+    found: dict[str, list[str]] = {}
+    for paper, module in modules_with(r"EXPERIMENTS?\b"):
+        found.setdefault(paper, []).append(module)
+    return found

@@ -12,7 +12,7 @@ from rankproof.errors import InputError
 
 from .model import Cell, Experiment, Run
 from .outputs import duration
-from .provenance import fingerprint
+from .provenance import staleness
 from .scheduling import Failure, Resources, device_of, outcomes
 from .store import Store
 
@@ -62,9 +62,8 @@ def _gathered(
     cells: Sequence[Cell], runs: dict[str, Run | None], console: Console, failed: int
 ) -> Reproduction:
     found = [run for cell in cells if (run := runs.get(cell.identity))]
-    older = [run.commit for run in found if run.code != fingerprint(run.function)]
-    if older:
-        console.print(f"{len(older)} of the runs come from older code: {', '.join(sorted(set(older)))}")
+    if older := staleness(found):
+        console.print(older)
     if diverged := sum(not run.ok for run in found):
         console.print(f"{diverged} of the {len(found)} runs diverged", style="yellow")
     return Reproduction(found, [cell for cell in cells if runs.get(cell.identity) is None], failed)

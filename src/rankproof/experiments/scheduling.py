@@ -2,7 +2,9 @@
 
 import inspect
 import json
+import os
 import sys
+import threading
 import time
 import traceback
 from collections.abc import Iterator, Sequence
@@ -10,6 +12,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 
 import joblib
@@ -112,11 +115,30 @@ def _attempt(call: Call) -> Finished:
         return index, Failure(f"{type(error).__name__}: {error} ({place.filename}:{place.lineno})")
 
 
+def _attempt_for(parent: int, call: Call) -> Finished:
+    if os.getpid() != parent:
+        _end_with(parent)
+    return _attempt(call)
+
+
+@cache
+def _end_with(parent: int) -> None:
+    """End this worker once its parent is gone: a command that is killed outright cannot stop it."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    if os.name == "posix":  # elsewhere an orphan keeps its parent's id
+        threading.Thread(target=watch, daemon=True).start()
+
+
 def _here(calls: Sequence[Call], jobs: int | None) -> Iterator[Finished]:
     processes = min(jobs or joblib.cpu_count(), len(calls))
     parallel = joblib.Parallel(processes, batch_size=1, return_as="generator_unordered")
     try:
-        yield from parallel(joblib.delayed(_attempt)(call) for call in calls)
+        yield from parallel(joblib.delayed(_attempt_for)(os.getpid(), call) for call in calls)
     except BrokenProcessPool as error:
         raise InputError(
             "a worker process was killed, perhaps for lack of memory. The finished cells are stored: "

@@ -2,19 +2,48 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
-from dataclasses import asdict
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
+from rankproof._compat.runs import from_format_1
+from rankproof._formats import Format, TooNew
 from rankproof.errors import InputError
 from rankproof.io.atomic import write_text
 
+from . import registry
+from ._names import PAPERS
 from .model import Cell, Run
 from .provenance import fingerprint
 
-FORMAT = 1
-RECORDS = Path(__file__).parent / "records"
+FORMAT = 2
+
+
+@dataclass
+class _File:
+    runs: list[Run]
+
+
+_FORMAT = Format("a file of rankproof's runs", FORMAT, _File, {1: from_format_1})
+
+
+class _Records:
+    """The papers' ``records/`` folders, seen as one."""
+
+    def glob(self, pattern: str) -> Iterator[Path]:
+        return PAPERS.glob(f"*/records/{pattern}")
+
+    def __truediv__(self, file: str) -> Path:
+        """Where an experiment's record is, or will be."""
+        owners = (
+            paper
+            for paper in registry._modules()
+            if any(file == f"{experiment.name}.json" for experiment in registry._of_paper(paper))
+        )
+        return next(self.glob(file), None) or PAPERS / next(owners, "") / "records" / file
+
+
+RECORDS = _Records()
 
 
 class DamagedRuns(InputError):
@@ -27,18 +56,24 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.damaged: list[Path] = []
+        self.faults: list[str] = []  # what is wrong with each damaged file
         self._runs: dict[str, list[Run]] = {}
         for path in sorted(folder.glob("[!.]*.json")):
             try:
-                for run in read(path):
-                    self._runs.setdefault(run.identity, []).append(run)
-            except DamagedRuns:
+                self.remember(read(path))
+            except DamagedRuns as error:
                 self.damaged.append(path)
+                self.faults.append(str(error))
+
+    def remember(self, runs: Iterable[Run]) -> None:
+        """Count these runs as stored, without writing them."""
+        for run in runs:
+            self._runs.setdefault(run.identity, []).append(run)
 
     def save(self, run: Run) -> None:
         key = hashlib.sha256(repr((run.identity, run.code, run.inputs, run.device)).encode()).hexdigest()
         write(self.folder / f"{key[:24]}.json", [run])
-        self._runs.setdefault(run.identity, []).append(run)
+        self.remember([run])
 
     def find(self, cell: Cell, *, device: str | None = None, older: bool = False) -> Run | None:
         """The cell's run by today's code; failing that, and if `older`, its latest by any code.
@@ -67,14 +102,10 @@ def write(path: Path, runs: Iterable[Run]) -> None:
 
 
 def read(path: Path) -> list[Run]:
-    """The runs in a file. A newer format is refused."""
+    """The runs in a file of this format or an earlier one. A newer format is refused."""
     try:
-        content: Any = json.loads(path.read_bytes())
-        if content["format"] <= FORMAT:
-            return [Run(**fields) for fields in content["runs"]]
-    except (ValueError, KeyError, TypeError) as error:
-        raise DamagedRuns(f"{path} does not hold rankproof's runs: {error}") from error
-    raise InputError(
-        f"{path} has format {content['format']}, and this rankproof reads up to format {FORMAT}: "
-        "upgrade it, or choose another --out"
-    )
+        return _FORMAT.read(path).runs
+    except TooNew as error:
+        raise InputError(f"{error}, or choose another --out") from error
+    except InputError as error:
+        raise DamagedRuns(str(error)) from error

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from rankproof.experiments.model import Run
-from rankproof.experiments.published import DEPTHS, METHODS, RANKS
 from rankproof.papers.spwnn.empirical import rules
+from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS
 
 
 def run(rmse, seed=1, *, settled=True, **settings):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from rankproof import checks, claim
-from rankproof.experiments import table2
 from rankproof.experiments.store import published
 from rankproof.papers.spwnn.empirical import rules
 from rankproof.papers.spwnn.empirical.evidence import (
@@ -15,6 +14,7 @@ from rankproof.papers.spwnn.empirical.evidence import (
     retrain,
     table2_runs,
 )
+from rankproof.papers.spwnn.experiments import table2
 
 SETTING = (
     "Noiseless $100 \\times 100$ matrices, 90% seen, $\\mu = 10^{-5}$, under the settings that we infer."

@@ -6,10 +6,8 @@ from functools import cache
 import numpy as np
 
 from rankproof import checks
-from rankproof.experiments import table2
 from rankproof.experiments.model import Run
 from rankproof.experiments.scheduling import execute
-from rankproof.experiments.simulated import MU, penalty_for
 from rankproof.experiments.store import published
 from rankproof.figures import Figure, Table
 from rankproof.numerics.spwnn.bias_law import predicted_error
@@ -26,6 +24,8 @@ from rankproof.papers.spwnn.empirical.rules import (
     Decision,
     select,
 )
+from rankproof.papers.spwnn.experiments import table2
+from rankproof.papers.spwnn.experiments.simulated import MU, penalty_for
 
 STORED = "stored runs that ship with rankproof and are not retrained here"
 RETRAINED_RANK = 10

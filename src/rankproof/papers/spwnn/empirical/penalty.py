@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from rankproof import checks, claim
-from rankproof.experiments.ablations import error_by_mu, study
-from rankproof.experiments.spwnn_figures import restored_spectra
 from rankproof.experiments.store import published
 from rankproof.papers.spwnn.empirical import rules
 from rankproof.papers.spwnn.empirical.evidence import STORED, finding, first_order_shift
+from rankproof.papers.spwnn.experiments.ablations import error_by_mu, study
+from rankproof.papers.spwnn.experiments.figures import restored_spectra
 
 
 @claim(

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from math import sqrt
 
 from rankproof import checks, claim
-from rankproof.experiments import table3
 from rankproof.experiments.model import Run
-from rankproof.experiments.rating_splits import RESPLITS
 from rankproof.experiments.store import published
 from rankproof.figures import Table
+from rankproof.papers.spwnn.experiments import table3
+from rankproof.papers.spwnn.experiments.ratings.splits import RESPLITS
 
 RIVALS = 4
 PLACES = 12  # two rating sets, two shares and three depths

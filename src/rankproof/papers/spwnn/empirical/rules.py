@@ -14,9 +14,9 @@ import numpy as np
 from scipy import stats
 
 from rankproof.experiments.model import Run
-from rankproof.experiments.published import DEPTHS, RANKS
-from rankproof.experiments.simulated import MU
 from rankproof.numerics.spwnn.synthetic import BAND
+from rankproof.papers.spwnn.experiments.published import DEPTHS, RANKS
+from rankproof.papers.spwnn.experiments.simulated import MU
 
 PENALTIES = ("schatten", "ratio", "weighted", "nuclear", "spwnn")
 LEVEL = 0.05  # of each test

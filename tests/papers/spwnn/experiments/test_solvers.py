@@ -2,9 +2,9 @@ import csv
 
 import pytest
 
-from rankproof.experiments.published import RANKS
 from rankproof.experiments.scheduling import execute
 from rankproof.experiments.store import published
+from rankproof.papers.spwnn.experiments.published import RANKS
 
 
 def test_one_cell_runs_from_the_command_line(cli, tmp_path):

@@ -9,15 +9,6 @@ from typing import Any
 import numpy as np
 import torch
 
-from rankproof.experiments.rating_splits import (
-    Part,
-    Split,
-    baselines,
-    load,
-    rmse,
-    split,
-    training_mean_over_splits,
-)
 from rankproof.numerics.spwnn.network import Network, gaussian_layers
 from rankproof.numerics.spwnn.protocols import PAPER_PATIENCE, PAPER_STEPS, grown
 from rankproof.numerics.spwnn.spectrum import (
@@ -30,6 +21,15 @@ from rankproof.numerics.spwnn.spectrum import (
     effective_rank_of,
 )
 from rankproof.numerics.spwnn.thin import Entries, ThinNetwork, ThinProximal, thin_spectrum
+from rankproof.papers.spwnn.experiments.ratings.splits import (
+    Part,
+    Split,
+    baselines,
+    load,
+    rmse,
+    split,
+    training_mean_over_splits,
+)
 
 WIDTH = 32
 THIN_STEPS = 1000

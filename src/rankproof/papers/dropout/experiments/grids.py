@@ -5,9 +5,14 @@ from itertools import product
 
 import numpy as np
 
-from rankproof.experiments.dropout_cells import equalization_cell, sampling_cell, spectrum_cell, width_cell
 from rankproof.experiments.model import Cell, Experiment, Run
 from rankproof.figures import Figure, Plot, Series, Table
+from rankproof.papers.dropout.experiments.cells import (
+    equalization_cell,
+    sampling_cell,
+    spectrum_cell,
+    width_cell,
+)
 
 METHODS = {"sgd": "SGD with dropout", "exact": "descent on the exact objective"}
 AGAINST_ENVELOPE = ("nu", "risk", "envelope_risk", "objective", "envelope_objective", "map_error", "gap")

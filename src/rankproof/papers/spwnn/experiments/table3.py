@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from rankproof.experiments.model import Cell, Experiment, Run
-from rankproof.experiments.published import DEPTHS, METHODS
-from rankproof.experiments.rating_training import table3_cell
 from rankproof.figures import Figure, Heatmap, Table
 from rankproof.io.datasets import DATASETS, MissingDataset, digest, locate
+from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS
+from rankproof.papers.spwnn.experiments.ratings.training import table3_cell
 
 OBSERVED = (0.9, 0.7)
 # As printed: ML100K, ML1M and FilmTrust at depth 1, then at depth 2, then at depth 5.

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.figures import Figure, Table
-
-from .model import Cell, Experiment, Run, Setting
-from .published import DEPTHS
-from .simulated import train_cell
+from rankproof.papers.spwnn.experiments.published import DEPTHS
+from rankproof.papers.spwnn.experiments.simulated import train_cell
 
 CANDIDATES = {"schatten": (0.5, 0.7, 0.9), "weighted": (0.1, 1.0, 10.0)}
 RANK = 40

@@ -53,8 +53,8 @@ def train_cell(
     """Train one network and score it. The seed draws the matrix, the mask and the first weights.
 
     `validate` holds out some seen entries and adds their error. `record` adds the "spectrum", the "curves"
-    of error and effective rank, or a t-SNE "embedding" of the rows. `steps` replaces the protocol's limit, and
-    a run at a constant rate then takes them all.
+    of error and effective rank, or a t-SNE "embedding" of the rows. `steps` replaces the protocol's limit,
+    and a run at a constant rate then takes them all.
     """
     from rankproof.numerics.spwnn.trainer import train  # reading stored runs should not load torch
 

@@ -7,15 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from rankproof.experiments.model import Cell, Experiment, Run
 from rankproof.figures import Figure, Plot, Series, Table
 from rankproof.numerics.spwnn.penalties import singular_values
 from rankproof.numerics.spwnn.spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, effective_rank_of
 from rankproof.numerics.spwnn.synthetic import make_problem
-
-from .ablations import PENALIZED, error_by_mu, mu_sweep, study, varied
-from .model import Cell, Experiment, Run
-from .published import DEPTHS, METHODS
-from .table2 import SEEDS, cell
+from rankproof.papers.spwnn.experiments.ablations import PENALIZED, error_by_mu, mu_sweep, study, varied
+from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS
+from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell
 
 PANELS: dict[str, tuple[str, Penalty]] = {
     "a": ("nuclear norm", Nuclear()),

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
+from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.figures import Figure, Plot, Series, Table
-
-from .model import Cell, Experiment, Run, Setting
-from .published import METHODS
-from .simulated import MU, VARIANTS, train_cell
-from .table2 import SEEDS, cell, mean, status
+from rankproof.papers.spwnn.experiments.published import METHODS
+from rankproof.papers.spwnn.experiments.simulated import MU, VARIANTS, train_cell
+from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell, mean, status
 
 DEPTH = 2
 PENALIZED = METHODS[:0:-1]

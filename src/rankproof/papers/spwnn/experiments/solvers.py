@@ -4,13 +4,12 @@ from collections.abc import Iterator, Sequence
 from statistics import geometric_mean, median
 from typing import Any
 
+from rankproof.experiments.model import Cell, Experiment, Run
 from rankproof.figures import Figure, Plot, Series, Table
 from rankproof.numerics.spwnn.irls import solve_irls
 from rankproof.numerics.spwnn.proximal import solve_proximal
 from rankproof.numerics.spwnn.synthetic import make_problem
-
-from .model import Cell, Experiment, Run
-from .published import RANKS, TABLE2
+from rankproof.papers.spwnn.experiments.published import RANKS, TABLE2
 
 METHODS = ("proximal", "irls")
 SEEDS = (1, 2, 3)

@@ -8,12 +8,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from rankproof.experiments import rating_splits, rating_training, scheduling, table3
+from rankproof.experiments import scheduling
 from rankproof.experiments.model import Run
-from rankproof.experiments.published import METHODS
 from rankproof.experiments.store import published
 from rankproof.io.ratings.files import read_ratings
 from rankproof.papers.spwnn.empirical import ratings as empirical_ratings
+from rankproof.papers.spwnn.experiments import table3
+from rankproof.papers.spwnn.experiments.published import METHODS
+from rankproof.papers.spwnn.experiments.ratings import splits as rating_splits
+from rankproof.papers.spwnn.experiments.ratings import training as rating_training
 
 
 def made_up_rows():

@@ -4,11 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from rankproof.experiments.model import Cell, Experiment, Run
 from rankproof.figures import Figure, Table
-
-from .model import Cell, Experiment, Run
-from .published import TABLE2
-from .table2 import SEEDS, cell, status
+from rankproof.papers.spwnn.experiments.published import TABLE2
+from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell, status
 
 TWINS = ((1, "spwnn", 5), (1, "ratio", 30), (1, "nuclear", 10), (2, "spwnn", 60))
 FURTHER_TWINS = ((2, "nuclear", 20), (5, "spwnn", 50))

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from statistics import fmean
 
+from rankproof.experiments.model import Cell, Experiment, Run, Setting
+from rankproof.experiments.store import published
 from rankproof.figures import Figure, Heatmap, Table
-
-from .model import Cell, Experiment, Run, Setting
-from .published import DEPTHS, METHODS, RANKS, TABLE2
-from .simulated import train_cell
-from .store import published
-from .tuning import choose
+from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS, TABLE2
+from rankproof.papers.spwnn.experiments.simulated import train_cell
+from rankproof.papers.spwnn.experiments.tuning import choose
 
 SEEDS = (1, 2, 3)  # seed 0 served to calibrate the protocols and to choose the unstated settings
 

@@ -6,13 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from rankproof.experiments import ablations, protocols, spwnn_figures, table2, tuning
 from rankproof.experiments.model import Run
-from rankproof.experiments.published import TABLE2
-from rankproof.experiments.simulated import VARIANTS, train_cell
 from rankproof.experiments.store import published
 from rankproof.numerics.spwnn.synthetic import Problem
 from rankproof.papers.spwnn.empirical.rules import paired, select
+from rankproof.papers.spwnn.experiments import ablations, protocols, table2, tuning
+from rankproof.papers.spwnn.experiments import figures as spwnn_figures
+from rankproof.papers.spwnn.experiments.published import TABLE2
+from rankproof.papers.spwnn.experiments.simulated import VARIANTS, train_cell
 
 EXPERIMENTS = [module.EXPERIMENT for module in (table2, tuning, protocols, ablations, spwnn_figures)]
 each_experiment = pytest.mark.parametrize("experiment", EXPERIMENTS, ids=lambda experiment: experiment.name)

@@ -1,0 +1,1 @@
+"""The experiments of the dropout paper. Their runs are in ``../records``."""

@@ -1,0 +1,1 @@
+"""The experiments of the SPWNN paper. Their runs are in ``../records``."""

@@ -1,0 +1,1 @@
+"""The splits and the training behind Table 3."""
