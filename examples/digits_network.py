@@ -1,8 +1,9 @@
-"""Train two networks on scikit-learn's digits with the exact dropout loss, and inspect them.
+"""Train three networks on scikit-learn's digits, and ask what dropout does to each.
 
     python examples/digits_network.py [FOLDER]
 
-The first is linear throughout, as the paper assumes. The second has a ReLU body and a linear head.
+The first is linear. The second has dropout before its linear head alone, so the figures are still exact. The
+third is the usual classifier, with two dropouts and cross-entropy, and its figures are sampled.
 """
 
 import subprocess
@@ -18,8 +19,8 @@ from torch import nn
 from rankproof.numerics import expected_dropout_loss
 
 
-def train(model, inputs, labels, steps):
-    """The loss has no noise, so a quasi-Newton method works."""
+def train_exactly(model, inputs, labels, steps):
+    """The expected loss has no noise, so a quasi-Newton method works."""
     targets = nn.functional.one_hot(labels)
     optimizer = torch.optim.LBFGS(
         model.parameters(), max_iter=steps, history_size=10, line_search_fn="strong_wolfe"
@@ -34,10 +35,13 @@ def train(model, inputs, labels, steps):
     optimizer.step(closure)
 
 
-def inspect(*arguments):
-    command = ["rankproof", "inspect", *map(str, arguments)]
-    print("\n$", *command, flush=True)
-    subprocess.run([sys.executable, "-m", *command], check=True)
+def train_as_usual(model, inputs, labels, steps):
+    optimizer = torch.optim.Adam(model.parameters(), lr=0.01)
+    for _ in range(steps):
+        rows = torch.randint(len(inputs), (128,))
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(model(inputs[rows]), labels[rows]).backward()
+        optimizer.step()
 
 
 def main(folder):
@@ -48,24 +52,25 @@ def main(folder):
     np.save(folder / "pixels.npy", pixels)
     np.save(folder / "labels.npy", labels)
 
-    linear = nn.Sequential(nn.Linear(64, 16, bias=False), nn.Dropout(0.5), nn.Linear(16, 10, bias=False))
-    train(linear.double(), pixels, labels, steps=1000)
-    save_file(linear.state_dict(), folder / "linear.safetensors")
-    inspect(
-        folder / "linear.safetensors",
-        *("--keep", 0.5, "--inputs", folder / "pixels.npy", "--targets", folder / "labels.npy"),
-        *("--out", folder / "linear"),
-    )
+    def inspect(name, model, *options):
+        save_file(model.state_dict(), weights := folder / f"{name}.safetensors")
+        data = ["--inputs", folder / "pixels.npy", "--targets", folder / "labels.npy"]
+        command = ["rankproof", "inspect", *map(str, [weights, *options, *data, "--out", folder / name])]
+        print("\n$", *command, flush=True)
+        subprocess.run([sys.executable, "-m", *command], check=True)
 
-    usual = nn.Sequential(nn.Linear(64, 32), nn.ReLU(), nn.Linear(32, 32), nn.Dropout(0.2), nn.Linear(32, 10))
-    train(usual.double(), pixels, labels, steps=200)
-    torch.save(usual.state_dict(), folder / "relu.pt")
-    np.save(folder / "features.npy", usual[:2](pixels).detach())
-    inspect(
-        folder / "relu.pt",
-        *("--keep", 0.8, "--inputs", folder / "features.npy", "--targets", folder / "labels.npy"),
-        *("--from-layer", 2, "--out", folder / "head"),
-    )
+    linear = nn.Sequential(nn.Linear(64, 16), nn.Dropout(0.5), nn.Linear(16, 10)).double()
+    train_exactly(linear, pixels, labels, steps=1000)
+    inspect("linear", linear, "--keep", 0.5, "--activation", "none")
+
+    head = nn.Sequential(nn.Linear(64, 32), nn.ReLU(), nn.Dropout(0.2), nn.Linear(32, 10)).double()
+    train_exactly(head, pixels, labels, steps=200)
+    inspect("head", head, "--keep", 0.8, "--activation", "relu")
+
+    body = [nn.Linear(64, 64), nn.ReLU(), nn.Dropout(0.5), nn.Linear(64, 32), nn.ReLU(), nn.Dropout(0.2)]
+    usual = nn.Sequential(*body, nn.Linear(32, 10)).double()
+    train_as_usual(usual, pixels, labels, steps=400)
+    inspect("usual", usual, "--keep", "0.5,0.8", "--activation", "relu")
 
 
 if __name__ == "__main__":

@@ -20,9 +20,10 @@ ACTIVATIONS: dict[str, Callable[[torch.Tensor], torch.Tensor]] = {
     "leaky_relu": functional.leaky_relu,
     "gelu_tanh": lambda values: functional.gelu(values, approximate="tanh"),
 }
-MOST_DRAWS = 400_000  # rows times passes
-MOST_PASSES = 2_000
-MOST_WORK = 1e10  # draws times weights
+MOST_DRAWS = 200_000  # rows times passes
+MOST_PASSES = 500
+MOST_WORK = 1e10  # multiplications
+MASK_WORK = 200  # of drawing one unit's mask
 
 
 class Moments(NamedTuple):
@@ -71,6 +72,15 @@ class Chain:
         """The first layer of the linear head, which follows the last activation."""
         return max((i for i, name in enumerate(self.activations) if name != LINEAR), default=0)
 
+    @property
+    def biased(self) -> list[int]:
+        return [index for index, bias in enumerate(self.biases) if bias is not None]
+
+    @property
+    def can_centre(self) -> bool:
+        """Whether the biases can give all masked hidden units the mean zero, and the outputs any mean."""
+        return self.biases[-1] is not None and all(self.biased[0] < site for site in self.sites if site)
+
     def split(self, rows: np.ndarray, start: int) -> tuple[np.ndarray, "Chain"]:
         """The features that enter layer `start` with dropout off, and the chain from there."""
         body = replace(self, weights=self.weights[:start])
@@ -95,7 +105,7 @@ class Chain:
     def draws(self, rows: np.ndarray, rng: np.random.Generator) -> Iterator[np.ndarray]:
         """The outputs of two or more passes over the rows with dropout on, within a fixed amount of work."""
         rows, rest = self.split(rows, min(self.sites, default=0))
-        draws = min(MOST_DRAWS, MOST_WORK / sum(weight.size for weight in rest.weights))
+        draws = min(MOST_DRAWS, MOST_WORK / sum(w.size + MASK_WORK * w.shape[1] for w in rest.weights))
         for _ in range(int(np.clip(draws / len(rows), 2, MOST_PASSES))):
             yield rest.outputs(rows, rng)
 
@@ -123,4 +133,4 @@ def unit_noise(chain: Chain, inputs: Moments) -> list[np.ndarray]:
 
 def narrow(weight: np.ndarray) -> np.ndarray:
     """A matrix with no more rows than columns, which gives every vector the length that `weight` gives it."""
-    return np.linalg.qr(weight, mode="r") if len(weight) > weight.shape[1] else weight
+    return np.asarray(np.linalg.qr(weight, mode="r")) if len(weight) > weight.shape[1] else weight

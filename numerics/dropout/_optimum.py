@@ -31,16 +31,12 @@ class Fit(NamedTuple):
 
 def best_fit(chain: Chain, inputs: np.ndarray, targets: np.ndarray) -> Fit:
     """The optimum for this chain's widths, rates and places of biases. Its weights' values play no part."""
-    biased = [index for index, bias in enumerate(chain.biases) if bias is not None]
-    hidden = [site for site in chain.sites if site]
-    last, width = len(chain.weights) - 1, inputs.shape[1]
     ridge = chain.variances[0] * np.mean(inputs**2, axis=0)
-    x, y, exact = inputs, targets, True
-    centring = bool(biased) and (biased != [0] or not last)
+    x, y = inputs, targets
+    centring = chain.can_centre or chain.biased not in ([], [0])
     if centring:
         x, y = centred(inputs), centred(targets)
-        exact = last in biased and all(biased[0] < site for site in hidden)
-    elif biased:  # a bias in the first layer alone is the weight of a constant input
+    elif chain.biased:  # a bias in the first layer alone is the weight of a constant input
         x, ridge = np.column_stack([inputs, np.ones(len(inputs))]), np.append(ridge, 0)
 
     units = np.sqrt(np.mean(x**2, axis=0) + ridge)
@@ -49,9 +45,10 @@ def best_fit(chain: Chain, inputs: np.ndarray, targets: np.ndarray) -> Fit:
     nu = float(effective_regularization([len(w) for w in chain.weights[:-1]], keep=chain.keep[1:]))
     cov, rank = x.T @ x / len(x) + np.diag(ridge), min(len(weight) for weight in chain.weights)
     solution = solve_envelope(cov, y.T @ x / len(x), nu=nu, rank=rank)
-    matrix, constant = np.hsplit(solution.matrix / units, [width])
+    matrix, constant = np.hsplit(solution.matrix / units, [inputs.shape[1]])
     offset = targets.mean(0) - matrix @ inputs.mean(0) if centring else constant.sum(1)
     plain = np.sum((y - x @ solution.matrix.T) ** 2) / len(x)
     added = np.sum(solution.matrix**2 * ridge) + nu * solution.shrunk.sum() ** 2
-    attainable = exact and (len(hidden) <= 1 or solution.rank <= 1)
+    shallow = sum(site > 0 for site in chain.sites) <= 1
+    attainable = centring == chain.can_centre and (shallow or solution.rank <= 1)
     return Fit(matrix, offset, float(plain), float(added), attainable, solution)

@@ -150,6 +150,8 @@ def _matrix(value: Matrix, name: str) -> Matrix:
         raise ValueError(f"{name} has entries of type {matrix.dtype}: pass real numbers")
     if matrix.ndim != 2 or 0 in matrix.shape:
         raise ValueError(f"{name} has shape {tuple(matrix.shape)}: pass a matrix with rows and columns")
+    if is_tensor(matrix) and matrix.is_floating_point() and matrix.element_size() == 1:
+        matrix = matrix.float()  # torch stores float8, and hardly computes in it
     finite = matrix.isfinite() if is_tensor(matrix) else np.isfinite(_floats(matrix))
     if not finite.all():
         row, column = np.argwhere(_floats(finite) == 0)[0]

@@ -9,6 +9,7 @@ import pytest
 import torch
 from torch import nn
 
+from rankproof.inspection import read_inspection
 from rankproof.numerics import dropout_regularizer, equalized_network, expected_dropout_loss
 
 X = np.random.default_rng(0).standard_normal((12, 4)).round(3)
@@ -42,13 +43,13 @@ def inspect(cli, model):
 def test_figures_are_the_librarys(inspect, model):
     found = inspect("w.pt", "--keep", "0.8,0.5", *DATA)
     weights = [layer.weight for layer in model[::2]]
-    assert found["format"] == 1
+    assert found["format"] == 2
     assert found["regularizer"] == pytest.approx(dropout_regularizer(weights, X.T @ X / 12, keep=[0.8, 0.5]))
     assert found["loss"]["expected"] == pytest.approx(expected_dropout_loss(model, X, np.eye(3)[LABELS]))
     assert found["bound"] == pytest.approx(sum(order["bound"] for order in found["sub_regularizers"]))
     for order in found["sub_regularizers"]:
         assert order["value"] / order["bound"] - 1 == pytest.approx(order["gap"])
-    assert "biases" in found["caveats"][0]
+    assert found["effect"]["noise"] == found["loss"]["added"] == pytest.approx(sum(found["effect"]["sites"]))
     assert not found["gap_condition"]["met"]
     assert not found["optimum"]["attainable"]
 
@@ -97,12 +98,16 @@ def test_tables_give_the_result_of_npy(inspect, save):
     assert found["loss"] == pytest.approx(inspect("w.pt", "--keep", 0.5, *DATA)["loss"])
 
 
-def test_pages_open_with_the_assumption_stay_offline_and_keep_names_as_text(inspect):
+def test_pages_open_with_the_answer_stay_offline_and_keep_names_as_text(inspect):
     np.savez("w.npz", **{"<b>|1.weight": np.eye(2), "<b>|2.weight": np.eye(2)})
     inspect("w.npz", "--keep", 0.5)
     for name in ("inspection.html", "inspection.md"):
         text = Path("rankproof-out", name).read_text()
-        assert text.index("assumes linear layers") < text.index("Regularizer R")
+        assert (
+            text.index("What dropout adds")
+            < text.index("What you might change")
+            < text.index("regularizer R")
+        )
         assert "&lt;b" in text
         assert "<b>" not in text
         assert not re.search(r"(src|href)=.http|<script|<link", text)
@@ -115,6 +120,10 @@ def test_pages_open_with_the_assumption_stay_offline_and_keep_names_as_text(insp
         (("--keep", "half"), {}, "--keep 'half'"),
         (("--keep", "0.5,0.5,0.5"), {}, "3 rates for 2 hidden"),
         (("--targets", "y.npy"), {}, "--targets needs --inputs"),
+        (("--activation", "mish"), {}, "--activation 'mish' is none of"),
+        (("--activation", "relu,relu,relu"), {}, "3 activations for 2 hidden"),
+        (("--loss", "hinge"), {}, "--loss 'hinge'"),
+        (("--loss", "cross-entropy"), {}, "class labels"),
         (("--inputs", "absent.npy"), {}, "absent.npy"),
         (DATA, {"x.npy": X.T}, "12 columns"),
         (DATA, {"x.npy": np.where(X[2, 1] == X, np.nan, X)}, "row 3, column 2"),
@@ -158,9 +167,11 @@ def test_a_users_file_is_not_overwritten(cli, model):
 def test_the_digits_example_reaches_the_predicted_optimum(tmp_path, monkeypatch, cli):
     monkeypatch.setattr("subprocess.run", lambda command, check: cli(*command[3:]))
     runpy.run_path(str(Path(__file__).parents[2] / "examples/digits_network.py"))["main"](tmp_path)
-    linear, head = (
-        json.loads((tmp_path / name / "inspection.json").read_text()) for name in ("linear", "head")
+    linear, head, usual = (
+        read_inspection(tmp_path / name / "inspection.json")[0] for name in ("linear", "head", "usual")
     )
-    assert linear["loss"]["expected"] == pytest.approx(linear["optimum"]["loss"], rel=0.01)
-    assert linear["equalization_gap"] < 0.01
-    assert [layer["name"] for layer in head["layers"]] == ["2", "4"]
+    for result in (linear, head):
+        assert result.optimum.loss <= result.loss.expected < 1.01 * result.optimum.loss
+        assert not result.logits
+    assert usual.logits
+    assert usual.optimum is None

@@ -11,61 +11,92 @@ from .common import DEFAULT_OUT, stdout
 
 
 def inspect(
-    weights: Annotated[Path, typer.Argument(help="A safetensors file, an npz file or a torch state dict.")],
+    weights: Annotated[
+        Path, typer.Argument(help="A safetensors or npz file, a torch state dict, or a saved model's folder.")
+    ],
     keep: Annotated[
-        str,
+        str | None,
         typer.Option(
             metavar="P",
-            help="The share of units kept, 1 − p of nn.Dropout(p). For one rate per hidden layer: 0.8,0.5",
+            help="The share of units kept, 1 − p of nn.Dropout(p), after each hidden layer (or one for each: "
+            "0.8,0.5), or before a single layer or a LoRA adapter.",
         ),
-    ],
+    ] = None,
     inputs: Annotated[Path | None, typer.Option(help="One example in each row, as .npy or CSV.")] = None,
     targets: Annotated[
         Path | None, typer.Option(help="One column for each output, or one of class labels from 0.")
     ] = None,
     from_layer: Annotated[
         str | None,
-        typer.Option(metavar="NAME", help="Take only the head from here; --inputs are its features."),
+        typer.Option(
+            metavar="NAME", help="Take only the head from here, or one adapter; --inputs are its features."
+        ),
     ] = None,
     layers: Annotated[
         str | None, typer.Option(metavar="A,B,C", help="The layers in order, if the file does not settle it.")
     ] = None,
     input_keep: Annotated[
-        float, typer.Option(metavar="P", help="The share kept by dropout before the first layer.")
-    ] = 1.0,
+        float | None, typer.Option(metavar="P", help="The share kept by dropout before the first layer.")
+    ] = None,
     out: Annotated[Path, typer.Option(help="The folder for the report.")] = DEFAULT_OUT,
+    activation: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="What follows each hidden layer: none, relu, gelu, tanh, … or one for each: relu,none",
+        ),
+    ] = None,
+    transpose: Annotated[
+        bool | None,
+        typer.Option(
+            help="Whether the weights are stored as inputs × outputs. By default, their names decide.",
+            show_default=False,
+        ),
+    ] = None,
+    loss: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="What a classifier was trained on: squared or cross-entropy. By default, its fit decides.",
+        ),
+    ] = None,
 ) -> None:
-    """Report a linear network's dropout regularizer, its bounds and the predicted optimum."""
-    rates = _numbers(keep)
+    """Say what dropout adds to a trained network, what it does to its map, and what one might change."""
+    rates = None if keep is None else _numbers(keep)
 
-    from rankproof.inspection.documents import NAMES, PAGE, documents
-    from rankproof.inspection.findings import ASSUMPTION, caveats, headlines
-    from rankproof.inspection.inspection import inspect_files
+    from rankproof.inspection._request import Request
+    from rankproof.inspection.documents import NAMES, PAGE, _summary, documents
+    from rankproof.inspection.inspection import _inspections
     from rankproof.io.outputs import require_writable, write_outputs
 
     require_writable(out, NAMES)
-    inspection = inspect_files(
+    request = Request(
         weights,
-        keep=rates[0] if len(rates) == 1 else rates,
-        input_keep=input_keep,
-        inputs=inputs,
-        targets=targets,
-        from_layer=from_layer,
-        names=None if layers is None else [name.strip() for name in layers.split(",")],
+        rates,
+        input_keep,
+        inputs,
+        targets,
+        from_layer,
+        _names(layers),
+        _names(activation),
+        transpose,
+        loss,
     )
-    write_outputs(out, documents(inspection))
+    inspections = _inspections(request)
+    write_outputs(out, documents(*inspections), prune="inspection.")
 
-    stdout.print(ASSUMPTION, *caveats(inspection), sep="\n", style="yellow")
-    stdout.print("", *inspection.sources, sep="\n")
-    stdout.print("Layers:", " → ".join(layer.tensor for layer in inspection.layers), end="\n\n")
-    for headline in headlines(inspection.analysis):
-        stdout.print(f"{headline.label:<24}{headline.value:>10}  ({headline.detail})")
+    for text, style in _summary(inspections):
+        stdout.print(text, style=style)
     stdout.print(f"\nReport: {out / PAGE}", style="bold")
 
 
-def _numbers(keep: str) -> list[float]:
+def _names(listed: str | None) -> list[str] | None:
+    return None if listed is None else [name.strip() for name in listed.split(",")]
+
+
+def _numbers(keep: str) -> float | list[float]:
     try:
-        return [float(rate) for rate in keep.split(",")]
+        return [float(rate) for rate in keep.split(",")] if "," in keep else float(keep)
     except ValueError as error:
         raise InputError(
             f"--keep {keep!r} must be a number such as 0.5, or several such as 0.8,0.5"

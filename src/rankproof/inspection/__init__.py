@@ -1,1 +1,5 @@
-"""The report on a user's own network."""
+"""What dropout does to a user's trained network: the work of ``rankproof inspect``."""
+
+from ._stored import read_inspection
+
+__all__ = ["read_inspection"]

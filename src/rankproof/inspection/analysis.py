@@ -1,21 +1,22 @@
-"""What the dropout paper's results say about one trained network."""
+"""The figures of one trained network: dropout's effect, the optimum of training, and the paper's bounds."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import torch
-from torch import nn
 
-from rankproof.numerics.dropout.arguments import network_map
-from rankproof.numerics.dropout.envelope import solve_envelope
+from rankproof.numerics._arrays import network_map
+from rankproof.numerics.dropout._chain import LINEAR, Chain, centred, narrow
+from rankproof.numerics.dropout._optimum import Fit, best_fit
 from rankproof.numerics.dropout.equalized import equalization_gaps, order_coefficients
-from rankproof.numerics.dropout.expected_loss import dropout_loss_parts
 from rankproof.numerics.dropout.regularizer import effective_regularization, sub_regularizers
-from rankproof.numerics.dropout.sampling import dropout_network
-from rankproof.numerics.dropout.whitening import whitened_spectrum
 
+from . import _effect
+from ._effect import Classes, Effect, squares
+from ._rates import Rate, compare_rates
 from .layers import Layer
+
+_ROUNDING = 1e-8  # √eps: second moments resolve no direction that is weaker than this share of the strongest
 
 
 @dataclass(frozen=True)
@@ -35,11 +36,13 @@ class Loss:
     plain: float
     added: float
     expected: float
+    error: float = 0.0  # the standard error of `added`, where it was sampled
+    constant: float | None = None  # the error of always predicting the targets' mean
 
 
 @dataclass(frozen=True)
 class Optimum:
-    """The minimizer of the convex envelope (Lemma A.4), among networks of these widths without biases."""
+    """The least expected squared error of the linear head, over all its weights and biases (Lemma A.4)."""
 
     target_spectrum: list[float]
     spectrum: list[float]
@@ -47,6 +50,10 @@ class Optimum:
     rank: int
     loss: float
     attainable: bool  # some network has this loss; otherwise it is only a lower bound
+    plain: float | None = None  # the optimum's error with dropout off
+    undropped: float | None = None  # the least error of the same layers, trained without dropout
+    undropped_rank: int | None = None
+    weights_only: bool = False  # it leaves out biases and input dropout, as in files of format 1
 
 
 @dataclass(frozen=True)
@@ -60,20 +67,39 @@ class GapCondition:
 
 @dataclass(frozen=True)
 class Analysis:
-    """The last three fields are None without targets."""
+    """A field is None or empty where it needs data that was not given, or does not apply.
+
+    Those from `nu` to `spectrum` are the paper's, for the weight matrices of a linear network without its
+    biases. `head` is the first layer after the last activation, if all dropout lies from there on: the
+    figures are then exact, and the optimum is that of those layers.
+    """
 
     keep: list[float]
     input_keep: float
     rows: int | None
-    nu: float
-    regularizer: float
-    bound: float
-    equalization_gap: float
-    sub_regularizers: list[Order]
-    spectrum: list[float]
-    loss: Loss | None
-    optimum: Optimum | None
-    gap_condition: GapCondition | None
+    nu: float | None = None
+    regularizer: float | None = None
+    bound: float | None = None
+    equalization_gap: float | None = None
+    sub_regularizers: list[Order] = field(default_factory=list)
+    spectrum: list[float] = field(default_factory=list)
+    loss: Loss | None = None
+    optimum: Optimum | None = None
+    gap_condition: GapCondition | None = None
+    activations: list[str] = field(default_factory=list)
+    head: int | None = 0
+    effect: Effect | None = None
+    classes: Classes | None = None
+    rates: list[Rate] = field(default_factory=list)
+
+    @property
+    def sites(self) -> dict[int, float]:
+        """The keep rate before each layer that has dropout before it."""
+        return {index: rate for index, rate in enumerate([self.input_keep, *self.keep]) if rate < 1}
+
+    @property
+    def logits(self) -> bool:
+        return self.classes is not None and self.classes.logits
 
 
 def analyse(
@@ -83,73 +109,106 @@ def analyse(
     *,
     keep: list[float],
     input_keep: float = 1.0,
+    activations: Sequence[str] | None = None,
+    logits: bool | None = None,
 ) -> Analysis:
-    """Everything that the data allows. Without inputs, their second moment is the identity."""
-    weights = [layer.weight for layer in layers]
+    """Everything that the data allows. Without inputs, they are uncorrelated, of mean 0 and variance 1.
+
+    `activations` names the one after each hidden layer, and None is a linear network. `logits` says whether
+    a classifier was trained on cross-entropy; None leaves that to its fit.
+    """
+    between = list(activations or [LINEAR] * len(keep))
+    chain = Chain(
+        [x.weight for x in layers], [x.bias for x in layers], [input_keep, *keep], [LINEAR, *between]
+    )
+    start = chain.head_start
+    exact = all(site >= start for site in chain.sites)
+    rows = None if inputs is None else len(inputs)
+    found = Analysis(keep, input_keep, rows, activations=between, head=start if exact else None)
+    if inputs is None:
+        return found if start else _with_regularizer(found, chain, None, _effect.exact_effect(chain, None))
+
+    inputs = np.array(inputs, dtype=float, order="C")
+    features, head = chain.split(inputs, start)
+    effect = _effect.exact_effect(head, features) if exact else _effect.sampled_effect(chain, inputs)
+    if not start:
+        found = _with_regularizer(found, chain, inputs.T @ inputs / len(inputs), effect)
+    else:
+        found = replace(
+            found, effect=replace(effect, sites=[0.0] * start + effect.sites) if exact else effect
+        )
+    if targets is None:
+        return found
+
+    if _effect.are_classes(targets):
+        found = replace(found, classes=_effect.classes(chain, inputs, targets, logits))
+    errors = squares(targets - head.outputs(features))
+    added, error = effect.noise, 0.0
+    if not exact:
+        ((added, error),) = _effect.sampled(chain, inputs, lambda out: [squares(targets - out) - errors])
+    plain, constant = float(errors.mean()), float(squares(centred(targets)).mean())
+    found = replace(found, loss=Loss(plain, added, plain + added, error, constant))
+    if not exact:
+        return found
+
+    fit = best_fit(head, features, targets)
+    return replace(
+        found,
+        optimum=_optimum(fit, head, features, targets),
+        gap_condition=_gap_condition(fit.solution.spectrum.tolist(), head) if head.keep[1:] else None,
+        rates=compare_rates(head, features, targets) if fit.attainable and not found.logits else [],
+    )
+
+
+def _with_regularizer(found: Analysis, chain: Chain, cov: np.ndarray | None, effect: Effect) -> Analysis:
+    weights, keep = [*chain.weights[:-1], narrow(chain.weights[-1])], found.keep
+    if cov is None:
+        weights[0] = narrow(weights[0].T).T
     widths = [len(weight) for weight in weights[:-1]]
-    cov = None if inputs is None else inputs.T @ inputs / len(inputs)
     nu = float(effective_regularization(widths, keep=keep))
-    spectrum = whitened_spectrum(network_map(weights), cov)
-    squared_norm = float(spectrum.sum()) ** 2
+    spectrum = _effect.spectrum(network_map(weights), cov)
     columns = zip(
         sub_regularizers(weights, cov, keep=keep).tolist(),
-        [share * squared_norm for share in order_coefficients(widths, keep=keep)],
+        [share * sum(spectrum) ** 2 for share in order_coefficients(widths, keep=keep)],
         equalization_gaps(weights, cov, keep=keep).tolist(),
         strict=True,
     )
     orders = [Order(order, *values) for order, values in enumerate(columns, start=1)]
-    loss = optimum = condition = None
-    if inputs is not None and targets is not None:
-        loss = _loss(layers, inputs, targets, keep, input_keep)
-        optimum = _optimum(weights, cov, inputs, targets, keep)
-        condition = _gap_condition(optimum.target_spectrum, nu)
-    return Analysis(
-        keep=keep,
-        input_keep=input_keep,
-        rows=None if inputs is None else len(inputs),
+    return replace(
+        found,
         nu=nu,
-        regularizer=float(sum(order.value for order in orders)),
-        bound=nu * squared_norm,
+        regularizer=sum(order.value for order in orders) if nu else effect.noise,
+        bound=nu * sum(spectrum) ** 2,
         equalization_gap=max((order.gap for order in orders), default=0.0),
         sub_regularizers=orders,
-        spectrum=spectrum.tolist(),
-        loss=loss,
-        optimum=optimum,
-        gap_condition=condition,
+        spectrum=spectrum,
+        effect=effect,
     )
 
 
-def _loss(
-    layers: Sequence[Layer], inputs: np.ndarray, targets: np.ndarray, keep: list[float], input_keep: float
-) -> Loss:
-    network = dropout_network([layer.weight for layer in layers], keep=keep, biases=[x.bias for x in layers])
-    with torch.no_grad():
-        parts = dropout_loss_parts(nn.Sequential(nn.Dropout(1 - input_keep), network), inputs, targets)
-    plain, added = parts.plain.item(), parts.regularizer.item()
-    return Loss(plain, added, plain + added)
-
-
-def _optimum(
-    weights: list[np.ndarray],
-    cov: np.ndarray | None,
-    inputs: np.ndarray,
-    targets: np.ndarray,
-    keep: list[float],
-) -> Optimum:
-    nu = effective_regularization([len(weight) for weight in weights[:-1]], keep=keep)
-    cross_cov = targets.T @ inputs / len(inputs)
-    solution = solve_envelope(cov, cross_cov, nu=nu, rank=min(len(weight) for weight in weights))
+def _optimum(fit: Fit, head: Chain, inputs: np.ndarray, targets: np.ndarray) -> Optimum:
+    undropped = best_fit(replace(head, keep=[1.0] * len(head.keep)), inputs, targets)
+    one_layer = Chain([fit.matrix], [fit.offset if head.biased else None], [1.0], [LINEAR])
+    target = best_fit(one_layer, inputs, targets).solution.spectrum.tolist()
+    rank = sum(value > _ROUNDING * target[0] for value in target)
+    # Not the solution's own spectrum, whose inputs hold the noise of input dropout.
+    rows = narrow(centred(inputs) if head.biased else inputs) / len(inputs) ** 0.5
+    values = np.linalg.svdvals(rows @ fit.matrix.T)[: min(fit.solution.rank, rank)].tolist()
     return Optimum(
-        target_spectrum=solution.spectrum.tolist(),
-        spectrum=solution.shrunk.tolist(),
-        threshold=solution.threshold,
-        rank=solution.rank,
-        loss=max(0.0, float((targets**2).sum()) / len(targets) + solution.objective),
-        attainable=sum(rate < 1 for rate in keep) <= 1 or solution.rank <= 1,
+        target_spectrum=target,
+        spectrum=values + [0.0] * (len(target) - len(values)),
+        threshold=fit.solution.threshold,
+        rank=len(values),
+        loss=fit.plain + fit.added,
+        attainable=fit.attainable,
+        plain=fit.plain,
+        undropped=undropped.plain,
+        undropped_rank=min(undropped.solution.rank, rank),
     )
 
 
-def _gap_condition(spectrum: list[float], nu: float) -> GapCondition:
+def _gap_condition(spectrum: list[float], head: Chain) -> GapCondition:
+    nu = float(effective_regularization([len(weight) for weight in head.weights[:-1]], keep=head.keep[1:]))
     first, second, *_ = [*spectrum, 0.0, 0.0]
     needed = second / nu if nu else float("inf") if second else 0.0
     return GapCondition(first - second, needed, first - second >= needed)

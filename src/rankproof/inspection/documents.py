@@ -1,33 +1,38 @@
-"""The files that `rankproof inspect` writes."""
+"""The files that `rankproof inspect` writes, and its summary in the terminal."""
 
-import json
-import math
 import re
-from dataclasses import asdict
-from typing import Any
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
 
 import jinja2
 
 from rankproof.figures.drawing import svg
 
-from .findings import ASSUMPTION, caveats, headlines, sections
+from ._answer import answer
+from ._stored import FORMAT as FORMAT
+from ._stored import stored_text
+from ._wording import diagram
+from .findings import _adapter_sections, caveats, headlines, sections
 from .inspection import Inspection
 
-FORMAT = 1
 PAGE, MARKDOWN, DATA, PLOT = NAMES = ("inspection.html", "inspection.md", "inspection.json", "inspection.svg")
 
 
-def documents(inspection: Inspection) -> dict[str, str]:
-    """The text of each file, by its name."""
-    body = sections(inspection)
-    (plot,) = (section.plot for section in body if section.plot)
+def documents(inspection: Inspection, *others: Inspection) -> dict[str, str]:
+    """The text of each file, by its name. `others` are further adapters from the same file."""
+    inspections = [inspection, *others]
+    body = _adapter_sections(inspections) if others else sections(inspection)
+    picture = next((svg(section.plot) for section in body if section.plot), None)
     context = {
         "name": inspection.name,
-        "assumption": ASSUMPTION,
+        "diagram": diagram(inspections),
+        "answer": answer(inspections),
         "caveats": caveats(inspection),
-        "headlines": headlines(inspection.analysis),
+        "headlines": [] if others or inspection.assumed_linear else headlines(inspection.analysis),
         "sections": body,
-        "picture": svg(plot),
+        "picture": picture,
         "picture_file": PLOT,
     }
     templates = jinja2.Environment(
@@ -42,30 +47,40 @@ def documents(inspection: Inspection) -> dict[str, str]:
     return {
         PAGE: templates.get_template(PAGE).render(context),
         MARKDOWN: templates.get_template(MARKDOWN).render(context),
-        DATA: json.dumps(_record(inspection), indent=1, ensure_ascii=False, allow_nan=False) + "\n",
-        PLOT: str(context["picture"]),
+        DATA: stored_text(inspections),
+        **({PLOT: picture} if picture else {}),
     }
 
 
-def _record(inspection: Inspection) -> dict[str, Any]:
-    layers = [
-        {"name": layer.name, "shape": layer.weight.shape, "bias": layer.bias is not None}
-        for layer in inspection.layers
-    ]
-    return {
-        "format": FORMAT,
-        "assumption": ASSUMPTION,
-        "caveats": caveats(inspection),
-        "sources": inspection.sources,
-        "layers": layers,
-        "left_out": inspection.left_out,
-        **asdict(inspection.analysis, dict_factory=_without_infinity),
-    }
+def _summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, str | None]]:
+    """The opening of the page as blocks of text, each with its style."""
+    width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10**6
 
+    def wrapped(text: str, mark: str = "") -> str:
+        return textwrap.fill(
+            text,
+            width,
+            initial_indent=f"  {mark}",
+            subsequent_indent=" " * (2 + len(mark)),
+            break_on_hyphens=False,
+        )
 
-def _without_infinity(fields: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON has no infinity, so an unbounded ratio is null."""
-    return {name: None if value == math.inf else value for name, value in fields}
+    for section in answer(inspections):
+        yield section.title, "bold"
+        yield "\n".join(wrapped(text, "- " * section.listed) for text in section.paragraphs) + "\n", None
+    if len(inspections) > 1:
+        table = _adapter_sections(inspections)[0].table
+        assert table is not None
+        rows = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
+        names = max(len(row[0]) for row in rows)
+        yield (
+            "\n".join(f"  {name:{names}} {noise:>10} {size:>6}  {used}" for name, noise, size, used in rows)
+            + "\n",
+            None,
+        )
+    yield "How the files were read", "bold"
+    yield "\n".join(wrapped(text) for text in [diagram(inspections), *inspections[0].sources]), None
+    yield from ((wrapped(caveat), "yellow") for caveat in caveats(inspections[0]))
 
 
 def _markdown_text(text: str) -> str:

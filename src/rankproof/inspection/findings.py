@@ -1,22 +1,24 @@
-"""An inspection in words, tables and plots, which the page, the Markdown and the terminal all show."""
+"""The report after its opening: the key figures, the caveats, and the tables behind the answer."""
 
-import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from rankproof.figures import Plot, Series, Table
 
-from .analysis import Analysis, GapCondition, Optimum
+from ._wording import CARRIED, directions, layer_name, number, relative_noise, share
+from ._wording import Section as Section
+from .analysis import Analysis
 from .inspection import Inspection
 
 ASSUMPTION = (
-    "A weights file holds no activations. This report assumes linear layers, with dropout after each hidden "
-    "one. If a nonlinearity lies between these layers, the figures do not describe your network: use "
-    "--from-layer to take only its linear head."
+    "A file of weights does not record activations, and these layers were read as having none between them. "
+    "If your network has one, these are not its figures: pass --activation relu, or the one that it uses. "
+    "--activation none confirms that it is linear."
 )
 LISTED_VALUES = 10
 LISTED_NAMES = 12
+_PLOTTED_VALUES = 100
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -27,157 +29,211 @@ class Headline:
     detail: str
 
 
-@dataclass(frozen=True)
-class Section:
-    title: str
-    paragraphs: Sequence[str]
-    table: Table | None = None
-    plot: Plot | None = None
-
-
 def headlines(analysis: Analysis) -> list[Headline]:
     """The figures that a reader wants first."""
-    found = [
-        Headline("Regularizer R", _number(analysis.regularizer), f"lower bound {_number(analysis.bound)}"),
-        Headline("Equalization gap", _number(analysis.equalization_gap), "0 if equalized"),
-        Headline("Effective rate ν", _number(analysis.nu), "weight of the squared nuclear norm"),
-    ]
-    if (loss := analysis.loss) is not None:
-        found.append(
-            Headline("Expected loss", _number(loss.expected), f"{_number(loss.plain)} without dropout")
-        )
-    if (condition := analysis.gap_condition) is not None:
-        detail = f"σ₁ − σ₂ is {_number(condition.gap)}, needs {_number(condition.needed)}"
-        found.append(Headline("Theorem 2.7's condition", "met" if condition.met else "not met", detail))
+    found = []
+    if analysis.effect and (size := relative_noise(analysis.effect)):
+        found.append(Headline("Noise in the outputs", size, "of their spread across inputs"))
+    if analysis.loss and not analysis.logits:
+        without = f"{number(analysis.loss.plain)} with it off"
+        found.append(Headline("Squared error under dropout", number(analysis.loss.expected), without))
+    if classes := analysis.classes:
+        without = f"{classes.accuracy:.1%} with it off"
+        found.append(Headline("Accuracy under dropout", f"{classes.dropped_accuracy:.1%}", without))
     return found
 
 
 def caveats(inspection: Inspection) -> list[str]:
-    """Where this network or its data departs from the paper's setting."""
-    analysis, found = inspection.analysis, []
-    if any(layer.bias is not None for layer in inspection.layers):
-        carried = (
-            "The expected loss carries them." if analysis.loss else "With targets, the loss carries them."
-        )
+    """What the figures rest on, beyond the files and the options."""
+    found = [ASSUMPTION] * inspection.assumed_linear + list(inspection.notes)
+    if inspection.adapter and inspection.scale is None:
         found.append(
-            f"The network has biases. {carried} R, its bounds, the gap, the spectra and the predicted "
-            f"optimum assume no biases, and use the weight matrices alone."
+            "No adapter_config.json gives lora_alpha, so the scale was taken to be 1. Percentages do not "
+            "depend on it."
         )
-    if analysis.input_keep < 1:
-        found.append(f"Dropout on the inputs, at keep {analysis.input_keep:g}, counts in the loss alone.")
-    if analysis.rows is None:
-        found.append("No --inputs were given, so their second moment C is taken to be the identity.")
-    if analysis.loss is None:
+    if not inspection.adapter and inspection.left_out:
+        found.append("The rest of the model was left out, and so was any dropout in it.")
+    if inspection.analysis.logits:
         found.append(
-            "The loss, the predicted optimum and Theorem 2.7's condition need --inputs and --targets."
+            "The outputs were read as logits, trained on cross-entropy. If it was squared error, pass "
+            "--loss squared."
         )
-    if len(inspection.layers) == 1:
-        found.append("One layer has no hidden units, so R is 0. For dropout before it, pass --input-keep.")
     return found
 
 
 def sections(inspection: Inspection) -> list[Section]:
-    """The body of the report."""
-    analysis = inspection.analysis
-    found = [_regularizer(analysis), _spectrum(analysis)]
-    if analysis.optimum and analysis.gap_condition:
-        found.append(_condition(analysis.gap_condition, analysis.optimum))
-    if analysis.loss and analysis.optimum:
-        floor = "Least possible" if analysis.optimum.attainable else "Lower bound"
-        rows = [
-            ["With dropout switched off", _number(analysis.loss.plain)],
-            ["Added by dropout", _number(analysis.loss.added)],
-            ["Expected under dropout", _number(analysis.loss.expected)],
-            [f"{floor} without biases or input dropout", _number(analysis.optimum.loss)],
+    """The tables and the plot of one network. What does not apply is left out."""
+    parts = (_losses, _sites, _spectrum, _rates, _regularizer)
+    return [*(section for part in parts for section in part(inspection)), _network([inspection])]
+
+
+def _adapter_sections(inspections: Sequence[Inspection]) -> list[Section]:
+    text = (
+        "The noise is what dropout adds to the squared error at the adapter's output, and its size is a "
+        f"share of that output's spread. The directions in use carry {share(CARRIED)} of that output's "
+        "variance."
+    )
+    rows = [
+        [
+            str(each.adapter),
+            number(effect.noise),
+            relative_noise(effect) or "–",
+            f"{directions(effect.spectrum or [])} of {len(each.layers[0].weight)}",
         ]
-        text = (
-            f"The squared error ‖y − f(x)‖², averaged over {analysis.rows:,} rows and exactly over all masks."
-        )
-        found.append(Section("Loss", [text], Table("", ["Loss", "Value"], rows)))
-    return [*found, _network(inspection)]
-
-
-def _regularizer(analysis: Analysis) -> Section:
-    paragraphs = [
-        "Dropout adds R to the squared error. R is at least ν times the squared nuclear norm of MC^½, where "
-        "M is the product of the weights and C the second moment of the inputs. It has one part for each "
-        "number of masks that act together, and each part has its own bound. The largest relative excess is "
-        "the equalization gap, which is 0 when all paths through the hidden units carry equal weight."
+        for each in inspections
+        if (effect := each.analysis.effect)
     ]
-    if sum(rate < 1 for rate in analysis.keep) > 1 and len(analysis.spectrum) > 1:
-        paragraphs.append(
-            "With dropout in two layers or more, only a map of rank one can be equalized. This one has rank "
-            f"{len(analysis.spectrum)}, so no weights for it have a gap of exactly 0."
+    table = Table("", ["Adapter", "Noise", "Size", "Directions in use"], rows)
+    return [Section("Each adapter", [text], table), _network(inspections)]
+
+
+def _losses(inspection: Inspection) -> Iterator[Section]:
+    analysis, loss, optimum = inspection.analysis, inspection.analysis.loss, inspection.analysis.optimum
+    if loss is None:
+        return
+    rows, paragraphs = [], [f"All figures are means over the {analysis.rows:,} rows."]
+    if not analysis.logits:
+        rows.append(["Squared error", number(loss.plain), number(loss.expected)])
+        paragraphs[0] += " The squared error is summed over the outputs, and " + (
+            "averaged exactly over all masks."
+            if optimum
+            else f"sampled with a standard error of {loss.error:.1g}."
         )
-    parts = [
-        (f"R{o.order}".translate(_SUBSCRIPTS), o.value, o.bound, o.gap) for o in analysis.sub_regularizers
-    ]
-    excess = analysis.regularizer / analysis.bound - 1 if analysis.bound else analysis.equalization_gap
-    parts.append(("R", analysis.regularizer, analysis.bound, excess))
-    rows = [[name, _number(value), _number(bound), _percent(gap)] for name, value, bound, gap in parts]
-    table = Table("", ["Part", "Value", "Lower bound", "Excess"], rows)
-    return Section("The regularizer against its bound", paragraphs, table)
-
-
-def _spectrum(analysis: Analysis) -> Section:
-    columns = {"This network": analysis.spectrum or [0.0]}
-    paragraphs = ["The singular values of MC^½: how strongly the network responds along each direction."]
-    if (optimum := analysis.optimum) is not None:
-        columns |= {"Predicted optimum": optimum.spectrum, "Least squares": optimum.target_spectrum}
-        paragraphs.append(
-            f"Lemma A.4 predicts the optimum from the least-squares fit: it keeps {optimum.rank} of its "
-            f"{len(optimum.target_spectrum)} values and lowers each by {_number(optimum.threshold)}. "
-            + (
-                "A network of these widths attains it, so it is the optimum of dropout training."
-                if optimum.attainable
-                else "That is the optimum of the convex envelope. A network this deep cannot attain it at a "
-                "rank above one, so the optimum of dropout training may differ."
+        if optimum and optimum.attainable:
+            rows.append(
+                ["The same at the optimum of training", number(optimum.plain or 0), number(optimum.loss)]
             )
+        elif optimum:
+            rows.append(["A floor for any weights, which may be out of reach", "", number(optimum.loss)])
+        if optimum and analysis.head:
+            paragraphs.append(
+                f"That last figure leaves the layers before {layer_name(inspection, analysis.head)} as they "
+                "are."
+            )
+    if classes := analysis.classes:
+        paragraphs[0] += " The figures on classes are sampled."
+        if classes.cross_entropy is not None and classes.dropped_cross_entropy is not None:
+            rows.append(
+                ["Cross-entropy", f"{classes.cross_entropy:.3g}", f"{classes.dropped_cross_entropy:.3g}"]
+            )
+        rows.append(["Accuracy", f"{classes.accuracy:.1%}", f"{classes.dropped_accuracy:.1%}"])
+    yield Section("Loss", paragraphs, Table("", ["Figure", "Dropout off", "Dropout on"], rows))
+
+
+def _sites(inspection: Inspection) -> Iterator[Section]:
+    analysis, effect = inspection.analysis, inspection.analysis.effect
+    if effect and len(analysis.sites) > 1:
+        text = (
+            "The noise is the mean squared distance between the outputs with dropout and without it: "
+            f"{number(effect.noise)} in all. "
+        ) + (
+            "Each row was sampled with the other dropout off, so the rows need not add up to that."
+            if analysis.head is None
+            else "A mask also multiplies the noise of earlier ones, and that part counts as its own."
         )
+        rows = [
+            [layer_name(inspection, site), f"{rate:g}", number(effect.sites[site])]
+            for site, rate in analysis.sites.items()
+        ]
+        yield Section("Where the noise arises", [text], Table("", ["Dropout before", "Keep", "Noise"], rows))
+
+
+def _spectrum(inspection: Inspection) -> Iterator[Section]:
+    analysis, optimum = inspection.analysis, inspection.analysis.optimum
+    if analysis.effect is None or analysis.effect.spectrum is None or analysis.logits:
+        return
+    columns = {"This network": analysis.effect.spectrum or [0.0]}
+    text = (
+        "How far the outputs move along each of their directions: the map's singular values on whitened "
+        "inputs."
+    )
+    if optimum and optimum.attainable:
+        columns["Optimum with dropout"] = optimum.spectrum
+    if optimum:
+        columns["Least squares"] = optimum.target_spectrum
     values = list(zip_longest(*columns.values(), fillvalue=0.0))
-    indices = range(1, len(values) + 1)
+    plotted = list(zip(*values[:_PLOTTED_VALUES], strict=True))
     series = [
-        Series(label, indices, column, "dashed" if label == "Least squares" else "line")
-        for label, column in zip(columns, zip(*values, strict=True), strict=True)
+        Series(label, range(1, len(column) + 1), column, "dashed" if label == "Least squares" else "line")
+        for label, column in zip(columns, plotted, strict=True)
     ]
     if len(values) > LISTED_VALUES:
-        paragraphs.append(f"The table lists the first {LISTED_VALUES}; inspection.json has all.")
-    rows = [[str(index), *map(_number, row)] for index, row in enumerate(values[:LISTED_VALUES], start=1)]
-    plot = Plot("The singular values, largest first", "index", "singular value", series)
-    return Section("Spectrum", paragraphs, Table("", ["Index", *columns], rows), plot)
+        text += f" The table lists the first {LISTED_VALUES} of {len(values):,}; inspection.json has all."
+    rows = [[str(index), *map(number, row)] for index, row in enumerate(values[:LISTED_VALUES], start=1)]
+    plot = Plot("The map's strength along each direction", "direction, strongest first", "strength", series)
+    yield Section("Directions of the map", [text], Table("", ["Direction", *columns], rows), plot)
 
 
-def _condition(condition: GapCondition, optimum: Optimum) -> Section:
-    text = (
-        "The theorem gives the optimum at any depth if the two largest singular values of the least-squares "
-        f"fit satisfy σ₁ − σ₂ ≥ σ₂/ν. Here the left side is {_number(condition.gap)} and the right side is "
-        f"{_number(condition.needed)}. "
-    )
-    if condition.met:
-        text += (
-            "The condition is met: the optimum without biases has rank at most one and is the predicted one."
+def _rates(inspection: Inspection) -> Iterator[Section]:
+    if rates := inspection.analysis.rates:
+        site, own = max(inspection.analysis.sites.items())
+        text = (
+            f"For each rate of the dropout before {layer_name(inspection, site)}, the optimum of training "
+            "was found on four fifths of the rows, and its squared error taken on the others with dropout "
+            "off."
         )
-    else:
-        text += "The condition is not met, so the theorem does not apply."
-        text += " The prediction stands all the same for these widths." if optimum.attainable else ""
-    return Section("Theorem 2.7's condition", [text])
+        rows = [
+            [f"{r.keep:g}" + " (yours)" * (r.keep == own), f"{1 - r.keep:.3g}", number(r.held_out)]
+            for r in rates
+        ]
+        yield Section("Other rates", [text], Table("", ["Keep", "Drop", "Held-out error"], rows))
 
 
-def _network(inspection: Inspection) -> Section:
-    paragraphs = [f"{source}." for source in inspection.sources]
-    if names := inspection.left_out:
+def _regularizer(inspection: Inspection) -> Iterator[Section]:
+    """The paper's own figures, which are this network's only without biases and input dropout."""
+    analysis = inspection.analysis
+    biased = any(layer.bias is not None for layer in inspection.layers)
+    if biased or analysis.input_keep < 1 or not (analysis.nu and analysis.regularizer and analysis.bound):
+        return
+    paragraphs = [
+        f"The noise is the paper's regularizer R. It is at least ν = {number(analysis.nu)} times the "
+        "squared sum of the map's singular values, and a network that meets this bound is called equalized."
+    ]
+    parts = [("R", analysis.regularizer, analysis.bound)]
+    if len(analysis.sites) > 1:
+        orders = analysis.sub_regularizers[: len(analysis.sites)]
+        parts = [(f"R{o.order}".translate(_SUBSCRIPTS), o.value, o.bound) for o in orders] + parts
+        paragraphs.append(
+            "R has one part for each number of masks that act together. With dropout in two layers or "
+            f"more, only a map of rank one can be equalized, and this one has rank {len(analysis.spectrum)}."
+        )
+        if (condition := analysis.gap_condition) and not analysis.logits:
+            paragraphs.append(
+                "Theorem 2.7 gives the optimum at any depth if the two largest singular values of the "
+                f"least-squares fit satisfy σ₁ − σ₂ ≥ σ₂/ν. That is {'so' if condition.met else 'not so'} "
+                f"here: the sides are {number(condition.gap)} and {number(condition.needed)}."
+            )
+    rows = [
+        [name, number(value), number(bound), share(max(value / bound - 1, 0)) if bound else "–"]
+        for name, value, bound in parts
+    ]
+    yield Section(
+        "In the paper's terms", paragraphs, Table("", ["Part", "Value", "Lower bound", "Excess"], rows)
+    )
+
+
+def _network(inspections: Sequence[Inspection]) -> Section:
+    first = inspections[0]
+    paragraphs = [f"{source}." for source in first.sources]
+    if names := first.left_out:
         more = f" and {len(names) - LISTED_NAMES} more" if len(names) > LISTED_NAMES else ""
         paragraphs.append(f"Left out: {', '.join(names[:LISTED_NAMES])}{more}.")
+    if first.adapter:
+        rows = [
+            [
+                str(each.adapter),
+                "{1} → {0} → {2}".format(*each.layers[0].weight.shape, len(each.layers[1].weight)),
+                number(1 if each.scale is None else each.scale),
+            ]
+            for each in inspections
+        ]
+        return Section("What was read", paragraphs, Table("", ["Adapter", "Widths", "Scale"], rows))
     rows = [
-        [layer.tensor, "{1} → {0}".format(*layer.weight.shape), "no" if layer.bias is None else "yes", keep]
-        for layer, keep in zip(inspection.layers, [*map(str, inspection.analysis.keep), "–"], strict=True)
+        [
+            x.tensor + " (transposed)" * x.transposed,
+            "{1} → {0}".format(*x.weight.shape),
+            "no" if x.bias is None else "yes",
+        ]
+        for x in first.layers
     ]
-    return Section("What was read", paragraphs, Table("", ["Layer", "Widths", "Bias", "Keep after"], rows))
-
-
-def _number(value: float) -> str:
-    return "∞" if math.isinf(value) else f"{value:.4g}"
-
-
-def _percent(ratio: float) -> str:
-    return "∞" if math.isinf(ratio) else f"{max(ratio, 0):,.2%}"
+    return Section("What was read", paragraphs, Table("", ["Weight", "Widths", "Bias"], rows))

@@ -1,20 +1,24 @@
 """Read a network's files, check that they fit together, and analyse it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from rankproof.errors import InputError
-from rankproof.io.arrays import read_array
-from rankproof.io.weights import read_weights
-from rankproof.numerics.dropout.arguments import keep_rates
+from rankproof.io.weights import WeightsFile, read_weights
+from rankproof.numerics.dropout._chain import LINEAR
 
+from . import _activations
+from ._adapters import Adapter, adapter_layers, adapters
+from ._effect import are_classes
+from ._request import Request, checked_rates, read_data
 from .analysis import Analysis, analyse
-from .layers import Layer, arrange
+from .layers import Layer, _listed, _numbers, arrange
 
 MAX_WIDTH = 4096  # of the input and of each hidden layer: the analysis factors matrices of that size
+_LOSSES = {"squared": False, "cross-entropy": True, None: None}  # whether the outputs are logits
 
 
 @dataclass(frozen=True)
@@ -26,88 +30,187 @@ class Inspection:
     layers: list[Layer]
     left_out: list[str]
     analysis: Analysis
+    assumed_linear: bool = False  # nothing says what lies between the layers
+    notes: Sequence[str] = ()  # on how the files and the options were understood
+    adapter: str | None = None  # the name of the LoRA adapter that the layers are
+    scale: float | None = None  # its scale, if the files give it
 
 
 def inspect_files(
     weights: Path,
     *,
-    keep: float | Sequence[float],
-    input_keep: float = 1.0,
+    keep: float | Sequence[float] | None = None,
+    input_keep: float | None = None,
     inputs: Path | None = None,
     targets: Path | None = None,
     from_layer: str | None = None,
     names: Sequence[str] | None = None,
+    activations: Sequence[str] | None = None,
+    transpose: bool | None = None,
+    loss: str | None = None,
 ) -> Inspection:
-    """The work of `rankproof inspect`, whose options these are. Raises `InputError` for what does not fit."""
-    if targets is not None and inputs is None:
+    """The work of `rankproof inspect` on one network or adapter. `InputError` names what does not fit."""
+    first, *others = _inspections(
+        Request(weights, keep, input_keep, inputs, targets, from_layer, names, activations, transpose, loss)
+    )
+    if others:
+        raise InputError(
+            f"{weights} holds {1 + len(others)} adapters: name one, such as {first.adapter!r}, as from_layer"
+        )
+    return first
+
+
+def _inspections(request: Request) -> list[Inspection]:
+    """One for a network, or one for each of a file's adapters."""
+    if request.targets is not None and request.inputs is None:
         raise InputError("--targets needs --inputs: the loss is taken over pairs of rows")
-    if input_keep != 1 and targets is None:
-        raise InputError("--input-keep counts in the loss alone, which needs --inputs and --targets")
-    file = read_weights(weights)
+    if request.loss not in _LOSSES:
+        raise InputError(f"--loss {request.loss!r} must be squared or cross-entropy")
+    file = read_weights(request.weights)
     try:
-        layers, left_out = arrange(file, from_layer=from_layer, names=names)
+        with np.errstate(over="raise"):
+            if chosen := _chosen_adapters(file, request):
+                return [_adapter(adapter, file, request, chosen) for adapter in chosen]
+            return [_network(file, request)]
+    except (FloatingPointError, OverflowError) as error:
+        raise InputError(
+            f"{request.weights}: the weights or the data are so large that the loss overflows"
+        ) from error
+
+
+def _network(file: WeightsFile, request: Request) -> Inspection:
+    layers, left_out = _layers(file, request)
+    _require_narrow(layers, request)
+    hidden, notes = len(layers) - 1, []
+    keep, input_keep = request.keep, request.input_keep
+    if not hidden and keep is not None:  # the only place for dropout is before the layer
+        (rate,) = checked_rates("--keep", keep, 1)
+        if input_keep not in (None, 1, rate) and rate < 1:
+            notes.append("One layer has one place for dropout, so --input-keep was used and --keep was not.")
+        keep, input_keep = 1.0, rate if input_keep in (None, 1) else input_keep
+    if keep is None and input_keep is None:
+        listed = [f"{key} {value}" for key, value in file.config.items() if "drop" in key and value]
+        raise InputError(_missing_keep(f" Its config.json has {_listed(listed)}." if listed else ""))
+    rates = checked_rates("--keep", 1.0 if keep is None else keep, hidden)
+
+    activations = [LINEAR] * hidden
+    head = _activations.known_head(layers, file)
+    if request.activations is not None:
+        activations = _activations.checked(request.activations, hidden)
+        notes += ["--activation was not used: one layer has no hidden units."] * (not hidden)
+    elif head is not None:
+        activations = [head.activation]
+        notes.append(
+            f"The layers were recognized as a head of transformers, with {head.activation} between them."
+        )
+    if head is not None and head.dropout_first and input_keep is None:
+        input_keep = rates[0]
+    assumed = bool(hidden) and request.activations is None and head is None
+
+    x, y, sources = read_data(layers, file, request)
+    doubt = _activations.doubt_of_names(layers, file)
+    if hidden and x is not None and y is not None:
+        rival = _activations.rival(layers, activations, x, y)
+        doubt = str(rival) if rival.clear else None if rival.beaten else doubt
+        if request.activations and rival.clear and rival.ratio < 1 / 2:
+            notes.append(f"Check --activation: {rival}.")
+    if assumed and doubt:
+        raise InputError(f"{request.weights} may not be linear: {doubt}. {_activations.SAY_WHICH}")
+    analysis = _analysis(layers, x, y, rates, input_keep, activations, request)
+    return Inspection(request.name, sources, layers, left_out, analysis, assumed, notes)
+
+
+def _layers(file: WeightsFile, request: Request) -> tuple[list[Layer], list[str]]:
+    """The chain that the options select, beside any adapters of other layers."""
+    adapted = {tensor: adapter.module for adapter in adapters(file) for tensor in (adapter.down, adapter.up)}
+    rest = replace(file, tensors={name: t for name, t in file.tensors.items() if name not in adapted})
+    try:
+        layers, left_out = arrange(
+            rest, from_layer=request.from_layer, names=request.names, transpose=request.transpose
+        )
     except InputError as error:
-        raise InputError(f"{weights}: {error}") from error
+        others = f". It also has adapters on {_listed([*dict.fromkeys(adapted.values())])}" if adapted else ""
+        raise InputError(f"{request.weights}: {error}{others}") from error
+    for layer in layers:
+        if layer.name.removesuffix(".base_layer") in adapted.values():
+            raise InputError(
+                f"{request.weights}: {layer.name!r} has a LoRA adapter. Merge it in first, or choose it "
+                "with --from-layer"
+            )
+    return layers, [*left_out, *adapted]
+
+
+def _chosen_adapters(file: WeightsFile, request: Request) -> list[Adapter]:
+    """Those that the options select. None are if they name other layers, such as a head saved with them."""
+    found = adapters(file)
+    if request.names:
+        named = [name.removesuffix(".weight") for name in request.names]
+        return [a for a in found if named == [a.down.removesuffix(".weight"), a.up.removesuffix(".weight")]]
+    return [
+        adapter for adapter in found if request.from_layer is None or adapter.is_named(request.from_layer)
+    ]
+
+
+def _adapter(adapter: Adapter, file: WeightsFile, request: Request, chosen: list[Adapter]) -> Inspection:
+    apart = len({(each.module.rpartition(".")[0], *_numbers(each.module)) for each in chosen}) > 1
+    if (request.inputs and apart) or (request.targets and len(chosen) > 1):
+        raise InputError(
+            f"{request.weights} holds {len(chosen)} adapters, and each has its own data. Choose one with "
+            f"--from-layer, such as {adapter.name!r}"
+        )
+    if request.activations and _activations.checked(request.activations, 1) != [LINEAR]:
+        raise InputError(f"{request.weights} holds LoRA adapters, which are linear: leave out --activation")
+    layers, scale = adapter_layers(adapter, file, request.transpose)
+    if request.inputs:
+        _require_narrow(layers, request)
+    keep, input_keep, notes = request.keep, request.input_keep, []
+    if keep is None and input_keep is None:
+        if not isinstance(dropped := file.adapter_config.get("lora_dropout"), int | float):
+            raise InputError(_missing_keep(" For LoRA, p is lora_dropout."))
+        keep = round(1 - dropped, 15)
+        notes.append(f"The rate is lora_dropout = {dropped:g}, from adapter_config.json.")
+    if input_keep is None and keep is not None:  # LoRA drops inputs, and nothing between A and B
+        input_keep, keep = checked_rates("--keep", keep, 1)[0], None
+    x, y, sources = read_data(layers, file, request)
+    if y is not None:
+        if are_classes(y):
+            raise InputError("class labels belong to the whole model, not to an adapter: leave out --targets")
+        notes.append("The targets were taken for what the adapter should add to its frozen layer's output.")
+    elif x is not None and len(chosen) > 1:
+        notes.append("Every adapter was given the same inputs. Its figures hold only if they are its own.")
+    rates = checked_rates("--keep", 1.0 if keep is None else keep, 1)
+    analysis = _analysis(layers, x, y, rates, input_keep, [LINEAR], request)
+    used = {tensor for each in chosen for tensor in (each.down, each.up)}
+    left_out = [tensor for tensor in file.tensors if tensor not in used]
+    return Inspection(request.name, sources, layers, left_out, analysis, False, notes, adapter.name, scale)
+
+
+def _analysis(
+    layers: list[Layer],
+    inputs: np.ndarray | None,
+    targets: np.ndarray | None,
+    keep: list[float],
+    input_keep: float | None,
+    activations: list[str],
+    request: Request,
+) -> Analysis:
+    logits = _LOSSES[request.loss]
+    if logits and (targets is None or not are_classes(targets)):
+        raise InputError("--loss cross-entropy needs --inputs, and --targets that are class labels")
+    (first,) = checked_rates("--input-keep", 1.0 if input_keep is None else input_keep, 1)
+    return analyse(
+        layers, inputs, targets, keep=keep, input_keep=first, activations=activations, logits=logits
+    )
+
+
+def _missing_keep(hint: str) -> str:
+    return f"--keep is needed, since weights do not record their dropout: 1 − p for nn.Dropout(p).{hint}"
+
+
+def _require_narrow(layers: list[Layer], request: Request) -> None:
     for layer in layers:
         if (width := layer.weight.shape[1]) > MAX_WIDTH:
             raise InputError(
-                f"{weights}: {layer.tensor!r} has {width} inputs, and the limit is {MAX_WIDTH}. "
+                f"{request.weights}: {layer.tensor!r} has {width} inputs, and the limit is {MAX_WIDTH}. "
                 "Start after it with --from-layer"
             )
-    rates = _rates("--keep", keep, len(layers) - 1)
-    _rates("--input-keep", input_keep, 1)
-
-    sources = [f"{weights.name}: {file.format}, {len(file.tensors)} tensors"]
-    x = y = None
-    if inputs is not None:
-        x, how = _inputs(inputs, layers[0])
-        sources.append(f"{inputs.name}: {how}")
-        if targets is not None:
-            y, how = _targets(targets, layers[-1], len(x))
-            sources.append(f"{targets.name}: {how}")
-    try:
-        with np.errstate(over="raise"):
-            analysis = analyse(layers, x, y, keep=rates, input_keep=input_keep)
-    except (FloatingPointError, OverflowError) as error:
-        raise InputError(f"{weights}: the weights or the data are so large that R overflows") from error
-    return Inspection(weights.name, sources, layers, left_out, analysis)
-
-
-def _rates(option: str, keep: float | Sequence[float], layers: int) -> list[float]:
-    try:
-        return keep_rates(keep, layers)
-    except ValueError as error:
-        raise InputError(f"{option}: {error}") from error
-
-
-def _inputs(path: Path, first: Layer) -> tuple[np.ndarray, str]:
-    values, how = read_array(path)
-    if values.shape[1] != first.weight.shape[1]:
-        raise InputError(
-            f"{path} has {values.shape[1]} columns ({how}), and {first.tensor!r} takes "
-            f"{first.weight.shape[1]}. Give one example in each row; with --from-layer, the features that "
-            f"enter that layer"
-        )
-    return values, how
-
-
-def _targets(path: Path, last: Layer, rows: int) -> tuple[np.ndarray, str]:
-    """One row for each example. A single column for several outputs holds class labels."""
-    values, how = read_array(path, rows=rows)
-    outputs = len(last.weight)
-    if len(values) != rows:
-        raise InputError(f"{path} has {len(values)} rows ({how}), and the inputs have {rows}")
-    if values.shape[1] == outputs:
-        return values, how
-    if values.shape[1] != 1:
-        raise InputError(
-            f"{path} has {values.shape[1]} columns ({how}), and {last.tensor!r} has {outputs} outputs. "
-            "Give one column for each output, or one column of class labels"
-        )
-    one_hot = values == np.arange(outputs)
-    if (strays := np.flatnonzero(~one_hot.any(axis=1))).size:
-        raise InputError(
-            f"{path}: row {strays[0] + 1} of the data holds {values[strays[0], 0]:g}. One column for "
-            f"{outputs} outputs must hold class labels from 0 to {outputs - 1}"
-        )
-    return one_hot.astype(float), f"{how}; class labels, made one-hot"

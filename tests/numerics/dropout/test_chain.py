@@ -91,7 +91,7 @@ def test_outputs_and_draws_are_those_of_the_torch_model(name, module):
     assert plain == pytest.approx(model.eval()(torch.from_numpy(X)).detach().numpy())
     draws = [np.sum((draw - plain) ** 2) / len(X) for draw in chain.draws(X, np.random.default_rng(0))]
     noise, error = sampled_noise(model, len(draws))
-    assert abs(np.mean(draws) - noise) < 4 * 2**0.5 * error < 0.05 * noise
+    assert abs(np.mean(draws) - noise) < 4 * 2**0.5 * error < 0.1 * noise
 
 
 @pytest.mark.parametrize(

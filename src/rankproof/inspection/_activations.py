@@ -1,0 +1,124 @@
+"""What lies between the layers. A file of weights does not say, so its names and the data must."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from rankproof.errors import InputError
+from rankproof.io.weights import WeightsFile
+from rankproof.numerics.dropout._chain import ACTIVATIONS, LINEAR, Chain, centred
+
+from ._effect import are_classes, probability_errors, squares
+from .layers import Layer
+
+SAY_WHICH = (
+    "Say what follows each hidden layer with --activation relu, or --activation none if the network is linear"
+)
+COMPARED_ROWS = 2000
+
+
+class Head(NamedTuple):
+    """A classification head of transformers: two layers, with an activation and dropout between them."""
+
+    layers: str  # a pattern for their two names
+    model_types: tuple[str, ...]  # empty if no other model uses these names
+    activation: str
+    dropout_first: bool = False  # the same dropout also acts before the first layer
+
+
+HEADS = (
+    Head(r"(.*\.|)pre_classifier \1classifier", (), "relu"),
+    Head(r"bert\.pooler\.dense classifier", (), "tanh"),
+    Head(r"classifier\.dense classifier\.out_proj", ("roberta", "xlm-roberta", "camembert"), "tanh", True),
+    Head(r"classifier\.dense classifier\.out_proj", ("electra",), "gelu", True),
+    Head(r"classification_head\.dense classification_head\.out_proj", (), "tanh", True),
+)
+
+
+def known_head(layers: Sequence[Layer], file: WeightsFile) -> Head | None:
+    names, model_type = " ".join(layer.name for layer in layers), file.config.get("model_type")
+    fitting = (head for head in HEADS if not head.model_types or model_type in head.model_types)
+    return next((head for head in fitting if re.fullmatch(head.layers, names)), None)
+
+
+def checked(activations: Sequence[str], hidden: int) -> list[str]:
+    """One name for each hidden layer, from one name or as many."""
+    spellings = {name.replace("_", ""): name for name in ACTIVATIONS}
+    spellings |= {"linear": LINEAR, "identity": LINEAR, "swish": "silu", "gelunew": "gelu_tanh"}
+    names = [spellings.get(re.sub("[-_ ]", "", name.lower()), name) for name in activations]
+    if unknown := [name for name in names if name not in ACTIVATIONS]:
+        raise InputError(
+            f"--activation {unknown[0]!r} is none of {', '.join(ACTIVATIONS)}. For any other, take the "
+            "layers after it with --from-layer"
+        )
+    if len(names) not in (1, hidden):
+        raise InputError(f"--activation names {len(names)} activations for {hidden} hidden layers")
+    return names * hidden if len(names) == 1 else names
+
+
+def doubt_of_names(layers: Sequence[Layer], file: WeightsFile) -> str | None:
+    """Why the file suggests an activation between these layers, if it does."""
+    for below, above in pairwise(layer.name for layer in layers):
+        places = re.fullmatch(r"(.*\.|)(\d+) \1(\d+)", f"{below} {above}")
+        if places and (between := int(places[3]) - int(places[2]) - 1) > 1:
+            return (
+                f"{between} modules lie between the layers {below!r} and {above!r}, and dropout is only one"
+            )
+    if file.config and len(layers) > 1:
+        return "config.json is that of a transformer, whose layers seldom follow one another directly"
+    return None
+
+
+class Rival(NamedTuple):
+    """The other activations under which the layers fit the targets best, set against the given ones."""
+
+    activations: str
+    ratio: float  # of its error to theirs
+    clear: bool  # it is better beyond chance, and better than a constant
+    beaten: bool  # they fit best of all, and better than a constant
+
+    def __str__(self) -> str:
+        less = f"{1 - self.ratio:.0%}" if self.ratio > 0.01 else "over 99%"
+        return f"with {self.activations} between the layers, the error on the targets is {less} smaller"
+
+
+def rival(
+    layers: Sequence[Layer], activations: Sequence[str], inputs: np.ndarray, targets: np.ndarray
+) -> Rival:
+    chosen = np.random.default_rng(0).permutation(len(inputs))[:COMPARED_ROWS]
+    inputs, targets = inputs[chosen], targets[chosen]
+
+    def errors(between: Sequence[str]) -> np.ndarray:
+        weights, biases = [layer.weight for layer in layers], [layer.bias for layer in layers]
+        outputs = Chain(weights, biases, [1] * len(layers), [LINEAR, *between]).outputs(inputs)
+        readings = [squares(outputs - targets)]
+        return min(
+            [*readings, probability_errors(outputs, targets)] if are_classes(targets) else readings,
+            key=np.mean,
+        )
+
+    own, guess = errors(activations), squares(centred(targets)).mean()
+    others = {
+        between: errors(between) for between in _readings(len(activations)) if between != tuple(activations)
+    }
+    between, other = min(others.items(), key=lambda item: item[1].mean())
+    gain, ratio = own - other, float(other.mean() / own.mean()) if own.any() else 1.0
+    beyond_chance = gain.mean() > 3 * gain.std() / len(gain) ** 0.5 or ratio < 1 / 4
+    return Rival(
+        between[0] if len(set(between)) == 1 else ",".join(between),
+        ratio,
+        clear=bool(beyond_chance and other.mean() < 0.9 * min(own.mean(), guess)),
+        beaten=bool(own.mean() <= min(other.mean(), 0.9 * guess)),
+    )
+
+
+def _readings(hidden: int) -> Iterator[tuple[str, ...]]:
+    """One activation throughout, or one of the commonest before a linear head or after a single layer."""
+    yield from ((name,) * hidden for name in ACTIVATIONS)
+    for name in ("relu", "tanh"):
+        for place in range(1, hidden):
+            yield (name,) * place + (LINEAR,) * (hidden - place)
+            yield (LINEAR,) * place + (name,) + (LINEAR,) * (hidden - place - 1)

@@ -1,0 +1,112 @@
+"""LoRA adapters under the names that peft and other libraries give them."""
+
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from safetensors.torch import save_file
+from torch import nn
+
+from rankproof.errors import InputError
+from rankproof.inspection.inspection import inspect_files
+
+SPELLINGS = [
+    ("base_model.model.{}.lora_A.weight", "base_model.model.{}.lora_B.weight"),
+    ("{}.lora_A.default.weight", "{}.lora_B.default.weight"),
+    ("{}.lora_A", "{}.lora_B"),
+    ("{}.lora_down.weight", "{}.lora_up.weight"),
+    ("{}.lora.down.weight", "{}.lora.up.weight"),
+    ("{}_lora.down.weight", "{}_lora.up.weight"),
+]
+MODULES = ["layer.2.q", "layer.2.v", "layer.10.q"]
+
+
+def factors(modules=MODULES, spelling=SPELLINGS[0]):
+    shapes = ((2, 6), (6, 2))
+    return {
+        name.format(m): torch.randn(shape)
+        for m in modules
+        for name, shape in zip(spelling, shapes, strict=True)
+    }
+
+
+def saved(state, **config):
+    Path("adapter").mkdir(exist_ok=True)
+    save_file(state, "adapter/adapter_model.safetensors")
+    Path("adapter/adapter_config.json").write_text(
+        json.dumps({"lora_alpha": 6, "lora_dropout": 0.2, **config})
+    )
+    return "adapter"
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_each_adapter_has_its_own_result(inspect, spelling):
+    state = factors(spelling=spelling)
+    *found, printed = inspect(state, "--keep", 0.5)
+    assert [each.adapter for each in found] == MODULES
+    for each in found:
+        down, up = (state[name.format(each.adapter)] for name in spelling)
+        assert each.effect.noise == each.regularizer == pytest.approx((up @ down).square().sum().item())
+        assert each.adapter in printed
+    assert "scale was taken to be 1" in printed
+
+
+def test_two_adapters_on_one_layer_stay_apart(inspect):
+    state = {
+        f"q.lora_{side}.{name}.weight": torch.eye(2) * k
+        for k, name in ((1, "en"), (2, "fr"))
+        for side in "AB"
+    }
+    *found, _ = inspect(state, "--keep", 0.5)
+    assert {each.adapter: each.effect.noise for each in found} == pytest.approx({"q (en)": 2, "q (fr)": 32})
+    assert inspect(state, "--keep", 0.5, "--from-layer", "fr")[0].adapter == "q (fr)"
+    with pytest.raises(InputError, match="holds 2 adapters"):
+        inspect_files(Path("w.pt"), keep=0.5)
+
+
+@pytest.mark.parametrize(
+    ("config", "scale"),
+    [({}, 3), ({"use_rslora": True}, 6 / 2**0.5), ({"alpha_pattern": {"v": 1, r"2\.q": 10}}, 5)],
+)
+def test_the_noise_is_that_of_dropout_on_the_adapters_inputs(inspect, near_sampled, config, scale):
+    state, x = factors(), torch.randn(50, 6) + 1
+    model = nn.Sequential(nn.Dropout(0.2), nn.Linear(6, 2, bias=False), nn.Linear(2, 6, bias=False))
+    model[1].weight.data, model[2].weight.data = (state[name.format("layer.2.q")] for name in SPELLINGS[0])
+    found, _ = inspect(saved(state, **config), "--from-layer", "layer.2.q", x=x)
+    plain = model.eval()(x)
+    assert near_sampled(found.effect.noise, model, x, lambda out: (scale * (out - plain)).square().sum(-1))
+
+
+def test_both_rates_put_dropout_between_the_factors_too(inspect):
+    found, _ = inspect(factors(["q"]), "--keep", 0.5, "--input-keep", 0.9)
+    assert found.sites == {0: 0.9, 1: 0.5}
+
+
+def test_an_alpha_in_the_file_and_a_wide_untrained_adapter(inspect):
+    state = {
+        "q.lora_down.weight": torch.ones(2, 11008),
+        "q.lora_up.weight": torch.zeros(9, 2),
+        "q.alpha": torch.tensor(8),
+    }
+    found, printed = inspect(state, "--keep", 0.9)
+    assert (found.scale, found.effect.noise) == (4, 0)
+    assert "adds nothing" in printed
+
+
+def test_a_head_that_was_saved_with_the_adapters_can_be_chosen(inspect):
+    state = factors() | {"base_model.model.classifier.weight": torch.ones(2, 6)}
+    found, _ = inspect(saved(state), "--from-layer", "classifier", "--keep", 0.5)
+    assert (found.adapter, found.effect.noise) == (None, 12)
+
+
+def test_what_would_not_be_the_adapters_figures_is_refused(inspect):
+    state, x = factors(), torch.randn(9, 6)
+    assert "--from-layer" in inspect(saved(state), x=x, refused=True)
+    assert "class labels" in inspect(saved(state), "--from-layer", "v", x=x, y=[0, 1, 2] * 3, refused=True)
+    assert "'use_dora'" in inspect(saved(state, use_dora=True), refused=True)
+    assert "alpha" in inspect(saved(state, lora_alpha="six"), refused=True)
+    whole = state | {"in.weight": torch.eye(6), "base_model.model.layer.2.q.base_layer.weight": torch.eye(6)}
+    assert "Merge it in" in inspect(whole, "--layers", "in,q.base_layer", "--keep", 0.9, refused=True)
+    assert "lora_dropout" in inspect(state, refused=True)
+    assert "half of a LoRA adapter" in inspect(dict(list(state.items())[1:]), "--keep", 0.9, refused=True)
