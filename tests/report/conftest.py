@@ -7,9 +7,12 @@ from rankproof.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from rankproof.figures import Heatmap, Plot, Series, Table
 from rankproof.papers import dropout, spwnn
 from rankproof.report import render
+from rankproof.reproductions import Answer, Entry, Panel, Reproduction
 from rankproof.results import ClaimResult, MutantResult, Results
 
-WIDE = r"\left(" + " + ".join(f"x_{{{i}}}^2" for i in range(40)) + r"\right)^2 \ge 0"
+SUM = " + ".join(f"x_{{{i}}}^2" for i in range(20))
+LONG = rf"\left(\frac12 + {SUM}\right)^2 \left({SUM}\right) \ge 0"
+WIDE = rf"\frac{{{SUM}}}{{2}} \ge 0"  # nothing can break it
 MARKUP = "<img src=x onerror=alert(1)> | *b* [l](u) <!-- &amp; # _c_"
 
 
@@ -28,7 +31,7 @@ def build_claim(id, verdict="proved", *, evidence=(), mutants=(), figures=(), no
 
 
 def counterexample(shown=None, name="Counterexample"):
-    shown = shown or {"W": "[[1, -2], [3/4, 4]]", "keep": "1/2"}
+    shown = shown or {"weights": "[[[1, -2], [3/4, 4]], [[5, 6]]]", "keep": "1/2"}
     witness = Witness(None, None, None, "≤", shown, "17/3", "5/4", "exact")
     return Evidence(
         Method.EXACT, Outcome.VIOLATED, "1 listed case", "It fails by 4.42.", name, ("printed", "true"),
@@ -46,6 +49,19 @@ def proof():
     return Evidence(
         Method.SYMBOLIC, Outcome.PASSED, "all sizes", "All 3 steps close.", "Derivation", proof=True,
         steps=steps, closed=WIDE, trusted=["Induction on $k$."],
+    )  # fmt: skip
+
+
+def theorem(method, **fields):
+    return Evidence(method, Outcome.PASSED, "all sizes", "It is proved.", "Proof", theorem=True, **fields)
+
+
+def reproduction(title, answer):
+    entries = [Entry(0.523, 0.0016, 3, False, ["†"]), Entry(2.52e-6, 2.32e-6, 3, True), Entry(1.022)] * 3
+    panel = Panel("Depth 1", ["lnn"], [f"rank {rank}" for rank in range(9)], [entries])
+    return Reproduction(
+        "table2", title, answer, "3 of 6 cells agree.", "Test RMSE.", ["Every depth ran fast."],
+        ["Agreement is calibration."], {"†": "a run was cut short"}, [panel], ["spwnn.empirical.best"],
     )  # fmt: skip
 
 
@@ -72,13 +88,21 @@ def papers():
     heat = Heatmap("Errors over the published ones", ["a"], ["b", "c"], [[2.0, None]])
     runs = Evidence(Method.TRAINING, Outcome.NOT_SHOWN, "3 runs", "Behind in 2 of 3.", "Runs", figures=[heat])
 
+    listing = "Theorem main : forall M, R M = nu * nuclear M ^+ 2.\n\n(* Definitions *)\nDefinition nu := 1."
+    coq = theorem(Method.COQ, listing=listing)
+    step = ProofStep("By Cauchy and Schwarz.", LONG, "a classical theorem", True)
+    kernel = theorem(
+        Method.KERNEL, steps=[step], classical=["The spectral theorem"], cites=["dropout.theorem"]
+    )
+
     def refuted(id, kind, repair, **about):
         return build_claim(id, "refuted", kind=kind, repair=repair, evidence=[counterexample()], **about)
 
     claims = [
         build_claim(
             "dropout.lemma",
-            statement=r"\mathbb{E}\|x\|^2 = \frac{\operatorname{tr} C}{\theta}",
+            "derived",
+            statement=r"\mathbb{E}\|x\|^2 = \left(\frac{\operatorname{tr} C}{\theta}\right)",
             hypotheses=f"Where $|x| < 1$ and ${WIDE}$.",
             explanation="First paragraph.\n\nSecond paragraph, with `code`.",
             source="Lemma A.1",
@@ -87,7 +111,7 @@ def papers():
             figures=figures,
         ),
         refuted("dropout.lemma.printed", "misprint", "dropout.lemma"),
-        build_claim("dropout.theorem", origin="rebuilt", uses=("dropout.lemma",)),
+        build_claim("dropout.theorem", origin="rebuilt", uses=("dropout.lemma",), evidence=[proof(), coq]),
         refuted("dropout.step.printed", "gap", "dropout.theorem", uses=("dropout.lemma",)),
         build_claim(
             "dropout.ours",
@@ -96,12 +120,16 @@ def papers():
             origin="extension",
             uses=("dropout.theorem", "dropout.lemma"),
         ),
-        build_claim("spwnn.descent"),
+        build_claim("spwnn.descent", formal=True, evidence=[kernel]),
         refuted("spwnn.descent.printed", "false", "spwnn.descent"),
         refuted("spwnn.descent.frozen", "boundary", "spwnn.descent"),
-        build_claim("spwnn.empirical.best", "not-reproduced", evidence=[runs]),
+        build_claim("spwnn.empirical.best", "not-reproduced", evidence=[runs], empirical=True),
     ]
-    return Results(3, claims, environment={"rankproof": "0.1.0"})
+    tables = [reproduction("Table 2: matrices", Answer.PARTLY), reproduction("Table 3: ratings", Answer.NO)]
+    return Results(
+        3, claims, environment={"rankproof": "0.1.0"}, reproductions={"spwnn": tables},
+        stale={"spwnn": "2 of the 9 runs come from older code."},
+    )  # fmt: skip
 
 
 @pytest.fixture(scope="session")

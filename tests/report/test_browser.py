@@ -1,101 +1,190 @@
-"""The page in headless Chromium. Outside CI these tests are skipped where none is on PATH."""
+"""The page in headless Chromium and Firefox. Outside CI, a browser that is not on PATH is skipped."""
 
+import json
 import os
+import re
 import shutil
+import zlib
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-PHONE, DESKTOP = 320, 1400
-OPEN_ALL = "document.querySelectorAll('details').forEach(details => details.open = true)"
+from . import _firefox
+
+NARROW, PHONE, DESKTOP = 320, 390, 1400
+PROGRAMS = {
+    "chromium": ("chromium", "chromium-browser", "google-chrome"),
+    "firefox": ("firefox-esr", "firefox"),
+}
+SETTLED = """document.fonts.ready.then(async () => {
+    for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
+})"""
 
 
-@pytest.fixture(scope="module")
-def browser():
-    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if path is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("no chromium on PATH")
+@pytest.fixture(scope="module", params=PROGRAMS)
+def page(request, tmp_path_factory):
+    """Chromium also fails the tests on any complaint, or any request beyond the file itself."""
+    program = next(filter(None, map(shutil.which, PROGRAMS[request.param])), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {request.param} on PATH")
+    if request.param == "firefox":
+        with _firefox.launch(program, tmp_path_factory.mktemp("profile")) as page:
+            yield page
+        return
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser, reports, tmp_path):
-    """Opens index.html alone, away from its figures, and fails on any complaint or further request."""
-    page, file, trouble = browser.new_page(), tmp_path / "index.html", []
-    page.on("console", lambda message: trouble.append(message.text))
-    page.on("pageerror", lambda error: trouble.append(str(error)))
-    page.on("request", lambda r: r.url.startswith((file.as_uri(), "data:")) or trouble.append(r.url))
-
-    def visit(report, width=DESKTOP):
-        file.write_text(reports[report]["index.html"], encoding="utf-8")
-        page.set_viewport_size({"width": width, "height": 800})
-        page.goto(file.as_uri())
-        return page
-
-    yield visit
-    page.close()
+        page, trouble = playwright.chromium.launch(executable_path=program).new_page(), []
+        page.on("console", lambda message: trouble.append(message.text))
+        page.on("pageerror", lambda error: trouble.append(str(error)))
+        page.on("request", lambda r: re.match(r"data:|file:.*/index\.html", r.url) or trouble.append(r.url))
+        yield page
     assert trouble == []
 
 
+@pytest.fixture
+def visit(page, reports, tmp_path):
+    """Opens index.html alone, away from its figures."""
+
+    def visit(report="papers", width=DESKTOP, *, unfolded=False):
+        (tmp_path / "index.html").write_text(reports[report]["index.html"], encoding="utf-8")
+        page.set_viewport_size({"width": width, "height": 800})
+        page.goto((tmp_path / "index.html").as_uri())
+        if unfolded:
+            each(page, "details", "node.open = true")
+        page.evaluate(SETTLED)
+
+    return visit
+
+
+def each(page, selector, expression):
+    return page.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(node => {expression})")
+
+
+def boxes(page, selector):
+    return each(page, selector, "node.getBoundingClientRect().toJSON()")
+
+
 @pytest.mark.parametrize("report", ["papers", "draft"])
-@pytest.mark.parametrize("width", [PHONE, DESKTOP])
-def test_the_page_never_scrolls_sideways(visit, report, width):
-    page = visit(report, width)
-    page.evaluate(OPEN_ALL)
+@pytest.mark.parametrize("width", [NARROW, DESKTOP])
+def test_the_page_never_scrolls_sideways(page, visit, report, width):
+    visit(report, width, unfolded=True)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def test_what_is_too_wide_scrolls_in_its_own_box(visit):
-    page = visit("papers", PHONE)
-    for selector in (".formula.closed", "figure .scroll", "#graph .scroll"):
-        assert page.locator(selector).first.evaluate("box => (box.scrollLeft = 50, box.scrollLeft)") > 0
+def test_a_phones_first_screen_names_what_is_false_and_answers_for_each_table(page, visit):
+    visit(width=PHONE)
+    seen = each(
+        page,
+        "#false a, #reproduced a, #reproduced .badge",
+        "[node.innerText, node.getBoundingClientRect().bottom]",
+    )
+    assert [text for text, bottom in seen if 0 < bottom < 800] == [
+        "Title of spwnn.descent.printed",
+        "Table 2: matrices", "◐ partly reproduced",
+        "Table 3: ratings", "≉ not reproduced",
+    ]  # fmt: skip
+
+
+def test_a_long_formula_breaks_and_what_cannot_says_that_it_scrolls(page, visit):
+    visit(width=PHONE, unfolded=True)
+    assert each(
+        page, '[id="claim-spwnn.descent"] .steps .formula', "node.scrollWidth <= node.clientWidth"
+    ) == [True]
+    cues = page.evaluate(
+        "[...document.querySelectorAll('main :not(math *, svg *)')]"
+        ".filter(node => (node.scrollLeft = 50, node.scrollLeft > 2))"
+        ".map(node => [node.className, node.tabIndex, getComputedStyle(node, '::before').content])"
+    )
+    assert {"formula scrolls", "scroll scrolls"} <= {name for name, _, _ in cues}
+    assert [cue for cue in cues if cue[1] != 0 or "scrolls sideways" not in cue[2]] == []
 
 
 @pytest.mark.parametrize("report", ["papers", "draft"])
-def test_every_link_has_one_target_and_no_script_is_needed(visit, report):
-    page = visit(report)
-    links = page.eval_on_selector_all("a", "links => links.map(link => link.getAttribute('href'))")
-    ids = page.eval_on_selector_all("[id]", "nodes => nodes.map(node => '#' + node.id)")
+def test_every_link_has_one_target(page, visit, report):
+    visit(report)
+    links, ids = each(page, "a", "node.getAttribute('href')"), each(page, "[id]", "'#' + node.id")
     assert len(ids) == len(set(ids))
     assert set(links) <= set(ids)
     assert {id for id in ids if id.startswith("#claim-")} <= set(links)
-    assert page.locator("script").count() == 0
 
 
-def test_a_box_of_the_graph_leads_to_its_claim(visit):
-    page = visit("papers")
-    page.locator('.graph a[href="#claim-dropout.theorem"] rect').click(position={"x": 110, "y": 30})
-    assert page.locator("article:target h3").inner_text() == "Title of dropout.theorem"
-    assert 0 <= page.locator("article:target").bounding_box()["y"] < 100
+def test_a_phone_reaches_the_graph_from_anywhere_and_a_claim_from_the_graph(page, visit):
+    visit(width=PHONE)
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    for link, target in [(".bar", "graph"), (".graph", "claim-dropout.lemma")]:
+        (box,) = boxes(page, f'{link} a[href="#{target}"]' + " rect" * (link == ".graph"))
+        click = "dispatchEvent(new MouseEvent('click', {bubbles: true}))"
+        page.evaluate(f"document.elementFromPoint({box['x'] + 5}, {box['y'] + 5}).{click}")
+        page.evaluate(SETTLED)
+        assert boxes(page, ".bar")[0]["bottom"] <= boxes(page, f'[id="{target}"]:target')[0]["top"] < 100
 
 
-def test_mathematics_is_laid_out(visit):
-    page = visit("papers")
-    page.evaluate(OPEN_ALL)
+def test_the_keyboard_skips_to_the_claims(page, visit):
+    visit()
+    page.keyboard.press("Tab")
+    assert boxes(page, ".skip:focus")[0]["top"] >= 0
+    page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    assert page.evaluate("document.activeElement.closest('article').id") == "claim-dropout.lemma"
 
-    def boxes(selector):
-        return page.eval_on_selector_all(
-            selector, "all => all.map(one => one.getBoundingClientRect().toJSON())"
-        )
 
-    assert all(box["width"] > 0 and box["height"] > 0 for box in boxes("math"))
-    numerator, denominator = boxes('[id="claim-dropout.lemma"] mfrac > *')
+def test_a_false_statement_is_among_the_first_stops(page, visit):
+    visit()
+    stops = []
+    for _ in range(8):
+        page.keyboard.press("Tab")
+        stops.append(page.evaluate("document.activeElement.hash"))
+    assert "#claim-spwnn.descent.printed" in stops
+
+
+def test_the_keyboard_copies_a_command(page, visit):
+    visit()
+    page.evaluate("void (navigator.clipboard.writeText = async text => { window.copied = text })")
+    each(page, '[id="claim-dropout.lemma"] button', "node.focus()")
+    page.keyboard.press("Enter")
+    page.evaluate(SETTLED)
+    assert page.evaluate("[window.copied, document.activeElement.innerText]") == [
+        "rankproof verify dropout.lemma --seed 3",
+        "Copied",
+    ]
+
+
+def test_mathematics_is_laid_out_in_the_embedded_font(page, visit):
+    visit(unfolded=True)
+    assert page.evaluate("[...document.fonts].map(font => font.status)") == ["loaded"]
+    assert all(
+        family.startswith('"Embedded Math"')
+        for family in each(page, "math", "getComputedStyle(node).fontFamily")
+    )
+    assert all(box["width"] > 0 and box["height"] > 0 for box in boxes(page, "math"))
+    statement = '[id="claim-dropout.lemma"] .statement > :first-child .formula'
+    numerator, denominator = boxes(page, f"{statement} mfrac > *")
     assert numerator["bottom"] <= denominator["top"]
-    first, second = boxes('[id="claim-dropout.ours"] mtd:first-child > :last-child')
+    for bracket in boxes(page, f"{statement} mo[fence=true]"):
+        assert bracket["height"] > 0.8 * (denominator["bottom"] - numerator["top"])
+    first, second = boxes(page, '[id="claim-dropout.ours"] mtd:first-child > :last-child')
     assert first["right"] == pytest.approx(second["right"], abs=1)
     assert first["bottom"] <= second["top"]
 
 
-def test_plots_are_in_the_file(visit):
-    widths = visit("papers").eval_on_selector_all("img", "images => images.map(image => image.naturalWidth)")
+def test_plots_are_in_the_file(page, visit):
+    visit()
+    widths = each(page, "img", "node.naturalWidth")
     assert len(widths) == 2
     assert min(widths) > 0
 
 
-def test_printing_unfolds_the_details(visit):
-    page = visit("papers")
-    step = page.locator(".steps li").first
-    assert not step.evaluate("node => node.checkVisibility()")
-    page.emulate_media(media="print")
-    assert step.evaluate("node => node.checkVisibility()")
+def test_printing_unfolds_the_details(page, visit):
+    """Folded or not, the page prints the same number of sheets, and more than it would without the folds."""
+
+    def sheets():
+        pdf = page.pdf()
+        packed = re.findall(rb"/ObjStm.*?stream\r?\n(.*?)endstream", pdf, re.DOTALL)  # as Firefox writes
+        objects = b"".join([pdf, *(zlib.decompressobj().decompress(stream) for stream in packed)])
+        return len(re.findall(rb"/Type\s*/Page\b", objects))
+
+    visit()
+    folded = sheets()
+    each(page, "details", "node.open = true")
+    assert sheets() == folded
+    each(page, "details > :not(summary)", "node.remove()")
+    assert 0 < sheets() < folded

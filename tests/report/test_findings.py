@@ -7,8 +7,8 @@ from rankproof.results import Results
 
 def test_the_summary_counts_by_kind_and_by_paper(papers):
     assert Findings(papers).summary == [
-        "4 claims hold: 3 are proved for all sizes and 1 is supported by checks. "
-        "That includes 1 extension of ours.",
+        "4 claims hold: 2 are proved by machine, 1 is derived in steps that prose links and 1 is supported "
+        "by checks. That includes 1 extension of ours.",
         "In the dropout paper, 1 misprint and 1 gap in a proof leave their results standing. "
         "Each has a repair that holds.",
         "In the SPWNN paper, 1 statement is false as printed. It has a repair that holds.",

@@ -1,6 +1,7 @@
 import html
 import json
 import os
+import posixpath
 import re
 import subprocess
 import sys
@@ -33,10 +34,14 @@ def visible(files, name):
 def test_findings_come_first_then_the_graph_then_the_claims(reports, name):
     text = visible(reports["papers"], name)
     landmarks = [
+        "1 statement is false as printed",
+        "Were the tables reproduced?",
+        "1 statement was not reproduced",
         "4 claims hold",
         "OCR",
         "What fails as printed",
         "Empirical statements",
+        "The published tables beside our runs",
         "What rests on what",
     ]
     places = [text.index(landmark) for landmark in [*landmarks, "The claims of the dropout paper"]]
@@ -113,9 +118,65 @@ def test_long_markdown_sheds_detail_to_fit_a_code_host(claim_result):
 
     short, long, huge = markdown(2, "Why."), markdown(60, "Why."), markdown(2, "Why. " * 60_000)
     assert math_groups(short) == 80
-    assert math_groups(long) <= MAX_GROUPS < long.count("{")
+    assert math_groups(long) <= MAX_GROUPS / 2 < long.count("{")
     assert len(huge) < MAX_BYTES
     assert "no room" in huge
+
+
+def test_many_claims_get_a_page_each_well_inside_the_hosts_budget(claim_result):
+    """The host charges for each formula as well as for each pair of braces, and these have no braces."""
+    plot = Plot("Curve", "x", "y", [Series("run", [1, 2], [1, 2])])
+    ids = ["eq:trace", "eq-trace", "EQ:trace", *(f"c{i}" for i in range(9))]
+    claims = [
+        claim_result(id, explanation="Take $x$. " * 100, uses=("eq:trace",) * (id == "c0")) for id in ids
+    ]
+    claims += [claim_result("lem:long", explanation="Take $x$. " * 1200, figures=[plot])]
+    files = render(Results(0, claims))
+    pages = [name for name in files if name.endswith(".md")]
+    assert len({name.lower() for name in pages}) == len(claims) + 1
+    assert not any(":" in name for name in files)
+    assert files["claims/c0.md"].count("$`") == 100
+    reached = set()
+    for name in pages:
+        assert files[name].count("$`") <= MAX_GROUPS / 2
+        links = re.findall(r'(?:href|src)="(.*?)"', MarkdownIt().enable("table").render(files[name]))
+        reached |= {posixpath.normpath(posixpath.join(posixpath.dirname(name), link)) for link in links}
+    assert reached == {*files, "results.json"}
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_table_has_an_answer_its_caveats_and_both_values(reports, name):
+    text = visible(reports["papers"], name).lower()
+    section = text[text.index("the published tables beside") :].replace(" ", "")
+    parts = [
+        "partly reproduced", "3 of 6 cells agree", "agreement is calibration", "every depth ran fast",
+        "older code", "† a run was cut short", "1.60×10⁻³† ≠ 0.523", "2.32×10⁻⁶ 2.52×10⁻⁶", "– 1.022",
+        "lnn: linear neural network", "rmse: root-mean-square error", "rankproof reproduce table2 --all",
+    ]  # fmt: skip
+    assert [part for part in parts if part.replace(" ", "") not in section] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_each_claim_says_what_stands_behind_it(reports, name):
+    text = visible(reports["papers"], name)
+    parts = [
+        "proved by Coq", "proved by the kernel", "derived in a derivation", "by an exact counterexample",
+        "Theorem main : forall M, R M = nu * nuclear M ^+ 2.", "Definition nu := 1.",
+        "Classical theorems: The spectral theorem", "Claims cited:", "By Cauchy and Schwarz.",
+        "The paper says: Title of spwnn.empirical.best", "SPWNN: self-paced weighted nuclear norm",
+    ]  # fmt: skip
+    assert [part for part in parts if part not in text] == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_text_cannot_be_taken_for_what_was_proved(claim_result, name):
+    proof = Evidence(Method.KERNEL, Outcome.PASSED, "all sizes", theorem=True, decided=r"\text{SQUARE}")
+    claim = claim_result("a", statement=r"\text{BOAST}", evidence=[proof])
+    text = visible(render(Results(0, [claim, claim_result("b", "undecided")])), name)
+    listed, card = text[text.index("Title of a") :].split("The claims of")
+    assert "SQUARE" in listed
+    assert "BOAST" not in listed
+    assert re.search("What was proved.*SQUARE.*no machine checked this wording.*BOAST", card)
 
 
 def test_a_plot_that_cannot_be_drawn_does_not_stop_the_report(claim_result):

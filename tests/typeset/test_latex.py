@@ -111,7 +111,7 @@ def test_a_long_term_breaks_between_factors_first_and_then_inside_brackets(left,
     inside = " + ".join(rf"\frac{{a_{i}}}{{b_{i}}}" for i in range(6))
     formula = rf"f(x, y) \, {left}{inside}{right}{power}"
     [[[term]]] = to_breakable_mathml(formula)
-    factor, bracket = ElementTree.fromstring(term)
+    factor, bracket = ElementTree.fromstring(term.replace("<wbr/>", ""))
     assert ["".join(piece.itertext()) for piece in (factor, *bracket)] == [
         "f(x,y)", "(a0b0", "+a1b1", "+a2b2", "+a3b3", "+a4b4", "+a5b5)" + power[1:],
     ]  # fmt: skip

@@ -71,7 +71,7 @@ def verify(
     with stderr.status("Writing the report"):
         from ..report import render
 
-        write_outputs(out, render(results), prune="figures/")
+        write_outputs(out, render(results), prune=("claims/", "figures/"))
     stdout.print(f"Report: {out / 'index.html'}")
     raise typer.Exit(0 if results.as_expected else 1)
 

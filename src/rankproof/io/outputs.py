@@ -38,8 +38,10 @@ def require_writable(folder: Path, names: Iterable[str]) -> None:
             )
 
 
-def write_outputs(folder: Path, files: Mapping[str, str | bytes], *, prune: str | None = None) -> None:
-    """Write each file atomically. Earlier outputs whose names start with `prune` are removed."""
+def write_outputs(
+    folder: Path, files: Mapping[str, str | bytes], *, prune: str | tuple[str, ...] | None = None
+) -> None:
+    """Write each file atomically. Earlier outputs whose names start with (one of) `prune` are removed."""
     require_writable(folder, files)
     contents = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
     known = _read_manifest(folder)
@@ -49,8 +51,8 @@ def write_outputs(folder: Path, files: Mapping[str, str | bytes], *, prune: str 
     for name, data in contents.items():
         with replacing(folder / name) as temporary:
             temporary.write_bytes(data)
-    if prune is not None:
-        for path in sorted(folder.glob(f"{prune}*")):
+    for prefix in (prune,) if isinstance(prune, str) else prune or ():
+        for path in sorted(folder.glob(f"{prefix}*")):
             name = path.relative_to(folder).as_posix()
             if name not in fresh and _is_ours(folder, name, known):
                 path.unlink()

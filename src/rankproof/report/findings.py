@@ -66,6 +66,20 @@ class Findings:
         self.holding = [claim for claim in stated if claim.verdict in HOLDING]
         self.refuted = [claim for claim in stated if claim.verdict is Verdict.REFUTED]
         self.open = [c for c in stated if c.verdict not in (*HOLDING, Verdict.REFUTED) and c.as_expected]
+        self._false = [claim for claim in self.refuted if standing(claim).key in ("false", "refuted")]
+        self._not_reproduced = [claim for claim in self.claims if claim.verdict is Verdict.NOT_REPRODUCED]
+        self._other_surprises = [claim for claim in self.surprises if claim not in self._false]
+
+    @property
+    def _false_heading(self) -> str:
+        printed = all(claim.about.paper and claim.about.kind for claim in self._false)
+        if printed:
+            return f"{count(len(self._false), 'statement is', 'statements are')} false as printed"
+        return f"{count(len(self._false), 'claim is', 'claims are')} false"
+
+    @property
+    def _surprise_heading(self) -> str:
+        return "Not as expected" if self._other_surprises == self.surprises else "Also not as expected"
 
     @property
     def title(self) -> str:
@@ -111,15 +125,15 @@ class Findings:
         notes = list(dict.fromkeys(caveat for paper in self.results.papers for caveat in paper.caveats))
         if any(claim.about.origin != Origin.STATED for claim in self.claims):
             notes.append(
-                "A statement marked “rebuilt” is our wording, pieced together from a proof or its context. "
-                "One marked “our extension” is not made by the papers."
+                "A statement marked “rebuilt” or “our reading” is our wording, pieced together from a proof "
+                "or its context. One marked “our extension” is not made by the papers."
             )
         return notes
 
     @property
     def refutations(self) -> list[tuple[str, str, list[tuple[Standing, list[ClaimResult]]]]]:
         """Sections by heading and anchor, with their kinds, the gravest first. A boundary is no failure."""
-        listed = [claim for claim in self.refuted if claim.as_expected or claim.about.kind]  # the rest lead
+        listed = [claim for claim in self.refuted if claim.about.kind or claim.about.repair]  # the rest lead
         found = {entry.key: (entry, claims) for entry, claims in _by_standing(listed)}
         sections = (
             ("What fails as written" if self.own else "What fails as printed", "fails", FAULTS),
@@ -147,7 +161,8 @@ class Findings:
         return (
             "Verdicts are computed from the evidence on every run."
             + kinds * any(claim.about.kind for claim in self.refuted)
-            + " The checks test a claim as it is coded, which may differ from the formula that is shown."
+            + " Where a statement is only text, the checks test their own code, which may differ from it."
+            * any(not claim.about.formal for claim in self.claims)
         )
 
     @property
@@ -187,6 +202,8 @@ class Findings:
         return f"{kind.gist.capitalize()}." if stands else ""
 
     def origin(self, claim: ClaimResult) -> str:
+        if claim.about.paper and claim.about.origin == Origin.REBUILT and claim.verdict is Verdict.REFUTED:
+            return "our reading"
         return (ORIGINS if claim.about.paper else OWN_ORIGINS).get(claim.about.origin, "")
 
     def surprise(self, claim: ClaimResult) -> str:

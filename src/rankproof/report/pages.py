@@ -4,6 +4,8 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
+from importlib import resources
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
@@ -11,11 +13,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from rankproof.figures import Figure, Table
 from rankproof.report import vocabulary
 from rankproof.typeset import html_text, values
-from rankproof.typeset.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_groups
 
 from ..evidence import Evidence
 from ..results import ClaimResult, Results
-from .findings import Findings, conclusions, reason
+from . import _grounds, _markdown, _names, _tables
+from .findings import Findings, reason
 from .graph import dependency_graph
 
 
@@ -35,16 +37,26 @@ class Exhibit:
 
 
 def render(results: Results) -> dict[str, str]:
-    """The report's files by name: ``index.html``, ``README.md``, and the Markdown's ``figures/*.svg``."""
+    """The report's files by name: ``index.html``, and ``README.md`` with its ``figures/`` and ``claims/``."""
     findings = Findings(results)
-    exhibits = {claim.id: _exhibits(claim) for claim in results.claims}
+    stems = _file_stems(findings.by_id)
+    exhibits = {claim.id: _exhibits(claim, stems[claim.id]) for claim in results.claims}
+    overview = len(findings.claims) > 1
     graphs = {group.key: dependency_graph(group, findings.by_id) for group in findings.groups}
+    reproductions = [
+        (paper, table) for paper in results.papers for table in results.reproductions.get(paper.id, ())
+    ]
     environment = _environment()
-    environment.globals.update(results=results, findings=findings, exhibits=exhibits, graphs=graphs)
-    files = {
-        "index.html": environment.get_template("index.html").render(),
-        "README.md": _markdown(environment),
-    }
+    environment.globals.update(
+        results=results,
+        findings=findings,
+        exhibits=exhibits,
+        graphs=graphs,
+        overview=overview,
+        reproductions=reproductions,
+    )
+    files = {"index.html": environment.get_template("index.html").render(assets=_assets())}
+    files |= _markdown.pages(environment, findings, stems)
     for group in findings.groups:
         if graph := graphs[group.key]:
             drawn = environment.get_template("graph.svg").render(graph=graph, group=group, standalone=True)
@@ -54,19 +66,35 @@ def render(results: Results) -> dict[str, str]:
     return {name: re.sub(r"[\0-\x08\v\f\x0e-\x1f\ud800-\udfff]", "�", text) for name, text in files.items()}
 
 
-def _markdown(environment: Environment) -> str:
-    """The fullest version within a code host's limits: steps typeset, steps as source, or no folded parts."""
-    for detail in ("typeset", "source", "none"):
-        text = re.sub(r"\n{3,}", "\n\n", environment.get_template("README.md").render(detail=detail))
-        if len(text.encode()) <= MAX_BYTES and (detail != "typeset" or math_groups(text) <= MAX_GROUPS):
-            break
-    return text
+def _file_stems(ids: Iterable[str]) -> dict[str, str]:
+    """A name for each id that every file system takes, and tells from the others whatever their case."""
+    stems: dict[str, str] = {}
+    taken: set[str] = set()
+    for id in ids:
+        stem = re.sub(r"[^\w.-]", "-", id)[:120]
+        while stem.lower() in taken:
+            stem += "_"
+        stems[id] = stem
+        taken.add(stem.lower())
+    return stems
 
 
-def _exhibits(claim: ClaimResult) -> list[Exhibit]:
+def _assets() -> dict[str, str]:
+    """What the page embeds. Its security policy admits the one script by its digest."""
+    folder = resources.files("rankproof.report")
+    script = folder.joinpath("templates/page.js").read_text(encoding="utf-8")
+    return {
+        "script": script,
+        "digest": b64encode(sha256(script.encode()).digest()).decode(),
+        "font": b64encode(folder.joinpath("fonts/stix-two-math.woff2").read_bytes()).decode(),
+        "licence": folder.joinpath("fonts/OFL.txt").read_text(encoding="utf-8"),
+    }
+
+
+def _exhibits(claim: ClaimResult, stem: str) -> list[Exhibit]:
     figures = [(figure, "") for figure in claim.figures]
     figures += [(figure, evidence.name) for evidence in claim.evidence for figure in evidence.figures]
-    return [_exhibit(*pair, f"figures/{claim.id}.{n}.svg") for n, pair in enumerate(figures, 1)]
+    return [_exhibit(*pair, f"figures/{stem}.{n}.svg") for n, pair in enumerate(figures, 1)]
 
 
 def _exhibit(figure: Figure, check: str, path: str) -> Exhibit:
@@ -103,8 +131,9 @@ def _environment() -> Environment:
         "count": vocabulary.count,
         "standing": vocabulary.standing,
         "reason": reason,
-        "conclusions": conclusions,
-        "md": Markdown(),
+        "grounds": _grounds,
+        "names": _names,
+        "tables": _tables,
     }
     environment.globals.update(shared)
     environment.filters.update(
@@ -112,7 +141,8 @@ def _environment() -> Environment:
         prose=html_text.prose,
         value=html_text.value,
         cell=values.cell,
-        symbol=values.symbol,
+        reason=reason,
+        words_of=_names.words_of,
         methods=_methods,
         paragraphs=_paragraphs,
     )

@@ -7,22 +7,28 @@ from ..claims import Verdict
 from ..results import ClaimResult
 from .vocabulary import HOLDING, count, series, standing
 
+_WAYS = {
+    Verdict.PROVED: "proved by machine",
+    Verdict.DERIVED: "derived in steps that prose links",
+    Verdict.SUPPORTED: "supported by checks",
+}
+
 
 def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
     """No "38 of 58": that would count each misprint as a failed result."""
     held = [claim for claim in claims if claim.verdict in HOLDING]
     if not held:
         return ""
-    proved = sum(claim.verdict is Verdict.PROVED for claim in held)
     text = count(len(held), "claim holds", "claims hold")
     if len(held) == len(claims):
         text = {1: "The claim holds", 2: "Both claims hold"}.get(len(held), f"All {text}")
-    ways = ("proved for all sizes", "supported by checks")
-    if proved in (0, len(held)):
-        text += f", {ways[not proved]}."
+    ways = {
+        way: number for verdict, way in _WAYS.items() if (number := sum(c.verdict is verdict for c in held))
+    }
+    if len(ways) == 1:
+        text += f", {next(iter(ways))}."
     else:
-        text += f": {count(proved, 'is', 'are')} {ways[0]} and "
-        text += f"{count(len(held) - proved, 'is', 'are')} {ways[1]}."
+        text += ": " + series([f"{count(number, 'is', 'are')} {way}" for way, number in ways.items()]) + "."
     if of_papers and (ours := sum(claim.about.origin == "extension" for claim in held)):
         text += f" That includes {count(ours, 'extension')} of ours."
     return text

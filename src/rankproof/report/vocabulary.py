@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..claims import Verdict
+from ..claims import Origin, Verdict
 from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..results import ClaimResult
 
@@ -26,9 +26,9 @@ STANDINGS = {
     for standing in (
         Standing(
             "proved", "proved", "✓", "✅", "#17663a", "#d9efe0",
-            "the formula shown was checked for all sizes",
-            "A machine checked the formula that is shown, for all sizes: the kernel, from the hypotheses and "
-            "the classical theorems listed, or Coq, from nothing.",
+            "checked by machine, for all sizes",
+            "A machine checked the formula that is shown as proved, for all sizes: the proof assistant Coq, "
+            "or rankproof’s kernel from the hypotheses and the classical theorems listed.",
         ),
         Standing(
             "derived", "derived", "≈", "☑️", "#3d6314", "#e8f2d9",
@@ -130,14 +130,28 @@ def standing(claim: ClaimResult) -> Standing:
 
 
 def statement_heading(claim: ClaimResult) -> str:
-    printed = "As printed" if claim.about.origin == "stated" else "As we read it"
-    headings = {
-        "misprint": printed,
-        "false": printed,
-        "gap": "The step",
-        "boundary": "Without the hypothesis",
-    }
-    return headings.get(standing(claim).key, "Statement")
+    """Whose formula it is. What a paper states is in our notation, and its experiments have no formula."""
+    about, kind = claim.about, standing(claim).key
+    if kind == "boundary":
+        return "Without the hypothesis"
+    if not about.paper:
+        return "The step" if kind == "gap" else "Statement"
+    if about.origin == Origin.EXTENSION:
+        return "Our statement"
+    if about.origin == Origin.REBUILT or about.empirical:
+        return "Our reading of the paper"
+    return f"The paper’s {'step' if kind == 'gap' else 'statement'}, in our notation"
+
+
+def _title(claim: ClaimResult) -> str:
+    """An empirical statement's title may well be untrue, so it says whose it is."""
+    about = claim.about
+    theirs = about.paper and about.empirical and about.origin != Origin.EXTENSION
+    return (
+        f"The paper says: {about.title}"
+        if theirs and not about.title.startswith("The paper")
+        else about.title
+    )
 
 
 def outcome(evidence: Evidence) -> str:
@@ -160,7 +174,8 @@ def conclusion(evidence: Evidence) -> str:
 def rule(step: ProofStep) -> str:
     if step.closed:
         return f"closed by {step.rule}"
-    return {"trusted": "taken on trust", "definition": "definition"}.get(step.rule, "not closed")
+    premises = {"trusted": "taken on trust", "definition": "definition", "hypothesis": "hypothesis"}
+    return premises.get(step.rule, "not closed")
 
 
 def steps(evidence: Evidence) -> str:

@@ -10,6 +10,7 @@ from xml.etree.ElementTree import Element
 
 from rankproof.typeset.mathml import _classes, _is_tall, _letters
 
+BREAK = "<wbr/>"  # Firefox breaks no line between two formulas unless told that it may
 _FITS = 16  # letters that a phone's line holds, however wide they are
 _SHORTEST = 4  # letters in a piece
 _TALL = "2.2em"  # a bracket around a fraction or a sum
@@ -33,7 +34,7 @@ def _nested(nodes: list[Element], costs: list[int | None], typeset: Callable[[li
         return typeset(nodes)
     cuts = [0, *(place for place, cost in roomy.items() if cost == min(roomy.values())), len(nodes)]
     pieces = (_nested(nodes[start:end], costs[start:end], typeset) for start, end in pairwise(cuts))
-    return f'<span class="term">{"".join(pieces)}</span>'
+    return f'<span class="term">{BREAK.join(pieces)}</span>'
 
 
 def _costs(nodes: Sequence[Element]) -> Iterator[int | None]:

@@ -4,6 +4,7 @@ import re
 
 from markupsafe import Markup, escape
 
+from rankproof.typeset._wrapping import BREAK
 from rankproof.typeset.latex import BadLatex, split_math, to_breakable_mathml, to_mathml
 from rankproof.typeset.values import matrices, number, refined, signs
 
@@ -16,7 +17,7 @@ def formula(latex: str) -> Markup:
         clauses = to_breakable_mathml(latex, block=True)
     except BadLatex:
         return Markup('<code class="source">{}</code>').format(latex)
-    sides = ("".join(f"<span>{''.join(side)}</span>" for side in clause) for clause in clauses)
+    sides = ("".join(f"<span>{BREAK.join(side)}</span>" for side in clause) for clause in clauses)
     return Markup("".join(f"<span>{clause}</span>" for clause in sides))
 
 
@@ -35,7 +36,7 @@ def prose(text: str) -> Markup:
         if not following[0] and (mark := re.match(r"[.,;:)?!]+|-\w+", following[1])):
             pieces[position + 1] = (False, following[1][mark.end() :])
             terms[-1] = f'<span class="tied">{terms[-1]}{escape(mark[0])}</span>'
-        html += terms
+        html.append(BREAK.join(terms))
     return Markup("".join(html))
 
 

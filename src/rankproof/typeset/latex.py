@@ -3,7 +3,7 @@
 import html
 import re
 import unicodedata
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
@@ -48,6 +48,7 @@ def split_math(prose: str) -> list[tuple[bool, str]]:
     return [(True, p) if i % 2 else (False, p.replace(r"\$", "$")) for i, p in enumerate(pieces) if p]
 
 
+@lru_cache(maxsize=4096)  # a report sets the same symbols again and again
 def to_mathml(formula: str, *, block: bool = False) -> str:
     """A ``<math>`` element that is safe in a page: text is escaped, and links and styles are dropped."""
     return _math(_row(formula, block), {"display": "block"} if block else {})

@@ -6,8 +6,9 @@ from rankproof.typeset.latex import BadLatex, split_math, to_mathml
 from rankproof.typeset.values import refined
 
 MAX_BYTES = 500_000  # GitHub cuts a README off at 500 KiB
-MAX_GROUPS = 2000  # pairs of braces in a page's formulas; a host stops typesetting on a page with very many
+MAX_GROUPS = 2000  # GitHub stops typesetting a page whose formulas and their pairs of braces number more
 
+_FORMULA = re.compile(r"\$`.*?`\$|```math\n.*")
 _REFUSED = re.compile(
     r"\\(?:[hv]?phantom|f?colorbox|definecolor|mathchoice|unicode|href|style|def|newcommand)\b|`"
 )
@@ -70,7 +71,11 @@ class Markdown:
 
 
 def math_groups(markdown: str) -> int:
-    return sum(formula.count("{") for formula in re.findall(r"\$`.*?`\$|```math\n.*", markdown))
+    return sum(formula.count("{") for formula in _FORMULA.findall(markdown))
+
+
+def _math_cost(markdown: str) -> int:
+    return len(_FORMULA.findall(markdown)) + math_groups(markdown)
 
 
 def _for_github(latex: str) -> str | None:

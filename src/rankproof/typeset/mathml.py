@@ -95,6 +95,8 @@ def _token(token: Element) -> None:
     if token.tag == "mi" and (text in _CLASS or re.fullmatch("[A-Za-z]{2,}", text)):
         token.tag = "mo"
         token.attrib.pop("mathvariant", None)
+    if token.tag == "mo" and text in ("⊗", "⊕", "⊙"):
+        token.set("largeop", "false")  # Firefox takes them for their large forms
     if token.tag == "mo" and _CLASS.get(text) in ("open", "close", "bar"):
         token.attrib.setdefault("stretchy", "true" if "minsize" in token.attrib else "false")
         if token.get("stretchy") == "true":

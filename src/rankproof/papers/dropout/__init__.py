@@ -19,7 +19,7 @@ PAPER = Paper(
     caveats=[_FROM_OCR, "Of the dropout paper we had only the supplement, not the main text."],
     terms={"OCR": "optical character recognition", "SGD": "stochastic gradient descent"},
     symbols={
-        "weights": r"$W$ the layers; $W_1$ acts first, so $M = W_{k+1} \cdots W_1$",
+        "weights": r"$W$ The layer $W_1$ acts first: $M = W_{k+1} \cdots W_1$",
         "keep": r"$\theta$",
         "cov": "$C$",
         "cross_cov": "$C_{yx}$",

@@ -28,8 +28,8 @@ PAPER = Paper(
         "SGD": "stochastic gradient descent",
     },
     symbols={
-        "layers": r"$M$ the layers; $M_1$ acts first, so $M = M_N \cdots M_1$",
-        "scales": "$S$ one for each layer",
+        "layers": r"$M$ The layer $M_1$ acts first: $M = M_N \cdots M_1$",
+        "scales": "$S$",
         "gradient": r"$\nabla L$",
         "table": r"$\hat M$ the target; nan is a hidden entry",
         "target": r"$\hat M$ the target",
