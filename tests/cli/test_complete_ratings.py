@@ -74,3 +74,23 @@ def test_bad_usage_exits_with_2_and_changes_nothing(cli, options, message):
     assert code == 2
     assert message in printed
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_columns_and_separator_settle_a_refusal_and_carry_over_to_a_saved_model(cli):
+    frame = pd.read_csv("r.csv").set_axis(["guest", "dish", "marks"], axis="columns").head(90)
+    frame.insert(0, "bill", range(90))
+    frame.to_csv("odd.txt", sep="~", index=False)
+    fit = ["complete", "ratings", "odd.txt", "--save", "m", "--predict", "odd.txt", "--out", "a.csv"]
+    assert "--separator" in cli(*fit)[1]
+    assert "--columns USER,ITEM,RATING" in cli(*fit, "--separator", "~")[1]
+    code, printed = cli(*fit, "--separator", "~", "--columns", "guest, dish, marks")
+    assert (code, "; 0 fell back" in printed) == (0, True)
+    code, printed = cli("complete", "ratings", "m", *fit[-4:], "--separator", "~")
+    assert (code, "(replaced the earlier file); 0 fell back" in printed) == (0, True)
+
+
+def test_pairs_that_are_mostly_unseen_are_warned_of(cli):
+    Path("few.csv").write_text("ann,up,3\nbo,it,4\nann,it,5\n")
+    Path("swapped.csv").write_text("up,bo\nit,ann\n")
+    printed = cli("complete", "ratings", "few.csv", "--predict", "swapped.csv", "--out", "a.csv")[1]
+    assert "warning: most pairs have an unseen user or item" in printed

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -57,7 +59,7 @@ def test_warnings_name_lines_and_columns(cli, tmp_path):
     code, printed = cli("complete", "table", tmp_path / "in.csv", "--out", tmp_path / "out.csv")
     assert code == 0
     assert "nothing is seen in 'none'" in printed
-    assert "determine row 'line 3'" in printed
+    assert "2 on line 3: no number in the row" in printed
 
 
 @pytest.mark.parametrize("link", [None, "symlink_to", "hardlink_to"])
@@ -78,6 +80,10 @@ def test_the_input_is_never_overwritten(cli, small, link):
         (["--holdout", 0.01], "none to hide"),
         (["--out", "o.xlsx"], "must end in .csv"),
         (["--out", "."], "is a folder"),
+        (["--out", "in.csv/o.csv"], "takes no new file"),
+        (["--out", "o.csv", "--separator", '"'], "cannot split fields"),
+        (["--out", "o.csv", "--separator", "~"], "name it with --separator"),
+        (["--out", "o.csv", "--fill", "x"], "--fill 'x' is no column"),
         (["--out", "o.csv", "--penalty", "x"], "not one of spwnn"),
     ],
 )
@@ -86,3 +92,61 @@ def test_bad_options_exit_with_2(cli, small, monkeypatch, options, cause):
     code, printed = cli("complete", "table", small, *options)
     assert (code, cause in printed) == (2, True)
     assert list(small.parent.iterdir()) == [small]
+
+
+def test_fills_respect_their_columns_and_the_gaps_left_are_listed(cli, tmp_path):
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=60)
+    frame = pd.DataFrame(
+        {
+            "when": pd.date_range("2024-01-11 10:00", periods=60).strftime("%d %b %Y %H:%M"),
+            "customer_id": rng.permutation(60) + 1000,
+            "shipped": 20240301 + rng.integers(28, size=60),
+            "member": (size > 0).astype(int),
+            "visits": (6 + 2 * size).round(),
+            "spend": (50 + 10 * size + rng.normal(size=60)).round(2),
+        }
+    ).astype(object)
+    for column in range(6):
+        frame.iloc[column::15, column] = None
+    lines = frame.to_csv(index=False).splitlines()
+    lines[1:1], lines[30:30] = ["North,,,,,"], ["South,,,,,"]
+    (tmp_path / "in.csv").write_text("\n".join([*lines, "Source: ONS,,,,,"]))
+    code, printed = cli("complete", "table", tmp_path / "in.csv", "--out", tmp_path / "out.csv")
+    out = pd.read_csv(tmp_path / "out.csv", dtype=str)
+    assert (code, "with 12 cells filled" in printed) == (0, True)
+    assert out.isna().sum().tolist() == [4, 4 + 3, 4 + 3, 3, 3, 3]
+    assert set(out["member"].dropna()) == {"0", "1"}
+    assert out["visits"].dropna().astype(float).mod(1).eq(0).all()
+    for reason in (
+        "4 in 'when': text",
+        "4 in 'customer_id': ids",
+        "4 in 'shipped': dates",
+        "line 2, line 31",
+    ):
+        assert reason in printed
+
+
+def test_the_held_out_error_is_not_passed_off_for_a_missing_half(cli, tmp_path, noisy):
+    frame = noisy[0].sort_values("c0", ignore_index=True)
+    frame.loc[:299, "c0"] = None
+    frame.to_csv(tmp_path / "in.csv", index=False)
+    printed = cli("complete", "table", tmp_path / "in.csv", "--out", tmp_path / "out.csv")[1]
+    assert "warning: The held-out error is no guide to column 'c0'" in printed
+
+
+def test_replacing_a_file_is_said(cli, small):
+    said = ["replaced" in cli("complete", "table", small, "--out", small.with_name("o.csv"))[1] for _ in "12"]
+    assert said == [False, True]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdout")
+def test_standard_output_carries_the_table_alone(small):
+    command = [sys.executable, "-m", "rankproof", "complete", "table", small, "--out", "/dev/stdout"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == TEXT.format(4, 4)
+
+
+def test_running_out_of_memory_is_an_error_and_no_traceback(cli, small, monkeypatch):
+    monkeypatch.setattr("rankproof.io.tables.files.read_table", lambda *_: np.empty(2**55))
+    code, printed = cli("complete", "table", small, "--holdout", 0.1)
+    assert (code, "the memory ran out" in printed) == (2, True)

@@ -7,18 +7,20 @@ from sklearn.base import clone
 
 from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.biases import fit_biases
+from rankproof.numerics.completion.tables._fills import like_columns
 from rankproof.numerics.completion.tables.imputer import LowRankImputer
 from rankproof.numerics.completion.tables.rows import column_moments
 from rankproof.numerics.spwnn.pacing import Array
 
 
 def holdout_errors(
-    imputer: LowRankImputer, table: Array, share: float, seed: int
+    imputer: LowRankImputer, table: Array, share: float, seed: int, *, like_column: bool = False
 ) -> tuple[int, dict[str, tuple[float, float]]]:
     """Hide a share of the seen entries. Returns their count, and each method's RMSE on them.
 
     The RMSE comes twice: in the table's units, and in standard deviations of each entry's column. The biases
-    are an offset for each row and each column, fitted to the standardized table.
+    are an offset for each row and each column, fitted to the standardized table. With `like_column`, the
+    imputer's fills are scored in the form that the command writes: whole numbers stay whole.
     """
     rng, seen = np.random.default_rng(seed), ~np.isnan(table)
     spare = seen.copy()
@@ -42,7 +44,7 @@ def holdout_errors(
         warnings.simplefilter("ignore", UserWarning)  # they would speak of gaps that the user's table lacks
         filled = clone(imputer).fit_transform(training)
     guesses = {
-        "low rank": filled[held],
+        "low rank": (like_columns(filled, training) if like_column else filled)[held],
         "column means": mean[held[1]],
         "row and column biases": mean[held[1]] + unit[held[1]] * biases.predict(*held),
     }

@@ -14,6 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from rankproof.numerics.completion.tables._fills import find_doubts
 from rankproof.numerics.completion.tables.exact import fit_exact
 from rankproof.numerics.completion.tables.input import Labels, check_size, with_numeric_columns
 from rankproof.numerics.completion.tables.noisy import fit_noisy
@@ -28,7 +29,7 @@ _NO_BETTER = 0.98  # a held-out error this near that of column means
 
 
 class UndeterminedWarning(UserWarning):
-    """The seen entries are too few to determine some of the filled ones."""
+    """The seen entries are too few, or too unlike the missing ones, to determine some of the fills."""
 
 
 class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -96,7 +97,15 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Any, y: Any = None) -> Array:
         """Learn from a table and return it filled."""
-        return self._fill(self._fit(X))
+        table = self._fit(X)
+        filled = self._fill(table)
+        if not self.exact_:
+            core = np.ix_(~np.isnan(table).all(axis=1), self._columns)
+            doubts = find_doubts(table[core], filled[core], self._model.column_errors, self.holdout_error_)
+            for reason, columns in doubts.items():
+                where = Labels(X).name("column", self._columns[columns])
+                _doubt(f"The held-out error is no guide to {where}: {reason}")
+        return filled
 
     def transform(self, X: Any) -> Array:
         """Fill each row from its own seen entries and the fitted model."""

@@ -19,6 +19,7 @@ _TRIAL_CELLS = 500_000
 _HELD_OUT = 5_000  # folds of a tenth are added until this many entries are held out, or all are
 _TOLERANCE = 2e-2  # of a step, as a share of the held-out error
 _RANK_SLACK = 1.01
+_LEAST_PER_COLUMN = 15
 
 
 def fit_noisy(
@@ -48,7 +49,7 @@ def fit_noisy(
     steps, converged = fit.settle(chosen.tolerance, max_steps, lambda: progress("fitting all entries"))
     penalty = fit.row_penalty()
     penalty = replace(penalty, centre=mean + unit * penalty.centre, unit=unit * penalty.unit)
-    return Model((penalty,), rank, chosen.error, steps, converged)
+    return Model((penalty,), rank, chosen.error, steps, converged, chosen.column_errors)
 
 
 @dataclass(frozen=True)
@@ -71,9 +72,21 @@ class _Trial:
         return cls(fits, held, table.flat[np.concatenate(held)])
 
     @property
-    def error(self) -> float:
+    def misses(self) -> Array:
         guesses = [fit.filled.flat[places] for fit, places in zip(self.fits, self.held, strict=True)]
-        return rmse(np.concatenate(guesses), self.truth)
+        return np.concatenate(guesses) - self.truth
+
+    @property
+    def error(self) -> float:
+        return rmse(self.misses)
+
+    @property
+    def column_errors(self) -> Array:
+        width = self.fits[0].filled.shape[1]
+        columns = np.concatenate(self.held) % width
+        counts = np.bincount(columns, minlength=width)
+        squares = np.bincount(columns, self.misses**2, width)
+        return np.sqrt(squares / np.where(counts >= _LEAST_PER_COLUMN, counts, np.nan))
 
     @property
     def tolerance(self) -> float:

@@ -67,6 +67,7 @@ class Model:
     Attributes:
         penalties: Applied in turn, so the first settles what the last leaves free.
         error: The RMSE on held-out entries, in standard deviations of their columns.
+        column_errors: The same for each column of a noisy table, or NaN if it has few held-out entries.
     """
 
     penalties: tuple[RowPenalty, ...]
@@ -74,6 +75,7 @@ class Model:
     error: float
     steps: int
     converged: bool
+    column_errors: Array | None = None
 
     def estimate(self, table: Array) -> Array:
         """The table with an estimate for each NaN."""

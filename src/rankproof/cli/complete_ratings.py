@@ -1,5 +1,6 @@
 """``rankproof complete ratings``: fit a file of ratings, or load a saved model, and predict."""
 
+import csv
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,7 +9,16 @@ import typer
 from rankproof.errors import InputError
 
 from .common import stdout
-from .completing import refuse_overwrite, showing_progress
+from .completing import (
+    _Decimal,
+    _reading_option,
+    _replaced,
+    _Separator,
+    _speaking_aside,
+    _warn,
+    refuse_overwrite,
+    showing_progress,
+)
 
 if TYPE_CHECKING:
     from rankproof.io.ratings.files import PairFile, RatingFile
@@ -27,6 +37,11 @@ def ratings(
     save: Annotated[Path | None, typer.Option(metavar="MODEL", help="Save the fitted model.")] = None,
     max_rank: Annotated[int, typer.Option(min=1, max=256, help="A cap on the rank.")] = 32,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seeds the splits and the fit.")] = 0,
+    columns: Annotated[
+        str | None, _reading_option("The columns to read, by name or by number from 1.", "USER,ITEM,RATING")
+    ] = None,
+    separator: _Separator = None,
+    decimal: _Decimal = None,
 ) -> None:
     """Predict ratings. The settings are chosen on a validation part of the file."""
     _check_options(file, predict, out, holdout, save)
@@ -37,23 +52,30 @@ def ratings(
     saved = is_model(file)
     if saved and (holdout or save or not predict):
         raise InputError(f"{file} is a saved model: give it --predict and --out, and no --holdout or --save")
-    if saved:
-        model, data = load_model(file), None
-        names = tuple(getattr(model, "feature_names_in_", ()))
-        stdout.print(f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items")
-    else:
-        model, data = RatingCompleter(max_rank=max_rank, random_state=seed), _read_ratings(file)
-        names = data.names
-    asked = _read_pairs(predict, names) if predict else None  # before the fit: a fault then costs no time
-    if data and holdout:
-        _test(model, data, holdout, seed)
-    if data and (predict or save or not holdout):
-        _fit(model, data, "Fitted all")
-    if save:
-        save_model(model, save)
-        stdout.print(f"Saved the model to {save}")
-    if asked and out:
-        _predict(model, asked, out)
+    chosen = [name.strip() for name in next(csv.reader([columns or ""]), [])]
+    with _speaking_aside(out, save):
+        if saved:
+            model, data = load_model(file), None
+            names = tuple(getattr(model, "feature_names_in_", ()))
+            stdout.print(
+                f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items"
+            )
+        else:
+            model = RatingCompleter(max_rank=max_rank, random_state=seed)
+            data = _read_ratings(file, separator, chosen, decimal)
+            names = data.names
+        # Before the fit: a fault then costs no time.
+        asked = _read_pairs(predict, names, separator, chosen[:2], insist=saved) if predict else None
+        if data and holdout:
+            _test(model, data, holdout, seed)
+        if data and (predict or save or not holdout):
+            _fit(model, data, "Fitted all")
+        if save:
+            replaced = _replaced(save)
+            save_model(model, save)
+            stdout.print(f"Saved the model to {save}{replaced}")
+        if asked and out:
+            _predict(model, asked, out)
 
 
 def _check_options(
@@ -73,31 +95,47 @@ def _check_options(
             raise InputError(f"{path} is not a file")
     for path in filter(None, (out, save)):
         refuse_overwrite(path, *inputs)
-        path.parent.mkdir(parents=True, exist_ok=True)  # fails now, rather than after the fit
 
 
-def _read_ratings(path: Path) -> "RatingFile":
+def _read_ratings(path: Path, separator: str | None, columns: list[str], decimal: str | None) -> "RatingFile":
     """Say what was read, and keep each pair's last rating, so that no split puts a pair on both sides."""
     from rankproof.io.ratings.files import read_ratings
     from rankproof.numerics.completion.ratings.data import keep_last
 
     with showing_progress() as show:
         show("reading ratings")
-        data = read_ratings(path, progress=lambda share: show(f"reading ratings, {share:.0%}"))
+        data = read_ratings(
+            path,
+            progress=lambda share: show(f"reading ratings, {share:.0%}"),
+            separator=separator,
+            columns=columns,
+            decimal=decimal,
+        )
     rows = keep_last(data.users, data.items)
     stdout.print(data.description)
     stdout.print(
         f"{data.shape[0]:,} users, {data.shape[1]:,} items, ratings from {data.values.min():g} to "
         f"{data.values.max():g}; repeated pairs: {len(data.values) - len(rows):,} (the last rating counts)"
     )
+    if 2 * len(rows) < len(data.values):
+        _warn("most rows repeat a pair. If these are the wrong columns, name the right ones with --columns")
     return data.take(rows)
 
 
-def _read_pairs(path: Path, names: tuple[str, ...]) -> "PairFile":
+def _read_pairs(
+    path: Path, names: tuple[str, ...], separator: str | None, columns: list[str], *, insist: bool
+) -> "PairFile":
     from rankproof.io.ratings.files import read_pairs
 
     with showing_progress() as show:
-        asked = read_pairs(path, names=names, progress=lambda share: show(f"reading pairs, {share:.0%}"))
+        asked = read_pairs(
+            path,
+            names=names,
+            progress=lambda share: show(f"reading pairs, {share:.0%}"),
+            separator=separator,
+            columns=columns,
+            insist=insist,
+        )
     stdout.print(asked.description)
     return asked
 
@@ -149,8 +187,11 @@ def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int)
 def _predict(model: "RatingCompleter", asked: "PairFile", out: Path) -> None:
     from rankproof.io.ratings.files import write_predictions
 
+    replaced = _replaced(out)
     write_predictions(out, asked, model.predict(asked.pairs))
-    stdout.print(f"Wrote {len(asked.users):,} predictions to {out}; {_fallbacks(model, asked)}")
+    stdout.print(f"Wrote {len(asked.users):,} predictions to {out}{replaced}; {_fallbacks(model, asked)}")
+    if 2 * model.count_fallbacks(asked.pairs) > len(asked.users):
+        _warn("most pairs have an unseen user or item. Check that both files' columns were read rightly")
 
 
 def _fallbacks(model: "RatingCompleter", asked: "PairFile") -> str:

@@ -1,5 +1,6 @@
 """`rankproof complete table`: the user's own file, with its gaps filled."""
 
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -7,17 +8,26 @@ import typer
 
 from rankproof.errors import InputError
 
-from .common import stderr, stdout
-from .completing import refuse_overwrite, showing_progress
+from .common import stdout
+from .completing import (
+    _Decimal,
+    _reading_option,
+    _replaced,
+    _Separator,
+    _speaking_aside,
+    _warn,
+    refuse_overwrite,
+    showing_progress,
+)
 
 if TYPE_CHECKING:
     from rankproof.io.tables.files import Table
 
-_READING = "Reading the file"
+_FEW_SEEN = 30
 
 
-def _option(text: str, metavar: str, panel: str | None = None) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel=panel)
+def _option(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar)
 
 
 def table(
@@ -31,16 +41,18 @@ def table(
     penalty: Annotated[str, _option("spwnn, nuclear, schatten, weighted or ratio.", "NAME")] = "spwnn",
     seed: Annotated[int, typer.Option(help="Chooses the held-out cells.", min=0, metavar="N")] = 0,
     max_iter: Annotated[int, typer.Option(help="The most steps of a fit.", min=1, metavar="N")] = 300,
-    sheet: Annotated[
-        str | None, _option("The sheet to fill, if not the first with gaps.", "NAME", _READING)
-    ] = None,
-    header: Annotated[int | None, _option("The row of column names, or 0 for none.", "ROW", _READING)] = None,
-    decimal: Annotated[str | None, _option("The decimal mark, . or ,", "MARK", _READING)] = None,
+    sheet: Annotated[str | None, _reading_option("The sheet, if not the first with gaps.", "NAME")] = None,
+    header: Annotated[int | None, _reading_option("The row of column names, or 0 for none.", "ROW")] = None,
+    decimal: _Decimal = None,
     missing: Annotated[
-        list[str] | None, _option("A further mark of a gap, like -999.", "MARK", _READING)
+        list[str] | None, _reading_option("A further mark of a gap, like -999.", "MARK")
     ] = None,
     keep: Annotated[
-        list[str] | None, _option("A column to leave out, by name or number.", "COLUMN", _READING)
+        list[str] | None, _reading_option("A column to leave out, by name or number.", "COLUMN")
+    ] = None,
+    separator: _Separator = None,
+    fill: Annotated[
+        list[str] | None, _reading_option("A column to fill, though it looks like ids or dates.", "COLUMN")
     ] = None,
 ) -> None:
     """Fill the gaps of a table of numbers. Everything else in the file comes back as it was."""
@@ -62,19 +74,20 @@ def table(
             f"--out {out} must end in {file.suffix or '.csv'}: the file comes back in its own format"
         )
 
-    with showing_progress() as show:
-        show("reading")
-        read = read_table(file, Options(sheet, header, decimal, missing or (), keep or ()))
-    stdout.print(f"Read {read.description}")
-    if read.empty:
-        stderr.print(
-            f"warning: nothing is seen in {', '.join(map(repr, read.empty))}: left empty", style="yellow"
-        )
-    imputer = LowRankImputer(penalty, max_iter=max_iter, random_state=seed % 2**32)
-    if holdout is not None:
-        _score(read, imputer, holdout, seed)
-    if out is not None:
-        _fill(read, imputer, out)
+    with _speaking_aside(out):
+        with showing_progress() as show:
+            show("reading")
+            read = read_table(
+                file, Options(sheet, header, decimal, missing or (), keep or (), separator, fill or ())
+            )
+        stdout.print(f"Read {read.description}")
+        if read.empty:
+            _warn(f"nothing is seen in {', '.join(map(repr, read.empty))}: left empty")
+        imputer = LowRankImputer(penalty, max_iter=max_iter, random_state=seed % 2**32)
+        if holdout is not None:
+            _score(read, imputer, holdout, seed)
+        if out is not None:
+            _fill(read, imputer, out)
 
 
 def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
@@ -83,7 +96,7 @@ def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
     with showing_progress() as show:
         imputer.set_params(progress=lambda message: show(f"holdout: {message}"))
         try:
-            count, errors = holdout_errors(imputer, read.values, share, seed)
+            count, errors = holdout_errors(imputer, read.values, share, seed, like_column=True)
         except ValueError as error:
             raise InputError(f"--holdout: {error}") from error
     stdout.print(f"RMSE on {count:,} hidden cells, in the table's units and in column standard deviations:")
@@ -95,28 +108,45 @@ def _fill(read: "Table", imputer: Any, out: Path) -> None:
     import numpy as np
     import pandas as pd
 
-    filled, gaps = read.values, int(np.isnan(read.values).sum())
+    from rankproof.io.tables.files import _listed
+    from rankproof.numerics.completion.tables._fills import like_columns
+
+    bare, places, replaced = np.isnan(read.values).all(axis=1), np.array(read.places()), _replaced(out)
+    values = read.values[~bare] if bare.any() else read.values
+    filled, gaps = read.values.copy(), int(np.isnan(values).sum())
     with showing_progress() as show:
         if gaps:
-            frame = pd.DataFrame(read.values, read.places(), _distinct(read.columns), copy=False)
-            filled = imputer.set_params(progress=show).fit_transform(frame)
-            filled = _rounded(filled, 0.0 if imputer.exact_ else imputer.holdout_error_)
+            frame = pd.DataFrame(values, places[~bare], _distinct(read.columns), copy=False)
+            fills = imputer.set_params(progress=show).fit_transform(frame)
+            filled[~bare] = like_columns(
+                _rounded(fills, 0.0 if imputer.exact_ else imputer.holdout_error_), values
+            )
         show("writing")
         withheld = read.write_filled(out, filled)
     if gaps:
-        found = f"Exact rank {imputer.rank_}" if imputer.exact_ else f"Noisy, of rank about {imputer.rank_}"
-        error = f"; held-out error {imputer.holdout_error_:.2g} column standard deviations"
-        stdout.print(found if np.isnan(imputer.holdout_error_) else found + error)
-    if withheld:
-        stderr.print(
-            f"warning: gaps left because they are formulas or merged cells: {withheld:,}", style="yellow"
-        )
+        _say_fit(imputer, values.size - gaps)
+    left = [
+        *read.left,
+        (read.values[bare].size, f"on {_listed(places[bare].tolist(), quote=False)}: no number in the row"),
+        (withheld, "in formulas or merged cells"),
+    ]
+    if lines := [f"  {count:,} {why}" for count, why in left if count]:
+        stdout.print("\n".join(["Gaps left:", *lines]))
     if read.formulas:
         count = sum(map(len, read.formulas.values()))
         stdout.print(
             f"Text cells given an apostrophe, so that no spreadsheet runs them as formulas: {count:,}"
         )
-    stdout.print(f"Wrote {out} with {gaps - withheld:,} {'cell' if gaps - withheld == 1 else 'cells'} filled")
+    count = gaps - withheld
+    stdout.print(f"Wrote {out} with {count:,} {'cell' if count == 1 else 'cells'} filled{replaced}")
+
+
+def _say_fit(imputer: Any, seen: int) -> None:
+    found = f"Exact rank {imputer.rank_}" if imputer.exact_ else f"Noisy, of rank about {imputer.rank_}"
+    error = f"; held-out error {imputer.holdout_error_:.2g} column standard deviations"
+    stdout.print(found if math.isnan(imputer.holdout_error_) else found + error)
+    if not imputer.exact_ and seen < _FEW_SEEN:
+        _warn(f"The held-out error is no guide with only {seen} seen numbers")
 
 
 def _distinct(names: list[str]) -> list[str]:

@@ -1,22 +1,52 @@
 """What the two `complete` commands share."""
 
+import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from pathlib import Path
+from typing import Annotated, Any
+
+import typer
 
 from rankproof.errors import InputError
+from rankproof.io.atomic import _is_stdout, _is_stream, _require_room
 
 from .common import stderr
 
+_READING = "Reading the file"
+
+
+def _reading_option(text: str, metavar: str) -> Any:
+    return typer.Option(help=text, metavar=metavar, rich_help_panel=_READING)
+
+
+_Separator = Annotated[str | None, _reading_option("What splits the fields, such as ';' or tab.", "S")]
+_Decimal = Annotated[str | None, _reading_option("The decimal mark, . or ,", "MARK")]
+
 
 def refuse_overwrite(out: Path, *inputs: Path) -> None:
-    """Refuse, before any work, an output that is a folder or, under any name, one of the inputs."""
+    """Refuse, before any work, an output that cannot be written or is, under any name, an input."""
     if out.is_dir():
         raise InputError(f"{out} is a folder: name a file to write")
     for path in inputs:
-        if out.resolve() == path.resolve() or (out.exists() and path.exists() and out.samefile(path)):
+        if out.exists() and path.exists() and out.samefile(path):
             raise InputError(f"writing {out} would overwrite the input {path}: choose another name")
+    _require_room(out)
+
+
+def _speaking_aside(*outs: Path | None) -> AbstractContextManager[Any]:
+    """Send all messages to standard error, if standard output is to carry a file."""
+    return redirect_stdout(sys.stderr) if any(out and _is_stdout(out) for out in outs) else nullcontext()
+
+
+def _replaced(out: Path) -> str:
+    """What to add to the news that `out` was written. Ask before writing."""
+    return " (replaced the earlier file)" if out.exists() and not _is_stream(out) else ""
+
+
+def _warn(message: object) -> None:
+    stderr.print(f"warning: {message}", style="yellow")
 
 
 @contextmanager
@@ -39,6 +69,9 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
 
     with bar, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
-        yield show
+        try:
+            yield show
+        except MemoryError:
+            raise InputError("the memory ran out. Free some, or use a sample of the rows") from None
     for warning in caught:
-        stderr.print(f"warning: {warning.message}", style="yellow")
+        _warn(warning.message)

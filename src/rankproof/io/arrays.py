@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from tokenize import TokenError
 
 import numpy as np
 
@@ -29,7 +30,7 @@ def read_array(path: Path, *, rows: int | None = None) -> tuple[np.ndarray, str]
 def _read_npy(path: Path) -> tuple[np.ndarray, str]:
     try:
         stored = np.load(path, allow_pickle=False)
-    except (ValueError, EOFError) as error:
+    except (ValueError, EOFError, SyntaxError, TokenError) as error:
         raise InputError(f"{path} is not a complete .npy file of numbers: {error}") from error
     if stored.dtype.kind not in "biuf" or stored.ndim == 0 or stored.size == 0:
         raise InputError(

@@ -5,13 +5,14 @@ A manifest in the folder lists the digests of what was written. A file is ours w
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._formats import Format
 from ..errors import InputError
-from .atomic import replacing, write_text
+from .atomic import _require_room, replacing, write_text
 
 MANIFEST = ".rankproof-files.json"
 FORMAT = 1
@@ -26,12 +27,13 @@ _MANIFEST = Format("a list of the files that rankproof wrote", FORMAT, _Manifest
 
 
 def require_writable(folder: Path, names: Iterable[str]) -> None:
-    """Raise `InputError` if writing these names would overwrite a file of someone else's."""
+    """Raise `InputError` if writing these names would fail, or overwrite a file of someone else's."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out needs a folder")
+    _require_room(folder / MANIFEST)
     known = _read_manifest(folder)
     for name in names:
-        if (folder / name).exists() and not _is_ours(folder, name, known):
+        if os.path.lexists(folder / name) and not _is_ours(folder, name, known):
             raise InputError(
                 f"{folder / name} was not written by rankproof, or was edited since. "
                 "Move it away or choose another folder with --out"

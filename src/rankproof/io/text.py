@@ -4,7 +4,10 @@ import gzip
 import math
 import re
 import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -14,6 +17,7 @@ from rankproof.errors import InputError
 MAX_BYTES = 1_000_000_000
 # In order of preference: a file of numbers has too few letters for its language to decide.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_CHUNK = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _SIGNED_NUMBER = re.compile(r"[+-]?(?:\d[\d.,' \u00a0\u202f]*|[.,]\d+)?(?:(?<=\d)[eE][+-]?\d+)?%?")
@@ -29,18 +33,35 @@ class TextFile:
     gzipped: bool
 
 
-def read_text(path: Path, *, max_bytes: int = MAX_BYTES) -> TextFile:
-    """Read a text file, gzipped or not. One that holds more than `max_bytes` once unpacked is refused."""
+def read_text(
+    path: Path, *, max_bytes: int = MAX_BYTES, screen: Callable[[Iterator[bytes]], object] | None = None
+) -> TextFile:
+    """Read a text file, gzipped or not. One that holds more than `max_bytes` once unpacked is refused.
+
+    `screen` may refuse it too: it sees the bytes go by in chunks, before they are loaded.
+    """
     with path.open("rb") as file:
         gzipped = file.peek(2).startswith(_GZIP_MAGIC)
         if not gzipped and (size := path.stat().st_size) > max_bytes:
             raise InputError(f"{path} holds {size / 1e6:,.0f} MB; the limit is {max_bytes / 1e6:,.0f} MB")
-        try:
-            content = (gzip.GzipFile(fileobj=file) if gzipped else file).read(max_bytes + 1)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(f"{path} is a damaged gzip file: {error}") from error
-    if len(content) > max_bytes:
-        raise InputError(f"{path} unpacks to more than the limit of {max_bytes / 1e6:,.0f} MB")
+
+        def chunks() -> Iterator[bytes]:
+            stream, size = gzip.GzipFile(fileobj=file) if gzipped else file, 0
+            try:
+                while chunk := stream.read(_CHUNK):
+                    if (size := size + len(chunk)) > max_bytes:
+                        raise InputError(
+                            f"{path} unpacks to more than the limit of {max_bytes / 1e6:,.0f} MB"
+                        )
+                    yield chunk
+            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                raise InputError(f"{path} is a damaged gzip file: {error}") from error
+
+        held = [] if file.seekable() else list(chunks())  # a pipe can be read only once
+        (screen or partial(deque, maxlen=0))(iter(held) if held else chunks())
+        if file.seekable():
+            file.seek(0)
+        content = b"".join(held or chunks())
     matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
     match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if match is None:

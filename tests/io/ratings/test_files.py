@@ -101,7 +101,7 @@ def test_text_ids(saved, text, pairs):
     [
         ("userId,movieId,rating\r\n1,2,3\r\n1,3,x\r\n", "line 3: the rating 'x'"),
         ("user,item,rating\n1,3,x\n1,2,3\n", "line 2: the rating 'x'"),
-        ("marks,dish,guest\n3,soup,ann\n", "the rating 'guest'.*rating = column 3"),
+        ("marks,dish,guest\n3,soup,ann\n", "no column looks like ratings.*--columns"),
         ("1,3,x\n" + CLEAN, "line 1: the rating 'x'"),
         ("ann,up,x\nann,it,3\nbo,it,3\n", "line 1: the rating 'x'"),
         ("1,3\n" + CLEAN, "line 1: expected 3 fields and found 2"),

@@ -1,11 +1,13 @@
 """Read files of ratings and of pairs, in file order, and write predictions."""
 
 import csv
+import math
 import re
 from array import array
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -15,9 +17,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rankproof.errors import InputError
+from rankproof.io._delimited import Row, Rows, choose_separator, first_rows, load
+from rankproof.io._numbers import check_decimal, decimal_evidence, decimal_mark, read_cell
 from rankproof.io.atomic import replacing
-from rankproof.io.ratings.layout import Layout, Row, Rows, find_layout, is_blank, is_number
-from rankproof.io.text import as_spreadsheet_text, read_text
+from rankproof.io.ratings.layout import Layout, find_layout, is_blank
+from rankproof.io.text import as_spreadsheet_text
 from rankproof.numerics.completion.ratings.data import Codes, encode_ids, require_within_limits
 
 Progress = Callable[[float], None]
@@ -25,7 +29,7 @@ Progress = Callable[[float], None]
 _PAIR = ("user", "item")
 _RATING = ("user", "item", "rating")
 _ROWS_PER_REPORT = 200_000
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
+_ROWS_FOR_MARK = 20_000
 _TOTAL = re.compile(r"(grand )?totals?:?|sum:?|average:?", re.IGNORECASE)
 
 
@@ -66,18 +70,40 @@ class RatingFile(PairFile):
         return replace(self, users=self.users[rows], items=self.items[rows], values=self.values[rows])
 
 
-def read_ratings(path: Path, *, progress: Progress | None = None) -> RatingFile:
-    """Read rows of user, item and rating. Spellings of one id, such as 196 and 196.0, share a code."""
-    typed, values = _read(path, _RATING, (), progress)
+def read_ratings(
+    path: Path,
+    *,
+    progress: Progress | None = None,
+    separator: str | None = None,
+    columns: Sequence[str] = (),
+    decimal: str | None = None,
+) -> RatingFile:
+    """Read rows of user, item and rating. Spellings of one id, such as 196 and 196.0, share a code.
+
+    `separator`, `decimal` and `columns`, each a name or a number from 1, take the place of guesses.
+    """
+    check_decimal(decimal)
+    typed, values = _read(path, _RATING, (), progress, separator, columns, decimal)
     user_codes, user_ids = encode_ids(typed.user_ids, "user")
     item_codes, item_ids = encode_ids(typed.item_ids, "item")
     users, items = user_codes[typed.users], item_codes[typed.items]
     return RatingFile(users, items, user_ids, item_ids, typed.names, typed.description, values)
 
 
-def read_pairs(path: Path, *, names: Sequence[str] = (), progress: Progress | None = None) -> PairFile:
-    """Read rows of user and item. The ids stay as they were typed. A header may use the columns' `names`."""
-    return _read(path, _PAIR, names, progress)[0]
+def read_pairs(
+    path: Path,
+    *,
+    names: Sequence[str] = (),
+    progress: Progress | None = None,
+    separator: str | None = None,
+    columns: Sequence[str] = (),
+    insist: bool = True,
+) -> PairFile:
+    """Read rows of user and item. The ids stay as they were typed. A header may use the columns' `names`.
+
+    Without `insist`, `separator` and `columns` are those of a related file, and apply only where they fit.
+    """
+    return _read(path, _PAIR, names, progress, separator, columns, None, insist)[0]
 
 
 def write_predictions(path: Path, asked: PairFile, predictions: NDArray[np.floating]) -> None:
@@ -91,20 +117,43 @@ def write_predictions(path: Path, asked: PairFile, predictions: NDArray[np.float
 
 
 def _read(
-    path: Path, roles: Sequence[str], names: Sequence[str], progress: Progress | None
+    path: Path,
+    roles: Sequence[str],
+    names: Sequence[str],
+    progress: Progress | None,
+    separator: str | None,
+    columns: Sequence[str],
+    decimal: str | None,
+    insist: bool = True,
 ) -> tuple[PairFile, NDArray[np.float64]]:
-    content, storage, n_lines = _load(path)
-    layout = find_layout(content, roles, names)
+    if columns and len(columns) != len(roles):
+        raise InputError(
+            f"--columns {','.join(columns)} must name different columns, as {','.join(roles).upper()}"
+        )
+    # One of the lines may be the header.
+    file, separator = load(path, separator, lambda shape: require_within_limits(shape[0] - 1), len(roles))
+    content, storage = file.text.encode(), "gzipped " * file.gzipped + file.encoding.replace("_", "-")
+    del file
+    try:
+        if not insist and separator.encode() not in content[:100_000]:
+            separator = choose_separator(content)
+        layout = find_layout(content, roles, names, separator=separator, columns=columns if insist else ())
+        if layout and columns and not insist and not layout.header and layout.widths[0] > 2:
+            with suppress(InputError):
+                layout = find_layout(content, roles, separator=separator, columns=columns)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
     if layout is None:
         raise InputError(
             f"{path} has no rows that read as {', '.join(roles)}. "
-            "Separate them by tabs, '::', semicolons, commas or spaces"
+            "Separate them by tabs, '::', semicolons, commas or spaces, or name another mark with --separator"
         )
-    rows = Rows(content, layout.separator)
+    rows, n_lines = Rows(content, separator), max(content.count(b"\n"), content.count(b"\r"), 1)
     user_codes: dict[str, int] = {}
     item_codes: dict[str, int] = {}
     users, items, values = array("i"), array("i"), array("d")
     user_column, item_column, *rating_column = layout.columns
+    rating = lru_cache(1024)(partial(_rating, separator, decimal or _proven_mark(content, layout)))
     user = ""
     try:
         for row in _data_rows(rows, layout):
@@ -114,14 +163,16 @@ def _read(
             users.append(user_codes.setdefault(user, len(user_codes)))
             items.append(item_codes.setdefault(item, len(item_codes)))
             if rating_column:
-                values.append(_rating(row[rating_column[0]], layout.separator))
-            if progress and len(users) % _ROWS_PER_REPORT == 1:
-                progress(rows.line / n_lines)
+                values.append(rating(row[rating_column[0]]))
+            if len(users) % _ROWS_PER_REPORT == 1:
+                require_within_limits(len(values), len(user_codes) + len(item_codes) if values else 0)
+                if progress:
+                    progress(rows.line / n_lines)
     except csv.Error as error:
-        raise InputError(f"{path}, line {rows.line} or above: a quote is out of place ({error})") from error
+        raise InputError(f"{path}, {error}") from error
     except ValueError as error:
-        hint = "" if values or not rating_column else f". Read as: {layout.describe(roles)}"
-        raise InputError(f"{path}, line {rows.line}: {error}{hint}") from error
+        hint = f". Read as: {layout.describe(roles)} (--separator and --columns change that)"
+        raise InputError(f"{path}, line {rows.line}: {error}{hint * (len(users) < 10)}") from error
     if not users:
         raise InputError(f"{path} has a header and no rows")
     if values and _TOTAL.fullmatch(user) and users.count(users[-1]) == 1:
@@ -135,16 +186,11 @@ def _read(
     return pairs, np.asarray(values)
 
 
-def _load(path: Path) -> tuple[bytes, str, int]:
-    """The file as UTF-8, how it was stored, and its number of lines, which must be within the limit."""
-    file = read_text(path)
-    n_lines = max(file.text.count("\n"), file.text.count("\r"), 1)
-    try:
-        require_within_limits(n_lines - 1)  # one line may be the header
-    except ValueError as error:
-        raise InputError(f"{path}: {error}") from error
-    storage = ("gzipped " if file.gzipped else "") + file.encoding.replace("_", "-")
-    return file.text.replace("\0", "").encode(), storage, n_lines
+def _proven_mark(content: bytes, layout: Layout) -> str | None:
+    """The decimal mark, if the first ratings prove one."""
+    rows, column = first_rows(content, layout.separator, _ROWS_FOR_MARK)[layout.start :], layout.columns[-1]
+    proven, _ = decimal_evidence({row[column] for row in rows if len(row) > column})
+    return proven.pop() if len(proven) == 1 else None
 
 
 def _data_rows(rows: Rows, layout: Layout) -> Iterator[Row]:
@@ -159,17 +205,14 @@ def _data_rows(rows: Rows, layout: Layout) -> Iterator[Row]:
             yield row
 
 
-@lru_cache(maxsize=1024)
-def _rating(field: str, separator: str) -> float:
+def _rating(separator: str, decimal: str | None, field: str) -> float:
     text = field.strip()
     if not text:
         raise ValueError("the rating is empty. Delete the line, or ask for this pair with --predict")
-    if not is_number(text):
+    number = read_cell(text, decimal or decimal_mark([text], separator))
+    if number is None or not math.isfinite(number):
         raise ValueError(f"the rating {_shorten(text)} is not a finite number")
-    if separator != ";" and _THOUSANDS.fullmatch(text):
-        readings = f"{text.replace(',', '.')} or {text.replace(',', '')}"
-        raise ValueError(f"the rating {text!r} is ambiguous: write {readings}")
-    return float(text.replace(",", "."))
+    return number
 
 
 def _shorten(value: object) -> str:

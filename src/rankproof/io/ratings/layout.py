@@ -1,26 +1,26 @@
-"""Work out how a file of ratings or of pairs is laid out: its separator, its header and its columns."""
+"""Find the header of a file of ratings or of pairs, and the columns that hold the user, item and rating."""
 
-import csv
-import io
-import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import takewhile
+from typing import NoReturn
 
-# In order of precedence: `30;97;1,5` also splits at its comma, and `30, 97, 1.5` at its spaces.
-SEPARATORS = {"\t": "tabs", "::": "'::'", ";": "semicolons", "|": "'|'", ",": "commas", " ": "spaces"}
-_SAMPLE_ROWS = 200
+import numpy as np
+
+from rankproof.errors import InputError
+from rankproof.io._columns import INDEX, are_epochs, are_years, meaning, words
+from rankproof.io._delimited import SEPARATORS, Row, choose_separator, first_rows
+from rankproof.io._numbers import is_number, read_row
+
 _ID = "(id|ids|idx|index|name|no|number|key|code)?"
 _COLUMN_NAMES = {
     "user": re.compile(f"(user|customer|member|reviewer|reader|viewer|rater){_ID}|uid"),
     "item": re.compile(f"(item|movie|film|product|book|song|track|article|game){_ID}|iid|isbn|asin"),
-    "rating": re.compile("(user|item|movie|book|star|review)?(ratings?|score)|stars|overall"),
+    "rating": re.compile("(user|item|movie|book|star|review)?(ratings?|score)|stars|overall|value"),
 }
-
-Row = list[str]
+_WRITTEN_DATE = re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\d\d?:\d\d|\d\d?[ -][A-Z][a-z]{2,8}[ -]\d\d")
 
 
 @dataclass(frozen=True)
@@ -37,146 +37,134 @@ class Layout:
     def describe(self, roles: Sequence[str]) -> str:
         """The layout in words."""
         names = [repr(self.header[c].strip()) if self.header else f"column {c + 1}" for c in self.columns]
-        parts = [f"split by {SEPARATORS[self.separator]}"]
+        parts = [f"split by {SEPARATORS.get(self.separator, repr(self.separator))}"]
         if self.titles:
             parts.append(f"{self.titles} title {'line' if self.titles == 1 else 'lines'} skipped")
-        parts += [f"{role} = {name}" for role, name in zip(roles, names, strict=True)]
-        return ", ".join(parts)
-
-
-class Rows:
-    """The rows of UTF-8 text under one separator, and the line on which the latest one ended.
-
-    `strict` refuses a stray quote, which would otherwise swallow the lines up to the next one.
-    """
-
-    def __init__(self, content: bytes, separator: str, *, strict: bool = True) -> None:
-        lines: Iterator[str] = io.TextIOWrapper(io.BytesIO(content), encoding="utf-8")
-        if separator == "::":
-            lines, separator = (line.replace("::", "\x1f") for line in lines), "\x1f"
-        elif separator == " ":
-            lines = (line.replace("\t", " ").strip() for line in lines)
-        self._reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-    def __iter__(self) -> Iterator[Row]:
-        return self._reader
-
-    @property
-    def line(self) -> int:
-        return self._reader.line_num
+        return ", ".join(parts + [f"{role} = {name}" for role, name in zip(roles, names, strict=True)])
 
 
 def is_blank(fields: Sequence[str]) -> bool:
     return not "".join(fields).strip()
 
 
-def is_number(field: str) -> bool:
-    """Whether a field is a finite number, with a decimal point or a decimal comma."""
-    try:
-        return math.isfinite(float(field.replace(",", ".")))
-    except ValueError:
-        return False
-
-
-def find_layout(content: bytes, roles: Sequence[str], names: Sequence[str] = ()) -> Layout | None:
-    """The layout under which the first rows read as the roles, or None if they do under no separator.
+def find_layout(
+    content: bytes,
+    roles: Sequence[str],
+    names: Sequence[str] = (),
+    *,
+    separator: str = "",
+    columns: Sequence[str] = (),
+) -> Layout | None:
+    """The layout under which the first rows read as the roles, or None if they are too short.
 
     `names` are further names for the user's and the item's column, such as those of a related file.
+    `columns` fixes each role's column, by name or by number.
     """
-    samples = {separator: _sample(content, separator) for separator in SEPARATORS}
-    scores = {
-        separator: sum(_could_be_data(row, roles) or _is_named_header(row, roles, names) for row in rows)
-        for separator, rows in samples.items()
-    }
-    best = max(scores.values())
-    if best == 0:
+    separator = separator or choose_separator(content, len(roles))
+    rows = [[field.strip() for field in row] for row in first_rows(content, separator, 1000)]
+    full = [row for row in rows if len(row) >= len(roles) and not is_blank(row)]
+    if not full:
         return None
-    separator = next(separator for separator in SEPARATORS if scores[separator] > best / 2)
-    rows = samples[separator]
-
-    for index, row in enumerate(takewhile(lambda row: not _starts_with_numbers(row), rows)):
-        if _is_named_header(row, roles, names):
-            return _under_header(separator, rows[: index + 1], _named_columns(row, roles, names))
-    lengths = Counter(len(row) for row in rows if _could_be_data(row, roles))
-    if not lengths:
-        return None
-    width = lengths.most_common(1)[0][0]
-    above = rows[: _first_data_row(rows, roles, width)]
-    titles = [row for row in above if not is_blank(row)]
-    if titles and len(titles[-1]) == width and _is_header(titles[-1], roles):
-        first = _index_columns(titles[-1], roles)
-        return _under_header(separator, above, tuple(range(first, first + len(roles))))
-    return Layout(separator, tuple(range(len(roles))), None, len(above), len(titles), range(width, width + 1))
-
-
-def _under_header(separator: str, above: list[Row], columns: tuple[int, ...]) -> Layout:
-    *titles, header = (row for row in above if not is_blank(row))
-    last = max(*columns, *(column for column, name in enumerate(header) if name.strip()))
-    return Layout(separator, columns, header, len(above), len(titles), range(last + 1, len(header) + 1))
-
-
-def _sample(content: bytes, separator: str) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(csv.Error):  # reported with its line when the whole file is read
-        rows.extend(islice(Rows(content, separator, strict=False), _SAMPLE_ROWS))
-    return rows
-
-
-def _has_fields(row: Row, roles: Sequence[str]) -> bool:
-    """Whether there is a field for each role, with at most one of them empty."""
-    return len(row) >= len(roles) and sum(bool(field.strip()) for field in row) >= len(roles) - 1
-
-
-def _could_be_data(row: Row, roles: Sequence[str]) -> bool:
-    return _has_fields(row, roles) and ("rating" not in roles or any(map(is_number, row)))
-
-
-def _starts_with_numbers(row: Row) -> bool:
-    return len(row) >= 2 and is_number(row[0]) and is_number(row[1])
-
-
-def _is_header(row: Row, roles: Sequence[str]) -> bool:
-    return _has_fields(row, roles) and not any(map(is_number, row))
-
-
-def _is_named_header(row: Row, roles: Sequence[str], names: Sequence[str]) -> bool:
-    return _is_header(row, roles) and len({_role(field, names) for field in row} - {None}) >= 2
+    width = Counter(map(len, full)).most_common(1)[0][0]
+    for header in takewhile(lambda row: not all(map(is_number, row[:2])), full):
+        if (
+            not any(map(is_number, header))
+            and len({_role(field, columns or names) for field in header} - {None}) >= 2
+        ):
+            start, width = rows.index(header) + 1, len(header)
+            break
+    else:
+        start = _first_data_row(rows, width)
+    above = [row for row in rows[:start] if not is_blank(row)]
+    headed = bool(above) and len(above[-1]) == width and sum(map(bool, above[-1])) >= max(len(roles) - 1, 2)
+    header = above[-1] if headed and not any(map(is_number, above[-1])) else []
+    body = [row for row in rows[start:] if len(row) == width and not is_blank(row)]
+    if columns:
+        chosen = tuple(_named(column, header, width) for column in columns)
+        if len(set(chosen)) < len(chosen):
+            raise InputError(f"--columns {','.join(columns)} must name different columns")
+    else:
+        chosen = _guess(header, [[row[column] for row in body] for column in range(width)], roles, names)
+    last = max(*chosen, *(column for column, name in enumerate(header) if name)) if header else width - 1
+    return Layout(
+        separator, chosen, header or None, start, len(above) - bool(header), range(last + 1, width + 1)
+    )
 
 
 def _role(field: str, names: Sequence[str]) -> str | None:
-    if field.strip() in names:
-        return list(_COLUMN_NAMES)[names.index(field.strip())]
-    letters = re.sub(r"[\W_]", "", field.lower().partition(":")[0])  # some tools write user_id:token
+    if field in names:
+        return list(_COLUMN_NAMES)[names.index(field)]
+    letters = words(field).replace(" ", "")
     return next((role for role, pattern in _COLUMN_NAMES.items() if pattern.fullmatch(letters)), None)
 
 
-def _first_data_row(rows: list[Row], roles: Sequence[str], width: int) -> int:
+def _first_data_row(rows: list[Row], width: int) -> int:
     """Skip titles and a header of unknown names, but never a row that looks like damaged data."""
     body = [row for row in rows[len(rows) // 2 :] if len(row) == width and not is_blank(row)]
-    numeric_ids = bool(body) and all(map(_starts_with_numbers, body))
+    numeric = [column for column in range(width) if body and all(is_number(row[column]) for row in body)]
     for index, row in enumerate(rows):
-        if len(row) < 2 or is_blank(row):
-            continue
-        if numeric_ids:
-            is_data = is_number(row[0]) or (len(row) == width and all(map(is_number, row[1 : len(roles)])))
-        elif len(row) == width and row[0].strip() and row[1].strip():
-            recurs = any(row[:1] == later[:1] or row[1:2] == later[1:2] for later in rows[index + 1 :])
-            is_data = "rating" not in roles or is_number(row[2]) or recurs
-        else:
-            is_data = False
-        if is_data:
+        if len(row) > 1 and is_number(row[0]):
             return index
+        if len(row) == width and sum(map(bool, row)) > 1:
+            recurs = any(row[n] and row[n : n + 1] == later[n : n + 1] for later in body for n in (0, 1))
+            if recurs or 2 * sum(is_number(row[column]) for column in numeric) >= len(numeric):
+                return index
     return 0
 
 
-def _index_columns(header: Row, roles: Sequence[str]) -> int:
-    """1 if the first column is a row index, as pandas and R write it without a name, and 0 if not."""
-    return int(not header[0].strip() and len(header) > len(roles))
+def _named(column: str, header: Row, width: int) -> int:
+    folded = [name.casefold() for name in header]
+    if column.casefold() in folded:
+        return header.index(column) if column in header else folded.index(column.casefold())
+    if column.isdecimal() and 1 <= int(column) <= width:
+        return int(column) - 1
+    raise InputError(f"--columns names {column!r}, and the file has {_listed(header, width)}")
 
 
-def _named_columns(header: Row, roles: Sequence[str], names: Sequence[str]) -> tuple[int, ...]:
-    """A role takes the column that names it, or else the first one left."""
-    found = [_role(field, names) for field in header]
-    taken = {found.index(role) for role in roles if role in found}
-    spare = (column for column in range(_index_columns(header, roles), len(header)) if column not in taken)
-    return tuple(found.index(role) if role in found else next(spare) for role in roles)
+def _guess(header: Row, fields: list[Row], roles: Sequence[str], names: Sequence[str]) -> tuple[int, ...]:
+    """A role takes the column that names it, or else the first one left. A real choice is the user's."""
+    titles = header or [""] * len(fields)
+    named = {role: [n for n, name in enumerate(titles) if _role(name, names) == role] for role in roles}
+    numbers = [np.array(read_row(column, ".", frozenset())[1]) for column in fields]
+    unique = [len(set(column)) == len(column) > 1 for column in fields]
+
+    def refuse(cause: str) -> NoReturn:
+        option = ",".join(roles).upper()
+        raise InputError(f"{cause}. It has {_listed(header, len(fields))}: choose with --columns {option}")
+
+    def is_idle(n: int) -> bool:
+        if fields[n] and all(map(_WRITTEN_DATE.match, fields[n][:20])):
+            return True
+        counts_rows = (unique[n] and INDEX.fullmatch(titles[n])) or not (n or titles[n])
+        return bool(header and (counts_rows or meaning(titles[n], numbers[n]) == "dates"))
+
+    def is_measure(n: int) -> bool:
+        seen = numbers[n][np.isfinite(numbers[n])]
+        is_code = are_epochs(seen) or are_years(seen) or meaning(titles[n], seen)
+        return 2 * len(seen) >= len(fields[n]) and not is_code
+
+    spare = [n for n, name in enumerate(titles) if _role(name, names) not in roles]
+    spare = [n for n in spare if len(fields) == len(roles) or not is_idle(n)]
+    if len(spare) < sum(not found for found in named.values()):
+        refuse(f"no column is left for the {[role for role in roles if not named[role]][-1]}")
+    user, item = (named[role][0] if named[role] else spare.pop(0) for role in roles[:2])
+    if "rating" not in roles:
+        return user, item
+    options = named["rating"] or list(filter(is_measure, spare))
+    if not (options := [n for n in options if words(titles[n]) == "rating"] or options):
+        refuse("no column looks like ratings")
+    peaks = [np.fmax.reduce(np.abs(numbers[n]), initial=0) for n in (user, item, options[0])]
+    alike, several = [peaks[2] / 2 <= peak <= 2 * peaks[2] for peak in peaks], len(options) > 1
+    is_grid = (unique[user] and header) or (alike[0] and (several or user > 0))
+    if is_grid and alike[1] and not (named["item"] or named["rating"]):
+        refuse("it looks like a matrix, which `rankproof complete table` fills, and not like rows of ratings")
+    if several and (header or unique[user] or (np.isfinite(numbers[user]).all() and not is_measure(user))):
+        refuse("more than one column could hold the ratings")
+    if not (named["user"] and named["item"]) and min(spare, default=options[0]) < options[0]:
+        refuse("more than one column could hold the users or the items")
+    return user, item, options[0]
+
+
+def _listed(header: Row, width: int) -> str:
+    shown = ", ".join(map(repr, header[:12])) + ", …" * (width > 12)
+    return f"the columns {shown}" if header else f"{width} columns, numbered from 1, and no header"

@@ -5,16 +5,15 @@ the ids, the parameters and the scalars. The other four arrays are the plain bia
 """
 
 import json
-import zipfile
-import zlib
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
+from rankproof._formats import Format
 from rankproof.errors import InputError
 from rankproof.io.atomic import replacing
 from rankproof.numerics.completion.ratings.biases import Biases
@@ -25,7 +24,24 @@ KIND = "rankproof rating model"
 FORMAT = 1
 _SIDES = ("user", "item")
 _ATTRIBUTES = ("rank_", "validation_rmse_", "n_repeats_", "converged_", "n_iter_", "n_features_in_")
-_DAMAGE = (ValueError, KeyError, TypeError, EOFError, NotImplementedError, zipfile.BadZipFile, zlib.error)
+
+
+@dataclass
+class _Header:
+    kind: Literal["rankproof rating model"]
+    parameters: dict[str, Any]
+    attributes: dict[str, Any]
+    settings: Settings
+    columns: list[str]
+    user_ids: list[str]
+    item_ids: list[str]
+    mean: float
+    bias_ridges: tuple[float, float]
+    scale: float
+    bounds: tuple[float, float]
+
+
+_HEADER = Format("a rating model", FORMAT, _Header)
 
 
 def save_model(model: RatingCompleter, path: str | PathLike[str]) -> None:
@@ -66,16 +82,11 @@ def load_model(path: str | PathLike[str]) -> RatingCompleter:
         raise InputError(f"{path} is not a rating model saved by rankproof")
     try:
         with open(path, "rb") as file, np.load(file, allow_pickle=False) as archive:
-            header = json.loads(archive["header"].tobytes())
-            if header["kind"] != KIND:
-                raise ValueError(f"its kind is {header['kind']!r}")
-            if header["format"] == FORMAT:
-                return _rebuild(header, archive)
-    except _DAMAGE as error:
+            return _rebuild(_HEADER.parse(archive["header"].tobytes(), str(path)), archive)
+    except (InputError, FileNotFoundError):
+        raise
+    except Exception as error:  # zipfile and numpy report damage by a dozen kinds of error
         raise InputError(f"{path} is a damaged rating model: {error}") from error
-    raise InputError(
-        f"{path} has format {header['format']}, and this release reads {FORMAT}. Upgrade rankproof"
-    )
 
 
 def is_model(path: Path) -> bool:
@@ -87,24 +98,27 @@ def is_model(path: Path) -> bool:
     return start.startswith(b"PK") and start.endswith(b"header.npy")
 
 
-def _rebuild(header: dict[str, Any], archive: Any) -> RatingCompleter:
-    model = RatingCompleter(**header["parameters"])
+def _rebuild(header: _Header, archive: Any) -> RatingCompleter:
+    model = RatingCompleter(**header.parameters)
     for name in _ATTRIBUTES:
-        setattr(model, name, header["attributes"][name])
-    model.settings_ = Settings(**header["settings"])
-    model.user_ids_, model.item_ids_ = (np.array(header[f"{side}_ids"], dtype=object) for side in _SIDES)
-    if header["columns"]:
-        model.feature_names_in_ = np.array(header["columns"], dtype=object)
+        setattr(model, name, header.attributes[name])
+    model.settings_ = header.settings
+    model.user_ids_, model.item_ids_ = (
+        np.array(ids, dtype=object) for ids in (header.user_ids, header.item_ids)
+    )
+    if header.columns:
+        model.feature_names_in_ = np.array(header.columns, dtype=object)
+    if not np.isfinite([header.mean, header.scale, *header.bounds]).all():
+        raise ValueError("its mean or its scale is not finite")
 
     def stored(side: str, name: str, *width: int) -> Any:
         array = archive[f"{side}_{name}"]
-        if array.shape != (len(header[f"{side}_ids"]), *width) or not np.isfinite(array).all():
+        if array.shape != (len(getattr(header, f"{side}_ids")), *width) or not np.isfinite(array).all():
             raise ValueError(f"the {side} {name} are not finite, or do not match the ids")
         return array
 
     user, item = (stored(side, "biases") for side in _SIDES)
     left, right = (stored(side, "factors", model.rank_ + 1) for side in _SIDES)
-    biases = Biases(float(header["mean"]), user, item, tuple(header["bias_ridges"]))
-    low, high = header["bounds"]
-    model.predictor_ = Predictor(biases, (left, right), float(header["scale"]), (float(low), float(high)))
+    biases = Biases(header.mean, user, item, header.bias_ridges)
+    model.predictor_ = Predictor(biases, (left, right), header.scale, header.bounds)
     return model

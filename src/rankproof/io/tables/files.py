@@ -1,15 +1,25 @@
 """Read the numbers out of a user's CSV file or workbook, and write it back with its gaps filled."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from rankproof.errors import InputError
-from rankproof.io.tables.csv import SEPARATORS, CsvFile, defused
+from rankproof.io._delimited import SEPARATORS
+from rankproof.io._numbers import (
+    MISSING,
+    Kind,
+    Value,
+    check_decimal,
+    decimal_evidence,
+    decimal_mark,
+    read_row,
+    write_like,
+)
+from rankproof.io.tables.csv import CsvFile, defused
 from rankproof.io.tables.layout import Layout, find_layout
-from rankproof.io.tables.numbers import MISSING, Kind, Value, decimal_evidence, read_row, write_like
 from rankproof.io.tables.xlsx import Sheet, sheets
 from rankproof.numerics.completion.tables.input import check_size
 
@@ -28,6 +38,8 @@ class Options:
     decimal: str | None = None
     missing: Sequence[str] = ()
     keep: Sequence[str] = ()
+    separator: str | None = None
+    fill: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,7 @@ class Table:
         empty: The names of the columns without a value, which are not in `values` either.
         description: One line on how the file was read.
         formulas: The text cells of a CSV file that a spreadsheet would run, in their harmless form.
+        left: The gaps outside `values`: for each group of them, their number, and where they are and why.
     """
 
     values: np.ndarray
@@ -52,18 +65,22 @@ class Table:
     layout: Layout
     decimal: str
     samples: list[Value]  # a seen cell from each column
+    left: list[tuple[int, str]] = field(default_factory=list)
 
     def places(self) -> list[str]:
         """Where each row of `values` stands in the file."""
         return [self.source.place(row) for row in self.layout.rows]
 
     def write_filled(self, out: Path, filled: np.ndarray) -> int:
-        """Write the file with its gaps taken from `filled`. Returns the number of gaps that had to stay."""
+        """Write the file with its gaps taken from `filled`, where NaN leaves one as it is.
+
+        Returns the number of gaps that had to stay.
+        """
         return self.source.write(out, self._changes(filled))
 
     def _changes(self, filled: np.ndarray) -> Iterator[tuple[int, dict[int, Value]]]:
         yield from self.formulas.items()
-        gaps, positions = np.isnan(self.values), self.layout.columns.tolist()
+        gaps, positions = np.isnan(self.values) & ~np.isnan(filled), self.layout.columns.tolist()
         for row in np.flatnonzero(gaps.any(axis=1)):
             columns = np.flatnonzero(gaps[row]).tolist()
             cells = zip(columns, filled[row, columns].tolist(), strict=True)
@@ -84,14 +101,15 @@ class _NoNumbers(InputError):
 def read_table(path: Path, options: Options | None = None) -> Table:
     """Read a CSV file, or a workbook's first sheet of numbers that has a gap."""
     options = options or Options()
-    if options.decimal not in (None, ".", ","):
-        raise InputError(f"--decimal {options.decimal} must be . or ,")
+    check_decimal(options.decimal)
     if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers", ".parquet"):
         raise InputError(f"{path} is in a format that rankproof does not read: save it as .xlsx or CSV")
     if path.suffix.lower() not in WORKBOOK_SUFFIXES:
         if options.sheet is not None:
             raise InputError(f"--sheet needs a workbook, and {path} is not one")
-        return _read(CsvFile.open(path), options)
+        return _read(CsvFile.open(path, options.separator), options)
+    if options.separator is not None:
+        raise InputError(f"--separator needs a text file, and {path} is a workbook")
 
     every, first = sheets(path), None
     if not (chosen := [sheet for sheet in every if options.sheet in (None, sheet.title)]):
@@ -115,22 +133,32 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
     decimal = options.decimal or _decimal_mark(grid, source, name)
     kinds, numbers = _read_cells(grid, decimal, options.missing)
     if not (kinds == Kind.NUMBER).any():
-        raise _NoNumbers(f"{name} has no column of numbers" if kinds.any() else f"{name} is empty")
+        raise _no_numbers(source, name) if kinds.any() else _NoNumbers(f"{name} is empty")
     if options.header is not None and not 0 <= options.header < len(grid):
         raise InputError(
             f"--header {options.header} must be 0 or a row above the last of {name}, {len(grid)}"
         )
     if isinstance(source, Sheet):  # a sheet has no short rows
         grid = [[*row, *[""] * (kinds.shape[1] - len(row))] for row in grid]
-    layout = find_layout(
-        grid, kinds, numbers, None if options.header is None else options.header - 1, options.keep
-    )
+    header = None if options.header is None else options.header - 1
+    layout = find_layout(grid, kinds, numbers, header, options.keep, options.fill)
     names = [name or f"column {column + 1}" for column, name in enumerate(layout.names)]
-    if unknown := set(options.keep) - set(layout.names) - {str(n + 1) for n in range(len(names))}:
-        raise InputError(f"--keep {unknown.pop()!r} is no column of {name}, which has {_listed(names)}")
+    for option, given in (("--keep", options.keep), ("--fill", options.fill)):
+        if unknown := set(given) - set(layout.names) - {str(n + 1) for n in range(len(names))}:
+            raise InputError(f"{option} {unknown.pop()!r} is no column of {name}, which has {_listed(names)}")
     values = numbers[np.ix_(layout.rows, layout.columns)]
     if np.isnan(values).all():
-        raise _NoNumbers(f"{name} has no column of numbers")
+        raise _no_numbers(source, name, [f"{names[n]!r} ({why})" for n, why in layout.reasons.items()])
+    if layout.second is not None and header is None:
+        raise InputError(
+            f"{name}: {source.place(layout.second)} starts a second table. Fill one at a time, with --header "
+            f"{0 if layout.header is None else layout.header + 1} or --header {layout.second + 1}"
+        )
+    if layout.doubtful and np.isnan(values).any():
+        raise InputError(
+            f"{name}: the numbers on {source.place(layout.rows[0])} are unlike those below, and may name the "
+            f"columns. Say so with --header {layout.rows[0] + 1}, or deny it with --header 0"
+        )
 
     if isinstance(source, CsvFile):
         _check_widths(grid, layout, source)
@@ -156,7 +184,31 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
         layout=layout,
         decimal=decimal,
         samples=[grid[row][column] for row, column in zip(first_seen, layout.columns, strict=True)],
+        left=[(int(count), why) for count, why in _left(source, kinds, layout, names) if count],
     )
+
+
+def _no_numbers(source: CsvFile | Sheet, name: str, labels: Sequence[str] = ()) -> _NoNumbers:
+    if labels:
+        return _NoNumbers(
+            f"{name} has no column of numbers but {_listed(labels, quote=False)}. Name one with --fill"
+        )
+    hint = ". If that is a surprise, check its separator, or name it with --separator"
+    return _NoNumbers(f"{name} has no column of numbers{hint * isinstance(source, CsvFile)}")
+
+
+def _left(
+    source: CsvFile | Sheet, kinds: np.ndarray, layout: Layout, names: list[str]
+) -> Iterator[tuple[int, str]]:
+    gaps = kinds < Kind.NUMBER
+    rows = layout.rows[~gaps[np.ix_(layout.rows, layout.columns)].all(axis=1)]
+    for column in layout.labels:
+        why = layout.reasons.get(column, "text")
+        remedy = "; --fill overrides this" * (why not in ("text", "given to --keep"))
+        yield gaps[rows, column].sum(), f"in {names[column]!r}: {why}{remedy}"
+    for lines, why in ((layout.summaries, "totals or averages"), (layout.notes, "headings or notes")):
+        places = _listed([source.place(row) for row in lines], quote=False)
+        yield gaps[lines][:, layout.columns].sum(), f"on {places}: {why}"
 
 
 def _grid(source: CsvFile | Sheet, name: str) -> Grid:
@@ -179,18 +231,13 @@ def _grid(source: CsvFile | Sheet, name: str) -> Grid:
 
 
 def _decimal_mark(grid: Grid, source: CsvFile | Sheet, name: str) -> str:
-    sample = grid[:: max(sum(map(len, grid)) // _SAMPLE_CELLS, 1)]
-    proven, ambiguous = decimal_evidence(cell for row in sample for cell in row)
-    separator = source.separator if isinstance(source, CsvFile) else None
-    if len(proven) == 1:
-        return proven.pop()
-    if ambiguous and (proven or separator == ";" or ("," in ambiguous and separator != ",")):
-        row = next(i for i, row in enumerate(grid) if ambiguous in (str(cell).strip() for cell in row))
-        raise InputError(
-            f"{name}, {source.place(row)}: {ambiguous!r} may have a decimal mark or a thousands mark. "
-            "The other cells do not tell: name the decimal mark with --decimal . or --decimal ,"
-        )
-    return "," if separator == ";" and not proven else "."
+    sample = [cell for row in grid[:: max(sum(map(len, grid)) // _SAMPLE_CELLS, 1)] for cell in row]
+    try:
+        return decimal_mark(sample, source.separator if isinstance(source, CsvFile) else None)
+    except ValueError as error:
+        ambiguous = decimal_evidence(sample)[1]
+        row = next(i for i, row in enumerate(grid) if ambiguous in [str(cell).strip() for cell in row])
+        raise InputError(f"{name}, {source.place(row)}: {error}") from error
 
 
 def _read_cells(grid: Grid, decimal: str, marks: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -224,7 +271,7 @@ def _describe(
     parts = []
     if isinstance(source, CsvFile):
         parts += [
-            f"split by {SEPARATORS[source.separator]}",
+            f"split by {SEPARATORS.get(source.separator, repr(source.separator))}",
             "decimal " + {".": "point", ",": "comma"}[decimal],
         ]
     parts.append("no header" if layout.header is None else f"header on {source.place(layout.header)}")
@@ -238,6 +285,10 @@ def _describe(
         parts.append(
             f"totals on {_listed([source.place(row) for row in layout.summaries], quote=False)} left out"
         )
+    if layout.notes:
+        parts.append(f"notes on {_listed([source.place(row) for row in layout.notes], quote=False)} left out")
+    if layout.second is not None:
+        parts.append(f"a second table from {source.place(layout.second)} left out")
     return "; ".join(parts)
 
 

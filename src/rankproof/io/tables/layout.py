@@ -1,18 +1,16 @@
 """Find the numbers in a grid of cells: below titles and header, beside labels, above notes."""
 
-import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from rankproof.io.tables.numbers import Kind, Value
+from rankproof.io._columns import are_years, meaning, names_things
+from rankproof.io._numbers import Kind, Value
+from rankproof.io.tables._rows import Cells, find_end, find_notes, find_summaries, numeric_columns
 
 _MOST_TITLE_ROWS = 100
-_IDENTIFIER = re.compile(
-    r"(?i:(.*[ _.-])?id|index|idx|unnamed: 0|row|no\.|nr\.?|#|date|timestamp)|.*[a-z](Id|ID)"
-)
-_SUMMARY = re.compile(r"\s*((grand |sub-?)?totals?|sum|average|mean)\s*:?\s*", re.IGNORECASE)
+_SAMPLE_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -26,6 +24,10 @@ class Layout:
     labels: list[int]  # columns of text or identifiers
     empty: list[int]  # named columns without a value
     summaries: list[int]  # rows of totals
+    reasons: dict[int, str] = field(default_factory=dict)  # why a column of numbers is among the labels
+    notes: list[int] = field(default_factory=list)  # rows of headings and notes
+    second: int | None = None  # the first row of a further table
+    doubtful: bool = False  # whether the first row, all numbers, may be a header
 
 
 def find_layout(
@@ -34,47 +36,98 @@ def find_layout(
     numbers: np.ndarray,
     header: int | None,
     keep: Collection[str],
+    fill: Collection[str] = (),
 ) -> Layout:
-    """Lay out a grid. `header` fixes the header's row, with −1 for none, and `keep` names further labels."""
-    is_number, is_text = kinds == Kind.NUMBER, kinds == Kind.TEXT
-    header, start = _find_header(kinds, numbers) if header is None else (header, header + 1)
+    """Lay out a grid. `header` fixes the header's row, with −1 for none.
+
+    `keep` names further labels, and `fill` the columns that hold measurements whatever they look like.
+    """
+    doubtful = False
+    if header is not None:
+        start = header + 1
+    elif (found := _find_header(kinds, numbers))[0] >= 0:
+        header, start = found
+    elif (is_header := _names_by_number(grid, kinds, numbers, found[1])) is None:
+        (header, start), doubtful = found, True
+    else:
+        header, start = (found[1], found[1] + 1) if is_header else found
     names = [_name(cell) for cell in grid[header]] if header >= 0 else []
-    if len(names) == kinds.shape[1] - 1 and is_number[start:, -1].any() and len(grid[start]) > len(names):
+    end, second = find_end(Cells(grid, kinds, numbers), header, start)
+    body = Cells(grid[start:end], kinds[start:end], numbers[start:end])
+    if (
+        len(names) == kinds.shape[1] - 1
+        and (body.kinds[:, -1] == Kind.NUMBER).any()
+        and len(grid[start]) > len(names)
+    ):
         names.insert(0, "")  # R writes no field above its row names
     names += [""] * (kinds.shape[1] - len(names))
 
-    used = (kinds[start:] >= Kind.NUMBER).any(axis=0)
-    numeric = _numeric_columns(kinds[start:])
-    gapless = (kinds[start:][is_number[start:].any(axis=1)] >= Kind.NUMBER).all(axis=0)
-    for column, name in enumerate(names):
-        identifies = _IDENTIFIER.fullmatch(name) or (column == 0 and not name and any(names))
-        if (identifies and gapless[column]) or name in keep or str(column + 1) in keep:
-            numeric[column] = False
-
-    rows = start + _data_rows(grid[start:], kinds[start:], numeric)
-    summaries = [int(row) for row in rows[is_text[rows].any(axis=1)] if _is_summary(grid[row], is_text[row])]
+    numeric = numeric_columns(body.kinds)
+    notes = find_notes(body, numeric)
+    rows = np.setdiff1d(_data_rows(body.grid, body.kinds, numeric), notes)
+    summaries = find_summaries(body, rows, numeric)
+    rows = np.setdiff1d(rows, summaries)
+    valued = rows[(body.kinds[rows] == Kind.NUMBER).any(axis=1)]
+    used, reasons = (body.kinds[rows] >= Kind.NUMBER).any(axis=0), {}
+    for column in map(int, np.flatnonzero(numeric & used)):
+        if {names[column], str(column + 1)} & set(keep):
+            reasons[column] = "given to --keep"
+        elif not {names[column], str(column + 1)} & set(fill) and (
+            why := _why_label(body, valued, names, column)
+        ):
+            reasons[column] = why
+    numeric &= used
+    numeric[list(reasons)] = False
     return Layout(
         header if header >= 0 else None,
         names,
-        np.setdiff1d(rows, summaries),
+        start + rows,
         np.flatnonzero(numeric),
         labels=np.flatnonzero(used & ~numeric).tolist(),
         empty=[
             int(column) for column in np.flatnonzero(~used) if names[column] and names[column] not in keep
         ],
-        summaries=summaries,
+        summaries=[start + row for row in summaries],
+        reasons=reasons,
+        notes=[start + row for row in notes]
+        + [row for row in range(end, second or len(grid)) if kinds[row].any()],
+        second=second,
+        doubtful=doubtful,
     )
+
+
+def _why_label(body: Cells, rows: np.ndarray, names: list[str], column: int) -> str | None:
+    """Why a column of numbers is no measurement, if it is none."""
+    numbers = body.numbers[rows, column]
+    seen, has_gaps = numbers[~np.isnan(numbers)], (body.kinds[rows, column] < Kind.NUMBER).any()
+    if column == 0 and not names[0] and any(names) and not has_gaps:
+        return "ids"
+    if (holds := meaning(names[column], numbers)) and (holds != "years" or has_gaps):  # years show a trend
+        return holds
+    if not has_gaps or (seen != seen.round()).any():
+        return None
+    texts = [str(cell).strip() for row in rows[:_SAMPLE_ROWS] for cell in body.grid[row][column : column + 1]]
+    if any(len(text) > 2 and text[0] == "0" and text.isdecimal() for text in texts):
+        return "codes with leading zeros"
+    if (seen == 1).all() and len(seen) < len(rows) / 2:
+        return "ticks, where a blank may mean no"
+    counts = len(seen) > 7 and np.nanstd(numbers - np.arange(len(numbers))) == 0
+    if counts or (column == 0 and len(seen) > 11 and (np.diff(seen) > 0).all()):
+        return None if _has_twin(body.numbers[rows[:_SAMPLE_ROWS]], column) else "serial numbers"
+    return None
+
+
+def _has_twin(numbers: np.ndarray, column: int) -> bool:
+    """Whether another column is a linear function of this one, and so determines its gaps."""
+    for other in np.delete(numbers, column, axis=1).T:
+        pair = np.array([numbers[:, column], other])[:, np.isfinite(numbers[:, column] + other)]
+        if pair.shape[1] > 3 and np.ptp(pair, axis=1).all() and abs(np.corrcoef(pair)[0, 1]) > 1 - 1e-12:
+            return True
+    return False
 
 
 def _name(cell: Value) -> str:
     return cell.strip() if isinstance(cell, str) else f"{cell:.15g}"
-
-
-def _numeric_columns(kinds: np.ndarray) -> np.ndarray:
-    """The columns with no more text than numbers, in the rows that hold a number."""
-    is_number = kinds == Kind.NUMBER
-    texts = np.count_nonzero(kinds[is_number.any(axis=1)] == Kind.TEXT, axis=0)
-    return is_number.sum(axis=0) >= np.maximum(texts, 1)
 
 
 def _valued_rows(kinds: np.ndarray, numeric: np.ndarray) -> np.ndarray:
@@ -84,7 +137,7 @@ def _valued_rows(kinds: np.ndarray, numeric: np.ndarray) -> np.ndarray:
 
 def _find_header(kinds: np.ndarray, numbers: np.ndarray) -> tuple[int, int]:
     """The row of column names, or −1, and the first row below all titles, group names and units."""
-    numeric = _numeric_columns(kinds[1:] if (kinds[1:] == Kind.NUMBER).any() else kinds)
+    numeric = numeric_columns(kinds[1:] if (kinds[1:] == Kind.NUMBER).any() else kinds)
     header, most_names, start = -1, 0, 0
     for row, cells in enumerate(kinds[:_MOST_TITLE_ROWS]):
         texts, values = (int(np.sum(cells[numeric] == kind)) for kind in (Kind.TEXT, Kind.NUMBER))
@@ -110,7 +163,7 @@ def _are_numeric_names(kinds: np.ndarray, row: np.ndarray) -> bool:
     steps = np.diff(names)
     if len(kinds) < 2 or len(names) < 2 or len(names) <= len(row) / 2:
         return False
-    if ((names == names.round()) & (names >= 1800) & (names <= 2200)).all():
+    if are_years(names):
         return bool((steps > 0).all() or (steps < 0).all())
     if not (steps[0] > 0 and np.allclose(steps, steps[0])):
         return False
@@ -119,6 +172,25 @@ def _are_numeric_names(kinds: np.ndarray, row: np.ndarray) -> bool:
     if kinds[0, 0] == Kind.TEXT:
         return len(names) >= 5 and len(names) == len(row)
     return len(names) >= 3 and len(names) == len(row) and names[0] == 0 and steps[0] == 1
+
+
+def _names_by_number(
+    grid: Sequence[Sequence[Value]], kinds: np.ndarray, numbers: np.ndarray, row: int
+) -> bool | None:
+    """Whether a row such as `user,101,205,317` is the header, or None if it may be."""
+    below = np.isfinite(numbers[row + 1 :, 1:])
+    if below.sum() < 2 or len(set(names := numbers[row, 1:])) < max(len(names), 2) or np.isnan(names).any():
+        return False
+    corner, labels = kinds[row, 0], kinds[row + 1 :, 0][below.any(axis=1)]
+    first, *others = (names_things(str(cell)) for cells in grid[row : row + 4] for cell in cells[:1])
+    if first and not any(others):  # "user" above "ann", and not "store 1" above "store 2"
+        return True
+    if corner == Kind.BLANK and (labels == Kind.TEXT).all():
+        return True
+    low, high = np.quantile(numbers[row + 1 :, 1:][below], [0, 1])
+    if np.mean((names > 2 * high - low) | (names < 2 * low - high)) <= 0.5 or len(labels) < 2:
+        return False
+    return True if (labels != corner).all() and corner != Kind.NUMBER else None
 
 
 def _data_rows(grid: Sequence[Sequence[Value]], kinds: np.ndarray, numeric: np.ndarray) -> np.ndarray:
@@ -133,7 +205,3 @@ def _data_rows(grid: Sequence[Sequence[Value]], kinds: np.ndarray, numeric: np.n
     ):
         end += 1
     return np.flatnonzero(kinds[:end].any(axis=1))
-
-
-def _is_summary(row: Sequence[Value], is_text: np.ndarray) -> bool:
-    return bool(_SUMMARY.fullmatch(str(row[int(is_text.argmax())])))

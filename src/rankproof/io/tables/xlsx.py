@@ -17,8 +17,8 @@ from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
 from rankproof.errors import InputError
+from rankproof.io._numbers import Value
 from rankproof.io.atomic import replacing
-from rankproof.io.tables.numbers import Value
 from rankproof.io.text import MAX_BYTES
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)
@@ -81,7 +81,9 @@ class Sheet:
 
 def sheets(path: Path) -> list[Sheet]:
     """The workbook's sheets of cells, the visible ones first."""
-    with _workbook(path) as workbook:
+    with _workbook(path) as workbook, zipfile.ZipFile(path) as archive:
+        if damaged := archive.testzip():  # the parts that are only copied would fail after the work
+            raise zipfile.BadZipFile(f"its part {damaged} is damaged")
         return [
             Sheet(path, sheet.title, sheet._worksheet_path, (sheet.max_row or 1, sheet.max_column or 1))
             for sheet in sorted(workbook.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
@@ -101,11 +103,11 @@ def _workbook(path: Path) -> Iterator[Any]:
             warnings.simplefilter("ignore")  # openpyxl names the features that it would drop on saving
             with closing(load_workbook(file, read_only=True, data_only=True)) as workbook:
                 yield workbook
-    except InputError:
+    except (InputError, MemoryError):
         raise
-    except (zipfile.BadZipFile, KeyError, SyntaxError, ValueError) as error:
+    except Exception as error:  # zipfile, zlib and openpyxl report damage by a dozen kinds of error
         raise InputError(
-            f"{path} is not a readable .xlsx workbook ({error}): save it as .xlsx or CSV"
+            f"{path} is not a readable .xlsx workbook ({error}). If it opens, save it as .xlsx or CSV"
         ) from error
 
 

@@ -1,10 +1,12 @@
-"""Numbers as people write them in tables, and the marks that stand for a missing one."""
+"""Numbers as people write them, and the marks that stand for a missing one."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+
+from rankproof.errors import InputError
 
 Value = str | float  # a cell: spreadsheets hold numbers as such
 
@@ -47,7 +49,7 @@ def read_row(row: Sequence[Value], decimal: str, missing: frozenset[str]) -> tup
     for column, cell in enumerate(row):
         if cell == "":
             kinds[column] = Kind.BLANK
-        elif (number := _read_cell(cell, decimal)) is not None:
+        elif (number := read_cell(cell, decimal)) is not None:
             numbers[column] = number
         elif bare := str(cell).strip().lower():
             kinds[column] = Kind.MARK if bare in missing else Kind.TEXT
@@ -56,7 +58,13 @@ def read_row(row: Sequence[Value], decimal: str, missing: frozenset[str]) -> tup
     return kinds, numbers
 
 
-def _read_cell(cell: Value, decimal: str) -> float | None:
+def is_number(field: str) -> bool:
+    """Whether a field is a finite number under either decimal mark."""
+    return (number := read_cell(field, ".")) is not None and math.isfinite(number)
+
+
+def read_cell(cell: Value, decimal: str) -> float | None:
+    """A cell's number under the decimal mark, or else under the other."""
     if not isinstance(cell, str):
         return cell
     if "_" not in cell and (decimal == "." or "." not in cell):
@@ -81,6 +89,25 @@ def decimal_evidence(cells: Iterable[Value]) -> tuple[set[str], str | None]:
             elif point != comma:
                 ambiguous = ambiguous or cell.strip()
     return proven, ambiguous
+
+
+def check_decimal(named: str | None) -> None:
+    if named not in (None, ".", ","):
+        raise InputError(f"--decimal {named} must be . or ,")
+
+
+def decimal_mark(cells: Iterable[Value], separator: str | None) -> str:
+    """The decimal mark that the cells prove, or else that their separator suggests."""
+    proven, ambiguous = decimal_evidence(cells)
+    if len(proven) == 1:
+        return proven.pop()
+    if ambiguous and (proven or separator == ";" or ("," in ambiguous and separator != ",")):
+        raise ValueError(
+            f"{ambiguous!r} may have a decimal mark or a thousands mark, so it is ambiguous: write "
+            f"{ambiguous.replace(',', '.')} or {re.sub('[.,]', '', ambiguous)}. "
+            "Or name the decimal mark with --decimal . or --decimal ,"
+        )
+    return "," if separator == ";" and not proven else "."
 
 
 def write_like(number: float, sample: Value, decimal: str) -> str:
