@@ -52,6 +52,8 @@ def meaning(name: str, numbers: np.ndarray) -> str | None:
         _CLOCK.fullmatch(said) or (whole and len(seen) > 7 and np.diff(seen).min() >= 0)
     ):
         return "dates"
+    if said in ("when", "day") and 2e4 < seen.min() <= seen.max() < 7e4:  # a spreadsheet's count of days
+        return "dates"
     form = _DIGITS_OF_MONTH if len(seen) > 3 and seen[0] < 1e6 else _DIGITS_OF_DATE
     if whole and all(form.fullmatch(f"{number:.0f}") for number in seen[:1000]):
         return "dates"

@@ -53,6 +53,7 @@ def test_ids_and_times_are_not_taken_for_ratings(saved, header, template):
         ("user,item,score,stars", "{u},{i},{x},{r}", "USER,Item,4"),
         ("Beleg,Kunde,Artikel,Note", "{n},{u},{i},{r}", "Kunde,Artikel,Note"),
         ("review,guest,dish,rating", "r{n},{u},{i},{r}", "guest,dish,rating"),
+        ("comment,value,title,user", "fine,{r},{i},{u}", "user,title,value"),
         ("", "{n},{u},{i},{r}", "2,3,4"),
         ("", "{t},{u},{i},{r}", "2,3,4"),
         ("", "{u},{i},{t},{r}", "1,2,4"),

@@ -37,6 +37,7 @@ def shuffled(n):
         ("period", lambda n: 202401 + n % 12, "dates"),
         ("created_at", lambda n: 1_700_000_000 + shuffled(n), "dates"),
         ("order date", lambda n: 45366.25 + n, "dates"),
+        ("when", lambda n: 45366.25 + n, "dates"),
         ("birth year", lambda n: shuffled(n) + 970, "years"),
         ("area", lambda n: f"0{shuffled(n)}", "leading zeros"),
         ("ticket nº", lambda n: 1001 + n, "serial numbers"),

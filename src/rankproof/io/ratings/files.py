@@ -159,7 +159,9 @@ def _read(
         for row in _data_rows(rows, layout):
             user, item = row[user_column].strip(), row[item_column].strip()
             if not (user and item):
-                raise ValueError(f"the {'item' if user else 'user'} is empty")
+                raise ValueError(
+                    f"the {'item' if user else 'user'} is empty in {_shorten(row)}. Delete totals and notes"
+                )
             users.append(user_codes.setdefault(user, len(user_codes)))
             items.append(item_codes.setdefault(item, len(item_codes)))
             if rating_column:
@@ -172,7 +174,7 @@ def _read(
         raise InputError(f"{path}, {error}") from error
     except ValueError as error:
         hint = f". Read as: {layout.describe(roles)} (--separator and --columns change that)"
-        raise InputError(f"{path}, line {rows.line}: {error}{hint * (len(users) < 10)}") from error
+        raise InputError(f"{path}, line {rows.line}: {error}{hint * (len(users) < 2)}") from error
     if not users:
         raise InputError(f"{path} has a header and no rows")
     if values and _TOTAL.fullmatch(user) and users.count(users[-1]) == 1:

@@ -83,8 +83,10 @@ def find_layout(
         chosen = tuple(_named(column, header, width) for column in columns)
         if len(set(chosen)) < len(chosen):
             raise InputError(f"--columns {','.join(columns)} must name different columns")
-    else:
+    elif body:
         chosen = _guess(header, [[row[column] for row in body] for column in range(width)], roles, names)
+    else:  # reading the rows tells what is wrong with them
+        chosen = tuple(range(len(roles)))
     last = max(*chosen, *(column for column, name in enumerate(header) if name)) if header else width - 1
     return Layout(
         separator, chosen, header or None, start, len(above) - bool(header), range(last + 1, width + 1)
@@ -133,7 +135,7 @@ def _guess(header: Row, fields: list[Row], roles: Sequence[str], names: Sequence
         raise InputError(f"{cause}. It has {_listed(header, len(fields))}: choose with --columns {option}")
 
     def is_idle(n: int) -> bool:
-        if fields[n] and all(map(_WRITTEN_DATE.match, fields[n][:20])):
+        if all(map(_WRITTEN_DATE.match, fields[n][:20])):
             return True
         counts_rows = (unique[n] and INDEX.fullmatch(titles[n])) or not (n or titles[n])
         return bool(header and (counts_rows or meaning(titles[n], numbers[n]) == "dates"))
@@ -160,7 +162,8 @@ def _guess(header: Row, fields: list[Row], roles: Sequence[str], names: Sequence
         refuse("it looks like a matrix, which `rankproof complete table` fills, and not like rows of ratings")
     if several and (header or unique[user] or (np.isfinite(numbers[user]).all() and not is_measure(user))):
         refuse("more than one column could hold the ratings")
-    if not (named["user"] and named["item"]) and min(spare, default=options[0]) < options[0]:
+    rivals = [n for n in spare if n != options[0] and (n < options[0] or options[0] < max(user, item))]
+    if rivals and not (named["user"] and named["item"]):
         refuse("more than one column could hold the users or the items")
     return user, item, options[0]
 

@@ -184,7 +184,7 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
         layout=layout,
         decimal=decimal,
         samples=[grid[row][column] for row, column in zip(first_seen, layout.columns, strict=True)],
-        left=[(int(count), why) for count, why in _left(source, kinds, layout, names) if count],
+        left=[(int(count), why) for count, why in _left(source, grid, kinds, layout, names) if count],
     )
 
 
@@ -198,14 +198,17 @@ def _no_numbers(source: CsvFile | Sheet, name: str, labels: Sequence[str] = ()) 
 
 
 def _left(
-    source: CsvFile | Sheet, kinds: np.ndarray, layout: Layout, names: list[str]
+    source: CsvFile | Sheet, grid: Grid, kinds: np.ndarray, layout: Layout, names: list[str]
 ) -> Iterator[tuple[int, str]]:
     gaps = kinds < Kind.NUMBER
     rows = layout.rows[~gaps[np.ix_(layout.rows, layout.columns)].all(axis=1)]
     for column in layout.labels:
-        why = layout.reasons.get(column, "text")
-        remedy = "; --fill overrides this" * (why not in ("text", "given to --keep"))
-        yield gaps[rows, column].sum(), f"in {names[column]!r}: {why}{remedy}"
+        if why := layout.reasons.get(column):
+            why += "; --fill overrides this" * ("--keep" not in why)
+        else:
+            sample = grid[layout.rows[kinds[layout.rows, column].argmax()]][column]
+            why = f"text, such as {str(sample)[:30]!r}"
+        yield gaps[rows, column].sum(), f"in {names[column]!r}: {why}"
     for lines, why in ((layout.summaries, "totals or averages"), (layout.notes, "headings or notes")):
         places = _listed([source.place(row) for row in lines], quote=False)
         yield gaps[lines][:, layout.columns].sum(), f"on {places}: {why}"
