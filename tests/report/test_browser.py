@@ -74,7 +74,7 @@ def test_a_phones_first_screen_names_what_is_false_and_answers_for_each_table(pa
     visit(width=PHONE)
     seen = each(
         page,
-        "#false a, #reproduced a, #reproduced .badge",
+        "#false li a, #reproduced a, #reproduced .badge",
         "[node.innerText, node.getBoundingClientRect().bottom]",
     )
     assert [text for text, bottom in seen if 0 < bottom < 800] == [
