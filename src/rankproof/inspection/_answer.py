@@ -69,16 +69,14 @@ def _adds(inspection: Inspection) -> Iterator[str]:
     elif not loss and analysis.head is not None:
         text += f" It adds {number(effect.noise)} to the squared error, whatever the targets."
     if (classes := analysis.classes) is not None:
-        text += (
-            f" It changes {share(classes.changed)} of the predicted classes, and takes the accuracy from "
-            f"{classes.accuracy:.1%} to {classes.dropped_accuracy:.1%}"
-        )
-        if classes.cross_entropy is not None and classes.dropped_cross_entropy is not None:
-            text += (
-                f" and the cross-entropy from {classes.cross_entropy:.3g} to "
-                f"{classes.dropped_cross_entropy:.3g}"
-            )
-        text += "."
+        moves = [_moves("accuracy", f"{classes.accuracy:.1%}", f"{classes.dropped_accuracy:.1%}")]
+        if classes.logits:
+            moves += [
+                _moves(
+                    "cross-entropy", f"{classes.cross_entropy:.3g}", f"{classes.dropped_cross_entropy:.3g}"
+                )
+            ]
+        text += f" It changes {share(classes.changed)} of the predicted classes: {', and '.join(moves)}."
     yield f"{text} After model.eval(), dropout is off and adds nothing."
     if loss and loss.constant and not analysis.logits and loss.plain > 2 * loss.constant:
         yield (
@@ -86,6 +84,10 @@ def _adds(inspection: Inspection) -> Iterator[str]:
             f"{number(loss.constant)}. So either the network is untrained, or it was not trained with these "
             "layers, inputs and squared error."
         )
+
+
+def _moves(figure: str, before: str, after: str) -> str:
+    return f"the {figure} " + (f"stays at {before}" if before == after else f"goes from {before} to {after}")
 
 
 def _map(inspection: Inspection) -> Iterator[str]:

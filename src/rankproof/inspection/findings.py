@@ -17,7 +17,7 @@ ASSUMPTION = (
     "--activation none confirms that it is linear."
 )
 LISTED_VALUES = 10
-LISTED_NAMES = 12
+LISTED_NAMES = 4
 _PLOTTED_VALUES = 100
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
@@ -154,7 +154,7 @@ def _spectrum(inspection: Inspection) -> Iterator[Section]:
     values = list(zip_longest(*columns.values(), fillvalue=0.0))
     plotted = list(zip(*values[:_PLOTTED_VALUES], strict=True))
     series = [
-        Series(label, range(1, len(column) + 1), column, "dashed" if label == "Least squares" else "line")
+        Series(label, range(1, len(column) + 1), column, "line" if label == "This network" else "dashed")
         for label, column in zip(columns, plotted, strict=True)
     ]
     if len(values) > LISTED_VALUES:

@@ -155,9 +155,8 @@ def _order_by_shape(shapes: _Shapes, start: str | None) -> list[str]:
         ]
         if len(found := orders(near)) == 1 and found[0][-1] != own[-1]:
             return found[0]
-    nearest = sorted(
-        chain(*families), key=lambda name: -len({*name.split(".")} & {*(start or "").split(".")})
-    )
+    module = (start or "").rpartition(".")[0]
+    nearest = sorted(chain(*families), key=lambda name: name.rpartition(".")[0] != module)
     listed = _listed([f"{name!r} {shapes[name]}" for name in nearest if shapes[name]])
     raise InputError(f"neither names nor shapes give one order for the layers {listed}. {_NAME_THEM}")
 
