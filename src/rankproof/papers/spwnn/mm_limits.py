@@ -122,18 +122,20 @@ def adam_step() -> Iterator[Any]:
     r"of $10^{-3}$, $\mu = 10^{-5}$, and $\lambda$ growing from 1 by the factor 1.08, which we apply at each "
     r"step.",
     source="Section 4, below Eq. 6",
+    origin="rebuilt",
     expect="refuted",
-    kind="false",
+    kind="gap",
     repair="spwnn.mm-descent",
     symbols={"x": "$M^0$ the start", "step": "$k + 1$ the step"},
 )
 def convergence_as_printed() -> Iterator[Any]:
     r"""The paper concludes that its algorithm is equivalent to MM, and so converges reliably.
 
+    It never says that each step of Adam descends: the formula is our rebuilding of what that argument needs.
     We read "its algorithm" as the one of the experiments, with Adam and a growing $\lambda$, and test the
     property that MM guarantees: no step raises the objective. Both ends of a step are measured at the same
-    $\lambda$, which favours the claim. Adam's momentum still carries the iterate past the minimum. This does
-    not say that the algorithm fails to converge, only that the MM argument does not cover it.
+    $\lambda$, which favours the claim. Adam's momentum still carries the iterate past the minimum. So the
+    argument has a gap. The algorithm may well converge, but MM does not show it.
 
     The seen entries are small, 0.05, which keeps the runs short. The weights $w$ are differentiated, as MM
     needs.
