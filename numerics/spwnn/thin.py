@@ -55,10 +55,21 @@ class Entries:
 class ThinNetwork:
     """M = M_N … M₁ with hidden layers of `width` units, trained by Adam. M is ``left @ right.T``.
 
-    Each layer starts Gaussian, with singular values near scale^(1/N) as in the dense network.
+    Each layer starts Gaussian, with singular values near scale^(1/N) as in the dense network. So narrow
+    a chain of Gaussian layers is badly conditioned, and a deep one then stays at rank one. With `middle_pace`
+    the layers between the first and the last start orthogonal instead, and move at that share of the rate.
     """
 
-    def __init__(self, entries: Entries, *, depth: int, width: int, scale: float, seed: int) -> None:
+    def __init__(
+        self,
+        entries: Entries,
+        *,
+        depth: int,
+        width: int,
+        scale: float,
+        seed: int,
+        middle_pace: float | None = None,
+    ) -> None:
         if depth < 2:
             raise ValueError(f"depth={depth} has no hidden layer to make thin: use ThinProximal")
         rng = np.random.default_rng(seed)
@@ -67,14 +78,16 @@ class ThinNetwork:
         layers = [
             scale ** (1 / depth) / math.sqrt(max(shape)) * rng.standard_normal(shape) for shape in shapes
         ]
+        if middle_pace is not None:
+            layers[1:-1] = [np.linalg.qr(layer).Q for layer in layers[1:-1]]
         self.entries = entries
+        self._paces = 1.0, 1.0 if middle_pace is None else middle_pace
         self.right, *self.middle, self.last = (
             torch.tensor(np.ascontiguousarray(layer), dtype=torch.float32)
             for layer in (layers[0].T, *layers[1:])
         )
-        self._adam = torch.optim.Adam(
-            [self.right, *self.middle, self.last], betas=BETAS, eps=EPSILON, fused=True
-        )
+        groups = [{"params": [self.right, self.last]}, {"params": self.middle}]
+        self._adam = torch.optim.Adam(groups, betas=BETAS, eps=EPSILON, fused=True)
         self._forward()
 
     def step(self, rate: float, penalty: Penalty | None = None, mu: float = 0.0) -> None:
@@ -91,7 +104,8 @@ class ThinNetwork:
         for layer, below in zip(self.middle[::-1], self._cores[-2::-1], strict=True):
             layer.grad = outer @ below.T
             outer = layer.T @ outer
-        self._adam.param_groups[0]["lr"] = rate
+        for group, pace in zip(self._adam.param_groups, self._paces, strict=True):
+            group["lr"] = rate * pace
         self._adam.step()
         self._forward()
 
