@@ -46,7 +46,8 @@ PAPER = Paper(
         for name in (
             "def-1", "lemma-1", "thm-1", "thm-2", "gradient-flow", "mm-descent", "depth-separates",
             "depth-one", "complexity", "latent-penalty", "bias-law", "selection-order", "scale-free",
-            "pacing-inactive", "empirical.restores-singular-values", "empirical.best-at-every-depth",
+            "pacing-inactive", "table-1", "empirical.restores-singular-values",
+            "empirical.best-at-every-depth",
             "empirical.ratings-best", "empirical.robust-to-noise", "empirical.pacing-contributes",
             "empirical.depth-one-needs-penalty", "empirical.deep-needs-no-penalty",
             "empirical.filmtrust-baselines",

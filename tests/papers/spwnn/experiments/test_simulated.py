@@ -9,9 +9,9 @@ import pytest
 from rankproof.experiments.model import Run
 from rankproof.experiments.store import published
 from rankproof.numerics.spwnn.synthetic import Problem
-from rankproof.papers.spwnn.empirical.rules import paired, select
 from rankproof.papers.spwnn.experiments import ablations, protocols, table2, tuning
 from rankproof.papers.spwnn.experiments import figures as spwnn_figures
+from rankproof.papers.spwnn.experiments._admissible import twin_ratios
 from rankproof.papers.spwnn.experiments.published import TABLE2
 from rankproof.papers.spwnn.experiments.simulated import VARIANTS, train_cell
 
@@ -85,13 +85,31 @@ def test_a_diverged_cell_is_named_and_has_no_value():
 
 
 def test_fast_agrees_with_inferred_on_four_stored_cells():
-    runs = published("protocols")
-    ratios = [
-        ratio
-        for slow in select(runs, protocol="inferred")
-        for ratio in paired(select(runs, **slow.settings | {"protocol": "fast"}), [slow])
-    ]
+    ratios = [ratio for depth in (1, 2) for ratio in twin_ratios(published("protocols"), depth)]
     assert sum(abs(ratio - 1) < 0.1 for ratio in ratios) >= 4
+
+
+def test_table2_uses_the_best_of_the_first_candidates():
+    first = [run for run in published("tuning") if run["parameter"] in tuning.CANDIDATES[run["method"]]]
+    for (depth, method), parameter in tuning.choose([run for run in first if run.get("validate")]).items():
+        assert table2.method_settings(depth, method)["parameter"] == parameter
+
+
+def test_a_cell_that_was_cut_short_is_repeated_at_full_length():
+    short = next(run for run in published("table2") if not run["settled"] and "steps" not in run.settings)
+    longer = replace(
+        short, settings=short.settings | {"steps": 400_000}, result=short.result | {"settled": True}
+    )
+    assert longer.identity in {cell.identity for cell in table2.grid("fast")}
+    table = table2.views([short, longer])["table2"]
+    (row,) = (dict(zip(table.header, row, strict=True)) for row in table.rows)
+    assert (row["status"], row["seeds"], row["steps"]) == ("settled", 1, short.result["steps"])
+
+
+def test_a_step_limit_lets_a_run_at_a_constant_rate_take_every_step(monkeypatch):
+    monkeypatch.setattr("rankproof.numerics.spwnn.protocols.PAPER_PATIENCE", 50)
+    plain = SMALL | {"method": "lnn", "protocol": "inferred", "rate": 0.05}
+    assert train_cell(**plain)["steps"] < train_cell(**plain, steps=2000)["steps"] == 2000
 
 
 def test_the_ablation_covers_every_variant():

@@ -90,10 +90,13 @@ def test_test_ratings_steer_nothing(tmp_path, short):
 
 def test_the_command_labels_its_cells_and_a_penalty_finds_the_low_rank(tmp_path, short, command):
     save(tmp_path, made_up_rows())
-    code, _, (plain, spwnn) = command("--dataset", "ml-100k", "--depth", 1, "--method", "lnn,spwnn")
+    code, _, (plain, spwnn) = command(
+        "--dataset", "ml-100k", "--depth", 1, "--method", "lnn,spwnn", "--seed", 0
+    )
     assert code == 0
     assert (plain["protocol"], plain["width"], plain["paper"]) == ("dense", "", "3.72")
     assert (spwnn["protocol"], spwnn["width"], spwnn["copy"]) == ("proximal", "4", "partial copy")
+    assert (plain["twice_as_wide"], bool(spwnn["twice_as_wide"])) == ("", True)
     assert plain["training_mean"] == spwnn["training_mean"]
     assert float(plain["measured"]) > 3
     assert float(spwnn["measured"]) < float(spwnn["bias_model"]) / 3
@@ -116,35 +119,57 @@ def test_only_movielens_1m_may_be_missing(tmp_path, short, command):
     assert (code, len(rows), "1 cells have no run" in printed) == (0, 1, True)
 
 
-def runs_with(lead, *, solver, noise=0.001):
-    """The 72 cells, with SPWNN ahead of the rest by `lead`."""
+def runs_with(lead, *, protocol="thin", noise=0.001, wider_lead=None):
+    """The cells of the two smaller sets on every seed, with SPWNN ahead of the rest by `lead`."""
     rng = np.random.default_rng(0)
+
+    def scores(lead):
+        return {"rmse": 1 - lead, "blocks": ((1 - lead) ** 2 + noise * rng.standard_normal(20)).tolist()}
+
     runs = []
-    for cell in list(table3.grid("thin"))[:72]:
-        error = 1 - lead * (cell.settings["method"] == "spwnn")
-        blocks = error**2 + noise * rng.standard_normal(20)
-        runs.append(Run("", cell.settings, 0, {"rmse": error, "blocks": blocks.tolist(), "solver": solver}))
-    return runs
+    for cell in table3.grid(protocol):
+        ours = cell.settings["method"] == "spwnn"
+        wider = scores((lead if wider_lead is None else wider_lead) * ours)
+        runs.append(
+            Run("", cell.settings, cell.seed, scores(lead * ours) | {"solver": protocol, "wider": wider})
+        )
+    return [run for run in runs if run["dataset"] != "ml-1m"]
 
 
-@pytest.mark.parametrize(
-    ("runs", "holds"),
-    [
-        (runs_with(0.02, solver="thin"), True),
-        (runs_with(0.02, solver="thin")[6:], None),
-        (runs_with(0.02, solver="dense", noise=1), None),
-        (runs_with(-0.02, solver="thin"), None),
-        (runs_with(-0.02, solver="dense"), False),
-        ([], None),
-    ],
-    ids=["ahead", "incomplete", "noisy", "behind but capped", "behind", "no runs"],
-)
-def test_the_rule_for_the_best_penalty(runs, holds):
-    assert empirical_ratings.spwnn_leads(runs).holds is holds
+def diverging(runs):
+    return [replace(run, status="diverged", result={}) if run["method"] == "spwnn" else run for run in runs]
+
+
+RULE_CASES = {
+    "ahead": (lambda: runs_with(0.02, protocol="dense"), True),
+    "ahead, but thin at depth 5": (lambda: runs_with(0.02), None),
+    "ahead on two seeds": (lambda: [r for r in runs_with(0.02, protocol="dense") if r.seed < 3], None),
+    "noisy": (lambda: runs_with(0.02, protocol="dense", noise=1), None),
+    "behind": (lambda: runs_with(-0.02, protocol="dense"), False),
+    "behind at both widths": (lambda: runs_with(-0.02), False),
+    "behind on two seeds": (lambda: [run for run in runs_with(-0.02) if run.seed < 3], None),
+    "behind, but the cap binds": (lambda: runs_with(-0.02, wider_lead=0.02), None),
+    "behind, but thin at depth 5": (lambda: [run for run in runs_with(-0.02) if run["depth"] == 5], None),
+    "dense runs overrule thin ones": (lambda: runs_with(-0.02) + runs_with(0.02, protocol="dense"), True),
+    "diverged": (lambda: diverging(runs_with(0.02, protocol="dense")), False),
+    "no runs": (list, None),
+}
+
+
+@pytest.mark.parametrize("case", RULE_CASES)
+def test_the_rule_for_the_best_penalty(case):
+    runs, holds = RULE_CASES[case]
+    assert empirical_ratings.spwnn_leads(runs()).holds is holds
+
+
+def test_a_fit_that_blew_up_is_not_chosen(tmp_path, short, monkeypatch):
+    data = rating_splits.split(read_ratings(save(tmp_path, made_up_rows())), 0.9, seed=0)
+    monkeypatch.setattr(rating_training, "_spectrum", lambda _: np.array([1e6]))
+    assert rating_training.Search(data, 2, "lnn", "thin", 0, "cpu").run()[1].test_predictions is None
 
 
 def test_a_diverged_cell_leaves_a_gap():
-    runs = runs_with(0.02, solver="thin")[:6]
+    runs = runs_with(0.02)[:6]
     runs[5] = replace(runs[5], status="diverged", result={})
     figures = table3.views(runs)
     assert figures["table3-heatmap"].ratios[5] == [None]
@@ -154,7 +179,7 @@ def test_a_diverged_cell_leaves_a_gap():
 @pytest.mark.skipif("RANKPROOF_DATA" not in os.environ, reason="needs the rating sets")
 def test_a_shipped_cell_repeats_on_the_real_data():
     cell = {"dataset": "filmtrust", "observed": 0.7, "depth": 1, "method": "nuclear", "protocol": "thin"}
-    (record,) = [run for run in published("table3") if run.settings == cell]
+    (record,) = [run for run in published("table3") if (run.settings, run.seed) == (cell, 0)]
     again = scheduling.execute(record.cell(), data_dir=Path(os.environ["RANKPROOF_DATA"]))
     assert again["training_mean"] == pytest.approx(record["training_mean"])
     assert again["rmse"] == pytest.approx(record["rmse"], abs=0.005)

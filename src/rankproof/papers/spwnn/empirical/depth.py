@@ -1,4 +1,4 @@
-"""What Table 2 says about depth and penalties, decided by the rules of `empirical_rules`."""
+"""What Table 2 says about depth and penalties, decided by the rules of `rules`."""
 
 from collections.abc import Iterator
 
@@ -26,17 +26,21 @@ SETTING = (
     empirical=True,
     title="SPWNN beats the other penalties at every depth",
     statement=r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
-    hypotheses=f"{SETTING} Depths 1, 2 and 5, ranks 5 to 60.",
+    hypotheses=f"{SETTING} Depths 1, 2 and 5, ranks 5 to 60, three seeds. Schatten's $p$ is 0.9, and the "
+    r"weighted norm has $w = 1/(\sigma + 10)$.",
     source="Section 5.2 and Table 2",
-    expect="supported",
+    uses=["spwnn.table-1"],
+    expect="undecided",
     mutants={"ratio penalty": {"champion": "ratio"}},
 )
 def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
-    """Each depth and rival gets a sign test over ranks and seeds, on the same matrices and masks.
+    """At each depth and against each rival, on the same matrices and masks, the 95% interval for the median
+    ratio of errors must show a gain of 1%.
 
     All methods share one μ, as in the paper. Without noise the error is proportional to μ times the penalty's
-    slope, so a lead here shows a gentler penalty, and a rival matches it with a smaller μ. The runs at
-    depth 5 use the fast protocol, which we have compared with the paper's rates only at depths 1 and 2.
+    slope, so a lead here shows a gentler penalty, and a rival matches it with a smaller μ or smaller weights.
+    Unless our fast protocol is shown to agree with the paper's rate at depth 5, that depth is judged by runs
+    of 400,000 steps, at ranks 50 and 60.
     """
     yield checks.empirical(
         lambda _: finding(
@@ -45,6 +49,7 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
             *table2.heatmaps(published("table2")).values(),
             says="At the paper's shared μ, SPWNN wins",
             among="pairings of a depth and a rival penalty",
+            experiments=["protocols", "table2", "deep"],
         ),
         name="Table 2",
         scope=STORED,
@@ -63,9 +68,9 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
     title="At depth 1, only a penalty completes the matrix",
     statement=r"N = 1:\quad \mathrm{RMSE}(\text{SPWNN}) \ll \mathrm{RMSE}(\text{no penalty})"
     r" \approx \mathrm{RMSE}(0)",
-    hypotheses=f"{SETTING} Ranks 5 to 60.",
+    hypotheses=f"{SETTING} Ranks 5 to 60, three seeds.",
     source="Sections 4 and 5.2, Table 2",
-    expect="supported",
+    expect="undecided",
     mutants={"depth 2": {"depth": 2}, "no penalty in SPWNN's place": {"method": "lnn"}},
 )
 def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator[checks.Check]:
@@ -77,8 +82,9 @@ def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator
         lambda _: finding(
             rules.depth_needs_a_penalty(table2_runs(), depth),
             "Error against guessing zero",
-            says="SPWNN completes the matrix and the plain network does not",
-            among="ranks",
+            says="On every seed SPWNN completes the matrix, or the plain network fails to,",
+            among="pairings of a rank and a method",
+            experiments=["table2"],
         ),
         name="Table 2",
         scope=STORED,
@@ -101,24 +107,26 @@ def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator
     empirical=True,
     title="A deep network does not gain from a penalty at high rank",
     statement=r"N = 5:\quad \mathrm{RMSE}(\text{no penalty}) \le \mathrm{RMSE}(R) \text{ for each } R",
-    hypotheses=f"{SETTING} Ranks 50 and 60.",
+    hypotheses=f"{SETTING} Ranks 50 and 60, three seeds.",
     source="Sections 4, 5.2 and 6, Table 2",
+    uses=["spwnn.table-1"],
     expect="undecided",
+    mutants={"depth 2": {"depth": 2}},
 )
 def deep_needs_no_penalty(depth: int = 5) -> Iterator[checks.Check]:
-    """For each penalty, the 95% interval of its error over the plain network's must exclude a gain of 1%.
+    """For each penalty, the 95% interval for the median of its error over the plain network's must exclude a
+    gain of 1%. With six pairs, that takes all six.
 
-    The plain network is trained at the paper's rate, and the penalized ones by the fast protocol. In
-    our runs SPWNN and the ratio penalty do gain. That does not count against the paper: the fast protocol is
-    not checked at this depth, and our plain networks stop while their error is still falling slowly.
+    The plain network is trained at the paper's rate for all 400,000 steps, since its test error goes on
+    falling to the end. So are the penalized ones, unless our fast protocol is shown to agree at this depth.
     """
     yield checks.empirical(
         lambda _: finding(
             rules.no_gain_from_a_penalty(table2_runs(), depth),
             "Each penalty against none",
-            *table2.heatmaps([run for run in published("table2") if run["depth"] == depth]).values(),
             says="The plain network does at least as well",
             among="comparisons with a penalty",
+            experiments=["deep"],
         ),
         name="Table 2",
         scope=STORED,

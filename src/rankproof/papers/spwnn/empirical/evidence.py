@@ -1,6 +1,8 @@
 """What the empirical claims share: stored runs put before a rule, and live evidence to set beside them."""
 
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -16,7 +18,6 @@ from rankproof.numerics.spwnn.protocols import Schedule
 from rankproof.numerics.spwnn.spectrum import Penalty
 from rankproof.numerics.spwnn.synthetic import BAND, make_problem
 from rankproof.papers.spwnn.empirical.rules import (
-    AGREEMENT,
     GAIN,
     PENALTIES,
     PRECISE,
@@ -24,7 +25,8 @@ from rankproof.papers.spwnn.empirical.rules import (
     Decision,
     select,
 )
-from rankproof.papers.spwnn.experiments import table2
+from rankproof.papers.spwnn.experiments import _admissible, table2
+from rankproof.papers.spwnn.experiments._admissible import AGREEMENT
 from rankproof.papers.spwnn.experiments.simulated import MU, penalty_for
 
 STORED = "stored runs that ship with rankproof and are not retrained here"
@@ -32,26 +34,42 @@ RETRAINED_RANK = 10
 
 
 def table2_runs() -> list[Run]:
-    """Table 2, with the runs at the paper's rates that vouch for the fast protocol."""
-    runs = {run.identity: run for name in ("protocols", "table2") for run in published(name)}
-    return [run for run in runs.values() if run["protocol"] != "printed"]
+    """Table 2, with the runs at the paper's rates that vouch for the fast protocol or replace it."""
+    return _admissible.shipped()
 
 
-def finding(decision: Decision, title: str, *figures: Figure, says: str, among: str) -> checks.Finding:
-    """A rule's decision, with a table of its parts. The summary counts those `among` which it `says` so."""
+def finding(
+    decision: Decision, title: str, *figures: Figure, says: str, among: str, experiments: Sequence[str] = ()
+) -> checks.Finding:
+    """A rule's decision, with a table of its parts. The summary counts those `among` which it `says` so.
+
+    `experiments` name what to run for the parts that lack runs.
+    """
     counts = Counter(row[-1] for row in decision.rows)
     others = {
         "the runs rule that out in": counts[WORDS[False]],
-        "the runs cannot decide": counts[WORDS[None]],
+        "runs are missing or cut short in": decision.lacking,
+        "the runs cannot decide": counts[WORDS[None]] - decision.lacking,
     }
     summary = f"{says} in {counts[WORDS[True]]} of {len(decision.rows)} {among}"
-    summary += "".join(f"; {words} {count}" for words, count in others.items() if count)
+    summary += "".join(f"; {words} {count}" for words, count in others.items() if count) + "."
+    if decision.holds is None and decision.lacking:
+        summary += _remedy(experiments)
     rows = [[float(f"{x:.4g}") if isinstance(x, float) else x for x in row] for row in decision.rows]
-    return checks.Finding(
-        decision.holds,
-        f"{summary}." if rows else "No run that bears on it has settled, and one cut short decides nothing.",
-        [Table(title, decision.header, rows), *figures] if rows else figures,
-    )
+    return checks.Finding(decision.holds, summary, [Table(title, decision.header, rows), *figures])
+
+
+def _remedy(experiments: Sequence[str]) -> str:
+    commands = " and ".join(f"`rankproof reproduce {name} --publish --reuse-shipped`" for name in experiments)
+    return f" The missing runs come from {commands}." if commands else ""
+
+
+def _by_fast_runs(found: checks.Finding, depth: int) -> checks.Finding:
+    """A finding on fast runs counts, either way, only where that protocol is faithful."""
+    if _admissible.fast_is_faithful(table2_runs(), depth):
+        return found
+    doubt = f"Fast runs do not count until two cells of depth {depth} agree with the paper's rate."
+    return replace(found, holds=None, summary=f"{found.summary} {doubt}{_remedy(['protocols'])}")
 
 
 def retrain(method: str) -> checks.Finding:

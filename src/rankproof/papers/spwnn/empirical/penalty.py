@@ -1,12 +1,12 @@
-"""What the paper says that SPWNN's design achieves, decided by the rules of `empirical_rules`."""
+"""What the paper says that SPWNN's design achieves, decided by the rules of `rules`."""
 
 from collections.abc import Iterator
 
 from rankproof import checks, claim
 from rankproof.experiments.store import published
 from rankproof.papers.spwnn.empirical import rules
-from rankproof.papers.spwnn.empirical.evidence import STORED, finding, first_order_shift
-from rankproof.papers.spwnn.experiments.ablations import error_by_mu, study
+from rankproof.papers.spwnn.empirical.evidence import STORED, _by_fast_runs, finding, first_order_shift
+from rankproof.papers.spwnn.experiments.ablations import DEPTH, error_by_mu, study
 from rankproof.papers.spwnn.experiments.figures import restored_spectra
 
 
@@ -15,18 +15,21 @@ from rankproof.papers.spwnn.experiments.figures import restored_spectra
     empirical=True,
     title="SPWNN restores singular values that other penalties shrink",
     statement=r"\sigma_i(M_{\text{SPWNN}}) \approx \sigma_i(\hat M) \text{ for every } i",
-    hypotheses="Depth 2, 90% seen, singular values from 6 to 10, $\\mu = 10^{-5}$.",
+    hypotheses="Depth 2, 90% seen, $\\mu = 10^{-5}$, sizes 100 and 400, three seeds. We read the caption as "
+    "saying that all nonzero singular values lie between 6 and 10.",
     source="Section 3 and Figure 2",
-    expect="supported",
+    uses=["spwnn.table-1"],
+    expect="undecided",
     mutants={"nuclear norm": {"champion": "nuclear"}},
 )
 def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
-    """No singular value may be off by 1%, and each other penalty must be further off.
+    """On every seed, no singular value may be off by 1%, and each other penalty must be further off.
 
-    The verdict rests on one seed at 400 × 400, without the ratio penalty, whose run was cut short. At
-    100 × 100 our fast SPWNN run did not settle: one singular value ran off, which lowers the penalty. A run
-    cut short counts neither way. The plot of Table 2's matrix, where SPWNN is the closest by far, was added
-    after the rule was fixed, and so decides nothing.
+    Only runs at the paper's rate count. In our fast run at 100 × 100, SPWNN's largest singular value ran off
+    to 2,471. The cause is the objective, which has no minimum (see spwnn.minimizer-exists): a component that
+    lies on hidden entries alone costs no loss, and lowers the penalty by inflating the norm that divides it.
+    The caption may instead mean that the plot shows only the values from 6 to 10. On Table 2's matrix, which
+    fits that reading, SPWNN is the closest by far; that plot is of one fast run, and decides nothing.
     """
 
     def stored(_: object) -> checks.Finding:
@@ -40,6 +43,7 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
             *restored_spectra(runs).values(),
             says="SPWNN is precise, or nearer than its rival,",
             among="comparisons",
+            experiments=["figures", "figures --protocol large"],
         )
 
     yield checks.empirical(stored, name="Figure 2", scope=STORED)
@@ -57,27 +61,31 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
     title="SPWNN is more robust to noise than the other penalties",
     statement=r"\text{with noise:}\quad \mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R)"
     r" \text{ for each other penalty } R",
-    hypotheses="Our own test: depth 2, rank 20, Gaussian noise of deviation 0.1.",
+    hypotheses="Our own test: depth 2, rank 20, Gaussian noise of deviation 0.1, twelve seeds.",
     source="Sections 2, 3 and 6",
+    uses=["spwnn.table-1"],
     expect="undecided",
+    mutants={"nuclear norm": {"champion": "nuclear"}},
 )
 def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
     """Each penalty gets five values of μ, of which held-out entries choose one.
 
-    The 95% interval of SPWNN's error over each rival's must show a gain of 1%. SPWNN has the lowest error
-    on every seed, but its lead over the weighted norm is too small for three seeds to show that much.
+    The 95% interval for the median of SPWNN's error over each rival's must show a gain of 1%, which takes ten
+    of the twelve seeds.
     """
 
     def stored(_: object) -> checks.Finding:
         runs = study("noise", published("ablations"))
         plot = error_by_mu("Test error under noise, by μ", runs)
-        return finding(
+        found = finding(
             rules.more_robust_to_noise(runs, champion),
             "SPWNN against each penalty",
             plot,
             says="SPWNN leads by more than 1%",
             among="comparisons with a rival penalty",
+            experiments=["ablations"],
         )
+        return _by_fast_runs(found, DEPTH)
 
     yield checks.empirical(stored, name="Noisy data", scope=STORED)
 
@@ -87,25 +95,30 @@ def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
     empirical=True,
     title="Self-pacing improves the completion",
     statement=r"\mathrm{RMSE}(\lambda_t = 1.08^t) < \mathrm{RMSE}(\lambda = \infty)",
-    hypotheses="Our own test: depth 2, rank 20, $p = 0.1$ or $0.5$, with and without noise. "
+    hypotheses="Our own test: depth 2, rank 20, twenty seeds; $p = 0.1$ or $0.5$ without noise, and $0.1$ or "
+    "$0.3$ with it. "
     "We read the threshold as growing at every step.",
     source="Sections 3 and 4",
     expect="undecided",
+    mutants={"no pacing on both sides": {"variant": "no pacing"}},
 )
-def pacing_contributes() -> Iterator[checks.Check]:
-    """The same runs are made with the paper's threshold and with none, on three seeds.
+def pacing_contributes(variant: str = "paper") -> Iterator[checks.Check]:
+    """The same runs are made with the paper's threshold and with none.
 
-    A gain in any setting shows the statement. It is not reproduced only if the 95% interval excludes a gain
-    of 1% in every setting. At the p = 0.1 that matches Table 2, pacing leaves out no singular value, and the
-    runs are identical. At p = 0.5 without noise, the seeds differ too much to tell.
+    A gain in any setting shows the statement. It is not reproduced only if, in every setting, the 95%
+    interval for the median ratio of errors excludes a gain of 1%. At the p = 0.1 that matches Table 2, pacing
+    leaves out no singular value, and the runs are identical. At a larger p it leaves some out for the first
+    few steps.
     """
-    yield checks.empirical(
-        lambda _: finding(
-            rules.pacing_contributes(study("pacing", published("ablations"))),
+
+    def stored(_: object) -> checks.Finding:
+        found = finding(
+            rules.pacing_contributes(study("pacing", published("ablations")), variant),
             "With pacing over without",
             says="Pacing gains more than 1%",
             among="settings",
-        ),
-        name="Pacing on and off",
-        scope=STORED,
-    )
+            experiments=["ablations"],
+        )
+        return _by_fast_runs(found, DEPTH)
+
+    yield checks.empirical(stored, name="Pacing on and off", scope=STORED)

@@ -1,29 +1,45 @@
-"""The decision rules for the paper's empirical statements, fixed before the runs that they judge.
+"""The decision rules for the paper's empirical statements, fixed with their seeds before those were run.
 
 Each gives True if the runs show the statement, False if they show otherwise, and None if they cannot tell.
-A run that was cut short or diverged is left out of comparisons. In Table 2, a fast run counts against the
-paper only at a depth where stored runs show that protocol to agree with the inferred one.
+All follow one rule of evidence:
+
+- A run that could not count against a statement does not count for it. A fast run counts, either way, only
+  at a depth where that protocol is shown to end where the paper's rate does.
+- No run is dropped. One that diverged has an infinite error. One that is missing or was cut short has an
+  unknown error, and a part is decided only if no value of the unknown errors could change it.
+- Every part rests on three seeds or more.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from rankproof.experiments.model import Run
 from rankproof.numerics.spwnn.synthetic import BAND
+from rankproof.papers.spwnn.experiments._admissible import fast_is_faithful
+from rankproof.papers.spwnn.experiments._length import longest
+from rankproof.papers.spwnn.experiments.ablations import (
+    _MU_FACTORS,
+    _NOISE_SEEDS,
+    _PACING_SEEDS,
+    _PACING_SETTINGS,
+    NOISY_MU,
+)
 from rankproof.papers.spwnn.experiments.published import DEPTHS, RANKS
 from rankproof.papers.spwnn.experiments.simulated import MU
+from rankproof.papers.spwnn.experiments.table2 import SEEDS
+
+from ._bounds import UNKNOWN, Bounds, error_of, median_of
 
 PENALTIES = ("schatten", "ratio", "weighted", "nuclear", "spwnn")
-LEVEL = 0.05  # of each test
 GAIN = 0.99  # a ratio of errors must be below this to be a gain
-AGREEMENT = 1.1  # two protocols agree if their errors are within this factor
 HIGH_RANKS = (50, 60)
 PRECISE = 0.01  # the relative error of a singular value that a plot would not show
+_SIZES = (100, 400)  # of Figure 2
 
 Row = tuple[str | float | None, ...]
 
@@ -35,104 +51,113 @@ class Decision:
     holds: bool | None
     header: tuple[str, ...]
     rows: list[Row]
+    lacking: int = 0  # how many of the unclear parts still wait for runs
 
 
 WORDS = {True: "shown", False: "contradicted", None: "unclear"}
+_RATIO = ("median error ratio from", "to")
+
+
+@dataclass(frozen=True)
+class _Part:
+    label: Row
+    values: Sequence[Bounds]
+    bounds: Bounds
+    shown: bool
+    contradicted: bool
+
+    @property
+    def holds(self) -> bool | None:
+        return True if self.shown else False if self.contradicted else None
 
 
 def best_at_every_depth(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
-    """At each depth and against each other penalty, a sign test over ranks and seeds. Ties are not wins."""
-    parts = {}
-    for depth in DEPTHS:
-        for rival in _others(champion):
-            ratios = paired(table_runs(runs, depth, champion), table_runs(runs, depth, rival))
-            wins, losses = sum(r < GAIN for r in ratios), sum(r > 1 / GAIN for r in ratios)
-            against = _most(losses, len(ratios)) and fast_is_faithful(runs, depth)
-            parts[depth, rival, len(ratios), wins, losses] = _outcome(_most(wins, len(ratios)), against)
-    return _all_of(("depth", "rival", "pairs", "wins", "losses"), parts)
+    """At each depth and against each other penalty, the median ratio of errors shows a gain.
+
+    A depth 5 that is judged at the paper's rate is judged at ranks 50 and 60.
+    """
+    parts = []
+    for depth, rival in product(DEPTHS, _others(champion)):
+        protocol = _protocol(runs, depth)
+        ranks = HIGH_RANKS if depth > 2 and protocol == "inferred" else RANKS
+        ratios = _ratios(*(_row(runs, depth, method, ranks) for method in (champion, rival)))
+        median = median_of(ratios)
+        parts.append(_Part((depth, protocol, rival), ratios, median, median.high < GAIN, median.low >= 1))
+    return _all_of(("depth", "protocol", "rival"), _RATIO, parts)
 
 
 def depth_needs_a_penalty(runs: Sequence[Run], depth: int = 1) -> Decision:
-    """At every rank, the error without a penalty is over 90% of that of guessing 0, and SPWNN's under 1%."""
-    parts = {}
-    for rank in RANKS:
-        plain, penalized = (
-            [run["rmse"] / run["rmse_of_zero"] for run in select(table_runs(runs, depth, method), rank=rank)]
-            for method in ("lnn", "spwnn")
+    """At every rank and seed, the error without a penalty is over 90% of that of guessing 0, and SPWNN's
+    under 1%.
+    """
+    parts = []
+    for rank, method in product(RANKS, ("lnn", "spwnn")):
+        row = _select(runs, depth=depth, method=method, rank=rank, protocol=_protocol(runs, depth, method))
+        shares = [error_of(row.get(seed), lambda run: run["rmse"] / run["rmse_of_zero"]) for seed in SEEDS]
+        span, limit = _span(shares), 0.9 if method == "lnn" else 0.01
+        above, below = span.low > limit, span.high < limit
+        parts.append(
+            _Part((rank, method), shares, span, *((above, below) if method == "lnn" else (below, above)))
         )
-        # An error that small is reached, whether or not the run went on to settle.
-        reached = [
-            run["rmse"] / run["rmse_of_zero"]
-            for run in runs
-            if run.ok and (run["depth"], run["method"], run["rank"]) == (depth, "spwnn", rank)
-        ]
-        fails, helps = min(plain, default=0) > 0.9, max(reached, default=1) < 0.01
-        against = (bool(plain) and not fails) or (
-            max(penalized, default=0) >= 0.01 and fast_is_faithful(runs, depth)
-        )
-        parts[rank, min(plain, default=None), max(reached, default=None)] = _outcome(fails and helps, against)
-    return _all_of(("rank", "no penalty / guessing 0", "SPWNN / guessing 0"), parts)
+    return _all_of(("rank", "method"), ("error over guessing 0, from", "to"), parts)
 
 
 def no_gain_from_a_penalty(runs: Sequence[Run], depth: int = 5) -> Decision:
-    """At ranks 50 and 60, the interval of each penalty's error over the plain network's excludes a gain."""
-    plain = [run for run in table_runs(runs, depth, "lnn") if run["rank"] in HIGH_RANKS]
-    parts = {}
+    """At ranks 50 and 60, the median of each penalty's error over the plain network's excludes a gain."""
+    parts = []
     for method in PENALTIES:
-        ratios = paired(table_runs(runs, depth, method), plain)
-        low, high = interval(ratios)
-        against = high < GAIN and fast_is_faithful(runs, depth)
-        parts[method, len(ratios), *_finite(low, high)] = _outcome(low > GAIN, against)
-    return _all_of(("penalty", "pairs", "error ratio from", "to"), parts)
+        ratios = _ratios(*(_row(runs, depth, each, HIGH_RANKS) for each in (method, "lnn")))
+        median = median_of(ratios)
+        parts.append(
+            _Part((method, _protocol(runs, depth)), ratios, median, median.low > GAIN, median.high < GAIN)
+        )
+    return _all_of(("penalty", "protocol"), _RATIO, parts)
 
 
 def restores_singular_values(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
-    """On Figure 2's matrices, no singular value is off by 1%, and each other penalty is further off."""
-    parts: dict[Row, bool | None] = {}
-    for size in sorted({run["size"] for run in runs}):
-        worst = {
-            method: [spectrum_error(run) for run in select(runs, size=size, method=method)]
-            for method in PENALTIES
-        }
-        if not (ours := worst[champion]):
-            continue  # cut short
-        parts[size, champion, max(ours)] = max(ours) < PRECISE
+    """At both sizes and on each seed, no singular value is off by 1%, and each other penalty is further off.
+
+    Only runs at the paper's rate count, since on these matrices the rate can decide where a run ends.
+    """
+
+    def worst(size: int, method: str) -> list[Bounds]:
+        by_seed = _select(runs, size=size, method=method, protocol="inferred")
+        return [error_of(by_seed.get(seed), spectrum_error) for seed in SEEDS]
+
+    parts = []
+    for size in _SIZES:
+        ours = worst(size, champion)
+        span = _span(ours)
+        parts.append(_Part((size, champion), ours, span, span.high < PRECISE, span.low >= PRECISE))
         for rival in _others(champion):
-            if theirs := worst[rival]:
-                parts[size, rival, max(theirs)] = _outcome(min(theirs) > max(ours), max(theirs) < min(ours))
-    return _all_of(("size", "penalty", "largest relative error"), parts)
+            theirs = worst(size, rival)
+            ratio = _span(_ratios(ours, theirs))
+            parts.append(_Part((size, rival), theirs, _span(theirs), ratio.high < 1, ratio.low >= 1))
+    return _all_of(("size", "penalty"), ("largest relative error from", "to"), parts)
 
 
 def more_robust_to_noise(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
-    """With each penalty's μ chosen on validation entries, the interval of the error ratio shows a gain.
-
-    A part is unclear if the loser's μ was at an end of its range, where a better one may lie beyond.
-    """
-    parts = {}
-    for noise in sorted({run["noise"] for run in runs}):
-        level = [run for run in runs if run["noise"] == noise]
-        ours, our_edge = tuned(level, champion)
-        for rival in _others(champion):
-            theirs, their_edge = tuned(level, rival)
-            low, high = interval(paired(ours, theirs))
-            outcome = _outcome(high < GAIN and not their_edge, low > 1 and not our_edge)
-            parts[noise, rival, *_finite(low, high)] = outcome
-    return _all_of(("noise", "rival", "error ratio from", "to"), parts)
+    """With each penalty's μ chosen on validation entries, the median ratio of errors shows a gain."""
+    parts = []
+    for rival in _others(champion):
+        ratios = _ratios(_tuned(runs, champion), _tuned(runs, rival))
+        median = median_of(ratios)
+        parts.append(_Part((rival,), ratios, median, median.high < GAIN, median.low >= 1))
+    return _all_of(("rival",), _RATIO, parts)
 
 
 def pacing_contributes(runs: Sequence[Run], variant: str = "paper", without: str = "no pacing") -> Decision:
     """Pacing shows a gain in some setting. It is contradicted only if every setting excludes a gain of 1%."""
-    parts = {}
-    for p, noise, rank in sorted({(run["parameter"], run["noise"], run["rank"]) for run in runs}):
-        paced, unpaced = (
-            select(runs, parameter=p, noise=noise, rank=rank, variant=name) for name in (variant, without)
-        )
-        if paced and unpaced:
-            low, high = interval(paired(paced, unpaced))
-            parts[p, noise, rank, *_finite(low, high)] = _outcome(high < GAIN, low > GAIN)
-    outcomes = set(parts.values())
-    holds = _outcome(True in outcomes, outcomes == {False})
-    return Decision(holds, ("p", "noise", "rank", "error ratio from", "to", "outcome"), _rows(parts))
+    parts = []
+    for p, noise, mu in _PACING_SETTINGS:
+        sides = (_select(runs, parameter=p, noise=noise, mu=mu, variant=name) for name in (variant, without))
+        ratios = _ratios(*([error_of(side.get(seed)) for seed in _PACING_SEEDS] for side in sides))
+        median = median_of(ratios)
+        parts.append(_Part((p, noise), ratios, median, median.high < GAIN, median.low > GAIN))
+    outcomes = {part.holds for part in parts}
+    return _decision(
+        True if True in outcomes else False if outcomes == {False} else None, ("p", "noise"), _RATIO, parts
+    )
 
 
 def select(runs: Sequence[Run], **settings: Any) -> list[Run]:
@@ -144,49 +169,6 @@ def select(runs: Sequence[Run], **settings: Any) -> list[Run]:
     ]
 
 
-def table_runs(runs: Sequence[Run], depth: int, method: str) -> list[Run]:
-    """A row of Table 2. Networks without a penalty are trained at the paper's rates."""
-    return select(runs, depth=depth, method=method, protocol="inferred" if method == "lnn" else "fast")
-
-
-def fast_is_faithful(runs: Sequence[Run], depth: int) -> bool:
-    """Whether some cell of this depth was run by both protocols, and all such cells agree."""
-    ratios = [
-        ratio
-        for method in PENALTIES
-        for ratio in paired(
-            table_runs(runs, depth, method), select(runs, depth=depth, method=method, protocol="inferred")
-        )
-    ]
-    return bool(ratios) and all(1 / AGREEMENT < ratio < AGREEMENT for ratio in ratios)
-
-
-def paired(ours: Sequence[Run], theirs: Sequence[Run]) -> list[float]:
-    """Our error over theirs, on each matrix and mask that both were run on."""
-    errors = {(run["rank"], run.seed): run["rmse"] for run in theirs}
-    return [run["rmse"] / errors[key] for run in ours if (key := (run["rank"], run.seed)) in errors]
-
-
-def interval(ratios: Sequence[float]) -> tuple[float, float]:
-    """Student's interval for the geometric mean. Fewer than three ratios say nothing."""
-    if len(ratios) < 3:
-        return 0.0, math.inf
-    logs = np.log(ratios)
-    reach = stats.t.ppf(1 - LEVEL / 2, len(logs) - 1) * logs.std(ddof=1) / math.sqrt(len(logs))
-    return math.exp(logs.mean() - reach), math.exp(logs.mean() + reach)
-
-
-def tuned(runs: Sequence[Run], method: str) -> tuple[list[Run], bool]:
-    """For each seed, the settled run with the lowest validation error; and whether any has an outermost μ."""
-    settled = select(runs, method=method)
-    chosen = [
-        min((run for run in settled if run.seed == seed), key=lambda run: run["validation_rmse"])
-        for seed in sorted({run.seed for run in settled})
-    ]
-    tried = sorted(run.get("mu", MU) for run in runs if run["method"] == method)
-    return chosen, any(run.get("mu", MU) in (tried[0], tried[-1]) for run in chosen)
-
-
 def spectrum_error(run: Run) -> float:
     """The largest relative error among the restored singular values."""
     return float(np.abs(run["spectrum"] / np.linspace(*BAND, run["rank"]) - 1).max())
@@ -196,22 +178,73 @@ def _others(champion: str) -> list[str]:
     return [method for method in PENALTIES if method != champion]
 
 
-def _most(count: int, total: int) -> bool:
-    return bool(stats.binom.sf(count - 1, total, 0.5) < LEVEL)
+def _select(runs: Sequence[Run], **settings: Any) -> dict[int, Run]:
+    """Seed → the run with these settings, however it ended."""
+    defaults = {"mu": MU}
+    matching = [
+        run
+        for run in runs
+        if all(run.settings.get(name, defaults.get(name)) == value for name, value in settings.items())
+    ]
+    return {run.seed: run for run in longest(matching)}
 
 
-def _outcome(shown: bool, contradicted: bool) -> bool | None:
-    return True if shown else False if contradicted else None
+def _protocol(runs: Sequence[Run], depth: int, method: str = "spwnn") -> str:
+    """The protocol by which a row of Table 2 is judged."""
+    return "fast" if method != "lnn" and fast_is_faithful(runs, depth) else "inferred"
 
 
-def _finite(low: float, high: float) -> tuple[float | None, float | None]:
-    return (low, high) if math.isfinite(high) else (None, None)
+def _row(runs: Sequence[Run], depth: int, method: str, ranks: Iterable[int]) -> list[Bounds]:
+    protocol = _protocol(runs, depth, method)
+    cells = (_select(runs, depth=depth, method=method, rank=rank, protocol=protocol) for rank in ranks)
+    return [error_of(cell.get(seed)) for cell in cells for seed in SEEDS]
 
 
-def _rows(parts: dict[Any, bool | None]) -> list[Row]:
-    return [(*row, WORDS[outcome]) for row, outcome in parts.items()]
+def _tuned(runs: Sequence[Run], method: str) -> list[Bounds]:
+    """For each seed, the test error at the μ with the lowest validation error.
+
+    If that μ is an outermost one, a better one may lie beyond it, so its error is only an upper bound.
+    """
+    candidates = [_select(runs, method=method, mu=NOISY_MU[method] * factor) for factor in _MU_FACTORS]
+    errors = []
+    for seed in _NOISE_SEEDS:
+        tried = [error_of(each.get(seed), lambda run: run["validation_rmse"]) for each in candidates]
+        best = tried.index(min(tried))
+        error = UNKNOWN if UNKNOWN in tried else error_of(candidates[best][seed])
+        outermost = best in (0, len(tried) - 1) and error.high < math.inf
+        errors.append(Bounds(0.0, error.high) if outermost else error)
+    return errors
 
 
-def _all_of(header: tuple[str, ...], parts: dict[Any, bool | None]) -> Decision:
-    outcomes = set(parts.values())
-    return Decision(_outcome(outcomes == {True}, False in outcomes), (*header, "outcome"), _rows(parts))
+def _ratios(ours: Sequence[Bounds], theirs: Sequence[Bounds]) -> list[Bounds]:
+    return [top.over(bottom) for top, bottom in zip(ours, theirs, strict=True)]
+
+
+def _span(values: Sequence[Bounds]) -> Bounds:
+    return Bounds(min(each.low for each in values), max(each.high for each in values))
+
+
+def _all_of(labels: tuple[str, ...], ends: tuple[str, str], parts: Sequence[_Part]) -> Decision:
+    outcomes = {part.holds for part in parts}
+    return _decision(
+        True if outcomes == {True} else False if False in outcomes else None, labels, ends, parts
+    )
+
+
+def _decision(
+    holds: bool | None, labels: tuple[str, ...], ends: tuple[str, str], parts: Sequence[_Part]
+) -> Decision:
+    rows: list[Row] = [
+        (
+            *part.label,
+            f"{sum(each != UNKNOWN for each in part.values)} of {len(part.values)}",
+            *(
+                None if end == open_end else "diverged" if end == math.inf else end
+                for end, open_end in zip(part.bounds, UNKNOWN, strict=True)
+            ),
+            WORDS[part.holds],
+        )
+        for part in parts
+    ]
+    lacking = sum(part.holds is None and UNKNOWN in part.values for part in parts)
+    return Decision(holds, (*labels, "known", *ends, "outcome"), rows, lacking)

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from itertools import product
 
 from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.figures import Figure, Plot, Series, Table
+from rankproof.papers.spwnn.experiments._length import at_full_length
 from rankproof.papers.spwnn.experiments.published import METHODS
 from rankproof.papers.spwnn.experiments.simulated import MU, VARIANTS, train_cell
 from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell, mean, status
@@ -16,6 +18,11 @@ NOISE = 0.1
 NOISY_RANK = 20
 # The middle of each method's range of μ under noise. The penalties' slopes differ by a factor of hundreds.
 NOISY_MU = {"spwnn": 0.024, "nuclear": 6e-5, "weighted": 2e-3, "ratio": 0.016, "schatten": 4e-5}
+# The claims are judged on these seeds alone. Their rules were written after seeds 1 to 3 had been seen.
+_NOISE_SEEDS, _PACING_SEEDS = range(4, 16), range(4, 24)
+_MU_FACTORS = (0.25, 0.5, 1, 2, 4)
+# p, noise and μ. Under noise, SPWNN at p = 0.5 collapses to rank one or does not settle, so 0.3 stands in.
+_PACING_SETTINGS = ((0.5, 0.0, MU), (0.3, NOISE, 0.02), (0.1, 0.0, MU), (0.1, NOISE, 0.024))
 
 
 def varied(method: str, rank: int, seed: int = SEEDS[0], *, quick: bool = False, **changes: Setting) -> Cell:
@@ -39,6 +46,10 @@ def _pacing() -> Iterator[Cell]:
             ((0.0, MU), (NOISE, noisy_mu)), SEEDS, ("paper", "no pacing")
         ):
             yield varied("spwnn", NOISY_RANK, seed, parameter=p, noise=noise, mu=mu, variant=variant)
+    for (p, noise, mu), seed, variant in product(_PACING_SETTINGS, _PACING_SEEDS, ("paper", "no pacing")):
+        yield at_full_length(
+            varied("spwnn", NOISY_RANK, seed, parameter=p, noise=noise, mu=mu, variant=variant)
+        )
 
 
 def mu_sweep() -> Iterator[Cell]:
@@ -47,8 +58,9 @@ def mu_sweep() -> Iterator[Cell]:
 
 
 def _noise() -> Iterator[Cell]:
-    for seed, method, factor in product(SEEDS, PENALIZED, (0.25, 0.5, 1, 2, 4)):
-        yield varied(method, NOISY_RANK, seed, noise=NOISE, mu=NOISY_MU[method] * factor, validate=True)
+    for seed, method, factor in product((*SEEDS, *_NOISE_SEEDS), PENALIZED, _MU_FACTORS):
+        one = varied(method, NOISY_RANK, seed, noise=NOISE, mu=NOISY_MU[method] * factor, validate=True)
+        yield one if seed in SEEDS else at_full_length(one)
 
 
 def _data() -> Iterator[Cell]:
@@ -75,8 +87,12 @@ def grid(_protocol: str) -> Iterator[Cell]:
 
 def study(name: str, runs: Sequence[Run]) -> list[Run]:
     """The runs that belong to one study, at any seed."""
-    settings = [one.settings for one in STUDIES[name]()]
-    return [run for run in runs if run.settings in settings]
+    return [run for run in runs if frozenset(run.settings.items()) in _settings_of(name)]
+
+
+@cache
+def _settings_of(name: str) -> set[frozenset[tuple[str, Setting]]]:
+    return {frozenset(one.settings.items()) for one in STUDIES[name]()}
 
 
 def views(runs: Sequence[Run]) -> dict[str, Figure]:

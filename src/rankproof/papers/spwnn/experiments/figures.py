@@ -12,6 +12,7 @@ from rankproof.figures import Figure, Plot, Series, Table
 from rankproof.numerics.spwnn.penalties import singular_values
 from rankproof.numerics.spwnn.spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, effective_rank_of
 from rankproof.numerics.spwnn.synthetic import make_problem
+from rankproof.papers.spwnn.experiments._length import is_finished
 from rankproof.papers.spwnn.experiments.ablations import PENALIZED, error_by_mu, mu_sweep, study, varied
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS
 from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell
@@ -45,6 +46,9 @@ def level_set(*, panel: str, seed: int) -> dict[str, Any]:
 
 
 def grid(_protocol: str) -> Iterator[Cell]:
+    if _protocol == "large":  # some 45 hours of one core
+        yield from _at_the_papers_rate(400)
+        return
     for panel in PANELS:
         yield Cell(level_set, {"panel": panel}, seconds=0.1, quick=True)
     # The caption's "singular values from 6 to 10" may be the whole spectrum, or the part of it that is shown.
@@ -59,11 +63,19 @@ def grid(_protocol: str) -> Iterator[Cell]:
         yield varied(method, 30, observed=0.7, record="curves", quick=True)
     for method in ("lnn", "nuclear", "ratio", "spwnn"):
         yield varied(method, HIGH_RANK, record="embedding")
-    slow = varied("spwnn", HIGH_RANK, protocol="inferred", kind="band", size=100, record="spectrum")
-    yield replace(slow, seconds=400.0, optional=True)
     for method in PENALIZED:
         large = varied(method, 240, kind="band", size=400, record="spectrum")
         yield replace(large, seconds=150.0, optional=True)
+    yield from _at_the_papers_rate(100)
+
+
+def _at_the_papers_rate(size: int) -> Iterator[Cell]:
+    """The runs by which Figure 2 is judged. On its matrices, where a run ends depends on its rate."""
+    for method, seed in product(PENALIZED, SEEDS):
+        one = varied(
+            method, size * 3 // 5, seed, protocol="inferred", kind="band", size=size, record="spectrum"
+        )
+        yield replace(one, seconds=450.0 * (size / 100) ** 2.3, optional=True)
 
 
 def views(runs: Sequence[Run]) -> dict[str, Figure]:
@@ -88,6 +100,7 @@ def restored_spectra(runs: Sequence[Run]) -> dict[str, Plot]:
     """Figure 2 for each kind of matrix, as relative errors: restored values would mostly coincide."""
     plots = {}
     spectra = [run for run in runs if run.ok and run.get("record") == "spectrum"]
+    spectra = [run for run in spectra if run.seed == min(each.seed for each in spectra)]
     for kind, size, rank in sorted({(run["kind"], run["size"], run["rank"]) for run in spectra}):
         series = []
         for run in (run for run in spectra if (run["kind"], run["size"]) == (kind, size)):
@@ -145,7 +158,7 @@ def _embedding(run: Run) -> Plot:
 
 def _label(run: Run) -> str:
     slow = run["protocol"] == "inferred" and run["method"] != "lnn"
-    return f"{run['method']}{' at the paper’s rate' * slow}{' (cut short)' * (not run['settled'])}"
+    return f"{run['method']}{' at the paper’s rate' * slow}{' (cut short)' * (not is_finished(run))}"
 
 
 EXPERIMENT = Experiment(
@@ -155,4 +168,5 @@ EXPERIMENT = Experiment(
     "and t-SNE maps, rebuilt from the paper's captions.",
     grid=grid,
     views=views,
+    protocols=("default", "large"),
 )

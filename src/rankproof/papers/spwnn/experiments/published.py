@@ -1,4 +1,6 @@
-"""The test RMSE that Li, Chen, Yang and Luo print in their Table 2."""
+"""The test RMSE that Li, Chen, Yang and Luo print in their Tables 2 and 3."""
+
+from itertools import product
 
 DEPTHS = (1, 2, 5)
 METHODS = ("lnn", "schatten", "ratio", "weighted", "nuclear", "spwnn")
@@ -29,4 +31,26 @@ TABLE2 = {
     (depth, method, rank): rmse
     for (depth, method), row in _ROWS.items()
     for rank, rmse in zip(RANKS, row, strict=True)
+}
+
+OBSERVED = (0.9, 0.7)
+# Table 3 as printed: ML100K, ML1M and FilmTrust at depth 1, then at depth 2, then at depth 5.
+_RATING_ROWS = {
+    (0.7, "lnn"): (3.695, 3.748, 3.149, 0.933, 0.923, 1.022, 0.943, 0.885, 1.026),
+    (0.7, "schatten"): (0.986, 0.921, 1.052, 0.926, 0.915, 1.033, 0.959, 0.915, 1.029),
+    (0.7, "ratio"): (0.940, 0.868, 1.018, 0.922, 0.850, 1.021, 0.945, 0.886, 1.057),
+    (0.7, "weighted"): (0.947, 0.890, 1.087, 0.924, 0.858, 1.043, 0.946, 0.913, 1.033),
+    (0.7, "nuclear"): (0.992, 0.903, 1.124, 0.925, 0.851, 1.053, 0.944, 0.920, 1.036),
+    (0.7, "spwnn"): (0.937, 0.862, 1.011, 0.911, 0.845, 1.022, 0.944, 0.885, 1.029),
+    (0.9, "lnn"): (3.720, 3.740, 3.120, 0.916, 0.842, 0.990, 0.925, 0.874, 0.963),
+    (0.9, "schatten"): (0.972, 0.910, 1.036, 0.917, 0.843, 0.975, 0.947, 0.911, 0.973),
+    (0.9, "ratio"): (0.915, 0.857, 0.942, 0.906, 0.837, 0.958, 0.926, 0.883, 0.967),
+    (0.9, "weighted"): (0.932, 0.869, 1.031, 0.910, 0.846, 0.970, 0.926, 0.882, 0.970),
+    (0.9, "nuclear"): (0.963, 0.884, 1.097, 0.909, 0.849, 0.991, 0.928, 0.911, 0.974),
+    (0.9, "spwnn"): (0.910, 0.852, 0.935, 0.895, 0.831, 0.951, 0.925, 0.877, 0.964),
+}
+TABLE3 = {
+    (dataset, observed, depth, method): rmse
+    for (observed, method), row in _RATING_ROWS.items()
+    for (depth, dataset), rmse in zip(product(DEPTHS, ("ml-100k", "ml-1m", "filmtrust")), row, strict=True)
 }

@@ -8,9 +8,12 @@ from statistics import fmean
 from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.experiments.store import published
 from rankproof.figures import Figure, Heatmap, Table
+from rankproof.numerics.spwnn.protocols import PAPER_STEPS
+from rankproof.papers.spwnn.experiments._comparison import table2_beside_the_paper
+from rankproof.papers.spwnn.experiments._length import at_full_length, is_finished, longest, step_seconds
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS, TABLE2
 from rankproof.papers.spwnn.experiments.simulated import train_cell
-from rankproof.papers.spwnn.experiments.tuning import choose
+from rankproof.papers.spwnn.experiments.tuning import _CHOSEN
 
 SEEDS = (1, 2, 3)  # seed 0 served to calibrate the protocols and to choose the unstated settings
 
@@ -23,26 +26,29 @@ def cell(depth: int, method: str, rank: int, protocol: str, seed: int, *, option
     settings = method_settings(depth, method)
     settings |= {"rank": rank, "protocol": protocol}
     steps = {"fast": 2000 + 50 * rank + 3000 * (depth > 2), "inferred": 20_000 + 40_000 * (depth > 1)}
-    seconds = steps.get(protocol, 400_000) * (0.08 * depth + 0.85 * (method != "lnn")) / 1000
+    seconds = steps.get(protocol, PAPER_STEPS) * step_seconds(settings)
     return Cell(train_cell, settings, seed, seconds=seconds, quick=quick, optional=optional)
 
 
 def method_settings(depth: int, method: str) -> dict[str, Setting]:
     """A method's settings, with the parameter that the `tuning` experiment chose for it, if it has one."""
-    parameter = choose(published("tuning")).get((depth, method))
     settings: dict[str, Setting] = {"depth": depth, "method": method}
-    return settings if parameter is None else {**settings, "parameter": parameter}
+    return {**settings, "parameter": _CHOSEN[method]} if method in _CHOSEN else settings
 
 
 def grid(protocol: str) -> Iterator[Cell]:
-    first = SEEDS[0]
-    for method, depth, rank in product(reversed(METHODS), DEPTHS, RANKS):
-        yield cell(depth, method, rank, protocol, first)
-    for seed, method, depth, rank in product(SEEDS[1:], ("spwnn", "ratio"), DEPTHS, RANKS):
-        yield cell(depth, method, rank, protocol, seed)
-    # Whether a deep network gains from a penalty turns on these cells, and one seed gives no interval.
-    for seed, method, rank in product(SEEDS[1:], ("lnn", "schatten", "weighted", "nuclear"), RANKS[-2:]):
-        yield cell(DEPTHS[-1], method, rank, protocol, seed, optional=True)
+    first, cells = SEEDS[0], []
+    for seed, method, depth, rank in product(SEEDS, reversed(METHODS), DEPTHS, RANKS):
+        optional = seed != first and method not in ("spwnn", "ratio")
+        cells.append(cell(depth, method, rank, protocol, seed, optional=optional))
+    yield from cells
+    # A shipped run that was stopped early is followed by the same cell with the paper's limit.
+    early = {run.identity for run in published("table2") if run.ok and not is_finished(run)}
+    yield from (at_full_length(one) for one in sorted(cells, key=_depth) if one.identity in early)
+
+
+def _depth(one: Cell) -> int:
+    return int(one.settings["depth"] or 0)
 
 
 def _is_quick(depth: int, method: str, rank: int) -> bool:
@@ -79,20 +85,22 @@ def status(runs: Sequence[Run]) -> str:
     problems = [
         f"seed {run.seed} " + ("cut short" if run.ok else f"diverged ({run.note})")
         for run in runs
-        if not (run.ok and (run["settled"] or run["protocol"] == "printed"))
+        if not is_finished(run)
     ]
-    return "; ".join(problems) or ("ran all steps" if runs[0]["protocol"] == "printed" else "settled")
+    return "; ".join(problems) or ("settled" if all(run["settled"] for run in runs) else "ran all steps")
 
 
 def mean(runs: Sequence[Run], name: str) -> float | None:
     """The mean over the runs that did not diverge, to four digits."""
-    values = [run[name] for run in runs if run.ok]
+    values = [run.result[name] for run in runs if run.ok]
     return float(f"{fmean(values):.4g}") if values else None
 
 
 def _by_cell(runs: Sequence[Run]) -> dict[tuple[int, str, int, str], list[Run]]:
     groups = defaultdict(list)
-    for run in sorted(runs, key=lambda run: (run["depth"], METHODS.index(run["method"]), run["rank"])):
+    for run in sorted(
+        longest(runs), key=lambda run: (run["depth"], METHODS.index(run["method"]), run["rank"])
+    ):
         groups[run["depth"], run["method"], run["rank"], run["protocol"]].append(run)
     return groups
 
@@ -122,4 +130,5 @@ EXPERIMENT = Experiment(
     grid=grid,
     views=views,
     protocols=("fast", "inferred", "printed"),
+    compare=table2_beside_the_paper,
 )

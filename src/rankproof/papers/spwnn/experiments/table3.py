@@ -7,59 +7,57 @@ from pathlib import Path
 
 import numpy as np
 
-from rankproof.experiments.model import Cell, Experiment, Run
+from rankproof.experiments.model import Cell, Experiment, Run, Setting
+from rankproof.experiments.store import published
 from rankproof.figures import Figure, Heatmap, Table
 from rankproof.io.datasets import DATASETS, MissingDataset, digest, locate
-from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS
+from rankproof.papers.spwnn.experiments._comparison import current, table3_beside_the_paper
+from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, OBSERVED, TABLE3
 from rankproof.papers.spwnn.experiments.ratings.training import table3_cell
 
-OBSERVED = (0.9, 0.7)
-# As printed: ML100K, ML1M and FilmTrust at depth 1, then at depth 2, then at depth 5.
-_ROWS = {
-    (0.7, "lnn"): (3.695, 3.748, 3.149, 0.933, 0.923, 1.022, 0.943, 0.885, 1.026),
-    (0.7, "schatten"): (0.986, 0.921, 1.052, 0.926, 0.915, 1.033, 0.959, 0.915, 1.029),
-    (0.7, "ratio"): (0.940, 0.868, 1.018, 0.922, 0.850, 1.021, 0.945, 0.886, 1.057),
-    (0.7, "weighted"): (0.947, 0.890, 1.087, 0.924, 0.858, 1.043, 0.946, 0.913, 1.033),
-    (0.7, "nuclear"): (0.992, 0.903, 1.124, 0.925, 0.851, 1.053, 0.944, 0.920, 1.036),
-    (0.7, "spwnn"): (0.937, 0.862, 1.011, 0.911, 0.845, 1.022, 0.944, 0.885, 1.029),
-    (0.9, "lnn"): (3.720, 3.740, 3.120, 0.916, 0.842, 0.990, 0.925, 0.874, 0.963),
-    (0.9, "schatten"): (0.972, 0.910, 1.036, 0.917, 0.843, 0.975, 0.947, 0.911, 0.973),
-    (0.9, "ratio"): (0.915, 0.857, 0.942, 0.906, 0.837, 0.958, 0.926, 0.883, 0.967),
-    (0.9, "weighted"): (0.932, 0.869, 1.031, 0.910, 0.846, 0.970, 0.926, 0.882, 0.970),
-    (0.9, "nuclear"): (0.963, 0.884, 1.097, 0.909, 0.849, 0.991, 0.928, 0.911, 0.974),
-    (0.9, "spwnn"): (0.910, 0.852, 0.935, 0.895, 0.831, 0.951, 0.925, 0.877, 0.964),
-}
-TABLE3 = {
-    (dataset, observed, depth, method): rmse
-    for (observed, method), row in _ROWS.items()
-    for (depth, dataset), rmse in zip(product(DEPTHS, ("ml-100k", "ml-1m", "filmtrust")), row, strict=True)
-}
-_SECONDS = {"ml-100k": 28.0, "filmtrust": 20.0, "ml-1m": 200.0}  # roughly, of a thin penalized cell
+_SEEDS = (1, 2, 3)
+_PLACES = list(product(("ml-100k", "filmtrust"), OBSERVED, DEPTHS))
+_RIVALS = METHODS[1:-1]
+_SECONDS = {"ml-100k": 35.0, "filmtrust": 25.0, "ml-1m": 250.0}  # roughly, of a thin penalized cell
 _QUICK = ((2, "lnn"), (2, "spwnn"))  # beside depth 1
 _DENSE_SLOWDOWN = 1000
 
 
 def grid(protocol: str) -> Iterator[Cell]:
-    """MovieLens 1M is there at depth 2 only, unless the protocol is the paper's own."""
+    """Seed 0, on which the method was worked out, and then three fresh seeds, the most telling cells first.
+
+    MovieLens 1M has one seed, and only depth 2 unless the protocol is the paper's own.
+    """
     dense = protocol == "dense"
-    for dataset, observed, depth, method in product(_SECONDS, OBSERVED, DEPTHS, METHODS):
-        if dataset == "ml-1m" and depth != 2 and not dense:
-            continue
-        yield Cell(
+
+    def cell(dataset: str, observed: float, depth: int, method: str, seed: int) -> Cell:
+        place: dict[str, Setting] = {"dataset": dataset, "observed": observed, "depth": depth}
+        cost = _SECONDS[dataset] * (0.45 if method == "lnn" or depth == 1 else 1)
+        quick = (dataset, observed, seed) == ("ml-100k", 0.9, 0) and (depth == 1 or (depth, method) in _QUICK)
+        return Cell(
             table3_cell,
-            {
-                "dataset": dataset,
-                "observed": observed,
-                "depth": depth,
-                "method": method,
-                "protocol": protocol,
-            },
-            seconds=_SECONDS[dataset]
-            * (0.45 if method == "lnn" or depth == 1 else 1)
-            * (_DENSE_SLOWDOWN if dense else 1),
-            quick=(dataset, observed) == ("ml-100k", 0.9) and (depth == 1 or (depth, method) in _QUICK),
-            optional=dense or dataset == "ml-1m",
+            {**place, "method": method, "protocol": protocol},
+            seed,
+            seconds=cost * (_DENSE_SLOWDOWN if dense else 1),
+            quick=quick,
+            optional=dense or dataset == "ml-1m" or seed != 0,
         )
+
+    yield from (cell(*place, method, 0) for place, method in product(_PLACES, METHODS))
+    first = [run for run in published("table3") if run.ok and run.seed == 0 and run["method"] in _RIVALS]
+    best_rival = {_place(run): run["method"] for run in sorted(first, key=lambda run: -run["validation"])}
+    later = [
+        (*place, method, _SEEDS[0]) for place, method in product(_PLACES, METHODS) if place[2] == DEPTHS[-1]
+    ]
+    for place, seed in product(sorted(_PLACES, key=lambda place: place[2]), _SEEDS):
+        later += [(*place, method, seed) for method in ("spwnn", best_rival.get(place, _RIVALS[0]))]
+    later += product(["ml-1m"], OBSERVED, DEPTHS if dense else [2], METHODS, [0])
+    later += [(*place, method, seed) for seed, place, method in product(_SEEDS, _PLACES, _RIVALS)]
+    yield from (cell(*each) for each in dict.fromkeys(later))
+
+
+def _place(run: Run) -> tuple[str, float, int]:
+    return run["dataset"], run["observed"], run["depth"]
 
 
 def prepare(cells: Sequence[Cell], data_dir: Path | None) -> list[Cell]:
@@ -128,7 +126,8 @@ def paper(run: Run) -> float:
 
 
 def views(runs: Sequence[Run]) -> dict[str, Figure]:
-    figures: dict[str, Figure] = {"table3": cell_table(runs), "table3-leads": lead_table(runs)}
+    figures: dict[str, Figure] = {"table3": cell_table(runs), "table3-leads": lead_table(current(runs))}
+    runs = current(runs)
     for protocol in dict.fromkeys(run["protocol"] for run in runs):
         suffix = "-dense" if protocol == "dense" else ""
         figures[f"table3-heatmap{suffix}"] = heatmap([run for run in runs if run["protocol"] == protocol])
@@ -145,6 +144,7 @@ def cell_table(runs: Sequence[Run]) -> Table:
             paper(run),
             run.get("rmse"),
             run.get("solver", run["protocol"]),
+            (run.get("wider") or {}).get("rmse"),
             *map(run.get, details),
             run.seed,
             run.status,
@@ -152,14 +152,24 @@ def cell_table(runs: Sequence[Run]) -> Table:
         ]
         for run in runs
     ]
-    header = [*place, "paper", "measured", "protocol", *details, "seed", "status", "commit"]
+    header = [*place, "paper", "measured", "protocol", "twice_as_wide", *details, "seed", "status", "commit"]
     return Table(
         "Test RMSE of each cell, beside the paper's, the training mean's and a bias model's", header, rows
     )
 
 
 def lead_table(runs: Sequence[Run]) -> Table:
-    header = ["dataset", "observed", "depth", "protocol", "rival", "lead", "standard_error", "spwnn_is"]
+    header = [
+        "dataset",
+        "observed",
+        "depth",
+        "protocol",
+        "rival",
+        "lead",
+        "standard_error",
+        "spwnn_is",
+        "seed",
+    ]
     rows = [
         [
             *map(contest.spwnn.get, ("dataset", "observed", "depth", "solver")),
@@ -167,6 +177,7 @@ def lead_table(runs: Sequence[Run]) -> Table:
             round(contest.lead, 4),
             round(contest.error, 4),
             contest.outcome,
+            contest.spwnn.seed,
         ]
         for contest in contests(runs)
     ]
@@ -209,11 +220,12 @@ EXPERIMENT = Experiment(
     title="SPWNN, Table 3: real ratings",
     summary=(
         "Six methods at three depths on MovieLens and FilmTrust, uncentred, with μ chosen on validation "
-        "ratings. A cell whose protocol is `thin` or `proximal` is capped in rank, so it cannot count "
-        "against the paper. Data: Harper and Konstan (2016); Guo, Zhang and Yorke-Smith (2013)."
+        "ratings. A cell whose protocol is `thin` or `proximal` is capped in rank, and is fitted again "
+        "at twice the width. Data: Harper and Konstan (2016); Guo, Zhang and Yorke-Smith (2013)."
     ),
     grid=grid,
     views=views,
     protocols=("thin", "dense"),
     prepare=prepare,
+    compare=table3_beside_the_paper,
 )

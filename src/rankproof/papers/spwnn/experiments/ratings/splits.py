@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rankproof.errors import InputError
 from rankproof.io.datasets import DATASETS, digest, locate
 from rankproof.io.ratings.files import RatingFile, read_ratings
+from rankproof.numerics._rmse import rmse as _rmse
 from rankproof.numerics.completion.ratings.biases import fit_biases
 from rankproof.numerics.completion.ratings.data import Codes, keep_last
 
@@ -48,15 +49,11 @@ class Split:
         seen = np.isin(test.users, training.users) & np.isin(test.items, training.items)
         squares = (predictions - test.values) ** 2
         return {
-            "rmse": float(np.sqrt(squares.mean())),
-            "with_fallback": rmse(np.where(seen, predictions, training.values.mean()), test),
+            "rmse": _rmse(predictions, test.values),
+            "with_fallback": _rmse(np.where(seen, predictions, training.values.mean()), test.values),
             "unseen_share": float(1 - seen.mean()),
             "blocks": [round(float(block.mean()), 5) for block in np.array_split(squares, BLOCKS)],
         }
-
-
-def rmse(predictions: NDArray[np.floating] | float, part: Part) -> float:
-    return float(np.sqrt(np.mean((predictions - part.values) ** 2)))
 
 
 def split(ratings: RatingFile, observed: float, seed: int) -> Split:
@@ -77,8 +74,8 @@ def baselines(data: Split) -> dict[str, float]:
     training = data.training
     biases = fit_biases(training.users, training.items, training.values, data.shape)
     return {
-        "training_mean": rmse(biases.mean, data.test),
-        "bias_model": rmse(biases.predict(data.test.users, data.test.items), data.test),
+        "training_mean": _rmse(biases.mean, data.test.values),
+        "bias_model": _rmse(biases.predict(data.test.users, data.test.items), data.test.values),
     }
 
 
@@ -86,7 +83,7 @@ def training_mean_over_splits(ratings: RatingFile, observed: float, seed: int) -
     """The training mean's test RMSE over many random splits: its average and standard deviation."""
     values, rng = ratings.values[keep_last(ratings.users, ratings.items)], np.random.default_rng(seed)
     splits = (np.split(rng.permutation(values), [int(observed * len(values))]) for _ in range(RESPLITS))
-    errors = [np.sqrt(np.mean((test - training.mean()) ** 2)) for training, test in splits]
+    errors = [_rmse(training.mean(), test) for training, test in splits]
     return {"resplit_average": float(np.mean(errors)), "resplit_deviation": float(np.std(errors, ddof=1))}
 
 

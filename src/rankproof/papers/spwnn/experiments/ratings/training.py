@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 import torch
 
+from rankproof.numerics._rmse import rmse
+from rankproof.numerics.spwnn._named import penalty_for
 from rankproof.numerics.spwnn.network import Network, gaussian_layers
 from rankproof.numerics.spwnn.protocols import PAPER_PATIENCE, PAPER_STEPS, grown
 from rankproof.numerics.spwnn.spectrum import (
     Nuclear,
     Penalty,
-    Ratio,
-    Reweighted,
-    Schatten,
     Spwnn,
     effective_rank_of,
 )
@@ -26,7 +25,6 @@ from rankproof.papers.spwnn.experiments.ratings.splits import (
     Split,
     baselines,
     load,
-    rmse,
     split,
     training_mean_over_splits,
 )
@@ -39,6 +37,9 @@ LOOK_EVERY = 10  # steps between looks at the validation ratings
 OVERFIT, OVERFIT_STEPS = 1.05, 100  # a run ends this far above its best validation error, this long after it
 INIT = 1e-3
 GROWTH = 1.08
+_MIDDLE_PACE = 0.1
+# A fit this many times the size of a full matrix of ratings has blown up, whatever its validation error.
+_RUN_OFF = 2.0
 # Schatten's p, the weighted norm's offset in units of a typical lesser singular value, and SPWNN's p.
 SHAPES = {"schatten": (0.5, 0.3, 0.75), "weighted": (1.0, 0.2, 5.0), "spwnn": (0.1, 0.3, 0.6)}
 
@@ -86,8 +87,11 @@ def table3_cell(
     trial, fit = search.run()
     if fit.test_predictions is None or fit.spectrum is None:
         raise FloatingPointError(f"none of {len(search.fits)} trials reached a finite error")
+    # Does the cap on the rank bind? The chosen trial is fitted once more, twice as wide.
+    wider = None if search.solver == "dense" else search._attempt(trial, 2 * WIDTH).test_predictions
     return {
         **data.scores(fit.test_predictions),
+        "wider": None if wider is None else {name: data.scores(wider)[name] for name in ("rmse", "blocks")},
         "validation": fit.validation,
         "solver": search.solver,
         "width": None if search.solver == "dense" else WIDTH,
@@ -108,6 +112,8 @@ class Search:
     def __init__(self, data: Split, depth: int, method: str, protocol: str, seed: int, device: str) -> None:
         self.data, self.depth, self.method, self.seed, self.device = data, depth, method, seed, device
         self.fits: dict[Trial, Fit] = {}
+        # ‖M‖_F of a matrix that is full of typical ratings
+        self._top = rmse(data.training.values) * math.sqrt(math.prod(data.shape)) or 1.0
         if protocol == "dense":
             self.solver, self.steps = "dense", PAPER_STEPS
         elif depth > 1:
@@ -117,11 +123,14 @@ class Search:
 
     def run(self) -> tuple[Trial, Fit]:
         for trial in self._trials():
-            try:
-                self.fits[trial] = self._fit(trial)
-            except (FloatingPointError, np.linalg.LinAlgError, torch.linalg.LinAlgError):
-                self.fits[trial] = Fit(math.inf)
+            self.fits[trial] = self._attempt(trial, WIDTH)
         return self._best, self.fits[self._best]
+
+    def _attempt(self, trial: Trial, width: int) -> Fit:
+        try:
+            return self._fit(trial, width)
+        except (FloatingPointError, np.linalg.LinAlgError, torch.linalg.LinAlgError):
+            return Fit(math.inf)
 
     @property
     def _best(self) -> Trial:
@@ -156,9 +165,9 @@ class Search:
             start, **{knob: getattr(start, knob) * (1 / factor if self._best == start else factor**2)}
         )
 
-    def _fit(self, trial: Trial) -> Fit:
+    def _fit(self, trial: Trial, width: int) -> Fit:
         penalty, mu = self._penalty(trial)
-        model, best = self._model(trial), Fit(math.inf)
+        model, best = self._model(trial, width), Fit(math.inf)
         for step in range(1, self.steps + 1):
             rate = trial.rate
             if self.solver == "thin":
@@ -171,9 +180,9 @@ class Search:
                 penalty = replace(penalty, threshold=grown(penalty.threshold, GROWTH))
             if step % LOOK_EVERY:
                 continue
-            error = rmse(_predict(model, self.data.validation), self.data.validation)
-            if error < best.validation:
-                best = Fit(error, step, mu, _predict(model, self.data.test), _spectrum(model))
+            error = rmse(_predict(model, self.data.validation), self.data.validation.values)
+            if error < best.validation and np.linalg.norm(sigma := _spectrum(model)) < _RUN_OFF * self._top:
+                best = Fit(error, step, mu, _predict(model, self.data.test), sigma)
             waited = step - best.step
             if waited >= PAPER_PATIENCE or (
                 waited >= OVERFIT_STEPS and not error < OVERFIT * best.validation
@@ -183,22 +192,14 @@ class Search:
 
     def _penalty(self, trial: Trial) -> tuple[Penalty | None, float]:
         """R and μ. The penalties' scales differ by orders of magnitude, so μ is set through its effect."""
-        if self.method == "lnn":
+        typical = np.array([self._top, *[self._top / 30] * 10])
+        shape = trial.shape and trial.shape * (typical[-1] if self.method == "weighted" else 1)
+        if (penalty := penalty_for(self.method, shape)) is None:
             return None, 0.0
-        top = math.sqrt(np.mean(self.data.training.values**2) * math.prod(self.data.shape)) or 1.0
-        typical = np.array([top, *[top / 30] * 10])
-        penalty: Penalty = Ratio() if self.method == "ratio" else Nuclear()
-        if trial.shape is not None:
-            if self.method == "schatten":
-                penalty = Schatten(trial.shape)
-            elif self.method == "weighted":
-                penalty = Reweighted(trial.shape * typical[-1])
-            else:
-                penalty = Spwnn(trial.shape, frozen=True)
         mu = 2 * trial.shrinkage / float(penalty.slopes(typical)[-1])
         return replace(penalty, threshold=1.0) if isinstance(penalty, Spwnn) else penalty, mu
 
-    def _model(self, trial: Trial) -> Model:
+    def _model(self, trial: Trial, width: int) -> Model:
         training, shape = self.data.training, self.data.shape
         if self.solver == "dense":
             seen = np.full(shape, np.nan)
@@ -207,8 +208,10 @@ class Search:
             return Network(layers, seen, 1.0, torch.float32, torch.device(self.device))
         entries = Entries(training.users, training.items, training.values, shape)
         if self.solver == "proximal":
-            return ThinProximal(entries, width=WIDTH, seed=self.seed)
-        return ThinNetwork(entries, depth=self.depth, width=WIDTH, scale=trial.init, seed=self.seed)
+            return ThinProximal(entries, width=width, seed=self.seed)
+        return ThinNetwork(
+            entries, depth=self.depth, width=width, scale=trial.init, seed=self.seed, middle_pace=_MIDDLE_PACE
+        )
 
 
 def _predict(model: Model, part: Part) -> np.ndarray:
