@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from . import smt
+from ._reading import refuse_ambiguous_vectors
 from .prover import exact, has_fixed_sizes, prove_equal
-from .typeset import latex
+from .typeset import _assumptions, latex
 
 
 @dataclass(frozen=True)
@@ -27,24 +30,51 @@ class Step:
     reason: str
     sides: tuple[sp.Expr, ...]
     relation: sp.Basic | None
-    given: tuple[sp.Basic, ...]
+    given: tuple[sp.Basic, ...]  # all its hypotheses
+    when: tuple[sp.Basic, ...] = ()  # those of them that only say which values the step is about
 
     def close(self) -> str | None:
         """The rule that proves this step, or None if it is rejected. Giving up raises `Unsupported`."""
-        if self.relation is None:
-            if self.given:
-                smt.decide(sp.true, self.given)  # refuses contradictory hypotheses
-            return prove_equal(self.sides[0], self.sides[1], self.given)
-        return "z3" if smt.decide(self.relation, self.given).valid else None
+        return _rule(self.sides, self.relation, self.given)
 
-    @property
+    @cached_property
     def latex(self) -> str:
         text = " = ".join(map(latex, self.sides)) if self.relation is None else latex(self.relation)
         return rf"{text} \quad \text{{if }} " + r",\ ".join(map(latex, self.given)) if self.given else text
 
     @property
+    def _claimed(self) -> sp.Basic:
+        return sp.Eq(*self.sides, evaluate=False) if self.relation is None else self.relation
+
+    @property
+    def _decided(self) -> str:
+        """The step with all that it assumes of its symbols."""
+        facts = _assumptions(sp.Tuple(self._claimed, *self.given))
+        facts += [rf"\text{{every }} {latex(index)}" for index in sorted(self._running_indices, key=str)]
+        return self.latex + (r" \quad \text{for } " + r";\ ".join(facts) if facts else "")
+
+    @property
+    def _running_indices(self) -> set[sp.Symbol]:
+        """The indices of the hypotheses that stand for every index, as i does in a_i ≥ 0 beside Σ_i a_i."""
+        claimed, given = self._claimed, sp.Tuple(*self.given)
+        entries = given.atoms(sp.Indexed, MatrixElement)
+        indices = {k for entry in entries for k in sp.Tuple(*entry.indices).free_symbols} & given.free_symbols
+        summed = {k for fold in claimed.atoms(sp.Sum, sp.Product) for k in fold.variables}
+        sizes = sp.Tuple(*(size for m in sp.Tuple(claimed, given).atoms(sp.MatrixSymbol) for size in m.shape))
+        return indices - sizes.free_symbols - (claimed.free_symbols - summed)
+
+    @property
     def has_fixed_sizes(self) -> bool:
         return any(map(has_fixed_sizes, self.sides if self.relation is None else [self.relation]))
+
+
+@lru_cache(maxsize=256)  # a mutant leaves most steps as they were
+def _rule(sides: tuple[sp.Expr, ...], relation: sp.Basic | None, given: tuple[sp.Basic, ...]) -> str | None:
+    if relation is not None:
+        return "z3" if smt.decide(relation, given).valid else None
+    if given:
+        smt.decide(sp.true, given)  # refuses contradictory hypotheses
+    return prove_equal(sides[0], sides[1], given)
 
 
 class Derivation:
@@ -57,7 +87,9 @@ class Derivation:
     >>> [step.close() for step in proof.steps]
     ['algebra', 'z3']
 
-    Reasons and `scope` are prose, with mathematics between dollars.
+    Reasons and `scope` are prose, with mathematics between dollars. A step may rest on two kinds of
+    hypothesis. `given` holds premises, which the derivation asserts and the report lists. `when` holds the
+    conditions of a case or a lemma, such as x ≤ y in a step that says that a function rises.
     """
 
     def __init__(self, scope: str = "all sizes") -> None:
@@ -68,17 +100,29 @@ class Derivation:
     def steps(self) -> list[Step]:
         return [line for line in self.lines if isinstance(line, Step)]
 
-    def equal(self, left: Any, right: Any, reason: str = "", *, given: Sequence[Any] = ()) -> sp.Expr:
+    def equal(
+        self, left: Any, right: Any, reason: str = "", *, given: Sequence[Any] = (), when: Sequence[Any] = ()
+    ) -> sp.Expr:
         """Add the step left = right, for scalars or matrices. Returns `right`, for the next step."""
-        step = Step(reason, (exact(left), exact(right)), None, tuple(map(exact, given)))
-        self.lines.append(step)
-        return step.sides[1]
+        return self._add(reason, (exact(left), exact(right)), None, given, when).sides[1]
 
-    def holds(self, relation: Any, reason: str = "", *, given: Sequence[Any] = ()) -> None:
+    def holds(
+        self, relation: Any, reason: str = "", *, given: Sequence[Any] = (), when: Sequence[Any] = ()
+    ) -> None:
         """Add a relation over the reals, or a logical combination of relations, for z3 to decide."""
         relation = exact(relation)
-        sides = relation.args if isinstance(relation, sp.Rel) else ()
-        self.lines.append(Step(reason, sides, relation, tuple(map(exact, given))))
+        self._add(reason, relation.args if isinstance(relation, sp.Rel) else (), relation, given, when)
+
+    def _add(
+        self, reason: str, sides: tuple[Any, ...], relation: Any, given: Sequence[Any], when: Sequence[Any]
+    ) -> Step:
+        conditions = tuple(map(exact, when))
+        step = Step(reason, sides, relation, (*conditions, *map(exact, given)), conditions)
+        refuse_ambiguous_vectors(
+            sp.Tuple(*(part for s in (*self.steps, step) for part in (s._claimed, *s.given)))
+        )
+        self.lines.append(step)
+        return step
 
     def define(self, formula: str, reason: str = "") -> None:
         """Introduce notation, in LaTeX."""

@@ -3,14 +3,21 @@
 It multiplies real matrices and enumerates masks, and shares nothing with the normal form that it checks.
 """
 
-from collections.abc import Mapping
-from functools import reduce
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache, reduce
 from typing import Any
 
 import sympy as sp
+from sympy.functions.combinatorial.factorials import CombinatorialFunction
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from . import _analysis
 from . import symbols as sy
+from ._reading import MatrixDerivative, with_matrix_derivatives
+
+_MAX_POWER_BITS, _MAX_COUNT = 10**6, 5000
+_FAST_GROWING = (CombinatorialFunction, sp.gamma, sp.harmonic, sp.fibonacci, sp.MatPow)
 
 
 def evaluate(expression: sp.Basic, values: Mapping[sp.Basic, Any]) -> Any:
@@ -18,6 +25,7 @@ def evaluate(expression: sp.Basic, values: Mapping[sp.Basic, Any]) -> Any:
 
     `values` maps symbols to numbers, and matrix symbols and `IndexedBase`s to arrays or nested lists.
     An `IndexedBase` may also map to a dict from index tuples. Sizes are read from the matrices' shapes.
+    An integral, a limit or a series without a closed form that numerics confirm comes back as a float.
     """
     known = {symbol: _read(symbol, value) for symbol, value in values.items()}
     for symbol, value in list(known.items()):
@@ -27,10 +35,14 @@ def evaluate(expression: sp.Basic, values: Mapping[sp.Basic, Any]) -> Any:
                     known.setdefault(size, sp.Integer(count))
                 if size.xreplace(known).is_Integer and size.xreplace(known) != count:
                     raise ValueError(f"{symbol} has the shape {symbol.shape}, and its value {value.shape}")
-    return _value(sp.sympify(expression), known)
+    return _value(with_matrix_derivatives(sp.sympify(expression)), known)
 
 
 def _read(symbol: sp.Basic, value: Any) -> Any:
+    if isinstance(value, sp.Number) and not value.is_Float:
+        return value
+    if isinstance(value, sp.ImmutableMatrix) and not value.has(sp.Float):
+        return value
     value = value.tolist() if hasattr(value, "tolist") else value
     if isinstance(symbol, sp.MatrixSymbol):
         return sp.ImmutableMatrix(_read(sp.S.One, value))
@@ -50,12 +62,16 @@ def _value(e: sp.Basic, known: Mapping[sp.Basic, Any]) -> Any:
         return _mean(e, known)
     if isinstance(e, sp.Sum | sp.Product):
         return _folded(e, known)
-    if isinstance(e, sp.Derivative | sp.Integral | sp.Limit):
-        if (done := e.doit(deep=False)) == e:
-            raise sy.Unsupported(f"{e} has no closed form")
-        return _value(done, known)
+    if isinstance(e, sp.Derivative | MatrixDerivative):
+        return _derivative(e, known)
+    if isinstance(e, sp.Integral):
+        return _integral(e, known)
+    if isinstance(e, sp.Limit):
+        body, variable, point, direction = e.args
+        t = sp.Dummy(real=True)
+        return _analysis.limit(_value(body, {**known, variable: t}), t, _value(point, known), str(direction))
     if isinstance(e, sp.Piecewise):
-        return next((_value(part, known) for part, test in e.args if _value(test, known)), sp.nan)
+        return _branches(e, known)
     if isinstance(e, sp.FunctionMatrix):
         rows, columns = (_value(size, known) for size in e.shape)
         row, column = e.lamda.variables
@@ -83,6 +99,12 @@ def _apply(e: sp.Basic, args: list[Any]) -> Any:
         return sum(args[0].multiply_elementwise(args[-1]), sp.S.Zero)
     if isinstance(e, sy.Diag):
         return sp.ImmutableMatrix.diag(*(args[0] if args[0].cols == 1 else args[0].diagonal()))
+    if isinstance(e, sp.Pow) and all(arg.is_Rational for arg in args):
+        base, power = args
+        if abs(power) * (max(abs(base.p), base.q).bit_length() - 1) > _MAX_POWER_BITS:
+            raise OverflowError("a power is too long to write out")
+    if isinstance(e, _FAST_GROWING) and any(arg.is_Rational and abs(arg) > _MAX_COUNT for arg in args):
+        raise OverflowError("a factorial or a matrix power is too long to write out")
     value = e.func(*args)
     if isinstance(value, sp.MatrixExpr | sp.Trace | sp.Determinant):
         value = value.doit()
@@ -91,6 +113,74 @@ def _apply(e: sp.Basic, args: list[Any]) -> Any:
         if isinstance(value, sp.MatrixExpr) and not isinstance(value, sp.MatrixBase)
         else value
     )
+
+
+def _branches(e: sp.Piecewise, known: Mapping[sp.Basic, Any]) -> sp.Expr:
+    """Only the branch that applies is evaluated. Under an integral or a derivative, that is still open."""
+    branches = []
+    for part, condition in e.args:
+        if (test := _value(condition, known)) is not sp.false:
+            branches.append((_value(part, known), test))
+        if test is sp.true:
+            break
+    return sp.Piecewise(*branches) if branches else sp.nan
+
+
+def _derivative(e: sp.Derivative | MatrixDerivative, known: Mapping[sp.Basic, Any]) -> Any:
+    """Move the variable by t, evaluate, and take the slope in t."""
+    if isinstance(e, MatrixDerivative):
+        body, variable = e.args
+    else:
+        *inner, variable = (x for x, order in e.variable_count for _ in range(_value(order, known)))
+        body = sp.Derivative(e.expr, *inner) if inner else e.expr
+    t = sp.Dummy(real=True)
+
+    def slope(symbol: sp.Basic, moved: Any) -> Any:
+        along = _value(body, {**known, symbol: moved})
+        if along.is_Matrix:
+            return along.applyfunc(lambda entry: _analysis.derivative(entry, t))
+        return _analysis.derivative(along, t)
+
+    def by_entry(matrix: sp.MatrixSymbol, i: int, j: int) -> Any:
+        step = sp.zeros(*known[matrix].shape)
+        step[_within(sp.S(i), step.rows), _within(sp.S(j), step.cols)] = t
+        return slope(
+            matrix, known[matrix] + ((step + step.T) / 2 if isinstance(matrix, sy.Symmetric) else step)
+        )
+
+    if isinstance(variable, sp.MatrixSymbol):
+        return sp.ImmutableMatrix(*_value(variable, known).shape, lambda i, j: by_entry(variable, i, j))
+    if isinstance(variable, MatrixElement) and isinstance(variable.parent, sp.MatrixSymbol):
+        return by_entry(variable.parent, *(_value(index, known) for index in variable.indices))
+    if isinstance(variable, sp.Indexed) and isinstance(array := _value(variable.base, known), dict):
+        place = tuple(int(_value(index, known)) for index in variable.indices)
+        return slope(variable.base, array | {place: array[place] + t})
+    if not isinstance(variable, sp.Symbol) or variable.is_integer:
+        raise sy.Unsupported(f"there is no derivative by {variable}")
+    return slope(variable, _value(variable, known) + t)
+
+
+def _integral(e: sp.Integral, known: Mapping[sp.Basic, Any]) -> sp.Expr:
+    if len(e.limits[-1]) != 3:
+        raise sy.Unsupported(f"{e} has no limits, and so no one value")
+    variable, *ends = e.limits[-1]
+    body = sp.Integral(e.function, *e.limits[:-1]) if e.limits[:-1] else e.function
+    t = sp.Dummy(real=True)
+
+    def guesses() -> Iterator[sp.Expr]:
+        if not e.has(sp.MatrixExpr, sp.Indexed, sp.Sum) and not (form := _proposed(e)).has(sp.Integral):
+            yield _value(form, known)
+
+    first, last = (_value(end, known) for end in ends)
+    return _analysis.integral(_value(body, {**known, variable: t}), t, first, last, guesses())
+
+
+@cache
+def _proposed(integral: sp.Integral) -> sp.Expr:
+    """One closed form serves most values, and each use of it is confirmed by quadrature."""
+    with suppress(Exception):
+        return integral.doit()
+    return integral
 
 
 def _within(index: sp.Expr, size: int) -> int:
@@ -102,11 +192,18 @@ def _within(index: sp.Expr, size: int) -> int:
 def _folded(e: sp.Sum | sp.Product, known: Mapping[sp.Basic, Any]) -> Any:
     index, first, last = e.limits[-1]
     first, last = _value(first, known), _value(last, known)
-    if not (first.is_Integer and last.is_Integer):
-        return e.subs({symbol: known[symbol] for symbol in e.free_symbols}).doit()
-    if last < first - 1:
-        return sp.nan  # a range that runs backward has no agreed meaning
     body = e.func(e.function, *e.limits[:-1]) if e.limits[:-1] else e.function
+    if (
+        (first.is_Integer or first is -sp.oo)
+        and (last.is_Integer or last is sp.oo)
+        and sp.oo in (-first, last)
+    ):
+        if body.has(sp.Indexed, sp.MatrixExpr):
+            raise sy.Unsupported(f"{e} runs over infinitely many entries")
+        k = sp.Dummy(integer=True)
+        return _analysis.series(e.func(_value(body, {**known, index: k}), (k, first, last)))
+    if not (first.is_Integer and last.is_Integer) or last < first - 1:
+        return sp.nan  # a range that runs backward, or between fractions, has no agreed meaning
     parts = [_value(body, {**known, index: sp.Integer(k)}) for k in range(first, last + 1)]
     return sp.Add(*parts) if isinstance(e, sp.Sum) else sp.Mul(*parts)
 

@@ -16,6 +16,15 @@ from . import symbols as sy
 Range = tuple[sp.Expr, sp.Expr]  # the first and the last value of an index
 
 
+class _Entry(MatrixElement):
+    """An entry whose indices are known to be in range. Asking sympy again would take most of the time."""
+
+    def __new__(cls, matrix: sp.MatrixExpr, i: sp.Expr, j: sp.Expr) -> sp.Expr:
+        if isinstance(matrix, sp.MatrixBase):
+            return MatrixElement(matrix, i, j)
+        return sp.Expr.__new__(cls, matrix, i, j)
+
+
 @dataclass(frozen=True)
 class Term:
     """The product of `factors`, summed over each index in `bound`. No two sums share an index."""
@@ -88,7 +97,7 @@ class Expander:
             return [Term((sp.KroneckerDelta(i, j),))]
         if isinstance(m, sp.OneMatrix | sp.ZeroMatrix):
             return [Term()] if isinstance(m, sp.OneMatrix) else []
-        return [Term((MatrixElement(m, i, j),))]
+        return [Term((_Entry(m, i, j),))]
 
     def _chain(self, matrices: list[sp.MatrixExpr], i: sp.Expr, j: sp.Expr) -> list[Term]:
         first, *rest = matrices
@@ -149,7 +158,7 @@ def _moment(vector: sy.Random, indices: list[sp.Expr]) -> list[Term]:
     if isinstance(vector, sy.Sample):
         if len(indices) != 2:
             raise sy.Unsupported(f"only the second moment of {vector} is known")
-        return [Term((MatrixElement(vector.parameter, *indices),))]
+        return [Term((_Entry(vector.parameter, *indices),))]
     terms = []
     for partition in multiset_partitions(len(indices)):
         factors = [_cumulant(vector, len(block)) for block in partition]

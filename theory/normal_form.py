@@ -11,7 +11,7 @@ from itertools import islice, permutations, product
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .expansion import Expander, Range, Term
+from .expansion import Expander, Range, Term, _Entry
 from .symbols import Orthonormal, Symmetric
 
 MAX_NAMINGS = 720  # past this a name may not be canonical, which can only leave a true identity open
@@ -84,7 +84,9 @@ def _contract_orthonormal(factors: list[sp.Expr], bound: dict[sp.Dummy, Range]) 
 
 def _named_sum(body: sp.Expr, spans: dict[sp.Dummy, Range]) -> sp.Expr:
     """Among the namings that respect each index's role, take the one that prints first."""
-    coefficient, body = sp.powsimp(body, combine="exp").as_independent(*spans, as_Add=False)
+    if not all(power.exp.is_Number for power in body.atoms(sp.Pow, sp.exp)):
+        body = sp.powsimp(body, combine="exp")
+    coefficient, body = body.as_independent(*spans, as_Add=False)
     level = 1 + max((_LEVELS.get(index, 0) for index in body.atoms(sp.Dummy)), default=0)
     this, other = _index(level, -1), _index(level, -2)
     roles: dict[str, list[sp.Dummy]] = {}
@@ -103,7 +105,7 @@ def _named_sum(body: sp.Expr, spans: dict[sp.Dummy, Range]) -> sp.Expr:
 def _ordered(expression: sp.Expr) -> sp.Expr:
     """Write each entry of a symmetric matrix with its indices in order."""
     entries = [entry for entry in expression.atoms(MatrixElement) if isinstance(entry.parent, Symmetric)]
-    return expression.xreplace({e: MatrixElement(e.parent, *sorted(e.indices, key=str)) for e in entries})
+    return expression.xreplace({e: _Entry(e.parent, *sorted(e.indices, key=str)) for e in entries})
 
 
 @cache

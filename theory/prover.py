@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -10,12 +11,16 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from . import smt
+from ._algebra import vanishes
+from ._calculus import closed_form, worked_out
+from ._reading import with_matrix_derivatives
+from .expansion import _Entry
 from .normal_form import normal_form
 from .symbols import Inner, ScalarExpectation, SquaredNorm, Unsupported
 
 _INDEXED = (sp.Sum, sp.MatrixExpr, sp.Indexed, ScalarExpectation, Inner, SquaredNorm)
-_PIECEWISE = (sp.Piecewise, sp.Max, sp.Min, sp.Abs, sp.sign)
 _CALCULUS = (sp.Derivative, sp.Integral, sp.Limit)
+_UNKNOWNS = (sp.Symbol, sp.Indexed, AppliedUndef)
 _UNDEFINED = (sp.nan, sp.zoo)
 
 
@@ -24,7 +29,7 @@ def exact(value: Any) -> sp.Basic:
     if isinstance(value, bool):
         raise TypeError("got a Python bool: sympy's == compares spelling, so write sympy.Eq(a, b)")
     expression = sp.sympify(value, strict=True)
-    return expression.xreplace({f: _meant_by(f) for f in expression.atoms(sp.Float)})
+    return with_matrix_derivatives(expression.xreplace({f: _meant_by(f) for f in expression.atoms(sp.Float)}))
 
 
 def _meant_by(value: sp.Float) -> sp.Rational:
@@ -44,6 +49,7 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Sequence[sp.Basic] = ()) -
     """The name of the rule that shows left = right, or None if none does."""
     if left.has(*_UNDEFINED) or right.has(*_UNDEFINED):
         return None
+    left, right = worked_out(left), worked_out(right)
     if not (left.is_Matrix or right.is_Matrix):
         return _prove_scalar(left, right, {}, given)
     if not (left.is_Matrix and right.is_Matrix) or left.shape != right.shape:
@@ -59,7 +65,7 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Sequence[sp.Basic] = ()) -
     free = {
         k: (sp.S.Zero, sp.sympify(size) - 1) for k, size in zip((i, j), left.shape, strict=True) if k != 0
     }
-    return _prove_scalar(MatrixElement(left, i, j), MatrixElement(right, i, j), free, given)
+    return _prove_scalar(_Entry(left, i, j), _Entry(right, i, j), free, given)
 
 
 def has_fixed_sizes(expression: sp.Basic) -> bool:
@@ -73,48 +79,34 @@ def has_fixed_sizes(expression: sp.Basic) -> bool:
 def _prove_scalar(
     left: sp.Expr, right: sp.Expr, free: dict[Any, Any], given: Sequence[sp.Basic]
 ) -> str | None:
-    left, right = _after_calculus(left), _after_calculus(right)
+    if not all(atom.is_commutative for atom in sp.Tuple(left, right).atoms(*_UNKNOWNS)):
+        return "algebra" if vanishes(_hidden(left - right)) else None  # the normal form reorders factors
+    nonzero = {power.base for power in sp.Tuple(left, right).atoms(sp.Pow) if power.exp.is_negative}
     indexed = left.has(*_INDEXED) or right.has(*_INDEXED)
-    if indexed:
-        left, right = normal_form(left, free), normal_form(right, free)
-    difference = left - right
-    # Sums that have no closed form are unknowns from here on: sympy's own rules for them are not trusted.
-    closed = {s: s.doit() for s in difference.atoms(sp.Sum, sp.Product) if not s.function.has(*_INDEXED)}
-    difference = difference.xreplace(closed)
-    unknowns = difference.atoms(sp.Sum, sp.Product, MatrixElement)
-    unknowns |= {e for e in difference.atoms(*_CALCULUS, sp.Subs) if e.has(*_INDEXED)}
-    hidden = difference.xreplace({atom: sp.Dummy() for atom in unknowns})
+    difference = normal_form(left, free) - normal_form(right, free) if indexed else left - right
     rule = "normal form" if indexed else "algebra"
-    if sp.expand(hidden) is sp.S.Zero:
+    if vanishes(_hidden(difference)):
         return rule
-    if hidden.is_commutative and hidden.is_rational_function():
-        if sp.cancel(hidden) is sp.S.Zero:
-            return rule
-    elif not hidden.has(*_PIECEWISE) and _simplifies_to_zero(hidden):
-        return rule
-    return _prove_over_reals(difference, hidden, given, rule)
+    closed = difference.replace(
+        lambda e: isinstance(e, sp.Sum | sp.Product), lambda e: closed_form(e, nonzero)
+    )
+    if closed != difference and vanishes(_hidden(closed)):
+        return "telescoping"
+    return "z3" if _holds_over_reals(closed.replace(_Entry, MatrixElement), given) else None
 
 
-def _simplifies_to_zero(expression: sp.Expr) -> bool:
-    return any(sp.simplify(form) is sp.S.Zero for form in (expression, sp.expand(expression.rewrite(sp.exp))))
+def _hidden(expression: sp.Expr) -> sp.Expr:
+    """Sums, integrals and the like become unknowns, so that none of sympy's own rules for them applies."""
+    atoms = expression.atoms(sp.Sum, sp.Product, MatrixElement, sp.Subs, *_CALCULUS)
+    return expression.xreplace({atom: sp.Dummy(commutative=bool(atom.is_commutative)) for atom in atoms})
 
 
-def _prove_over_reals(
-    difference: sp.Expr, hidden: sp.Expr, given: Sequence[sp.Basic], rule: str
-) -> str | None:
+def _holds_over_reals(difference: sp.Expr, given: Sequence[sp.Basic]) -> bool:
     """z3 speaks of real numbers, so each symbol must be real by its assumptions or by a hypothesis on it."""
-    kinds = (sp.Symbol, sp.Indexed, AppliedUndef)
-    ordered = sp.Tuple(*sp.Tuple(*given).atoms(sp.Lt, sp.Le, sp.Gt, sp.Ge)).atoms(*kinds)
+    ordered = sp.Tuple(*sp.Tuple(*given).atoms(sp.Lt, sp.Le, sp.Gt, sp.Ge)).atoms(*_UNKNOWNS)
     labels = {base.label for base in difference.atoms(sp.IndexedBase)}
     labels |= {index for total in difference.atoms(sp.Sum) for index in total.variables}
-    if all(x.is_real for x in difference.atoms(*kinds) - labels - ordered):
-        try:
-            if smt.decide(sp.Eq(difference, 0, evaluate=False), given).valid:
-                return "z3"
-        except Unsupported:
-            pass
-    return rule if hidden.has(*_PIECEWISE) and sp.simplify(hidden) is sp.S.Zero else None
-
-
-def _after_calculus(expression: sp.Expr) -> sp.Expr:
-    return expression.replace(lambda e: isinstance(e, _CALCULUS), lambda e: e.doit(deep=False))
+    with suppress(Unsupported):
+        if all(x.is_real for x in difference.atoms(*_UNKNOWNS) - labels - ordered):
+            return smt.decide(sp.Eq(difference, 0, evaluate=False), given).valid
+    return False

@@ -93,7 +93,7 @@ class _Translator:
         if isinstance(e, sp.Max | sp.Min):
             better = operator.ge if isinstance(e, sp.Max) else operator.le
             return reduce(lambda a, b: z3.If(better(a, b), a, b), map(self, e.args))
-        if isinstance(e, sp.Abs):
+        if isinstance(e, sp.Abs) and not _has_complex_symbol(e):
             return z3.Abs(self(e.args[0]))
         if isinstance(e, sp.sign):
             value = self(e.args[0])
@@ -117,7 +117,7 @@ class _Translator:
         if e not in self.unknowns:
             if isinstance(e, sp.Sum):
                 self(e.function)  # refuses a term that is not real
-            elif not (e.is_real or (isinstance(e, _TAKEN_AS_REAL) and e.is_real is None)):
+            elif not (e.is_real or (isinstance(e, _TAKEN_AS_REAL) and _is_undeclared(e))):
                 raise Unsupported(f"{e} is not known to be real")
             unknown = self.unknowns[e] = z3.FreshReal()
             self.facts += [
@@ -126,6 +126,15 @@ class _Translator:
             if e.is_integer:
                 self.facts.append(z3.Or(unknown <= -1, unknown == 0, unknown >= 1))
         return self.unknowns[e]
+
+
+def _has_complex_symbol(e: sp.Basic) -> bool:
+    return any(atom.is_complex and not atom.is_real for atom in e.atoms(sp.Symbol, sp.Indexed, AppliedUndef))
+
+
+def _is_undeclared(e: sp.Basic) -> bool:
+    """Nothing says that it is real, and nothing that it may be complex."""
+    return e.is_real is None and not _has_complex_symbol(e) and not e.has(sp.I)
 
 
 def _power(base: z3.ArithRef, exponent: int) -> z3.ArithRef:

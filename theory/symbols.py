@@ -34,7 +34,12 @@ class Random(sp.MatrixSymbol):
     """A random column vector, independent of every other one. ``b[j]`` is an entry."""
 
     def __new__(cls, name: str, size: Any, parameter: Any) -> "Random":
-        return sp.Basic.__new__(cls, Str(str(name)), sp.sympify(size), sp.sympify(parameter))
+        parameter = sp.sympify(parameter)
+        if not isinstance(parameter, sp.Expr) or parameter.is_Matrix or parameter.has(Random):
+            raise TypeError(f"all entries of {name} share one parameter, a fixed number, not {parameter!r}")
+        if isinstance(parameter, sp.IndexedBase):
+            raise TypeError(f"all entries of {name} share one parameter, not the array {parameter}")
+        return sp.Basic.__new__(cls, Str(str(name)), sp.sympify(size), parameter)
 
     @property
     def shape(self) -> tuple[sp.Expr, sp.Expr]:
@@ -43,6 +48,11 @@ class Random(sp.MatrixSymbol):
     @property
     def parameter(self) -> sp.Expr:
         return self.args[2]
+
+    @property
+    def free_symbols(self) -> set[sp.Basic]:
+        """Without those of the parameter, sympy takes a mean's derivative by them to be zero."""
+        return {self} | self.parameter.free_symbols
 
     def __getitem__(self, key: Any) -> sp.Expr:
         return super().__getitem__(key if isinstance(key, tuple) else (key, 0))
@@ -89,6 +99,9 @@ class Diag(sp.MatrixExpr):
 
 class _Scalar(sp.Expr):
     is_commutative = True
+
+    def _eval_derivative(self, variable: sp.Basic) -> sp.Expr:
+        return sp.Derivative(self, variable)
 
 
 class Inner(_Scalar):

@@ -5,15 +5,44 @@ from typing import Any
 
 import sympy as sp
 from sympy.printing.latex import LatexPrinter
+from sympy.printing.precedence import PRECEDENCE
 
-from .symbols import Random
+from .symbols import GaussianMask, Mask, Orthonormal, Random, Symmetric
+
+_SIGNS = {
+    "positive": "> 0",
+    "negative": "< 0",
+    "nonnegative": r"\ge 0",
+    "nonpositive": r"\le 0",
+    "nonzero": r"\ne 0",
+}
+_OTHER_FACTS = ("even", "odd", "prime", "composite", "irrational", "imaginary")
 
 
 class _Printer(LatexPrinter):
     def parenthesize(self, item: sp.Basic, level: int, is_neg: bool = False, strict: bool = False) -> str:
         if isinstance(item, sp.HadamardProduct):  # sympy ranks it with the matrix product, and so omits these
             return rf"\left({self._print(item)}\right)"
+        if isinstance(item, sp.MatMul) and not _is_negated(item):
+            loose = level > PRECEDENCE["Mul"] or (level == PRECEDENCE["Mul"] and not strict)
+            return rf"\left({self._print(item)}\right)" if loose else self._print(item)
         return super().parenthesize(item, level, is_neg, strict)
+
+    # sympy finds the sign of a matrix product by negating and multiplying it out, which is slow.
+    def _print_MatMul(self, expr: sp.MatMul) -> str:
+        sign, (first, *rest) = "- " * _is_negated(expr), expr.args
+        factors = rest if first == -1 else [-first if sign else first, *rest]
+        return sign + " ".join(
+            self._print(factor) if type(factor) is sp.Mul else self.parenthesize(factor, PRECEDENCE["Mul"])
+            for factor in factors
+        )
+
+    def _print_MatAdd(self, expr: sp.MatAdd) -> str:
+        first, *rest = (
+            self.parenthesize(term, PRECEDENCE["Add"]) if term.is_MatAdd else self._print(term)
+            for term in expr.args
+        )
+        return " ".join([first, *(term if term.startswith("- ") else f"+ {term}" for term in rest)])
 
     def _print_Transpose(self, expr: sp.Transpose) -> str:
         return super()._print_Transpose(expr).removesuffix("^{T}") + r"^{\top}"
@@ -47,5 +76,49 @@ class _Printer(LatexPrinter):
         return rf"\left[{self._print(expr.lamda.expr)}\right]_{{{','.join(map(self._print, indices))}}}"
 
 
+def _is_negated(product: sp.MatMul) -> bool:
+    return not product.args[0].is_Matrix and product.args[0].as_coeff_Mul()[0].is_negative is True
+
+
 def latex(expression: sp.Basic) -> str:
     return str(_Printer().doprint(expression))
+
+
+def _assumptions(expression: sp.Basic) -> list[str]:
+    """What its symbols were declared to be, in LaTeX. Symbols of one kind are listed together."""
+    vectors = expression.atoms(Random)
+    whole = sp.Tuple(expression, *(vector.parameter for vector in vectors))
+    matrices, arrays = whole.atoms(sp.MatrixSymbol), whole.atoms(sp.IndexedBase)
+    scalars = sp.Tuple(whole, *(size for matrix in matrices for size in matrix.shape)).free_symbols
+    scalars = {s for s in scalars if isinstance(s, sp.Symbol)} - {array.label for array in arrays}
+    kinds: dict[str, list[str]] = {}
+    for symbol in sorted(scalars | arrays | matrices, key=str):
+        name = latex(symbol) + r"_{\cdot}" * (symbol in arrays or isinstance(symbol, Mask | GaussianMask))
+        kinds.setdefault(_matrix_kind(symbol) if symbol in matrices else _scalar_kind(symbol), []).append(
+            name
+        )
+    return [f"{', '.join(names)} {kind}" for kind, names in kinds.items()]
+
+
+def _scalar_kind(symbol: sp.Basic) -> str:
+    if not symbol.is_commutative:
+        return r"\text{ noncommuting}"
+    domain = "Z" if symbol.is_integer else "Q" if symbol.is_rational else "R"
+    domain = "C" if symbol.is_complex and not symbol.is_real else domain
+    sign = next((text for fact, text in _SIGNS.items() if getattr(symbol, f"is_{fact}")), "")
+    others = "".join(rf"\text{{ {fact}}}" for fact in _OTHER_FACTS if getattr(symbol, f"is_{fact}"))
+    return (
+        sign if sign and domain == "R" else rf"\in \mathbb{{{domain}}}" + f"_{{{sign}}}" * bool(sign)
+    ) + others
+
+
+def _matrix_kind(matrix: sp.MatrixSymbol) -> str:
+    if isinstance(matrix, Mask):
+        return rf"\sim \operatorname{{Bernoulli}}\left({latex(matrix.parameter)}\right)"
+    if isinstance(matrix, GaussianMask):
+        return rf"\sim \mathcal{{N}}\left(1, {latex(matrix.parameter)}\right)"
+    if isinstance(matrix, Random):
+        return rf"\text{{ of second moment }} {latex(matrix.parameter)}"
+    shape = r" \times ".join(map(latex, matrix.shape[: 1 if matrix.cols == 1 else 2]))
+    words = {Symmetric: r"\text{ symmetric}", Orthonormal: r"\text{ with orthonormal columns}"}
+    return rf"\in \mathbb{{R}}^{{{shape}}}{words.get(type(matrix), '')}"

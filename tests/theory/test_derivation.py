@@ -50,9 +50,10 @@ def test_a_closed_derivation_is_a_proof_and_lists_what_it_trusts():
     assert (evidence.outcome, evidence.proof, evidence.trusted) == ("passed", True, ["A named rule."])
 
 
-def test_an_open_step_is_neither_a_proof_nor_a_counterexample():
+def test_a_false_step_shows_its_counterexample_and_refutes_nothing():
     evidence = checks.derivation(square(3)).run(Context())
-    assert (evidence.outcome, evidence.proof, evidence.witnesses) == ("unclosed", False, [])
+    assert (evidence.outcome, evidence.proof, evidence.detail) == ("unclosed", False, "Step 2 is false.")
+    checks.derivation(square(3)).recompute(evidence.witnesses[0], violated=True)
 
 
 def test_trust_alone_proves_nothing():
