@@ -6,6 +6,8 @@ from typing import Any
 
 from rankproof.figures import Figure
 
+_WARNING = "Warning: "  # opens the part of a `detail` that the terminal shows even if the check passed
+
 
 class Method(StrEnum):
     SYMBOLIC = "symbolic"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .evidence import Evidence, Outcome
+from .evidence import _WARNING, Evidence, Outcome
 from .results import ClaimResult
 
 
@@ -19,8 +19,7 @@ def explain(claim: ClaimResult) -> Iterator[str]:
     if claim.note:
         yield claim.note
     for evidence in claim.evidence:
-        if evidence.outcome is not Outcome.PASSED:
-            yield from explain_evidence(evidence)
+        yield from (_decided if evidence.outcome is Outcome.PASSED else explain_evidence)(evidence)
     for mutant in claim.mutants:
         if not mutant.caught:
             yield f"mutant “{mutant.name}” ({mutant.change}) survived every check. {mutant.detail}".rstrip()
@@ -32,9 +31,23 @@ def explain(claim: ClaimResult) -> Iterator[str]:
 def explain_evidence(evidence: Evidence) -> Iterator[str]:
     place = "" if evidence.location.rpartition(":")[0] in evidence.detail else f" at {evidence.location}"
     yield f"{evidence.name}{place} [{evidence.outcome}]: " + evidence.detail.replace(r"\$", "$")
+    if evidence.decided:
+        yield f"  formula: {evidence.decided}"
     if evidence.outcome is Outcome.UNCLOSED:
         yield f"  {evidence.steps[-1].reason} {evidence.steps[-1].latex}"
     for witness in evidence.witnesses:
         yield from (f"  {name} = {value}" for name, value in witness.shown.items())
         yield f"  {evidence.sides[0]}: {witness.shown_left}"
         yield f"  {evidence.sides[1]}: {witness.shown_right}"
+
+
+def _decided(evidence: Evidence) -> Iterator[str]:
+    """What a check that passed has shown: the formula, what it took on trust, or how far it searched."""
+    detail, warned, warning = evidence.detail.replace(r"\$", "$").partition(_WARNING)
+    if evidence.decided:
+        yield f"decided: {evidence.decided}"
+    if not (evidence.proof or evidence.theorem):
+        yield f"{evidence.name}: {evidence.scope}. {detail}".rstrip()
+    yield from (f"  on trust: {rule}" for rule in evidence.trusted)
+    if warned:
+        yield warned + warning

@@ -29,7 +29,11 @@ TRUE = {
         st.tuples(wild, wild),
     ),
     "absorption": (lambda x: np.log(1 + x), np.log1p, st.floats(0, 1)),
-    "absorption by a large constant": (lambda c: np.sqrt((1e4 + c.a) ** 2) - 1e4, lambda c: c.a, pairs),
+    "absorption by a large constant": (
+        lambda a: np.sqrt((1e4 + a) ** 2) - 1e4,
+        lambda a: a,
+        strategies.reals(-10, 10),
+    ),
     "a residual against zero": (lambda c: np.linalg.norm(c.Q @ c.x) - np.linalg.norm(c.x), 0, rotated),
     "inputs that are orthogonal to rounding": (lambda c: (c.Q @ c.x) @ (c.Q @ c.x) - c.x @ c.x, 0, rotated),
     "ill-conditioning": (
@@ -109,6 +113,7 @@ def test_a_seed_replays_the_same_cases():
         (0.1 + 0.2, 0.3, "numeric", "passed"),
         (1.0, np.inf, "numeric", "passed"),
         (np.inf, np.inf, "numeric", "undecided"),
+        (np.inf, 1.0, "numeric", "undecided"),
         (np.zeros(0), np.zeros(0), "numeric", "undecided"),
     ],
 )
@@ -117,7 +122,7 @@ def test_listed_cases_are_compared_in_their_own_arithmetic(lower, upper, method,
     assert (evidence.method, evidence.outcome) == (method, outcome)
 
 
-@pytest.mark.parametrize("side", [np.nan, np.array([1, np.nan]), sp.nan, np.inf, None, "1", np.ones((2, 1))])
+@pytest.mark.parametrize("side", [np.nan, np.array([1, np.nan]), sp.nan, None, "1", np.ones((2, 1))])
 def test_a_side_that_cannot_be_compared_is_an_error(side):
     with pytest.raises(CheckError):
         run(checks.inequality(lambda c: side, np.ones(2), over=pairs))

@@ -37,7 +37,7 @@ def state(check):
         (sp.Piecewise((1, sp.Eq(7 * x, 22)), (0, True)), 0, "violated"),
         (sp.Sum(k**2, (k, 1, n)), n * (n + 1) * (2 * n + 1) / 6, "proved"),
         (sp.Sum(k**2, (k, 1, 4)), 30, "passed"),
-        (sp.Sum(1 / k**2, (k, 1, sp.oo)), sp.pi**2 / 6, "proved"),
+        (sp.Sum(1 / k**2, (k, 1, sp.oo)), sp.pi**2 / 6, "passed"),
         (sp.Determinant(A + B), sp.Determinant(A) + sp.Determinant(B), "violated"),
         ((A + B).I, A.I + B.I, "violated"),
         (sp.Matrix([[x, 1], [0, x]]) ** 2, sp.Matrix([[x**2, 2 * x], [0, x**2]]), "passed"),

@@ -51,12 +51,19 @@ class Check(Located, ABC):
         super().__init__()
         self.name = name
 
+    def __bool__(self) -> bool:
+        raise TypeError("a check has no truth value, since building it tests nothing: yield it from a @claim")
+
     @abstractmethod
     def run(self, context: Context) -> Evidence: ...
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""
         raise Mismatch("this check stores no counterexample")
+
+    def _passes_at(self, witness: Witness) -> bool:
+        """Does it hold at the inputs of another check's counterexample?"""
+        raise CheckError("a check of this kind cannot be a control")
 
     def reprove(self, stored: Evidence) -> None:
         """Close a stored derivation again, and raise `Mismatch` if it does not come out the same."""

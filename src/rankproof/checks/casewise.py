@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import json
+import textwrap
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, replace
@@ -12,6 +13,7 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ..evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
+from ._reach import Reach
 from .base import Check, Context, Mismatch
 from .search import Tally, Trial, search, try_each
 from .sides import EXACT, FLOATING, INTERVAL, as_floats, flatten
@@ -40,6 +42,7 @@ class CasewiseCheck(Check):
     default_examples = 500
     default_sides = ("left side", "right side")
     default_method: Method | None = None
+    _reaches_far = True  # small random cases are followed by large and structured ones
 
     def __init__(self, name: str, options: CaseOptions) -> None:
         super().__init__(options.get("name", name))
@@ -79,6 +82,17 @@ class CasewiseCheck(Check):
         return max(1, round(self.options.get("examples", self.default_examples) * context.effort))
 
     def explore(self, context: Context) -> Tally:
+        tally = self._near(context)
+        if self.searches and self._reaches_far and tally.passed and not (tally.violation or tally.cause):
+            tally.drawn, tally.reach = len(tally.passed), self._far(tally, context).notes
+        return tally
+
+    def _far(self, tally: Tally, context: Context, *, beyond: bool = True) -> Reach:
+        reach = Reach(self, tally, context, beyond=beyond)
+        reach.grow(self.examples(context) // 3)
+        return reach
+
+    def _near(self, context: Context) -> Tally:
         if self.searches:
             return search(self.options["over"], self.attempt, self.examples(context), context)
         if not callable(cases := self.options["at"]):
@@ -97,11 +111,14 @@ class CasewiseCheck(Check):
             sides=self.options.get("sides", self.default_sides),
             random=self.searches or callable(self.options["at"]),
         )
-        valid = len(tally.passed)
+        valid = tally.drawn or len(tally.passed)
         if tally.violation:
             evidence.outcome = Outcome.VIOLATED
             evidence.detail = _describe_violation(tally.violation)
             evidence.witnesses = [] if context.mutant else [witness_of(tally.violation, self.relation)]
+        elif tally.cause:
+            evidence.outcome = Outcome.UNDECIDED
+            evidence.detail = f"It cannot be told{_where(tally.doubted)}: {tally.cause}."
         elif tally.unclear > MAX_UNCLEAR_SHARE * valid:
             evidence.outcome = Outcome.UNDECIDED
             evidence.detail = (
@@ -119,6 +136,10 @@ class CasewiseCheck(Check):
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         confirm(witness, self.retrial(stored_case(witness)), violated=violated)
 
+    def _passes_at(self, witness: Witness) -> bool:
+        trial = self.retrial(stored_case(witness))
+        return trial is not None and trial.violated is False
+
     def _method_of(self, trials: list[Trial]) -> Method:
         kinds = {trial.gap.arithmetic for trial in trials}
         if not kinds or FLOATING in kinds or (self.searches and trials[0].tolerance):
@@ -128,6 +149,8 @@ class CasewiseCheck(Check):
     def _scope(self, tally: Tally) -> str:
         count = len(tally.passed) + (tally.violation is not None)
         cases = f"{count} {'drawn' if self.searches else 'listed'} case{'' if count == 1 else 's'}"
+        if tally.reach:
+            cases += f" ({', '.join(tally.reach)})"
         if tally.outside:
             cases += f", and {tally.outside} outside the hypotheses"
         return f"{self.options['scope']}; {cases}" if "scope" in self.options else cases
@@ -186,7 +209,8 @@ def _agrees(stored: Any, side: Any, trial: Trial) -> bool:
     if trial.gap.arithmetic == EXACT:
         return bool(stored == _stored_side(side, EXACT))
     values, fresh = np.array(decode(stored)), as_floats(side)
-    room = max(STORED_SIDE_RTOL * trial.gap.scale, trial.tolerance)
+    largest = np.abs(fresh[np.isfinite(fresh)]).max(initial=trial.gap.scale)
+    room = max(STORED_SIDE_RTOL * largest, trial.tolerance)
     return values.shape == fresh.shape and np.allclose(values, fresh, rtol=0, atol=room)
 
 
@@ -201,13 +225,21 @@ def _describe_violation(trial: Trial) -> str:
 def _describe_margin(trials: list[Trial], relation: str) -> str:
     informative = [trial for trial in trials if trial.gap.scale] or trials
     worst = max(informative, key=lambda trial: trial.gap.relative)
-    if relation != "=" and worst.gap.excess < 0:
-        return f"The tightest case leaves {-worst.gap.relative:.2g} of the larger side to spare."
-    if worst.gap.arithmetic != FLOATING:
-        how = "exactly" if worst.gap.arithmetic == EXACT else "within their enclosures"
-        return f"The sides agree {how}{'' if relation == '=' else ' in the tightest case'}."
     nearest = max(informative, key=lambda trial: trial.gap.excess / (trial.tolerance or 1))
-    return (
-        f"Nearest to failing: a difference of {nearest.gap.excess:.1e} "
-        f"on values of size {nearest.gap.scale:.2g}, against a tolerance of {nearest.tolerance:.1e}."
-    )
+    if relation != "=" and worst.gap.excess < 0:
+        margin = f"The tightest case leaves {-worst.gap.relative:.2g} of the larger side to spare"
+    elif worst.gap.arithmetic != FLOATING:
+        how = "exactly" if worst.gap.arithmetic == EXACT else "within their enclosures"
+        margin = f"The sides agree {how}{'' if relation == '=' else ' in the tightest case'}"
+    else:
+        worst, gap = nearest, nearest.gap
+        margin = (
+            f"Nearest to failing: a difference of {gap.excess:.1e} "
+            f"on values of size {gap.scale:.2g}, against a tolerance of {nearest.tolerance:.1e}"
+        )
+    return f"{margin}." if relation == "=" else f"{margin}{_where(worst.case)}."
+
+
+def _where(case: Any) -> str:
+    shown = textwrap.shorten(show(case, 4), 160, placeholder=" …").replace("$", r"\$")
+    return "" if shown == "()" else f", at {shown}"

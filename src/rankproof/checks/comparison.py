@@ -9,15 +9,17 @@ from typing import Any, Unpack
 import numpy as np
 import sympy as sp
 
-from . import rounding
+from . import _precision, rounding
+from ._reach import CHEAP, Reach
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
-from .search import Tally, Trial
-from .sides import DOUBLE_EPS, FLOATING, Gap, as_floats, flatten, measure
+from .search import Tally, Trial, _Unclear
+from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, as_floats, flatten, measure
+from .storage import is_tensor, leaves, map_leaves
 from .symbolic import bound
 
 Side = Callable[[Any], Any] | Any  # a function of the case, or a constant
-_INFINITE = "a side is infinite. If that is no overflow, return sympy.oo"
+_CLIMB_EFFORT = 4  # evaluations for climbing, for each example of a cheap check
 
 
 class Comparison(CasewiseCheck):
@@ -38,24 +40,99 @@ class Comparison(CasewiseCheck):
         self.left, self.right, self.relation = left, right, relation
         self.rtol, self.scale, self.certificate = rtol, scale, certificate
         self.absorbing = 0.0  # the size of a constant in which a small input may be lost, as x is in 1 + x
+        self._eps = 0.0  # the precision in which the functions work, once that has been looked into
 
     def explore(self, context: Context) -> Tally:
+        try:
+            return super().explore(context)
+        finally:
+            self.absorbing = 0.0
+
+    def _near(self, context: Context) -> Tally:
         """Differences below the rounding of 1 are let pass, unless the sides never come near 1 themselves."""
         self.absorbing = 1.0
-        tally = super().explore(context)
+        tally = super()._near(context)
         self.absorbing = min(1.0, tally.largest)
         excused = (t for t in tally.passed if t.gap.excess > self._tolerance(t.case, t.gap, self.absorbing))
         if 0 < self.absorbing < 1 and tally.violation is None and (tally.unclear or any(excused)):
-            tally = super().explore(context)
-        self.absorbing = 0.0
+            tally = super()._near(context)
         return tally
+
+    def _far(self, tally: Tally, context: Context, *, beyond: bool = True) -> Reach:
+        """A stated tolerance is known to fit the stated cases only, so it keeps the search within them."""
+        examples, beyond = self.examples(context), beyond and self.rtol is None and not self.scale
+        reach = super()._far(tally, context, beyond=beyond)
+        if beyond and not tally.violation:
+            reach.rescale(examples // 2)
+        if self.relation != "=" and not tally.violation:
+            reach.ascend(examples * (_CLIMB_EFFORT if examples >= CHEAP else 1), self._bare_sides)
+        return reach
 
     def sides(self, case: Any) -> tuple[Any, Any]:
         return _at(self.left, case), _at(self.right, case)
 
+    def _bare_sides(self, case: Any) -> tuple[Any, Any]:
+        """Tensors that autograd follows cannot be copied deeply, so each side gets clones of them."""
+
+        def own(leaf: Any) -> Any:
+            return leaf.clone() if is_tensor(leaf) else copy.deepcopy(leaf)
+
+        left, right = (
+            side(map_leaves(own, case)) if _is_function(side) else side for side in (self.left, self.right)
+        )
+        return left, right
+
     def trial(self, case: Any) -> Trial | None:
-        left, right = self.sides(case)
+        try:
+            trial = self._compared(case, *self.sides(case))
+        except (CheckError, OverflowError) as error:
+            if isinstance(error, OverflowError) or _precision.raises_flag(self.sides, case, "over"):
+                raise _Unclear(_precision.OVERFLOW) from error
+            raise
+        if trial is not None and trial.violated is not False:
+            self._blame_arithmetic(trial)
+        elif trial is not None and trial.gap.eps and trial.gap.excess > 0 and not (self.rtol or self.scale):
+            return self._entry_by_entry(trial)
+        return trial
+
+    def _blame_arithmetic(self, trial: Trial) -> None:
+        """Raise `_Unclear` if overflow or single precision can explain the difference."""
+        case, gap = trial.case, trial.gap
+        functions = [lambda other, side=side: _at(side, other) for side in (self.left, self.right)]
+        if _precision.wraps(functions, case, (trial.left, trial.right)):
+            raise _Unclear(_precision.WRAPPED)
+        if gap.arithmetic == INTERVAL or (
+            gap.arithmetic == EXACT and not any(map(_precision._is_whole, leaves(case)))
+        ):
+            return
+        if _precision.raises_flag(self.sides, case, "over"):
+            raise _Unclear(_precision.OVERFLOW)
+        nudged, size = bool(rounding.float_leaves(case)), max(gap.scale, self.absorbing)
+        if gap.eps and not self.rtol and 0 < gap.excess <= size * (1e-4 if nudged else 0.5):
+            self._eps = self._eps or _precision.working_eps(self.sides, case)
+            eps = max(self._eps, gap.eps)
+            hidden = eps > gap.eps and bool(trial.violated)
+            if eps > DOUBLE_EPS and (hidden if nudged else gap.excess <= size * eps**0.125):
+                raise _Unclear(_precision.SINGLE)
+
+    def _entry_by_entry(self, trial: Trial) -> Trial:
+        values = trial.left, trial.right
+        found = _precision.entry_apart(self.sides, trial.case, values, self.relation, trial.gap.eps)
+        if found is None:
+            return trial
+        if not rounding.float_leaves(trial.case):
+            raise _Unclear(_precision.SPREAD)
+        excess, scale, noise = found
+        return Trial(trial.case, *values, replace(trial.gap, excess=excess, scale=scale), True, noise)
+
+    def _compared(self, case: Any, left: Any, right: Any) -> Trial | None:
         gap = measure(left, right, self.relation)
+        if gap is None or gap.skipped:
+            floating = any(
+                entries.size and entries.dtype.kind in "fc" for entries, _ in map(flatten, (left, right))
+            )
+            if floating and np.isinf(as_floats(left)).any() and _precision.overflows(self.sides, case):
+                raise _Unclear(_precision.OVERFLOW)
         if gap is None:
             return None
         whole = all(flatten(side)[0].dtype.kind in "biu" for side in (left, right))
@@ -87,7 +164,7 @@ class Comparison(CasewiseCheck):
             if not exact_gap.broken or (_is_small(case, replace(exact_gap, eps=gap.eps)) and not strict):
                 return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
         if math.isinf(gap.excess):
-            raise CheckError(_INFINITE)
+            raise _Unclear(_precision.OVERFLOW)
         if gap.excess > trial.tolerance:
             return replace(trial, violated=True)
         return replace(trial, violated=False if _is_small(case, gap) and not strict else None)
@@ -97,7 +174,7 @@ class Comparison(CasewiseCheck):
         digits, and only a difference in the first half of them is a violation."""
         gap = trial.gap
         if math.isinf(gap.excess):
-            raise CheckError(_INFINITE)
+            raise _Unclear(_precision.OVERFLOW)
         against_zero = not (as_floats(trial.left).any() and as_floats(trial.right).any())
         size = max(gap.scale, 1.0 if against_zero and self.absorbing else self.absorbing)
         agreement = max(trial.tolerance, gap.eps ** (2 / 3) * size)
@@ -125,7 +202,11 @@ def _is_small(case: Any, gap: Gap) -> bool:
 
 
 def _at(side: Side, case: Any) -> Any:
-    return side(copy.deepcopy(case)) if callable(side) and not isinstance(side, sp.Basic) else side
+    return side(copy.deepcopy(case)) if _is_function(side) else side
+
+
+def _is_function(side: Side) -> bool:
+    return callable(side) and not isinstance(side, sp.Basic)
 
 
 def equality(
@@ -162,7 +243,8 @@ def inequality(
 ) -> Check:
     """``lower(case) ≤ upper(case)`` at every case, or < if `strict`. The other keywords are `equality`'s.
 
-    Two sympy expressions without cases go to `bound`.
+    Over our strategies, the search climbs on the relative violation: by autograd if the two functions work
+    on tensors, and by finite differences otherwise. Two sympy expressions without cases go to `bound`.
     """
     if not options and all(isinstance(side, sp.Expr | int | float) for side in (lower, upper)):
         return bound(lower, upper, strict=strict)

@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,13 +11,14 @@ import numpy as np
 from rankproof.figures import Plot, Series
 
 from ..evidence import Evidence, Method, Outcome
+from ._reach import Reach
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison
-from .rounding import NUDGE_ULPS
+from .rounding import NUDGE_ULPS, _attempt, _is_float
 from .search import Tally, Trial
 from .sides import as_floats, measure
-from .storage import fields_of, leaves, map_leaves
+from .storage import fields_of, is_tensor, leaves, map_leaves
 
 FLOW_RESOLUTION = 1e-3  # a case counts if its measured velocity is known to this share
 
@@ -32,8 +34,8 @@ def gradient(
     """``claimed(case)`` is the gradient that autograd finds for ``function(case)``.
 
     `function` gets the case with its float arrays as torch tensors, and `claimed` gets it as drawn. `wrt`
-    names the field or the position to differentiate by; without it, the whole case. Use `given` to leave out
-    the points where the function has a kink.
+    names the field or the position to differentiate by; without it, the whole case. A case does not count
+    if the two differ where autograd's answer jumps or is NaN, as it may at a kink.
     """
 
     def autograd(case: Any) -> Any:
@@ -57,7 +59,39 @@ def gradient(
         return list(slopes) if not isinstance(point, torch.Tensor) else slopes[0]
 
     defaults: CaseOptions = {"name": "Gradient", "sides": ("claimed gradient", "autograd"), "examples": 50}
-    return Comparison(claimed, autograd, "=", defaults | options, rtol=rtol)
+    return _Gradient(claimed, autograd, "=", defaults | options, rtol=rtol)
+
+
+class _Gradient(Comparison):
+    def _compared(self, case: Any, left: Any, right: Any) -> Trial | None:
+        found = as_floats(right)
+        if not np.isfinite(found).all() and self._nearby(case):
+            return None
+        trial = super()._compared(case, left, right)
+        if trial is None or trial.violated is False:
+            return trial
+        jump = max((float(np.abs(near - found).max()) for near in self._nearby(case)), default=0.0)
+        return None if jump >= trial.gap.excess / 4 else trial
+
+    def _nearby(self, case: Any) -> list[np.ndarray]:
+        """Autograd just to either side of the case, where no entry is zero and no two are tied."""
+
+        def moved(leaf: Any, sign: int, rng: np.random.Generator) -> Any:
+            if is_tensor(leaf) and leaf.is_floating_point():
+                return leaf.new_tensor(moved(leaf.detach().numpy(), sign, rng))
+            if not _is_float(leaf):
+                return leaf
+            array = np.asarray(leaf)
+            step = 4 * NUDGE_ULPS * np.finfo(array.dtype).eps * (np.abs(array).max(initial=0) or 1)
+            shifted = (array + sign * step * rng.uniform(0.25, 1, array.shape)).astype(array.dtype)
+            return shifted if isinstance(leaf, np.ndarray) else type(leaf)(shifted)
+
+        slopes = []
+        for sign in (1, -1):
+            with _attempt():
+                near = map_leaves(partial(moved, sign=sign, rng=np.random.default_rng(0)), case)
+                slopes += [slope for slope in [as_floats(self.right(near))] if np.isfinite(slope).all()]
+        return slopes
 
 
 def _with_part(case: Any, key: Any, part: Any) -> Any:
@@ -105,6 +139,9 @@ class Descent(Comparison):
         return nearest and replace(
             nearest, case=case, gap=replace(nearest.gap, scale=max(self.scale, nearest.gap.scale))
         )
+
+    def _far(self, tally: Tally, context: Context, *, beyond: bool = True) -> Reach:
+        return CasewiseCheck._far(self, tally, context)  # a step's length is seldom meant for every scale
 
     def retrial(self, stored_case: Any) -> Trial | None:
         self.scale = 0.0

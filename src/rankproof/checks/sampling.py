@@ -89,6 +89,10 @@ class SampleMean(Check):
         case = Case(seed=stored_case(witness).seed, samples=self.samples)
         confirm(witness, self._trial(case, self._draw(case)), violated=violated)
 
+    def _passes_at(self, witness: Witness) -> bool:
+        case = Case(seed=stored_case(witness).seed, samples=self.samples)
+        return not self._trial(case, self._draw(case)).violated
+
     def _draw(self, case: Case) -> np.ndarray:
         draws = as_floats(self.sample(np.random.default_rng(case.seed), case.samples))
         if len(draws) != case.samples:

@@ -2,7 +2,8 @@
 
 import contextlib
 import math
-from collections.abc import Callable, Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 from unittest import mock
@@ -10,8 +11,6 @@ from unittest import mock
 import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
-from hypothesis.internal.conjecture import providers
-from hypothesis.statistics import collector
 
 from .base import CheckError, Context
 from .sides import Gap
@@ -35,6 +34,10 @@ class Trial:
 Attempt = Callable[[Any], Trial | None]  # None: the case is outside the hypotheses
 
 
+class _Unclear(Exception):
+    """The arithmetic failed at a case, for the cause given. The check can then no longer pass."""
+
+
 @dataclass
 class Tally:
     passed: list[Trial] = field(default_factory=list)
@@ -43,18 +46,27 @@ class Tally:
     largest: float = 0.0  # magnitude of a side
     violation: Trial | None = None
     complete: bool = False  # every case there is was tried
+    cause: str = ""  # why a case could not be judged
+    doubted: Any = None  # that case, or the one that fails
+    drawn: int = 0  # how many of those that passed were small random cases, if others followed
+    reach: list[str] = field(default_factory=list)  # what was searched beside small random cases
 
     def record(self, attempt: Attempt, case: Any) -> Trial | None:
         try:
             trial = attempt(case)
         except UnsatisfiedAssumption:
             trial = None
+        except _Unclear as unclear:
+            if not self.cause:
+                self.cause, self.doubted = str(unclear), case
+            self.unclear += 1
+            return None
         except Exception as error:
             error.add_note(f"at the case {show(case)}")
             raise
         self.largest = max(self.largest, trial.gap.scale if trial else 0.0)
         if trial is not None and trial.violated:
-            self.violation = trial
+            self.violation, self.doubted = trial, case
         elif self.violation is not None:
             pass  # shrinking
         elif trial is None:
@@ -122,15 +134,7 @@ def search(
             hypothesis.target(trial.gap.relative, label="relative")
             hypothesis.target(trial.gap.excess, label="absolute")  # the relative gap to zero is flat
 
-    def note(statistics: Any) -> None:
-        tally.complete = statistics.get("stopped-because") == "nothing left to do"
-
-    # Hypothesis mixes in constants from whichever source files are loaded. A seed must replay anywhere.
-    with (
-        mock.patch.object(providers, "_get_local_constants", providers.Constants),
-        collector.with_value(note),  # type: ignore[arg-type]
-        contextlib.suppress(_Stop, _Violated, Unsatisfiable),
-    ):
+    with _replayable(tally, examples), contextlib.suppress(_Stop, _Violated, Unsatisfiable):
         try:
             probe()
         except Flaky as error:
@@ -140,3 +144,24 @@ def search(
     if crashes:
         raise crashes[0]
     return tally
+
+
+@contextlib.contextmanager
+def _replayable(tally: Tally, examples: int) -> Iterator[None]:
+    """Hypothesis mixes in constants from whichever source files are loaded, and a seed must replay anywhere.
+
+    The names that turn this off, and that say why a search ended, are its own affair. A release without them
+    costs the exact replay, and nothing else.
+    """
+    providers: Any = sys.modules.get("hypothesis.internal.conjecture.providers")
+    collector = getattr(sys.modules.get("hypothesis.statistics"), "collector", None)
+    statistics: dict[str, Any] = {}
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(AttributeError):
+            stack.enter_context(mock.patch.object(providers, "_get_local_constants", providers.Constants))
+        with contextlib.suppress(AttributeError):
+            stack.enter_context(collector.with_value(statistics.update))  # type: ignore[union-attr]
+        yield
+    reason = statistics.get("stopped-because")
+    stopped_early = len(tally.passed) + tally.outside + tally.unclear < examples
+    tally.complete = reason == "nothing left to do" if reason else stopped_early

@@ -26,6 +26,7 @@ class Gap:
     arithmetic: str
     broken: bool | None  # certain in exact and interval arithmetic; None where it cannot be told
     eps: float = 0.0  # the precision of the coarser side, in floating point
+    skipped: bool = False  # some entry is infinite on both sides
 
     @property
     def relative(self) -> float:
@@ -118,7 +119,8 @@ def _floating(a: np.ndarray, b: np.ndarray, relation: str) -> Gap | None:
         difference = x[comparable] - y[comparable]
     both = np.abs(np.concatenate([x, y]))
     excess = float(np.max(np.abs(difference) if relation == "=" else difference))
-    return Gap(excess, float(both[np.isfinite(both)].max(initial=0)), FLOATING, None, max(_eps(a), _eps(b)))
+    scale = float(both[np.isfinite(both)].max(initial=0))
+    return Gap(excess, scale, FLOATING, None, max(_eps(a), _eps(b)), not comparable.all())
 
 
 def _interval(x: list[flint.acb], y: list[flint.acb], relation: str) -> Gap | None:

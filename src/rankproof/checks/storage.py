@@ -137,8 +137,8 @@ def show(value: Any, digits: int = 8) -> str:
         if math.prod(value.shape) > SHOWN_ENTRIES:
             return f"({' × '.join(map(str, value.shape))} array)"
         return show(value.tolist(), digits)
-    if (fields := fields_of(value)) is not None or isinstance(value, dict):
-        return "(" + ", ".join(f"{k} = {show(v, digits)}" for k, v in (fields or value).items()) + ")"
+    if (fields := value if isinstance(value, dict) else fields_of(value)) is not None:
+        return "(" + ", ".join(f"{k} = {show(v, digits)}" for k, v in fields.items()) + ")"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(show(item, digits) for item in value) + "]"
     if isinstance(value, Fraction) and max(abs(value.numerator), value.denominator) > 10**9:

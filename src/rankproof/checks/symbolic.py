@@ -1,25 +1,27 @@
 """Identities and relations between sympy expressions: prove them, or look for an exact counterexample."""
 
-import contextlib
-import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from typing import Any
 
 import sympy as sp
-from sympy.matrices.exceptions import NonInvertibleMatrixError
 
-from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
-from ..theory import Derivation, Unsupported, evaluate, smt
-from .assignments import admissible, assignments, implied_hypotheses, unknowns_of
+from ..evidence import _WARNING, Evidence, Method, Outcome, ProofStep, Witness
+from ..theory import Derivation, Unsupported
+from ..theory.prover import exact
+from ._premises import restates
+from ._probe import Probe, reach_of
 from .base import Check, CheckError, Context
-from .casewise import confirm, stored_case, witness_of
-from .search import Tally, Trial, try_each
-from .sides import INTERVAL, measure
+from .casewise import _describe_margin, _where, stored_case, witness_of
+from .search import Tally
+from .sides import FLOATING, INTERVAL
+from .storage import show
 
 POINTS = 80
 MIN_POINTS = 10
-_RELATIONS = {"<=": "≤", "<": "<"}
+_EVALUATED = (
+    "sympy works out .diff and much else as an expression is built, and can wrongly come to 0. "
+    "Write sympy.Derivative(f, X) for a gradient"
+)
 
 
 class Statement(Check):
@@ -28,108 +30,110 @@ class Statement(Check):
     def __init__(self, single_step: Derivation, name: str) -> None:
         super().__init__(name)
         (self.step,) = single_step.steps
-        self.left, self.right, self.relation = *self.step.sides, "="
-        if (relation := self.step.relation) is not None:
-            self.left, self.right = relation.lts, relation.gts
-            self.relation = _RELATIONS[relation.rel_op.replace(">", "<")]
-        if self.left.is_Matrix != self.right.is_Matrix:
-            raise TypeError("one side is a matrix and the other a scalar")
-        sides = (side.as_immutable() if isinstance(side, sp.MatrixBase) else side for side in self.step.sides)
-        self.whole = sp.Tuple(*sides, *self.step.given)
-        if self.whole.has(sp.nan, sp.zoo):
+        left, right = self.step.sides
+        if left.is_Matrix != right.is_Matrix:
+            cause = f". {_EVALUATED}" if sp.S.Zero in (left, right) else ""
+            raise TypeError(
+                f"one side is a matrix and the other {'the scalar 0' if cause else 'a scalar'}{cause}"
+            )
+        if left.is_Matrix and any(
+            (a - b).is_nonzero for a, b in zip(*(sp.Tuple(*s.shape) for s in (left, right)), strict=True)
+        ):
+            raise CheckError(f"the sides have the shapes {left.shape} and {right.shape}")
+        if sp.Tuple(left, right, *self.step.given).has(sp.nan, sp.zoo):
             raise CheckError("a side is NaN or divides by zero")
+        self._probe = Probe(self.step)
+        (self.left, self.right), self.relation = self._probe.sides, self._probe.relation
+        self.whole = self._probe.whole
+        self._warning = ""
 
     def run(self, context: Context) -> Evidence:
         """The search runs after a proof too, so that a fault of the prover would show."""
-        rule, obstacle = None, ""
+        obstacle = ""
         try:
-            rule = self.step.close()
+            proof = self.close()
         except Unsupported as error:
-            obstacle = f" The prover stopped: {error}."
-        tally = Tally()
-        try:
-            count = POINTS // 8 if rule else round(POINTS * max(context.effort, 1))
-            points = assignments(self.whole, count, context.seed)
-            tally = try_each(points if rule else itertools.chain(points, self._models()), self._attempt)
-        except Unsupported as error:
-            obstacle += f" It cannot be evaluated: {error}."
-        if rule and tally.violation:
+            proof, obstacle = None, f" The prover stopped: {error}."
+        if proof is None:
+            tally = self._probe.search(context.seed, round(POINTS * max(context.effort, 1)))
+            return self._labelled(self._searched(tally, obstacle + self._probe.obstacle))
+        tally = self._probe.spot_check(context.seed, POINTS // 8, 3)
+        if tally.violation or tally.cause:
             raise CheckError(
-                f"the prover accepted a statement that fails at {tally.violation.case}; please report it"
+                f"the prover accepted a statement that fails at {show(tally.doubted)}; please report it"
             )
-        if rule:
-            return self._proved(rule, len(tally.passed))
-        return self._searched(tally, obstacle)
+        if tally.passed:
+            confirmed = f", and confirmed at {len(tally.passed)} exact point{'s' * (len(tally.passed) > 1)}."
+            proof.detail = proof.detail.replace(".", confirmed, 1)
+        return proof
 
     def close(self) -> Evidence | None:
-        return self._proved(rule, 0) if (rule := self.step.close()) else None
-
-    def recompute(self, witness: Witness, *, violated: bool) -> None:
-        named = stored_case(witness)
-        values = {unknown: named.get(str(unknown)) for unknown in unknowns_of(self.whole)}
-        confirm(witness, None if None in values.values() else self._attempt(values), violated=violated)
-
-    def _proved(self, rule: str, points: int) -> Evidence:
+        """The one place where a proof of an identity or a bound is sought, by `run` and by `reprove`."""
+        if not (rule := self.step.close()):
+            return None
         fixed = self.step.has_fixed_sizes
-        return Evidence(
-            Method.SYMBOLIC,
-            Outcome.PASSED,
+        scope = (
             "all values, at the stated sizes"
             if fixed
-            else "all sizes and all values where both sides are defined",
-            f"Closed by {rule}" + (f", and confirmed at {points} exact points." if points else "."),
-            proof=not fixed,
-            steps=[ProofStep("", self.step.latex, rule, closed=True)],
-            closed=self.step.latex,
+            else "all sizes and all values where both sides are defined"
         )
+        evidence = Evidence(Method.SYMBOLIC, Outcome.PASSED, scope, f"Closed by {rule}.", proof=not fixed)
+        evidence.steps, evidence.closed = [ProofStep("", self.step.latex, rule, closed=True)], self.step.latex
+        return self._labelled(evidence)
+
+    def recompute(self, witness: Witness, *, violated: bool) -> None:
+        self._probe.recompute(witness, violated=violated)
+
+    def _passes_at(self, witness: Witness) -> bool:
+        trial = self._probe.attempt(self._probe._values(stored_case(witness)))
+        return trial is not None and trial.violated is False
+
+    def _labelled(self, evidence: Evidence) -> Evidence:
+        evidence.decided = self.step._decided
+        if self.left == self.right:
+            evidence.detail += (
+                f" {_WARNING}both sides are the same expression, so nothing was checked. {_EVALUATED}."
+            )
+        elif any(restates(hypothesis, self.step._claimed) for hypothesis in self.step.given):
+            evidence.detail += f" {_WARNING}a hypothesis restates the conclusion, so nothing was checked."
+        elif self._warning and evidence.outcome is not Outcome.PASSED:
+            evidence.detail += f" {_WARNING}{self._warning}."
+        return evidence
 
     def _searched(self, tally: Tally, obstacle: str) -> Evidence:
         trials = [tally.violation] if tally.violation else tally.passed
-        method = Method.INTERVAL if any(t.gap.arithmetic == INTERVAL for t in trials) else Method.EXACT
-        distinct = len({str(trial.case) for trial in trials})
-        evidence = Evidence(
-            method, Outcome.PASSED, f"{distinct} exact points that meet the assumptions", random=True
+        kinds = {trial.gap.arithmetic for trial in trials}
+        method = (
+            Method.NUMERIC if FLOATING in kinds else Method.INTERVAL if INTERVAL in kinds else Method.EXACT
         )
+        scope = (
+            f"{len(trials)} exact point{'s that meet' if len(trials) != 1 else ' that meets'} the assumptions"
+        )
+        evidence = Evidence(method, Outcome.UNDECIDED, scope, random=True)
         evidence.steps = [ProofStep("", self.step.latex, "no rule", closed=False)]
-        if tally.violation:
+        if tally.violation and isinstance(self.left, sp.ZeroMatrix) and self._warning:
+            evidence.detail = "The right side is not zero. If that is what you ask, write identity(M, 0)."
+        elif tally.violation:
             evidence.outcome, evidence.scope = Outcome.VIOLATED, "an exact point that meets the assumptions"
             evidence.detail = f"It fails by {tally.violation.gap.excess:.3g}, in {method} arithmetic."
             evidence.witnesses = [witness_of(tally.violation, self.relation)]
-        elif len(trials) < (MIN_POINTS if unknowns_of(self.whole) else 1):
-            evidence.outcome = Outcome.UNDECIDED
+        elif tally.cause:
+            evidence.detail = (
+                f"No proof, and it cannot be told{_where(tally.doubted)}: {tally.cause}.{obstacle}"
+            )
+        elif len(trials) < self._fewest(tally):
             evidence.detail = f"No proof, and too few points at which to test it.{obstacle}"
         else:
-            evidence.detail = f"No proof was found, and no counterexample.{obstacle}"
+            evidence.outcome = Outcome.PASSED
+            evidence.scope += f", with {reach}" if (reach := reach_of(self._probe, trials)) else ""
+            margin = _describe_margin(trials, self.relation)
+            evidence.detail = f"No proof was found, and no counterexample. {margin}{obstacle}"
         return evidence
 
-    def _models(self) -> Iterator[dict[sp.Basic, Any]]:
-        """The point at which z3 thinks that it fails. Random points would miss a narrow region."""
-        claimed = self.step.relation
-        with contextlib.suppress(Unsupported):
-            claimed = sp.Eq(self.left, self.right, evaluate=False) if claimed is None else claimed
-            model = smt.decide(claimed, self.step.given).model
-            if all(unknown in model for unknown in unknowns_of(self.whole)):
-                yield {unknown: model[unknown] for unknown in unknowns_of(self.whole)}
-
-    def _attempt(self, values: dict[sp.Basic, Any]) -> Trial | None:
-        if not all(admissible(unknown, value, self.whole) for unknown, value in values.items()):
-            return None
-        try:
-            hypotheses = (*implied_hypotheses(self.whole), *self.step.given)
-            if any(evaluate(hypothesis, values) is not sp.true for hypothesis in hypotheses):
-                return None
-            left, right = evaluate(self.left, values), evaluate(self.right, values)
-        except (IndexError, NonInvertibleMatrixError, TypeError, ZeroDivisionError):
-            return None  # not defined there; sympy raises TypeError on ordering a complex number
-        if any(side.has(sp.nan, sp.zoo, sp.oo, -sp.oo) for side in (left, right)):
-            return None
-        if self.relation != "=" and not (left.is_real and right.is_real):
-            return None
-        gap = measure(left, right, self.relation)
-        if gap is not None and gap.broken is None and self.relation == "<" and left == right:
-            gap = replace(gap, broken=True)
-        case = {str(unknown): value for unknown, value in values.items()}
-        return None if gap is None else Trial(case, left, right, gap, gap.broken)
+    def _fewest(self, tally: Tally) -> int:
+        """A few points do only where they are all that there was to try."""
+        whole = all(unknown.is_integer for unknown in self._probe.unknowns) and not self._probe.obstacle
+        return 1 if whole and not tally.outside else MIN_POINTS // 2 if whole else MIN_POINTS
 
 
 def identity(left: Any, right: Any, *, given: Sequence[Any] = (), name: str = "Identity") -> Check:
@@ -138,11 +142,15 @@ def identity(left: Any, right: Any, *, given: Sequence[Any] = (), name: str = "I
     Sizes may be symbolic. Without a proof it looks for an exact counterexample, and failing that reports
     the exact points at which the sides agree.
     """
-    if getattr(left, "is_Matrix", False) and right == 0:
+    built_zero = any(side is sp.S.Zero or isinstance(side, sp.ZeroMatrix) for side in (left, right))
+    left = exact(left)
+    if left.is_Matrix and right == 0:
         right = sp.ZeroMatrix(*left.shape)
     proof = Derivation()
     proof.equal(left, right, given=given)
-    return Statement(proof, name)
+    check = Statement(proof, name)
+    check._warning = f"one side is zero. {_EVALUATED}" if built_zero else ""
+    return check
 
 
 def bound(

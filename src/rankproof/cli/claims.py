@@ -201,11 +201,8 @@ def _summarize(results: "Results", named: list[str]) -> None:
     for claim in results.claims:
         if claim.id in named or not claim.as_expected:
             stdout.print(headline(claim), style="bold" if claim.as_expected else "bold red")
-            if not claim.as_expected or claim.note or claim.rests_on or claim.verdict is Verdict.REFUTED:
-                for line in explain(claim):
-                    stdout.print(f"  {line}")
-            elif any(evidence.random for evidence in claim.evidence):
-                stdout.print(f"  replay: {claim.replay}", style="dim")
+            for line in explain(claim):
+                stdout.print(f"  {line}")
     verdicts = Counter(claim.verdict for claim in results.claims)
     kinds = Counter(c.about.kind for c in results.claims if c.verdict is Verdict.REFUTED and c.about.kind)
     by_kind = f" ({', '.join(f'{kind} {n}' for kind, n in kinds.most_common())})" if kinds else ""

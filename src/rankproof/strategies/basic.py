@@ -1,18 +1,27 @@
-"""Strategies for numbers, vectors and matrices. All shrink toward small sizes and small whole numbers."""
+"""Strategies for numbers, vectors and matrices. All shrink toward small sizes and small whole numbers.
+
+A limit that is left at its default bounds the small cases that a check draws first. Its search then goes
+further: to sizes of 12, or of 1,000 where there are no arrays, and to entries a million times as large.
+"""
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
 from ..case import Case
+from ._tape import DefaultEntry, DefaultSize, Tape, steerable
 
 Size = int | tuple[int, int] | st.SearchStrategy[int]  # a number, an inclusive range, or a strategy
 FINE, ROUND_ZONE = 100, 30  # a real's offset is drawn from ±FINE, and is zero within ±ROUND_ZONE
 MAX_DRAWN_ENTRIES = 64  # larger arrays come whole from a seed
 GRID = 12  # exact entries are blurred in this many steps
+_FOUR, _FIVE = DefaultSize(4), DefaultSize(5)
+_LOW, _HIGH, _LOWER, _HIGHER = map(DefaultEntry, (-3, 3, -10, 10))
+_reused = lru_cache(maxsize=512, typed=True)  # building a strategy takes longer than drawing from it
 
 
 def cases(**fields: Any) -> st.SearchStrategy[Case]:
@@ -34,12 +43,14 @@ def _cases(draw: st.DrawFn, fields: dict[str, Any]) -> Case:
     return case
 
 
-def sizes(low: int = 1, high: int = 4) -> st.SearchStrategy[int]:
+@_reused
+def sizes(low: int = 1, high: int = _FOUR) -> st.SearchStrategy[int]:
     """Whole numbers from `low` to `high`, both included."""
-    return st.integers(low, high)
+    usual = st.integers(low, int(high) if isinstance(high, DefaultSize) else high)
+    return usual if None in (low, high) else steerable(usual, lambda tape: tape.size(low, high))
 
 
-def reals(low: float = -10.0, high: float = 10.0) -> st.SearchStrategy[float]:
+def reals(low: float = _LOWER, high: float = _HIGHER) -> st.SearchStrategy[float]:
     """Floats from `low` to `high`, both included: round ones, and ones spread over the whole interval."""
     if not (math.isfinite(low) and math.isfinite(high) and low <= high):
         raise ValueError(f"reals({low}, {high}) needs finite ends with low ≤ high")
@@ -51,9 +62,10 @@ def reals(low: float = -10.0, high: float = 10.0) -> st.SearchStrategy[float]:
         offset = math.copysign(max(abs(fine) - ROUND_ZONE, 0), fine) / (2 * (FINE - ROUND_ZONE) + 1)
         return float(min(high, max(low, (coarse + offset) * step)))
 
-    return st.builds(
+    usual = st.builds(
         value, st.integers(math.floor(low / step), math.ceil(high / step)), st.integers(-FINE, FINE)
     )
+    return steerable(usual, lambda tape: float(tape.array((), low, high)))
 
 
 def scales(low: float = 1e-6, high: float = 1e6) -> st.SearchStrategy[float]:
@@ -72,39 +84,65 @@ def rationals(
 
 
 def vectors(
-    size: Size = (1, 5), *, low: float = -3, high: float = 3, exact: bool = False
+    size: Size = (1, _FIVE), *, low: float = _LOW, high: float = _HIGH, exact: bool = False
 ) -> st.SearchStrategy[np.ndarray]:
     """Vectors with entries from `low` to `high`: floats, or Fractions if `exact`."""
-    return _size(size).flatmap(lambda n: _arrays((n,), low, high, exact))
+    return _shaped((size,), low, high, exact)
 
 
 def matrices(
-    rows: Size = (1, 4), columns: Size = (1, 4), *, low: float = -3, high: float = 3, exact: bool = False
+    rows: Size = (1, _FOUR),
+    columns: Size = (1, _FOUR),
+    *,
+    low: float = _LOW,
+    high: float = _HIGH,
+    exact: bool = False,
 ) -> st.SearchStrategy[np.ndarray]:
     """Matrices with entries from `low` to `high`: floats, or Fractions if `exact`."""
-    return st.tuples(_size(rows), _size(columns)).flatmap(lambda shape: _arrays(shape, low, high, exact))
+    return _shaped((rows, columns), low, high, exact)
 
 
-def orthogonal(size: Size = (1, 4), *, exact: bool = False) -> st.SearchStrategy[np.ndarray]:
+def orthogonal(size: Size = (1, _FOUR), *, exact: bool = False) -> st.SearchStrategy[np.ndarray]:
     """Orthogonal matrices, as products of up to `size` reflections: floats, or Fractions if `exact`."""
+    if isinstance(size, int):
+        return _orthogonal(size, exact)
+    return _size(size).flatmap(lambda n: _orthogonal(n, exact))
 
+
+@_reused
+def _orthogonal(size: int, exact: bool) -> st.SearchStrategy[np.ndarray]:
     def reflect(normals: np.ndarray) -> np.ndarray:
-        product = np.eye(len(normals), dtype=int) * (Fraction(1) if exact else 1.0)
-        for normal in normals:
-            if normal.any():
+        """Exact products are kept as whole numbers over one denominator, which is much faster."""
+        product, denominator = np.eye(size, dtype=object if exact else float), 1
+        for normal in filter(np.any, normals):
+            if exact:
+                common = math.lcm(*(entry.denominator for entry in normal))
+                normal = np.array([int(entry * common) for entry in normal], dtype=object)
+                product = product * (normal @ normal) - 2 * np.outer(product @ normal, normal)
+                denominator *= normal @ normal
+            else:
                 product = product - 2 * np.outer(product @ normal, normal) / (normal @ normal)
-        return product
+        return np.asarray(np.frompyfunc(Fraction, 2, 1)(product, denominator)) if exact else product
 
-    return _size(size).flatmap(lambda n: _arrays((n, n), -3, 3, exact)).map(reflect)
+    return _arrays((size, size), -3, 3, exact, direction=True).map(reflect)
 
 
 def _size(size: Size) -> st.SearchStrategy[int]:
     if isinstance(size, st.SearchStrategy):
         return size
-    return st.integers(*size) if isinstance(size, tuple) else st.just(size)
+    return sizes(*size) if isinstance(size, tuple) else st.just(size)
 
 
-def _arrays(shape: tuple[int, ...], low: float, high: float, exact: bool) -> st.SearchStrategy[np.ndarray]:
+def _shaped(shape: tuple[Size, ...], low: float, high: float, exact: bool) -> st.SearchStrategy[np.ndarray]:
+    if all(isinstance(size, int) for size in shape) and low <= high:
+        return _arrays(shape, low, high, exact)
+    return st.tuples(*map(_size, shape)).flatmap(lambda drawn: _arrays(drawn, low, high, exact))
+
+
+@_reused
+def _arrays(
+    shape: tuple[int, ...], low: float, high: float, exact: bool, *, direction: bool = False
+) -> st.SearchStrategy[np.ndarray]:
     """Whole entries, where zeros, ties and low rank abound; in most draws a seed blurs them, to one decimal
     or into generic ones. Shrinking takes away as much of the blur as it can."""
     if not low <= high:
@@ -132,11 +170,17 @@ def _arrays(shape: tuple[int, ...], low: float, high: float, exact: bool) -> st.
         entries = blurred(cells, seed)
         return entries.round(1).clip(low, high) + 0.0 if blur == "tenths" and not exact else entries
 
+    def steered(tape: Tape) -> np.ndarray:
+        entries = tape.array(shape, low, high, direction=direction)
+        if not exact:
+            return entries
+        least = -math.inf if isinstance(low, DefaultEntry) else Fraction(low)
+        most = math.inf if isinstance(high, DefaultEntry) else Fraction(high)
+        return assemble([min(most, max(least, Fraction(f"{entry:.8g}"))) for entry in entries.ravel()])
+
     if first > last or count > MAX_DRAWN_ENTRIES:
-        return seeds.map(lambda seed: blurred([(low, high)] * count, seed))
-    return st.builds(
-        around,
-        st.tuples(*[st.integers(first, last)] * count),
-        st.sampled_from(["none", "none", "tenths", "full", "full"]),
-        seeds,
+        return steerable(seeds.map(lambda seed: blurred([(low, high)] * count, seed)), steered)
+    wholes, blurs = st.tuples(*[st.integers(first, last)] * count), ["none", "none", "tenths", "full", "full"]
+    return steerable(
+        st.tuples(wholes, st.sampled_from(blurs), seeds).map(lambda drawn: around(*drawn)), steered
     )
