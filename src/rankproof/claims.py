@@ -81,6 +81,7 @@ class Claim:
     about: About
     function: Callable[..., Iterable[Any] | None]
     mutants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    control: Mapping[str, Any] = field(default_factory=dict)
 
 
 def claim(
@@ -100,6 +101,7 @@ def claim(
     paper: Paper | None = None,
     empirical: bool = False,
     symbols: Mapping[str, str] | None = None,
+    control: Mapping[str, Any] | None = None,
 ) -> Callable[[Callable[..., Iterable[Any] | None]], Claim]:
     """Declare the decorated generator of checks as a claim. Its docstring explains it in the report.
 
@@ -120,6 +122,8 @@ def claim(
         empirical: It is a statement about experiments, which runs can show but nothing can prove.
         symbols: For each input of a counterexample, its symbol between dollars and then any words about
             it, such as ``{"keep": "$p$ the keep rate"}``. A list of matrices gets its symbol numbered.
+        control: For a refuted statement, the override of keyword defaults that repairs it. Each check that
+            found a counterexample must then pass on that very case, or the claim is in error.
     """
 
     def declare(function: Callable[..., Iterable[Any] | None]) -> Claim:
@@ -149,7 +153,7 @@ def claim(
             empirical=bool(empirical),
             symbols=symbols or {},
         )
-        declared = Claim(about, function, dict(mutants or {}))
+        declared = Claim(about, function, dict(mutants or {}), dict(control or {}))
         _validate(declared)
         # A list, not the module's attributes: two functions of one name must not hide each other.
         inspect.unwrap(function).__globals__.setdefault(REGISTRY, []).append(declared)
@@ -181,3 +185,5 @@ def _validate(declared: Claim) -> None:
         require(overrides and isinstance(overrides, Mapping), f"mutant {name!r} must map keywords to values")
         unknown = sorted(set(overrides) - set(parameters))
         require(not unknown, f"mutant {name!r} overrides {unknown}, which the function does not take")
+    unknown = sorted(set(declared.control) - set(parameters))
+    require(not unknown, f"the control overrides {unknown}, which the function does not take")

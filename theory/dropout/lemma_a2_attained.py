@@ -48,7 +48,7 @@ def bounded_factors() -> Derivation:
     proof.holds(
         abs(second * first) <= size**2,
         "Factors within the limits of Eq. 15 have a product of at most $m^2$, where $m = |M|$.",
-        given=[abs(first) <= size, abs(second) <= size],
+        when=[abs(first) <= size, abs(second) <= size],
     )
     return proof
 
@@ -69,12 +69,12 @@ def unattained_infimum() -> Derivation:
         general,
         (1 + epsilon**2) / 2,
         r"This $W_2$ is invertible. With $W_1 = W_2^{-1}$, $R$ comes as near to $1/2$ as one likes.",
-        given=[sp.Eq(a, 1), sp.Eq(b, 1), sp.Eq(c, epsilon), sp.Eq(d, -epsilon), *computes],
+        when=[sp.Eq(a, 1), sp.Eq(b, 1), sp.Eq(c, epsilon), sp.Eq(d, -epsilon), *computes],
     )
-    proof.holds(general >= half, r"No factorization goes lower, so $\Theta(M) = 1/2$.", given=computes)
+    proof.holds(general >= half, r"No factorization goes lower, so $\Theta(M) = 1/2$.", when=computes)
     proof.holds(
         sp.And(sp.Eq(c, 0), sp.Eq(d, 0)),
         "A network that reaches $1/2$ has a silent second output, so it does not compute $M$.",
-        given=[*computes, general <= half],
+        when=[*computes, general <= half],
     )
     return proof

@@ -47,7 +47,7 @@ def deep_is_rank_one(order: int) -> Derivation:
     proof.holds(
         sp.Le(root ** (order + 1), first ** (order - 1) * root**2, evaluate=False),
         "This holds for each $i$, and so for the sums $P$ and $Q$.",
-        given=[root <= first],
+        when=[root <= first],
     )
     proof.trust(NONNEGATIVE_SUM)
     proof.holds(

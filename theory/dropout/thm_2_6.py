@@ -44,14 +44,15 @@ def all_ones_bound(factor: sp.Expr) -> Derivation:
         alpha * D * sigma - nu * alpha**2 * D**2,
         sigma**2 / (4 * nu),
         r"This is $\langle Y, M \rangle - R$ at the best $\alpha$, and so a lower bound on $\Theta^*(Y)$.",
-        given=[sp.Eq(alpha, sigma / (2 * nu * D))],
+        when=[sp.Eq(alpha, sigma / (2 * nu * D))],
     )
     proof.trust("Fenchel conjugation reverses order.")
     proof.holds(
         envelope <= factor * nu * N**2,
         r"The bound is $\beta\|YA\|_2^2$ with $\beta = 1/(4\nu)$. The conjugate pair of norms turns it into "
         r"one on $\Theta^{**}$, where $N = \|MC^{1/2}\|_*$.",
-        given=[sp.Eq(4 * nu * beta, 1), envelope <= N**2 / (4 * beta)],
+        when=[sp.Eq(4 * nu * beta, 1)],
+        given=[envelope <= N**2 / (4 * beta)],
     )
     return proof
 
@@ -68,7 +69,8 @@ def envelope_sandwich(factor: sp.Expr) -> Derivation:
     proof.holds(
         nu * N**2 <= w * nu * first**2 + (1 - w) * nu * second**2,
         r"So $\nu N^2$ is convex, and by Lemma 3.1 it lies below $\Theta$.",
-        given=[w <= 1, w * first + (1 - w) * second >= N],
+        when=[w <= 1],
+        given=[w * first + (1 - w) * second >= N],
     )
     proof.trust(
         r"The Fenchel–Moreau theorem: $\Theta^{**}$ is the largest closed convex function below $\Theta$."
@@ -91,11 +93,11 @@ def scalar_envelope() -> Derivation:
         lam * (first * C * first) * second**2,
         lam * C * M**2,
         r"$R$ depends on the product of the weights alone, so this is $\Theta(M)$.",
-        given=[sp.Eq(M, second * first)],
+        when=[sp.Eq(M, second * first)],
     )
     proof.holds(
         lam * C * (w * x + (1 - w) * y) ** 2 <= w * lam * C * x**2 + (1 - w) * lam * C * y**2,
         r"That function is convex, so $\Theta^{**} = \Theta$, and any factorization gives its value.",
-        given=[w <= 1],
+        when=[w <= 1],
     )
     return proof

@@ -20,12 +20,13 @@ def rank_one_optimum(factor: sp.Expr) -> Derivation:
         last <= nu * head / (1 + rho * nu),
         r"Under the gap condition every $\rho \ge 2$ fails Lemma A.4's test, where $S$ sums the top $\rho$ "
         "values. So the convex optimum has rank one at most, with or without the rank limit.",
-        given=[gap, rho >= 2, last <= second, head >= first + (rho - 1) * last],
+        when=[gap, rho >= 2],
+        given=[last <= second, head >= first + (rho - 1) * last],
     )
     proof.holds(
         second > nu * (first + second) / (1 + 2 * nu),
         r"Without the gap, $\rho = 2$ passes the test, so the rank is higher wherever the widths allow it.",
-        given=[sp.Not(gap)],
+        when=[sp.Not(gap)],
     )
     proof.equal(
         convex,
@@ -66,6 +67,6 @@ def deep_optimum() -> Derivation:
     proof.holds(
         sp.Eq(b, 0),
         "So no network scores below 81, and each one that scores 81 has rank one and can be equalized.",
-        given=[DROPOUT_FLOOR + 2 * b**3 + rest <= DROPOUT_FLOOR],
+        when=[DROPOUT_FLOOR + 2 * b**3 + rest <= DROPOUT_FLOOR],
     )
     return proof

@@ -5,6 +5,8 @@ from typing import Any
 
 import sympy as sp
 
+from rankproof.theory import evaluate
+
 
 def frobenius(sigma: Sequence[Any]) -> sp.Expr:
     """F."""
@@ -40,4 +42,4 @@ def root_penalty(rows: Sequence[Sequence[Any]]) -> sp.Expr:
 def root_penalty_at_infinity(seen: Sequence[Any]) -> sp.Expr:
     """The limit of `root_penalty` as the last entry grows, with the other three `seen`."""
     x = sp.Symbol("x", positive=True)
-    return sp.limit(root_penalty([seen[:2], [seen[2], x]]), x, sp.oo)
+    return evaluate(sp.Limit(root_penalty([seen[:2], [seen[2], x]]), x, sp.oo), {})

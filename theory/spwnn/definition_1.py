@@ -64,15 +64,15 @@ def definition(reach: Any = 1) -> Derivation:
         g, weight = scheme.regularizer, scheme.weight
         curvature = proof.equal(sp.Derivative(g, c, 2), g.diff(c, 2), f"{scheme.name} pacing: $g$ is convex.")
         if curvature != 0:
-            proof.holds(sp.Ge(curvature, 0, evaluate=False), "This is not negative.", given=[c >= 0])
+            proof.holds(sp.Ge(curvature, 0, evaluate=False), "This is not negative.", when=[c >= 0])
         proof.holds(
             sp.And(c >= 0, c <= 1, c * r + g <= x * r + g.subs(c, x)),
             "Eq. 1: the weight lies in $[0, 1]$, and no other $x$ there does better.",
-            given=[sp.Eq(c, weight, evaluate=False), x <= 1],
+            when=[sp.Eq(c, weight, evaluate=False), x <= 1],
         )
-        proof.holds(weight.subs(r, s) <= weight, "It does not rise with $r$.", given=[r <= s])
+        proof.holds(weight.subs(r, s) <= weight, "It does not rise with $r$.", when=[r <= s])
         proof.holds(
-            weight <= weight.subs(lam, later), r"It does not fall with $\lambda$.", given=[lam <= later]
+            weight <= weight.subs(lam, later), r"It does not fall with $\lambda$.", when=[lam <= later]
         )
         proof.holds(
             1 - weight <= r / scheme.pieces[0].end,
@@ -82,10 +82,10 @@ def definition(reach: Any = 1) -> Derivation:
             weight,
             0,
             r"It is 0 once $r$ is large, or $\lambda$ is small beside $r > 0$. These are the other limits.",
-            given=[r >= scheme.pieces[-2].end],
+            when=[r >= scheme.pieces[-2].end],
         )
     clipped = sp.Min(1, sp.Max(0, gamma * (1 / sp.sqrt(r) - 1 / lam)))
     proof.equal(
-        weight, clipped, "The three pieces of the mixture weight are one clipped curve.", given=[r > 0]
+        weight, clipped, "The three pieces of the mixture weight are one clipped curve.", when=[r > 0]
     )
     return proof

@@ -33,7 +33,7 @@ def latent_penalty(reach: Any = 1, offset: Any = 1) -> Derivation:
         proof.holds(
             sp.Eq(c * r + g, scheme.latent + offset * g.subs(c, 1), evaluate=False),
             r"At the weight that solves Eq. 1, $cr + g$ is $f(r) + g(1, \lambda)$.",
-            given=[sp.Eq(c, scheme.weight, evaluate=False)],
+            when=[sp.Eq(c, scheme.weight, evaluate=False)],
         )
     proof.equal(scheme.latent, sp.Min(r, lam), "The hard $f$ is a minimum.")
     each = total(sp.Min(costs[i], lam) + offset * g.subs(c, 1), (i, n))

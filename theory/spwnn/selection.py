@@ -20,7 +20,7 @@ def selection_order(exponent: Any = q) -> Derivation:
         sp.Implies(high < lam, low < later),
         r"A selected value has every cheaper one selected, now and as $\lambda$ grows. So the costs' order "
         r"decides.",
-        given=[low <= high, lam <= later],
+        when=[low <= high, lam <= later],
     )
     rise = proof.equal(
         sp.Derivative(sigma**exponent / norm, sigma),
@@ -28,7 +28,7 @@ def selection_order(exponent: Any = q) -> Derivation:
         "The singular values of one matrix share $F$, so their costs lie on this curve, which starts at 0.",
     )
     proof.trust("A function with a positive derivative is increasing (the mean value theorem).")
-    proof.holds(sp.Gt(rise, 0, evaluate=False), "The cost rises with the singular value.", given=[p < 1])
+    proof.holds(sp.Gt(rise, 0, evaluate=False), "The cost rises with the singular value.", when=[p < 1])
     return proof
 
 
@@ -46,7 +46,8 @@ def inactive_pacing(least_threshold: Any = 1, exponent: Any = -p) -> Derivation:
     proof.holds(
         cost < lam,
         r"With $\sigma_1 > 1$ the bound below is less than 1, so the value is selected.",
-        given=[cost <= top**exponent, top**exponent < 1, lam >= least_threshold],
+        when=[top**exponent < 1, lam >= least_threshold],
+        given=[cost <= top**exponent],
     )
     proof.equal(sp.Mul(top**q, 1 / top, evaluate=False), top**exponent, "The bound, as a quotient.")
     proof.holds(

@@ -29,7 +29,7 @@ def tangent_bound(weight_at_anchor: bool = True, slope: Any = 1) -> Derivation:
         c(s) * (r - anchor) <= slope * c(point) * (r - anchor),
         "On either side of $r^*$, the integrand is at most its value at $r^*$. Integrating this over $t$ "
         "gives the theorem.",
-        given=[sp.Eq(s, anchor + t * (r - anchor)), t <= 1, *non_increasing],
+        when=[sp.Eq(s, anchor + t * (r - anchor)), t <= 1, *non_increasing],
     )
     proof.trust("An inequality between integrands holds between their integrals.")
     for scheme in schemes():

@@ -4,14 +4,14 @@ import hashlib
 import inspect
 import json
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
 
 from rankproof.figures import Figure
 
-from ..checks.base import Check, Context
+from ..checks.base import Check, CheckError, Context
 from ..checks.observations import Illustration
 from ..checks.storage import show
 from ..claims import Claim
@@ -34,15 +34,18 @@ class Examiner:
         self.watch, self.entry, self.effort = watch, entry, effort
         self.seconds = timeout or entry.about.timeout * max(effort, 1)
 
-    def build(self, mutant: str | None = None) -> tuple[list[Check], list[Illustration], Evidence | None]:
+    def build(
+        self, mutant: str | None = None, *, control: bool = False
+    ) -> tuple[list[Check], list[Illustration], Evidence | None]:
         """The checks and figures that the claim's function yields, and its failure if it did not finish."""
         about = self.claim.about
         items: list[Check | Illustration] = []
         failure = None
         try:
-            self.watch.begin(f"build {mutant}", self.seconds)
+            self.watch.begin("build the control" if control else f"build {mutant}", self.seconds)
             np.random.seed(0)  # for claims that draw their data from numpy's global state
-            yielded = self.claim.function(**(self.claim.mutants[mutant] if mutant is not None else {}))
+            overrides = self.claim.mutants[mutant] if mutant is not None else {}
+            yielded = self.claim.function(**(self.claim.control if control else overrides))
             for item in [yielded] if isinstance(yielded, Check) else yielded or ():
                 if not isinstance(item, Check | Illustration):
                     problem = TypeError(f"a claim yields the checks of rankproof.checks, not {item!r}")
@@ -76,6 +79,8 @@ class Examiner:
         result = ClaimResult(self.entry.about, evidence + ([failure] if failure else []))
         if evidence and all(item.outcome is Outcome.PASSED for item in result.evidence):
             result.mutants = self._try_mutants(evidence, seed)
+        if self.claim.control and any(item.outcome is Outcome.VIOLATED for item in evidence):
+            result.evidence += self._try_control(evidence)
         for i, item in enumerate(illustrations):
             try:
                 self.watch.begin(f"figure {i}", self.seconds)
@@ -83,6 +88,29 @@ class Examiner:
             except Exception as error:
                 result.evidence.append(_failure(error, Method.NUMERIC, "A figure", item.file, item.line))
         return result
+
+    def _try_control(self, evidence: list[Evidence]) -> list[Evidence]:
+        """The repair's failures. A counterexample that breaks it too may be a slip of the check's own."""
+        about, (checks, _, failure) = self.claim.about, self.build(control=True)
+        if not failure and len(checks) != len(evidence):
+            problem = CheckError("it yields a different number of checks")
+            failure = _failure(problem, Method.NUMERIC, "The control", about.file, about.line)
+        if failure:
+            return [replace(failure, outcome=Outcome.ERROR)]
+        failures = []
+        for i, (check, found) in enumerate(zip(checks, evidence, strict=True)):
+            try:
+                if found.outcome is Outcome.VIOLATED:
+                    self.watch.begin(f"control {i}", self.seconds)
+                    if not all(map(check._passes_at, found.witnesses)):
+                        raise CheckError(f"the repair ({_change(self.claim.control)}) fails on the same case")
+                    found.detail += " Its repair passes on the same case."
+            except Exception as error:
+                failure = _failure(
+                    error, check.method, f"The control of “{check.name}”", check.file, check.line
+                )
+                failures.append(replace(failure, outcome=Outcome.ERROR))
+        return failures
 
     def _try_mutants(self, evidence: list[Evidence], seed: int) -> list[MutantResult]:
         """Try pairs of a check and a mutant until each check has rejected one and each mutant is caught."""

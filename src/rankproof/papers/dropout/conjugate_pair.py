@@ -46,11 +46,22 @@ def conjugate_pair(denominator: int = 4, exponent: int = -1) -> Iterator[checks.
         best = values.sum() / float(2 * case.beta) * left @ right @ inverse
         return float(np.sum(best * case.matrix) - case.beta * np.linalg.norm(best @ case.metric, 2) ** 2)
 
+    def meanings(case: Case) -> dict[str, Any]:
+        """At the direction of the maximizer, where Hölder's inequality has no room to spare."""
+        inverse = np.linalg.inv(case.metric)
+        left, values, right = np.linalg.svd(case.matrix @ inverse, full_matrices=False)
+        dual = left @ right @ inverse
+        return {
+            "p": np.sum(dual * case.matrix),
+            "t": np.linalg.norm(dual @ case.metric, 2),
+            "N": values.sum(),
+        }
+
     def symbols(case: Case) -> dict[Any, Any]:
         return {theory.s: spectrum(case), theory.beta: case.beta}
 
     yield checks.derivation(
-        theory.conjugate_pair(denominator), bind=symbols, matches=at_maximizer, at=problems
+        theory.conjugate_pair(denominator), bind=symbols, means=meanings, matches=at_maximizer, at=problems
     )
     yield checks.equality(
         lambda case: spectral_conjugate(case.matrix, case.metric, beta=case.beta),

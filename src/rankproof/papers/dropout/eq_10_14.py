@@ -117,8 +117,9 @@ def equations(power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
     expect="refuted",
     kind="misprint",
     repair="dropout.eq-10-14",
+    control={"scaled": False},
 )
-def equations_printed() -> Iterator[checks.Check]:
+def equations_printed(scaled: bool = True) -> Iterator[checks.Check]:
     """From Eq. 11 on, the symbol for the scaled product stands for the unscaled one. Read literally, the
     equations count the powers of θ twice. Proposition 2.1, which they lead to, is right."""
 
@@ -131,7 +132,7 @@ def equations_printed() -> Iterator[checks.Check]:
         def side(
             index: int, equation: Callable[[Terms], tuple[Any, Any]] = equation
         ) -> Callable[[Case], Any]:
-            return lambda case: equation(Terms(case, scaled=True))[index]
+            return lambda case: equation(Terms(case, scaled=scaled))[index]
 
         yield checks.equality(
             side(0), side(1), at=[ones(depth)], name=name, sides=("average over all masks", "printed formula")

@@ -11,7 +11,7 @@ from rankproof import checks, claim
 from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
-from rankproof.strategies import Case, disturbed_networks, equalized_networks, networks
+from rankproof.strategies import Case, disturbed_networks, equalized_networks
 from rankproof.theory.dropout import lemma_3_1 as theory
 
 from ._bounds import (
@@ -64,8 +64,9 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     yield checks.derivation(
         theory.nuclear_bound(factor),
         bind=paths,
+        means=paths,
         matches=last_term,
-        over=networks(max_width=3, singular=False, max_condition=100),
+        over=tight_and_slack(max_width=3, singular=False, max_condition=100),
     )
     yield checks.inequality(
         bounds,
@@ -111,7 +112,11 @@ def equality_case(factor: Fraction = ONE) -> Iterator[Any]:
         return np.concatenate([squares.ravel() * squares.size**2 for squares in terms])
 
     yield checks.derivation(
-        theory.equality_case(factor), bind=paths, matches=last_term, over=equalized_networks(max_width=3)
+        theory.equality_case(factor),
+        bind=paths,
+        means=paths,
+        matches=last_term,
+        over=equalized_networks(max_width=3),
     )
     yield checks.equality(
         lambda case: [regularizer(case) / nu(case), *relative_paths(case)],

@@ -95,15 +95,18 @@ def lemma_a1(
     kind="misprint",
     repair="dropout.lemma-a1",
     symbols={"weights": "$V, U$"},
+    control={"columns": False},
 )
-def lemma_a1_printed() -> Iterator[checks.Check]:
+def lemma_a1_printed(columns: bool = True) -> Iterator[checks.Check]:
     """With that shape the product exists only for a square V, and then its columns give the wrong sum. The
     paper's own proof uses the rows of V, so a transpose is missing and nothing else."""
 
     def printed(case: Case) -> Any:
         V, U = case.weights
         plain = np.trace(U @ V @ case.cov @ V.T @ U.T)
-        return case.keep**2 * plain + (case.keep - case.keep**2) * unit_sum(U, V.T, case.cov)
+        return case.keep**2 * plain + (case.keep - case.keep**2) * unit_sum(
+            U, V.T if columns else V, case.cov
+        )
 
     V, U, C = map(fraction_array, ([[0, 1], [0, 0]], [[1, 0]], [[1, 0], [0, 1]]))
     yield checks.equality(

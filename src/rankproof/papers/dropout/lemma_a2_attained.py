@@ -56,11 +56,17 @@ def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:
             theory.R: float(dropout_regularizer(unit_rows(case), keep=case.keep)),
         }
 
+    def meanings(case: Case) -> dict[Any, Any]:
+        lower_terms = sub_regularizers(case.weights, case.cov, keep=case.keep)[:-1]
+        return symbols(case) | {"R_rest": float(sum(lower_terms))}
+
     def library(case: Case) -> tuple[float, float]:
         return sub_regularizers(case.weights, case.cov, keep=case.keep)[-1], regularizer(case)
 
     cases = tight_and_slack(singular=False, max_condition=100)
-    yield checks.derivation(theory.attainment(factor), bind=symbols, matches=library, over=cases)
+    yield checks.derivation(
+        theory.attainment(factor), bind=symbols, means=meanings, matches=library, over=cases
+    )
     yield checks.inequality(
         last_layer,
         regularizer,
@@ -81,18 +87,25 @@ def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:
     expect="refuted",
     kind="gap",
     repair="dropout.lemma-a2.attained",
+    control={"rescaled": True},
 )
-def eq_15_printed() -> Iterator[checks.Check]:
+def eq_15_printed(rescaled: bool = False) -> Iterator[checks.Check]:
     r"""We read the limit $\|W_i\|_F \le \|M\|_F$ as printed, for every layer.
 
     Such layers have a product of norm at most $\|M\|_F^{k+1}$, which falls short of $M$ when
     $0 < \|M\|_F < 1$. The set is then empty. The lemma itself stands, with another compact set.
     """
+
+    def largest(case: Case) -> Any:
+        """The repair gives unit rows to all layers but the last."""
+        limits = [*[1 if rescaled else abs(case.matrix)] * len(case.widths), abs(case.matrix)]
+        return network_map([fraction_array([[limit]]) for limit in limits]).item()
+
     proof = theory.bounded_factors()
     yield checks.derivation(proof, partial="the largest product within the limits")
     yield checks.inequality(
         lambda case: abs(case.matrix),
-        lambda case: network_map([np.array([[abs(case.matrix)]])] * (len(case.widths) + 1)).item(),
+        largest,
         at=[Case(matrix=HALF, widths=[1])],
         given=lambda case: case.widths == [1] and closes(proof),
         name="The set holds a factorization",
@@ -111,8 +124,9 @@ def eq_15_printed() -> Iterator[checks.Check]:
     expect="refuted",
     kind="boundary",
     repair="dropout.lemma-a2.attained",
+    control={"on_inputs": True},
 )
-def singular() -> Iterator[checks.Check]:
+def singular(on_inputs: bool = False) -> Iterator[checks.Check]:
     r"""This is no error of the paper, which uses $C^{-1/2}$ elsewhere. It shows that $C \succ 0$ is needed.
 
     For $M = I_2$ and $C = \operatorname{diag}(1, 0)$, networks come arbitrarily near to $R = 1/2$. Every
@@ -121,7 +135,7 @@ def singular() -> Iterator[checks.Check]:
     """
     proof = theory.unattained_infimum()
     eye, cov = fraction_array(np.eye(2)), fraction_array(np.diag([1, 0]))
-    limit = [fraction_array([[HALF, 0], [HALF, 1]]), fraction_array([[1, 1], [0, 0]])]
+    limit = [fraction_array([[HALF, 0], [HALF, 0]]), fraction_array([[1, 1], [0, 0]])]
 
     def at_the_infimum(case: Case) -> bool:
         return (
@@ -135,10 +149,10 @@ def singular() -> Iterator[checks.Check]:
 
     yield checks.derivation(proof, partial="the infimum at the counterexample")
     yield checks.equality(
-        lambda case: network_map(case.weights)[1],
-        lambda case: eye[1],
+        lambda case: network_map(case.weights) @ (case.cov if on_inputs else eye),
+        lambda case: case.cov if on_inputs else eye,
         at=[Case(weights=limit, cov=cov, keep=HALF)],
         given=at_the_infimum,
         name="A network at the infimum computes M",
-        sides=("second row of its map", "second row of M"),
+        sides=("its map", "M"),
     )

@@ -124,6 +124,16 @@ def optimum(
     def size(case: Case) -> float:
         return float(np.linalg.norm(model(case), 2))
 
+    def first_dropped(case: Case) -> dict[str, Any]:
+        found = solve_envelope(case.cov, case.cross_cov, nu=case.nu)
+        following = [*found.spectrum, 0.0][found.rank]
+        return {
+            "nu": case.nu,
+            "rho": found.rank,
+            "S": found.spectrum[: found.rank].sum(),
+            "sigma_next": following,
+        }
+
     def surviving(case: Case) -> dict[Any, Any]:
         found = solve_envelope(case.cov, case.cross_cov, nu=case.nu)
         return {theory.sigma: found.spectrum[: found.rank], theory.nu: case.nu}
@@ -131,6 +141,7 @@ def optimum(
     yield checks.derivation(
         theory.shrinkage(coefficient),
         bind=surviving,
+        means=first_dropped,
         matches=lambda case: solve_envelope(case.cov, case.cross_cov, nu=case.nu).threshold,
         at=synthetic,
     )

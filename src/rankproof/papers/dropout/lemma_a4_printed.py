@@ -25,8 +25,9 @@ from ._bounds import ONE
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",
+    control={"top_only": True},
 )
-def soft_threshold() -> Iterator[checks.Check]:
+def soft_threshold(top_only: bool = False) -> Iterator[checks.Check]:
     r"""The main paper defines $S_\alpha$, and we have only the supplement, so this rests on our reading.
 
     If the rank limit binds, a value beyond the first $r$ may still exceed the threshold. The plain soft
@@ -39,7 +40,8 @@ def soft_threshold() -> Iterator[checks.Check]:
         kept = shrink_spectrum(case.spectrum, nu=nu, rank=min(case.widths))
         rho = int(np.count_nonzero(kept))
         alpha = nu * sum(case.spectrum[:rho]) / (1 + rho * nu)
-        return np.diag([max(value - alpha, 0 * ONE) for value in case.spectrum])
+        count = rho if top_only else len(case.spectrum)
+        return np.diag([max(value - alpha, 0 * ONE) * (i < count) for i, value in enumerate(case.spectrum)])
 
     def optimum(case: Case) -> np.ndarray:
         nu = effective_regularization(case.widths, keep=case.keep)
@@ -70,13 +72,15 @@ def soft_threshold() -> Iterator[checks.Check]:
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",
+    control={"with_rho": True},
 )
-def middle_term() -> Iterator[checks.Check]:
+def middle_term(with_rho: bool = False) -> Iterator[checks.Check]:
     r"""The term should end in $\rho\kappa_\rho$. Its neighbours are right, and nothing uses it."""
 
     def printed(case: Case) -> Any:
         rho = int(np.count_nonzero(shrink_spectrum(case.spectrum, nu=case.nu)))
-        return (1 - case.nu * rho / (1 + rho * case.nu)) * sum(case.spectrum[:rho]) / rho
+        kappa = sum(case.spectrum[:rho]) / rho
+        return (1 - case.nu * rho / (1 + rho * case.nu)) * kappa * (rho if with_rho else 1)
 
     yield checks.equality(
         printed,

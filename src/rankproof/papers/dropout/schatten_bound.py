@@ -12,7 +12,7 @@ from rankproof.numerics import induced_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.induced import schatten_bounds
 from rankproof.numerics.dropout.oracles import subset_terms, subsets
-from rankproof.strategies import Case, equalized_networks, networks
+from rankproof.strategies import Case, equalized_networks
 from rankproof.theory.dropout import schatten_bound as theory
 
 from ._bounds import (
@@ -68,7 +68,11 @@ def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]
         return schatten_bounds(values, hidden(case), keep=HALF)[-1], highest
 
     yield checks.derivation(
-        theory.schatten_bound(factor), bind=all_layers, matches=library, over=networks(exact=True)
+        theory.schatten_bound(factor),
+        bind=all_layers,
+        means=lambda case: all_layers(case) | {"F": math.sqrt(terms(case)[-1])},
+        matches=library,
+        over=tight_and_slack(exact=True),
     )
     yield checks.inequality(
         bounds,
@@ -116,11 +120,16 @@ def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
         first, last = case.weights
         return case.replace(weights=[first, *[fraction_array(np.eye(len(first)))] * (depth - 1), last])
 
+    def meanings(values: list[float]) -> dict[str, float]:
+        roots = np.array(values) ** (1 / (depth + 1))
+        return {"t_max": roots[0], "t_next": roots[1], "P": sum(values), "Q": roots @ roots}
+
     def bracket(case: Case) -> Any:
         return induced_regularizer(case.matrix, case.widths, keep=0.5)
 
     yield checks.derivation(
         theory.deep_is_rank_one(depth),
+        means=meanings,
         bind=lambda values: {theory.P: sum(values), theory.Q: sum(value ** (2 / 3) for value in values)},
         matches=lambda values: tuple(schatten_bounds(values, [1] * k, keep=HALF)[-1] for k in (1, 2)),
         at=[[1.0, 1.0], [3.0, 2.0, 0.5]],

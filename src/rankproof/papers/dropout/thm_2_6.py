@@ -24,6 +24,15 @@ def symbols(case: Case) -> dict[Any, Any]:
     return {theory.nu: nu(case), theory.N: nuclear(case)}
 
 
+def _meanings(case: Case) -> dict[Any, Any]:
+    """M is the mixture of 4M/3 and M/3, on which the triangle inequality has no room to spare."""
+    first, second = (
+        nuclear(case.replace(weights=[t * case.weights[0], *case.weights[1:]])) for t in (4 / 3, 1 / 3)
+    )
+    mixed = {"w": Fraction(2, 3), "N_1": first, "N_2": second}
+    return symbols(case) | mixed | {theory.envelope: mixture(case), theory.beta: 1 / (4 * nu(case))}
+
+
 def mixture(case: Case) -> float:
     """The mean R of networks of rank one whose maps average to M. No convex minorant of Θ exceeds it."""
     root = symmetric_sqrt(case.cov)
@@ -57,7 +66,9 @@ def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
         layers = [np.full((above, below), ONE) for below, above in pairwise([1, *hidden(case), 1])]
         return Fraction(dropout_regularizer(layers, keep=case.keep), math.prod(hidden(case)) ** 2)
 
-    yield checks.derivation(theory.all_ones_bound(factor), bind=symbols, matches=mixture, over=NETWORKS)
+    yield checks.derivation(
+        theory.all_ones_bound(factor), bind=symbols, means=_meanings, matches=mixture, over=NETWORKS
+    )
     yield checks.equality(
         all_ones,
         lambda case: factor * nu(case),
@@ -87,7 +98,9 @@ def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Che
     def claimed(case: Case) -> float:
         return float(factor * nu(case) * nuclear(case if whiten else case.replace(cov=None)) ** 2)
 
-    yield checks.derivation(theory.envelope_sandwich(factor), bind=symbols, matches=mixture, over=NETWORKS)
+    yield checks.derivation(
+        theory.envelope_sandwich(factor), bind=symbols, means=_meanings, matches=mixture, over=NETWORKS
+    )
     yield checks.inequality(
         claimed,
         regularizer,
@@ -117,8 +130,9 @@ def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Che
     expect="refuted",
     kind="misprint",
     repair="dropout.thm-2.6",
+    control={"whiten": True},
 )
-def printed() -> Iterator[checks.Check]:
+def printed(whiten: bool = False) -> Iterator[checks.Check]:
     r"""The line above it has $MC^{1/2}$, as does every later use, and the two agree at $C = I$.
 
     The factor may have been lost in our copy of the text.
@@ -127,7 +141,7 @@ def printed() -> Iterator[checks.Check]:
     proof = theory.scalar_envelope()
     yield checks.derivation(proof, partial="the true envelope at the counterexample")
     yield checks.equality(
-        lambda case: nu(case) * network_map(case.weights).item() ** 2,
+        lambda case: nu(case) * network_map(case.weights).item() ** 2 * (case.cov.item() if whiten else 1),
         regularizer,
         at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
         given=lambda case: (

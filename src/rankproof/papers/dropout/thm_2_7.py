@@ -55,8 +55,16 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
     def solution(case: Case) -> Any:
         return solve_envelope(case.cov, case.cross_cov, nu=case.nu)
 
+    def meanings(case: Case) -> dict[str, Any]:
+        """The premises about the spectrum at ρ = 2, and those about the three objectives at the optimum."""
+        found = solution(case)
+        first, second = found.spectrum[:2]
+        spectrum = {"sigma_1": first, "sigma_2": second, "rho": 2, "sigma_rho": second, "S": first + second}
+        return spectrum | {"L_theta": claimed_network(case), "E": found.objective, "E_*": found.dual_bound}
+
     yield checks.derivation(
         theory.rank_one_optimum(factor),
+        means=meanings,
         bind=lambda case: {theory.first: solution(case).spectrum[0], theory.nu: case.nu},
         matches=lambda case: solution(case).shrunk.sum(),
         at=problems,
@@ -94,8 +102,9 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
     expect="refuted",
     kind="gap",
     repair="dropout.thm-2.7",
+    control={"rank": 1},
 )
-def printed_step() -> Iterator[checks.Check]:
+def printed_step(rank: int | None = None) -> Iterator[checks.Check]:
     r"""We read the step as: if all dropout optima can be equalized, the two problems coincide.
 
     The argument works the other way, from an equalized optimum of the convex problem, and the rest of
@@ -114,12 +123,13 @@ def printed_step() -> Iterator[checks.Check]:
 
     def convex_minimum(case: Case) -> Fraction:
         """The objective at a feasible map. The hypotheses below check that it meets the dual bound."""
-        values = np.array(shrink_spectrum(case.cross_cov.diagonal(), nu=nu(case)))
+        values = np.array(shrink_spectrum(case.cross_cov.diagonal(), nu=nu(case), rank=rank))
         return Fraction(np.sum((case.cross_cov.diagonal() - values) ** 2) + nu(case) * values.sum() ** 2)
 
     def both_are_minima(case: Case) -> bool:
         spectrum = example.cross_cov.diagonal()
-        bound = dual_bound(spectrum, nu(case) * sum(shrink_spectrum(spectrum, nu=nu(case))), nu=nu(case))
+        threshold = nu(case) * sum(shrink_spectrum(spectrum, nu=nu(case), rank=rank))
+        bound = dual_bound(spectrum, threshold, nu=nu(case), rank=rank)
         return (
             all(
                 np.array_equal(vars(case)[name], vars(example)[name]) for name in ("cov", "cross_cov", "keep")

@@ -87,8 +87,9 @@ def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
     kind="misprint",
     repair="spwnn.def-1",
     symbols={"other_weights": "$(c_i)$ the other weights"},
+    control={"summed": False},
 )
-def definition_as_printed() -> Iterator[Any]:
+def definition_as_printed(summed: bool = True) -> Iterator[Any]:
     r"""The text gives $g = -\lambda\sum_i c_i$, and $g$ stands inside the sum over $i$ that defines $R$.
 
     Read that way it is counted $n$ times, which moves the threshold to $n\lambda$. With $g = -\lambda c_i$,
@@ -97,7 +98,8 @@ def definition_as_printed() -> Iterator[Any]:
 
     def printed(c: Case, weights: list[int]) -> Any:
         costs = exact.costs(c.sigma, c.p)
-        return sum(weight * r - c.threshold * sum(weights) for weight, r in zip(weights, costs, strict=True))
+        terms = zip(weights, costs, strict=True)
+        return sum(weight * r - c.threshold * (sum(weights) if summed else weight) for weight, r in terms)
 
     yield checks.inequality(
         lambda c: printed(c, exact.selection(c.sigma, c.p, c.threshold)),

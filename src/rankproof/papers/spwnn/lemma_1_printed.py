@@ -1,6 +1,7 @@
 """Lemma 1 as printed. Each of its five faults is shown with the other four mended or out of play."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,8 +37,9 @@ CORNER = rational([[0, 1], [0, 0]])
     kind="false",
     repair="spwnn.lemma-1",
     symbols={"x": "$X$", "u": "$u_1$", "v": "$v_1$"},
+    control={"mended": True},
 )
-def lemma_1_as_printed() -> Iterator[Any]:
+def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
     r"""Five things go wrong. The first two are slips of notation, and the other three remain once those are
     mended.
 
@@ -53,9 +55,19 @@ def lemma_1_as_printed() -> Iterator[Any]:
     formula is right once the two slips are mended. The paper quotes it from Zhao (2022), which we have not
     checked.
     """
+
+    def q(c: Case, *, swapped: bool = True) -> np.ndarray:
+        """Where each G_j is the identity, the order of the Kronecker factors is all there is to mend."""
+        if mended and any((scale != 1).any() for scale in c.scales):
+            return dynamics.preconditioner(c.layers, c.scales)
+        return printed_preconditioner(c.layers, c.scales, swapped=swapped and not mended)
+
+    def velocity(c: Case, *, swapped: bool = True) -> np.ndarray:
+        return _runs.moved_by(q(c, swapped=swapped), c.gradient)
+
     velocities = ("printed velocity", "true velocity")
     yield checks.equality(
-        lambda c: _runs.moved_by(printed_preconditioner(c.layers, c.scales), c.gradient),
+        velocity,
         _velocity,
         at=[Case(layers=CROSSED, scales=EVEN, gradient=CORNER)],
         given=_assumptions,
@@ -64,7 +76,7 @@ def lemma_1_as_printed() -> Iterator[Any]:
         scope="every $G_j$ is the identity",
     )
     yield checks.equality(
-        lambda c: vec(np.outer(c.v, c.u)) @ vec(_velocity(c)),
+        lambda c: vec(np.outer(c.u, c.v) if mended else np.outer(c.v, c.u)) @ vec(_velocity(c)),
         lambda c: c.u @ _velocity(c) @ c.v,
         at=[Case(layers=CROSSED, scales=EVEN, gradient=CORNER, u=CORNER[0, ::-1], v=CORNER[0])],
         given=lambda c: _assumptions(c) and _singular_vectors(c),
@@ -73,7 +85,7 @@ def lemma_1_as_printed() -> Iterator[Any]:
         scope=r"with the true $\dot M$",
     )
     yield checks.equality(
-        lambda c: _runs.moved_by(printed_preconditioner(c.layers, c.scales, swapped=False), c.gradient),
+        partial(velocity, swapped=False),
         _velocity,
         at=[Case(layers=SYMMETRIC, scales=UNEVEN, gradient=CORNER)],
         given=_assumptions,
@@ -83,7 +95,7 @@ def lemma_1_as_printed() -> Iterator[Any]:
     )
     yield checks.inequality(
         0,
-        lambda c: vec(c.x) @ printed_preconditioner(c.layers, c.scales) @ vec(c.x),
+        lambda c: vec(c.x) @ q(c) @ vec(c.x),
         at=[Case(layers=SYMMETRIC, scales=UNEVEN, x=rational([[0, 2], [2, -1]]))],
         given=_assumptions,
         name="Fault 4: the printed Q is not positive semi-definite",
@@ -92,7 +104,7 @@ def lemma_1_as_printed() -> Iterator[Any]:
     )
     yield checks.equality(
         0,
-        _drift,
+        partial(_drift, adam=not mended),
         at=[Case(layers=SYMMETRIC, gradient=rational([[1, 0], [0, -2]]))],
         given=lambda c: (
             _balanced(c) and all(slope.all() for slope in dynamics.layer_gradients(c.layers, c.gradient))
@@ -104,7 +116,7 @@ def lemma_1_as_printed() -> Iterator[Any]:
     yield checks.figure(_imbalance_plot)
 
     def printed(c: Case) -> np.ndarray:
-        return law(c, printed=True, transposed=True)
+        return law(c, printed=not mended, transposed=not mended)
 
     yield _runs.first_step(
         printed,
@@ -139,10 +151,11 @@ def _singular_vectors(case: Case) -> bool:
     return bool(paired and sigma > 0 and 2 * sigma**2 > np.sum(matrix * matrix))
 
 
-def _drift(case: Case) -> np.ndarray:
-    """d/dt (M₂ᵀM₂ − M₁M₁ᵀ) when S_j = (∇_j L²)^−½, which leaves each weight the speed 1."""
+def _drift(case: Case, *, adam: bool) -> np.ndarray:
+    """d/dt (M₂ᵀM₂ − M₁M₁ᵀ) when S_j is 1, or Adam's (∇_j L²)^−½, which leaves each weight the speed 1."""
     first, second = case.layers[:2]
-    early, late = (-slope / abs(slope) for slope in dynamics.layer_gradients(case.layers, case.gradient)[:2])
+    slopes = dynamics.layer_gradients(case.layers, case.gradient)[:2]
+    early, late = (-slope / abs(slope) if adam else -slope for slope in slopes)
     return late.T @ second + second.T @ late - early @ first.T - first @ early.T
 
 

@@ -47,9 +47,20 @@ def mm_descent(strength: int = 1) -> Iterator[Any]:
     def bound(c: Case, matrix: np.ndarray) -> float:
         return surrogate(matrix, c.table, _penalty(c), mu=strength * c.mu, anchor=c.matrix)
 
+    def meanings(c: Case) -> dict[str, float]:
+        known = _symbols(c)
+        moved = known[theory.weights] * (known[theory.new_costs] - known[theory.old_costs])
+        return {
+            "mu": c.mu,
+            "E": np.sum(known[theory.old_latents] + moved - known[theory.new_latents]).round(12),
+            "Delta_J": value(c, c.other) - value(c, c.matrix),
+            "Delta_h": bound(c, c.other) - bound(c, c.matrix),
+        }
+
     yield checks.derivation(
         theory.descent(strength),
         bind=_symbols,
+        means=meanings,
         matches=lambda c: value(c, c.other) - value(c, c.matrix),
         at=lambda rng: _problems(rng, 6),
     )
@@ -84,8 +95,9 @@ def mm_descent(strength: int = 1) -> Iterator[Any]:
     expect="refuted",
     kind="misprint",
     repair="spwnn.mm-descent",
+    control={"with_mu": True},
 )
-def mm_descent_as_printed() -> Iterator[Any]:
+def mm_descent_as_printed(with_mu: bool = False) -> Iterator[Any]:
     r"""Eq. 2 has $\mu$ and Eq. 6 does not, so the printed step minimizes another objective unless $\mu = 1$.
 
     For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + \mu x^{-1/2}$. The printed step goes from 1 to
@@ -93,7 +105,9 @@ def mm_descent_as_printed() -> Iterator[Any]:
     """
 
     def after(c: Case) -> Any:
-        step = ScalarProblem(c.target, mu=Fraction(1)).surrogate_minimizer(c.x, c.threshold)
+        step = ScalarProblem(c.target, mu=c.mu if with_mu else Fraction(1)).surrogate_minimizer(
+            c.x, c.threshold
+        )
         return ScalarProblem(c.target, c.mu).objective(step, c.threshold)
 
     yield checks.inequality(

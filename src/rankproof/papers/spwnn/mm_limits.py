@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -36,9 +37,10 @@ def _positive(case: Case) -> bool:
     title="Descent needs the weights to move with the matrix",
     hypotheses=rf"{OBJECTIVE} with $\lambda$ fixed. The step minimizes Eq. 6, with $\mu$ kept and $w$ held "
     rf"constant.",
+    control={"frozen": False},
     **BOUNDARY,
 )
-def frozen_weights() -> Iterator[Any]:
+def frozen_weights(frozen: bool = True) -> Iterator[Any]:
     r"""Theorem 1 treats $w$ as a constant. If the step does so too, its surrogate no longer bounds $J$.
 
     For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + x^{-1/2}$ is least near 1.192. The frozen cost
@@ -46,7 +48,7 @@ def frozen_weights() -> Iterator[Any]:
     """
 
     def after(c: Case) -> Any:
-        problem = ScalarProblem(c.target, c.mu, frozen=True)
+        problem = ScalarProblem(c.target, c.mu, frozen=frozen)
         return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), c.threshold)
 
     yield checks.inequality(
@@ -63,9 +65,10 @@ def frozen_weights() -> Iterator[Any]:
     "spwnn.mm-descent.growing",
     title="Descent needs a fixed threshold",
     hypotheses=rf"{OBJECTIVE}. The step minimizes Eq. 6 with $\mu$ kept, and then $\lambda$ grows.",
+    control={"grows": False},
     **BOUNDARY,
 )
-def growing_threshold() -> Iterator[Any]:
+def growing_threshold(grows: bool = True) -> Iterator[Any]:
     r"""A larger $\lambda$ is another objective, and a higher one.
 
     At $p = 1/2$ the target $1/4$ costs $r = 2$, so it is not selected and stays put, while $J$ rises from
@@ -75,7 +78,8 @@ def growing_threshold() -> Iterator[Any]:
 
     def after(c: Case) -> Any:
         problem = ScalarProblem(c.target, c.mu)
-        return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), c.growth * c.threshold)
+        later = c.growth * c.threshold if grows else c.threshold
+        return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), later)
 
     yield checks.inequality(
         after,
@@ -91,9 +95,10 @@ def growing_threshold() -> Iterator[Any]:
     "spwnn.mm-descent.adam",
     title="Descent needs a step that lowers the surrogate, and Adam's may not",
     hypotheses=rf"{OBJECTIVE} with $\lambda$ fixed. The step is one of Adam on Eq. 6, with $\mu$ kept.",
+    control={"adam": False},
     **BOUNDARY,
 )
-def adam_step() -> Iterator[Any]:
+def adam_step(adam: bool = True) -> Iterator[Any]:
     r"""Adam's first step is as long as its learning rate, however near the minimum is.
 
     For $J = (x-1)^2 + x^{-1/2}$, which is least near 1.192, it goes from 1.2 to 1.1 at the rate 0.1.
@@ -101,7 +106,12 @@ def adam_step() -> Iterator[Any]:
 
     def after(c: Case) -> Any:
         problem = ScalarProblem(c.target, c.mu)
-        return problem.objective(problem.adam(c.x, c.rate, [c.threshold])[-1], c.threshold)
+        x = (
+            problem.adam(c.x, c.rate, [c.threshold])[-1]
+            if adam
+            else problem.surrogate_minimizer(c.x, c.threshold)
+        )
+        return problem.objective(x, c.threshold)
 
     yield checks.inequality(
         after,
@@ -127,8 +137,9 @@ def adam_step() -> Iterator[Any]:
     kind="gap",
     repair="spwnn.mm-descent",
     symbols={"x": "$M^0$ the start", "step": "$k + 1$ the step"},
+    control={"adam": False},
 )
-def convergence_as_printed() -> Iterator[Any]:
+def convergence_as_printed(adam: bool = True) -> Iterator[Any]:
     r"""The paper concludes that its algorithm is equivalent to MM, and so converges reliably.
 
     It never says that each step of Adam descends: the formula is our rebuilding of what that argument needs.
@@ -153,7 +164,9 @@ def convergence_as_printed() -> Iterator[Any]:
 
     def interval_run(c: Case) -> list[Any]:
         problem, thresholds = ScalarProblem(c.target, c.mu, c.p), [c.growth**k for k in range(c.step)]
-        return [problem.objective(x, thresholds[-1]) for x in problem.adam(c.x, c.rate, thresholds)[-2:]]
+        before, after = problem.adam(c.x, c.rate, thresholds)[-2:]
+        after = after if adam else problem.surrogate_minimizer(before, thresholds[-1])
+        return [problem.objective(x, thresholds[-1]) for x in (before, after)]
 
     yield checks.inequality(
         lambda c: interval_run(c)[1],
@@ -163,6 +176,19 @@ def convergence_as_printed() -> Iterator[Any]:
         name="A run on one entry, in interval arithmetic",
         sides=SIDES,
     )
+
+    runs: dict[str, Any] = {}  # both sides of a case come from one run
+
+    def last_step(c: Case) -> tuple[float, float]:
+        """The repair takes a short step of gradient descent from where Adam stood."""
+        if (key := repr([np.asarray(value).tolist() for value in vars(c).values()])) not in runs:
+            runs[key] = _adam_run(c)[-2:]
+        (before, after), threshold = runs[key], c.threshold * c.growth ** (c.step - 1)
+        if not adam:
+            start = c.replace(layers=[before], optimizer="sgd", threshold=threshold)
+            after = train(start, rate=1e-3, steps=1).matrices[-1]
+        return _objectives(c, c.step - 1, before, after)
+
     matrix = Case(
         layers=[1e-3 * np.array([[1.0, 0.5], [-0.5, 1.0]])],
         table=np.array([[0.05, 0.05], [0.05, np.nan]]),
@@ -170,8 +196,8 @@ def convergence_as_printed() -> Iterator[Any]:
         step=91,
     )
     yield checks.inequality(
-        lambda c: _torch_run(c)[-1][1],
-        lambda c: _torch_run(c)[-1][0],
+        lambda c: last_step(c)[1],
+        lambda c: last_step(c)[0],
         at=[matrix],
         name="A run of torch's Adam on a 2 × 2 completion",
         sides=SIDES,
@@ -179,7 +205,8 @@ def convergence_as_printed() -> Iterator[Any]:
     )
 
     def plot(_: np.random.Generator) -> Plot:
-        steps = _torch_run(matrix.replace(step=180))
+        path = _adam_run(matrix.replace(step=180))
+        steps = [_objectives(matrix, k, *ends) for k, ends in enumerate(pairwise(path))]
         rises = [k for k, (before, after) in enumerate(steps) if after > before]
         series = [
             Series("objective", list(range(71, 181)), [after for _, after in steps[70:]]),
@@ -190,11 +217,13 @@ def convergence_as_printed() -> Iterator[Any]:
     yield checks.figure(plot)
 
 
-def _torch_run(case: Case) -> list[tuple[float, float]]:
-    """J before and after each step, at that step's threshold."""
-    matrices = train(case, rate=1e-3, steps=case.step, momentum=0.9).matrices
+def _adam_run(case: Case) -> Any:
+    return train(case, rate=1e-3, steps=case.step, momentum=0.9).matrices
 
-    def value(matrix: np.ndarray, step: int) -> float:
-        return objective(matrix, case.table, Spwnn(case.p, case.threshold * case.growth**step), mu=case.mu)
 
-    return [(value(matrices[k], k), value(matrices[k + 1], k)) for k in range(case.step)]
+def _objectives(case: Case, step: int, before: np.ndarray, after: np.ndarray) -> tuple[float, float]:
+    """J before and after a step, at that step's threshold."""
+    penalty = Spwnn(case.p, case.threshold * case.growth**step)
+    return objective(before, case.table, penalty, mu=case.mu), objective(
+        after, case.table, penalty, mu=case.mu
+    )

@@ -100,8 +100,9 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
     expect="refuted",
     kind="false",
     repair="spwnn.scale-free",
+    control={"shares": True},
 )
-def scale_free_as_printed() -> Iterator[Any]:
+def scale_free_as_printed(shares: bool = False) -> Iterator[Any]:
     r"""The paper says that dividing by $\|M\|_F$ makes each direction's importance depend on relative size
     alone.
 
@@ -109,9 +110,14 @@ def scale_free_as_printed() -> Iterator[Any]:
     weight $w_i$ is not normalized, so $r_i(tM) = t^{-p} r_i(M)$, and a change of units changes what is
     selected. If importance means the shares $r_i / \sum_l r_l$, the sentence is true.
     """
+
+    def importance(c: Case, t: int) -> list[Any]:
+        costs = exact.costs([t * value for value in c.sigma], c.p)
+        return [cost / (sum(costs) if shares else 1) for cost in costs]
+
     yield checks.equality(
-        lambda c: exact.costs([c.t * value for value in c.sigma], c.p),
-        lambda c: exact.costs(c.sigma, c.p),
+        lambda c: importance(c, c.t),
+        lambda c: importance(c, 1),
         at=[Case(sigma=[4, 1], p=Fraction(1, 2), t=100)],
         given=lambda c: min(c.sigma) > 0 and c.t > 0 and 0 < c.p < 1,
         name="Scale is ignored",
@@ -130,8 +136,9 @@ def scale_free_as_printed() -> Iterator[Any]:
     kind="boundary",
     repair="spwnn.bias-law",
     symbols={"seen": "the seen entries", "other": "the hidden entry of another completion"},
+    control={"local": True},
 )
-def minimizer_exists() -> Iterator[Any]:
+def minimizer_exists(local: bool = False) -> Iterator[Any]:
     r"""The penalty vanishes as the matrix grows, so a hidden entry can lower it by running off to infinity.
 
     Take a $2 \times 2$ matrix with three ones seen, at $p = 1/2$. Every completion has no loss, and the
@@ -139,20 +146,25 @@ def minimizer_exists() -> Iterator[Any]:
     0 is never reached. The paper does not claim otherwise. It means that the method rests on local minima,
     which the bias law describes.
     """
+
+    def rank_one(c: Case) -> Fraction:
+        return Fraction(c.seen[1] * c.seen[2], c.seen[0])
+
+    def penalty(c: Case, hidden: Fraction) -> Any:
+        """The repair keeps the hidden entry within a tenth of the completion of rank one."""
+        hidden = min(hidden, rank_one(c) * Fraction(11, 10)) if local else hidden
+        return exact.root_penalty([c.seen[:2], [c.seen[2], hidden]])
+
     yield checks.inequality(
         0,
-        lambda c: exact.root_penalty_at_infinity(c.seen),
+        lambda c: penalty(c, 2 * rank_one(c)) if local else exact.root_penalty_at_infinity(c.seen),
         strict=True,
         at=[Case(seen=[1, 1, 1])],
         name="The infimum is positive, as a minimum would be",
         sides=("zero", "limit of the uncapped penalty as the hidden entry grows"),
     )
-
-    def penalty(c: Case, hidden: Fraction) -> Any:
-        return exact.root_penalty([c.seen[:2], [c.seen[2], hidden]])
-
     yield checks.inequality(
-        lambda c: penalty(c, Fraction(c.seen[1] * c.seen[2], c.seen[0])),
+        lambda c: penalty(c, rank_one(c)),
         lambda c: penalty(c, c.other),
         at=[Case(seen=[1, 1, 1], other=100)],
         name="The completion of rank one has the least penalty",

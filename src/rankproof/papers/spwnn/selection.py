@@ -82,6 +82,13 @@ def pacing_inactive(least_threshold: Fraction | int = 1, power: int = 1) -> Iter
     """
     yield checks.derivation(
         theory.inactive_pacing(least_threshold, -power * theory.p),
+        means=lambda c: {
+            "sigma": c.sigma[0],
+            "sigma_1": c.sigma[0],
+            "F": math.hypot(*c.sigma),
+            "p": c.p,
+            "r_i": Spwnn(float(c.p)).costs(c.sigma.astype(float))[0],
+        },
         bind=lambda c: {
             theory.sigma: c.sigma[-1],
             theory.top: c.sigma[0],

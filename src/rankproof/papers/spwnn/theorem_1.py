@@ -113,8 +113,9 @@ def theorem_1(normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterat
     expect="refuted",
     kind="misprint",
     repair="spwnn.thm-1",
+    control={"mended": True},
 )
-def theorem_1_as_printed() -> Iterator[Any]:
+def theorem_1_as_printed(mended: bool = False) -> Iterator[Any]:
     r"""Two slips of notation. $CW^\top$ is a full matrix, where $\operatorname{diag}(c \odot w)$ is meant,
     and $\lambda$ stands where Eq. 2 has $\mu$.
 
@@ -126,8 +127,12 @@ def theorem_1_as_printed() -> Iterator[Any]:
         norm, s = exact.frobenius(c.sigma), sp.diag(*c.sigma)
         selected = sp.Matrix(exact.selection(c.sigma, c.p, c.threshold))
         w = sp.Matrix([sp.sympify(value) ** -c.p for value in c.sigma])
-        weights = selected * w.T if outer else sp.diag(*selected.multiply_elementwise(w))
-        return c.threshold / norm**2 * (weights * norm - s / norm * (w * selected.T * s).trace())
+        weights = selected * w.T if outer and not mended else sp.diag(*selected.multiply_elementwise(w))
+        return (
+            (c.mu if mended else c.threshold)
+            / norm**2
+            * (weights * norm - s / norm * (w * selected.T * s).trace())
+        )
 
     case = Case(sigma=[4, 1], p=Fraction(1, 2), threshold=1, mu=1)
     for outer, at, name, scope in (
@@ -144,7 +149,7 @@ def theorem_1_as_printed() -> Iterator[Any]:
             scope=scope,
         )
     yield _runs.first_step(
-        partial(law, outer=True),
+        partial(law, outer=not mended),
         at=[_runs.PENALIZED],
         name="The outer product, against real steps",
         scope=r"torch's Adam, with $Q$ and $\mu$ mended",
