@@ -127,11 +127,11 @@ def claim(
     """
 
     def declare(function: Callable[..., Iterable[Any] | None]) -> Claim:
-        code = inspect.unwrap(function).__code__
+        home, file, line = _declaring_module(inspect.unwrap(function))
         for keyword, value, choices in (("kind", kind, [None, *Kind]), ("origin", origin, [*Origin])):
             if value not in choices:
                 raise InputError(
-                    f"{code.co_filename}:{code.co_firstlineno}: claim {id!r}: "
+                    f"{file}:{line}: claim {id!r}: "
                     f"{keyword}={value!r} is not one of {', '.join(filter(None, choices))}"
                 )
         about = About(
@@ -147,8 +147,8 @@ def claim(
             kind=Kind(kind) if kind else None,
             repair=repair,
             timeout=float(timeout),
-            file=code.co_filename,
-            line=code.co_firstlineno,
+            file=file,
+            line=line,
             paper=paper,
             empirical=bool(empirical),
             symbols=symbols or {},
@@ -156,10 +156,24 @@ def claim(
         declared = Claim(about, function, dict(mutants or {}), dict(control or {}))
         _validate(declared)
         # A list, not the module's attributes: two functions of one name must not hide each other.
-        inspect.unwrap(function).__globals__.setdefault(REGISTRY, []).append(declared)
+        home.setdefault(REGISTRY, []).append(declared)
         return declared
 
     return declare
+
+
+def _declaring_module(function: Any) -> tuple[dict[str, Any], str, int]:
+    """The globals of the module that is being imported, and the claim's place in it.
+
+    That module need not be the function's own: a helper from elsewhere may make claims for it.
+    """
+    frame = inspect.currentframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    imported = frame and frame.f_globals.get("__name__") not in (None, "__main__", "__mp_main__")
+    if frame and imported and frame.f_globals is not function.__globals__:
+        return frame.f_globals, frame.f_code.co_filename, frame.f_lineno
+    return function.__globals__, function.__code__.co_filename, function.__code__.co_firstlineno
 
 
 def _validate(declared: Claim) -> None:

@@ -5,8 +5,6 @@ more until a collected module declares a claim.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
 
 import pytest
 
@@ -16,14 +14,10 @@ _REGISTRY = "__rankproof_claims__"  # rankproof.claims.REGISTRY, spelled out to 
 def pytest_pycollect_makeitem(
     collector: pytest.Collector, name: str, obj: object
 ) -> Sequence[pytest.Item] | None:
-    if name != _REGISTRY or not isinstance(obj, list):
+    names = vars(collector.obj) if isinstance(collector, pytest.Module) else {}
+    listed = name == _REGISTRY and isinstance(obj, list)
+    if not names or not (listed or type(obj).__module__ == "rankproof.claims"):
         return None
-    from .engine.pytest_items import ClaimItem
+    from .engine.pytest_items import items_of
 
-    claims: list[Any] = obj
-    return [
-        ClaimItem.from_parent(
-            collector, name=claim.about.id, source=Path(claim.about.file), line=claim.about.line
-        )
-        for claim in claims
-    ]
+    return items_of(collector, names, name)

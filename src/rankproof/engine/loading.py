@@ -3,13 +3,17 @@
 import hashlib
 import importlib
 import importlib.util
+import os
 import pkgutil
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from importlib.machinery import ModuleSpec
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from .. import papers
 from ..claims import REGISTRY, Claim
@@ -25,21 +29,42 @@ def load(file: str | None) -> list[Claim]:
         return [claim for folder in PAPERS for claim in _claims_of(folder)]
     path = Path(file).resolve()
     # A name of its own, so that a file called random.py hides nothing. It does not depend on the folder.
-    name = f"rankproof_claims_{hashlib.sha256(path.name.encode()).hexdigest()[:8]}"
-    spec = importlib.util.spec_from_file_location(name, path)
+    name = f"rankproof_claims_{_tag(path.name)}"
+    spec = importlib.util.spec_from_file_location(f"{_package_of(path)}.{name}", path)
     if spec is None or spec.loader is None:
         raise InputError(f"{file} is not a Python file")
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    module.__name__ = name  # stored cases name their classes by it
     sys.path.append(str(path.parent))
     try:
-        exec(
-            compile(path.read_bytes(), path, "exec"), vars(module)
-        )  # no cached bytecode: an edit counts at once
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))  # no cached bytecode: edits count
     except InputError as error:
         raise InputError(str(error).replace(str(path), shown(path))) from error
     except (Exception, SystemExit) as error:
         raise InputError(f"{describe(error, str(path))} (the file failed to import)") from error
-    return list(vars(module).get(REGISTRY, []))
+    return declared_in(vars(module))
+
+
+def declared_in(names: Mapping[str, Any]) -> list[Claim]:
+    """The claims that a module made, and those that it imported by name from a module of the user's."""
+    imported = [v for v in names.values() if isinstance(v, Claim) and not is_builtin(v.about.file)]
+    return list({id(claim): claim for claim in (*names.get(REGISTRY, []), *imported)}.values())
+
+
+def _package_of(path: Path) -> str:
+    """The package against which a file's relative imports resolve. It is imported only if there are any."""
+    folders = list(takewhile(lambda folder: (folder / "__init__.py").is_file(), path.parents))
+    if folders:
+        sys.path.append(str(folders[-1].parent))
+        return ".".join(folder.name for folder in reversed(folders))
+    spec = ModuleSpec(f"rankproof_folder_{_tag(path.parent)}", None)
+    spec.submodule_search_locations = [str(path.parent)]
+    sys.modules.setdefault(spec.name, importlib.util.module_from_spec(spec))
+    return spec.name
+
+
+def _tag(name: str | Path) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:8]
 
 
 def _claims_of(folder: str) -> list[Claim]:

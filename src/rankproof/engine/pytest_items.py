@@ -6,17 +6,33 @@ from typing import Any
 
 import pytest
 
+from ..claims import REGISTRY
 from ..errors import InputError
 from ..results import ClaimResult
 from ..summary import explain, headline
 from ..verdicts import settle
 from .catalogue import Catalogue, build_catalogue
-from .loading import is_builtin
+from .loading import declared_in, is_builtin
 from .runner import examine
 
 _SOURCES = pytest.StashKey[dict[Path, None]]()
 _CATALOGUES = pytest.StashKey[dict[tuple[str, ...], Catalogue]]()
 _EXAMINED = pytest.StashKey[dict[tuple[str | None, str], ClaimResult]]()
+
+
+def items_of(collector: pytest.Collector, names: dict[str, Any], name: str) -> list["ClaimItem"]:
+    """A module's claims, all at once: when pytest comes to the first of its `names` that holds any."""
+    claims = declared_in(names)
+    holders = (key for key, value in names.items() if key == REGISTRY or any(value is c for c in claims))
+    return [
+        ClaimItem.from_parent(
+            collector,
+            name=claim.about.id,
+            source=Path(claim.about.file) if is_builtin(claim.about.file) else collector.path,
+            line=claim.about.line,
+        )
+        for claim in (claims if next(holders, None) == name else [])
+    ]
 
 
 class ClaimItem(pytest.Item):
