@@ -1,8 +1,9 @@
 """A run's results, and ``results.json``, from which the report is made."""
 
+import hashlib
 import json
 import math
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -37,6 +38,7 @@ class ClaimResult:
     note: str = ""  # why the verdict is not what its evidence alone would suggest
     rests_on: list[str] = field(default_factory=list)  # refuted claims that it uses, directly or not
     replay: str = ""
+    digest: str = field(default="", compare=False)  # as stored, by which `recheck` sees an edit
 
     @property
     def id(self) -> str:
@@ -58,6 +60,9 @@ class ClaimResult:
         enough = HOLDING[: HOLDING.index(expected) + 1] if expected in HOLDING else (expected,)
         return self.verdict in enough and not self.survivors
 
+    def _digest(self) -> str:
+        return _digest_of(_stored_claim(self))
+
 
 @dataclass
 class Results:
@@ -69,6 +74,8 @@ class Results:
     # By the id of each paper of which an empirical claim was checked:
     reproductions: dict[str, list[Reproduction]] = field(default_factory=dict)
     stale: dict[str, str] = field(default_factory=dict)  # a sentence, if older code made some shipped runs
+    timeout: float | None = None  # the time limit that replaced those of the claims
+    digest: str = field(default="", compare=False)  # as stored; it covers the claims' digests
 
     @property
     def as_expected(self) -> bool:
@@ -81,13 +88,17 @@ class Results:
 
     def to_json(self) -> str:
         """One line for each field of a claim and for each of its checks, so that runs can be compared."""
-        head = {"format": FORMAT} | {
-            f.name: getattr(self, f.name) for f in fields(self) if f.name != "claims"
-        }
-        head["papers"] = {paper.id: asdict(paper) for paper in self.papers}
-        head["reproductions"] = {id: list(map(asdict, each)) for id, each in self.reproductions.items()}
+        head = {"format": FORMAT} | self._head() | {"digest": self.digest or self._digest()}
         claims = ",\n".join(_claim_text(claim) for claim in self.claims)
         return f'{_dumps(head)[:-1]}, "claims": [\n{claims}\n]}}\n'
+
+    def _head(self) -> dict[str, Any]:
+        head = asdict(replace(self, claims=[]))
+        del head["claims"], head["digest"]
+        return head | {"papers": {paper.id: asdict(paper) for paper in self.papers}}
+
+    def _digest(self) -> str:
+        return _digest_of([self._head(), [claim.digest or claim._digest() for claim in self.claims]])
 
 
 def plain(value: Any) -> Any:
@@ -122,16 +133,27 @@ def read_results(path: Path) -> Results:
 
 
 def _dumps(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, allow_nan=False)
+    """Text as it is, but for the lone surrogates of an undecodable name, which become JSON's escapes."""
+    return json.dumps(value, ensure_ascii=False, allow_nan=False).encode(errors="backslashreplace").decode()
 
 
-def _claim_text(claim: ClaimResult) -> str:
+def _digest_of(value: Any) -> str:
+    """Blind to the order of keys, and to whether a tool wrote a whole number as 60 or as 60.0."""
+    same = json.loads(json.dumps(value), parse_int=lambda text: float(text) if len(text) < 16 else text)
+    return hashlib.sha256(json.dumps(same, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _stored_claim(claim: ClaimResult) -> dict[str, Any]:
     stored = asdict(claim)
     about = stored.pop("about") | {"paper": claim.about.paper and claim.about.paper.id}
     for holder in (stored, *stored["evidence"]):
         holder["figures"] = plain(holder["figures"])
+    return {"id": claim.id, "verdict": claim.verdict} | about | stored | {"digest": ""}
+
+
+def _claim_text(claim: ClaimResult) -> str:
     lines = []
-    for key, value in ({"id": claim.id, "verdict": claim.verdict} | about | stored).items():
+    for key, value in (_stored_claim(claim) | {"digest": claim.digest or claim._digest()}).items():
         listed = key in ("evidence", "mutants", "figures") and value
         text = "[\n" + ",\n".join(f"  {_dumps(item)}" for item in value) + "]" if listed else _dumps(value)
         lines.append(f"{_dumps(key)}: {text}")

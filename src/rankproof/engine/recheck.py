@@ -1,16 +1,26 @@
-"""Recompute a run's counterexamples, certificates and proofs from what it stored, without any search."""
+"""Hold stored results against today's code: recompute what they stored, and repeat their checks."""
 
 import copy
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
+from .. import __version__
 from ..claims import HOLDING, Verdict
 from ..errors import InputError
-from ..evidence import Method, Outcome
+from ..evidence import Evidence, Method, Outcome, Witness
 from ..results import ClaimResult, Results
 from ..verdicts import settle
+from . import _differences as differences
 from .catalogue import Catalogue, Entry
+from .runner import verify
 from .workers import Watch, run_jobs
+
+if TYPE_CHECKING:
+    from ..checks.base import Check
+
+_WHOLE = "the report"  # stands in place of an id where no one claim is at fault
 
 
 @dataclass
@@ -18,71 +28,123 @@ class Rechecked:
     id: str
     confirmed: Counter[str] = field(default_factory=Counter)  # counterexamples, certificates and derivations
     problems: list[str] = field(default_factory=list)
+    changes: list[str] = field(default_factory=list)  # since the version that wrote the results
 
 
 def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Rechecked]:
-    """The code comes from `catalogue`; the results give only numbers."""
+    """The code comes from `catalogue`; the results give only numbers.
+
+    Results of this version must be what it computes. Those of another version may differ in their wording
+    and their checks, as long as their counterexamples recompute and nothing that they uphold fails today.
+    """
+    current = results.environment.get("rankproof") == __version__
+    claims = _known_claims(results, catalogue, current)
+    limit = max((catalogue.entries[claim.id].about.timeout for claim in claims), default=0)
+    today = verify(
+        catalogue,
+        [claim.id for claim in claims],
+        seed=results.seed,
+        jobs=jobs,
+        thorough=results.thorough,
+        timeout=results.timeout if (results.timeout or 0) > limit else None,
+    )
+    fresh = {claim.id: claim for claim in today.claims}
+    reports = {claim.id: Rechecked(claim.id) for claim in results.claims}
+    arguments = [(catalogue.entries[claim.id], claim, current) for claim in claims]
+    reports |= {report.id: report for _, report in run_jobs(_recompute, arguments, jobs=jobs)}
+    if current:
+        return _require_the_same(results, today, reports)
+    for claim in results.claims:
+        if claim.id in fresh:
+            reports[claim.id].problems += differences.fallen(claim, fresh[claim.id])
+            reports[claim.id].changes += differences.changed(claim, fresh[claim.id])
+        else:
+            reports[claim.id].changes.append("it is no longer a claim, so its verdict is not confirmed")
+    return list(reports.values())
+
+
+def _known_claims(results: Results, catalogue: Catalogue, current: bool) -> list[ClaimResult]:
     ids = [claim.id for claim in results.claims]
     if not ids or len(set(ids)) < len(ids):
         raise InputError("the results list no claims, or one claim twice")
-    if unknown := [id for id in ids if id not in catalogue.entries]:
+    shipped = {e.about.paper.id for e in catalogue.entries.values() if e.file is None and e.about.paper}
+    unknown = [claim for claim in results.claims if claim.id not in catalogue.entries]
+    retired = [c for c in unknown if not current and c.about.paper and c.about.paper.id in shipped]
+    if len(retired) < len(unknown) or len(unknown) == len(ids):
         raise InputError(
-            f"the results hold claims that are not loaded: {', '.join(unknown)}. "
+            f"the results hold claims that are not loaded: {', '.join(claim.id for claim in unknown)}. "
             "Name their file with --claims FILE.py; recheck never runs a file that the results name"
         )
-    arguments = [(catalogue.entries[claim.id], claim) for claim in results.claims]
-    found = dict(run_jobs(_recompute, arguments, jobs=jobs))
-    reports = [found[position] for position in range(len(ids))]
+    return [claim for claim in results.claims if claim.id in catalogue.entries]
 
-    judged = copy.deepcopy(results.claims)
-    for claim, stored, report in zip(judged, results.claims, reports, strict=True):
-        claim.about = catalogue.entries[claim.id].about
-        for name in ("statement", "hypotheses", "uses", "expected"):
-            if getattr(claim.about, name) != getattr(stored.about, name):
-                report.problems.append(f"its stored {name} is not the claim's")
-        if missing := set(claim.about.uses) - set(ids):
-            report.problems.append(f"the results lack what it uses: {', '.join(sorted(missing))}")
-            return reports
+
+def _require_the_same(results: Results, today: Results, reports: dict[str, Rechecked]) -> list[Rechecked]:
+    fresh = {claim.id: claim for claim in today.claims}
+    stored = {claim.id: claim for claim in results.claims}
+    judged = copy.deepcopy([replace(stored.get(id, claim), about=claim.about) for id, claim in fresh.items()])
     settle(judged)
-    for claim, stored, report in zip(judged, results.claims, reports, strict=True):
-        if claim.verdict is not stored.verdict:
-            report.problems.append(
-                f"it is stored as {stored.verdict}, and its evidence gives {claim.verdict}"
-            )
-        elif claim.about.expected == Verdict.REFUTED and claim.verdict in HOLDING:
-            report.problems.append("it is declared refuted, and no counterexample is stored")
-    return reports
+    for earned in (claim for claim in judged if claim.id in stored):
+        claim, problems = stored[earned.id], reports[earned.id].problems
+        problems += differences.forged(claim, fresh[claim.id])
+        if missing := set(earned.about.uses) - set(stored):
+            problems.append(f"the results lack what it uses: {', '.join(sorted(missing))}")
+        if earned.verdict is not claim.verdict:
+            problems.append(f"it is stored as {claim.verdict}, and its evidence gives {earned.verdict}")
+        elif (earned.rests_on, bool(earned.note)) != (claim.rests_on, bool(claim.note)):
+            problems.append("its stored note, or what it rests on, does not follow from the evidence")
+        elif earned.about.expected == Verdict.REFUTED and earned.verdict in HOLDING:
+            problems.append("it is declared refuted, and no counterexample is stored")
+        if not problems and claim.digest != claim._digest():
+            problems.append("it was edited after the run")
+    whole = Rechecked(_WHOLE)
+    if (results.reproductions, results.stale) != (today.reproductions, today.stale):
+        whole.problems.append("its tables of experiments are not those of the shipped runs")
+    elif results.digest != results._digest():
+        whole.problems.append("its settings or its list of claims were edited after the run")
+    return [*reports.values(), *[whole] * bool(whole.problems)]
 
 
-def _recompute(watch: Watch, entry: Entry, stored: ClaimResult) -> Rechecked:
+def _recompute(watch: Watch, entry: Entry, stored: ClaimResult, current: bool) -> Rechecked:
     from ..checks.base import Mismatch
     from .execution import Examiner
 
     examiner = Examiner(watch, entry)
     checks, _, failure = examiner.build()
     report = Rechecked(stored.id)
-    ran = [
-        evidence for evidence in stored.evidence if evidence.outcome not in (Outcome.ERROR, Outcome.UNDECIDED)
-    ]
-    if len(stored.evidence) < len(checks) or any(e in ran for e in stored.evidence[len(checks) :]):
-        report.problems.append(
-            failure.detail if failure else "its evidence does not match the claim's checks"
-        )
-        return report
-    for position, (check, evidence) in enumerate(zip(checks, stored.evidence, strict=False)):
+    for position, evidence in enumerate(stored.evidence):
         violated, passed = evidence.outcome is Outcome.VIOLATED, evidence.outcome is Outcome.PASSED
-        derived = passed and (evidence.proof or evidence.method is Method.SYMBOLIC)
+        symbolic = evidence.proof or evidence.method is Method.SYMBOLIC or evidence.certificate is not None
+        derived = current and passed and symbolic
         kind = "counterexample" if violated else "derivation" if derived else "certificate"
+        # Another version's checks may have had other places and other names.
+        able = checks[position : position + 1] if current else _namesakes_first(checks, evidence)
         try:
             watch.begin(f"check {position}", examiner.seconds)
-            if not evidence.witnesses and (violated or (passed and check.certificate)):
+            if not able and (violated or passed):
+                raise Mismatch(failure.detail if failure else "the claim has no such check")
+            if not evidence.witnesses and (violated or (current and passed and able[0].certificate)):
                 raise Mismatch("it is missing")
             for witness in evidence.witnesses:
-                check.recompute(witness, violated=violated)
+                _confirm(witness, able, violated)
             if derived:
-                check.reprove(evidence)
+                able[0].reprove(evidence)
             report.confirmed[kind] += len(evidence.witnesses) + derived
         except Exception as error:
             cause = str(error) if isinstance(error, Mismatch) else f"it cannot be recomputed ({error!r})"
-            report.problems.append(f"the {kind} of “{check.name}”: {cause}")
+            report.problems.append(f"the {kind} of “{evidence.name}”: {cause}")
     return report
+
+
+def _namesakes_first(checks: list["Check"], evidence: Evidence) -> list["Check"]:
+    return sorted(checks, key=lambda check: check.name != evidence.name)
+
+
+def _confirm(witness: Witness, checks: Sequence["Check"], violated: bool) -> None:
+    """Raises what the first check raised, unless the witness stands under one of them."""
+    errors = []
+    for check in checks:
+        try:
+            return check.recompute(witness, violated=violated)
+        except Exception as error:
+            errors.append(error)
+    raise errors[0]

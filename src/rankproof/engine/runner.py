@@ -27,13 +27,16 @@ def verify(
     timeout: float | None = None,
     on_result: Callable[[ClaimResult, float], None] | None = None,
 ) -> Results:
-    """Check these claims and those that they use. `on_result` gets each one's evidence and CPU seconds."""
+    """Check these claims and those that they use.
+
+    `on_result` gets each one's evidence and its CPU seconds, plus any time that went on a check that hung.
+    """
     entries = catalogue.with_uses(ids)
     claims = examine(
         catalogue, entries, seed=seed, jobs=jobs, thorough=thorough, timeout=timeout, on_result=on_result
     )
     settle(claims)
-    results = Results(seed, claims, thorough, catalogue.files, _environment())
+    results = Results(seed, claims, thorough, catalogue.files, _environment(), timeout=timeout)
     shipped = (entry.about for entry in entries if entry.file is None and entry.about.empirical)
     papers = sorted({about.paper.id for about in shipped if about.paper})
     for position, (tables, stale) in run_jobs(_shipped_runs, [(paper,) for paper in papers]):
@@ -79,7 +82,8 @@ def _examine(
     from .execution import Examiner  # sympy and Hypothesis are needed in workers only
 
     start = time.process_time()
-    return Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed), time.process_time() - start
+    result = Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed)
+    return result, watch.spent + time.process_time() - start
 
 
 def _shipped_runs(_: Watch, paper: str) -> tuple[list[Reproduction], str]:

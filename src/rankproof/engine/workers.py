@@ -1,9 +1,11 @@
 """Run each job in a process that can be killed, forked from a server that has done the imports."""
 
+import contextlib
 import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 import time
 from collections import deque
@@ -35,6 +37,7 @@ class Watch:
 
     lost: dict[str, tuple[str, bool]] = field(default_factory=dict)
     connection: Connection | None = None
+    spent: float = 0.0  # seconds, in the steps that were lost
 
     def begin(self, step: str, seconds: float) -> None:
         if step in self.lost:
@@ -51,6 +54,7 @@ class _Job:
     step: str = ""
     seconds: float = START_SECONDS
     deadline: float = 0.0
+    spent: float = 0.0
 
 
 def run_jobs(
@@ -86,7 +90,8 @@ def run_jobs(
                     raise RuntimeError(f"a worker {message[1]}")
                 else:
                     job.lost[job.step] = message[1], message[0] == "timeout"
-                    waiting.appendleft(_Job(job.position, job.arguments, job.lost))
+                    spent = job.spent + time.monotonic() - (job.deadline - job.seconds)
+                    waiting.appendleft(_Job(job.position, job.arguments, job.lost, spent=spent))
     finally:
         for connection, (_, process) in running.items():
             _stop(connection, process)
@@ -101,7 +106,7 @@ def _poll(connection: Connection, job: _Job, process: Any) -> tuple[str, Any] | 
                 return message
             _, job.step, job.seconds = message
             job.deadline = time.monotonic() + job.seconds
-    except EOFError:
+    except (EOFError, OSError):  # Windows reports a dead worker as a broken pipe
         process.join(5)
         return "died", f"ended its process (exit code {process.exitcode})"
     if time.monotonic() >= job.deadline:
@@ -110,36 +115,68 @@ def _poll(connection: Connection, job: _Job, process: Any) -> tuple[str, Any] | 
 
 
 def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> tuple[Connection, Any]:
-    context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    folder = _socket_folder()
+    context: Any = multiprocessing.get_context("forkserver" if folder else "spawn")
     loaded: list[str] = [
         name for name in ("pytest", "rankproof.cli", "torch", "cvxpy") if name in sys.modules
     ]
     loaded += (
         [PAPERS_PRELOAD] if any(name.startswith("rankproof.papers.dropout.") for name in sys.modules) else []
     )
-    context.set_forkserver_preload([*loaded, "rankproof.checks", *preload])
+    if folder:
+        context.set_forkserver_preload([*loaded, "rankproof.checks", *preload])
     reader, writer = context.Pipe(duplex=False)
-    process = context.Process(target=_serve, args=(function, job.arguments, Watch(job.lost, writer)))
-    with mock.patch.dict(os.environ, _ENVIRONMENT, PYTHONHASHSEED="0"):  # sympy iterates over sets
+    process = context.Process(
+        target=_serve, args=(function, job.arguments, Watch(job.lost, writer, job.spent))
+    )
+    with (
+        mock.patch.dict(os.environ, _ENVIRONMENT, PYTHONHASHSEED="0"),  # sympy iterates over sets
+        mock.patch.object(tempfile, "tempdir", folder),
+    ):
         process.start()
     writer.close()
     job.deadline = time.monotonic() + job.seconds
     return reader, process
 
 
+def _socket_folder() -> str | None:
+    """A temporary folder for the fork server's socket, whose whole path may have only about 100 bytes."""
+    folders = () if sys.platform == "win32" else (tempfile.gettempdir(), "/tmp", "/var/tmp")
+    return next((f for f in folders if len(os.fsencode(f)) <= 64 and os.access(f, os.W_OK)), None)
+
+
 def _stop(connection: Connection, process: Any) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)  # with any program that a check started
     process.kill()
     process.join()
     connection.close()
 
 
-def _serve(function: Callable[..., Any], arguments: tuple[Any, ...], watch: Watch) -> None:
-    def leave_with(parent: Any) -> None:
+def _leave_with(parent: Any) -> None:
+    """End this worker, and what it starts, as soon as the parent is gone, even if that was killed."""
+
+    def wait_and_leave() -> None:
         parent.join()
+        if sys.platform != "win32":
+            os.killpg(0, signal.SIGKILL)
         os._exit(1)
 
+    if sys.platform != "win32":
+        os.setpgid(0, 0)
+    if sys.platform == "linux":
+        import fcntl
+
+        # No thread runs while a long call into C holds the interpreter, but SIGIO ends the group even then.
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
+    threading.Thread(target=wait_and_leave, daemon=True).start()
+
+
+def _serve(function: Callable[..., Any], arguments: tuple[Any, ...], watch: Watch) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops its workers
-    threading.Thread(target=leave_with, args=(multiprocessing.parent_process(),), daemon=True).start()
+    _leave_with(multiprocessing.parent_process())
     try:
         message = ("done", function(watch, *arguments))
     except InputError as error:

@@ -1,0 +1,164 @@
+"""Edited results are rejected, even when their digests are made anew or they claim to be older."""
+
+import copy
+import json
+from dataclasses import replace
+
+import pytest
+
+from rankproof.engine import recheck as engine
+from rankproof.engine.catalogue import build_catalogue
+from rankproof.engine.runner import verify
+from rankproof.errors import InputError
+from rankproof.results import read_results
+
+SOURCE = """
+from fractions import Fraction
+import sympy as sp
+from rankproof import Paper, checks, claim, figures, strategies
+a, b = sp.symbols("a b")
+
+@claim("square", statement="(a+b)^2 = a^2+2ab+b^2", title="A square", mutants={"three": {"k": 3}},
+       paper=Paper("A. Writer, On Squares", caveats=["A draft."]))
+def square(k=2):
+    yield checks.identity((a + b) ** 2, a**2 + k * a * b + b**2)
+    yield checks.figure(lambda rng: figures.Table("Squares", ["x"], [[4.5]]))
+
+@claim("grows", statement=r"x \\le x^2", expect="refuted", kind="boundary")
+def grows():
+    yield checks.inequality(lambda x: x, 5, at=[1], name="Small")
+    yield checks.inequality(lambda x: x, lambda x: x * x, at=[Fraction(1, 2)], name="Half")
+
+@claim("open", statement=r"0 \\le 1", expect="undecided")
+def open_question():
+    yield checks.inequality(0, 1, over=strategies.reals(), given=lambda x: x > 99, examples=10)
+
+@claim("tested", statement=r"x \\le |x|")
+def tested():
+    yield checks.inequality(lambda x: x, abs, over=strategies.reals(), examples=10)
+"""
+SQUARE, GROWS, OPEN, TESTED = range(4)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    path = tmp_path_factory.mktemp("claims") / "mine.py"
+    path.write_text(SOURCE)
+    catalogue = build_catalogue([str(path)])
+    return catalogue, verify(catalogue, list(catalogue.entries))
+
+
+@pytest.fixture
+def rechecked(run, tmp_path, monkeypatch):
+    """Recheck the run after `edit(claims)`, with fresh digests. Its replay is the run itself."""
+    catalogue, results = run
+    monkeypatch.setattr(engine, "verify", lambda *_, **__: results)
+
+    def after(edit, version=None):
+        stored = json.loads(results.to_json())
+        edit(stored["claims"])
+        stored["environment"]["rankproof"] = version or stored["environment"]["rankproof"]
+        (path := tmp_path / "results.json").write_text(json.dumps(stored))
+        edited = read_results(path)
+        edited = replace(edited, digest="", claims=[replace(claim, digest="") for claim in edited.claims])
+        path.write_text(edited.to_json(), encoding="utf-8")
+        reports = engine.recheck(read_results(path), catalogue)
+        return [" ".join(line for r in reports for line in getattr(r, n)) for n in ("problems", "changes")]
+
+    return after
+
+
+def upheld(claim):
+    claim["verdict"] = "supported"
+    for evidence in claim["evidence"]:
+        evidence.update(outcome="passed", witnesses=[])
+
+
+def half(claims):
+    return claims[GROWS]["evidence"][1]
+
+
+FALSE_VERDICTS = {
+    "undecided turned to supported": lambda c: c[OPEN].update(verdict="supported"),
+    "the same, with its evidence": lambda c: upheld(c[OPEN]),
+    "a counterexample hidden": lambda c: upheld(c[GROWS]),
+    "a counterexample deleted": lambda c: (c[GROWS]["evidence"].pop(), upheld(c[GROWS])),
+    "a counterexample replaced": lambda c: half(c)["witnesses"][0].update(case={"fraction": [3, 1]}),
+    "a counterexample borrowed": lambda c: c[TESTED].update(verdict="refuted", evidence=[half(c)]),
+    "refuted without a case": lambda c: c[TESTED].update(verdict="refuted"),
+    "a search called a derivation": lambda c: (
+        c[TESTED].update(verdict="derived"),
+        c[TESTED]["evidence"][0].update(proof=True),
+    ),
+    "a derivation called a theorem": lambda c: (
+        c[SQUARE].update(verdict="proved"),
+        c[SQUARE]["evidence"][0].update(theorem=True),
+    ),
+}
+REWORDINGS = {
+    "derivation": lambda c: c[SQUARE]["evidence"][0]["steps"][0].update(latex="1 = 2"),
+    "mutants": lambda c: c[SQUARE].update(mutants=[]),
+    "kind": lambda c: c[GROWS].update(kind="false"),
+    "title": lambda c: c[SQUARE].update(title="A cube"),
+    "statement": lambda c: c[SQUARE].update(statement="1 = 2"),
+    "origin": lambda c: c[SQUARE].update(origin="extension"),
+    "was undecided": lambda c: (
+        c[TESTED].update(verdict="undecided"),
+        c[TESTED]["evidence"][0].update(outcome="undecided"),
+    ),
+}
+
+
+@pytest.mark.parametrize("version", [None, "0.0.9"])
+def test_untouched_results_stand(rechecked, version):
+    assert rechecked(lambda claims: None, version) == ["", ""]
+
+
+@pytest.mark.parametrize("version", [None, "0.0.9"])
+@pytest.mark.parametrize("name", FALSE_VERDICTS)
+def test_a_false_verdict_is_rejected_whatever_the_version(rechecked, name, version):
+    assert rechecked(FALSE_VERDICTS[name], version)[0]
+
+
+@pytest.mark.parametrize("name", REWORDINGS)
+def test_other_wording_is_a_forgery_today_and_a_change_in_an_older_report(rechecked, name):
+    assert rechecked(REWORDINGS[name])[0]
+    problems, changes = rechecked(REWORDINGS[name], "0.0.9")
+    assert not problems
+    assert name in changes
+
+
+def test_an_older_counterexample_finds_its_check_wherever_that_is_now(rechecked):
+    def reorder(claims):
+        claims[GROWS]["evidence"] = [half(claims) | {"name": "An older name"}]
+
+    assert rechecked(reorder, "0.0.9") == ["", ""]
+    assert rechecked(reorder)[0]
+
+
+def edits(value):
+    """Copies of `value` in each of which one number, text or flag is changed, or one list is cut short."""
+    if isinstance(value, dict):
+        yield from (value | {key: edit} for key in value for edit in edits(value[key]))
+    elif isinstance(value, list):
+        yield from ([*value[:i], e, *value[i + 1 :]] for i, item in enumerate(value) for e in edits(item))
+        yield from [value[:-1]] * bool(value)
+    elif value is not None:
+        yield not value if isinstance(value, bool) else value + ("x" if isinstance(value, str) else 1)
+
+
+def test_no_single_edit_goes_unseen(run, tmp_path):
+    _, results = run
+    unseen, tried = [], 0
+    for stored in edits(json.loads(results.to_json())):
+        (path := tmp_path / "results.json").write_text(json.dumps(stored))
+        try:
+            edited = read_results(path)
+        except InputError:
+            continue
+        if all(claim.id in run[0].entries for claim in edited.claims):
+            reports = {claim.id: engine.Rechecked(claim.id) for claim in edited.claims}
+            found = engine._require_the_same(edited, copy.deepcopy(results), reports)
+            tried, unseen = tried + 1, unseen + [stored] * (not any(report.problems for report in found))
+    assert tried > 100
+    assert unseen == []
