@@ -7,6 +7,7 @@ READY := $(VENV)/.installed
 
 verify: $(READY)
 	$(BIN)/rankproof verify --out reports
+	$(BIN)/python -c 'from rankproof.engine._index import ship; ship()'
 
 test: $(READY)
 	$(BIN)/pytest -n 2

@@ -2,12 +2,14 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
+from .. import __version__
 from ..errors import InputError
 from . import claims, complete_ratings, complete_table, inspect, reproduce
-from .common import stderr
+from .common import stderr, stdout
 
 app = typer.Typer(
     help="Verify claims about low-rank bias in deep linear networks, and use the verified methods.",
@@ -27,6 +29,21 @@ complete = typer.Typer(help="Fill the gaps of a table, or predict ratings.", no_
 complete.command("table")(complete_table.table)
 complete.command("ratings")(complete_ratings.ratings)
 app.add_typer(complete, name="complete")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        stdout.print(f"rankproof {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

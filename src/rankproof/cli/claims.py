@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from .. import __version__
 from ..claims import HOLDING, HOLDS, Verdict
 from ..errors import InputError
 from ..summary import explain, explain_evidence, headline
@@ -78,7 +79,7 @@ def verify(
 
 def list_claims(targets: Targets = None) -> None:
     """List the claims with their expected verdicts. Checks nothing."""
-    catalogue, ids = _selection(targets)
+    catalogue, ids = _selection(targets, indexed=True)
     width = max(map(len, ids))
     for about in (catalogue.entries[id].about for id in ids):
         expected = about.expected + (f" ({about.kind})" if about.kind else "")
@@ -86,8 +87,10 @@ def list_claims(targets: Targets = None) -> None:
 
 
 def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) -> None:
-    """Show a claim's statement, hypotheses and place in its paper. Checks nothing."""
-    catalogue, ids = _selection(targets)
+    """Show a claim's statement, hypotheses and place in its paper, and its counterexample if it has one."""
+    from ..engine._index import counterexamples
+
+    catalogue, ids = _selection(targets, indexed=True)
     for about in (catalogue.entries[id].about for id in ids):
         stdout.print(f"{about.id}  {about.title}", style="bold")
         fields = {
@@ -103,6 +106,12 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) 
             if value:
                 stdout.print(f"  {name:<11} {value.strip()}")
         stdout.print(f"\n{about.explanation}\n" if about.explanation else "")
+        if about.expected == Verdict.REFUTED:
+            found = counterexamples(catalogue, about.id)
+            stdout.print("Counterexample" if found else "No counterexample was found.", style="bold")
+            for line in (line for evidence in found for line in explain_evidence(evidence)):
+                stdout.print(f"  {line}")
+            stdout.print()
 
 
 def recheck(
@@ -112,7 +121,7 @@ def recheck(
     ] = None,
     jobs: Jobs = None,
 ) -> None:
-    """Recompute stored counterexamples, certificates and derivations. Exits with 1 if one does not stand."""
+    """Recompute what a run stored, and repeat its checks. Exits with 1 if its evidence does not stand."""
     from ..engine import recheck as engine
     from ..engine.catalogue import build_catalogue
     from ..results import read_results
@@ -123,17 +132,28 @@ def recheck(
             [str(path) for path in claims or []], [claim.id for claim in stored.claims]
         )
         reports = engine.recheck(stored, catalogue, jobs=_jobs(jobs))
+    if (version := stored.environment.get("rankproof", "of no stated version")) != __version__:
+        stdout.print(f"These are results of rankproof {version}, held against the claims of {__version__}.")
+    if version == "0.1.0" and (derived := sum(c.verdict is Verdict.DERIVED for c in stored.claims)):
+        stdout.print(f"Their verdict proved ({_count(derived, 'claim')}) is what is now called derived.")
+    for report in reports:
+        for change in report.changes:
+            stdout.print(f"changed   {report.id}: {change}")
     for report in reports:
         for problem in report.problems:
             stdout.print(f"rejected  {report.id}: {problem}", style="red")
     confirmed = sum((report.confirmed for report in reports), Counter[str]())
-    counts = ", ".join(
-        _count(confirmed[kind], kind) for kind in ("counterexample", "certificate", "derivation")
-    )
-    rejected = sum(bool(report.problems) for report in reports)
-    stdout.print(
-        f"Confirmed {counts}. " + (f"Rejected {_count(rejected, 'claim')}." if rejected else "All stand.")
-    )
+    kinds = ["counterexample", "certificate", *["derivation"] * (version == __version__)]
+    counts = ", ".join(_count(confirmed[kind], kind) for kind in kinds)
+    rejected, changed = (sum(bool(getattr(r, name)) for r in reports) for name in ("problems", "changes"))
+    if rejected:
+        named = sum(bool(report.problems) for report in reports[: len(stored.claims)])
+        ending = f"Rejected {_count(named, 'claim') if named else 'the report'}."
+    elif changed:
+        ending = f"They stand, but of the {_count(changed, 'claim')} that changed, quote today's report."
+    else:
+        ending = "All stand."
+    stdout.print(f"Confirmed {counts}. {ending}")
     raise typer.Exit(1 if rejected else 0)
 
 
@@ -173,12 +193,13 @@ def fuzz(
     raise typer.Exit(1 if failures else 0)
 
 
-def _selection(targets: list[str] | None) -> tuple["Catalogue", list[str]]:
+def _selection(targets: list[str] | None, *, indexed: bool = False) -> tuple["Catalogue", list[str]]:
+    from ..engine import _index
     from ..engine.catalogue import build_catalogue, split_targets
 
     files, patterns = split_targets(targets or [])
     with stderr.status("Loading the claims"):
-        catalogue = build_catalogue(files, patterns)
+        catalogue = (_index.catalogue if indexed else build_catalogue)(files, patterns)
     return catalogue, catalogue.select(patterns)
 
 

@@ -1,7 +1,7 @@
 """Which claims exist, whether they fit together, and which of them a command means."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
@@ -69,8 +69,16 @@ def split_targets(targets: Sequence[str]) -> tuple[list[str], list[str]]:
     return files, [target for target in targets if target not in files]
 
 
-def build_catalogue(files: Sequence[str] = (), patterns: Sequence[str] = ()) -> Catalogue:
-    """Read the files in workers. The papers' claims are added if there are no files, or if they are named."""
+def build_catalogue(
+    files: Sequence[str] = (),
+    patterns: Sequence[str] = (),
+    *,
+    papers: Callable[[], list[Entry]] | None = None,
+) -> Catalogue:
+    """Read the files in workers. The papers' claims are added if there are no files, or if they are named.
+
+    `papers` gives those in place of loading them.
+    """
     for file in files:
         if not Path(file).is_file():
             raise InputError(f"{file} is not a file")
@@ -78,10 +86,12 @@ def build_catalogue(files: Sequence[str] = (), patterns: Sequence[str] = ()) -> 
     entries = [entry for path in paths for entry in _read(path)]
     named = {*patterns, *(id for e in entries for id in (*e.about.uses, e.about.repair or ""))}
     if not paths or any(id.partition(".")[0] in PAPERS for id in named - {e.about.id for e in entries}):
-        entries = _read(None) + entries
+        entries = (papers() if papers else _read(None)) + entries
     catalogue = Catalogue({}, [shown(path) for path in paths])
     for entry in entries:
         if first := catalogue.entries.get(entry.about.id):
+            if first.about == entry.about and first.file != entry.file:
+                continue  # one file imports it from the other
             raise _fault(entry.about, f"duplicate id; it is first declared at {first.about.location}")
         catalogue.entries[entry.about.id] = entry
     _check_links(catalogue)
