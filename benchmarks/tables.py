@@ -78,15 +78,15 @@ def exact():
 def real_tables():
     """Each table, with the number of masks to try on it."""
     linnerud = datasets.load_linnerud()
-    yield "digits", datasets.load_digits().data, 5
-    yield "breast cancer", datasets.load_breast_cancer().data, 10
-    yield "wine", datasets.load_wine().data, 20
-    yield "diabetes", datasets.load_diabetes(scaled=False).data, 20
-    yield "iris", datasets.load_iris().data, 20
-    yield "linnerud", np.hstack([linnerud.data, linnerud.target]), 20
+    yield "digits", datasets.load_digits().data, 3
+    yield "breast cancer", datasets.load_breast_cancer().data, 5
+    yield "wine", datasets.load_wine().data, 10
+    yield "diabetes", datasets.load_diabetes(scaled=False).data, 10
+    yield "iris", datasets.load_iris().data, 10
+    yield "linnerud", np.hstack([linnerud.data, linnerud.target]), 10
     if statsmodels := find_spec("statsmodels"):
         autos = pd.read_csv(Path(statsmodels.origin).parent / "gam/tests/results/autos.csv")
-        yield "autos", autos.select_dtypes("number").dropna().to_numpy(float), 20
+        yield "autos", autos.select_dtypes("number").dropna().to_numpy(float), 10
 
 
 def real():

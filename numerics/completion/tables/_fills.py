@@ -9,10 +9,11 @@ from rankproof.numerics.spwnn.solution import Mask
 _FALSE_ALARMS = 1e-3  # the chance that one test warns of a table whose gaps are random
 _LEAST_SHIFT = 0.5  # in standard deviations; a smaller one is certain in a long table, and harmless
 _WORSE = 1.5
+NO_BETTER = 0.98  # a held-out error this near that of column means
 
 
 def like_columns(filled: Array, table: Array) -> Array:
-    """Give a column of two values one of the two, and a column of whole numbers a whole number."""
+    """Give a column of two values one of the two, and a column of whole numbers, or of halves, one such."""
     result = filled.copy()
     for column, original in zip(result.T, table.T, strict=True):
         gaps = np.isnan(original)
@@ -25,6 +26,8 @@ def like_columns(filled: Array, table: Array) -> Array:
             column[gaps] = np.where(column[gaps] > low / 2 + high / 2, high, low)
         elif (seen == seen.round()).all():
             column[gaps] = column[gaps].round()
+        elif len(seen) > 11 and (seen % 0.5 == 0).all():
+            column[gaps] = (2 * column[gaps]).round() / 2
     return result
 
 
@@ -56,6 +59,8 @@ def find_doubts(table: Array, filled: Array, errors: Array | None, error: float)
         if at_gaps > _WORSE * error:
             reason = f"the error is {at_gaps:.2g} where the gaps are, against {error:.2g} over all columns"
             doubts[reason] = known[errors[known] > _WORSE * error].tolist()
+        elif len(unrelated := known[errors[known] > NO_BETTER]) and error <= NO_BETTER:
+            doubts["the other columns predict no better than the mean there"] = unrelated.tolist()
     return doubts
 
 

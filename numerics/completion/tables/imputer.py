@@ -14,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rankproof.numerics.completion.tables._fills import find_doubts
+from rankproof.numerics.completion.tables._fills import NO_BETTER, find_doubts
 from rankproof.numerics.completion.tables.exact import fit_exact
 from rankproof.numerics.completion.tables.input import Labels, check_size, with_numeric_columns
 from rankproof.numerics.completion.tables.noisy import fit_noisy
@@ -25,7 +25,6 @@ from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
 
 PENALTIES = tuple(FAMILIES)
-_NO_BETTER = 0.98  # a held-out error this near that of column means
 
 
 class UndeterminedWarning(UserWarning):
@@ -204,7 +203,7 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             _doubt(f"Nothing is seen in {labels.name('column', empty)}: filled with 0")
         self._warn_too_few(labels, "column", np.intersect1d(self.undetermined_columns_, self._columns))
         self._warn_too_few(labels, "row", self.undetermined_rows_)
-        if had_gaps and self.holdout_error_ > _NO_BETTER:
+        if had_gaps and self.holdout_error_ > NO_BETTER:
             _doubt(
                 "Held-out entries are predicted no better than by column means: "
                 "too few entries are seen, or the columns are unrelated"
@@ -226,13 +225,18 @@ def _doubt(message: str) -> None:
 
 
 def _evident_bounds(table: Array) -> tuple[Array, Array]:
-    """Bounds that the columns show: an extreme that many entries share, or else zero if none crosses it."""
+    """Bounds that the columns show: an extreme that many entries share, or else zero if none crosses it.
+
+    A table of whole or half points up to 10 is on one scale, whose ends are bounds too.
+    """
     many = np.maximum(np.count_nonzero(~np.isnan(table), axis=0) / 20, 3)
     low, high = np.nanmin(table, axis=0), np.nanmax(table, axis=0)
     floor = np.where(
         ((table == low).sum(axis=0) >= many) | (low == high), low, np.where(low >= 0, 0, -np.inf)
     )
     ceiling = np.where(((table == high).sum(axis=0) >= many) | (low == high), high, np.inf)
+    if low.min() >= 0 and high.max() <= 10 and not (table % 0.5 > 0).any():
+        return np.maximum(floor, low.min()), np.minimum(ceiling, high.max())
     return floor, ceiling
 
 

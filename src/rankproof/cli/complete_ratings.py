@@ -117,8 +117,11 @@ def _read_ratings(path: Path, separator: str | None, columns: list[str], decimal
         f"{data.shape[0]:,} users, {data.shape[1]:,} items, ratings from {data.values.min():g} to "
         f"{data.values.max():g}; repeated pairs: {len(data.values) - len(rows):,} (the last rating counts)"
     )
+    remedy = "If these are the wrong columns, name the right ones with --columns"
     if 2 * len(rows) < len(data.values):
-        _warn("most rows repeat a pair. If these are the wrong columns, name the right ones with --columns")
+        _warn(f"most rows repeat a pair. {remedy}")
+    elif len(rows) in data.shape and min(data.shape) > 1:
+        _warn(f"each {'user' if len(rows) == data.shape[0] else 'item'} has only one rating. {remedy}")
     return data.take(rows)
 
 

@@ -125,6 +125,14 @@ def _fill(read: "Table", imputer: Any, out: Path) -> None:
         withheld = read.write_filled(out, filled)
     if gaps:
         _say_fit(imputer, values.size - gaps)
+        beyond = ((filled < np.nanmin(values, axis=0)) | (filled > np.nanmax(values, axis=0))) & np.isnan(
+            read.values
+        )
+        if beyond.any():
+            where = _listed([read.columns[column] for column in np.flatnonzero(beyond.any(axis=0))])
+            stdout.print(
+                f"Fills outside the range of their column's seen values: {beyond.sum():,}, in {where}"
+            )
     left = [
         *read.left,
         (read.values[bare].size, f"on {_listed(places[bare].tolist(), quote=False)}: no number in the row"),

@@ -9,16 +9,22 @@ _THINGS = (
     "user|customer|client|member|patient|subject|participant|respondent|student|employee|person|rater|reviewer"
     "|account|invoice|order|ticket|item|product|movie|store|shop|site|station|sensor|device|sample|record|case"
 )
-_ID = re.compile(rf"(.* )?ids?|id .*|({_THINGS}|u|i)id")
+_ID = re.compile(rf"(.* )?ids?|id .*|({_THINGS}|u|i|p|uu|gu)id")
 _ID_IF_WHOLE = re.compile(
-    rf"({_THINGS})( number| num)?|.+ (no|nr)|(.* )?(code|key|ref|zip|zipcode|postcode"
-    r"|phone|telephone|tel|fax|sku|isbn|ean|upc|ssn|plz|serial)( number| \d)?|.*nummer"
+    rf"({_THINGS})( number| num)?|.+ no|.*(nr|nummer)|(.* )?(code|key|ref|zip|zipcode|postcode|fips"
+    r"|phone|telephone|tel|fax|sku|isbn|ean|upc|ssn|mrn|plz|serial|acct)( number| num| \d)?"
+)
+_AMOUNT = re.compile(
+    r"\b(amount|total|count|sum|price|cost|value|salary|wage|pay|income|revenue|sale|profit|budget|balance"
+    r"|population|gdp|area|volume|mileage|distance|usd|eur|gbp|km|kg|kwh)s?\b"
 )
 _DATE = re.compile(r"(?!.*\bto date)(.* )?(date|datetime|timestamp|datum|dob|birthday)( .*)?")
 _CLOCK = re.compile(r"(.* )?(time|ts|at|epoch|unix|when|created|updated|zeit)( .*)?")
 _YEAR = re.compile(r"(.* )?(year|yr|jahr|born)( .*)?")
-_DIGITS_OF_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])(\d{4}|\d{6})?")
-_DIGITS_OF_MONTH = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])")
+_PERIOD = re.compile(r"(.* )?(day|week|month|quarter|period|when|monat)( .*)?")
+_Y, _M, _D = r"(19|20)\d\d", "(0[1-9]|1[0-2])", r"(0[1-9]|[12]\d|3[01])"
+# Each with the fewest numbers that rule out chance.
+_DATE_DIGITS = {rf"{_Y}{_M}{_D}(\d{{4}}|\d{{6}})?": 1, f"00{_Y}{_M}": 4, f"({_D}{_M}|{_M}{_D}){_Y}": 2}
 
 
 def words(name: str) -> str:
@@ -34,6 +40,10 @@ def names_things(name: str) -> bool:
     """Whether a header is that of a column of labels."""
     said = words(name)
     return bool(_ID.fullmatch(said) or re.fullmatch(rf"({_THINGS}|name|label|key|code)s?( .*)?", said))
+
+
+def names_amount(name: str) -> bool:
+    return bool(_AMOUNT.search(words(name)))
 
 
 def meaning(name: str, numbers: np.ndarray) -> str | None:
@@ -54,9 +64,11 @@ def meaning(name: str, numbers: np.ndarray) -> str | None:
         return "dates"
     if said in ("when", "day") and 2e4 < seen.min() <= seen.max() < 7e4:  # a spreadsheet's count of days
         return "dates"
-    form = _DIGITS_OF_MONTH if len(seen) > 3 and seen[0] < 1e6 else _DIGITS_OF_DATE
-    if whole and all(form.fullmatch(f"{number:.0f}") for number in seen[:1000]):
+    if _PERIOD.fullmatch(said) and not whole and are_years(np.floor(seen)) and seen.min() > 1900:  # 2024.03
         return "dates"
+    for form, least in _DATE_DIGITS.items() if whole else ():
+        if len(seen) >= least and all(re.fullmatch(form, f"{number:08.0f}") for number in seen[:1000]):
+            return "dates"
     return "years" if whole and are_years(seen) and _YEAR.fullmatch(said) else None
 
 

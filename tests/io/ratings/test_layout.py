@@ -71,10 +71,11 @@ def test_a_real_choice_is_left_to_the_user(saved, header, template, columns):
     [
         ("user,Heat,Up,Alien", "u{n},{r},{x},{r}", "matrix"),
         ("user,Heat,Up", "{n},{r},{x}", "matrix"),
-        ("user,Heat,Up,Alien", "u{n},,{x},{r}", "more than one column"),
+        ("user,Heat,Up,Alien", "u{n},,{x},{r}", "more than one column|matrix"),
         (",Heat,Up,Alien", "u{n},{r},{x},{r}", "matrix"),
         ("user,101,205,317", "{n},{r},{x},{r}", "more than one column|matrix"),
         ("", "{r},{x},{r},{r}", "matrix"),
+        ("", "{x},{u},{n}", "may stand before the ids"),
         ("user,item,timestamp", "{u},{i},{t}", "no column looks like ratings"),
         ("", "{u},{i},{t}", "no column looks like ratings"),
     ],
@@ -82,6 +83,12 @@ def test_a_real_choice_is_left_to_the_user(saved, header, template, columns):
 def test_a_file_without_a_column_of_ratings_is_refused(saved, header, template, cause):
     with pytest.raises(InputError, match=f"({cause}).*--columns"):
         read_ratings(saved(header, template))
+
+
+def test_a_matrix_with_gaps_in_every_column_is_named_as_one(tmp_path):
+    (path := tmp_path / "r.csv").write_text("user,Heat,Up,Alien\nann,5,3,\nbob,4,,1\ncy,,2,2\ndi,1,,\n")
+    with pytest.raises(InputError, match=r"a matrix.*'Heat', 'Up'"):
+        read_ratings(path)
 
 
 @pytest.mark.parametrize(

@@ -42,11 +42,16 @@ def shuffled(n):
         ("area", lambda n: f"0{shuffled(n)}", "leading zeros"),
         ("ticket nº", lambda n: 1001 + n, "serial numbers"),
         ("Beleg", lambda n: 1001 + n * n, "serial numbers"),
+        ("visit", lambda n: f"{1 + n * 7 % 20}032024", "dates"),
+        ("month", lambda n: f"{2020 + n // 12}.{n % 12 + 1:02}", "dates"),
+        ("contact", lambda n: f"+4479{shuffled(n) % 3}0000123", "phone numbers"),
+        ("Kundennr.", lambda n: 1000 + n % 3, "ids"),
+        ("txn", lambda n: 10007 + n * 48271 % 89989, "likely ids"),
+        ("badge", shuffled, "likely ids"),
         ("smokes", lambda n: "1" * (n % 4 == 0), "ticks"),
     ],
 )
 def test_numbers_that_measure_nothing_are_left_unless_asked_for(read, name, cell, why):
-    name = name.replace("smokes", "smokes")
     table = read(with_column(name, cell))
     assert table.columns == ["a", "b"]
     assert why in table.left[0][1]
@@ -57,7 +62,26 @@ def test_numbers_that_measure_nothing_are_left_unless_asked_for(read, name, cell
     "name", ["acid", "paid", "NO", "orders", "number of rooms", "sales to date", "years"]
 )
 def test_measurements_with_like_names_are_filled(read, name):
-    assert read(with_column(name, shuffled)).columns == [name, "a", "b"]
+    assert read(with_column(name, lambda n: shuffled(n) // 2)).columns == [name, "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cell"),
+    [
+        ("annual salary", lambda n: 10007 + n * 48271 % 89989),
+        ("x", lambda n: 20000 + 9000 * (n * 7 % 5) + 37 * n),
+        ("x", lambda n: 100 * (101 + n * 271 % 887)),
+    ],
+)
+def test_large_amounts_that_never_repeat_are_filled(read, name, cell):
+    assert read(with_column(name, cell)).columns == [name, "a", "b"]
+
+
+def test_a_shorter_table_beyond_a_blank_column_is_left(read):
+    table = read("a,b,,key,limit\n1,2,,x,7\n2,,,y,9\n3,6,,,\n4,8,,,\n")
+    assert table.columns == ["a", "b"]
+    assert "beyond a blank column" in table.left[-1][1]
+    assert read("a,b,,c\n1,2,,7\n2,,,9\n3,6,,8\n4,8,,\n").columns == ["a", "b", "c"]
 
 
 def test_a_count_that_another_column_determines_is_filled(read):
@@ -76,6 +100,9 @@ def test_a_count_that_another_column_determines_is_filled(read):
         ("x,1,9 y,3,5 z,8, Total,12,20 Average,4,7", [4, 5]),
         ("x,1,9 y,3,5 Average,2,7 z,8,1 w,6,3 Average,7,2", [3, 6]),
         ("x,1,9 y,3,5 Total_North,4,14 z,8,1 w,6,3 Total_South,14,4", [3, 6]),
+        ("v,4,9 w,5,8 x,6, y,5,7 z,4,9 All_regions,24,33", [6]),
+        ("v,4,9 w,5,8 x,6, y,5,7 z,4,9 ,24,33", [6]),
+        ("v,0,0 w,1,0 x,0, y,0,1 z,0,0 u,1,1", []),
         ("Total,12,15 x,1,9 y,3,5 z,8,1", [1]),
     ],
 )

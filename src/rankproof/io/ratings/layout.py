@@ -103,7 +103,7 @@ def _role(field: str, names: Sequence[str]) -> str | None:
 def _first_data_row(rows: list[Row], width: int) -> int:
     """Skip titles and a header of unknown names, but never a row that looks like damaged data."""
     body = [row for row in rows[len(rows) // 2 :] if len(row) == width and not is_blank(row)]
-    numeric = [column for column in range(width) if body and all(is_number(row[column]) for row in body)]
+    numeric = [n for n in range(width) if {is_number(row[n]) for row in body if row[n]} == {True}]
     for index, row in enumerate(rows):
         if len(row) > 1 and is_number(row[0]):
             return index
@@ -145,6 +145,9 @@ def _guess(header: Row, fields: list[Row], roles: Sequence[str], names: Sequence
         is_code = are_epochs(seen) or are_years(seen) or meaning(titles[n], seen)
         return 2 * len(seen) >= len(fields[n]) and not is_code
 
+    def is_scale(n: int) -> bool:  # ids in order are small at the top of a file too
+        return bool((np.abs(numbers[n]) <= 10).all() and 7 * (np.diff(numbers[n]) < 0).sum() > len(fields[n]))
+
     spare = [n for n, name in enumerate(titles) if _role(name, names) not in roles]
     spare = [n for n in spare if len(fields) == len(roles) or not is_idle(n)]
     if len(spare) < sum(not found for found in named.values()):
@@ -165,6 +168,9 @@ def _guess(header: Row, fields: list[Row], roles: Sequence[str], names: Sequence
     rivals = [n for n in spare if n != options[0] and (n < options[0] or options[0] < max(user, item))]
     if rivals and not (named["user"] and named["item"]):
         refuse("more than one column could hold the users or the items")
+    like_ids = not named["rating"] and peaks[2] > 100 and all(map(str.isdecimal, fields[options[0]]))
+    if like_ids and any(is_scale(n) for role, n in (("user", user), ("item", item)) if not named[role]):
+        refuse("the ratings may stand before the ids")
     return user, item, options[0]
 
 

@@ -114,6 +114,17 @@ def find_summaries(body: Cells, rows: np.ndarray, numeric: np.ndarray) -> list[i
     return sorted(set(rows[summaries].tolist()))
 
 
+def ends_in_sums(body: Cells, rows: np.ndarray, numeric: np.ndarray) -> bool:
+    """Whether the last row, under any label or none, holds the sums of the others."""
+    if len(rows) < 6:
+        return False
+    above, last = _Group.of(body.numbers[np.ix_(rows[:-1], numeric)]), body.numbers[rows[-1], numeric]
+    with np.errstate(all="ignore"):
+        close = np.abs(last - above.total) <= 0.03 * above.deviation
+        stands_out = np.abs(above.total) * (1 - 1 / above.seen) > 3 * above.deviation
+    return bool((close & stands_out).sum() > np.isfinite(last).sum() / 2)
+
+
 class _Group(NamedTuple):
     """Each column's figures over some rows."""
 

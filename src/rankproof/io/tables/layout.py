@@ -5,12 +5,20 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rankproof.io._columns import are_years, meaning, names_things
+from rankproof.io._columns import are_years, meaning, names_amount, names_things
 from rankproof.io._numbers import Kind, Value
-from rankproof.io.tables._rows import Cells, find_end, find_notes, find_summaries, numeric_columns
+from rankproof.io.tables._rows import (
+    Cells,
+    ends_in_sums,
+    find_end,
+    find_notes,
+    find_summaries,
+    numeric_columns,
+)
 
 _MOST_TITLE_ROWS = 100
 _SAMPLE_ROWS = 200
+_SAMPLE_COLUMNS = 100
 
 
 @dataclass(frozen=True)
@@ -67,13 +75,16 @@ def find_layout(
     rows = np.setdiff1d(_data_rows(body.grid, body.kinds, numeric), notes)
     summaries = find_summaries(body, rows, numeric)
     rows = np.setdiff1d(rows, summaries)
+    if not summaries and ends_in_sums(body, rows, numeric):
+        rows, summaries = rows[:-1], [int(rows[-1])]
     valued = rows[(body.kinds[rows] == Kind.NUMBER).any(axis=1)]
     used, reasons = (body.kinds[rows] >= Kind.NUMBER).any(axis=0), {}
+    beside = _side_tables(body.kinds[valued], names)
     for column in map(int, np.flatnonzero(numeric & used)):
         if {names[column], str(column + 1)} & set(keep):
             reasons[column] = "given to --keep"
         elif not {names[column], str(column + 1)} & set(fill) and (
-            why := _why_label(body, valued, names, column)
+            why := beside.get(column) or _why_label(body, valued, names, column)
         ):
             reasons[column] = why
     numeric &= used
@@ -96,6 +107,17 @@ def find_layout(
     )
 
 
+def _side_tables(kinds: np.ndarray, names: list[str]) -> dict[int, str]:
+    """The columns that a blank column sets apart, and that end well above the last row."""
+    blanks = [column for column in np.flatnonzero(~kinds.any(axis=0)) if not names[column]]
+    return {
+        int(column): "a shorter table, beyond a blank column"
+        for block in np.split(np.arange(kinds.shape[1]), blanks)
+        if blanks and not kinds[-2:, block].any()
+        for column in block
+    }
+
+
 def _why_label(body: Cells, rows: np.ndarray, names: list[str], column: int) -> str | None:
     """Why a column of numbers is no measurement, if it is none."""
     numbers = body.numbers[rows, column]
@@ -109,21 +131,50 @@ def _why_label(body: Cells, rows: np.ndarray, names: list[str], column: int) -> 
     texts = [str(cell).strip() for row in rows[:_SAMPLE_ROWS] for cell in body.grid[row][column : column + 1]]
     if any(len(text) > 2 and text[0] == "0" and text.isdecimal() for text in texts):
         return "codes with leading zeros"
+    if {text[0] for text in texts if text[-1:].isdecimal()} == {"+"} and seen.min() > 1e8:
+        return "phone numbers"
     if (seen == 1).all() and len(seen) < len(rows) / 2:
         return "ticks, where a blank may mean no"
     counts = len(seen) > 7 and np.nanstd(numbers - np.arange(len(numbers))) == 0
     if counts or (column == 0 and len(seen) > 11 and (np.diff(seen) > 0).all()):
-        return None if _has_twin(body.numbers[rows[:_SAMPLE_ROWS]], column) else "serial numbers"
+        is_determined = _correlation(body.numbers, rows, column) > 1 - 1e-12
+        return None if is_determined else "serial numbers"
+    if _could_be_ids(seen, texts) and not names_amount(names[column]):
+        others = _sample(body.numbers, rows, column)[1]
+        alike = np.count_nonzero((seen.min() <= others) & (others <= seen.max()))
+        by_chance = min(3 / np.sqrt(min(len(seen), _SAMPLE_ROWS)), 0.6)
+        if 4 * alike < np.isfinite(others).sum() and _correlation(body.numbers, rows, column) < by_chance:
+            return "likely ids, as none repeats and no other column follows them"
     return None
 
 
-def _has_twin(numbers: np.ndarray, column: int) -> bool:
-    """Whether another column is a linear function of this one, and so determines its gaps."""
-    for other in np.delete(numbers, column, axis=1).T:
-        pair = np.array([numbers[:, column], other])[:, np.isfinite(numbers[:, column] + other)]
-        if pair.shape[1] > 3 and np.ptp(pair, axis=1).all() and abs(np.corrcoef(pair)[0, 1]) > 1 - 1e-12:
-            return True
-    return False
+def _could_be_ids(seen: np.ndarray, texts: list[str]) -> bool:
+    """Whether whole numbers never repeat, and are too close together, or too even in length, for amounts."""
+    if len(seen) < 10 or seen.min() < 0 or len(np.unique(seen)) < len(seen):
+        return False
+    if len(seen) ** 2 > 12 * (np.ptp(seen) + 1):  # drawn at random, six would be expected to repeat
+        return True
+    lengths = {len(text) for text in texts if text.replace(" ", "").isdecimal()}
+    return len(lengths) == 1 and seen.min() >= 1e4 and bool((seen % 10).any())
+
+
+def _correlation(numbers: np.ndarray, rows: np.ndarray, column: int) -> float:
+    """The size of a column's strongest correlation with another."""
+    own, others = _sample(numbers, rows, column)
+    both = np.isfinite(own + others)
+    with np.errstate(all="ignore"):
+        x, y = (np.where(both, side, 0) for side in (own, others))
+        x, y = (both * (side - side.sum(axis=0) / both.sum(axis=0)) for side in (x, y))
+        sizes = np.abs((x * y).sum(axis=0)) / np.linalg.norm(x, axis=0) / np.linalg.norm(y, axis=0)
+    return float(np.fmax.reduce(sizes[both.sum(axis=0) > 3], initial=0))
+
+
+def _sample(numbers: np.ndarray, rows: np.ndarray, column: int) -> tuple[np.ndarray, np.ndarray]:
+    """The first rows that are seen in a column: of that column, and of the others near it."""
+    rows = rows[~np.isnan(numbers[rows, column])][:_SAMPLE_ROWS]
+    first = max(column - _SAMPLE_COLUMNS, 0)
+    near = numbers[rows, first : column + _SAMPLE_COLUMNS]
+    return near[:, [column - first]], np.delete(near, column - first, axis=1)
 
 
 def _name(cell: Value) -> str:

@@ -1,3 +1,4 @@
+import re
 import warnings
 
 import numpy as np
@@ -24,6 +25,7 @@ def noisy(rows=120, seed=0):
         ([3, 4, 9], 4.8, 5),
         ([2, 6], 4.1, 4),
         ([3, 4.5, 9], 4.8, 4.8),
+        ([3, 4.5, 5] * 4, 3.6, 3.5),
     ],
 )
 def test_a_fill_takes_its_column_s_form(seen, fill, expected):
@@ -63,8 +65,23 @@ def unrelated(table, rng):
 def test_gaps_that_held_out_entries_do_not_resemble_are_named(hide, reason):
     table, rng = noisy()
     hide(table, rng)
-    with pytest.warns(UndeterminedWarning, match=f"no guide to column 0: .*{reason}"):
+    with pytest.warns(UndeterminedWarning) as caught:
         LowRankImputer().fit_transform(table)
+    assert any(re.search(f"no guide to column 0: .*{reason}", str(each.message)) for each in caught)
+
+
+def test_a_column_that_the_others_do_not_predict_is_named_though_all_have_gaps():
+    table, rng = noisy()
+    table[:, 0] = rng.normal(size=len(table))
+    table[rng.random(table.shape) < 0.1] = nan
+    with pytest.warns(UndeterminedWarning, match="no guide to column 0: .*no better than the mean"):
+        LowRankImputer().fit_transform(table)
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_fills_stay_on_a_scale_that_all_columns_share():
+    filled = LowRankImputer().fit_transform([[5, 3, nan], [4, nan, 1], [nan, 2, 2], [1, 1, 5]])
+    assert (filled.min(), filled.max()) == (1, 5)
 
 
 def test_random_gaps_seldom_raise_a_doubt():
