@@ -78,6 +78,11 @@ def test_the_noise_is_that_of_dropout_on_the_adapters_inputs(inspect, near_sampl
     assert near_sampled(found.effect.noise, model, x, lambda out: (scale * (out - plain)).square().sum(-1))
 
 
+def test_each_token_of_a_batch_is_a_row(inspect):
+    folder, x = saved(factors(["q"])), torch.randn(5, 7, 6)
+    assert inspect(folder, x=x)[0].effect == inspect(folder, x=x.flatten(0, 1))[0].effect
+
+
 def test_both_rates_put_dropout_between_the_factors_too(inspect):
     found, _ = inspect(factors(["q"]), "--keep", 0.5, "--input-keep", 0.9)
     assert found.sites == {0: 0.9, 1: 0.5}

@@ -126,6 +126,32 @@ def test_a_spare_module_is_no_activation_if_the_data_says_so(inspect):
     assert found.activations == ["none"]
 
 
+def test_one_rate_goes_only_where_a_sequential_has_room_for_dropout(inspect, near_sampled):
+    model = trained(
+        nn.Linear(5, 24), nn.ReLU(), nn.Linear(24, 24), nn.ReLU(), nn.Dropout(0.2), nn.Linear(24, 3)
+    )
+    found, printed = inspect(model.state_dict(), "--keep", 0.8, "--activation", "relu", x=X, y=Y)
+    assert near_sampled(found.loss.expected, model, X, squared_error)
+    assert "read as --keep 1,0.8" in printed
+    assert inspect(model.state_dict(), "--keep", "0.8,0.8", "--activation", "relu")[0].keep == [0.8, 0.8]
+    assert "pass --keep 1,0.8" in inspect(renamed(model), "--keep", 0.8, "--activation", "relu")[1]
+
+
+@pytest.mark.parametrize(("activation", "matters"), [("relu", False), ("tanh", True), ("gelu", True)])
+def test_the_order_of_dropout_and_activation_is_stated_where_it_matters(inspect, activation, matters):
+    state = nn.Sequential(nn.Linear(5, 8), nn.Dropout(), nn.Tanh(), nn.Linear(8, 3)).state_dict()
+    _, printed = inspect(state, "--keep", 0.5, "--activation", activation, x=X)
+    assert ("If yours comes before it" in printed) == matters
+
+
+def test_a_share_that_any_weights_would_give_is_no_finding(inspect):
+    found, printed = inspect(nn.Linear(5, 3).state_dict(), "--keep", 0.8)
+    assert found.effect.noise == pytest.approx(found.effect.signal / 4)
+    assert "the rate alone sets that share" in printed
+    assert "with these weights" not in printed
+    assert "Noise in the outputs" not in Path("out/inspection.html").read_text()
+
+
 def test_a_classifier_gets_its_own_loss_and_no_optimum_of_another(inspect, near_sampled):
     model = two_dropouts(loss=lambda out: nn.functional.cross_entropy(out, LABELS))
     found, printed = inspect(model.state_dict(), "--keep", "0.8,0.9", "--activation", "relu", x=X, y=LABELS)

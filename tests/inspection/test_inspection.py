@@ -47,6 +47,21 @@ def test_a_known_head_gets_its_activation(inspect, near_sampled, names, body, co
     assert inspect(file, "--from-layer", names[0], "--keep", 0.8)[0].effect is None  # it needs the inputs
 
 
+@pytest.mark.parametrize(
+    ("names", "config"),
+    [
+        (("pre_classifier", "classifier"), {"dropout": 0.1, "seq_classif_dropout": 0.2}),
+        (("bert.pooler.dense", "classifier"), {"classifier_dropout": None, "hidden_dropout_prob": 0.2}),
+        (("bert.pooler.dense", "classifier"), {"classifier_dropout": 0.2, "hidden_dropout_prob": 0.1}),
+    ],
+)
+def test_a_known_head_gets_its_rate_and_gives_logits_however_badly_it_fits(inspect, names, config):
+    file = checkpoint(dict(zip(names, (nn.Linear(4, 4), nn.Linear(4, 2)), strict=True)), **config)
+    found, _ = inspect(file, "--from-layer", names[0], x=X, y=torch.arange(40) % 2)
+    assert found.keep == [0.8]
+    assert found.classes.logits
+
+
 def test_each_piece_of_advice_works(inspect):
     checkpoint({"dense": nn.Linear(4, 4), "out": nn.Linear(4, 2)}, model_type="other", head_dropout=0.3)
     advice = re.search(r"as in (\S+) (\S+)", inspect(".", "--keep", 0.7, refused=True)).groups()

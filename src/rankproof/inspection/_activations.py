@@ -1,4 +1,4 @@
-"""What lies between the layers. A file of weights does not say, so its names and the data must."""
+"""The activations and the dropout between the layers, which a file of weights does not record."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -44,6 +44,12 @@ def known_head(layers: Sequence[Layer], file: WeightsFile) -> Head | None:
     return next((head for head in fitting if re.fullmatch(head.layers, names)), None)
 
 
+def head_rate(file: WeightsFile) -> tuple[str, float] | None:
+    """The setting of config.json that a known head takes its dropout from, and its value."""
+    keys = ("seq_classif_dropout", "classifier_dropout", "hidden_dropout_prob")
+    return next(((key, p) for key in keys if isinstance(p := file.config.get(key), int | float)), None)
+
+
 def checked(activations: Sequence[str], hidden: int) -> list[str]:
     """One name for each hidden layer, from one name or as many."""
     spellings = {name.replace("_", ""): name for name in ACTIVATIONS}
@@ -59,11 +65,50 @@ def checked(activations: Sequence[str], hidden: int) -> list[str]:
     return names * hidden if len(names) == 1 else names
 
 
+def _modules_between(below: str, above: str) -> int | None:
+    """By the numbers that nn.Sequential gives its modules. None for other names."""
+    places = re.fullmatch(r"(.*\.|)(\d+) \1(\d+)", f"{below} {above}")
+    return int(places[3]) - int(places[2]) - 1 if places else None
+
+
+def spread(rate: float, layers: Sequence[Layer], activations: Sequence[str]) -> tuple[list[float], list[str]]:
+    """One keep rate for each hidden layer from a single one, and a note if its places are in doubt.
+
+    Where the layers' numbers leave room for a dropout module in only some places, the others have none.
+    """
+    gaps = [_modules_between(*pair) for pair in pairwise(layer.name for layer in layers)]
+    room = [(gap or 0) > (name != LINEAR) for gap, name in zip(gaps, activations, strict=True)]
+    rates = [rate] * len(room)
+    if len(room) < 2 or all(room) or rate == 1:
+        return rates, []
+
+    def option(keep: Sequence[float]) -> str:
+        return "--keep " + ",".join(f"{each:g}" for each in keep)
+
+    if None in gaps or not any(room):
+        last = option([*[1] * (len(room) - 1), rate])
+        return rates, [f"Dropout was put after every hidden layer. If it follows only the last, pass {last}."]
+    placed = [rate if has else 1.0 for has in room]
+    return placed, [
+        f"The layers' numbers leave room for dropout in only some places, so this was read as "
+        f"{option(placed)}. If it follows every hidden layer, pass {option(rates)}."
+    ]
+
+
+def doubt_of_order(activations: Sequence[str], keep: Sequence[float]) -> list[str]:
+    """A mask commutes with an activation only if that is positively homogeneous."""
+    pairs = zip(activations, keep, strict=True)
+    curved = {name for name, rate in pairs if rate < 1} - {LINEAR, "relu", "leaky_relu"}
+    return [
+        f"Dropout was put after {name}. If yours comes before it, these are not your network's figures."
+        for name in sorted(curved)
+    ]
+
+
 def doubt_of_names(layers: Sequence[Layer], file: WeightsFile) -> str | None:
     """Why the file suggests an activation between these layers, if it does."""
     for below, above in pairwise(layer.name for layer in layers):
-        places = re.fullmatch(r"(.*\.|)(\d+) \1(\d+)", f"{below} {above}")
-        if places and (between := int(places[3]) - int(places[2]) - 1) > 1:
+        if (between := _modules_between(below, above) or 0) > 1:
             return (
                 f"{between} modules lie between the layers {below!r} and {above!r}, and dropout is only one"
             )

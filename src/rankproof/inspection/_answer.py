@@ -19,6 +19,10 @@ LORA = (
     "that is a ridge penalty on the update BA: it pulls the update towards zero, and does not lower its "
     "rank."
 )
+ANY_WEIGHTS = (
+    "On such inputs the rate alone sets that share. On real ones, such as a deep network's features, it can "
+    "be many times smaller or larger."
+)
 
 
 def answer(inspections: Sequence[Inspection]) -> list[Section]:
@@ -76,14 +80,22 @@ def _adds(inspection: Inspection) -> Iterator[str]:
                     "cross-entropy", f"{classes.cross_entropy:.3g}", f"{classes.dropped_cross_entropy:.3g}"
                 )
             ]
-        text += f" It changes {share(classes.changed)} of the predicted classes: {', and '.join(moves)}."
+        changed = share(classes.changed) if classes.changed else "none"
+        text += f" It changes {changed} of the predicted classes: {', and '.join(moves)}."
     yield f"{text} After model.eval(), dropout is off and adds nothing."
+    if _rate_alone(analysis):
+        yield ANY_WEIGHTS
     if loss and loss.constant and not analysis.logits and loss.plain > 2 * loss.constant:
         yield (
             "Always predicting the targets' mean would do better, with an error of "
             f"{number(loss.constant)}. So either the network is untrained, or it was not trained with these "
             "layers, inputs and squared error."
         )
+
+
+def _rate_alone(analysis: Analysis) -> bool:
+    """Whether the noise's share is the same for all weights: dropout acts on assumed inputs, and no more."""
+    return analysis.rows is None and list(analysis.sites) == [0]
 
 
 def _moves(figure: str, before: str, after: str) -> str:
@@ -156,7 +168,7 @@ def _in_use(analysis: Analysis) -> str:
 
 def _changes(inspection: Inspection) -> Iterator[str]:
     analysis, effect = inspection.analysis, inspection.analysis.effect
-    if effect and effect.noise:
+    if effect and effect.noise and not _rate_alone(analysis):
         yield from _training(analysis)
         yield from _rate(inspection, effect)
         yield from _balance(inspection, effect)
@@ -257,7 +269,7 @@ def _adapters_add(inspections: Sequence[Inspection]) -> list[str]:
     return [
         f"{text}{opening} dropout adds noise to an adapter's outputs that is {sizes} as large as their "
         "spread from one input to another. After model.eval(), dropout is off and adds nothing."
-    ]
+    ] + [ANY_WEIGHTS] * _rate_alone(first)
 
 
 def _adapters_change(inspections: Sequence[Inspection]) -> Iterator[str]:

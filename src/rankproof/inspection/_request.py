@@ -35,16 +35,16 @@ class Request:
 
 
 def read_data(
-    layers: list[Layer], file: WeightsFile, request: Request
+    layers: list[Layer], file: WeightsFile, request: Request, tokens: bool = False
 ) -> tuple[np.ndarray | None, np.ndarray | None, list[str]]:
-    """The inputs, the targets, and how each file was read."""
+    """The inputs, the targets, and how each file was read. With `tokens`, each token of a batch is a row."""
     sources = [f"{request.name}: {file.format}, {len(file.tensors)} tensors"]
     x = y = None
     if request.inputs is not None:
-        x, how = _inputs(request.inputs, layers[0])
+        x, how = _inputs(request.inputs, layers[0], tokens)
         sources.append(f"{request.inputs.name}: {how}")
         if request.targets is not None:
-            y, how = _targets(request.targets, layers[-1], len(x))
+            y, how = _targets(request.targets, layers[-1], len(x), tokens)
             sources.append(f"{request.targets.name}: {how}")
     return x, y, sources
 
@@ -56,8 +56,8 @@ def checked_rates(option: str, keep: float | Sequence[float], layers: int) -> li
         raise InputError(f"{option}: {error}") from error
 
 
-def _inputs(path: Path, first: Layer) -> tuple[np.ndarray, str]:
-    values, how = read_array(path)
+def _inputs(path: Path, first: Layer, tokens: bool) -> tuple[np.ndarray, str]:
+    values, how = read_array(path, token=first.weight.shape[1] if tokens else None)
     if values.shape[1] != first.weight.shape[1]:
         raise InputError(
             f"{path} has {values.shape[1]} columns ({how}), and {first.tensor!r} takes "
@@ -67,9 +67,9 @@ def _inputs(path: Path, first: Layer) -> tuple[np.ndarray, str]:
     return values, how
 
 
-def _targets(path: Path, last: Layer, rows: int) -> tuple[np.ndarray, str]:
+def _targets(path: Path, last: Layer, rows: int, tokens: bool) -> tuple[np.ndarray, str]:
     """One row for each example. A single column for several outputs holds class labels."""
-    values, how = read_array(path, rows=rows)
+    values, how = read_array(path, rows=rows, token=len(last.weight) if tokens else None)
     outputs = len(last.weight)
     if len(values) != rows:
         raise InputError(f"{path} has {len(values)} rows ({how}), and the inputs have {rows}")

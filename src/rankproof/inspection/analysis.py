@@ -202,7 +202,7 @@ def _optimum(fit: Fit, head: Chain, inputs: np.ndarray, targets: np.ndarray) -> 
         loss=fit.plain + fit.added,
         attainable=fit.attainable,
         plain=fit.plain,
-        undropped=undropped.plain,
+        undropped=undropped.plain if undropped.plain > _ROUNDING**2 * fit.plain else 0.0,
         undropped_rank=min(undropped.solution.rank, rank),
     )
 

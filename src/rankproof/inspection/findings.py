@@ -30,9 +30,9 @@ class Headline:
 
 
 def headlines(analysis: Analysis) -> list[Headline]:
-    """The figures that a reader wants first."""
+    """The figures that a reader wants first. Without inputs, none is the network's own."""
     found = []
-    if analysis.effect and (size := relative_noise(analysis.effect)):
+    if analysis.rows and analysis.effect and (size := relative_noise(analysis.effect)):
         found.append(Headline("Noise in the outputs", size, "of their spread across inputs"))
     if analysis.loss and not analysis.logits:
         without = f"{number(analysis.loss.plain)} with it off"

@@ -88,13 +88,16 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
         if input_keep not in (None, 1, rate) and rate < 1:
             notes.append("One layer has one place for dropout, so --input-keep was used and --keep was not.")
         keep, input_keep = 1.0, rate if input_keep in (None, 1) else input_keep
+    head = _activations.known_head(layers, file)
+    if keep is None and input_keep is None and head and (setting := _activations.head_rate(file)):
+        keep = round(1 - setting[1], 15)
+        notes.append("The rate is {} = {:g}, from config.json.".format(*setting))
     if keep is None and input_keep is None:
         listed = [f"{key} {value}" for key, value in file.config.items() if "drop" in key and value]
         raise InputError(_missing_keep(f" Its config.json has {_listed(listed)}." if listed else ""))
     rates = checked_rates("--keep", 1.0 if keep is None else keep, hidden)
 
     activations = [LINEAR] * hidden
-    head = _activations.known_head(layers, file)
     if request.activations is not None:
         activations = _activations.checked(request.activations, hidden)
         notes += ["--activation was not used: one layer has no hidden units."] * (not hidden)
@@ -105,6 +108,11 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
         )
     if head is not None and head.dropout_first and input_keep is None:
         input_keep = rates[0]
+    if hidden and np.ndim(keep) == 0:
+        rates, placed = _activations.spread(rates[0], layers, activations)
+        notes += placed
+    if head is None:
+        notes += _activations.doubt_of_order(activations, rates)
     assumed = bool(hidden) and request.activations is None and head is None
 
     x, y, sources = read_data(layers, file, request)
@@ -116,6 +124,9 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
             notes.append(f"Check --activation: {rival}.")
     if assumed and doubt:
         raise InputError(f"{request.weights} may not be linear: {doubt}. {_activations.SAY_WHICH}")
+    classifier = head is not None or "ForSequenceClassification" in str(file.config.get("architectures"))
+    if classifier and request.loss is None and y is not None and y.shape[1] > 1 and are_classes(y):
+        request = replace(request, loss="cross-entropy")
     analysis = _analysis(layers, x, y, rates, input_keep, activations, request)
     return Inspection(request.name, sources, layers, left_out, analysis, assumed, notes)
 
@@ -171,7 +182,7 @@ def _adapter(adapter: Adapter, file: WeightsFile, request: Request, chosen: list
         notes.append(f"The rate is lora_dropout = {dropped:g}, from adapter_config.json.")
     if input_keep is None and keep is not None:  # LoRA drops inputs, and nothing between A and B
         input_keep, keep = checked_rates("--keep", keep, 1)[0], None
-    x, y, sources = read_data(layers, file, request)
+    x, y, sources = read_data(layers, file, request, tokens=True)
     if y is not None:
         if are_classes(y):
             raise InputError("class labels belong to the whole model, not to an adapter: leave out --targets")

@@ -10,14 +10,15 @@ from rankproof.errors import InputError
 from rankproof.io.tables.files import Options, read_table
 
 
-def read_array(path: Path, *, rows: int | None = None) -> tuple[np.ndarray, str]:
+def read_array(path: Path, *, rows: int | None = None, token: int | None = None) -> tuple[np.ndarray, str]:
     """A finite matrix in float64, and a few words on how the file was read.
 
     The expected number of `rows` tells whether a first row of 0, 1, 2, … is data or the header of pandas.
+    An array whose last axis is as wide as a `token` has a row for each token, and any other is flattened.
     """
     with path.open("rb") as file:
         binary = file.read(len(np.lib.format.MAGIC_PREFIX)) == np.lib.format.MAGIC_PREFIX
-    values, how = _read_npy(path) if binary else _read_table(path, rows)
+    values, how = _read_npy(path, token) if binary else _read_table(path, rows)
     if not np.isfinite(values).all():
         row, column = np.argwhere(~np.isfinite(values))[0]
         raise InputError(
@@ -27,7 +28,7 @@ def read_array(path: Path, *, rows: int | None = None) -> tuple[np.ndarray, str]
     return values, how
 
 
-def _read_npy(path: Path) -> tuple[np.ndarray, str]:
+def _read_npy(path: Path, token: int | None) -> tuple[np.ndarray, str]:
     try:
         stored = np.load(path, allow_pickle=False)
     except (ValueError, EOFError, SyntaxError, TokenError) as error:
@@ -36,6 +37,10 @@ def _read_npy(path: Path) -> tuple[np.ndarray, str]:
         raise InputError(
             f"{path} holds {stored.dtype} in the shape {stored.shape}: give rows of real numbers"
         )
+    if stored.ndim > 2 and stored.shape[-1] == token:
+        return stored.reshape(-1, stored.shape[-1]).astype(
+            float
+        ), f"npy, shape {stored.shape}, a row for each token"
     how = f"npy, shape {stored.shape}" + (", each example flattened" if stored.ndim > 2 else "")
     return stored.reshape(len(stored), -1).astype(float), how
 
