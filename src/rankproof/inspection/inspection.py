@@ -108,7 +108,7 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
         )
     if head is not None and head.dropout_first and input_keep is None:
         input_keep = rates[0]
-    if hidden and np.ndim(keep) == 0:
+    if hidden and np.isscalar(keep):
         rates, placed = _activations.spread(rates[0], layers, activations)
         notes += placed
     if head is None:
