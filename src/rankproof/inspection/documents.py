@@ -1,14 +1,13 @@
 """The files that `rankproof inspect` writes, and its summary in the terminal."""
 
-import re
 import shutil
 import sys
 import textwrap
 from collections.abc import Iterator, Sequence
 
-import jinja2
-
 from rankproof.figures.drawing import svg
+from rankproof.typeset._templates import templates_of
+from rankproof.typeset.markdown_text import Markdown
 
 from ._answer import answer
 from ._stored import FORMAT as FORMAT
@@ -35,15 +34,8 @@ def documents(inspection: Inspection, *others: Inspection) -> dict[str, str]:
         "picture": picture,
         "picture_file": PLOT,
     }
-    templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("rankproof.inspection"),
-        autoescape=jinja2.select_autoescape(),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters["text"] = _markdown_text
+    templates = templates_of("rankproof.inspection")
+    templates.filters["text"] = Markdown().text
     return {
         PAGE: templates.get_template(PAGE).render(context),
         MARKDOWN: templates.get_template(MARKDOWN).render(context),
@@ -81,11 +73,3 @@ def _summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, str | Non
     yield "How the files were read", "bold"
     yield "\n".join(wrapped(text) for text in [diagram(inspections), *inspections[0].sources]), None
     yield from ((wrapped(caveat), "yellow") for caveat in caveats(inspections[0]))
-
-
-def _markdown_text(text: str) -> str:
-    return (
-        re.sub(r"([\\`*_\[\]|#$~])", r"\\\1", " ".join(text.split()))
-        .replace("&", "&amp;")
-        .replace("<", "&lt;")
-    )

@@ -8,11 +8,12 @@ from hashlib import sha256
 from importlib import resources
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+from jinja2 import Environment
 
 from rankproof.figures import Figure, Table
 from rankproof.report import vocabulary
 from rankproof.typeset import html_text, values
+from rankproof.typeset._templates import templates_of
 
 from ..evidence import Evidence
 from ..results import ClaimResult, Results
@@ -118,14 +119,7 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("rankproof.report"),
-        autoescape=select_autoescape(["html", "svg"]),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = templates_of("rankproof.report")
     shared: dict[str, Any] = {
         "words": vocabulary,
         "count": vocabulary.count,
