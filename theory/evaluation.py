@@ -20,7 +20,7 @@ _MAX_POWER_BITS, _MAX_COUNT = 10**6, 5000
 _FAST_GROWING = (CombinatorialFunction, sp.gamma, sp.harmonic, sp.fibonacci, sp.MatPow)
 
 
-def evaluate(expression: sp.Basic, values: Mapping[sp.Basic, Any]) -> Any:
+def evaluate(expression: sp.Basic, values: Mapping[sp.Basic, object]) -> sp.Basic | sp.MatrixBase:
     """The exact value of a scalar, a matrix or a relation.
 
     `values` maps symbols to numbers, and matrix symbols and `IndexedBase`s to arrays or nested lists.

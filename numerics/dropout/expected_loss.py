@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -46,7 +46,9 @@ def expected_dropout_loss(
     return plain + regularizer
 
 
-def dropout_loss_parts(model: nn.Sequential, inputs: Any, targets: Any) -> LossParts:
+def dropout_loss_parts(
+    model: nn.Sequential, inputs: Tensor | ArrayLike, targets: Tensor | ArrayLike
+) -> LossParts:
     """The two terms of `expected_dropout_loss`, each computed without the other."""
     body, head = split_at_dropout(model)
     rows, wanted = model_data(model, inputs, targets)
@@ -94,7 +96,9 @@ def split_at_dropout(model: nn.Sequential) -> tuple[list[Layer], list[Layer]]:
     return body, head
 
 
-def model_data(model: nn.Module, inputs: Any, targets: Any) -> tuple[Tensor, Tensor]:
+def model_data(
+    model: nn.Module, inputs: Tensor | ArrayLike, targets: Tensor | ArrayLike
+) -> tuple[Tensor, Tensor]:
     """Copies of the data on the model's device and in its dtype. An embedding's indices stay integers."""
     rows, wanted = _tensor(inputs, "inputs"), _tensor(targets, "targets")
     if len(rows) != len(wanted):
@@ -207,7 +211,7 @@ def _check_width(layer: Layer, rows: Tensor) -> None:
         )
 
 
-def _tensor(values: Any, name: str) -> Tensor:
+def _tensor(values: Tensor | ArrayLike, name: str) -> Tensor:
     tensor = values if isinstance(values, Tensor) else torch.from_numpy(np.array(values))
     if tensor.ndim == 0 or len(tensor) == 0 or tensor.is_complex():
         raise ValueError(f"{name} has shape {tuple(tensor.shape)} and type {tensor.dtype}: pass real rows")

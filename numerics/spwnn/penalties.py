@@ -70,27 +70,27 @@ def spwnn_penalty(
     return penalize(matrix, Spwnn(p, threshold, pacing, frozen, normalized))
 
 
-def nuclear_penalty(matrix: Any) -> Any:
+def nuclear_penalty(matrix: MatrixLike) -> float | Tensor:
     """Σσ_i."""
     return penalize(matrix, Nuclear())
 
 
-def schatten_penalty(matrix: Any, *, p: float) -> Any:
+def schatten_penalty(matrix: MatrixLike, *, p: float) -> float | Tensor:
     """(Σσ_i^p)^(1/p)."""
     return penalize(matrix, Schatten(p))
 
 
-def weighted_penalty(matrix: Any, *, weights: Sequence[float]) -> Any:
+def weighted_penalty(matrix: MatrixLike, *, weights: Sequence[float]) -> float | Tensor:
     """Σw_iσ_i, with the first of the `weights` on the largest singular value."""
     return penalize(matrix, Weighted(tuple(float(weight) for weight in weights)))
 
 
-def ratio_penalty(matrix: Any) -> Any:
+def ratio_penalty(matrix: MatrixLike) -> float | Tensor:
     """Σσ_i/‖M‖_F."""
     return penalize(matrix, Ratio())
 
 
-def effective_rank(matrix: Any) -> float:
+def effective_rank(matrix: ArrayLike | MatrixLike) -> float:
     """exp of the entropy of the singular values' shares of their sum."""
     return effective_rank_of(singular_values(matrix))
 
@@ -104,14 +104,14 @@ def penalize(matrix: Any, penalty: Penalty) -> Any:
     return penalty.value(singular_values(matrix))
 
 
-def penalty_gradient(matrix: Any, penalty: Penalty) -> Array:
+def penalty_gradient(matrix: ArrayLike | MatrixLike, penalty: Penalty) -> Array:
     """∇R = U diag(∂R/∂σ) Vᵀ, as an array."""
     array = _checked(matrix)
     left, sigma, right = np.linalg.svd(array, full_matrices=False)
     return (left * penalty.slopes(_denoised(sigma, array.shape))) @ right
 
 
-def singular_values(matrix: Any) -> Array:
+def singular_values(matrix: ArrayLike | MatrixLike) -> Array:
     """σ₁ ≥ σ₂ ≥ …, with zeros for those at the level of rounding."""
     array = _checked(matrix)
     return _denoised(np.linalg.svd(array, compute_uv=False), array.shape)
@@ -122,7 +122,7 @@ def _denoised(sigma: np.ndarray, shape: tuple[int, ...]) -> Array:
     return np.where(sigma > sigma[0] * np.finfo(float).eps * max(shape), sigma, 0.0)
 
 
-def _checked(matrix: ArrayLike) -> Array:
+def _checked(matrix: ArrayLike | MatrixLike) -> Array:
     given = np.asarray(_widen(matrix).detach().cpu() if is_tensor(matrix) else matrix)
     if np.iscomplexobj(given):
         raise ValueError(f"matrix must be real, not of type {given.dtype}")

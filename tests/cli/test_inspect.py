@@ -108,7 +108,7 @@ def test_pages_open_with_the_answer_stay_offline_and_keep_names_as_text(inspect)
             < text.index("What you might change")
             < text.index("regularizer R")
         )
-        assert "&lt;b" in text
+        assert ("&lt;b" if name.endswith("html") else r"\<b\>") in text
         assert "<b>" not in text
         assert not re.search(r"(src|href)=.http|<script|<link", text)
 

@@ -2,9 +2,8 @@
 
 import copy
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Unpack
+from typing import Any, TypeAlias, Unpack
 
 import numpy as np
 import sympy as sp
@@ -14,11 +13,11 @@ from ._reach import CHEAP, Reach
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .search import Tally, Trial, _Unclear
-from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, as_floats, flatten, measure
+from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, _OfCase, _Value, as_floats, flatten, measure
 from .storage import is_tensor, leaves, map_leaves
 from .symbolic import bound
 
-Side = Callable[[Any], Any] | Any  # a function of the case, or a constant
+Side: TypeAlias = _OfCase | _Value  # a function of the case, or a constant
 _CLIMB_EFFORT = 4  # evaluations for climbing, for each example of a cheap check
 
 
@@ -37,7 +36,9 @@ class Comparison(CasewiseCheck):
         super().__init__("Equality" if relation == "=" else "Inequality", options)
         if rtol is not None and not 0 <= rtol < 1:
             raise ValueError(f"rtol={rtol!r} must lie in [0, 1)")
-        self.left, self.right, self.relation = left, right, relation
+        self.left: Any = left
+        self.right: Any = right
+        self.relation = relation
         self.rtol, self.scale, self.certificate = rtol, scale, certificate
         self.absorbing = 0.0  # the size of a constant in which a small input may be lost, as x is in 1 + x
         self._eps = 0.0  # the precision in which the functions work, once that has been looked into
@@ -201,7 +202,7 @@ def _is_small(case: Any, gap: Gap) -> bool:
     return gap.excess <= math.sqrt(rounding.ULPS * gap.eps) * max(gap.scale, inputs, 1.0)
 
 
-def _at(side: Side, case: Any) -> Any:
+def _at(side: Any, case: Any) -> Any:
     return side(copy.deepcopy(case)) if _is_function(side) else side
 
 

@@ -4,9 +4,10 @@ import contextlib
 import copy
 import warnings
 from collections.abc import Callable
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..case import Case
 from ..evidence import Method, Witness
@@ -18,7 +19,10 @@ from .sides import DOUBLE_EPS, FLOATING, Gap
 SOLVER_EPS = 1e-9
 RTOL = 1000 * SOLVER_EPS  # SCS bounds its residuals, and the objective's error is a multiple of them
 
-Problem = Callable[[Any], tuple[Any, Any]]
+if TYPE_CHECKING:
+    import cvxpy
+
+Problem = Callable[[Any], tuple["cvxpy.Problem", "cvxpy.Variable"]]
 
 
 class Optimum(CasewiseCheck):
@@ -29,7 +33,7 @@ class Optimum(CasewiseCheck):
     default_sides = ("cost of the claimed optimum", "cost of the solver's point")
     default_method = Method.CONVEX
 
-    def __init__(self, problem: Problem, candidate: Callable[[Any], Any], options: CaseOptions) -> None:
+    def __init__(self, problem: Problem, candidate: Callable[[Any], ArrayLike], options: CaseOptions) -> None:
         super().__init__("Optimum", options)
         self.problem, self.candidate = problem, candidate
 
@@ -164,7 +168,7 @@ def _balanced(problem: Any, variable: Any, point: np.ndarray) -> Any:
     return cvxpy.Problem(type(problem.objective)(cost), constraints)
 
 
-def optimum(problem: Problem, candidate: Callable[[Any], Any], **options: Unpack[CaseOptions]) -> Check:
+def optimum(problem: Problem, candidate: Callable[[Any], ArrayLike], **options: Unpack[CaseOptions]) -> Check:
     """``candidate(case)`` solves the convex problem ``problem(case)``, a cvxpy problem and its one variable.
 
     Objectives are compared, so the optimum need not be unique. A claimed point that breaks a constraint costs

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Unpack
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 
@@ -17,15 +17,17 @@ from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison
 from .rounding import NUDGE_ULPS, _attempt, _is_float
 from .search import Tally, Trial
-from .sides import as_floats, measure
+from .sides import _OfCase, _Value, as_floats, measure
 from .storage import fields_of, is_tensor, leaves, map_leaves
 
 FLOW_RESOLUTION = 1e-3  # a case counts if its measured velocity is known to this share
 
+_State = TypeVar("_State")
+
 
 def gradient(
-    function: Callable[[Any], Any],
-    claimed: Callable[[Any], Any],
+    function: _OfCase,
+    claimed: _OfCase,
     *,
     wrt: str | int | None = None,
     rtol: float | None = None,
@@ -106,7 +108,7 @@ class Descent(Comparison):
     default_examples = 40
 
     def __init__(
-        self, objective: Callable[[Any], Any], step: Callable[[Any], Any], steps: int, options: CaseOptions
+        self, objective: _OfCase, step: Callable[[Any], Any], steps: int, options: CaseOptions
     ) -> None:
         defaults: CaseOptions = {
             "name": "Descent",
@@ -154,8 +156,8 @@ class Descent(Comparison):
 
 
 def descent(
-    objective: Callable[[Any], Any],
-    step: Callable[[Any], Any],
+    objective: Callable[[_State], _Value],
+    step: Callable[[_State], _State],
     *,
     steps: int = 20,
     **options: Unpack[CaseOptions],
@@ -175,8 +177,8 @@ class Flow(CasewiseCheck):
 
     def __init__(
         self,
-        velocity: Callable[[Any], Any],
-        advance: Callable[[Any, float], Any],
+        velocity: _OfCase,
+        advance: Callable[[Any, float], _Value],
         rates: Sequence[float],
         options: CaseOptions,
     ) -> None:
@@ -228,8 +230,8 @@ class Flow(CasewiseCheck):
 
 
 def flow(
-    velocity: Callable[[Any], Any],
-    advance: Callable[[Any, float], Any],
+    velocity: _OfCase,
+    advance: Callable[[Any, float], _Value],
     *,
     rates: Sequence[float] = (1e-4, 1e-5, 1e-6),
     **options: Unpack[CaseOptions],

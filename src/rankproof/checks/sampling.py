@@ -5,7 +5,7 @@ A z-test is not used: dropout losses are so skewed that it raises alarms many ti
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -17,9 +17,9 @@ from .base import Check, CheckError, Context
 from .casewise import confirm, stored_case, witness_of
 from .rounding import ULPS
 from .search import Trial
-from .sides import DOUBLE_EPS, FLOATING, Gap, as_floats
+from .sides import DOUBLE_EPS, FLOATING, Gap, _Value, as_floats
 
-Sampler = Callable[[np.random.Generator, int], Any]
+Sampler = Callable[[np.random.Generator, int], _Value]
 
 
 def bernstein_interval(draws: np.ndarray, span: float, false_alarm: float) -> tuple[float, float]:
@@ -44,7 +44,7 @@ class SampleMean(Check):
     def __init__(
         self,
         sample: Sampler,
-        expected: Any,
+        expected: SupportsFloat | Callable[[], SupportsFloat],
         bounds: tuple[float, float] | None,
         variance: float | None,
         samples: int,
@@ -139,7 +139,7 @@ class SampleMean(Check):
 
 def sample_mean(
     sample: Sampler,
-    expected: Any,
+    expected: SupportsFloat | Callable[[], SupportsFloat],
     *,
     bounds: tuple[float, float] | None = None,
     variance: float | None = None,

@@ -1,17 +1,23 @@
 """Compare the two sides of a claim in the best arithmetic that their values allow."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeAlias
 
 import flint
 import numpy as np
 import sympy as sp
+from numpy.typing import ArrayLike
 
+from ..numerics._arrays import Tensor
 from .base import CheckError
 from .intervals import PRECISION, enclose
 from .storage import is_tensor
+
+_Value: TypeAlias = ArrayLike | Fraction | Tensor | sp.Basic | flint.arb | Sequence["_Value"]
+_OfCase = Callable[[Any], _Value]  # a case is any plain data
 
 EXACT, INTERVAL, FLOATING = "exact", "interval", "floating-point"
 DOUBLE_EPS = float(np.finfo(float).eps)

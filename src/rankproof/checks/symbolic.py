@@ -1,13 +1,14 @@
 """Identities and relations between sympy expressions: prove them, or look for an exact counterexample."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import sympy as sp
+from sympy.logic.boolalg import Boolean
 
 from ..evidence import _WARNING, Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported
 from ..theory.prover import exact
+from ..theory.symbols import _Number
 from ._premises import restates
 from ._probe import Probe, reach_of
 from .base import Check, CheckError, Context
@@ -136,7 +137,13 @@ class Statement(Check):
         return 1 if whole and not tally.outside else MIN_POINTS // 2 if whole else MIN_POINTS
 
 
-def identity(left: Any, right: Any, *, given: Sequence[Any] = (), name: str = "Identity") -> Check:
+def identity(
+    left: _Number | sp.MatrixBase,
+    right: _Number | sp.MatrixBase,
+    *,
+    given: Sequence[Boolean] = (),
+    name: str = "Identity",
+) -> Check:
     """``left = right`` for two sympy scalars or matrices, under their symbols' assumptions and `given`.
 
     Sizes may be symbolic. Without a proof it looks for an exact counterexample, and failing that reports
@@ -154,7 +161,12 @@ def identity(left: Any, right: Any, *, given: Sequence[Any] = (), name: str = "I
 
 
 def bound(
-    lower: Any, upper: Any, *, strict: bool = False, given: Sequence[Any] = (), name: str = "Bound"
+    lower: _Number,
+    upper: _Number,
+    *,
+    strict: bool = False,
+    given: Sequence[Boolean] = (),
+    name: str = "Bound",
 ) -> Check:
     """``lower ≤ upper`` for two real sympy scalars. z3 proves it, or else it is tested as `identity` is."""
     proof = Derivation()
