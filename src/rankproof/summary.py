@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
+from .claims import Verdict
 from .evidence import _WARNING, Evidence, Outcome
 from .results import ClaimResult
 
 
 def headline(claim: ClaimResult) -> str:
-    kind = f" ({claim.about.kind})" if claim.about.kind and claim.verdict == "refuted" else ""
+    kind = f" ({claim.about.kind})" if claim.about.kind and claim.verdict is Verdict.REFUTED else ""
     surprise = "" if claim.as_expected or claim.survivors else f", expected: {claim.about.expected}"
     survivors = ", a mutant survived" if claim.survivors else ""
     return f"{claim.id}: {claim.verdict}{kind}{surprise}{survivors}"

@@ -14,6 +14,13 @@ def blocks(page, language):
     )
 
 
+def anchors(page):
+    text = page.read_text(encoding="utf-8")
+    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    named = re.findall(r'<a (?:id|name)="(.*?)"', text)
+    return named + [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
 @pytest.fixture(autouse=True)
 def _elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -25,7 +32,7 @@ def test_the_tutorial_goes_from_the_slip_to_the_proof(cli):
     for source, expected, exit_code in zip(files, blocks("guide/tutorial.md", "text"), (1, 0), strict=True):
         Path("my_claims.py").write_text(source, encoding="utf-8")
         code, printed = cli("verify", "my_claims.py")
-        assert expected in printed
+        assert re.search(re.escape(expected).replace("…", ".*"), printed), printed
         assert code == exit_code
 
 
@@ -44,9 +51,22 @@ def test_the_readmes_claim_holds(cli):
 @pytest.mark.parametrize(
     "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name
 )
-def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_every_link_leads_to_a_file_and_its_heading(page):
+    broken = []
+    for name, anchor in re.findall(
+        r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", page.read_text(encoding="utf-8")
+    ):
+        target = page.parent / (name or page.name)
+        if not target.exists() or (anchor and anchor not in anchors(target)):
+            broken.append(f"{name}#{anchor}")
+    assert broken == []
+
+
+def test_the_paper_the_check_and_the_penalty_of_the_guide_hold(cli):
+    Path("mine.py").write_text("\n".join(blocks("guide/extending.md", "python")), encoding="utf-8")
+    code, printed = cli("verify", "mine.py")
+    assert code == 0, printed
+    assert "Our draft on matrix norms" in Path("rankproof-out/README.md").read_text(encoding="utf-8")
 
 
 def test_the_third_paper_holds(cli):

@@ -108,7 +108,7 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) 
         stdout.print(f"\n{about.explanation}\n" if about.explanation else "")
         if about.expected == Verdict.REFUTED:
             found = counterexamples(catalogue, about.id)
-            stdout.print("Counterexample" if found else "No counterexample was found.", style="bold")
+            stdout.print("Why it fails" if found else "No counterexample was found.", style="bold")
             for line in (line for evidence in found for line in explain_evidence(evidence)):
                 stdout.print(f"  {line}")
             stdout.print()

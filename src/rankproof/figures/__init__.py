@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+__all__ = ["Figure", "Heatmap", "Plot", "Series", "Table"]
+
 
 @dataclass(frozen=True)
 class Series:
