@@ -113,7 +113,7 @@ resource.setrlimit(resource.RLIMIT_AS, (2 * 10**9,) * 2)
 from rankproof.io.ratings.files import read_ratings
 from rankproof.io.tables.files import read_table
 tracemalloc.start()
-for read, name in (read_ratings, "long"), (read_table, "long"), (read_table, "wide"):
+for read, name in (read_ratings, "long"), (read_table, "long"), (read_table, "wide"), (read_table, "titled"):
     try:
         read(Path(sys.argv[1], name))
     except ValueError as error:
@@ -126,11 +126,13 @@ print(tracemalloc.get_traced_memory()[1])
 def test_files_past_a_limit_are_refused_before_they_are_loaded(tmp_path):
     (tmp_path / "long").write_bytes(gzip.compress(b"1,2,3\n" * 10**6) * 42)
     (tmp_path / "wide").write_bytes(gzip.compress(b"1," * 10**6) * 42)
+    (tmp_path / "titled").write_bytes(gzip.compress(b"# a note\n" * 150 + (b"1," * 99 + b"1\n") * 210_000, 1))
     printed = subprocess.check_output([sys.executable, "-c", CAPPED, tmp_path], text=True).splitlines()
     assert "the limit is 40,000,000 ratings" in printed[0]
     assert "42,000,000 × 3" in printed[1]
     assert "the limit is 20,000,000" in printed[2]
-    assert int(printed[3]) < 50e6
+    assert "210,150 × 100" in printed[3]
+    assert int(printed[4]) < 50e6
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/fd")

@@ -8,6 +8,7 @@ INDEX = re.compile(r"id|index|idx|unnamed: 0|row|no\.|nr\.?|#", re.IGNORECASE)
 _THINGS = (
     "user|customer|client|member|patient|subject|participant|respondent|student|employee|person|rater|reviewer"
     "|account|invoice|order|ticket|item|product|movie|store|shop|site|station|sensor|device|sample|record|case"
+    "|transaction|txn"
 )
 _ID = re.compile(rf"(.* )?ids?|id .*|({_THINGS}|u|i|p|uu|gu)id")
 _ID_IF_WHOLE = re.compile(

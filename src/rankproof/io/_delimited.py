@@ -70,7 +70,7 @@ def load(
         lines += not last.rstrip(b"\0").endswith((b"\n", b"\r"))
         try:
             separator = separator or choose_separator(head.replace(b"\0", b""), least)
-            widths = sorted(len(row) for row in first_rows(head, separator, 100) if row) or [1]
+            widths = sorted(len(row) for row in first_rows(head, separator, 5000) if row) or [1]
             check((lines, widths[len(widths) // 2] * max(size // lines // max(len(head), 1), 1)))
         except ValueError as error:
             raise InputError(f"{path}: {error}") from error

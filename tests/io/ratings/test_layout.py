@@ -40,6 +40,8 @@ def rows(file):
         ("user,item,score,rating", "{u},{i},{x},{r}"),
         ("", "11 Jan 2024 10:00,{u},{i},{r}"),
         ("", "{u},{i},{r},{x}"),
+        ("", "{u}\t\t{i}\t\t{r}"),
+        ("transaction,user,item,y", "{n},{u},{i},{r}"),
     ],
 )
 def test_ids_and_times_are_not_taken_for_ratings(saved, header, template):

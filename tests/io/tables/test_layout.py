@@ -46,7 +46,7 @@ def shuffled(n):
         ("month", lambda n: f"{2020 + n // 12}.{n % 12 + 1:02}", "dates"),
         ("contact", lambda n: f"+4479{shuffled(n) % 3}0000123", "phone numbers"),
         ("Kundennr.", lambda n: 1000 + n % 3, "ids"),
-        ("txn", lambda n: 10007 + n * 48271 % 89989, "likely ids"),
+        ("Vorgang", lambda n: 10007 + n * 48271 % 89989, "likely ids"),
         ("badge", shuffled, "likely ids"),
         ("smokes", lambda n: "1" * (n % 4 == 0), "ticks"),
     ],

@@ -143,6 +143,8 @@ def _read(
                 layout = find_layout(content, roles, separator=separator, columns=columns)
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
+    if layout is None and not content.strip():
+        raise InputError(f"{path} is empty")
     if layout is None:
         raise InputError(
             f"{path} has no rows that read as {', '.join(roles)}. "
@@ -160,7 +162,7 @@ def _read(
             user, item = row[user_column].strip(), row[item_column].strip()
             if not (user and item):
                 raise ValueError(
-                    f"the {'item' if user else 'user'} is empty in {_shorten(row)}. Delete totals and notes"
+                    f"the {'item' if user else 'user'} is empty in {_shorten(row)}. Delete the line"
                 )
             users.append(user_codes.setdefault(user, len(user_codes)))
             items.append(item_codes.setdefault(item, len(item_codes)))

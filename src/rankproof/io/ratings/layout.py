@@ -135,7 +135,7 @@ def _guess(header: Row, fields: list[Row], roles: Sequence[str], names: Sequence
         raise InputError(f"{cause}. It has {_listed(header, len(fields))}: choose with --columns {option}")
 
     def is_idle(n: int) -> bool:
-        if all(map(_WRITTEN_DATE.match, fields[n][:20])):
+        if is_blank(fields[n]) or all(map(_WRITTEN_DATE.match, fields[n][:20])):
             return True
         counts_rows = (unique[n] and INDEX.fullmatch(titles[n])) or not (n or titles[n])
         return bool(header and (counts_rows or meaning(titles[n], numbers[n]) == "dates"))
