@@ -116,7 +116,7 @@ def test_text_ids(saved, text, pairs):
         (CLEAN + "Total,296,3.5\n", "row of totals"),
         ("user,item,rating\n", "a header and no rows"),
         ("1,2\n3,4\n", "no rows that read as user, item, rating"),
-        ("", "no rows"),
+        ("", "is empty"),
     ],
 )
 def test_errors_name_the_file_and_the_cause(saved, text, message):
