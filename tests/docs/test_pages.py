@@ -73,3 +73,9 @@ def test_the_third_paper_holds(cli):
     code, printed = cli("verify", ROOT / "examples" / "third_paper.py")
     assert code == 0, printed
     assert "3 derived, 3 supported" in printed
+
+
+def test_the_readme_links_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    pages = [page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")]
+    assert [page for page in pages if f"({page})" not in readme] == []
