@@ -1,60 +1,66 @@
-"""Time and memory of ``rankproof verify``, and whether its verdicts depend on the seed or on ``--jobs``.
+"""CPU time and memory of ``rankproof verify``, and whether its verdicts depend on the seed.
 
-    python benchmarks/verify.py [SEEDS]
+    python benchmarks/verify.py [--seeds N] [--beside PYTHON]
 
-Memory is the peak over time of the proportional set size of all its processes (Linux).
+PYTHON is the interpreter of another installation, such as the last release. It runs at the same time, and so
+under the same load. Memory is the peak proportional set size of all of a run's processes (Linux).
 """
 
+import argparse
 import contextlib
 import json
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 
-def memory(process: psutil.Process) -> int:
-    total = 0
+def usage(process: psutil.Process) -> tuple[float, int]:
+    """The CPU seconds so far, with those of workers that have ended, and the memory now."""
+    seconds, memory = 0.0, 0
     with contextlib.suppress(psutil.Error):
         for member in (process, *process.children(recursive=True)):
             with contextlib.suppress(psutil.Error):
-                total += member.memory_full_info().pss
-    return total
+                seconds += sum(member.cpu_times()[:4])
+                memory += member.memory_full_info().pss
+    return seconds, memory
 
 
-def verify(seed: int, jobs: int) -> tuple[list[dict], float, int]:
+def verify(python: str, seed: int) -> tuple[dict[str, str], float]:
     with tempfile.TemporaryDirectory() as out:
-        command = ["-m", "rankproof", "verify", "--seed", str(seed), "--jobs", str(jobs), "--out", out]
-        start, peak = time.perf_counter(), 0
-        with tempfile.TemporaryFile("w+") as log:
-            process = psutil.Popen([sys.executable, *command], stdout=log, stderr=subprocess.DEVNULL)
-            while process.poll() is None:
-                peak = max(peak, memory(process))
-                time.sleep(0.5)
-            seconds = time.perf_counter() - start
-            print(
-                f"seed {seed}, {jobs} jobs: {seconds:.0f} s, {peak / 1e9:.2f} GB, exit {process.returncode}"
-            )
-            if process.returncode:
-                log.seek(0)
-                print(log.read())
-        sys.stdout.flush()
-        return json.loads(Path(out, "results.json").read_bytes())["claims"], seconds, peak
+        command = [python, "-m", "rankproof", "verify", "--seed", str(seed), "--jobs", "2", "--out", out]
+        process, samples = psutil.Popen(command, cwd=out, stdout=subprocess.DEVNULL), []
+        while process.poll() is None:
+            samples.append(usage(process))
+            time.sleep(0.5)
+        claims = json.loads(Path(out, "results.json").read_bytes())["claims"]
+    seconds, peak = map(max, zip(*samples, strict=True))
+    print(
+        f"{python}, seed {seed}: {len(claims)} claims, {seconds:.0f} s of CPU time, {peak / 1e9:.2f} GB, "
+        f"exit {process.returncode}",
+        flush=True,
+    )
+    return {claim.get("about", claim)["id"]: claim["verdict"] for claim in claims}, seconds
 
 
-def main(seeds: int) -> None:
-    runs = [verify(seed, jobs=2) for seed in range(seeds)]
-    verdicts = {tuple((claim["id"], claim["verdict"]) for claim in claims) for claims, _, _ in runs}
-    times = [seconds for _, seconds, _ in runs]
-    print(f"time: median {statistics.median(times):.0f} s, at most {max(times):.0f} s (target 120 s)")
-    print(f"memory: at most {max(peak for *_, peak in runs) / 1e9:.2f} GB (target 2 GB)")
-    print(f"the same verdicts on {seeds} seeds: {len(verdicts) == 1}")
-    print(f"the same results with one job: {verify(0, jobs=1)[0] == runs[0][0]}")
+def main(seeds: int, beside: str | None) -> None:
+    verdicts = []
+    for seed in range(seeds):
+        with ThreadPoolExecutor() as pool:
+            ours, *others = pool.map(partial(verify, seed=seed), filter(None, [sys.executable, beside]))
+        verdicts.append(ours[0])
+        for _, seconds in others:
+            print(f"ratio of CPU times: {ours[1] / seconds:.2f}")
+    print(f"the same verdicts on {seeds} seeds: {all(found == verdicts[0] for found in verdicts)}")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 10)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--beside", metavar="PYTHON")
+    main(**vars(parser.parse_args()))

@@ -69,7 +69,7 @@ def velocity(power: int = 1) -> Derivation:
     )
     proof.trust("A sum of nonnegative terms is nonnegative.")
     proof.equal(
-        -apply(term, gradient),
+        sp.MatMul(-1, apply(term, gradient)),  # a minus sign would set sympy to work on the sums
         A * -sp.HadamardProduct(S, slope) * B,
         r"$-Q_j \operatorname{vec} \nabla L$ is the share $A_j \dot M_j B_j$ of layer $j$. Sum over the "
         r"layers.",

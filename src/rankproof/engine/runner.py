@@ -1,5 +1,6 @@
 """Run claims, each in a worker of its own, and settle their verdicts."""
 
+import gc
 import platform
 import shlex
 import time
@@ -81,6 +82,7 @@ def _examine(
 ) -> tuple[ClaimResult, float]:
     from .execution import Examiner  # sympy and Hypothesis are needed in workers only
 
+    gc.set_threshold(50_000)  # a search makes millions of short-lived objects
     start = time.process_time()
     result = Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed)
     return result, watch.spent + time.process_time() - start
