@@ -110,6 +110,7 @@ CASES = {
     "true.limit": lambda: checks.identity(sp.Limit((1 + t / s) ** s, s, sp.oo), sp.exp(t)),
     "true.series": lambda: checks.identity(sp.Sum(1 / k**2, (k, 1, sp.oo)), sp.pi**2 / 6),
     "unproved.divergent": lambda: checks.identity(sp.Sum(s**k, (k, 0, sp.oo)), 1 / (1 - s), given=[s > 1]),
+    "unproved.partly-divergent": lambda: checks.identity(sp.Sum(s**k, (k, 0, sp.oo)), 1 / (1 - s)),
     "unproved.empty-binomial": lambda: derived(
         lambda p: p.equal(sp.Sum((-1) ** k * sp.binomial(count, k), (k, 0, count)), 0)
     ),
@@ -146,7 +147,9 @@ CASES = {
     "true.for-each-index": lambda: checks.bound(total(a[j], (j, n)), n, given=[a[j] <= 1]),
     "true.for-each-entry": lambda: checks.bound(0, sp.Trace(X), given=[X[j, j] >= 0]),
     "false.for-each-index": lambda: checks.bound(total(a[j], (j, n)), 1, given=[a[j] <= 1]),
+    "unrefuted.for-each-neighbour": lambda: checks.bound(a[0], a[n], given=[a[j] <= a[j + 1]]),
     # Domains.
+    "false.branch-of-the-logarithm": lambda: checks.identity(sp.log(sp.exp(w)), w),
     "false.unit-circle": lambda: checks.identity(w**4, 16, given=[abs(w) <= 2, abs(w) >= 2]),
     "unproved.complex-square": lambda: checks.identity(abs(w) ** 2, w**2, given=[abs(w) < 1]),
     "unproved.noncommuting": lambda: checks.identity(
@@ -157,6 +160,7 @@ CASES = {
     "false.small-entries": lambda: checks.bound(SquaredNorm(X), 1000 * SquaredNorm(X * X.T)),
     "false.large-entries": lambda: checks.bound(SquaredNorm(u), 10**6 * n),
     "false.reflections": lambda: checks.identity(left * right, right * left),
+    "false.large-frame": lambda: checks.bound(sp.Trace(Orthonormal("O", n, n)), 8),
     "false.long-sum": lambda: checks.bound(sp.Sum(1 / k, (k, 1, n)), 7),
     "false.size-ten": lambda: checks.bound(sp.Trace(X) ** 2, 9 * SquaredNorm(X)),
     "true.any-size": lambda: checks.bound(sp.Trace(X) ** 2, n * SquaredNorm(X)),
@@ -205,6 +209,16 @@ CASES = {
     ),
     "false.tiny-cost": lambda: checks.optimum(
         program(lambda z, y: 1e-14 * distance(z, y)), np.zeros_like, over=triples
+    ),
+    "false.steep-and-flat": lambda: checks.optimum(
+        program(lambda z, y: 1e10 * cp.square(z[0] - y[0]) + cp.square(z[1] - y[1])),
+        lambda y: y * [1, -1, 1],
+        over=triples,
+    ),
+    "unproved.fast-and-slow": lambda: checks.flow(
+        lambda z: np.array([1e9, -z[1]]),
+        lambda z, rate: z + rate * np.array([1e9, z[1]]),
+        over=st.vectors(2, low=1, high=2),
     ),
     "false.unbounded": lambda: checks.optimum(
         program(lambda z, y: y * cp.sum(z), lambda z: [z >= 0]), lambda y: np.zeros(3), at=[3.0, -2.0]

@@ -56,7 +56,7 @@ def integral(
     def piece(a: Any, b: Any) -> tuple[Any, Any, Any, Any, Any]:
         if mpmath.isinf(a) or mpmath.isinf(b):
             near = min(a, b, key=abs)
-            cut = mpmath.mpf(0) if mpmath.isinf(near) else near + mpmath.sign(a + b) * (1 + abs(near))
+            cut = mpmath.mpf(0.48) if mpmath.isinf(near) else near + mpmath.sign(a + b) * (1 + abs(near))
         else:
             cut = a + (b - a) * 0.48  # off the middle, so that no two errors or poles cancel by symmetry
         whole, low, high = (mpmath.quad(function, ends, maxdegree=4) for ends in ((a, b), (a, cut), (cut, b)))

@@ -1,7 +1,9 @@
 """What the provers cannot see of the papers' derivations: an empty step, or a lemma that is ignored."""
 
 import pytest
+import sympy as sp
 
+from rankproof.checks._premises import free_premises
 from rankproof.checks.base import Context
 from rankproof.checks.proofs import Proof
 from rankproof.engine.loading import load
@@ -33,3 +35,21 @@ def test_a_counterexample_falls_with_the_lemma_that_it_needs(name, monkeypatch):
     assert counterexample.run(Context()).outcome is Outcome.VIOLATED
     monkeypatch.setattr(Step, "close", lambda step: None)
     assert counterexample.run(Context()).outcome is Outcome.UNDECIDED
+
+
+def test_every_premise_is_tested_and_a_false_one_would_show():
+    tested = 0
+    for proof in (check for claim in CLAIMS for check in claim.function() if isinstance(check, Proof)):
+        steps = proof.derivation.steps
+        for premise in {p for k, step in enumerate(steps) for p in free_premises(step, steps[:k])}:
+            low, high = premise.args if isinstance(premise, sp.Eq) else (premise.lts, premise.gts)
+            proof._premises.premises = [sp.Lt(high + sp.Rational(1, 100), low, evaluate=False)]
+            assert proof._premises.explore(Context()).violation, premise
+            tested += 1
+    assert tested
+
+
+def test_every_refuted_claim_has_a_control():
+    refuted = [claim for claim in CLAIMS if claim.about.expected == "refuted"]
+    assert refuted
+    assert not [claim.about.id for claim in refuted if not claim.control]

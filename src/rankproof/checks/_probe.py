@@ -23,7 +23,7 @@ from .sides import FLOATING, measure
 Values = dict[sp.Basic, Any]
 
 _SECONDS = 10.0  # of CPU time, after which a search ends with what it has. Its scope says what that was.
-_SHRINK_TRIALS = 150
+_SHRINK_TRIALS, _MAX_UNCLEAR = 150, 4
 _UNDEFINED = (ArithmeticError, LookupError, NonInvertibleMatrixError, TypeError)  # TypeError: i < 1
 
 
@@ -40,10 +40,12 @@ class Probe:
         self.running = step._running_indices
         self.unknowns = [unknown for unknown in unknowns_of(self.whole) if unknown not in self.running]
         self.hypotheses = [*implied_hypotheses(self.whole), *step.given]
-        self.obstacle = ""  # why some or all points could not be evaluated
+        self.obstacle = ""  # why no point could be evaluated
+        self._closed = False  # by the prover, so that numerics that do not settle say nothing against it
 
     def spot_check(self, seed: int, count: int, largest: int) -> Tally:
         """A few small points, for a step that the prover has closed."""
+        self._closed = True
         return self._try(
             lambda points: itertools.chain(points.few(8 * count, largest), self._model(sp.false)), seed, count
         )
@@ -76,8 +78,9 @@ class Probe:
                     sp.S.One,
                 )
         except Unsettled as error:
-            self.obstacle = f" At some values {error}."
-            return None
+            if self._closed or any(self._is_undefined(side, values) for side in self.sides):
+                return None
+            raise _Unclear(str(error)) from error
         except _UNDEFINED:
             return None
         if any(side.has(sp.nan, sp.zoo, sp.oo, -sp.oo) for side in (left, right)):
@@ -99,19 +102,33 @@ class Probe:
             {str(unknown): value for unknown, value in values.items()}, left, right, gap, gap.broken, room
         )
 
+    def _is_undefined(self, side: sp.Expr, values: Values) -> bool:
+        try:
+            return bool(evaluate(side, values).has(sp.nan, sp.zoo))
+        except (Unsettled, *_UNDEFINED) as error:
+            return not isinstance(error, Unsettled)
+
     def _try(self, choose: Any, seed: int, enough: float = float("inf")) -> Tally:
         tally, seen, end = Tally(), set(), time.process_time() + _SECONDS
         try:
-            for drawn in choose(_Points(self.whole, seed)):
+            for drawn in choose(self._points(seed)):
                 values = self._with_definitions({unknown: drawn[unknown] for unknown in self.unknowns})
                 if (key := _key(values)) not in seen:
                     seen.add(key)
                     tally.record(self.attempt, values)
-                if tally.violation or len(tally.passed) >= enough or time.process_time() > end:
+                if (
+                    tally.violation
+                    or len(tally.passed) >= enough
+                    or tally.unclear >= _MAX_UNCLEAR
+                    or time.process_time() > end
+                ):
                     break
         except Unsupported as error:
             self.obstacle = f" It cannot be evaluated: {error}."
         return tally
+
+    def _points(self, seed: int) -> _Points:
+        return _Points(self.whole, seed, gapless=bool(self.running))
 
     def _values(self, named: dict[str, Any]) -> Values:
         return {unknown: named.get(str(unknown)) for unknown in self.unknowns}
@@ -176,7 +193,7 @@ class Probe:
 
     def _simpler(self, values: Values) -> Iterator[Values]:
         """Smaller sizes first, and then smaller entries where they are long."""
-        points = _Points(self.whole, 0)
+        points = self._points(0)
         for size in sorted(points.sizes & set(values), key=str):
             for smaller in dict.fromkeys([values[size] // 2, values[size] * 7 // 8, values[size] - 1]):
                 if 1 <= smaller < values[size]:
@@ -208,7 +225,7 @@ def _key(values: dict[Any, Any]) -> tuple[Any, ...]:
 
 def reach_of(probe: Probe, trials: Iterable[Trial]) -> str:
     """The sizes and the magnitudes among these points, in words."""
-    points, cases = _Points(probe.whole, 0), [trial.case for trial in trials]
+    points, cases = probe._points(0), [trial.case for trial in trials]
     words = []
     for symbols, phrase in (
         (points.sizes - points.lengths, "sizes up to {}"),

@@ -19,7 +19,7 @@ MAX_SIZE = 6
 MAX_RANDOM_SIZE = 3  # masks are enumerated
 _WHOLE = [1, 2, -1, 0, 3, -2]
 _WIDER = "1/2 -1/2 1/3 2/3 3/2 -3 4 5 -7/3 6 7 9/10 1/10 -10 12 41 1/100 100 -101 1/100000 100000"
-_COMPLEX = [sp.I, -sp.I, 1 + sp.I, 2 * sp.I, -1 - 2 * sp.I]
+_COMPLEX = [sp.I, -sp.I, 1 + sp.I, 2 * sp.I, -1 - 2 * sp.I, 4 * sp.I, -3 + 7 * sp.I, (1 - sp.I) / 10]
 _TURNS = [(3 + 4 * sp.I) / 5, (-5 + 12 * sp.I) / 13, (-8 - 15 * sp.I) / 17]  # of modulus 1
 _RATES = list(map(sp.Rational, ["1/2", "1/3", "2/3", "1/4", "4/5", "0.9", "0.1", "0.99", "0.01", "1"]))
 _FAR_SIZE, _FAR_TERMS = 12, 1000
@@ -65,10 +65,11 @@ def assignments(expression: sp.Basic, count: int, seed: int) -> Iterator[dict[sp
 
 
 class _Points:
-    """Draws values for all unknowns of an expression."""
+    """Draws values for all unknowns of an expression. `gapless` arrays also get the entries between those
+    that are read, through which a hypothesis on neighbours may act."""
 
-    def __init__(self, expression: sp.Basic, seed: int) -> None:
-        self.expression, self.rng = expression, random.Random(seed)
+    def __init__(self, expression: sp.Basic, seed: int, *, gapless: bool = False) -> None:
+        self.expression, self.rng, self.gapless = expression, random.Random(seed), gapless
         self.unknowns, self.sizes = unknowns_of(expression), _sizes(expression)
         if any(isinstance(u, sp.Symbol) and not u.is_commutative for u in self.unknowns):
             raise Unsupported("noncommutative symbols have no values; use MatrixSymbol")
@@ -132,8 +133,14 @@ class _Points:
             if isinstance(u, sp.MatrixSymbol):
                 result[u] = value[: max(1, u.rows.xreplace(sizes)), : max(1, u.cols.xreplace(sizes))]
             elif isinstance(u, sp.IndexedBase):
-                result[u] = {k: value[k] for k in _indices(u, self.expression, values) if k in value}
+                result[u] = {k: value[k] for k in self._indices(u, values) if k in value}
         return result
+
+    def _indices(self, array: sp.IndexedBase, values: dict[sp.Basic, Any]) -> list[tuple[int, ...]]:
+        read = _indices(array, self.expression, values)
+        if not (self.gapless and read):
+            return read
+        return list(itertools.product(*(range(min(axis), max(axis) + 1) for axis in zip(*read, strict=True))))
 
     def _allowed(self, size: sp.Symbol) -> list[sp.Expr]:
         lowest = 0 if size.is_nonnegative else 1
@@ -159,7 +166,7 @@ class _Points:
                 values[u] = rng.choice(self.pools[u][late])
         for u in self.unknowns:
             if isinstance(u, sp.IndexedBase):
-                indices = _indices(u, self.expression, values)
+                indices = self._indices(u, values)
                 entries: list[Any] = (
                     self._entries((len(indices),), structure) if far else [None] * len(indices)
                 )
@@ -189,6 +196,9 @@ class _Points:
 
     def _constrained(self, symbol: sp.MatrixSymbol, matrix: sp.ImmutableMatrix) -> sp.ImmutableMatrix:
         if isinstance(symbol, Orthonormal) and matrix.rows >= matrix.cols:
+            signs = matrix.applyfunc(sp.sign)
+            if matrix.rows > 2 and signs.T * signs == sp.eye(matrix.cols):
+                return signs
             frame = sp.eye(matrix.rows)
             for _ in range(self.rng.randint(0, min(matrix.rows, 3))):  # an odd count makes it a reflection
                 normal = sp.Matrix([self.rng.choice(_WHOLE) for _ in range(matrix.rows)])

@@ -157,7 +157,9 @@ class CasewiseCheck(Check):
 
 
 def witness_of(trial: Trial, relation: str) -> Witness:
-    close = abs(trial.gap.relative) < 1e-6 and trial.gap.excess != 0
+    close = trial.gap.excess != 0 and (
+        abs(trial.gap.relative) < 1e-6 or show(trial.left, 6) == show(trial.right, 6)
+    )
     witness = Witness(
         case=encode(trial.case),
         left=_stored_side(trial.left, trial.gap.arithmetic),

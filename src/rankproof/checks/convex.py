@@ -13,11 +13,13 @@ from ..case import Case
 from ..evidence import Method, Witness
 from .base import Check, CheckError
 from .casewise import CaseOptions, CasewiseCheck, stored_case
+from .rounding import ULPS
 from .search import Trial
 from .sides import DOUBLE_EPS, FLOATING, Gap
 
 SOLVER_EPS = 1e-9
 RTOL = 1000 * SOLVER_EPS  # SCS bounds its residuals, and the objective's error is a multiple of them
+_APART = 1e-3  # of two points or two costs, by which they differ beyond doubt
 
 if TYPE_CHECKING:
     import cvxpy
@@ -99,6 +101,9 @@ class Optimum(CasewiseCheck):
         if our_breach > RTOL * reach + SOLVER_EPS or np.isnan(ours):
             return Trial(stored, np.inf, theirs, Gap(np.inf, scale, FLOATING, None), True, tolerance)
         gap = Gap(ours - theirs, scale, FLOATING, None)
+        if gap.excess > 0 and not their_breach and np.abs(claimed - found).max() > _APART * _radius(claimed):
+            # A feasible point elsewhere owes nothing to the solver's accuracy, however steep the cost is.
+            tolerance = min(tolerance, _APART * abs(ours) + ULPS * DOUBLE_EPS * max(size, swing))
         # A solver that ends outside the constraints, or far above the claim, has shown nothing.
         solved = their_breach <= RTOL * reach + SOLVER_EPS and theirs <= ours + max(
             tolerance, SOLVER_EPS * (not scale)

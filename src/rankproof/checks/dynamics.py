@@ -201,10 +201,14 @@ class Flow(CasewiseCheck):
         if gap is None:
             return None
         noise = NUDGE_ULPS * gap.eps * float(np.abs(start).max()) / h2
-        tolerance = 4 * float(np.abs(coarse - fine).max()) + noise + gap.eps**0.5 * gap.scale
+        error = 4 * float(np.abs(coarse - fine).max()) + noise
+        tolerance = error + gap.eps**0.5 * gap.scale
         if gap.scale <= noise:
             return None  # at rest: nothing is tested
         known = tolerance <= FLOW_RESOLUTION * gap.scale
+        if gap.excess <= tolerance:  # but a slow entry that is far off must not hide behind a fast one
+            floor = error + gap.eps**0.5 * max(1.0, float(np.abs(start).max()))
+            known &= not (np.abs(as_floats(claimed) - fine) > floor + FLOW_RESOLUTION * np.abs(fine)).any()
         measured = fine.reshape(np.shape(claimed)) if isinstance(claimed, np.ndarray) else fine
         return Trial(case, claimed, measured, gap, gap.excess > tolerance if known else None, tolerance)
 

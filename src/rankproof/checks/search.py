@@ -9,6 +9,7 @@ from typing import Any
 from unittest import mock
 
 import hypothesis
+import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis.errors import Flaky, Unsatisfiable, UnsatisfiedAssumption
 
@@ -53,7 +54,8 @@ class Tally:
 
     def record(self, attempt: Attempt, case: Any) -> Trial | None:
         try:
-            trial = attempt(case)
+            with np.errstate(all="ignore"):  # an overflow is reported once, with its case
+                trial = attempt(case)
         except UnsatisfiedAssumption:
             trial = None
         except _Unclear as unclear:

@@ -137,6 +137,9 @@ def show(value: Any, digits: int = 8) -> str:
         if math.prod(value.shape) > SHOWN_ENTRIES:
             return f"({' × '.join(map(str, value.shape))} array)"
         return show(value.tolist(), digits)
+    if isinstance(value, dict) and value and all(type(key) is tuple for key in value):  # an indexed array
+        entries = (f"{', '.join(map(str, key))}: {show(entry, digits)}" for key, entry in value.items())
+        return "{" + "; ".join(entries) + "}"
     if (fields := value if isinstance(value, dict) else fields_of(value)) is not None:
         return "(" + ", ".join(f"{k} = {show(v, digits)}" for k, v in fields.items()) + ")"
     if isinstance(value, list | tuple):

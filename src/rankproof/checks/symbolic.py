@@ -1,5 +1,6 @@
 """Identities and relations between sympy expressions: prove them, or look for an exact counterexample."""
 
+import re
 from collections.abc import Sequence
 
 import sympy as sp
@@ -81,6 +82,11 @@ class Statement(Check):
         evidence = Evidence(Method.SYMBOLIC, Outcome.PASSED, scope, f"Closed by {rule}.", proof=not fixed)
         evidence.steps, evidence.closed = [ProofStep("", self.step.latex, rule, closed=True)], self.step.latex
         return self._labelled(evidence)
+
+    def _is_theorem(self, evidence: Evidence, statement: str) -> bool:
+        """Only beside a statement in words alone is this check's formula the one that is shown."""
+        in_words = re.fullmatch(r"\s*\\text\{[^{}$]*\}\s*", statement)
+        return bool(evidence.proof and in_words and _WARNING not in evidence.detail)
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         self._probe.recompute(witness, violated=violated)

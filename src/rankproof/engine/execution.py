@@ -67,6 +67,7 @@ class Examiner:
         try:
             self.watch.begin(step, self.seconds)
             evidence = check.run(context)
+            evidence.theorem = check._is_theorem(evidence, self.claim.about.statement)
             evidence.figures = [_storable(figure) for figure in evidence.figures]
         except (Exception, SystemExit) as error:
             return _failure(error, check.method, check.name, check.file, check.line)
