@@ -36,6 +36,13 @@ def test_the_tutorial_goes_from_the_slip_to_the_proof(cli):
         assert code == exit_code
 
 
+def test_the_derivation_on_its_page_lists_its_premise(cli):
+    Path("mine.py").write_text(blocks("reference/derivations.md", "python")[0], encoding="utf-8")
+    code, printed = cli("verify", "mine.py")
+    assert code == 0
+    assert r"on trust: A premise of step 4: $t \leq a b$" in printed
+
+
 def test_the_claims_on_the_kits_page_hold(cli):
     Path("mine.py").write_text(blocks("reference/claims.md", "python")[0], encoding="utf-8")
     code, printed = cli("verify", "mine.py")
