@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from rankproof.checks.casewise import digest_of
 from rankproof.engine import recheck as engine
 from rankproof.engine.catalogue import build_catalogue
 from rankproof.engine.runner import verify
 from rankproof.errors import InputError
+from rankproof.evidence import Witness
 from rankproof.results import read_results
 
 SOURCE = """
@@ -134,6 +136,23 @@ def test_an_older_counterexample_finds_its_check_wherever_that_is_now(rechecked)
 
     assert rechecked(reorder, "0.0.9") == ["", ""]
     assert rechecked(reorder)[0]
+
+
+def test_an_older_case_stands_if_its_check_now_compares_other_sides(rechecked):
+    def doubled(sides, sealed=True):
+        def edit(claims):
+            (witness,) = half(claims)["witnesses"]
+            witness.update(left=["1"], right=["1/2"])
+            witness["digest"] = digest_of(Witness(**witness)) if sealed else witness["digest"]
+            half(claims)["sides"] = sides or half(claims)["sides"]
+
+        return edit
+
+    problems, changes = rechecked(doubled(["2x", "2x²"]), "0.0.9")
+    assert (problems, "other sides" in changes) == ("", True)
+    assert rechecked(doubled(["2x", "2x²"]))[0]
+    assert rechecked(doubled(["2x", "2x²"], sealed=False), "0.0.9")[0]
+    assert rechecked(doubled(None), "0.0.9")[0]
 
 
 def edits(value):

@@ -30,6 +30,10 @@ class Mismatch(ValueError):
     """A stored counterexample or certificate does not survive being recomputed."""
 
 
+class _OtherSides(Mismatch):
+    """An unedited case has its stored outcome, but the check gives other values than the stored ones."""
+
+
 class Located:
     """Remembers the line of the claims file that built it."""
 

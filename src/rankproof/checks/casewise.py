@@ -14,7 +14,7 @@ from hypothesis.strategies import SearchStrategy
 
 from ..evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
 from ._reach import Reach
-from .base import Check, Context, Mismatch
+from .base import Check, Context, Mismatch, _OtherSides
 from .search import Tally, Trial, search, try_each
 from .sides import EXACT, FLOATING, INTERVAL, as_floats, flatten
 from .storage import decode, encode, show, show_inputs
@@ -196,7 +196,8 @@ def confirm(witness: Witness, trial: Trial | None, *, violated: bool) -> None:
         raise Mismatch(f"it is stored as {witness.arithmetic}, and recomputes as {trial.gap.arithmetic}")
     for name, stored, side in (("left", witness.left, trial.left), ("right", witness.right, trial.right)):
         if not _agrees(stored, side, trial):
-            raise Mismatch(f"its {name} side recomputes to {show(side)}, which is not the stored value")
+            fault = _OtherSides if digest_of(witness) == witness.digest else Mismatch
+            raise fault(f"its {name} side recomputes to {show(side)}, which is not the stored value")
     if digest_of(witness) != witness.digest:
         raise Mismatch("it was edited after the run")
 

@@ -50,7 +50,7 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
     )
     fresh = {claim.id: claim for claim in today.claims}
     reports = {claim.id: Rechecked(claim.id) for claim in results.claims}
-    arguments = [(catalogue.entries[claim.id], claim, current) for claim in claims]
+    arguments = [(catalogue.entries[claim.id], claim, fresh[claim.id], current) for claim in claims]
     reports |= {report.id: report for _, report in run_jobs(_recompute, arguments, jobs=jobs)}
     if current:
         return _require_the_same(results, today, reports)
@@ -104,8 +104,10 @@ def _require_the_same(results: Results, today: Results, reports: dict[str, Reche
     return [*reports.values(), *[whole] * bool(whole.problems)]
 
 
-def _recompute(watch: Watch, entry: Entry, stored: ClaimResult, current: bool) -> Rechecked:
-    from ..checks.base import Mismatch
+def _recompute(
+    watch: Watch, entry: Entry, stored: ClaimResult, fresh: ClaimResult, current: bool
+) -> Rechecked:
+    from ..checks.base import Mismatch, _OtherSides
     from .execution import Examiner
 
     examiner = Examiner(watch, entry)
@@ -125,7 +127,12 @@ def _recompute(watch: Watch, entry: Entry, stored: ClaimResult, current: bool) -
             if not evidence.witnesses and (violated or (current and passed and able[0].certificate)):
                 raise Mismatch("it is missing")
             for witness in evidence.witnesses:
-                _confirm(witness, able, violated)
+                try:
+                    _confirm(witness, able, violated)
+                except _OtherSides:
+                    if current or any(item.sides == evidence.sides for item in fresh.evidence):
+                        raise
+                    report.changes.append(f"the case of “{evidence.name}” stands, with other sides compared")
             if derived:
                 able[0].reprove(evidence)
             report.confirmed[kind] += len(evidence.witnesses) + derived
