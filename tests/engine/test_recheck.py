@@ -56,13 +56,14 @@ def rechecked(run, tmp_path, monkeypatch):
     catalogue, results = run
     monkeypatch.setattr(engine, "verify", lambda *_, **__: results)
 
-    def after(edit, version=None):
+    def after(edit, version=None, sealed=True):
         stored = json.loads(results.to_json())
         edit(stored["claims"])
         stored["environment"]["rankproof"] = version or stored["environment"]["rankproof"]
         (path := tmp_path / "results.json").write_text(json.dumps(stored))
         edited = read_results(path)
-        edited = replace(edited, digest="", claims=[replace(claim, digest="") for claim in edited.claims])
+        if sealed:
+            edited = replace(edited, digest="", claims=[replace(claim, digest="") for claim in edited.claims])
         path.write_text(edited.to_json(), encoding="utf-8")
         reports = engine.recheck(read_results(path), catalogue)
         return [" ".join(line for r in reports for line in getattr(r, n)) for n in ("problems", "changes")]
@@ -128,6 +129,11 @@ def test_other_wording_is_a_forgery_today_and_a_change_in_an_older_report(rechec
     problems, changes = rechecked(REWORDINGS[name], "0.0.9")
     assert not problems
     assert name in changes
+
+
+def test_an_edit_is_not_excused_by_naming_an_older_version(rechecked):
+    assert "its version" in rechecked(lambda claims: None, "0.0.9", sealed=False)[0]
+    assert "it was edited" in rechecked(REWORDINGS["title"], "0.0.9", sealed=False)[0]
 
 
 def test_an_older_counterexample_finds_its_check_wherever_that_is_now(rechecked):

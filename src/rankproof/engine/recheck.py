@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from ..checks.base import Check
 
 _WHOLE = "the report"  # stands in place of an id where no one claim is at fault
+_EDITED = "its version, its settings or its list of claims were edited after the run"
 
 
 @dataclass
@@ -54,13 +55,23 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
     reports |= {report.id: report for _, report in run_jobs(_recompute, arguments, jobs=jobs)}
     if current:
         return _require_the_same(results, today, reports)
+    return _list_the_changes(results, fresh, reports)
+
+
+def _list_the_changes(
+    results: Results, fresh: dict[str, ClaimResult], reports: dict[str, Rechecked]
+) -> list[Rechecked]:
+    """Results of format 1 have no digests."""
     for claim in results.claims:
+        if results.digest and claim.digest != claim._digest():
+            reports[claim.id].problems.append("it was edited after the run")
         if claim.id in fresh:
             reports[claim.id].problems += differences.fallen(claim, fresh[claim.id])
             reports[claim.id].changes += differences.changed(claim, fresh[claim.id])
         else:
             reports[claim.id].changes.append("it is no longer a claim, so its verdict is not confirmed")
-    return list(reports.values())
+    edited = bool(results.digest) and results.digest != results._digest()
+    return [*reports.values(), *[Rechecked(_WHOLE, problems=[_EDITED])] * edited]
 
 
 def _known_claims(results: Results, catalogue: Catalogue, current: bool) -> list[ClaimResult]:
@@ -100,7 +111,7 @@ def _require_the_same(results: Results, today: Results, reports: dict[str, Reche
     if (results.reproductions, results.stale) != (today.reproductions, today.stale):
         whole.problems.append("its tables of experiments are not those of the shipped runs")
     elif results.digest != results._digest():
-        whole.problems.append("its settings or its list of claims were edited after the run")
+        whole.problems.append(_EDITED)
     return [*reports.values(), *[whole] * bool(whole.problems)]
 
 
