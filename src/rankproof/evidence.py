@@ -6,8 +6,6 @@ from typing import Any
 
 from rankproof.figures import Figure
 
-_WARNING = "Warning: "  # opens the part of a `detail` that the terminal shows even if the check passed
-
 
 class Method(StrEnum):
     SYMBOLIC = "symbolic"
@@ -97,6 +95,7 @@ class Evidence:
     location: str = ""  # file:line
     rejects: list[str] = field(default_factory=list)  # mutants that this check was seen to reject
     decided: str = ""  # LaTeX of the formula that the check decided, with its symbols' assumptions
+    warning: str = ""  # why the check may say less than it seems to; every view shows it
     theorem: bool = False  # the kernel or Coq proved the formula that is shown
     classical: list[str] = field(default_factory=list)  # the classical theorems that the kernel's proof cites
     cites: list[str] = field(default_factory=list)  # the claims that it cites, by id

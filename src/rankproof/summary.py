@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .claims import Verdict
-from .evidence import _WARNING, Evidence, Outcome
+from .evidence import Evidence, Outcome
 from .results import ClaimResult
 
 
@@ -32,6 +32,8 @@ def explain(claim: ClaimResult) -> Iterator[str]:
 def explain_evidence(evidence: Evidence) -> Iterator[str]:
     place = "" if evidence.location.rpartition(":")[0] in evidence.detail else f" at {evidence.location}"
     yield f"{evidence.name}{place} [{evidence.outcome}]: " + evidence.detail.replace(r"\$", "$")
+    if evidence.warning:
+        yield f"  Warning: {evidence.warning}"
     if evidence.decided:
         yield f"  formula: {evidence.decided}"
     if evidence.outcome is Outcome.UNCLOSED:
@@ -44,11 +46,11 @@ def explain_evidence(evidence: Evidence) -> Iterator[str]:
 
 def _decided(evidence: Evidence) -> Iterator[str]:
     """What a check that passed has shown: the formula, what it took on trust, or how far it searched."""
-    detail, warned, warning = evidence.detail.replace(r"\$", "$").partition(_WARNING)
+    detail = evidence.detail.replace(r"\$", "$")
     if evidence.decided:
         yield f"decided: {evidence.decided}"
     if not (evidence.proof or evidence.theorem):
         yield f"{evidence.name}: {evidence.scope}. {detail}".rstrip()
     yield from (f"  on trust: {rule}" for rule in evidence.trusted)
-    if warned:
-        yield warned + warning
+    if evidence.warning:
+        yield f"Warning: {evidence.warning}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Unpack
 
-from ..evidence import _WARNING, Evidence, Method, Outcome, ProofStep, Witness
+from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported, evaluate, latex
 from ..theory.derivation import Remark, Step
 from ._premises import Meanings, Premises, free_premises, is_circular
@@ -55,7 +55,7 @@ class Proof(Check):
         if any(
             len(step.sides) == 2 and step.sides[0] == step.sides[1] for step in self.derivation.steps[-1:]
         ):
-            evidence.detail += f" {_WARNING}both sides of its last step are the same expression."
+            evidence.warning = "both sides of its last step are the same expression."
         return evidence
 
     def close(self) -> Evidence:

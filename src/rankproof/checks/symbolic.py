@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from ..evidence import _WARNING, Evidence, Method, Outcome, ProofStep, Witness
+from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported
 from ..theory.prover import exact
 from ..theory.symbols import _Number
@@ -86,7 +86,7 @@ class Statement(Check):
     def _is_theorem(self, evidence: Evidence, statement: str) -> bool:
         """Only beside a statement in words alone is this check's formula the one that is shown."""
         in_words = re.fullmatch(r"\s*\\text\{[^{}$]*\}\s*", statement)
-        return bool(evidence.proof and in_words and _WARNING not in evidence.detail)
+        return bool(evidence.proof and in_words and not evidence.warning)
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         self._probe.recompute(witness, violated=violated)
@@ -98,13 +98,11 @@ class Statement(Check):
     def _labelled(self, evidence: Evidence) -> Evidence:
         evidence.decided = self.step._decided
         if self.left == self.right:
-            evidence.detail += (
-                f" {_WARNING}both sides are the same expression, so nothing was checked. {_EVALUATED}."
-            )
+            evidence.warning = f"both sides are the same expression, so nothing was checked. {_EVALUATED}."
         elif any(restates(hypothesis, self.step._claimed) for hypothesis in self.step.given):
-            evidence.detail += f" {_WARNING}a hypothesis restates the conclusion, so nothing was checked."
+            evidence.warning = "a hypothesis restates the conclusion, so nothing was checked."
         elif self._warning and evidence.outcome is not Outcome.PASSED:
-            evidence.detail += f" {_WARNING}{self._warning}."
+            evidence.warning = f"{self._warning}."
         return evidence
 
     def _searched(self, tally: Tally, obstacle: str) -> Evidence:
