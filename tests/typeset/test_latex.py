@@ -105,6 +105,13 @@ def test_lines_break_outside_brackets_and_lose_nothing():
     assert clauses == [[["f(a+b,c)"], ["=|u+v|", "+g(x,y),"]], [["x≥0"]]]
 
 
+def test_a_list_of_assumptions_breaks_between_them_first():
+    clauses = to_breakable_mathml(r"u \in f(a; b);\ v \in B; w > 0")
+    assert ["".join(letters(term) for side in clause for term in side).strip() for clause in clauses] == [
+        "u∈f(a;b);", "v∈B;", "w>0",
+    ]  # fmt: skip
+
+
 @pytest.mark.parametrize("power", ["", "^2"])
 @pytest.mark.parametrize(("left", "right"), [("(", ")"), (r"\left(", r"\right)")])
 def test_a_long_term_breaks_between_factors_first_and_then_inside_brackets(left, right, power):

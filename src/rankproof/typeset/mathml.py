@@ -57,7 +57,7 @@ def adapt(element: Element, *, script: bool = False) -> None:
 
 
 def breaks(row: Sequence[Element]) -> list[list[list[list[Element]]]]:
-    """A row cut where a line may break: into clauses at wide spaces, then into sides and terms."""
+    """A row cut where a line may break: into clauses at gaps and semicolons, then into sides and terms."""
     clauses: list[list[list[list[Element]]]] = [[[[]]]]
     depth, previous = 0, ""
     for position, (node, kind) in enumerate(zip(row, _classes(row), strict=True)):
@@ -66,7 +66,8 @@ def breaks(row: Sequence[Element]) -> list[list[list[list[Element]]]]:
         roomy = (
             _letters([part for term in side for part in term]) > _STUB and _letters(row[position:]) > _STUB
         )
-        if depth == 0 and side[-1] and kind != "gap":
+        gap = kind == "gap" or (kind == "space" and previous == "gap")
+        if depth == 0 and side[-1] and not gap:
             if previous == "gap":
                 clauses.append([[[]]])
             elif roomy and kind == "relation" and previous != "relation":
@@ -74,7 +75,7 @@ def breaks(row: Sequence[Element]) -> list[list[list[list[Element]]]]:
             elif roomy and (previous == "punctuation" or (kind == "binary" and node.text in ("+", "−"))):
                 side.append([])
         clauses[-1][-1][-1].append(node)
-        previous = kind
+        previous = "gap" if gap or (depth == 0 and node.text == ";") else kind
     return clauses
 
 
