@@ -13,6 +13,7 @@ from rankproof.results import ClaimResult, MutantResult, Results
 SUM = " + ".join(f"x_{{{i}}}^2" for i in range(20))
 LONG = rf"\left(\frac12 + {SUM}\right)^2 \left({SUM}\right) \ge 0"
 WIDE = rf"\frac{{{SUM}}}{{2}} \ge 0"  # nothing can break it
+SUMS = r"\operatorname{tr}(B A B^\top) = \sum_{i=0}^{r-1} a_i \sum_{o=0}^{n-1} B_{o,i}^2"
 MARKUP = "<img src=x onerror=alert(1)> | *b* [l](u) <!-- &amp; # _c_"
 
 
@@ -111,7 +112,13 @@ def papers():
             figures=figures,
         ),
         refuted("dropout.lemma.printed", "misprint", "dropout.lemma"),
-        build_claim("dropout.theorem", origin="rebuilt", uses=("dropout.lemma",), evidence=[proof(), coq]),
+        build_claim(
+            "dropout.theorem",
+            statement=SUMS,
+            origin="rebuilt",
+            uses=("dropout.lemma",),
+            evidence=[proof(), coq],
+        ),
         refuted("dropout.step.printed", "gap", "dropout.theorem", uses=("dropout.lemma",)),
         build_claim(
             "dropout.ours",

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import zlib
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -96,6 +97,13 @@ def test_a_long_formula_breaks_and_what_cannot_says_that_it_scrolls(page, visit)
     )
     assert {"formula scrolls", "scroll scrolls"} <= {name for name, _, _ in cues}
     assert [cue for cue in cues if cue[1] != 0 or "scrolls sideways" not in cue[2]] == []
+
+
+def test_a_formula_with_room_stays_on_one_line_and_in_order(page, visit):
+    visit()
+    pieces = boxes(page, '[id="claim-dropout.theorem"] .unchecked .formula math')
+    assert len(pieces) > 2
+    assert all(before["right"] < after["left"] + 1 for before, after in pairwise(pieces))
 
 
 @pytest.mark.parametrize("report", ["papers", "draft"])

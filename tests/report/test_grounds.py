@@ -31,7 +31,7 @@ DERIVATION = evidence(proof=True, closed="y = y", trusted=["Induction."])
         (
             "derived",
             [DERIVATION, evidence(Method.COQ, Outcome.UNDECIDED)],
-            "in a derivation that prose links",
+            "in steps that prose links",
         ),
         ("supported", [evidence(Method.EXACT), evidence(Method.FUZZ)], "by a search for counterexamples"),
         ("supported", [evidence(Method.EXACT)], "by checks of stated cases"),

@@ -160,7 +160,7 @@ def test_a_table_has_an_answer_its_caveats_and_both_values(reports, name):
 def test_each_claim_says_what_stands_behind_it(reports, name):
     text = visible(reports["papers"], name)
     parts = [
-        "proved by Coq", "proved by the kernel", "derived in a derivation", "by an exact counterexample",
+        "proved by Coq", "proved by the kernel", "derived in steps", "by an exact counterexample",
         "Theorem main : forall M, R M = nu * nuclear M ^+ 2.", "Definition nu := 1.",
         "Classical theorems: The spectral theorem", "Claims cited:", "By Cauchy and Schwarz.",
         "The values behind it: Table 2: matrices",

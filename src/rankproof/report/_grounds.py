@@ -46,7 +46,7 @@ def basis(claim: ClaimResult) -> str:
     if claim.verdict is Verdict.PROVED:
         return f"by {series(provers(claim))}" if provers(claim) else ""
     if claim.verdict is Verdict.DERIVED:
-        return "in a derivation that prose links"
+        return "in steps that prose links"
     if claim.verdict is Verdict.REFUTED:
         used = {found.arithmetic for item in _violated(claim) for found in item.witnesses}
         return next(
