@@ -107,8 +107,8 @@ def _losses(inspection: Inspection) -> Iterator[Section]:
             rows.append(["A floor for any weights, which may be out of reach", "", number(optimum.loss)])
         if optimum and analysis.head:
             paragraphs.append(
-                f"That last figure leaves the layers before {layer_name(inspection, analysis.head)} as they "
-                "are."
+                f"The table's second row leaves the layers before {layer_name(inspection, analysis.head)} "
+                "as they are."
             )
     if classes := analysis.classes:
         paragraphs[0] += " The figures on classes are sampled."
