@@ -25,7 +25,7 @@ def test_the_condition_of_a_case_is_no_premise():
     assert checks.derivation(doubled(when=[x <= y])).run(Context()).trusted == []
 
 
-@pytest.mark.parametrize("given", [[sp.Eq(x, y)], [sp.Eq(2 * y - 2 * x, 0)], [x <= y, x >= y]], ids=str)
+@pytest.mark.parametrize("given", [[sp.Eq(x, y)], [sp.Eq(2 * y - 2 * x, 0)]], ids=str)
 def test_a_step_may_not_assume_its_conclusion(given):
     proof = Derivation()
     proof.equal(x, y, given=given)
@@ -42,3 +42,9 @@ def test_a_premise_is_held_against_what_its_symbols_mean():
     assert run(lambda c: {x: c}).outcome == "undecided"
     with pytest.raises(CheckError, match="premise x <= y is false at 2"):
         run(lambda c: {x: c * c, y: c})
+
+
+def test_two_bounds_may_close_an_equation_and_both_are_listed():
+    proof = Derivation()
+    proof.equal(x, y, given=[x <= y, x >= y])
+    assert len(checks.derivation(proof).run(Context()).trusted) == 2

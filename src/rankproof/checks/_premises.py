@@ -26,11 +26,7 @@ def restates(premise: sp.Basic, conclusion: sp.Basic) -> bool:
     if isinstance(conclusion, sp.And):
         return all(restates(premise, part) for part in conclusion.args)
     if isinstance(premise, sp.And):
-        return any(restates(part, conclusion) for part in premise.args) or (
-            isinstance(conclusion, sp.Eq)
-            and not conclusion.lhs.is_Matrix
-            and all(restates(premise, half(*conclusion.args, evaluate=False)) for half in (sp.Le, sp.Ge))
-        )
+        return any(restates(part, conclusion) for part in premise.args)
     if premise == conclusion or not all(isinstance(side, sp.Rel) for side in (premise, conclusion)):
         return bool(premise == conclusion)
     if any(side.is_Matrix for side in (*premise.args, *conclusion.args)):
