@@ -8,6 +8,7 @@ from statistics import fmean
 
 from rankproof.experiments.scheduling import execute
 from rankproof.experiments.store import published
+from rankproof.papers.spwnn.experiments._length import longest
 from rankproof.papers.spwnn.experiments.published import RANKS, TABLE2
 from rankproof.papers.spwnn.experiments.table2 import cell
 
@@ -17,7 +18,7 @@ def main():
     runs = (
         [execute(cell(*key, "fast", int(sys.argv[1]))) for key in cells]
         if sys.argv[1:]
-        else published("table2")
+        else longest(published("table2"))
     )
     factors = []
     for key in cells:

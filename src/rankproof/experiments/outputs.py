@@ -115,7 +115,8 @@ def _unrun(cells: Sequence[Cell]) -> str:
         pair for pair in cells[0].settings.items() if all(pair in cell.settings.items() for cell in cells)
     ]
     settings = " ".join(f"{name}={value}" for name, value in shared)
-    return f"**Not run:** {len(cells)} cells" + (f" with `{settings}`." if settings else ".")
+    which = f"**Not run:** {len(cells)} cells" + (f" with `{settings}`." if settings else ".")
+    return f"{which} They need roughly {duration(sum(cell.seconds for cell in cells))} of one core."
 
 
 def _listing(experiment: Experiment, runs: Sequence[Run]) -> list[str]:

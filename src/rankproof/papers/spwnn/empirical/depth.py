@@ -70,7 +70,7 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
     r" \approx \mathrm{RMSE}(0)",
     hypotheses=f"{SETTING} Ranks 5 to 60, three seeds.",
     source="Sections 4 and 5.2, Table 2",
-    expect="undecided",
+    expect="supported",
     mutants={"depth 2": {"depth": 2}, "no penalty in SPWNN's place": {"method": "lnn"}},
 )
 def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator[checks.Check]:

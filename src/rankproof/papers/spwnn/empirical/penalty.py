@@ -26,8 +26,9 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
     """On every seed, no singular value may be off by 1%, and each other penalty must be further off.
 
     Only runs at the paper's rate count. In our fast run at 100 × 100, SPWNN's largest singular value ran off
-    to 2,471. The cause is the objective, which has no minimum (see spwnn.minimizer-exists): a component that
-    lies on hidden entries alone costs no loss, and lowers the penalty by inflating the norm that divides it.
+    to 2,471. The objective allows that (see spwnn.minimizer-exists): a component that lies on hidden entries
+    alone costs no loss, and lowers the penalty by inflating the norm that divides it. Our fast protocol's
+    higher first μ drove it there, so that run is no evidence against the paper.
     The caption may instead mean that the plot shows only the values from 6 to 10. On Table 2's matrix, which
     fits that reading, SPWNN is the closest by far; that plot is of one fast run, and decides nothing.
     """

@@ -75,7 +75,7 @@ def _outcome(ours: Run | None, theirs: Run | None) -> str:
     empirical=True,
     title="SPWNN is the best penalty on real ratings at every depth",
     statement=r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
-    hypotheses="MovieLens and FilmTrust, with 70% or 90% of the ratings observed, at depths 1, 2 and 5.",
+    hypotheses="MovieLens 100K and FilmTrust, with 70% or 90% of the ratings observed, at depths 1, 2 and 5.",
     source="Section 5.3 and Table 3",
     uses=["spwnn.table-1"],
     expect="undecided",
