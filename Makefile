@@ -3,11 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: verify test lint typecheck install clean
+.PHONY: verify proofs accept test lint typecheck install clean
 
 verify: $(READY)
 	$(BIN)/rankproof verify --out reports
 	$(BIN)/python -c 'from rankproof.engine._index import ship; ship()'
+
+proofs: $(READY)
+	$(BIN)/python -m rankproof.engine._proofs compile
+
+accept: $(READY)
+	$(BIN)/python -m rankproof.engine._proofs accept $(CLAIMS)
 
 test: $(READY)
 	$(BIN)/pytest -n 2

@@ -101,3 +101,8 @@ class Evidence:
     cites: list[str] = field(default_factory=list)  # the claims that it cites, by id
     certificate: Any = None  # what the kernel needs to check the proof again, as plain data
     listing: str = ""  # Coq's theorems and definitions, as Coq prints them
+
+    @property
+    def lapsed(self) -> bool:
+        """A proof in Coq that is of other sources or another wording counts neither way."""
+        return self.method is Method.COQ and self.outcome is Outcome.UNDECIDED

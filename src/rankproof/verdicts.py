@@ -48,13 +48,15 @@ def settle(claims: Sequence[ClaimResult]) -> None:
     for id in TopologicalSorter({claim.id: claim.about.uses for claim in claims}).static_order():
         claim = by_id[id]
         used = [by_id[other] for other in claim.about.uses]
-        claim.verdict, claim.note = judge(claim.evidence, has_mutants=bool(claim.mutants))
+        evidence = [item for item in claim.evidence if not item.lapsed]
+        claim.verdict, claim.note = judge(evidence, has_mutants=bool(claim.mutants))
         refuted = {other.id for other in used if other.verdict is Verdict.REFUTED}
         claim.rests_on = sorted(refuted.union(*(other.rests_on for other in used)))
-        if claim.verdict is Verdict.PROVED and all(item.method is not Method.COQ for item in claim.evidence):
+        if claim.verdict is Verdict.PROVED and all(item.method is not Method.COQ for item in evidence):
             _limit(claim, [other for other in used if any(other.id in item.cites for item in claim.evidence)])
         elif claim.verdict is Verdict.DERIVED:
             _limit(claim, used)
+        claim.note = " ".join([claim.note, *(item.detail for item in claim.evidence if item.lapsed)]).strip()
         if claim.verdict is Verdict.DERIVED and claim.about.expected == Verdict.PROVED and not claim.note:
             claim.note = "Its steps close, but only prose ties them to the statement: it is not proved."
 

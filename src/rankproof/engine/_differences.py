@@ -35,7 +35,7 @@ def forged(stored: ClaimResult, fresh: ClaimResult) -> Iterator[str]:
 
 def fallen(stored: ClaimResult, fresh: ClaimResult) -> Iterator[str]:
     """Why a verdict of another version does not stand, if it does not."""
-    outcomes = {item.outcome for item in stored.evidence}
+    outcomes = {item.outcome for item in stored.evidence if not item.lapsed}
     needed = {
         Verdict.PROVED: any(item.theorem for item in stored.evidence),
         Verdict.DERIVED: any(item.proof or item.theorem for item in stored.evidence),

@@ -78,7 +78,7 @@ class Examiner:
         checks, illustrations, failure = self.build()
         evidence = [self.run(check, self.context(seed, i), f"check {i}") for i, check in enumerate(checks)]
         result = ClaimResult(self.entry.about, evidence + ([failure] if failure else []))
-        if evidence and all(item.outcome is Outcome.PASSED for item in result.evidence):
+        if evidence and all(item.outcome is Outcome.PASSED or item.lapsed for item in result.evidence):
             result.mutants = self._try_mutants(evidence, seed)
         if self.claim.control and any(item.outcome is Outcome.VIOLATED for item in evidence):
             result.evidence += self._try_control(evidence)

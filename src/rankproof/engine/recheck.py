@@ -126,7 +126,8 @@ def _recompute(
     report = Rechecked(stored.id)
     for position, evidence in enumerate(stored.evidence):
         violated, passed = evidence.outcome is Outcome.VIOLATED, evidence.outcome is Outcome.PASSED
-        symbolic = evidence.proof or evidence.method is Method.SYMBOLIC or evidence.certificate is not None
+        symbolic = evidence.method in (Method.SYMBOLIC, Method.COQ)
+        symbolic = symbolic or evidence.proof or evidence.certificate is not None
         derived = current and passed and symbolic
         kind = "counterexample" if violated else "derivation" if derived else "certificate"
         # Another version's checks may have had other places and other names.

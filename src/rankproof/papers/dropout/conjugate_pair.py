@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, spectral_conjugate
 from rankproof.strategies import Case
 from rankproof.theory.dropout import conjugate_pair as theory
@@ -28,11 +29,12 @@ def problems(rng: np.random.Generator) -> Iterator[Case]:
     statement=r"\sup_Y \langle Y, M \rangle - \beta \|YA\|_2^2 = \frac{\|MA^{-1}\|_*^2}{4\beta}",
     hypotheses=r"$\beta > 0$, and $A \succ 0$ is symmetric.",
     source="The end of the proof of Lemma 3.2",
-    expect="derived",
+    expect="proved",
     mutants={"2β in place of 4β": {"denominator": 2}, "A in place of its inverse": {"exponent": 1}},
 )
 def conjugate_pair(denominator: int = 4, exponent: int = -1) -> Iterator[checks.Check]:
     """The paper derives the upper bound and takes its attainment as standard. The maximizer is added here."""
+    yield coq(conjugate_pair, "conjugate_pair")
 
     def spectrum(case: Case) -> np.ndarray:
         return np.linalg.svd(case.matrix @ np.linalg.matrix_power(case.metric, exponent), compute_uv=False)

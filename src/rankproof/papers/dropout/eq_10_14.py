@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics.dropout.arguments import fraction_array, network_map
 from rankproof.numerics.dropout.oracles import enumerated_energy, enumerated_loss, masked_maps
 from rankproof.strategies import Case
@@ -91,11 +92,12 @@ def statement(masked: str) -> str:
     r"W_j$, with no factor of $\theta$. The formula is Eq. 13; Eqs. 10, 11, 12 and 14 are checked with it.",
     source="Eqs. 10–14",
     uses=["dropout.lemma-a1"],
-    expect="supported",
+    expect="proved",
     mutants={"θ to the power 2i in Eq. 12": {"power": lambda i: 2 * i}},
 )
 def equations(power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
     """Each equation applies Lemma A.1 to the lowest mask that is left, so its products must be unscaled."""
+    yield coq(equations, "eq_13", "eq_10", "eq_11", "eq_12", "eq_14")
     yield checks.derivation(theory.peeling(power), partial="the step of one layer in Eqs. 11 to 13")
     yield checks.equality(
         lambda case: Terms(case, scaled=False, power=power).differences(),

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import equalized_network, induced_regularizer
 from rankproof.numerics.dropout.arguments import network_map
@@ -24,11 +25,12 @@ from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, re
     hypotheses=r"$k = 1$, $C \succ 0$ and $\operatorname{rank} M \le d_1$.",
     origin="extension",
     uses=["dropout.lemma-3.1", "dropout.prop-2.1"],
-    expect="derived",
+    expect="proved",
     mutants={"a value 1% higher": {"factor": ONE_PERCENT_MORE}},
 )
 def shallow_is_tight(factor: Fraction = ONE) -> Iterator[checks.Check]:
     """Split the singular values evenly between the layers, then rotate the units to equal shares."""
+    yield coq(shallow_is_tight, "shallow_is_tight")
 
     def rebuilt(case: Case) -> float:
         weights = equalized_network(network_map(case.weights), hidden(case), case.cov)

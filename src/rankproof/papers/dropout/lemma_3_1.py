@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
@@ -48,7 +49,7 @@ def last_term(case: Case) -> Any:
     source="Lemma 3.1",
     origin="rebuilt",
     uses=["dropout.prop-2.1", "dropout.nu-product"],
-    expect="derived",
+    expect="proved",
     mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}},
 )
 def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
@@ -56,6 +57,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
 
     Their norms add up to at least the nuclear norm, and $R_J$ is the sum of their squares.
     """
+    yield coq(nuclear_bound, "lemma_3_1")
 
     def bounds(case: Case) -> list[Any]:
         widths, square = hidden(case), ball(factor) * enclosed_nuclear(case) ** 2
@@ -98,11 +100,12 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     source="Lemma 3.1, the case of equality",
     origin="rebuilt",
     uses=["dropout.lemma-3.1"],
-    expect="derived",
+    expect="proved",
     mutants={"a share 1% larger": {"factor": ONE_PERCENT_MORE}, "twice the share": {"factor": Fraction(2)}},
 )
 def equality_case(factor: Fraction = ONE) -> Iterator[Any]:
     """Dropout costs least when every path carries the same share of the map."""
+    yield coq(equality_case, "lemma_3_1_equality")
 
     def bound(case: Case) -> Fraction:
         return Fraction(nu(case) * (factor * case.nuclear_norm) ** 2)

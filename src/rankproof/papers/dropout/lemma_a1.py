@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy
 from rankproof.strategies import Case
@@ -37,7 +38,7 @@ def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
     r"entries of $b$ are Bernoulli($\theta$), independent of each other and of $x$; "
     r"$C = \mathbb{E}[xx^\top]$.",
     source="Lemma A.1",
-    expect="derived",
+    expect="proved",
     mutants={
         "1 − θ for θ − θ²": {"variance": lambda theta: 1 - theta},
         "C^½ dropped": {"whitened": False},
@@ -50,6 +51,7 @@ def lemma_a1(
 
     The shape of $V$ is the one that the paper's proof uses. Its statement prints the transpose.
     """
+    yield coq(lemma_a1, "lemma_a1")
 
     def closed_form(case: Case) -> Any:
         V, U = case.weights

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics import dropout_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array, network_map, symmetric_sqrt
 from rankproof.strategies import Case
@@ -34,7 +35,7 @@ def unit_rows(case: Case) -> list[np.ndarray]:
     r"regularizer $\Theta(M)$ is defined as the infimum of this set.",
     source="Lemma A.2, part 2",
     uses=["dropout.recursion", "dropout.prop-2.1"],
-    expect="derived",
+    expect="proved",
     mutants={"a last layer 1% smaller": {"factor": ONE_PERCENT_MORE}},
 )
 def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:
@@ -43,6 +44,7 @@ def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:
     Every network can be rescaled, at the same map and the same $R$, until $W_1 C^{1/2}, W_2, \dots, W_k$ have
     unit rows. Then $\lambda^k \|W_{k+1}\|_F^2 \le R$.
     """
+    yield coq(attained, "lemma_a2_attained")
 
     def last_layer(case: Case) -> float:
         lam = (1 - case.keep) / case.keep

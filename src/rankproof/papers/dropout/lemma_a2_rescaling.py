@@ -9,6 +9,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics import sub_regularizers
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
@@ -38,7 +39,7 @@ def with_factors(network: Case) -> st.SearchStrategy[Case]:
     r"case $T_j = I$; rescaling single units is our addition.",
     source="Lemma A.2, part 1",
     uses=["dropout.prop-2.1"],
-    expect="derived",
+    expect="proved",
     mutants={
         "outgoing weights by 1/t²": {"outgoing": -2},
         "factors of product 1.01": {"product": Fraction(101, 100)},
@@ -46,6 +47,7 @@ def with_factors(network: Case) -> st.SearchStrategy[Case]:
 )
 def rescaling(outgoing: int = -1, product: Fraction = Fraction(1)) -> Iterator[checks.Check]:
     """A path enters and leaves each unit once, so the factors cancel along it."""
+    yield coq(rescaling, "lemma_a2_rescaling")
 
     def original(case: Case) -> Any:
         return sub_regularizers(case.weights, case.cov, keep=case.keep)

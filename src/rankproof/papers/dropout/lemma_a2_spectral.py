@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics import dropout_regularizer, induced_regularizer
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
@@ -36,11 +37,12 @@ def with_rotations(network: Case) -> st.SearchStrategy[Case]:
     r"the second is our addition.",
     source="Lemma A.2, part 3",
     uses=["dropout.recursion"],
-    expect="derived",
+    expect="proved",
     mutants={"C in place of its root": {"root_power": 2}, "U stretches by 1%": {"stretch": ONE_PERCENT_MORE}},
 )
 def spectral(root_power: int = 1, stretch: Fraction = ONE) -> Iterator[checks.Check]:
     """Dropout acts between the layers, so it cannot see a rotation of the inputs or of the outputs."""
+    yield coq(spectral, "lemma_a2_spectral")
 
     def transformed(case: Case) -> Fraction:
         first, *between, last = case.weights

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a3 as theory
 
@@ -20,7 +21,7 @@ from ._bounds import ONE_PERCENT_MORE, rational_matrix
     r"\mathbf{1}\mathbf{1}^\top",
     hypotheses=r"$r \ge 1$ and $\nu \ge 0$.",
     source="Lemma A.3",
-    expect="derived",
+    expect="proved",
     mutants={
         "no size in the denominator": {"coefficient": lambda nu, r: nu / (1 + nu)},
         "a coefficient 1% larger": {"coefficient": lambda nu, r: ONE_PERCENT_MORE * nu / (1 + r * nu)},
@@ -30,6 +31,7 @@ def woodbury(
     coefficient: Callable[[Any, Any], Any] = lambda nu, r: nu / (1 + r * nu),
 ) -> Iterator[checks.Check]:
     r"""Our copy has $I_r I_r^\top$, which we read as $\mathbf{1}\mathbf{1}^\top$, as in the proof."""
+    yield coq(woodbury, "lemma_a3")
 
     def matrix(case: Case) -> np.ndarray:
         return np.eye(case.size, dtype=int) + np.full((case.size, case.size), case.nu)

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import envelope_optimum
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, convex_optimum, whitened_problem
@@ -73,7 +74,7 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
     r"$\bar{M} = C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$ is an SVD, largest value first, "
     r"and $\rho \le r$ is the largest count with $\sigma_\rho > \alpha_\rho$, or zero if $\bar{M} = 0$.",
     source="Lemma A.4",
-    expect="derived",
+    expect="proved",
     symbols={
         "axes": r"$V^\top$ the right singular vectors of $\bar M$",
         "roots": "the diagonal of $C^{1/2}$",
@@ -98,6 +99,7 @@ def optimum(
     what $M$ does to blank pixels, and both the formula and the solver's answer give them the weight zero.
     The rank limit is not convex, so there a dual bound takes the solver's place.
     """
+    yield coq(optimum, "lemma_a4")
 
     def model(case: Case) -> np.ndarray:
         return case.cross_cov @ cov_power(case.cov, -0.5)

@@ -7,6 +7,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.oracles import subsets
 from rankproof.strategies import Case
@@ -27,11 +28,12 @@ def terms(widths: list[int], keep: Any) -> list[Any]:
     hypotheses=r"$d_1, \dots, d_k$ are the hidden widths, and $\lambda = (1-\theta)/\theta$.",
     source="The definition of ν in the proof of Lemma 3.1",
     origin="extension",
-    expect="derived",
+    expect="proved",
     mutants={"squared widths": {"factor": lambda lam, d: 1 + lam / d**2}},
 )
 def nu_product(factor: Callable[[Any, Any], Any] = lambda lam, d: 1 + lam / d) -> Iterator[checks.Check]:
     """So dropout regularizes more in deep networks and in narrow ones."""
+    yield coq(nu_product, "nu_product")
 
     def last_layer(case: Case) -> dict[Any, Any]:
         below = terms(case.widths[:-1], case.keep)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics import dropout_regularizer
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import enumerated_loss, subset_terms
@@ -28,7 +29,7 @@ from ._paths import every_layer, last_factors
     source="Proposition 2.1",
     origin="rebuilt",
     uses=["dropout.recursion"],
-    expect="derived",
+    expect="proved",
     mutants={
         "one λ for every set": {"weight": lambda lam, size: lam},
         "C^½ dropped": {"whitened": False},
@@ -39,6 +40,7 @@ def proposition_2_1(
 ) -> Iterator[checks.Check]:
     """Each set of hidden layers contributes the squared weights of all paths through one unit in each of
     them. The derivation here unrolls the recursion; the paper goes through Eqs. 10 to 14."""
+    yield coq(proposition_2_1, "prop_2_1")
 
     def regularizer(case: Case) -> Any:
         terms = subset_terms(case.weights, case.cov if whitened else None)

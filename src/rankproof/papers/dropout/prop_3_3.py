@@ -10,6 +10,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import squared_path_terms, subsets
 from rankproof.strategies import Case
@@ -37,7 +38,7 @@ def maps() -> st.SearchStrategy[Case]:
     "path through it.",
     source="Proposition 3.3",
     origin="rebuilt",
-    expect="derived",
+    expect="proved",
     mutants={"sums in place of means": {"power": 0}, "division by the squared width": {"power": 2}},
 )
 def rank_one(power: int = 1) -> Iterator[checks.Check]:
@@ -45,6 +46,7 @@ def rank_one(power: int = 1) -> Iterator[checks.Check]:
 
     The paper's weights have square roots of the widths. They differ from these by one factor for each layer.
     """
+    yield coq(rank_one, "prop_3_3")
 
     def weights(case: Case) -> list[np.ndarray]:
         shapes = pairwise([*case.widths, 1])

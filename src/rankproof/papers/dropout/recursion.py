@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics import dropout_regularizer, expected_dropout_loss
 from rankproof.numerics.dropout.arguments import fraction_array, network_map
 from rankproof.numerics.dropout.oracles import (
@@ -40,7 +41,7 @@ def diag(matrix: np.ndarray) -> np.ndarray:
     r"$0 < \theta \le 1$. $\lambda = (1-\theta)/\theta$, and $C = \mathbb{E}[xx^\top]$ is any second "
     "moment. All entries of all masks are independent of each other and of the data.",
     origin="extension",
-    expect="derived",
+    expect="proved",
     mutants={
         "λ = 1 − θ": {"variance": lambda theta: 1 - theta},
         "masks spare earlier noise": {"compounding": False},
@@ -51,6 +52,7 @@ def recursion(
 ) -> Iterator[checks.Check]:
     """P is the second moment of a layer without dropout, and N is what dropout has added to it. This gives
     the regularizer in one pass, where the paper's formula has a term for every set of layers."""
+    yield coq(recursion, "recursion")
 
     def trace_of_noise(case: Case) -> Any:
         first, *later = case.weights
@@ -94,11 +96,12 @@ def recursion(
     "Bernoulli dropout, and 0 where there is none. All entries of all masks are independent of each other "
     "and of the data.",
     origin="extension",
-    expect="derived",
+    expect="proved",
     mutants={"λ = 1 − θ": {"variance": lambda theta: 1 - theta}},
 )
 def general_recursion(variance: Variance = lambda theta: (1 - theta) / theta) -> Iterator[checks.Check]:
     """Only the mean and the variance of each mask matter. This is what expected_dropout_loss computes."""
+    yield coq(general_recursion, "recursion_general", "bernoulli_law", "no_mask_law")
 
     def loss_parts(case: Case) -> tuple[Any, Any]:
         """The first layer has no mask before it; an identity there gives dropout on the input."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics import induced_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.induced import schatten_bounds
@@ -36,11 +37,12 @@ from ._bounds import (
     hypotheses=r"$J$ is a set of $l \ge 1$ hidden layers, and $s_i$ are the singular values of $MC^{1/2}$.",
     origin="extension",
     uses=["dropout.prop-2.1"],
-    expect="derived",
+    expect="proved",
     mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}, "one more factor": {"factors": 2}},
 )
 def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
     r"""For one layer this is Lemma 3.1. For more it is larger, unless $MC^{1/2}$ has rank at most one."""
+    yield coq(schatten, "schatten_bound")
 
     def bounds(case: Case) -> list[Any]:
         widths, values = hidden(case), singular_values(case)
@@ -100,7 +102,7 @@ def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]
     hypotheses=r"$0 < \theta < 1$. If $C \succ 0$, that is the rank of $M$.",
     origin="extension",
     uses=["dropout.schatten-bound", "dropout.lemma-3.1.equality"],
-    expect="derived",
+    expect="proved",
     mutants={"one hidden layer is enough": {"depth": 1}},
 )
 def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
@@ -108,6 +110,7 @@ def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
 
     A convex optimum of higher rank costs more under dropout than the convex problem says.
     """
+    yield coq(deep_is_rank_one, "deep_is_rank_one")
 
     rank_two = [
         Case(matrix=np.diag([1, second]), widths=widths)

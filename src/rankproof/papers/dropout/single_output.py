@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics import effective_regularization, envelope_optimum, induced_regularizer
 from rankproof.strategies import Case
 from rankproof.theory.dropout import single_output as theory
@@ -38,11 +39,12 @@ def objective(row: np.ndarray, case: Case) -> float:
     r"objective.",
     origin="extension",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3"],
-    expect="derived",
+    expect="proved",
     mutants={"twice the shrinkage": {"shrink": lambda nu: 1 / (1 + 2 * nu)}},
 )
 def single_output(shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)) -> Iterator[checks.Check]:
     """A map with one row has rank one, so the convex envelope is exact at any depth."""
+    yield coq(single_output, "single_output")
 
     def claimed(case: Case) -> np.ndarray:
         return shrink(nu(case)) * np.linalg.solve(case.cov, case.cross_cov.T).T

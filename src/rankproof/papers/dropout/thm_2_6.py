@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
 from rankproof.strategies import Case
@@ -56,11 +57,12 @@ def mixture(case: Case) -> float:
     source="Lemma 3.2",
     origin="rebuilt",
     uses=["dropout.recursion", "dropout.nu-product", "dropout.conjugate-pair"],
-    expect="derived",
+    expect="proved",
     mutants={"a bound 1% lower": {"factor": 1 / ONE_PERCENT_MORE}},
 )
 def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     r"""A network of ones bounds the conjugate $\Theta^*$ from below. The paper's $\rho/D^2$ is $\nu$."""
+    yield coq(upper_bound, "lemma_3_2")
 
     def all_ones(case: Case) -> Fraction:
         layers = [np.full((above, below), ONE) for below, above in pairwise([1, *hidden(case), 1])]
@@ -89,11 +91,12 @@ def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     source="Theorem 2.6",
     origin="rebuilt",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.2"],
-    expect="derived",
+    expect="proved",
     mutants={"an envelope 1% higher": {"factor": ONE_PERCENT_MORE}, "no second moment": {"whiten": False}},
 )
 def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Check]:
     """It lies below every network's $R$, and equals the mean $R$ of networks whose maps average to $M$."""
+    yield coq(envelope, "theorem_2_6")
 
     def claimed(case: Case) -> float:
         return float(factor * nu(case) * nuclear(case if whiten else case.replace(cov=None)) ** 2)

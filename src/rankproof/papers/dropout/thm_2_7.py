@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics import effective_regularization, equalized_network
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
@@ -31,11 +32,12 @@ from ._moments import cov_power, dropout_objective, moments
     source="Theorem 2.7",
     origin="rebuilt",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3", "dropout.lemma-a4"],
-    expect="derived",
+    expect="proved",
     mutants={"half the gap": {"factor": HALF}, "a gap 1% larger": {"factor": ONE_PERCENT_MORE}},
 )
 def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
     """The convex problem bounds the dropout problem from below, and at rank one a network meets it."""
+    yield coq(rank_one_optimum, "theorem_2_7", "gap_is_sharp")
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:
         """The second singular value runs up to the largest that the gap condition allows."""

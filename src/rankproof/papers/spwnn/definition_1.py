@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS, Mixture
 from rankproof.strategies import Case
@@ -26,7 +27,7 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
     r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$, "
     "which is 1 at $r = 0$.",
     source="Definition 1, Eq. 1",
-    expect="derived",
+    expect="proved",
     mutants={
         "threshold 1% too high": {"reach": Fraction(101, 100)},
         "weight rises with the cost": {"sign": -1},
@@ -40,6 +41,7 @@ def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
     scheme, with an undefined $l_i$ that we read as $r_i$. It only names the other two, after Jiang et al.
     (2014) and Zhao et al. (2015), and we have written them out in their usual forms.
     """
+    yield coq(definition, "definition_1")
     yield checks.derivation(
         theory.definition(reach),
         bind=lambda c: {theory.r: c.r, theory.lam: c.threshold, theory.gamma: c.gamma},

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.integrate import quad
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -26,7 +27,7 @@ from ._cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
     source="Section 4, convergence analysis",
     origin="rebuilt",
     uses=["spwnn.def-1"],
-    expect="derived",
+    expect="proved",
     mutants={"constant dropped": {"offset": 0}, "threshold 1% too high": {"reach": Fraction(101, 100)}},
 )
 def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
@@ -35,6 +36,7 @@ def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
 
     With hard pacing, $R = \sum_i \min(r_i, \lambda) - n\lambda$.
     """
+    yield coq(latent_penalty, "latent_penalty")
     yield checks.derivation(
         theory.latent_penalty(reach, offset),
         bind=lambda c: {

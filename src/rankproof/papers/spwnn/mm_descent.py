@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.majorization import loss, minimize, mm_step, objective, surrogate
 from rankproof.numerics.spwnn.pacing import PACINGS
@@ -29,7 +30,7 @@ from ._cases import table_with_gaps
     source="Eqs. 4–6, with μ restored",
     origin="rebuilt",
     uses=["spwnn.thm-2"],
-    expect="derived",
+    expect="proved",
     mutants={
         "μ a hundred times too large in the step": {"strength": 100},
         "no penalty in the step": {"strength": 0},
@@ -40,6 +41,7 @@ def mm_descent(strength: int = 1) -> Iterator[Any]:
 
     That is all that follows: the iterates need not converge, nor reach a minimum.
     """
+    yield coq(mm_descent, "mm_descent")
 
     def value(c: Case, matrix: np.ndarray) -> float:
         return objective(matrix, c.table, _penalty(c), mu=c.mu)

@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics.spwnn.pacing import Hard, Pacing
 from rankproof.strategies import Case
 from rankproof.theory.spwnn import theorem_2 as theory
@@ -19,7 +20,7 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme, spectra
     hypotheses=r"$r, r^* \ge 0$, $f(r) = \int_0^r c$, and the weight $c$ does not rise with $r$.",
     source="Theorem 2",
     uses=["spwnn.def-1", "spwnn.latent-penalty"],
-    expect="derived",
+    expect="proved",
     mutants={
         "weight taken at r": {"weight_at_anchor": False},
         "slope 1% too steep": {"slope": Fraction(101, 100)},
@@ -30,6 +31,7 @@ def theorem_2(weight_at_anchor: bool = True, slope: Fraction | int = 1) -> Itera
 
     Taken at $r$, the hard scheme with $\lambda = 1$, $r^* = 1/2$ and $r = 2$ would give $1 \le 1/2$.
     """
+    yield coq(theorem_2, "theorem_2")
 
     def tangent(c: Case, kind: Pacing) -> Any:
         weight = kind.weight(c.anchor if weight_at_anchor else c.r, c.threshold)

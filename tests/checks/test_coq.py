@@ -1,0 +1,124 @@
+"""A recorded proof counts only for the sources and the wording that it was made for."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+from rankproof.checks import _coq
+from rankproof.checks.base import Context, Mismatch
+from rankproof.engine._proofs import CLASSICAL, accept, proofs
+from rankproof.engine.catalogue import Entry
+from rankproof.engine.execution import Examiner
+from rankproof.errors import InputError
+from rankproof.evidence import Method
+from rankproof.verdicts import settle
+
+ID = "dropout.nu-product"
+
+
+@pytest.fixture(scope="module")
+def cited():
+    return proofs()
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(_coq, "FOLDER", shutil.copytree(_coq.FOLDER, tmp_path / "coq"))
+    return _coq.FOLDER
+
+
+class Unwatched:
+    def begin(self, step, seconds):
+        pass
+
+
+def examined(about):
+    result = Examiner(Unwatched(), Entry(about, None)).examine(seed=0)
+    settle([result])
+    return result
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def test_the_shipped_record_proves_every_claim_that_cites_it(cited):
+    found = {id: check.run(Context()) for id, check in cited.items()}
+    assert {id: evidence.detail for id, evidence in found.items() if not evidence.theorem} == {}
+    assert len(found) >= 20
+    assert all(check.about.id == id and check.about.expected == "proved" for id, check in cited.items())
+
+
+def test_the_listing_has_the_theorem_and_all_definitions_behind_it(cited):
+    evidence = cited["dropout.thm-2.6"].run(Context())
+    theorem, definitions = evidence.listing.split("(* Definitions *)")
+    assert "theorem_2_6" in theorem
+    for name in ("conjugate", "induced", "is_inf", "regularizer", "path_terms", "nuclear", "nu", "dot"):
+        assert f"\n{name} =" in definitions
+    assert "dropout_loss" not in definitions
+    assert "no axiom" in evidence.detail
+    assert not evidence.trusted
+
+
+def test_classical_axioms_are_listed(cited):
+    evidence = cited["dropout.lemma-a2.attained"].run(Context())
+    assert all(axiom in evidence.trusted[0] for axiom in CLASSICAL)
+    assert "no axiom" not in evidence.detail
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda folder: edit(folder / "Definitions.v", "(1 - theta) / theta", "theta"), "make proofs"),
+        (lambda folder: (folder / "More.v").write_text("Axiom no : False."), "make proofs"),
+        (lambda folder: (folder / "record.json").write_text("{"), "is damaged"),
+        (lambda folder: (folder / "record.json").unlink(), "record.json"),
+        (lambda folder: edit(folder / "record.json", "(1 - theta) / theta", "theta"), "make accept"),
+        (lambda folder: edit(folder / "accepted.json", "are the hidden widths", "are any"), "make accept"),
+    ],
+)
+def test_after_a_change_the_claim_falls_back_and_says_why(cited, folder, damage, cause):
+    damage(folder)
+    result = examined(cited[ID].about)
+    others = [item for item in result.evidence if item.method is not Method.COQ]
+    assert result.verdict == ("proved" if any(item.theorem for item in others) else "derived")
+    assert cause in result.note
+
+
+def test_untouched_it_is_proved_even_with_windows_line_ends(cited, folder):
+    for path in folder.rglob("*.v"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    result = examined(cited[ID].about)
+    assert (result.verdict, result.note) == ("proved", "")
+
+
+@pytest.mark.parametrize("field", ["statement", "hypotheses"])
+def test_a_reworded_claim_counts_again_once_it_is_accepted(cited, folder, field, capsys):
+    check = _coq.CoqProof(replace(cited[ID].about, **{field: "other words"}), cited[ID].theorems)
+    assert check.run(Context()).lapsed
+    accept({**cited, ID: check}, [ID])
+    assert "other words" in capsys.readouterr().out
+    assert check.run(Context()).theorem
+    assert cited[ID].run(Context()).lapsed
+    assert cited["dropout.thm-2.6"].run(Context()).theorem
+
+
+def test_another_theorem_does_not_stand_in(cited):
+    assert _coq.CoqProof(cited[ID].about, ("lemma_a3",)).run(Context()).lapsed
+    assert "no theorem absent" in _coq.CoqProof(cited[ID].about, ("absent",)).run(Context()).detail
+    with pytest.raises(InputError, match="is called nothing"):
+        accept(cited, ["nothing"])
+
+
+def test_recheck_confirms_only_what_the_record_says(cited, folder):
+    check = cited[ID]
+    stored = check.run(Context())
+    check.reprove(replace(stored, name=check.name, location="somewhere.py:1"))
+    with pytest.raises(Mismatch, match="not what Coq's record says"):
+        check.reprove(replace(stored, listing="Theorem nu_product : True."))
+    edit(folder / "Definitions.v", "(1 - theta) / theta", "theta")
+    with pytest.raises(Mismatch, match="sources differ"):
+        check.reprove(stored)

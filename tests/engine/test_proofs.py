@@ -1,0 +1,61 @@
+"""The gate of `make proofs`, on sources of a few lines."""
+
+import shutil
+
+import pytest
+
+from rankproof.engine import _proofs
+from rankproof.errors import InputError
+
+needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
+
+BASE = "Definition one := 1.\nDefinition two := one + one.\nDefinition unused := 0.\n"
+
+
+def compiled(folder, source):
+    (folder / "Base.v").write_text(BASE)
+    (folder / "Main.v").write_text(f"From RankProof Require Import Base.\n{source}\n")
+    return _proofs.compile_afresh(folder)
+
+
+@needs_coq
+def test_the_record_has_the_theorem_and_just_the_definitions_that_it_uses(tmp_path):
+    record = compiled(tmp_path, "Theorem fact : forall unused : nat, two = 2. Proof. reflexivity. Qed.")
+    theorem = record.theorems["fact"]
+    assert " ".join(theorem.statement.split()) == "fact : nat -> two = 2%N"
+    assert (theorem.definitions, theorem.axioms) == (["Base.one", "Base.two"], [])
+    assert record.definitions["Base.two"].startswith("two = (one + one)")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["Base.v", "Main.v"]
+
+
+@needs_coq
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("Theorem no : False. Proof. exact I. Qed.", "Main.v"),
+        ("Lemma gap : False. Admitted.\nTheorem no : False. Proof. exact gap. Qed.", "assumption.*gap"),
+        ("Axiom given : False.\nExample no := given.", "assumption.*given"),
+        (
+            "Unset Guard Checking.\nFixpoint loop (n : nat) : False := loop n.\n"
+            "Theorem no : False. Proof. exact (loop 0). Qed.",
+            "assumption.*loop",
+        ),
+        ("From mathcomp Require Import absent.", "apt-get install"),
+    ],
+)
+def test_what_is_not_proved_is_refused(tmp_path, source, cause):
+    with pytest.raises(InputError, match=f"(?s){cause}"):
+        compiled(tmp_path, source)
+
+
+def test_over_the_reals_only_the_classical_axioms_pass():
+    printed = "Axioms:\nboolp.propositional_extensionality\n  : forall P Q : Prop, P <-> Q -> P = Q"
+    assert _proofs._axioms(printed, _proofs.CLASSICAL) == ["boolp.propositional_extensionality"]
+    with pytest.raises(InputError, match="rests on an assumption"):
+        _proofs._axioms(f"{printed}\nMain.gap : False", _proofs.CLASSICAL)
+
+
+def test_without_coq_it_says_how_to_install_it(monkeypatch, tmp_path, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert _proofs.main(["compile"]) == 2
+    assert "apt-get install make coq" in capsys.readouterr().err
