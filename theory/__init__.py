@@ -1,23 +1,32 @@
-"""Symbolic derivations: exact, and independent of ``rankproof.numerics``."""
+"""Statements, proofs and symbolic derivations: exact, and independent of ``rankproof.numerics``.
 
-from .derivation import Derivation
-from .evaluation import evaluate
-from .symbols import (
-    Diag,
-    GaussianMask,
-    Inner,
-    Mask,
-    Orthonormal,
-    Sample,
-    SquaredNorm,
-    Symmetric,
-    Unsupported,
-    entry,
-    expectation,
-    matrix_of,
-    total,
-)
-from .typeset import latex
+Each name is imported on first use, so that reading and proving a statement does not load sympy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .derivation import Derivation
+    from .evaluation import evaluate
+    from .symbols import (
+        Diag,
+        GaussianMask,
+        Inner,
+        Mask,
+        Orthonormal,
+        Sample,
+        SquaredNorm,
+        Symmetric,
+        Unsupported,
+        entry,
+        expectation,
+        matrix_of,
+        total,
+    )
+    from .typeset import latex
+
+_HOMES = {"Derivation": ".derivation", "evaluate": ".evaluation", "latex": ".typeset"}
 
 __all__ = [
     "Derivation",
@@ -37,3 +46,9 @@ __all__ = [
     "matrix_of",
     "total",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES.get(name, ".symbols"), __name__), name)
