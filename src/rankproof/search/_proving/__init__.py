@@ -1,0 +1,5 @@
+"""The search for a proof. Nothing here is trusted: each step that it finds goes through the kernel."""
+
+from .prover import Prover
+
+__all__ = ["Prover"]
