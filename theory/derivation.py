@@ -10,6 +10,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from . import smt
 from ._reading import refuse_ambiguous_vectors
+from .language import Statement
+from .language.lines import Line
 from .prover import exact, has_fixed_sizes, prove_equal
 from .typeset import _assumptions, latex
 
@@ -90,10 +92,17 @@ class Derivation:
     Reasons and `scope` are prose, with mathematics between dollars. A step may rest on two kinds of
     hypothesis. `given` holds premises, which the derivation asserts and the report lists. `when` holds the
     conditions of a case or a lemma, such as x ≤ y in a step that says that a function rises.
+
+    With a `Statement` as its `goal`, steps are LaTeX or sympy in the goal's symbols. The kernel must get each
+    from the hypotheses, earlier steps, used claims and classical theorems, and then the goal. That makes
+    the goal proved, unless there is a premise or a rule on trust.
     """
 
-    def __init__(self, scope: str = "all sizes") -> None:
-        self.scope = scope
+    def __init__(self, scope: str | Statement = "all sizes", *, goal: Statement | None = None) -> None:
+        self.scope, self.goal = ("all sizes", scope) if isinstance(scope, Statement) else (scope, goal)
+        if not isinstance(self.goal, Statement | None):
+            raise TypeError(f"a goal is a rankproof.Statement, not {goal!r}")
+        self._towards: list[Line] = []
         self.lines: list[Step | Remark] = []
 
     @property
@@ -104,12 +113,29 @@ class Derivation:
         self, left: Any, right: Any, reason: str = "", *, given: Sequence[Any] = (), when: Sequence[Any] = ()
     ) -> sp.Expr:
         """Add the step left = right, for scalars or matrices. Returns `right`, for the next step."""
+        if self.goal is not None:
+            in_latex = isinstance(left, str) or isinstance(right, str)
+            self.holds(
+                f"{left} = {right}" if in_latex else sp.Eq(left, right, evaluate=False),
+                reason,
+                given=given,
+                when=when,
+            )
+            return right
         return self._add(reason, (exact(left), exact(right)), None, given, when).sides[1]
 
     def holds(
         self, relation: Any, reason: str = "", *, given: Sequence[Any] = (), when: Sequence[Any] = ()
     ) -> None:
         """Add a relation over the reals, or a logical combination of relations, for z3 to decide."""
+        if self.goal is not None:
+            if when:
+                raise TypeError("a step towards a goal holds under the goal's hypotheses, and takes no when=")
+            self._towards += [
+                *(Line("premise", premise, "A premise:") for premise in given),
+                Line("step", relation, reason),
+            ]
+            return
         relation = exact(relation)
         self._add(reason, relation.args if isinstance(relation, sp.Rel) else (), relation, given, when)
 
@@ -126,8 +152,10 @@ class Derivation:
 
     def define(self, formula: str, reason: str = "") -> None:
         """Introduce notation, in LaTeX."""
+        self._towards.append(Line("definition", formula, reason))
         self.lines.append(Remark(reason, formula, trusted=False))
 
     def trust(self, rule: str, formula: str = "") -> None:
         """Name a rule used without proof, such as induction or a classical theorem. The report lists it."""
+        self._towards.append(Line("premise", formula or None, rule))
         self.lines.append(Remark(rule, formula, trusted=True))

@@ -11,12 +11,27 @@ from . import _compat
 if TYPE_CHECKING:
     from rankproof import checks, figures, numerics, strategies, theory
 
+    from ._checking import check
     from .claims import claim
     from .paper import Paper
+    from .theory.language import Function, Statement, Unreadable
 
 __version__ = "0.2.0"
-__all__ = ["Paper", "checks", "claim", "figures", "numerics", "strategies", "theory"]
-_HOMES = {"Paper": ".paper", "claim": ".claims"}
+__all__ = [
+    "Function",
+    "Paper",
+    "Statement",
+    "Unreadable",
+    "check",
+    "checks",
+    "claim",
+    "figures",
+    "numerics",
+    "strategies",
+    "theory",
+]
+_HOMES = {"Paper": ".paper", "check": "._checking", "claim": ".claims"}
+_HOMES |= dict.fromkeys(("Function", "Statement", "Unreadable"), ".theory.language")
 
 _compat.install()
 

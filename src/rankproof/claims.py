@@ -5,10 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .errors import InputError
 from .paper import Paper, _is_glossary
+
+if TYPE_CHECKING:
+    from .theory.language import Statement
 
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
 DEFAULT_TIMEOUT = 60.0
@@ -82,12 +85,23 @@ class Claim:
     function: Callable[..., Iterable[Any] | None]
     mutants: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     control: Mapping[str, Any] = field(default_factory=dict)
+    statement: "Statement | None" = None  # if `about.statement` is typeset from one
+
+    def _changed(self, changes: Mapping[str, Any]) -> tuple["Statement | None", dict[str, Any]]:
+        """The statement and the function's arguments under a mutant or a control."""
+        parameters = inspect.signature(self.function).parameters
+        arguments = {name: value for name, value in changes.items() if name in parameters}
+        if self.statement is None:
+            return None, arguments
+        pieces = {old: new for old, new in changes.items() if old not in parameters}
+        statement = self.statement.replace(pieces) if pieces else self.statement
+        return statement, arguments | ({"statement": statement} if "statement" in parameters else {})
 
 
 def claim(
     id: str,
     *,
-    statement: str,
+    statement: "str | Statement",
     title: str = "",
     hypotheses: str = "",
     source: str = "",
@@ -107,22 +121,24 @@ def claim(
 
     Args:
         id: Letters, digits, dots, colons, hyphens and underscores. A command may name it by a prefix.
-        statement: One formula in LaTeX, without dollars.
+        statement: A `Statement`, which is then proved or refuted itself, and passed to the function if that
+            has a parameter ``statement``. Or LaTeX without dollars, which is only shown.
         title: The claim in a few plain words.
-        hypotheses: Prose, with mathematics between dollars.
+        hypotheses: Prose, with mathematics between dollars. A `Statement` brings its own.
         source: Where the paper says it, such as "Lemma A.1".
         origin: "stated" by the paper, "rebuilt" from its proof, or an "extension" that it does not state.
         uses: Ids of the claims on which this one rests.
         expect: "holds" (proved, derived or supported), or a verdict.
         kind: How a refuted statement fails: "misprint", "gap", "false" or "boundary".
         repair: Id of the claim that holds in place of a refuted one.
-        mutants: Near misses by name, each an override of the function's keyword defaults.
+        mutants: Near misses by name. Each replaces pieces of a `Statement`'s LaTeX, as ``{"+": "-"}``, or
+            overrides the function's keyword defaults.
         timeout: Seconds allowed to each check.
         paper: The `Paper` that it comes from. Without one, the report groups claims by their file.
         empirical: It is a statement about experiments, which runs can show but nothing can prove.
         symbols: For each input of a counterexample, its symbol between dollars and then any words about
             it, such as ``{"keep": "$p$ the keep rate"}``. A list of matrices gets its symbol numbered.
-        control: For a refuted statement, the override of keyword defaults that repairs it. Each check that
+        control: For a refuted statement, the change, as in a mutant, that repairs it. Each check that
             found a counterexample must then pass on that very case, or the claim is in error.
     """
 
@@ -134,11 +150,15 @@ def claim(
                     f"{file}:{line}: claim {id!r}: "
                     f"{keyword}={value!r} is not one of {', '.join(filter(None, choices))}"
                 )
+        formal = _formal(statement)
+        if formal and hypotheses:
+            raise InputError(f"{file}:{line}: claim {id!r}: a Statement's hypotheses go in its given=")
         about = About(
             id=id,
-            statement=statement,
+            statement=formal.latex if formal else cast(str, statement),
+            formal=bool(formal),
             title=str(title or ""),
-            hypotheses=str(hypotheses or ""),
+            hypotheses=formal.conditions if formal else str(hypotheses or ""),
             explanation=inspect.getdoc(function) or "",
             source=str(source or ""),
             origin=Origin(origin),
@@ -153,13 +173,21 @@ def claim(
             empirical=bool(empirical),
             symbols=symbols or {},
         )
-        declared = Claim(about, function, dict(mutants or {}), dict(control or {}))
+        declared = Claim(about, function, dict(mutants or {}), dict(control or {}), formal)
         _validate(declared)
         # A list, not the module's attributes: two functions of one name must not hide each other.
         home.setdefault(REGISTRY, []).append(declared)
         return declared
 
     return declare
+
+
+def _formal(statement: object) -> "Statement | None":
+    if isinstance(statement, str):
+        return None
+    from .theory.language import Statement
+
+    return statement if isinstance(statement, Statement) else None
 
 
 def _declaring_module(function: Any) -> tuple[dict[str, Any], str, int]:
@@ -187,17 +215,27 @@ def _validate(declared: Claim) -> None:
         isinstance(about.id, str) and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.:_-]*", about.id),
         "an id consists of letters, digits, dots, colons, hyphens and underscores",
     )
-    require(isinstance(about.statement, str) and about.statement.strip(), "the statement must be LaTeX text")
+    require(
+        isinstance(about.statement, str) and about.statement.strip(),
+        "the statement must be LaTeX text or a Statement",
+    )
     require(about.expected in EXPECTATIONS, f"expect={about.expected!r} is not one of {EXPECTATIONS}")
     require(isinstance(about.paper, Paper | None), f"paper={about.paper!r} is not a rankproof.Paper")
     require(_is_glossary(about.symbols), f"symbols={about.symbols!r} must map names of inputs to text")
     require(about.timeout > 0, f"timeout={about.timeout!r} must be a positive number of seconds")
     parameters = inspect.signature(declared.function).parameters
     for name, parameter in parameters.items():
-        require(parameter.default is not parameter.empty, f"the parameter {name!r} needs a default")
+        is_given = name == "statement" and about.formal
+        require(
+            is_given or parameter.default is not parameter.empty, f"the parameter {name!r} needs a default"
+        )
     for name, overrides in declared.mutants.items():
         require(overrides and isinstance(overrides, Mapping), f"mutant {name!r} must map keywords to values")
-        unknown = sorted(set(overrides) - set(parameters))
-        require(not unknown, f"mutant {name!r} overrides {unknown}, which the function does not take")
-    unknown = sorted(set(declared.control) - set(parameters))
-    require(not unknown, f"the control overrides {unknown}, which the function does not take")
+    variants = {f"mutant {name!r}": changes for name, changes in declared.mutants.items()}
+    for name, changes in (variants | {"the control": declared.control}).items():
+        unknown = sorted(set(changes) - set(parameters))
+        require(about.formal or not unknown, f"{name} overrides {unknown}, which the function does not take")
+        try:
+            declared._changed(changes)
+        except (TypeError, ValueError) as error:
+            require(False, f"{name} cannot be read: {error}")

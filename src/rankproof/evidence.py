@@ -33,6 +33,9 @@ class Relation(StrEnum):
     EQUAL = "="
     AT_MOST = "≤"
     BELOW = "<"
+    UNEQUAL = "≠"
+    PRECEDES = "⪯"
+    STRICTLY_PRECEDES = "≺"
 
 
 class Arithmetic(StrEnum):

@@ -7,6 +7,7 @@ from .dynamics import descent, flow, gradient
 from .observations import Finding, empirical, figure
 from .proofs import derivation
 from .sampling import sample_mean
+from .statements import holds, sides_of
 from .symbolic import bound, identity
 
 __all__ = [
@@ -20,8 +21,10 @@ __all__ = [
     "figure",
     "flow",
     "gradient",
+    "holds",
     "identity",
     "inequality",
     "optimum",
     "sample_mean",
+    "sides_of",
 ]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, Unpack
 
 from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
+from ..search._deciding import Question
 from ..theory import Derivation, Unsupported, evaluate, latex
 from ..theory.derivation import Remark, Step
 from ._premises import Meanings, Premises, free_premises, is_circular
@@ -11,6 +12,7 @@ from ._probe import Probe
 from .base import Check, CheckError, Context, Mismatch
 from .casewise import CaseOptions, witness_of
 from .comparison import Comparison
+from .statements import Formal
 from .storage import show
 
 ANCHOR_EXAMPLES = 8
@@ -149,7 +151,7 @@ def derivation(
     rtol: float | None = None,
     **options: Unpack[CaseOptions],
 ) -> Check:
-    """Close every step of `proof`. If all close at symbolic sizes, the claim is derived.
+    """Close every step of `proof`. That proves its goal; without one, the claim is at most derived.
 
     Args:
         partial: What the derivation covers, if that is less than the whole claim. It then proves nothing.
@@ -162,6 +164,12 @@ def derivation(
     if not isinstance(proof, Derivation):
         raise TypeError(f"derivation() needs a rankproof.theory.Derivation, not {proof!r}")
     name = options.pop("name", "Derivation")
+    if proof.goal is not None:
+        if partial or bind or matches or means or options:
+            raise TypeError(
+                "a derivation with a goal takes no option but name=: its goal says what it proves"
+            )
+        return Formal(Question(proof.goal, proof._towards), name)
     premises = None if means is None else Premises(proof, means, options)
     if bind is None and matches is None and (means or not options):
         return Proof(proof, name, partial, None, premises)

@@ -8,7 +8,7 @@ import typer
 
 from .. import __version__
 from ..errors import InputError
-from . import claims, complete_ratings, complete_table, inspect, reproduce
+from . import check, claims, complete_ratings, complete_table, inspect, reproduce
 from .common import stderr, stdout
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command(context_settings={"ignore_unknown_options": True})(
+    check.check
+)  # a formula may start with a minus
 app.command()(claims.verify)
 app.command("list")(claims.list_claims)
 app.command()(claims.show)

@@ -5,6 +5,7 @@ import inspect
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,15 @@ from rankproof.figures import Figure
 
 from ..checks.base import Check, CheckError, Context
 from ..checks.observations import Illustration
+from ..checks.statements import Formal
 from ..checks.storage import show
 from ..claims import Claim
 from ..evidence import Evidence, Method, Outcome
 from ..results import ClaimResult, MutantResult, figure_from, plain
+from ..search._deciding import Question
+from ..theory.language import Statement
 from .catalogue import IMPORT_SECONDS, Entry
-from .loading import describe, load, shown
+from .loading import PAPERS, describe, load, shown
 from .workers import Interrupted, Watch
 
 REJECTIONS = (Outcome.VIOLATED, Outcome.UNCLOSED, Outcome.NOT_SHOWN)  # a crash or a time-out is no catch
@@ -30,7 +34,8 @@ class Examiner:
         self, watch: Watch, entry: Entry, *, effort: float = 1.0, timeout: float | None = None
     ) -> None:
         watch.begin("import", IMPORT_SECONDS)
-        self.claim: Claim = next(claim for claim in load(entry.file) if claim.about.id == entry.about.id)
+        self._claims = load(entry.file)
+        self.claim: Claim = next(claim for claim in self._claims if claim.about.id == entry.about.id)
         self.watch, self.entry, self.effort = watch, entry, effort
         self.seconds = timeout or entry.about.timeout * max(effort, 1)
 
@@ -45,7 +50,8 @@ class Examiner:
             self.watch.begin("build the control" if control else f"build {mutant}", self.seconds)
             np.random.seed(0)  # for claims that draw their data from numpy's global state
             overrides = self.claim.mutants[mutant] if mutant is not None else {}
-            yielded = self.claim.function(**(self.claim.control if control else overrides))
+            statement, arguments = self.claim._changed(self.claim.control if control else overrides)
+            yielded = self.claim.function(**arguments)
             for item in [yielded] if isinstance(yielded, Check) else yielded or ():
                 if not isinstance(item, Check | Illustration):
                     problem = TypeError(f"a claim yields the checks of rankproof.checks, not {item!r}")
@@ -53,10 +59,47 @@ class Examiner:
                         yielded.throw(problem)  # so that the traceback has the line of the yield
                     raise problem
                 items.append(item)
+            if statement is not None:
+                items = self._with_own_check(items, statement)
         except (Exception, SystemExit) as error:
             failure = _failure(error, Method.NUMERIC, "The claim's function", about.file, about.line)
         checks = [item for item in items if isinstance(item, Check)]
         return checks, [item for item in items if isinstance(item, Illustration)], failure
+
+    def _with_own_check(
+        self, items: list[Check | Illustration], statement: Statement
+    ) -> list[Check | Illustration]:
+        """The check of a claim's own statement comes first, whether its function yields one or not."""
+        about, stated = self.claim.about, (statement, self.claim.statement)
+        own = next((i for i in items if isinstance(i, Formal) and i.question.statement in stated), None)
+        if own is None:
+            own = Formal(Question(statement))
+            own.file, own.line = about.file, about.line
+        own.question = replace(own.question, statement=statement, lemmas=self._lemmas)
+        return [own, *(item for item in items if item is not own)]
+
+    @cached_property
+    def _lemmas(self) -> dict[str, Statement]:
+        uses = self.claim.about.uses
+        claims = self._claims + (
+            load(None)
+            if set(uses) - {c.about.id for c in self._claims}
+            and any(id.partition(".")[0] in PAPERS for id in uses)
+            else []
+        )
+        return {
+            claim.about.id: claim.statement for claim in claims if claim.about.id in uses and claim.statement
+        }
+
+    def _tie(self, evidence: list[Evidence]) -> None:
+        """Only the check of the claim's own statement proves it, or refutes it if it has one."""
+        own, others = (evidence[0], evidence[1:]) if self.claim.statement and evidence else (None, evidence)
+        for item in (item for item in others if item.method is not Method.COQ):
+            item.theorem = False
+            item.proof &= own is None or (own.outcome is Outcome.PASSED and item.method is not Method.KERNEL)
+            if own and item.outcome is Outcome.VIOLATED and own.outcome is not Outcome.VIOLATED:
+                item.outcome = Outcome.ERROR
+                item.detail += " The statement itself is not refuted, so this check tests something else."
 
     def context(self, seed: int, position: int, effort: float = 1.0, *, mutant: bool = False) -> Context:
         """A check's seed depends on the run's seed, the claim's id and its position, and on nothing else."""
@@ -77,6 +120,7 @@ class Examiner:
     def examine(self, seed: int) -> ClaimResult:
         checks, illustrations, failure = self.build()
         evidence = [self.run(check, self.context(seed, i), f"check {i}") for i, check in enumerate(checks)]
+        self._tie([] if failure else evidence)
         result = ClaimResult(self.entry.about, evidence + ([failure] if failure else []))
         if evidence and all(item.outcome is Outcome.PASSED or item.lapsed for item in result.evidence):
             result.mutants = self._try_mutants(evidence, seed)

@@ -120,7 +120,7 @@ KIND_NOUNS = {
     "misprint": ("misprint", "misprints"),
     "boundary": ("boundary case", "boundary cases"),
 }
-BROKEN = {"=": "≠", "≤": "≰", "<": "≮"}
+BROKEN = {"=": "≠", "≤": "≰", "<": "≮", "≠": "=", "⪯": "⋠", "≺": "⊀"}
 
 
 def standing(claim: ClaimResult) -> Standing:
