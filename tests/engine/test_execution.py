@@ -41,7 +41,7 @@ def results(tmp_path_factory):
 @pytest.mark.parametrize(
     ("id", "verdict", "said"),
     [
-        ("words", "proved", "x, y > 0"),
+        ("words", "proved", "y > 0"),
         ("formula", "derived", "decided: "),
         ("empty", "derived", "decided: 0 = 0"),
         ("empty", "derived", "Warning: both sides are the same"),

@@ -28,7 +28,7 @@ from ..language.terms import (
 )
 from .indices import Index, block_of, indices, layout, places, skeleton, split
 from .networks import Head, Product, canonical, components, contracted, multiplied
-from .polynomials import Atom, Poly, Ring, added, constant_poly, scaled
+from .polynomials import Atom, Poly, Refused, Ring, added, constant_poly, merged, scaled
 
 MAX_EXPANDED_POWER = 16
 FIXED = -1000  # places from here down stand for index terms; those above, for a matrix's row and column
@@ -61,6 +61,15 @@ class Normalizer(Ring):
 
     def equal(self, left: Term, right: Term) -> bool:
         return self.is_zero(self.poly(left - right))
+
+    def slope(self, poly: Poly, variable: Term) -> Poly:
+        """The derivative in a scalar symbol, on which no other atom may depend."""
+        ((own, _),) = min(self.poly(variable))
+        for atom in (self.atoms[k] for monomial in poly for k, _ in monomial if k != own):
+            terms = [atom.term] if atom.term else [self.heads[head].term for head, _ in atom.key[0]]  # type: ignore[index]
+            if any(term.free & {variable, *self.laws} for term in terms):
+                raise Refused(f"it is not a polynomial in {variable} and its reciprocal")
+        return added({merged(m, [(own, -1)]): c * dict(m).get(own, 0)} for m, c in poly.items())
 
     def is_positive(self, size: Size | None) -> bool:
         return bool(size and size.parts and size.parts[-1][1] > 0 and size.names <= self.natural)

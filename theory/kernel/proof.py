@@ -32,7 +32,7 @@ from ..language.terms import (
     zero,
 )
 from .normal import Normalizer
-from .polynomials import Refused
+from .polynomials import Refused, added
 
 if TYPE_CHECKING:
     from .arithmetic import Arithmetic
@@ -281,8 +281,16 @@ class Proof:
     def differentiate(self, gradient: Term, value: Term) -> Term:
         """A gradient equals `value`, if the chain rule applies and gives ⟨value, D⟩ in every direction D."""
         _need(gradient.op == "gradient", "it is not a gradient")
-        _need(all(gradient.args[0] not in law.free for law in self.statement.laws.values()), "a law varies")
         self._admit(gradient, value)
+        variable, body, point = gradient.args
+        if any(
+            variable in law.free for law in self.statement.laws.values()
+        ):  # the chain rule is not for laws
+            is_plain = variable.scalar and point is variable and all(part.op != "rank" for part in walk(body))
+            _need(is_plain, "a law varies")
+            slope = self.normal.slope(self.normal.poly(body), variable)
+            _need(self.normal.is_zero(added([slope, self.normal.poly(-value)])), "it is not the derivative")
+            return make("=", gradient, value)
         direction, change, needs = differential(gradient)
         for need in needs:
             self._require(need)

@@ -1,5 +1,6 @@
 """The checks that a claim yields. Each is built cheaply and run later, in a worker, with a seed."""
 
+from ._statements import holds, sides_of
 from .base import Check
 from .comparison import equality, inequality
 from .convex import optimum
@@ -7,7 +8,6 @@ from .dynamics import descent, flow, gradient
 from .observations import Finding, empirical, figure
 from .proofs import derivation
 from .sampling import sample_mean
-from .statements import holds, sides_of
 from .symbolic import bound, identity
 
 __all__ = [

@@ -65,9 +65,9 @@ class Check(Located, ABC):
         """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""
         raise Mismatch("this check stores no counterexample")
 
-    def _is_theorem(self, evidence: Evidence, statement: str) -> bool:
-        """Does this evidence prove the formula that a claim with this statement shows?"""
-        return evidence.theorem
+    def _by_kernel(self, evidence: Evidence) -> Evidence:
+        """The kernel's proof of the same formula in place of this evidence, if it finds one."""
+        return evidence
 
     def _passes_at(self, witness: Witness) -> bool:
         """Does it hold at the inputs of another check's counterexample?"""

@@ -9,10 +9,10 @@ from ..theory import Derivation, Unsupported, evaluate, latex
 from ..theory.derivation import Remark, Step
 from ._premises import Meanings, Premises, free_premises, is_circular
 from ._probe import Probe
+from ._statements import Formal
 from .base import Check, CheckError, Context, Mismatch
 from .casewise import CaseOptions, witness_of
 from .comparison import Comparison
-from .statements import Formal
 from .storage import show
 
 ANCHOR_EXAMPLES = 8

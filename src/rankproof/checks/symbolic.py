@@ -1,17 +1,19 @@
 """Identities and relations between sympy expressions: prove them, or look for an exact counterexample."""
 
-import re
+import contextlib
 from collections.abc import Sequence
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
 from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
-from ..theory import Derivation, Unsupported
+from ..search._deciding import Question
+from ..theory import Derivation, Unsupported, language
 from ..theory.prover import exact
 from ..theory.symbols import _Number
 from ._premises import restates
 from ._probe import Probe, reach_of
+from ._statements import Formal
 from .base import Check, CheckError, Context
 from .casewise import _describe_margin, _where, stored_case, witness_of
 from .search import Tally
@@ -83,10 +85,17 @@ class Statement(Check):
         evidence.steps, evidence.closed = [ProofStep("", self.step.latex, rule, closed=True)], self.step.latex
         return self._labelled(evidence)
 
-    def _is_theorem(self, evidence: Evidence, statement: str) -> bool:
-        """Only beside a statement in words alone is this check's formula the one that is shown."""
-        in_words = re.fullmatch(r"\s*\\text\{[^{}$]*\}\s*", statement)
-        return bool(evidence.proof and in_words and not evidence.warning)
+    def _by_kernel(self, evidence: Evidence) -> Evidence:
+        if evidence.outcome is Outcome.PASSED and not (evidence.warning or self.step.has_fixed_sizes):
+            with contextlib.suppress(language.Unreadable):
+                return self._formal().question.proof() or evidence
+        return evidence
+
+    def _formal(self) -> Formal:
+        return Formal(Question(language.Statement(self.step._claimed, self.step.given)))
+
+    def reprove(self, stored: Evidence) -> None:
+        Check.reprove(self, stored) if stored.certificate is None else self._formal().reprove(stored)
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         self._probe.recompute(witness, violated=violated)

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from functools import cached_property
@@ -12,9 +13,9 @@ import numpy as np
 
 from rankproof.figures import Figure
 
+from ..checks._statements import Formal
 from ..checks.base import Check, CheckError, Context
 from ..checks.observations import Illustration
-from ..checks.statements import Formal
 from ..checks.storage import show
 from ..claims import Claim
 from ..evidence import Evidence, Method, Outcome
@@ -37,6 +38,8 @@ class Examiner:
         self._claims = load(entry.file)
         self.claim: Claim = next(claim for claim in self._claims if claim.about.id == entry.about.id)
         self.watch, self.entry, self.effort = watch, entry, effort
+        # Beside a statement in words alone, a check's formula is the only one that is shown.
+        self._in_words = bool(re.fullmatch(r"\s*\\text\{[^{}$]*\}\s*", entry.about.statement))
         self.seconds = timeout or entry.about.timeout * max(effort, 1)
 
     def build(
@@ -95,7 +98,7 @@ class Examiner:
         """Only the check of the claim's own statement proves it, or refutes it if it has one."""
         own, others = (evidence[0], evidence[1:]) if self.claim.statement and evidence else (None, evidence)
         for item in (item for item in others if item.method is not Method.COQ):
-            item.theorem = False
+            item.theorem &= self._in_words
             item.proof &= own is None or (own.outcome is Outcome.PASSED and item.method is not Method.KERNEL)
             if own and item.outcome is Outcome.VIOLATED and own.outcome is not Outcome.VIOLATED:
                 item.outcome = Outcome.ERROR
@@ -110,7 +113,7 @@ class Examiner:
         try:
             self.watch.begin(step, self.seconds)
             evidence = check.run(context)
-            evidence.theorem = check._is_theorem(evidence, self.claim.about.statement)
+            evidence = check._by_kernel(evidence) if self._in_words and not context.mutant else evidence
             evidence.figures = [_storable(figure) for figure in evidence.figures]
         except (Exception, SystemExit) as error:
             return _failure(error, check.method, check.name, check.file, check.line)

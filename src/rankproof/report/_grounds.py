@@ -16,7 +16,6 @@ _DEFINITIONS = "(* Definitions *)"  # in a listing, this line ends the theorems
 _PROVERS = {
     "Coq": "Coq proved the theorem as it prints it here.",
     "the kernel": "The kernel, which is rankproof’s own proof checker, checked every step of the proof.",
-    "the symbolic prover": "rankproof’s prover for sympy expressions closed the formula that is shown.",
 }
 _COUNTEREXAMPLES = {
     Arithmetic.EXACT: "an exact counterexample",
@@ -63,8 +62,7 @@ def basis(claim: ClaimResult) -> str:
 
 
 def provers(claim: ClaimResult) -> list[str]:
-    names = {Method.COQ: "Coq", Method.SYMBOLIC: "the symbolic prover"}
-    return sorted({names.get(item.method, "the kernel") for item in _theorems(claim)})
+    return sorted({"Coq" if item.method is Method.COQ else "the kernel" for item in _theorems(claim)})
 
 
 def assurance(claim: ClaimResult) -> str:

@@ -56,6 +56,13 @@ class Question:
             return _witnesses.refutation(self.statement, hunt.found, self.places)
         return attempt if isinstance(attempt, Evidence) else _searched(hunt, attempt, cut=seconds is None)
 
+    def proof(self) -> Evidence | None:
+        """The search for a proof alone, after the smallest cases."""
+        hunt = Hunt(self.statement, 0, SECONDS / 2, shrink=False)
+        hunt.small()
+        attempt = self._prove(hunt, 1.0) if hunt.tally.cases and not hunt.found else ""
+        return attempt if isinstance(attempt, Evidence) else None
+
     def _prove(self, hunt: Hunt, effort: float) -> Evidence | str:
         """Evidence, or else a sentence on why there is none."""
         deadline, statement = (time.monotonic() + hunt.deadline) / 2, self._assumed()

@@ -1,5 +1,3 @@
 """The search for a proof. Nothing here is trusted: each step that it finds goes through the kernel."""
 
-from .prover import Prover
-
-__all__ = ["Prover"]
+from .prover import Prover as Prover
