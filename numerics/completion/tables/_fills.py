@@ -46,7 +46,7 @@ def find_doubts(table: Array, filled: Array, errors: Array | None, error: float)
         gaps = np.isnan(table[:, column])
         values = filled[:, column] / (np.abs(filled[:, column]).max() or 1)
         if _leave_range(values[gaps], values[~gaps], chance):
-            reason = "fills leave the range of the seen values"
+            reason = "fills leave the range of the observed values"
         elif _differ(values, gaps, far):
             reason = "the rows with gaps differ from the others"
         elif _differ(np.arange(len(gaps), dtype=float), gaps, far) or _chance_of_run(gaps) < chance:
@@ -65,7 +65,7 @@ def find_doubts(table: Array, filled: Array, errors: Array | None, error: float)
 
 
 def _leave_range(fills: Array, seen: Array, chance: float) -> bool:
-    """Whether one fill is far outside the seen values, or more are outside than chance allows."""
+    """Whether one fill is far outside the observed values, or more are outside than chance allows."""
     beyond = np.maximum(seen.min() - fills, fills - seen.max())
     outside = np.count_nonzero(beyond > 1e-9)
     if outside and len(seen) > 9 and beyond.max() > np.ptp(seen) / 2:

@@ -131,7 +131,7 @@ def _fill(read: "Table", imputer: Any, out: Path) -> None:
         if beyond.any():
             where = _listed([read.columns[column] for column in np.flatnonzero(beyond.any(axis=0))])
             stdout.print(
-                f"Fills outside the range of their column's seen values: {beyond.sum():,}, in {where}"
+                f"Fills outside the range of their column's observed values: {beyond.sum():,}, in {where}"
             )
     left = [
         *read.left,
