@@ -28,10 +28,16 @@ CLASSICAL = {
     "boolp.propositional_extensionality",
 }
 CLOSED = "Closed under the global context"
-NOTATIONS = (
-    "From mathcomp Require Import all_ssreflect all_algebra mxtens reals. "
-    "Open Scope ring_scope. Unset Printing Implicit Defensive."
-)
+# MathComp prints a sum over all of a type without the type, which is a part of what a theorem says.
+NOTATIONS = r"""
+From mathcomp Require Import all_ssreflect all_algebra mxtens reals.
+Open Scope ring_scope. Unset Printing Implicit Defensive.
+Notation "\sum_ ( i : t | P ) F" := (\big[+%R/0%R]_(i : t | P%B) F%R)
+  (only printing, format "'[' \sum_ ( i  :  t  |  P ) '/  '  F ']'") : ring_scope.
+Notation "\sum_ ( i : t ) F" := (\big[+%R/0%R]_(i : t) F%R)
+  (only printing, format "'[' \sum_ ( i  :  t ) '/  '  F ']'") : ring_scope.
+Notation "\sum_ ( i < n ) F" := (\big[+%R/0%R]_(i < n) F%R) (only printing) : ring_scope.
+"""
 OPTIONS = ("-Q", ".", "RankProof")
 
 
@@ -60,8 +66,11 @@ def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, Theorem], 
     # While nothing is imported, Coq prints each of our names with its module, unlike a bound variable.
     qualified = _ask(build, f"Require {modules}.", commands)
 
+    stems = "|".join(Path(file).stem for file in sources)
+    mentions = {name: re.findall(rf"\b(?:{stems})\.[\w']+", text) for name, text in qualified.items()}
+
     def uses(name: str, seen: dict[str, None]) -> list[str]:
-        for other in re.findall(r"[\w']+\.[\w']+", qualified[name]):
+        for other in mentions[name]:
             if other in definitions and other != name and other not in seen:
                 uses(other, seen)
                 seen[other] = None
@@ -69,18 +78,27 @@ def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, Theorem], 
 
     used = {name: uses(name, {}) for name in theorems}
     needed = sorted({name for names in used.values() for name in names})
+    asked = {name: commands[name] for name in [*theorems, *needed]}
     # Importing names one by one is many times faster than importing their modules.
-    types = _declared(sources, "Inductive|Record|Variant")
-    imports = [f"Import {n.replace('.', '(')}{'(..)' * (n in types)})." for n in [*needed, *theorems]]
-    preamble = "\n".join([f"Require {modules}.", NOTATIONS, *imports])
-    shown = _ask(build, preamble, {name: commands[name] for name in [*theorems, *needed]})
+    names = sorted({*asked, *(other for name in asked for other in mentions[name])})
+    imports = [f"Import {name.replace('.', '(')})." for name in names]
+    shown = _ask(build, "\n".join([f"Require {modules}.", NOTATIONS, *imports]), asked)
+    for name, file in (theorems | definitions).items():
+        if name in shown:
+            shown[name] = _comment(sources[file], name) + shown[name].removeprefix("@").split("\n\nArguments")[0]
     found = {
-        name.partition(".")[2]: Theorem(file, shown[name].removeprefix("@"), used[name], axioms.get(name, []))
+        name.partition(".")[2]: Theorem(file, shown[name], used[name], axioms.get(name, []))
         for name, file in theorems.items()
     }
     if len(found) < len(theorems):
         raise InputError("two theorems have the same name")
-    return found, {name: shown[name].partition("\n\nArguments")[0] for name in needed}
+    return found, {name: shown[name] for name in needed}
+
+
+def _comment(source: str, name: str) -> str:
+    """The comment right above a declaration, if it has one."""
+    found = re.search(rf"\(\*(\* (?:(?!\*\)).)*\*\)\n)\w+ {name.partition('.')[2]}\s", source, re.DOTALL)
+    return f"({found[1]}" if found else ""
 
 
 def _gate(build: Path, sources: dict[str, str], modules: str) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
     those of Values.v. The field is that of the real algebraic numbers, which MathComp constructs. *)
 From mathcomp Require Import realalg.
 From RankProof Require Import LemmaA1 LemmaA3 Eq10To14 Recursion RecursionGeneral ConjugatePair LemmaA2.
-From RankProof Require Import SingleOutput ShallowIsTight SchattenBound Values.
+From RankProof Require Import SingleOutput ShallowIsTight SchattenBound dropout.Values.
 
 Section Examples.
 Context {R : rcfType}.
