@@ -1,5 +1,6 @@
 """A recorded proof counts only for the sources and the wording that it was made for."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -50,6 +51,15 @@ def test_the_shipped_record_proves_every_claim_that_cites_it(cited):
     assert {id: evidence.detail for id, evidence in found.items() if not evidence.theorem} == {}
     assert len(found) >= 20
     assert all(check.about.id == id and check.about.expected == "proved" for id, check in cited.items())
+
+
+def test_each_cited_theorem_is_applied_in_an_example(cited):
+    examples = "".join(text for file, text in _coq.sources(_coq.FOLDER).items() if "Examples" in file)
+    for name in {name for check in cited.values() for name in check.theorems}:
+        (example,) = re.findall(
+            rf"Example {name}_example\b(.*?)(?:\nExample|\nEnd|\nLet)", examples, re.DOTALL
+        )
+        assert re.search(rf"\b{name}\b", example), name
 
 
 def test_the_listing_has_the_theorem_and_all_definitions_behind_it(cited):

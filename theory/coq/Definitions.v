@@ -7,8 +7,9 @@ Context {R : rcfType}.
 
 (** * Matrices *)
 
-(** The sum of the singular values, and the largest of them. *)
+(** The sum of the singular values. *)
 Definition nuclear m n (M : 'M[R]_(m, n)) := \sum_(i < terms (some_svd M)) sigma (some_svd M) i.
+(** The largest singular value. *)
 Definition spectral m n (M : 'M[R]_(m, n)) :=
   \big[Num.max/0]_(i < terms (some_svd M)) sigma (some_svd M) i.
 
@@ -29,8 +30,9 @@ Definition linear_mean T (E : (T -> R) -> R) :=
 Definition matrix_mean T (E : (T -> R) -> R) m n (F : T -> 'M[R]_(m, n)) :=
   \matrix_(i, j) E (fun t => F t i j).
 
-(** C = E[x x^T] and C_yx = E[y x^T]. *)
+(** C = E[x x^T]. *)
 Definition input_moment n m (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) := matrix_mean E (fun z => z.1 *m z.1^T).
+(** C_yx = E[y x^T]. *)
 Definition cross_moment n m (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) := matrix_mean E (fun z => z.2 *m z.1^T).
 
 (** * Networks *)
@@ -61,9 +63,10 @@ Fixpoint masked_mean (theta : R) m n ds (N : network m n ds) : ('M[R]_(m, n) -> 
       mask_mean theta (fun b => masked_mean theta rest (fun B => f (B *m diag_mx b *m W)))
   end.
 
-(** L and L_theta. *)
+(** L. *)
 Definition loss n m (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) (M : 'M[R]_(m, n)) :=
   E (fun z => sqnorm (z.2 - M *m z.1)).
+(** L_theta. *)
 Definition dropout_loss theta n m (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) ds (N : network m n ds) :=
   E (fun z => masked_mean theta N (fun B => sqnorm (z.2 - theta ^- size ds *: (B *m z.1)))).
 
@@ -92,11 +95,13 @@ Fixpoint path_terms m n ds (N : network m n ds) (J : seq bool) p : 'M[R]_(n, p) 
       else path_terms rest (behead J) (W *m A)
   end.
 
-(** R_J, R_l and R, where S is C^1/2. Proposition 2.1 shows that R is L_theta - L. *)
+(** R_J, where S is C^1/2. *)
 Definition subset_regularizer m n ds (S : 'M[R]_n) (N : network m n ds) J :=
   \sum_(t <- path_terms N J S) t ^+ 2.
+(** R_l. *)
 Definition order_regularizer theta m n ds S (N : network m n ds) l :=
   lambda theta ^+ l * \sum_(J : (size ds).-tuple bool | count id J == l) subset_regularizer S N J.
+(** R. Proposition 2.1 shows that it is L_theta - L. *)
 Definition regularizer theta m n ds S (N : network m n ds) :=
   \sum_(J : (size ds).-tuple bool | has id J) lambda theta ^+ count id J * subset_regularizer S N J.
 
@@ -112,9 +117,10 @@ Definition is_sup (P : R -> Prop) t :=
   (forall x, P x -> x <= t) /\ forall s, (forall x, P x -> x <= s) -> t <= s.
 
 (** A function that may be infinite is given by its graph: [f M t] says that f(M) is finite and equals t.
-    These are the graphs of Theta, and of the Fenchel conjugate of f. *)
+    This is the graph of Theta. *)
 Definition induced theta ds m n (S : 'M[R]_n) (M : 'M[R]_(m, n)) :=
   is_inf (fun x => exists2 N : network m n ds, network_map N = M & x = regularizer theta S N).
+(** The graph of the Fenchel conjugate of the function whose graph is f. *)
 Definition conjugate m n (f : 'M[R]_(m, n) -> R -> Prop) (Y : 'M[R]_(m, n)) :=
   is_sup (fun x => exists M t, f M t /\ x = dot Y M - t).
 End Definitions.

@@ -31,9 +31,10 @@ Ltac by_field := first [field | named ltac:(idtac; field)].
 Section Matrices.
 Context {R : rcfType}.
 
-(** <A, B>, the squared Frobenius norm, and the Frobenius norm: for a vector, the Euclidean one. *)
+(** <A, B>. *)
 Definition dot m n (A B : 'M[R]_(m, n)) := \sum_i \sum_j A i j * B i j.
 Definition sqnorm m n (A : 'M[R]_(m, n)) := dot A A.
+(** The Frobenius norm: for a vector, the Euclidean one. *)
 Definition norm m n (A : 'M[R]_(m, n)) := Num.sqrt (sqnorm A).
 
 (** The first r of u 0, u 1, ... have norm one and are orthogonal to each other. *)

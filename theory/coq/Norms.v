@@ -169,15 +169,20 @@ Qed.
 Lemma root_unit S C : definite C -> is_root S C -> S \in unitmx.
 Proof. by move/definite_unit => + [_ SC]; rewrite -SC unitmx_mul => /andP []. Qed.
 
+Lemma semidefinite_vectors C i : semidefinite C -> (i < terms (some_svd C))%N ->
+  right_vector (some_svd C) i = left_vector (some_svd C) i.
+Proof.
+set D := some_svd C => -[sym pos] ir; have := pos (right_vector D i - left_vector D i).
+rewrite mulmxBr svd_right // -[X in _ - X *m _]sym svd_left // -scalerBr -[X in _ *: X]opprB.
+rewrite dotZr dotNr pmulr_rge0 ?some_svd_gt0 // oppr_ge0 => le0.
+by apply/eqP; rewrite -subr_eq0 -sqnorm_eq0 eq_le le0 sqnorm_ge0.
+Qed.
+
 (** The left and right singular vectors of a semidefinite matrix agree, so root its singular values. *)
 Theorem root_exists C : semidefinite C -> exists S, is_root S C.
 Proof.
-case=> sym pos; pose D := some_svd C; pose u := left_vector D; have ou := left_orthonormal D.
-have same i : (i < terms D)%N -> right_vector D i = u i.
-  move=> ir; have := pos (right_vector D i - u i).
-  rewrite mulmxBr svd_right // -[X in _ - X *m _]sym svd_left // -scalerBr -[X in _ *: X]opprB.
-  rewrite dotZr dotNr pmulr_rge0 ?some_svd_gt0 // oppr_ge0 => le0.
-  by apply/eqP; rewrite -subr_eq0 -sqnorm_eq0 eq_le le0 sqnorm_ge0.
+move=> psd; pose D := some_svd C; pose u := left_vector D; have ou := left_orthonormal D.
+have same i : (i < terms D)%N -> right_vector D i = u i by exact: semidefinite_vectors.
 pose S := \sum_(i < terms D) Num.sqrt (sigma D i) *: (u i *m (u i)^T).
 have Sx x : S *m x = \sum_(i < terms D) (Num.sqrt (sigma D i) * dot (u i) x) *: u i.
   by rewrite mulmx_suml; apply: eq_bigr => i _; rewrite -scalemxAl outer_mul scalerA.

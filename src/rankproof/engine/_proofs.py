@@ -85,7 +85,9 @@ def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, Theorem], 
     shown = _ask(build, "\n".join([f"Require {modules}.", NOTATIONS, *imports]), asked)
     for name, file in (theorems | definitions).items():
         if name in shown:
-            shown[name] = _comment(sources[file], name) + shown[name].removeprefix("@").split("\n\nArguments")[0]
+            shown[name] = (
+                _comment(sources[file], name) + shown[name].removeprefix("@").split("\n\nArguments")[0]
+            )
     found = {
         name.partition(".")[2]: Theorem(file, shown[name], used[name], axioms.get(name, []))
         for name, file in theorems.items()

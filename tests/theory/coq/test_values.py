@@ -10,6 +10,9 @@ import pytest
 from rankproof.checks._coq import FOLDER
 from rankproof.numerics import dropout_regularizer, effective_regularization, sub_regularizers
 from rankproof.numerics.dropout.oracles import enumerated_loss, subset_terms
+from rankproof.numerics.spwnn import dynamics
+from rankproof.numerics.spwnn.pacing import Linear, Mixture
+from rankproof.numerics.spwnn.spectrum import Spwnn
 
 
 def read(file):
@@ -43,3 +46,22 @@ def test_the_dropout_papers_definitions():
         "order_1": sub_regularizers(weights, cov, keep=keep)[0],
         "regularizer": dropout_regularizer(weights, cov, keep=keep),
     }
+
+
+def test_the_spwnn_papers_definitions():
+    given, values = read("spwnn/Values.v")
+    sigma = np.linalg.svdvals(read("dropout/Values.v")[0]["target"].astype(float))
+    q = dynamics.preconditioner([given["M1"], given["M2"]], [given["S1"], given["S2"]])
+    penalty = Spwnn(p=0.5, threshold=0.25)
+    computed = {
+        "linear_weight": Linear().weight(1, 4),
+        "linear_penalty": Linear().regularizer(0.5, 4),
+        "mixture_weight": Mixture(gamma=2).weight(4, 3),
+        "mixture_penalty": Mixture(gamma=2).regularizer(0.5, 3),
+        "cost": penalty.costs(sigma)[1],
+        "penalty": penalty.value(sigma) - 2 * penalty.threshold,  # the value leaves out the constant g(1, λ)
+        "gain": dynamics.gain(np.array(9.0), depth=4),
+        "q_0_1": q[0, 1],
+        "q_1_3": q[1, 3],
+    }
+    assert {name: float(value) for name, value in values.items()} == pytest.approx(computed, rel=1e-12)

@@ -5,9 +5,10 @@ Section LemmaA4.
 Context {R : rcfType} {m n : nat}.
 Implicit Types (M X : 'M[R]_(m, n)) (a nu : R).
 
-(** The objective of Problem 17, and its minimizers at rank at most r. *)
+(** The objective of Problem 17. *)
 Definition convex_objective nu (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) (S : 'M[R]_n) M :=
   loss E M + nu * nuclear (M *m S) ^+ 2.
+(** M minimizes it at rank at most r. *)
 Definition convex_optimum nu E S r M :=
   (\rank M <= r)%N /\ forall X, (\rank X <= r)%N -> convex_objective nu E S M <= convex_objective nu E S X.
 

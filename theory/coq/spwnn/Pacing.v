@@ -9,13 +9,14 @@ Inductive pacing := Hard | Linear | Mixture of R.
 (** The mixture's gamma is positive. *)
 Definition proper_pacing p := if p is Mixture gamma then 0 < gamma else true.
 
-(** g(c, lambda) and c(r, lambda). *)
+(** g(c, lambda). *)
 Definition pace_penalty p (c lam : R) :=
   match p with
   | Hard => - lam * c
   | Linear => lam * (c ^+ 2 / 2%:R - c)
   | Mixture gamma => gamma ^+ 2 / (c + gamma / lam)
   end.
+(** c(r, lambda). *)
 Definition weight p (r lam : R) : R :=
   match p with
   | Hard => if r < lam then 1 else 0

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
@@ -22,11 +23,12 @@ from ._runs import train
     hypotheses=r"The flow of Lemma 1 on the loss $L$ alone, where $\Omega$ is the set of seen entries.",
     source="Section 4, below Theorem 1",
     uses=["spwnn.lemma-1"],
-    expect="derived",
+    expect="proved",
     mutants={"G squared": {"power": 2}, "two layers": {"depth": 2}, "with a penalty": {"mu": 0.1}},
 )
 def depth_one(power: int = 1, depth: int = 1, mu: float = 0.0) -> Iterator[Any]:
     """This is why the plain network of depth 1 predicts nothing in Table 2: it keeps its initial values."""
+    yield coq(depth_one, "depth_one")
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:
         for shape in ((2, 2), (3, 4), (5, 3)):

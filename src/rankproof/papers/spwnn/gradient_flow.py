@@ -8,6 +8,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
@@ -28,11 +29,12 @@ from ._cases import separated_matrix, table_with_gaps
     source="Arora, Cohen, Hu and Luo (2019), on which Lemma 1 builds",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
-    expect="derived",
+    expect="proved",
     mutants={"exponent 2 − 1/N": {"order": 1}, "layers 5% out of balance": {"tilt": 1.05}},
 )
 def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
     """In this setting the powers in the paper's Eq. 3 are right: no Adam, and balanced layers."""
+    yield coq(gradient_flow, "gradient_flow")
 
     def start(matrix: np.ndarray, table: np.ndarray, depth: int) -> Case:
         layers = dynamics.balanced_layers(matrix, depth)

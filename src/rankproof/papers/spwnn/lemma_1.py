@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
+from rankproof.checks._coq import coq
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import vec
 from rankproof.numerics.spwnn.majorization import loss_gradient
@@ -36,7 +37,7 @@ def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool =
     r"and nonzero.",
     source="Lemma 1, repaired",
     origin="rebuilt",
-    expect="derived",
+    expect="proved",
     mutants={
         "G squared": {"power": 2},
         "Q as printed": {"printed": True},
@@ -51,6 +52,7 @@ def lemma_1(
 
     It covers gradient descent, and Adam without momentum, in the limit of small learning rates.
     """
+    yield coq(lemma_1, "lemma_1")
     yield checks.derivation(
         theory.velocity(power),
         bind=_middle_layer,

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -27,7 +28,7 @@ from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
     source="Section 3, on the normalization",
     origin="extension",
     uses=["spwnn.thm-1"],
-    expect="derived",
+    expect="proved",
     mutants={"factor F to the p dropped": {"power": 0}, "least value 1.01": {"floor": 1.01}},
 )
 def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
@@ -36,6 +37,7 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
     So the paper's intent holds for the direction in which training with frozen weights pushes, though not for
     the penalty's value or for the strength of the push.
     """
+    yield coq(scale_free, "scale_free")
 
     def phi(sigma: np.ndarray, p: float) -> float:
         return Spwnn(p).value(sigma) * float(np.linalg.norm(sigma)) ** (power * p)

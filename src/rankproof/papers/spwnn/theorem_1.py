@@ -10,6 +10,7 @@ import sympy as sp
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
+from rankproof.checks._coq import coq
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.numerics.spwnn.penalties import penalty_gradient
@@ -51,7 +52,7 @@ def law(case: Case, **near_miss: Any) -> np.ndarray:
     source="Theorem 1, repaired",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
-    expect="derived",
+    expect="proved",
     mutants={
         "F treated as a constant": {"normalizer": 0},
         "κ = 1 with w differentiated": {"drop": 0},
@@ -63,6 +64,7 @@ def theorem_1(normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterat
 
     The case $\kappa = 1 - p$ is ours, and is the true gradient of $R$.
     """
+    yield coq(theorem_1, "theorem_1")
     near_miss: dict[str, Any] = {"normalizer": normalizer, "drop": drop, "outer": outer}
     points = strategies.cases(
         matrix=strategies.matrices(), p=EXPONENTS, threshold=strategies.reals(0.2, 1.5), frozen=st.booleans()

@@ -1,0 +1,135 @@
+(** Each theorem, applied to an example that meets all of its hypotheses. *)
+From RankProof Require Import Majorization ScaleFree spwnn.Values.
+From mathcomp Require Import boolp sequences exp.
+
+Section Examples.
+Context {R : realType}.
+Let p : R := 2%:R^-1.
+Let exponent : 0 < p < 1.
+Proof. by rewrite invr_gt0 invf_lt1 ?ltr0n ?ltr1n. Qed.
+Let M : 'M[R]_2 := target.
+Let one : 0 < 1 :> R := ltr01.
+
+Let full : full_rank M.
+Proof.
+have : (1 < \rank M)%N by rewrite -singular_gt0 target_singular ltr0n.
+by rewrite /full_rank -mxrank_eq0; case: (\rank M) (rank_leq_row M) => [|[|[|]]].
+Qed.
+
+(** * Pacing *)
+
+Example definition_1_example := @definition_1 R (Mixture 1) one 1 1 ler01 one.
+Example latent_penalty_example := @latent_penalty R (Mixture 1) 1 1 one ler01 one.
+
+Let archi : archimedean R.
+Proof. by move=> x; exists (Num.bound `|x|); rewrite (le_trans (ler_norm x)) // ltW // archi_boundP. Qed.
+
+Let hard (r : R) := weight Hard r 1.
+Let falls : falling hard.
+Proof. by move=> a b ab; rewrite weight_monotone ?one ?lexx. Qed.
+
+(** The hard weight has the integral min(r, 1). *)
+Let capped r : 0 <= r -> is_integral hard r (Num.min r 1).
+Proof.
+move=> r0; rewrite -[Num.min r 1]subr0 -[X in _ - X](min_l (@ler01 R)).
+apply: (@tangents_integral _ _ (fun x => Num.min x 1) _ falls _ r0) => a b _ _; rewrite /hard /=.
+by case: (ltrP a 1) => _; rewrite ?mul0r ?addr0 ?mul1r ?subrKC ?[a + _]addrC ?subrK le_minl lexx ?orbT.
+Qed.
+
+Example theorem_2_example := theorem_2 archi falls capped ler01 (ler0n _ 2).
+Example mm_descent_example :=
+  @mm_descent R archi _ _ 1 2 2 2 (@sqnorm R 2 2) (fun i X => cost p X i) M M^T falls capped one
+    (fun i => conj (cost_ge0 p M i) (cost_ge0 p M^T i)).
+
+(** * Selection *)
+
+Let grows : 0 < (1 : R) <= 2%:R.
+Proof. by rewrite one ler1n. Qed.
+Example selection_order_example := selection_order full.1 exponent grows (singular_sorted M (leq0n 1)).
+
+Let large : 1 < singular M 0.
+Proof. by rewrite target_singular ltr1n. Qed.
+Example pacing_inactive_example i := (pacing_inactive 1 i full.1 exponent).2 large (lexx 1).
+
+Example scale_free_example :=
+  let: And3 _ _ slope := scale_free 1 full.1 (ltr0Sn R 1) exponent in slope full (fun i _ => pacing_inactive_example i).
+
+(** * Trajectories *)
+
+Notation weights := (nat -> 'M[R]_2).
+Notation layers := (@layers R (fun=> 2%N)).
+
+(** From any start, some path of the layers sets off as the lemma assumes. *)
+Let path N L (W0 S : weights) G : has_gradient L (layers W0 0 N) G ->
+  exists2 W : R -> weights, W 0 = W0 & @layers_follow R (fun=> 2%N) N L W S 0.
+Proof.
+move=> slope; pose H j := (layers W0 j.+1 N)^T *m G *m (layers W0 0 j)^T.
+pose W (s : R) j := W0 j + s *: - hadamard (S j) (H j).
+have start : W 0 = W0 by apply/funext => j; rewrite /W scale0r addr0.
+exists W => // j jN; exists (H j); last exact: velocity_line.
+by rewrite start; apply: gradient_factor; rewrite (@layers_split _ (fun=> 2%N)).
+Qed.
+
+Let seen (a b : 'I_2) := a != b.
+Let L := completion_loss seen (M^T).
+Let ones : weights := fun=> const_mx 1.
+
+Example lemma_1_example : exists2 W : R -> weights, W 0 = two M1 M2 &
+  exists G, trajectory (fun s => layers (W s) 0 2) 0 (@preconditioner R (fun=> 2%N) 2 (W 0) ones) G.
+Proof.
+have [W start follow] := path ones (completion_gradient seen M^T (layers (two M1 M2) 0 2)); exists W => //; eexists.
+by apply: (lemma_1 (completion_gradient _ _ _) follow _).1 => j a b _; rewrite mxE ler01.
+Qed.
+
+Example depth_one_example : exists2 W : R -> weights, W 0 = (fun=> M) &
+  has_derivative (fun s => layers (W s) 0 1 ord0 ord0) 0 0.
+Proof.
+have [W start follow] := path ones (completion_gradient seen M^T (layers (fun=> M) 0 1)); exists W => //.
+exact: ((@depth_one R (fun=> 2%N) seen M^T W ones 0).2 follow).
+Qed.
+
+Example simple_nonzero_example : simple_nonzero M 0.
+Proof.
+split=> [|j]; rewrite !target_singular ?pnatr_eq0 //.
+by case: j => [|[|[|j]]] //= /eqP; rewrite ?eqr_nat // eq_sym pnatr_eq0.
+Qed.
+
+(** At lambda = 1/4, one of the two singular values is selected. *)
+Example theorem_1_example frozen (D : svd M) : largest_first D -> exists2 W : R -> weights, W 0 = (fun=> M) &
+  exists G, trajectory (fun s => layers (W s) 0 1) 0 (@preconditioner R (fun=> 2%N) 1 (W 0) ones)
+    (G + 1 *: penalty_gradient p 4%:R^-1 frozen D).
+Proof.
+move=> sorted; have single : layers (fun=> M) 0 1 = M by rewrite /= pid_mx_1 mulmx1.
+have apart i : (i < minn 2 2)%N -> cost p M i != 4%:R^-1.
+  by have /andP [/lt_eqF small /gt_eqF big] := @target_costs R; case: i => [|[|//]] _; rewrite ?small ?big.
+have slope := completion_gradient seen M^T M.
+have := gradient_add 1 slope (gradient_of_penalty frozen full sorted apart).
+rewrite -[X in has_gradient _ X]single => /(path ones) [W start follow]; exists W => //; eexists.
+have := @theorem_1 R (fun=> 2%N) 1 L W ones 0; cbv zeta; rewrite start single => all.
+exact: (all _ p _ 1 frozen D sorted full apart).2 slope follow.
+Qed.
+
+(** Two balanced layers e^t I descend on minus the trace. *)
+Let growing (t : R) : weights := fun=> (expR t)%:M.
+Let trace_slope (X : 'M[R]_2) : has_gradient (dot (- 1%:M)) X (- 1%:M).
+Proof. by apply: negligible_ext (negligible0 _) _ => Y; rewrite dotDr; by_ring. Qed.
+
+Let descends t : @layers_follow R (fun=> 2%N) 2 (dot (- 1%:M)) growing ones t.
+Proof.
+move=> j two; eexists; first exact: gradient_factor (trace_slope _).
+have -> : (layers (growing t) j.+1 2)^T *m - 1%:M *m (layers (growing t) 0 j)^T = - (expR t)%:M.
+  by case: j two => [|[|//]] _; rewrite /= !pid_mx_1 mulmxN mulNmx !mulmx1 !tr_scalar_mx ?mulmx1 ?mul1mx.
+have /library_derivative slope := is_derive_expR t.
+by move=> a b; apply: negligible_ext (negligible_scale (a == b)%:R slope) _ => h; rewrite !mxE; case: (a == b) => /=; by_ring.
+Qed.
+
+Let even : @balanced R (fun=> 2%N) 2 (growing 0).
+Proof. by move=> j _; rewrite /growing tr_scalar_mx. Qed.
+
+Example gradient_flow_example := @gradient_flow R (fun=> 2%N) 2 _ growing (fun=> - 1%:M) 1 isT ler01
+  (fun t _ => conj (trace_slope _) (descends t)) even.
+
+Let ordered : 0 < (1 : R) < 2%:R.
+Proof. by rewrite one ltr1n. Qed.
+Example depth_separates_example := @depth_separates R 1 _ _ isT ordered.
+End Examples.
