@@ -1,11 +1,17 @@
 """``rankproof check``."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import InputError
+from .claims import _write_report
 from .common import stdout
+
+if TYPE_CHECKING:
+    from ..results import Results
+    from ..theory.language import Statement
 
 
 def check(
@@ -17,6 +23,10 @@ def check(
         float | None, typer.Option(min=0.001, help="How long to search.", show_default="a fixed effort")
     ] = None,
     seed: Annotated[int, typer.Option(help="The seed of the search.")] = 0,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="Folder for a report, results.json and statement.tex.", show_default="none"),
+    ] = None,
 ) -> None:
     """Prove a formula, or find its counterexample. Exits with 1 if it is refuted or undecided."""
     from .. import _checking
@@ -25,10 +35,38 @@ def check(
     try:
         statement = Statement(formula, given or [])
         stdout.print("\n".join(_checking.reading(statement)), end="\n\n")
-        result = _checking.check(statement, seconds=seconds, seed=seed)
+        stored = _as_manuscript(statement, out, seconds, seed) if out else None
+        result = (
+            _checking.Result(statement, stored.claims[0].evidence[0])
+            if stored
+            else _checking.check(statement, seconds=seconds, seed=seed)
+        )
     except Unreadable as error:
         raise InputError(f"the formula cannot be read: {error}") from None
     verdict, *grounds = result.findings()
     stdout.print(verdict, style="bold green" if result else "bold red")
     stdout.print("\n".join(grounds))
+    if out and stored:
+        _write_report(out, stored)
     raise typer.Exit(0 if result else 1)
+
+
+def _as_manuscript(statement: "Statement", out: Path, seconds: float | None, seed: int) -> "Results":
+    """Write the statement as a manuscript and verify that, so that `recheck` has all that it needs."""
+    from ..engine import _manuscripts, runner
+    from ..engine.catalogue import Catalogue, displays
+    from ..evidence import Outcome
+    from ..io.outputs import require_writable, write_outputs
+    from ..theory.language import Unreadable
+
+    require_writable(out, ["index.html", "README.md", "results.json", _manuscripts.STATEMENT])
+    path, text = _manuscripts.located(out / _manuscripts.STATEMENT), _manuscripts.as_manuscript(statement)
+    (entry,) = displays(path, text, seconds)
+    if not entry.marked or entry.marked.claim(entry.about).statement != statement:
+        raise InputError("written as a manuscript, the formula does not read back the same: leave out --out")
+    catalogue = Catalogue({entry.about.id: entry}, [_manuscripts.named(path)])
+    results = runner.verify(catalogue, [entry.about.id], seed=seed)
+    if (evidence := results.claims[0].evidence[0]).outcome is Outcome.ERROR:
+        raise Unreadable(evidence.detail.removeprefix(f"{entry.about.location}: "))
+    write_outputs(out, {_manuscripts.STATEMENT: text})
+    return results

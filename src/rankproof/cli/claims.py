@@ -24,8 +24,8 @@ MAX_DEFAULT_JOBS = 8
 Targets = Annotated[
     list[str] | None,
     typer.Argument(
-        metavar="[ID-or-prefix | FILE.py ...]",
-        help="Claims, or claims files. A claims file is code, and is run.",
+        metavar="[ID-or-prefix | FILE.py | FILE.tex ...]",
+        help="Claims, claims files or manuscripts. A claims file is code, and is run. A manuscript is not.",
     ),
 ]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Claims checked at a time.", show_default="one a core")]
@@ -43,7 +43,7 @@ def verify(
 ) -> None:
     """Check claims and write the report. Exits with 1 if a verdict is not the expected one."""
     from ..engine import runner
-    from ..io.outputs import require_writable, write_outputs
+    from ..io.outputs import require_writable
     from ..verdicts import judge
 
     require_writable(out, ["index.html", "README.md", "results.json"])
@@ -68,30 +68,40 @@ def verify(
             on_result=announce,
         )
     _summarize(results, named=ids if targets else [])
+    _write_report(out, results)
+    raise typer.Exit(0 if results.as_expected else 1)
+
+
+def _write_report(out: Path, results: "Results") -> None:
+    from ..io.outputs import write_outputs
+
     write_outputs(out, {"results.json": results.to_json()})  # first, so that it outlives a fault in a view
     with stderr.status("Writing the report"):
         from ..report import render
 
         write_outputs(out, render(results), prune=("claims/", "figures/"))
     stdout.print(f"Report: {out / 'index.html'}")
-    raise typer.Exit(0 if results.as_expected else 1)
 
 
 def list_claims(targets: Targets = None) -> None:
     """List the claims with their expected verdicts. Checks nothing."""
     catalogue, ids = _selection(targets, indexed=True)
     width = max(map(len, ids))
-    for about in (catalogue.entries[id].about for id in ids):
+    for entry in (catalogue.entries[id] for id in ids):
+        about, marked = entry.about, entry.marked
         expected = about.expected + (f" ({about.kind})" if about.kind else "")
-        stdout.print(f"{about.id:<{width}}  {expected:<18}  {about.title}".rstrip())
+        title = marked.problem or f"{about.location}: {about.statement}" if marked else about.title
+        state = "unreadable" if marked and marked.problem else expected
+        stdout.print(f"{about.id:<{width}}  {state:<18}  {title}".rstrip())
 
 
-def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) -> None:
+def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py | FILE.tex] ID")]) -> None:
     """Show a claim's statement, hypotheses and place in its paper, and its counterexample if it has one."""
     from ..engine._index import counterexamples
 
     catalogue, ids = _selection(targets, indexed=True)
-    for about in (catalogue.entries[id].about for id in ids):
+    for entry in (catalogue.entries[id] for id in ids):
+        about = entry.about
         stdout.print(f"{about.id}  {about.title}", style="bold")
         fields = {
             "statement": about.statement,
@@ -101,6 +111,7 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) 
             "uses": ", ".join(about.uses),
             "repair": about.repair,
             "file": about.location,
+            "problem": entry.marked and entry.marked.problem,
         }
         for name, value in fields.items():
             if value:
@@ -117,20 +128,23 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py] ID")]) 
 def recheck(
     results: Annotated[Path, typer.Argument(metavar="RESULTS.json")],
     claims: Annotated[
-        list[Path] | None, typer.Option(help="The claims file of the run. It is code, and is run.")
+        list[Path] | None,
+        typer.Option(help="The claims file of the run, which is run, or a manuscript that has moved."),
     ] = None,
     jobs: Jobs = None,
 ) -> None:
     """Recompute what a run stored, and repeat its checks. Exits with 1 if its evidence does not stand."""
+    from ..engine import _manuscripts
     from ..engine import recheck as engine
     from ..engine.catalogue import build_catalogue
     from ..results import read_results
 
     stored = read_results(results)
+    files = [str(path) for path in claims or []]
+    if not any(map(_manuscripts.is_manuscript, files)):
+        files += _manuscripts.of_results(results, stored.files)
     with stderr.status("Recomputing"):
-        catalogue = build_catalogue(
-            [str(path) for path in claims or []], [claim.id for claim in stored.claims]
-        )
+        catalogue = build_catalogue(files, [claim.id for claim in stored.claims])
         reports = engine.recheck(stored, catalogue, jobs=_jobs(jobs))
     if (version := stored.environment.get("rankproof", "of no stated version")) != __version__:
         stdout.print(f"These are results of rankproof {version}, held against the claims of {__version__}.")

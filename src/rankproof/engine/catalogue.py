@@ -11,6 +11,8 @@ from rankproof.typeset.latex import BadLatex, split_math, to_mathml
 from ..claims import About
 from ..errors import InputError
 from ..paper import Paper
+from . import _manuscripts
+from ._manuscripts import Marked, is_manuscript
 from .loading import PAPERS, load, shown
 from .workers import PAPERS_PRELOAD, Interrupted, Watch, run_jobs
 
@@ -22,6 +24,7 @@ _SLOW_IMPORTS = {b"cvxpy": "cvxpy", b"torch": "torch", b"gradient(": "torch", b"
 class Entry:
     about: About
     file: str | None  # what a worker loads to find the claim; None for the two papers
+    marked: Marked | None = None  # of a manuscript, which a worker need not load
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,8 @@ class Catalogue:
 
 
 def split_targets(targets: Sequence[str]) -> tuple[list[str], list[str]]:
-    """The claims files among a command's arguments, and the ids."""
-    files = [target for target in targets if target.endswith(".py") or "/" in target]
+    """The claims files and manuscripts among a command's arguments, and the ids."""
+    files = [target for target in targets if target.endswith(".py") or is_manuscript(target) or "/" in target]
     return files, [target for target in targets if target not in files]
 
 
@@ -82,12 +85,14 @@ def build_catalogue(
     for file in files:
         if not Path(file).is_file():
             raise InputError(f"{file} is not a file")
-    paths = list(dict.fromkeys(str(Path(file).resolve()) for file in files))
-    entries = [entry for path in paths for entry in _read(path)]
+    paths = {_manuscripts.located(f) if is_manuscript(f) else Path(f).resolve(): None for f in files}
+    entries = [
+        entry for path in paths for entry in (displays(path) if is_manuscript(path) else _read(str(path)))
+    ]
     named = {*patterns, *(id for e in entries for id in (*e.about.uses, e.about.repair or ""))}
     if not paths or any(id.partition(".")[0] in PAPERS for id in named - {e.about.id for e in entries}):
         entries = (papers() if papers else _read(None)) + entries
-    catalogue = Catalogue({}, [shown(path) for path in paths])
+    catalogue = Catalogue({}, [_manuscripts.named(path) for path in paths])
     for entry in entries:
         if first := catalogue.entries.get(entry.about.id):
             if first.about == entry.about and first.file != entry.file:
@@ -97,6 +102,11 @@ def build_catalogue(
     _check_links(catalogue)
     _check_papers(catalogue)
     return catalogue
+
+
+def displays(path: Path, text: str | None = None, seconds: float | None = None) -> list[Entry]:
+    """The claims of a manuscript. `text` stands for a file that is yet to be written."""
+    return [Entry(about, str(path), marked) for about, marked in _manuscripts.read(path, text, seconds)]
 
 
 def _read(file: str | None) -> list[Entry]:

@@ -35,12 +35,13 @@ class Examiner:
         self, watch: Watch, entry: Entry, *, effort: float = 1.0, timeout: float | None = None
     ) -> None:
         watch.begin("import", IMPORT_SECONDS)
-        self._claims = load(entry.file)
+        self._claims = [entry.marked.claim(entry.about)] if entry.marked else load(entry.file)
         self.claim: Claim = next(claim for claim in self._claims if claim.about.id == entry.about.id)
         self.watch, self.entry, self.effort = watch, entry, effort
         # Beside a statement in words alone, a check's formula is the only one that is shown.
         self._in_words = bool(re.fullmatch(r"\s*\\text\{[^{}$]*\}\s*", entry.about.statement))
         self.seconds = timeout or entry.about.timeout * max(effort, 1)
+        self.seconds += 3 * (entry.marked.seconds or 0) if entry.marked else 0
 
     def build(
         self, mutant: str | None = None, *, control: bool = False
@@ -105,9 +106,13 @@ class Examiner:
                 item.detail += " The statement itself is not refuted, so this check tests something else."
 
     def context(self, seed: int, position: int, effort: float = 1.0, *, mutant: bool = False) -> Context:
-        """A check's seed depends on the run's seed, the claim's id and its position, and on nothing else."""
+        """A check's seed depends on the run's seed, the claim's id and its position, and on nothing else.
+
+        A display is searched as `rankproof check` searches it, at the run's seed.
+        """
         digest = hashlib.sha256(f"{seed} {self.claim.about.id} {position}".encode()).digest()
-        return Context(int.from_bytes(digest[:4]), self.effort * effort, mutant)
+        own = seed % 2**64 if self.entry.marked else int.from_bytes(digest[:4])
+        return Context(own, self.effort * effort, mutant)
 
     def run(self, check: Check, context: Context, step: str) -> Evidence:
         try:

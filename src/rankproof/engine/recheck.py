@@ -13,6 +13,7 @@ from ..evidence import Evidence, Method, Outcome, Witness
 from ..results import ClaimResult, Results
 from ..verdicts import settle
 from . import _differences as differences
+from ._manuscripts import is_manuscript
 from .catalogue import Catalogue, Entry
 from .runner import verify
 from .workers import Watch, run_jobs
@@ -82,6 +83,11 @@ def _known_claims(results: Results, catalogue: Catalogue, current: bool) -> list
     unknown = [claim for claim in results.claims if claim.id not in catalogue.entries]
     retired = [c for c in unknown if not current and c.about.paper and c.about.paper.id in shipped]
     if len(retired) < len(unknown) or len(unknown) == len(ids):
+        if catalogue.files and all(map(is_manuscript, [*results.files, *catalogue.files])):
+            raise InputError(
+                f"the results hold displays that {', '.join(catalogue.files)} no longer marks: "
+                f"{', '.join(claim.id for claim in unknown)}. Verify the manuscript again"
+            )
         raise InputError(
             f"the results hold claims that are not loaded: {', '.join(claim.id for claim in unknown)}. "
             "Name their file with --claims FILE.py; recheck never runs a file that the results name"
