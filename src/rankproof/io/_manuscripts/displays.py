@@ -1,17 +1,13 @@
 """From the rows and columns of a display to one formula, its hypotheses and the places of its links."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from .formulas import DEFINES, Item, Items, items_of, latex
 from .remarks import as_hypothesis, definitions, is_condition, without_quantifier, without_remark
 from .rows import CLOSING, PUNCTUATION, QUAD, bare, depths, split, states, trimmed, unbracketed
-from .tokens import Place, Stream, Token, Unread, written
+from .tokens import Place, Stream, Token, Unread
 
-ENVIRONMENTS = (
-    "equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath",
-)  # fmt: skip
 MAX_TOKENS = 6000
 
 _OPERATORS = ("+", "-", "/", r"\cdot", r"\times", r"\otimes", r"\odot", r"\circ")
@@ -87,11 +83,15 @@ class _Layout:
         return self.given + self.definitions()
 
 
-def display_of(place: Place, kind: str, body: list[Token], marks: Sequence[list[Token]]) -> Display:
-    """`kind` is the environment, and `marks` are the comments' hypotheses. All macros are expanded."""
+def formula_of(
+    place: Place, kind: str, body: list[Token], marks: Sequence[list[Token]]
+) -> tuple[str, tuple[str, ...], tuple[Place, ...]]:
+    """A `Display`'s formula, hypotheses and links.
+
+    `kind` is the environment, and `marks` are the comments' hypotheses. All macros are expanded.
+    """
     if len(body) > MAX_TOKENS:
         raise Unread(f"{place}: it has {len(body):,} tokens, and the limit is {MAX_TOKENS:,}")
-    label = re.search(r"\\label\s*(?:\[\w*\])?\{([^{}]*)\}", written(body))
     stream = Stream(body)
     if kind == "alignat":
         stream.argument(Token(kind, place))
@@ -111,7 +111,7 @@ def display_of(place: Place, kind: str, body: list[Token], marks: Sequence[list[
     if premises[1:]:
         raise Unread(f"{place}: it has several implications. Mark one in each display")
     links = (item.place for item, depth in depths(conclusion) if item.is_relation and not depth)
-    return Display(label[1] if label else "", place, latex(formula), tuple(given), tuple(links))
+    return latex(formula), tuple(given), tuple(links)
 
 
 def _columns(row: Items, kind: str) -> Iterator[tuple[Items, Items]]:

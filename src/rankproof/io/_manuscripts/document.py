@@ -1,22 +1,18 @@
 """Walk through a manuscript and the files that it includes, and collect its marked displays."""
 
-import os
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 
 from ...errors import InputError
-from ..text import read_text
+from .bodies import ENVIRONMENTS, FOREIGN, cause, second_dollar, take_display
 from .definitions import DEFINING, define
-from .displays import ENVIRONMENTS, Display, display_of
+from .displays import Display
+from .files import File, Files
 from .macros import Group, Macros, Runaway
-from .tokens import PARAGRAPH, Place, Source, Stream, Token, Unread, tokens_of, written
+from .tokens import PARAGRAPH, Place, Source, Stream, Token, Unread, written
 
-MAX_BYTES = 5_000_000  # of all files together, each counted as often as it is included
-MAX_FILES = 1000
-MAX_DEPTH = 30
 MAX_DISPLAYS = 1000
 MAX_WORK = 1_000_000  # tokens that all macros together produce
 
@@ -48,7 +44,7 @@ _ACTING = _DELIMITING | DEFINING | {*_INPUTS, r"\iffalse", r"\fi"}
 
 def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | None = None) -> list[Display]:
     """The marked displays in order. `shown` names a file in a place, and `text` stands for the first file."""
-    reader = _Reader(path.parent, shown)
+    reader = _Reader(Files(path.parent, shown))
     try:
         reader.predefine(_PRELUDE)
         reader.read(path, text=text)
@@ -61,29 +57,13 @@ def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | 
 
 
 @dataclass
-class _File:
-    path: Path
-    stream: Stream
-    source: Source
-    of_package: bool
-    inline: bool = False  # between single dollars
-    ended: bool = False
-    preamble_only: bool = False
-
-
-@dataclass
 class _Reader:
-    root: Path
-    shown: Callable[[Path], str]
+    files: Files
     macros: Macros = field(default_factory=Macros)
     displays: list[Display] = field(default_factory=list)
     marks: list[Token] = field(default_factory=list)
-    files: list[_File] = field(default_factory=list)  # those that are open
-    seen: list[Path] = field(default_factory=list)
     unread: set[str] = field(default_factory=lambda: set(_VERBATIM))  # environments
-    size: int = 0
     work: int = 0
-    begun: bool = False  # past \begin{document}
 
     def predefine(self, text: str) -> None:
         stream = Stream(source=Source(text, Place("LaTeX", 1), at_is_letter=True))
@@ -91,25 +71,15 @@ class _Reader:
             define(self.macros, token, stream)
 
     def read(self, path: Path, *, text: str | None = None, preamble_only: bool = False) -> None:
-        if text is None:
-            self.size += path.stat().st_size
-            if self.size > MAX_BYTES:
-                raise InputError(f"with {self.shown(path)}, the manuscript is past its limit of 5 MB")
-            text = read_text(path, max_bytes=MAX_BYTES).text
-        of_package = path.suffix in _LOADS.values() or any(file.of_package for file in self.files)
-        source = Source(text, Place(self.shown(path), 1), at_is_letter=of_package)
-        source.at_is_letter |= bool(self.files) and self.files[-1].source.at_is_letter
-        file = _File(path.resolve(), Stream(source=source), source, of_package, preamble_only=preamble_only)
-        self.files.append(file)
-        self.seen.append(file.path)
         groups, branches = len(self.macros.groups), len(self.macros.branches)
-        self._walk(file)
-        if of_package:
+        with self.files.opened(path, text) as file:
+            file.preamble_only = preamble_only
+            self._walk(file)
+        if file.of_package:
             self.macros.close_to(groups)
             del self.macros.branches[branches:]
-        self.files.pop()
 
-    def _walk(self, file: _File) -> None:
+    def _walk(self, file: File) -> None:
         """A package is read for its definitions, as far as they can be followed without TeX."""
         stream, macros = file.stream, self.macros
         before, state = "", (len(macros.groups), len(macros.branches))
@@ -117,9 +87,8 @@ class _Reader:
             if not stream.pending:
                 position, state = file.source.position, (len(macros.groups), len(macros.branches))
                 file.source.skip()
-                before = "" if file.source.text[position : file.source.position].strip(" \n") else before
-                before = "]" if file.source.text[position : file.source.position].endswith("]") else before
-                self._spend(macros.produced)
+                before = file.source.text[position : file.source.position].strip()[-1:] or before
+                self._spend(file)
             if (token := stream.next()) is None:
                 return
             try:
@@ -127,20 +96,19 @@ class _Reader:
             except (Unread, RecursionError) as error:
                 lost = any(each.is_mark for each in stream.pending)
                 if not file.of_package and (lost or not isinstance(error, Runaway | RecursionError)):
-                    raise Unread(_cause(error, token)) from None
-                self.work += 20_000 * isinstance(error, Runaway)
+                    raise Unread(cause(error, token)) from None
                 stream.pending.clear()
                 macros.close_to(state[0])
                 del macros.branches[state[1] :]
             before = before if token.text == " " else token.text
 
-    def _spend(self, tokens: int) -> None:
-        self.work, self.macros.produced = self.work + tokens, 0
+    def _spend(self, file: File) -> None:
+        self.work, self.macros.produced = self.work + self.macros.produced, 0
         if self.work > MAX_WORK:
-            file = self.shown(self.files[-1].path)
-            raise InputError(f"{file}: its macros expand to more than the limit of {MAX_WORK:,} tokens")
+            name = self.files.shown(file.path)
+            raise InputError(f"{name}: its macros expand to more than the limit of {MAX_WORK:,} tokens")
 
-    def _obey(self, token: Token, before: str, file: _File) -> None:
+    def _obey(self, token: Token, before: str, file: File) -> None:
         stream, macros, text = file.stream, self.macros, token.text
         if text in macros.defined and not token.final:
             if self._matters(text, file):
@@ -166,7 +134,7 @@ class _Reader:
         elif not file.of_package:
             self._obey_in_text(token, file)
 
-    def _obey_in_text(self, token: Token, file: _File) -> None:
+    def _obey_in_text(self, token: Token, file: File) -> None:
         stream, text = file.stream, token.text
         if token.is_mark:
             self.marks.append(token)
@@ -176,7 +144,7 @@ class _Reader:
             self.unread.add(stream.word(token))
         elif text == r"\[":
             self._display(token, r"\]", file)
-        elif text == "$" and not file.inline and self._second_dollar(stream):
+        elif text == "$" and not file.inline and second_dollar(stream):
             self._display(token, "$$", file)
         elif text in ("$", PARAGRAPH):
             file.inline = text == "$" and not file.inline
@@ -188,28 +156,22 @@ class _Reader:
             file.ended = name == "document"
             self._as_macro(Token(rf"\end{name}", token.place), file)
 
-    @staticmethod
-    def _second_dollar(stream: Stream) -> bool:
-        after = stream.next()
-        stream.put([after] if after and after.text != "$" else [])
-        return bool(after and after.text == "$")
-
-    def _begin(self, token: Token, name: str, file: _File) -> None:
+    def _begin(self, token: Token, name: str, file: File) -> None:
         if name == "document":
-            file.ended, self.begun = file.preamble_only, not file.preamble_only
+            file.ended = file.preamble_only
         elif name.removesuffix("*") in self.unread:
             if not file.stream.pending and not file.source.skip(rf"(?s).*?\\end\s*\{{{re.escape(name)}\}}"):
                 raise Unread(rf"{token.place}: no \end{{{name}}} ends this environment")
-        elif name.removesuffix("*") in ENVIRONMENTS:
+        elif name.removesuffix("*") in (*ENVIRONMENTS, *FOREIGN):
             self._display(token, name, file)
         else:
             self.macros.open(token, Group(name))
             self._as_macro(Token(rf"\{name}", token.place), file)
 
-    def _as_macro(self, token: Token, file: _File) -> bool:
+    def _as_macro(self, token: Token, file: File) -> bool:
         return self._matters(token.text, file) and self.macros.expand(token, file.stream)
 
-    def _matters(self, name: str, file: _File) -> bool:
+    def _matters(self, name: str, file: File) -> bool:
         """Outside a marked display, a macro is expanded only if it defines, includes, displays or hides."""
         defined = self.macros.defined
         if (macro := defined.get(name)) is None or macro.problem:
@@ -224,86 +186,31 @@ class _Reader:
         self.work += len(reached) // 20
         return not macro.body or bool(reached & _ACTING)
 
-    def _display(self, start: Token, closer: str, file: _File) -> None:
-        """Its macros are expanded only if it is marked, before it or inside."""
-        stream, body, problem = file.stream, [], ""
+    def _display(self, start: Token, closer: str, file: File) -> None:
         marks, self.marks = self.marks, []
-        try:
-            while (token := stream.next()) and not self._closes(token, closer, stream):
-                token = self._as_own_end(token, stream)
-                if token.is_mark:
-                    marks.append(token)
-                elif token.text in self.macros.defined and self._ends_a_display(token.text):
-                    self.macros.expand(token, stream)
-                else:
-                    body.append(token)
-            if token is None:
-                raise Unread(f"{start.place}: this display is never closed")
-        except Runaway as error:
-            problem = str(error)
-            stream.pending.clear()
-        if not marks:
-            return
-        if len(self.displays) >= MAX_DISPLAYS:
+        self._spend(file)
+        if display := take_display(start, closer, marks, file.stream, self.macros):
+            self.displays.append(display)
+        self._spend(file)
+        if len(self.displays) > MAX_DISPLAYS:
             raise InputError(f"{start.place}: more displays are marked than the limit of {MAX_DISPLAYS:,}")
-        label = re.search(r"\\label\s*(?:\[\w*\])?\{([^{}]*)\}", written(body))
-        depth, branches, display = len(self.macros.groups), self.macros.branches, None
-        self.macros.groups.append(Group(""))
-        self.macros.branches = []
-        try:
-            if not problem:
-                hypotheses = [self._expanded(tokens_of(mark.text[1:], mark.place)) for mark in marks]
-                display = display_of(start.place, closer.removesuffix("*"), self._expanded(body), hypotheses)
-        except (Unread, RecursionError) as error:
-            problem = _cause(error, start)
-            self.work += 20_000 * isinstance(error, Runaway)
-        self.macros.close_to(depth)
-        self.macros.branches = branches
-        self.displays.append(display or Display(label[1] if label else "", start.place, problem=problem))
 
-    def _expanded(self, tokens: list[Token]) -> list[Token]:
-        self._spend(self.macros.produced)
-        return self.macros.expanded(tokens, partial(define, self.macros))
-
-    def _ends_a_display(self, name: str) -> bool:
-        text = written(self.macros.defined[name].body)
-        return bool(re.search(rf"\\end\{{({'|'.join(ENVIRONMENTS)})\*?\}}|(?<!\\)\\\]|\$\$", text))
-
-    def _closes(self, token: Token, closer: str, stream: Stream) -> bool:
-        if token.text != r"\end":
-            return token.text == closer or (closer + token.text == "$$$" and self._second_dollar(stream))
-        name = stream.argument(token)
-        if written(name).strip() != closer:
-            stream.put([token._replace(text="{"), *name, token._replace(text="}")])
-        return written(name).strip() == closer
-
-    def _as_own_end(self, token: Token, stream: Stream) -> Token:
-        r"""The ``\end`` of an environment that the author has made of a display is a macro."""
-        if token.text == r"\end" and self.macros.groups:
-            own = rf"\end{self.macros.groups[-1].closer}"
-            if own in self.macros.defined and self._closes(token, own[4:], stream):
-                self.macros.close(own[4:])
-                return Token(own, token.place)
-        return token
-
-    def _load(self, command: Token, file: _File) -> None:
+    def _load(self, command: Token, file: File) -> None:
         """Only the packages that lie beside the manuscript are read."""
         options = written(file.stream.optional(command) or ()).strip()
         names = [name.strip() for name in file.stream.word(command).split(",")]
-        if command.text == r"\documentclass" and len(self.files) > 1:  # an included file's own preamble
-            file.source.skip(
-                r"(?s).*?(?=\\begin\s*\{document\})" if self.begun and names == ["subfiles"] else ""
-            )
-        elif names == ["subfiles"] and (main := self._find(options, ".tex")):
-            self.root = main.parent
+        if names == ["subfiles"] and self.files.open[1:]:  # its own preamble is not read
+            file.source.skip(r"(?s).*?(?=\\begin\s*\{document\})")
+        elif names == ["subfiles"] and (main := self.files.find(options, ".tex", "")):
+            self.files.root = main.parent
             self._enter(command, main, preamble_only=True)
         for name in names:
-            if not (path := self._find(name, _LOADS[command.text], bare=False)):
+            if not (path := self.files.find(name, _LOADS[command.text])):
                 self.predefine(_PACKAGES.get(name, ""))
-            elif path.resolve() not in self.seen:
+            elif path.resolve() not in self.files.seen:
                 self._enter(command, path)
 
-    def _include(self, command: Token, file: _File) -> None:
+    def _include(self, command: Token, file: File) -> None:
         stream = file.stream
         stream.take("*")
         if stream.peek() == "{":
@@ -314,32 +221,13 @@ class _Reader:
                 parts[0].append(token)
             stream.put([token] if token else [])
         name = str(Path(*(written(self.macros.expanded(part)).strip(' "') for part in parts)))
-        if path := self._find(name, ".tex"):
+        if path := self.files.find(name, ".tex", ""):
             self._enter(command, path)
         elif not (file.of_package or self.macros.in_doubt or name.removesuffix(".tex") in _DISTRIBUTED):
             raise InputError(
                 f"{command.place}: {command.text} names “{name[:200]}”, and there is no such file"
             )
 
-    def _find(self, name: str, suffix: str, *, bare: bool = True) -> Path | None:
-        folders = (self.root, *(file.path.parent for file in reversed(self.files)))
-        paths = (folder / (name + ending) for folder in folders for ending in (suffix, "")[: 1 + bare])
-        return next((path for path in paths if os.path.isfile(path)), None)
-
     def _enter(self, command: Token, path: Path, *, preamble_only: bool = False) -> None:
-        chain = [file.path for file in self.files]
-        if path.resolve() in chain:
-            circle = " → ".join(map(self.shown, [*chain[chain.index(path.resolve()) :], path]))
-            raise InputError(f"{command.place}: {command.text} is circular: {circle}")
-        if len(chain) >= MAX_DEPTH or len(self.seen) >= MAX_FILES:
-            limit = f"{MAX_FILES:,} files, nested {MAX_DEPTH} deep"
-            raise InputError(f"{command.place}: the manuscript includes more than its limit of {limit}")
+        self.files.admit(command, path)
         self.read(path, preamble_only=preamble_only)
-
-
-def _cause(error: Exception, token: Token) -> str:
-    return (
-        f"{token.place}: its macros or braces are nested too deeply"
-        if type(error) is RecursionError
-        else str(error)
-    )

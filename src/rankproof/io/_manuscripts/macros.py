@@ -16,7 +16,7 @@ _KEPT = re.compile(
     r"\\(begin|end|label|tag|(eq|c|C|auto)?ref|text|(short)?intertext|nonumber|notag|q?quad|left|right|[][\\]"
     r"|input|include|usepackage|(end)?(equation|align|eqnarray|document))"
 )
-# Each takes its branches as arguments: the token that it looks for, and whether it is to be there.
+# xparse's tests of an argument: the token that each looks for, and whether it is to be there.
 _CHOICES = {"Boolean": ("*", True), "NoValue": (NO_VALUE, True), "Value": (NO_VALUE, False)}
 
 
@@ -117,7 +117,8 @@ class Macros:
         elif token.text in (r"\else", r"\fi"):
             if self.branches and (token.text == r"\fi" or self.branches[-1]):
                 self.branches.pop()
-                _ = token.text == r"\else" and self._skip(token, stream, (r"\fi",))
+                if token.text == r"\else":
+                    self._skip(token, stream, (r"\fi",))
         elif token.text == r"\expandafter":
             first, second = stream.next(), stream.next()
             if second and not self.expand(second, stream):
@@ -159,6 +160,7 @@ class Macros:
             is_argument = token.text == "#" and after.text in map(str, range(1, len(arguments) + 1))
             result += arguments[int(after.text) - 1] if is_argument else [after._replace(place=call.place)]
             if self.produced + len(result) > MAX_EXPANSION:
+                self.produced += len(result)
                 raise Runaway(
                     f"{call.place}: the macro {call.text} never ends, or expands to more than "
                     f"{MAX_EXPANSION:,} tokens"

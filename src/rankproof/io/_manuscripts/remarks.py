@@ -5,19 +5,32 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from .formulas import DEFINES, IS_DEFINED, Items, items_of, latex
-from .rows import OPENING, PUNCTUATION, QUAD, bare, depths, sides_of, split, states, trimmed, unbracketed
+from .rows import (
+    CLOSING,
+    OPENING,
+    PUNCTUATION,
+    QUAD,
+    bare,
+    depths,
+    sides_of,
+    split,
+    states,
+    trimmed,
+    unbracketed,
+)
 from .tokens import Unread, tokens_of
 
 _AFTER_FOR_ALL = (":", r"\colon", QUAD, "&")
 _REFERENCES = (r"\eqref", r"\ref", r"\cref", r"\Cref", r"\cite", r"\because", r"\triangleright")
 _CONDITION = re.compile(
     r"\W*(for(?: all| any| every| each)?|if|when(?:ever)?|where|with|provided(?: that)?|given|assuming"
-    r"|[as][so] long as)\b(?! some| and only)",
+    r"|[as][so] long as)\b",
     re.IGNORECASE,
 )
 _REASON = re.compile(r"\W*(by|since|because|as|using|from|due to)\b", re.IGNORECASE)
 _NEITHER = re.compile(
-    r"^\W*(or|at|iff?|only|otherwise|unless|for some|s\.\s?t|such that|subject to|w\.?h?\.?p)\b|probability"
+    r"^\W*(or|at|iff|only|otherwise|unless|for some|s\.\s?t|such that|subject to|w\.?h?\.?p)\b"
+    r"|probability|only if"
 )
 _NAME = r"(?:\\(?:math[a-z]+|bm|boldsymbol|hat|bar|tilde)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
 
@@ -30,9 +43,10 @@ def without_remark(items: Items, *, own_column: bool) -> tuple[Items, Items]:
             continue
         start = at - bracketed - (bracketed and at > 1 and items[at - 2].text == r"\left")
         words, after = item.text[6:-1] if item.head == r"\text" else "", trimmed(items[at + 1 :])
-        if item.text == r"\forall" or _CONDITION.match(words):
+        if item.text == r"\forall" or (_CONDITION.match(words) and not _NEITHER.search(words)):
             return items[:start], _condition(unbracketed(items[start:]) if bracketed else items[start:])
-        is_operator = re.fullmatch(r"\w+", words) and after and not _REASON.match(words)  # \text{tr}(A)
+        is_word = re.fullmatch(r"\w+", words) and not (_REASON.match(words) or _NEITHER.search(words))
+        is_operator = is_word and after and after[0].text not in (*CLOSING, r"\right")  # \text{tr}(A)
         if item.head == r"\text" and (words.strip(" ,") in ("", "and") or is_operator):
             continue
         apart = items[start - 1].text in (QUAD, *PUNCTUATION) if bare(items[:start]) else own_column
@@ -59,13 +73,17 @@ def _condition(items: Items) -> Items:
         pieces = (p if k % 2 else rf"\text{{{p}}}" * bool(p.strip()) for k, p in enumerate(words.split("$")))
         rest = items_of(tokens_of(" ".join(pieces), first.place)) + rest
     if word.startswith("for"):
-        rest = [replace(item, text=",") if item.text == r"\forall" else item for item in rest]
+        rest = [replace(item, head=",", text=",") if item.text == r"\forall" else item for item in rest]
         for piece in filter(states, [part for part in split(rest, QUAD) if part][1:]):
             if not is_condition(piece, []):
                 raise Unread(f"{first.place}: put the condition after “{latex(trimmed(piece))[:60]}”")
     rest = trimmed(rest)
-    named = all(re.fullmatch(rf",|_.*|{_NAME}", item.text) for item in rest)
-    return [] if named and not states(rest) else rest
+    while rest and not any(re.fullmatch(r"\\[lc]?dots", item.text) for item in rest):
+        last = split(rest, ",")[-1]
+        if states(last) or not all(re.fullmatch(rf"_.*|{_NAME}", item.text) for item in last):
+            break
+        rest = trimmed(rest[: -len(last)])
+    return rest
 
 
 def as_hypothesis(condition: Items) -> str:
