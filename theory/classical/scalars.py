@@ -38,6 +38,14 @@ THEOREMS = {
     "The cosine of a sum": r"\cos(a + b) = \cos(a) \cos(b) - \sin(a) \sin(b)",
     "The definition of the hyperbolic tangent": r"\tanh(a) = \frac{\exp(2a) - 1}{\exp(2a) + 1}",
     "The definition of the sign": r"\operatorname{sign}(a) a = |a|, |\operatorname{sign}(a)| \le 1",
+    "The sign of a positive number": r"\operatorname{sign}(a) = 1; a > 0",
+    "The sign is monotone": r"\operatorname{sign}(a) \le \operatorname{sign}(b); a \le b",
+    "A power is strictly increasing in its base": r"a^p < b^p; 0 \le a < b; p > 0",
+    "A power is increasing in its exponent": r"a^p \le a^q; a \ge 1; p \le q",
+    "A power is strictly increasing in its exponent": r"a^p < a^q; a > 1; p < q",
+    "A power of a number above one": r"a^p > 1; a > 1; p > 0",
+    "A negative power": r"a^p a^q = 1; q = -p; a > 0",
+    "The power of a quotient": r"(a / b)^p b^p = a^p",
     "Jensen's inequality for the exponential": (
         r"\exp(\frac{1}{n} \sum_{i=1}^n x_i) \le \frac{1}{n} \sum_{i=1}^n \exp(x_i)" + _X
     ),
@@ -50,8 +58,6 @@ THEOREMS = {
     "The arithmetic and harmonic means": r"n^2 \le (\sum_{i=1}^n x_i) (\sum_{i=1}^n \frac{1}{x_i}); x_i > 0"
     + _X,
     "A function that does not rise": r"c(b) \le c(a); a \le b" + _C,
-    "The integral of a function that does not rise": (
-        r"(b - a) c(b) \le \int_t^b c(s)\,ds - \int_t^a c(s)\,ds \le (b - a) c(a)" + _C
-    ),
+    "An integral is additive": r"\int_t^b c(s)\,ds = \int_t^a c(s)\,ds + \int_a^b c(s)\,ds" + _C,
     "An integral between its rectangles": r"(b - a) c(b) \le \int_a^b c(s)\,ds \le (b - a) c(a)" + _C,
 }

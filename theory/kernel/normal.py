@@ -12,8 +12,8 @@ from functools import reduce
 from math import comb
 
 from ..language.calculus import is_euclidean
+from ..language.dependence import unaveraged
 from ..language.sizes import ONE, Size
-from ..language.statement import unaveraged
 from ..language.terms import (
     Term,
     constant,
@@ -202,7 +202,8 @@ class Normalizer(Ring):
             if theirs < ours:
                 term, row, column = make(term.op, term.args[0].T, *term.args[1:]), column, row
         shape = skeleton(row), skeleton(column)
-        key = self.key(term) if term.scalar and not unaveraged(term, self.laws) else self._identity(term)
+        has_form = term.scalar and term.op != "mean" and not unaveraged(term, self.laws)
+        key = self.key(term) if has_form else self._identity(term)
         symmetric = symmetric and shape[0] == shape[1] and shape[0][:1] == ("at",)
         at = *(bound[index] for index in renaming), *(place for place, _ in (*places(row), *places(column)))
         return self._factor(Head("array", (key, tuple(renaming.values()), shape), term, symmetric), at)

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, Any
 
 from ..language import Statement
 from ..language.calculus import NoDerivative, differential
+from ..language.dependence import parameters_in, unaveraged
 from ..language.domains import conditions, positive
 from ..language.sizes import SCALAR, Size
-from ..language.statement import unaveraged
 from ..language.terms import (
     FORMULAS,
     Term,
@@ -191,6 +191,11 @@ class Proof:
                 not part.binds or not (part.args[0].name in names or part.args[0] in laws),
                 "a size or a random symbol is bound",
             )
+            if part.binds and (hidden := parameters_in(part.args[part.body], laws)):
+                # Substitution does not see into laws, so nothing may be renamed or bound in one's parameters.
+                is_gradient = part.op == "gradient" and part.args[2] is part.args[0]
+                moved = {part.args[0], *(part.args[2].free if part.op == "gradient" else ())}
+                _need(is_gradient or hidden.isdisjoint(moved), "a law's parameter is bound")
         for condition in conditions(*terms):
             if condition.free.isdisjoint(laws) or not unaveraged(condition, laws):
                 self._find(condition, is_ground=False)
@@ -236,7 +241,13 @@ class Proof:
         self._require(after)
         return before
 
+    def _refuse_gradients(self, *terms: Term) -> None:
+        """A mean that was put inside a gradient would start to vary, through its law."""
+        is_safe = not self.statement.laws or all(part.op != "gradient" for part in walk(*terms))
+        _need(is_safe, "nothing can be put inside a gradient where there are laws")
+
     def _filled(self, context: Term, equations: Sequence[tuple[Term, Term]]) -> list[Term]:
+        self._refuse_gradients(context)
         for hole, equation in equations:
             fits = equation.op == "=" and hole.op == "symbol" and hole.shape == equation.args[0].shape
             _need(fits, "a hole does not fit")
@@ -271,6 +282,7 @@ class Proof:
         """One link of a lemma, at values for which it is defined and its hypotheses are known."""
         _need(name in self.lemmas and not self.lemmas[name].laws, f"{name} cannot be cited")
         lemma = self.lemmas[name]
+        self._refuse_gradients(*lemma.conclusions, *lemma.hypotheses)
         at = instantiation(lemma, values, sizes)
         self._admit(*values.values())
         for premise in (*lemma.domain, *lemma.hypotheses):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from .syntax import OPENING, RELATIONS, Node, is_letter, joined, letter_of, parse, tokens
 from .terms import Unreadable
@@ -219,7 +219,8 @@ def _declare(name: Tokens, space: Tokens, found: Clauses) -> None:
         return
     binary = space[:5] == [r"\{", "0", ",", "1", r"\}"]
     head, *scripts = _split([r"\mathbb{R}", *space[5:]] if binary else space, ("^", "_"))
-    marks = [token for token in space if token in ("^", "_")]
+    depths = accumulate((token in OPENING) - (token in OPENING.values()) for token in space)
+    marks = [token for token, depth in zip(space, depths, strict=True) if token in ("^", "_") and not depth]
     script = {mark: part[1:-1] for mark, part in zip(marks, scripts, strict=False)}
     letter = letter_of(head[0]) if len(head) == 1 and len(marks) == len(script) == len(scripts) else ""
     signs = [_SIGNS[text] for part in script.values() if (text := "".join(part)) in _SIGNS]
@@ -261,5 +262,6 @@ def _define(clause: Tokens, found: Clauses) -> bool:
         or _has_relation(body)
     ):
         return False
-    found.definitions[name] = Definition(subscript, tuple(parameters), _term(body), joined(clause))
+    text = re.sub(r"\) d (\w)$", r")\\,d\1", re.sub(r"(?<=[\w}]) \(", "(", joined(clause)))
+    found.definitions[name] = Definition(subscript, tuple(parameters), _term(body), text)
     return True

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .terms import Term, constant, is_whole, make, number, size_term, substitute, walk, zero
+from .terms import Term, constant, is_whole, make, number, size_term, substitute, term_size, walk, zero
 
 
 def conditions(*terms: Term) -> list[Term]:
@@ -20,10 +20,16 @@ def _seen_from(term: Term, position: int, inner: list[Term]) -> Iterator[Term]:
     elif term.op == "gradient":
         yield from (substitute(condition, {term.args[0]: term.args[2]}) for condition in inner)
     else:
-        index, first, last, _ = term.args
+        index, first, last, body = term.args
+        sizes = {size for part in walk(body) for size in part.shape} if inner else set()
+        is_filled = first is number(1) and term_size(last) in sizes  # a size is at least 1
         known = (make("<=", first, index), make("<=", index, last))
         for condition in (condition for condition in inner if condition not in known):
-            yield make("all", index, first, last, condition)
+            yield (
+                condition
+                if is_filled and index not in condition.free
+                else make("all", index, first, last, condition)
+            )
 
 
 def _is_plain(condition: Term) -> bool:

@@ -16,6 +16,7 @@ from .statement import Statement
 from .terms import FOLDS, Term, is_whole
 
 MAX_STEPS = 2_000_000  # operations at one case
+_KEEP_SYMMETRY = ("add", "neg", "transpose", "hadamard", "kron", "exp", "log", "pinv", "pow", "div")
 Case = Mapping[Term, Matrix]  # a scalar is 1 × 1; a non-increasing function is as `Exact._function` says
 
 
@@ -312,20 +313,11 @@ class Exact:
             return False
         if en.is_exact(value) or value.nrows() == 1:
             return True
-        if term.op in (
-            "add",
-            "neg",
-            "transpose",
-            "hadamard",
-            "kron",
-            "exp",
-            "log",
-            "diag",
-            "pinv",
-            "pow",
-            "div",
-        ):
-            return term.op == "diag" or all(arg.scalar or self.symmetric(arg) for arg in term.args) or None
+        if term.op in _KEEP_SYMMETRY:
+            parts = (arg for arg in term.args if not arg.scalar)
+            return all(arg.shape[0] == arg.shape[1] and self.symmetric(arg) for arg in parts) or None
+        if term.op == "diag":
+            return True
         if term.op != "mul":
             return None
         factors = _factors(term)

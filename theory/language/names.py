@@ -100,11 +100,23 @@ class Usage:
             elif atom.kind == "name" and not below:
                 self.bare.add(atom.text)
         self.bound |= {d.subscript for d in clauses.definitions.values() if d.subscript and not d.parameters}
-        self.indexed: dict[str, int] = {}  # how many indices a letter takes, if a bound one is among them
+        self.indexed: dict[str, int] = {}  # how many indices a letter takes, if one runs over all values
+        trees = [
+            *(each.chain for each in clauses.relations),
+            *(each.body for each in clauses.definitions.values()),
+        ]
+        given = {node for tree in trees for node in tree.walk()}
         for factor in factors:
             atom, below = factor.parts[0], dict(scripts_of(factor)).get("_")
-            if atom.kind == "name" and below and self.bound & set(letters_in(below)):
-                self.indexed.setdefault(atom.text, len(indices_in(below, 2)))
+            if atom.kind == "name" and below:
+                count, letters = len(indices_in(below, 2)), set(letters_in(below))
+                is_every = (
+                    factor in given
+                    and letters & {"i", "j"}
+                    and (count == 2 or convention(atom.text) != "matrix")
+                )
+                if is_every or self.bound & letters:
+                    self.indexed.setdefault(atom.text, count)
         self.letters = list(dict.fromkeys(f.parts[0].text for f in factors if f.parts[0].kind == "name"))
 
     def readings(self, declared: set[str]) -> Iterator[tuple[int, dict[str, str]]]:

@@ -7,12 +7,14 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from .ambiguities import two_readings
 from .clauses import Definition
 from .names import (
     BIG_OPERATORS,
     Names,
     Scripts,
     bound_by,
+    convention,
     full_name,
     indices_in,
     only_factor,
@@ -67,10 +69,6 @@ class Function:
     name: str
     compute: Callable[..., Any]
     entrywise: bool = False
-
-
-def _two_readings(text: str) -> Unreadable:
-    return Unreadable(f"it has two readings: {text}")
 
 
 def _size(size: Size) -> Term:
@@ -204,7 +202,7 @@ class Reader:
             factor = self._factor(parts)
             if sign == "/":
                 if parts and parts[0].kind == "factor":
-                    raise _two_readings(r"a/bc is a/(bc) or (a/b)c. Use \frac or parentheses")
+                    raise two_readings(r"a/bc is a/(bc) or (a/b)c. Use \frac or parentheses")
                 factors = [self.make("div", self._multiplied(factors), factor)]
             elif sign == r"\cdot" and all(t.shape[0] != ONE == t.shape[1] for t in (factors[-1], factor)):
                 factors.append(self.make("inner", factors.pop(), factor))
@@ -262,6 +260,12 @@ class Reader:
         return [self.term(part) for part in fence.parts[0].parts]
 
     def _not_scalar(self, term: Term) -> None:
+        owner = term.args[0] if term.op == "entry" else term
+        if term.op == "entry" and owner.op == "symbol" and owner.name not in self.names.declared:
+            raise two_readings(
+                rf"{term} may be an entry, or one of many vectors. "
+                rf"Declare {owner}, or {owner}_i \in \mathbb{{R}}^d"
+            )
         loose = any(free.name not in self.names.declared and free.data[1] == "real" for free in term.free)
         if term.scalar and loose and not self.lenient and all(free.scalar for free in term.free):
             raise ShapeError("this needs a vector or a matrix", [term])
@@ -273,7 +277,7 @@ class Reader:
             if mark == "!":
                 term = self.make("factorial", term)
             elif inside is None or text == r"\star":
-                raise _two_readings(r"a prime or a star may be a transpose or part of a name. Write ^\top")
+                raise two_readings(r"a prime or a star may be a transpose or part of a name. Write ^\top")
             elif mark == "_" and text == r"\dagger":
                 term = self.make("max", term, number(0))
             elif mark == "_":
@@ -317,7 +321,7 @@ class Reader:
         self._not_scalar(term)
         term = term.T if is_vector and term.shape[1] != ONE else term
         if below is None and not is_vector:
-            raise _two_readings(r"a matrix's \|·\| is its spectral or its Frobenius norm. Write _2 or _F")
+            raise two_readings(r"a matrix's \|·\| is its spectral or its Frobenius norm. Write _2 or _F")
         if below is None or text in _NORMS:
             term = self.make("norm", term, data=_NORMS.get(text, "2"))
             if not is_vector and term.data in ("1", "inf"):
@@ -354,13 +358,13 @@ class Reader:
         if base not in names.declared and (constant_term := self._constant(base, below, others)) is not None:
             return constant_term
         if applied and base not in names.declared and letter_of(base) in _FUNCTION_LETTERS:
-            raise _two_readings(f"{name}(…) is a function or a product. Define it, or declare {name}")
+            raise two_readings(f"{name}(…) is a function or a product. Define it, or declare {name}")
         if below is not None:
             owner = full_name(Node("factor", "", _without_subscript(factor)))[0]
             if (entry := self._indexed(owner, base, below)) is not None:
                 return self._scripted(entry, rest)
         if name in (f"{base}^*", f"{base}'") and base in names.usage.bare and names.kind(base) == "matrix":
-            raise _two_readings(rf"{name} is a transpose or a second matrix. Write ^\top, or declare {name}")
+            raise two_readings(rf"{name} is a transpose or a second matrix. Write ^\top, or declare {name}")
         self._refuse_bound(name, factor, rest)
         return self._scripted(names.get(name, base, whole=self._whole and names.kind(base) == "scalar"), rest)
 
@@ -393,6 +397,11 @@ class Reader:
             return None
         if not (varies or owner in known or base in names.usage.indexed):
             return None
+        if kind == "vector" and owner not in names.declared and convention(base) == "matrix":
+            raise two_readings(
+                f"{owner}_{{{spelled(below)}}} may be an entry, or one of many matrices, which the language "
+                rf"cannot say. For entries, declare {owner} \in \mathbb{{R}}^n"
+            )
         return self._subscripted(names.get(owner, base), places)
 
     def _constant(self, base: str, below: Node | None, scripts: Scripts) -> Term | None:

@@ -4,7 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
+from . import ambiguities
 from .clauses import Clauses, Quantified, clauses
+from .dependence import unfolded
 from .domains import conditions
 from .names import Names, Usage, full_name, letters_in, only_factor, scripts_of, spelled
 from .reading import Function, Reader
@@ -177,13 +179,17 @@ class Statement:
             *map(_chained, reading.hypotheses),
             *map(latex, reading.laws),
         )
-        self.notes = reading.notes
         self.laws = {law.args[0]: _plain(law) for law in reading.laws}
         if len(self.laws) < len(reading.laws):
             raise Unreadable("a random symbol has two laws")
         hypotheses = [_plain(term) for chain in reading.hypotheses for term in chain]
         conclusions = [_plain(term) for chain in reading.conclusions for term in chain]
-        self.hypotheses, self.conclusions = _unfolded([*ranges, *hypotheses], conclusions, self.laws)
+        ambiguities.refuse_hidden_arguments(found)
+        ambiguities.refuse_idle_indices(hypotheses, conclusions)
+        self.hypotheses, self.conclusions, self.laws = unfolded(
+            [*ranges, *hypotheses], conclusions, self.laws
+        )
+        self.notes = (*reading.notes, *dict.fromkeys(ambiguities.notes(self.hypotheses, self.conclusions)))
         used = frozenset().union(
             *(term.free for term in (*self.hypotheses, *self.conclusions, *self.laws.values()))
         )
@@ -312,55 +318,6 @@ def _chained(links: Sequence[Term]) -> str:
 def _plain(term: Term) -> Term:
     """A term with its defined functions written out."""
     return rewritten(term, lambda part: part.args[0] if part.op == "named" else part)
-
-
-def _unfolded(
-    hypotheses: list[Term], conclusions: list[Term], laws: Mapping[Term, Term]
-) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-    """Write out a defined symbol where it varies: with a random symbol, or with a gradient's variable."""
-    defined: dict[Term, Term] = {}
-    for each in hypotheses:
-        if each.op == "=" and each.args[0].op == "symbol" and each.args[0] not in (*defined, *laws):
-            value = substitute(each.args[1], defined)
-            if each.args[0] not in value.free:
-                defined = {key: substitute(old, {each.args[0]: value}) for key, old in defined.items()}
-                defined[each.args[0]] = value
-    random = {key: value for key, value in defined.items() if unaveraged(value, laws)}
-
-    def unfold(term: Term) -> Term:
-        if term.op != "gradient":
-            return term
-        variable, body, point = term.args
-        varying = {key: value for key, value in defined.items() if variable in value.free}
-        return make("gradient", variable, substitute(body, varying), point)
-
-    kept = [each for each in hypotheses if each.op != "=" or random.get(each.args[0]) is None]
-    kept += [
-        each
-        for each in hypotheses
-        if each not in kept and substitute(each.args[1], defined) is not random[each.args[0]]
-    ]
-    both = [[rewritten(substitute(term, random), unfold) for term in terms] for terms in (kept, conclusions)]
-    parameters = [parameter for law in laws.values() for parameter in law.args[1:]]
-    for term in (*both[0], *both[1]):
-        if loose := unaveraged(term, laws):
-            raise Unreadable(rf"{loose[0].name} is random, and stands outside any \mathbb{{E}}")
-    if any(parameter.free & {*laws, *random} for parameter in parameters):
-        raise Unreadable("a law's parameters cannot be random")
-    for part in walk(*both[0], *both[1]):
-        if part.op == "mean" and part.free.isdisjoint(laws):
-            raise Unreadable(
-                rf"nothing in {latex(part)} is random. Give a law, as in x \sim \mathcal{{N}}(0, I)"
-            )
-        if part.op == "gradient" and part.args[0] in laws:
-            raise Unreadable("a gradient cannot be taken in a random symbol")
-    return tuple(dict.fromkeys(both[0])), tuple(both[1])
-
-
-def unaveraged(term: Term, laws: Mapping[Term, Term]) -> list[Term]:
-    if term.op == "mean" or term.free.isdisjoint(laws):
-        return []
-    return [term] if term in laws else [loose for arg in term.args for loose in unaveraged(arg, laws)]
 
 
 def _misfit(error: ShapeError) -> str:

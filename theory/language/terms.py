@@ -283,9 +283,9 @@ def is_whole(term: Term) -> bool:
         return value.denominator == 1
     if term.op == "pow":
         return is_whole(term.args[0]) and is_whole(term.args[1]) and (constant(term.args[1]) or -1) > 0
-    if term.op in ("add", "neg", "mul", "max", "min"):
+    if term.op in ("add", "neg", "mul", "max", "min", "abs", "factorial", "binomial"):
         return all(map(is_whole, term.args))
-    return term.op in ("rank", "size") or (term.op == "symbol" and term.data[1] == "integer")
+    return term.op in ("rank", "size", "sign") or (term.op == "symbol" and term.data[1] == "integer")
 
 
 def size_term(size: Size) -> Term:
@@ -300,7 +300,7 @@ def size_term(size: Size) -> Term:
 
 def term_size(term: Term) -> Size | None:
     """A term as a size, if it is a polynomial in whole numbers."""
-    if not is_whole(term) or term.op in ("rank", "max", "min"):
+    if not is_whole(term) or term.op not in ("number", "symbol", "size", "add", "neg", "mul", "div", "pow"):
         return None
     if (value := constant(term)) is not None:
         return Size.of(int(value))

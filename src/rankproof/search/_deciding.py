@@ -65,7 +65,8 @@ class Question:
 
     def _prove(self, hunt: Hunt, effort: float) -> Evidence | str:
         """Evidence, or else a sentence on why there is none."""
-        deadline, statement = (time.monotonic() + hunt.deadline) / 2, self._assumed()
+        now, statement = time.monotonic(), self._assumed()
+        deadline = now + min(hunt.deadline - now, SECONDS * max(effort, 1)) / 2
         try:
             proof = Proof(statement, ChainMap(dict(self.lemmas), LIBRARY))  # type: ignore[arg-type]
             prover = Prover(proof, lambda: Samples.of(Space(statement)), deadline)
@@ -82,6 +83,8 @@ class Question:
                 return self.proved(json.loads(json.dumps(stored)))
         except Refused as error:
             return f"The search for a proof stopped, as {error}."
+        except (ArithmeticError, LookupError, RecursionError) as error:  # the other search can still answer
+            return f"The search for a proof failed with {type(error).__name__}. Please report that."
         links = [str(k) for k, done in enumerate(proved, 1) if not done]
         which = f" for link{'s' * (len(links) > 1)} {', '.join(links)}" if any(proved) else ""
         if self.lines:

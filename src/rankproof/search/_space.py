@@ -1,5 +1,6 @@
 """A statement's cases: how they are made from free values, scored in floats and confirmed exactly."""
 
+import contextlib
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -91,10 +92,10 @@ class Space:
             {},
             len(table),
         )
-        try:
-            allowed = self._met(at, self._limits)
-        except TooLarge:
-            allowed = np.ones(len(table), dtype=bool)
+        allowed = np.ones(len(table), dtype=bool)
+        for limit in self._limits:
+            with contextlib.suppress(TooLarge):  # it is tested again on each case
+                allowed &= self._met(at, [limit])
         return [
             dict(zip(self.integers, row, strict=True))
             for row in dict.fromkeys(map(tuple, table[allowed].tolist()))

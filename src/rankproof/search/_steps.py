@@ -43,6 +43,9 @@ def known_as(conclusions: Sequence[Theorem]) -> list[str]:
         theorem = lemmas[0] if len(lemmas) == 1 else theorem
         if theorem.rule != "cite" or theorem.arguments[0] not in LIBRARY:
             return []
+        grounds = needed([theorem], domains=False) - {theorem}
+        if not all(each.rule == "hypothesis" or _is_routine(each) for each in grounds):
+            return []
         names.append(theorem.arguments[0])
     return list(dict.fromkeys(names))
 

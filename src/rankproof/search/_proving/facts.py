@@ -137,12 +137,18 @@ class Facts:
         key = self.proof.normal.key
         for label, terms in self.bank.items():
             distinct = list(
-                {key(term): term for term in terms if kind(term) and term.scalar and not term.binds}.values()
+                {
+                    key(term): term
+                    for term in terms
+                    if kind(term) and term.scalar and not term.binds and term.op != "mean"
+                }.values()
             )
             for a, b in itertools.combinations(distinct[:14] if label != "trace" else [], 2):
                 alike = (a.op, a.data, [x.shape for x in a.args]) == (b.op, b.data, [y.shape for y in b.args])
                 if alike and all(
-                    self.prover.samples.allow(make("=", *pair)) for pair in zip(a.args, b.args, strict=True)
+                    self.prover.samples.allow(make("=", *pair))
+                    for pair in zip(a.args, b.args, strict=True)
+                    if pair[0] is not pair[1]
                 ):
                     yield make("=", a, b), partial(self.prover.congruent, a, b, self.depth - 1)
 

@@ -4,14 +4,14 @@ import contextlib
 import math
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from ...theory.kernel import Proof, Refused
 from ...theory.kernel.proof import sum_of_squares
 from ...theory.language.calculus import NoDerivative, differential
+from ...theory.language.dependence import unaveraged
 from ...theory.language.domains import conditions, positive
 from ...theory.language.sizes import ONE
-from ...theory.language.statement import unaveraged
 from ...theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, symbol, walk
 from . import sums
 from .forms import closed_parts, difference, is_scalar_relation, traced
@@ -36,6 +36,7 @@ class Prover:
         self.words = Words(proof.normal)
         self._outer: Prover | None = None
         self._left = [0]
+        self._asked: Term | None = None
         self._failed: dict[Hashable, int] = {}  # the depth at which a goal failed, or is being tried
         self._stated: list[Term] = [theorem.formula for theorem in proof.theorems]
 
@@ -47,6 +48,7 @@ class Prover:
         """Try to make a formula known. Later formulas may then rest on it."""
         self._left[0] = round(QUESTIONS * effort)
         self._failed.clear()
+        self._asked = formula
         with contextlib.suppress(_Spent, RecursionError):
             if self.establish(formula, DEPTH):
                 self._stated.append(formula)
@@ -91,7 +93,7 @@ class Prover:
             key = self.proof.key(goal)
         except _GIVING_UP:
             return False
-        if depth <= self._failed.get(key, -1) or not self.samples.allow(goal):
+        if depth <= self._failed.get(key, -1) or not (goal is self._asked or self.samples.allow(goal)):
             return False
         self.spend()
         self._failed[key] = DEPTH
@@ -110,22 +112,23 @@ class Prover:
                 else lambda g, d: self.establish(make("=", g.args[0], g.args[0].T), d)
             )
             return
-        yield self._by_definitions
+        # What is known of a defined symbol under a root is said of the symbol, so it is written out last.
+        kept = {part.args[0] for part in walk(goal) if kind(part) in ("matrix power", "matrix log")}
+        yield partial(self._by_definitions, kept=kept)
         if is_scalar_relation(goal):
             yield self._by_arithmetic
-            return
-        if goal.op == "=":
-            yield self._by_rewriting
-        yield self._by_lemma
-        if goal.op == "preceq" and depth:
-            yield self._by_squares
-        if goal.op in ("=", "preceq") and depth > 1:
-            yield lambda g, d: sums.by_induction(self, g, d)
+        else:
+            yield from [self._by_rewriting] * (goal.op == "=")
+            yield self._by_lemma
+            yield from [self._by_squares] * (goal.op == "preceq" and depth > 0)
+            yield from [partial(sums.by_induction, self)] * (goal.op in ("=", "preceq") and depth > 1)
+        yield from [partial(self._by_definitions, kept=set())] * bool(kept)
 
-    def directly(self, goal: Term, depth: int) -> bool:
+    def directly(self, goal: Term, known: Term, depth: int) -> bool:
         """Conclude from what has just become known."""
         from .facts import Facts
 
+        self._stated.append(known)
         if self.proof.theorem(goal) or not is_scalar_relation(goal):
             method = self._by_rewriting if goal.op == "=" else self._by_squares
             return bool(self.proof.theorem(goal) or method(goal, depth))
@@ -146,7 +149,7 @@ class Prover:
             self.proof.generalize(inner, body)
         )
 
-    def _by_definitions(self, goal: Term, depth: int) -> bool:
+    def _by_definitions(self, goal: Term, depth: int, kept: set[Term]) -> bool:
         """Write out the gradients, and the symbols that a hypothesis defines."""
         if goal.op == "=":
             for gradient, value in (goal.args, goal.args[::-1]):
@@ -165,7 +168,7 @@ class Prover:
                 each.op == "=" and each.args[0].op == "symbol" and each.args[0] not in each.args[1].free
             )
             equations += [each] * (
-                is_definition and each.args[0] in goal.free and each.args[0].data[1] == "real"
+                is_definition and each.args[0] in goal.free - kept and each.args[0].data[1] == "real"
             )
         return bool(equations) and self.by_substitution(goal, equations, depth)
 

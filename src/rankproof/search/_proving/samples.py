@@ -38,9 +38,8 @@ class Samples:
                 )
             except TooLarge:
                 continue
-            groups += [space.at(sizes, {term: value[kept[:CASES]] for term, value in free.items()})] * bool(
-                len(kept)
-            )
+            if len(kept):
+                groups.append(space.at(sizes, {term: value[kept[:CASES]] for term, value in free.items()}))
         return Samples(groups)
 
     def within(self, index: Term, first: Term, last: Term) -> "Samples":

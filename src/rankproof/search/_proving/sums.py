@@ -194,7 +194,7 @@ def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
                     formula, depth
                 ):
                     with contextlib.suppress(Refused):
-                        if prover.proof.induct(formula, sums, bound) and prover.directly(goal, depth):
+                        if prover.directly(goal, prover.proof.induct(formula, sums, bound).formula, depth):
                             return True
     return False
 
