@@ -19,8 +19,12 @@ def explain(claim: ClaimResult) -> Iterator[str]:
     yield f"declared at {claim.about.location}"
     if claim.note:
         yield claim.note
+    is_proved = any(evidence.theorem for evidence in claim.evidence)
     for evidence in claim.evidence:
-        yield from (_decided if evidence.outcome is Outcome.PASSED else explain_evidence)(evidence)
+        if not (
+            is_proved and evidence.proof and not evidence.theorem
+        ):  # a derivation adds nothing to a proof
+            yield from (_decided if evidence.outcome is Outcome.PASSED else explain_evidence)(evidence)
     for mutant in claim.mutants:
         if not mutant.caught:
             yield f"mutant “{mutant.name}” ({mutant.change}) survived every check. {mutant.detail}".rstrip()
@@ -39,9 +43,9 @@ def explain_evidence(evidence: Evidence) -> Iterator[str]:
     if evidence.outcome is Outcome.UNCLOSED:
         yield f"  {evidence.steps[-1].reason} {evidence.steps[-1].latex}"
     for witness in evidence.witnesses:
-        yield from (f"  {name} = {value}" for name, value in witness.shown.items())
-        yield f"  {evidence.sides[0]}: {witness.shown_left}"
-        yield f"  {evidence.sides[1]}: {witness.shown_right}"
+        yield from (f"  {name.strip('$')} = {value}" for name, value in witness.shown.items())
+        for side, value in zip(evidence.sides, (witness.shown_left, witness.shown_right), strict=True):
+            yield f"  {side.replace('$', '')}: {value}"
 
 
 def _decided(evidence: Evidence) -> Iterator[str]:
@@ -49,7 +53,10 @@ def _decided(evidence: Evidence) -> Iterator[str]:
     detail = evidence.detail.replace(r"\$", "$")
     if evidence.decided:
         yield f"decided: {evidence.decided}"
-    if not (evidence.proof or evidence.theorem):
+    if evidence.theorem:
+        yield f"{evidence.name}: {detail}"
+        yield from (f"  classical: {name}" for name in evidence.classical)
+    elif not evidence.proof:
         yield f"{evidence.name}: {evidence.scope}. {detail}".rstrip()
     yield from (f"  on trust: {rule}" for rule in evidence.trusted)
     if evidence.warning:

@@ -15,7 +15,7 @@ CLAIMS = [claim for claim in load(None) if ".empirical." not in claim.about.id]
 
 def test_no_step_compares_a_formula_with_itself():
     """sympy simplifies as it builds, and can leave the prover nothing to do."""
-    proofs = [(claim, check) for claim in CLAIMS for check in claim.function() if isinstance(check, Proof)]
+    proofs = [(claim, check) for claim in CLAIMS for check in claim.function() or () if isinstance(check, Proof)]
     empty = [
         (claim.about.id, step.latex)
         for claim, proof in proofs
@@ -39,7 +39,7 @@ def test_a_counterexample_falls_with_the_lemma_that_it_needs(name, monkeypatch):
 
 def test_every_premise_is_tested_and_a_false_one_would_show():
     tested = 0
-    for proof in (check for claim in CLAIMS for check in claim.function() if isinstance(check, Proof)):
+    for proof in (check for claim in CLAIMS for check in claim.function() or () if isinstance(check, Proof)):
         steps = proof.derivation.steps
         for premise in {p for k, step in enumerate(steps) for p in free_premises(step, steps[:k])}:
             low, high = premise.args if isinstance(premise, sp.Eq) else (premise.lts, premise.gts)

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from rankproof.theory import Derivation, Symmetric
-from rankproof.theory.dropout.lemma_a1 import MASKED, PLAIN, _unit_sum
+from rankproof.theory import Derivation, Diag, Mask, Sample, SquaredNorm, Symmetric, expectation, total
 
-n, k, i = sp.symbols("n k i", integer=True, positive=True)
+m, n, r, k, i = sp.symbols("m n r k i", integer=True, positive=True)
+j, o = sp.symbols("j o", integer=True)
 theta = sp.Symbol("theta", positive=True)
-C = Symmetric("C", n)
+U, V, C = sp.MatrixSymbol("U", m, r), sp.MatrixSymbol("V", r, n), Symmetric("C", n)
+b, x = Mask("b", r, theta), Sample("x", n, C)
+MASKED, PLAIN = expectation(SquaredNorm(U * Diag(b) * V * x)), expectation(SquaredNorm(U * V * x))
 
 
 def peeling(power: Callable[[sp.Expr], sp.Expr]) -> Derivation:
@@ -30,3 +33,7 @@ def peeling(power: Callable[[sp.Expr], sp.Expr]) -> Derivation:
         "Averaging the mask of layer $i$ adds its term to Eq. 12. At $i = 1$ this is Eq. 11.",
     )
     return proof
+
+
+def _unit_sum(moment: sp.MatrixExpr) -> sp.Expr:
+    return total(total(U[o, j] ** 2, (o, m)) * MatrixElement(V * moment * V.T, j, j), (j, r))

@@ -1,11 +1,13 @@
 """Lemma A.4: the optimum of least squares with the squared nuclear norm, and its dual bound."""
 
+from collections.abc import Callable
+
 import sympy as sp
 
 from rankproof.theory import Derivation, Diag, Inner, Orthonormal, SquaredNorm, Symmetric
 from rankproof.theory.dropout._shared import NONNEGATIVE_SUM
-from rankproof.theory.dropout.lemma_a3 import Coefficient
 
+Coefficient = Callable[[sp.Expr, sp.Expr], sp.Expr]  # a function of ν and a count of singular values
 m, n, r, rho = sp.symbols("m n r rho", integer=True, positive=True)
 nu = sp.Symbol("nu", positive=True)
 sigma = sp.MatrixSymbol("sigma", rho, 1)  # the singular values of M̄ that survive

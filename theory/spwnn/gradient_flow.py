@@ -1,4 +1,4 @@
-"""Gradient flow from a balanced start (Arora, Cohen, Hu and Luo, 2019), and what depth does to it."""
+"""Gradient flow from a balanced start (Arora, Cohen, Hu and Luo, 2019)."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ from rankproof.theory.symbols import Inner, Orthonormal, total
 m, n, h, k = sp.symbols("m n h k", integer=True, positive=True)
 gradient = sp.MatrixSymbol(r"\nabla{L}", m, n)
 depth = sp.Symbol("N", integer=True, positive=True)
-sigma, small, spread = sp.symbols("sigma s y", positive=True)
+sigma = sp.Symbol("sigma", positive=True)
 pull = sp.Symbol("g", real=True)  # uᵀ ∇L v
 
 
@@ -39,25 +39,6 @@ def gradient_flow(order: Any = 2) -> Derivation:
     product = sp.Mul(sigma ** (2 * (depth - j) / depth), sigma ** (2 * (j - 1) / depth), evaluate=False)
     share = proof.equal(product, sigma ** (2 - 2 / depth), "Their product is the same for every layer.")
     proof.equal(-total(share * pull, (j, depth)), -gain(sigma, depth, order) * pull, "Sum over the layers.")
-    return proof
-
-
-def separation(order: Any = 2) -> Derivation:
-    """The ratio of a large singular value's gain to a small one's grows with the depth."""
-    proof = Derivation("every depth, and any two distinct, positive singular values")
-    proof.define(r"\sigma = s e^y, \quad y > 0", "The large value, in terms of the small one $s$.")
-
-    def ratio(layers: sp.Expr) -> sp.Expr:
-        return gain(small * sp.exp(spread), layers, order) / gain(small, layers, order)
-
-    def exponent(layers: sp.Expr) -> sp.Expr:
-        return (2 - order / layers) * spread
-
-    proof.equal(ratio(depth), sp.exp(exponent(depth)), "The ratio of the two gains.")
-    proof.trust("The exponential function is increasing.")
-    proof.holds(
-        sp.Lt(exponent(depth), exponent(depth + 1), evaluate=False), "One more layer raises its exponent."
-    )
     return proof
 
 

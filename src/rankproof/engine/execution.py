@@ -156,7 +156,9 @@ class Examiner:
                 if found.outcome is Outcome.VIOLATED:
                     self.watch.begin(f"control {i}", self.seconds)
                     if not all(map(check._passes_at, found.witnesses)):
-                        raise CheckError(f"the repair ({_change(self.claim.control)}) fails on the same case")
+                        raise CheckError(
+                            f"the repair ({_change(self.claim, self.claim.control)}) fails on the same case"
+                        )
                     found.detail += " Its repair passes on the same case."
             except Exception as error:
                 failure = _failure(
@@ -167,7 +169,10 @@ class Examiner:
 
     def _try_mutants(self, evidence: list[Evidence], seed: int) -> list[MutantResult]:
         """Try pairs of a check and a mutant until each check has rejected one and each mutant is caught."""
-        mutants = [MutantResult(name, _change(overrides)) for name, overrides in self.claim.mutants.items()]
+        mutants = [
+            MutantResult(name, _change(self.claim, overrides))
+            for name, overrides in self.claim.mutants.items()
+        ]
         pairs = []
         for mutant in mutants:
             checks, _, failure = self.build(mutant.name)
@@ -213,7 +218,11 @@ def _storable(figure: Figure) -> Figure:
     return figure_from(json.loads(json.dumps(plain(asdict(figure)))))
 
 
-def _change(overrides: Mapping[str, Any]) -> str:
+def _change(claim: Claim, changes: Mapping[str, Any]) -> str:
+    arguments = claim._changed(changes)[1]
     return ", ".join(
-        f"{key} = {getattr(value, '__name__', None) or show(value)}" for key, value in overrides.items()
+        f"{key} = {getattr(value, '__name__', None) or show(value)}"
+        if key in arguments
+        else f"{key} → {value or 'nothing'}"
+        for key, value in changes.items()
     )

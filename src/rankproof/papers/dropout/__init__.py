@@ -36,8 +36,8 @@ PAPER = Paper(
             "prop-2.1", "thm-2.6", "thm-2.7", "lemma-3.1", "lemma-3.1.equality", "lemma-3.2", "prop-3.3",
             "lemma-a1", "lemma-a2.rescaling", "lemma-a2.attained", "lemma-a2.spectral", "lemma-a3",
             "lemma-a4", "eq-10-14", "conjugate-pair", "training", "shallow-is-tight", "induced-is-diagonal",
-            "recursion", "recursion.general", "schatten-bound", "deep-is-rank-one", "single-output",
-            "nu-product",
+            "recursion.step", "recursion", "recursion.general", "schatten-bound", "deep-is-rank-one",
+            "single-output", "nu-product",
         )
     ],
 )  # fmt: skip

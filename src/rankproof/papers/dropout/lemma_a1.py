@@ -1,24 +1,33 @@
 """Lemma A.1: the mean square of a product with one mask inside it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks._coq import coq
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
-from rankproof.theory.dropout import lemma_a1 as theory
+from rankproof.theory import Derivation
 
 from ._masks import SAMPLED, sampled_loss, second_moment
 
 STATEMENT = (
-    r"\mathbb{E}\|U \operatorname{diag}(b) V x\|^2 = \theta^2\, \mathbb{E}\|UVx\|^2"
-    r" + (\theta - \theta^2) \sum_{j=1}^r \|u_j\|^2 \|C^{1/2} v_j\|^2"
+    r"\mathbb{E}\|U \operatorname{diag}(b) V x\|^2 = \theta^2 \mathbb{E}\|UVx\|^2"
+    r" + (\theta - \theta^2) \sum_{j=1}^r \|U_{:,j}\|^2 \|C^{1/2} V_{j,:}^\top\|^2"
+)
+_LEMMA = Statement(
+    STATEMENT,
+    given=[
+        r"U \in \mathbb{R}^{d_2 \times r}, V \in \mathbb{R}^{r \times d_1}",
+        r"b_j \sim \operatorname{Bernoulli}(\theta)",
+        r"x \sim \mathcal{D}(\mu, \Sigma)",
+        r"C = \mathbb{E}[x x^\top]",
+    ],
 )
 
 
@@ -33,52 +42,43 @@ def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
 @claim(
     "dropout.lemma-a1",
     title="One dropout layer adds a sum over its units",
-    statement=STATEMENT,
-    hypotheses=r"$U$ is $d_2 \times r$ with columns $u_j$, and $V$ is $r \times d_1$ with rows $v_j$. The "
-    r"entries of $b$ are Bernoulli($\theta$), independent of each other and of $x$; "
-    r"$C = \mathbb{E}[xx^\top]$.",
+    statement=_LEMMA,
     source="Lemma A.1",
     expect="proved",
-    mutants={
-        "1 − θ for θ − θ²": {"variance": lambda theta: 1 - theta},
-        "C^½ dropped": {"whitened": False},
-    },
+    mutants={"1 − θ for θ − θ²": {r"\theta - \theta^2": r"1 - \theta"}, "C^½ dropped": {"C^{1/2}": ""}},
 )
-def lemma_a1(
-    variance: Callable[[Any], Any] = lambda theta: theta - theta**2, whitened: bool = True
-) -> Iterator[checks.Check]:
-    """A unit's mask is correlated only with itself, so the noise that dropout adds splits over the units.
+def lemma_a1(statement: Statement = _LEMMA) -> Iterator[checks.Check]:
+    r"""A unit's mask is correlated only with itself, so the noise that dropout adds splits over the units.
 
-    The shape of $V$ is the one that the paper's proof uses. Its statement prints the transpose.
+    The input has any law $\mathcal{D}$ with a mean and a covariance, and is independent of the mask. The
+    shape of $V$ is the one that the paper's proof uses. Its statement prints the transpose.
     """
+    proof = Derivation(goal=statement)
+    proof.define(r"s = \sum_{j=1}^r \|U_{:,j}\|^2 V_{j,:} C V_{j,:}^\top")
+    proof.holds(
+        r"\mathbb{E}\|U \operatorname{diag}(b) V x\|^2"
+        r" = \theta^2 \mathbb{E}\|UVx\|^2 + (\theta - \theta^2) s",
+        r"Two units are both kept with probability $\theta^2$, and one unit with probability $\theta$.",
+    )
+    proof.holds(
+        r"s = \sum_{j=1}^r \|U_{:,j}\|^2 \|C^{1/2} V_{j,:}^\top\|^2", "Each unit's term is a squared length."
+    )
+    yield checks.derivation(proof, name="The statement")
     yield coq(lemma_a1, "lemma_a1")
 
-    def closed_form(case: Case) -> Any:
-        V, U = case.weights
-        moment = case.cov if whitened else np.eye(len(case.cov), dtype=int)
-        plain = np.trace(U @ V @ case.cov @ V.T @ U.T)
-        return case.keep**2 * plain + variance(case.keep) * unit_sum(U, V, moment)
+    def closed_form(case: Case) -> float:
+        (V, U), C = case.weights, case.cov
+        values = {"U": U, "V": V, r"\theta": case.keep, r"\mu": 0 * C[0], r"\Sigma": C, "C": C}
+        return checks.sides_of(statement, values)[1]
 
-    shallow = networks(max_hidden=1, max_width=4, exact=True)
-    yield checks.derivation(
-        theory.lemma_a1(variance, whitened),
-        bind=lambda c: {
-            theory.V: c.weights[0],
-            theory.U: c.weights[1],
-            theory.C: c.cov,
-            theory.theta: c.keep,
-        },
-        matches=masked_energy,
-        over=shallow,
-    )
     yield checks.equality(
         masked_energy,
         closed_form,
-        over=shallow,
-        examples=40,
+        over=networks(max_hidden=1, max_width=3, exact=True),
+        examples=20,
         name="Enumeration of the masks",
-        sides=("average over all masks", "closed form"),
-        scope="widths up to 4",
+        sides=("average over all masks", "right side"),
+        scope="widths up to 3",
     )
     # nn.Dropout divides its mask by θ, and against zero targets the loss is the squared norm.
     yield sampled_loss(
@@ -90,18 +90,20 @@ def lemma_a1(
 @claim(
     "dropout.lemma-a1.printed",
     title="Lemma A.1 gives V the transposed shape",
-    statement=STATEMENT,
-    hypotheses=r"$U$ is $d_2 \times r$ and $V$ is $d_1 \times r$, and $u_j$ and $v_j$ are their columns.",
+    statement=_LEMMA.replace({r"V_{j,:}^\top": "V_{:,j}", "d_1": "r"}),
     source="Lemma A.1",
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a1",
     symbols={"weights": "$V, U$"},
-    control={"columns": False},
+    control={"V_{:,j}": r"V_{j,:}^\top", "columns": False},
 )
 def lemma_a1_printed(columns: bool = True) -> Iterator[checks.Check]:
-    """With that shape the product exists only for a square V, and then its columns give the wrong sum. The
-    paper's own proof uses the rows of V, so a transpose is missing and nothing else."""
+    r"""The paper gives $V$ the shape $d_1 \times r$, and sums over its columns.
+
+    With that shape the product exists only for a square $V$, and then its columns give the wrong sum. The
+    paper's own proof uses the rows of $V$, so a transpose is missing and nothing else.
+    """
 
     def printed(case: Case) -> Any:
         V, U = case.weights

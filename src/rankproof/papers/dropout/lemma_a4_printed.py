@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.envelope import shrink_spectrum
 from rankproof.strategies import Case
@@ -65,17 +65,25 @@ def soft_threshold(top_only: bool = False) -> Iterator[checks.Check]:
 @claim(
     "dropout.lemma-a4.sum.printed",
     title="One step in Lemma A.4's proof lacks a factor ρ",
-    statement=r"\sum_i \bar\sigma_i = \left(1 - \frac{\nu\rho}{1 + \rho\nu}\right) \kappa_\rho",
-    hypotheses=r"$\bar\sigma_i$ are the singular values of the optimum, $\rho$ of them positive, and "
-    r"$\kappa_\rho$ is the mean of the top $\rho$ singular values of $\bar{M}$.",
+    statement=Statement(
+        r"\sum_{i=1}^\rho (\sigma_i - \alpha) = \left(1 - \frac{\nu\rho}{1 + \rho\nu}\right) \kappa",
+        given=[
+            r"\sigma \in \mathbb{R}^\rho, \nu > 0",
+            r"\kappa = \frac{1}{\rho} \sum_{i=1}^\rho \sigma_i, \alpha = \frac{\nu\rho\kappa}{1 + \rho\nu}",
+            r"\sigma_i > \alpha",
+        ],
+    ),
     source="The last display in the proof of Lemma A.4",
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",
-    control={"with_rho": True},
+    control={r"\kappa": r"\rho\kappa", "with_rho": True},
 )
 def middle_term(with_rho: bool = False) -> Iterator[checks.Check]:
-    r"""The term should end in $\rho\kappa_\rho$. Its neighbours are right, and nothing uses it."""
+    r"""The $\sigma_i$ are the top singular values of $\bar{M}$. The optimum has $\sigma_i - \alpha$.
+
+    The term should end in $\rho\kappa$. Its neighbours are right, and nothing uses it.
+    """
 
     def printed(case: Case) -> Any:
         rho = int(np.count_nonzero(shrink_spectrum(case.spectrum, nu=case.nu)))

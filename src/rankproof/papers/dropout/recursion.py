@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks._coq import coq
 from rankproof.numerics import dropout_regularizer, expected_dropout_loss
 from rankproof.numerics.dropout.arguments import fraction_array, network_map
@@ -32,6 +32,32 @@ def diag(matrix: np.ndarray) -> np.ndarray:
 
 
 @claim(
+    "dropout.recursion.step",
+    title="One dropout layer adds a diagonal to the second moment",
+    statement=Statement(
+        r"\mathbb{E}[h h^\top] = W P W^\top"
+        r" + W (N + \lambda \operatorname{diag}(\operatorname{diag}(P + N))) W^\top",
+        given=[
+            r"W \in \mathbb{R}^{m \times n}, P, N \in \mathbb{R}^{n \times n}, h \in \mathbb{R}^m",
+            r"b_j \sim \operatorname{Bernoulli}(\theta), z \sim \mathcal{D}(\mu, \Sigma)",
+            r"h = \frac{1}{\theta} W \operatorname{diag}(b) z",
+            r"N = \mathbb{E}[z z^\top] - P, \lambda = \frac{1 - \theta}{\theta}",
+        ],
+    ),
+    origin="extension",
+    expect="proved",
+    mutants={
+        "λ = 1 − θ": {r"\frac{1 - \theta}{\theta}": r"1 - \theta"},
+        "masks spare earlier noise": {"(P + N)": "(P)"},
+    },
+)
+def _step() -> None:
+    r"""A layer's input $z$ has any law $\mathcal{D}$, and is independent of its mask $b$. Its second
+    moment is $P$, which it would have without dropout, plus the noise $N$. The next layer's splits likewise.
+    """
+
+
+@claim(
     "dropout.recursion",
     title="The regularizer follows a recursion over the layers",
     statement=r"N \leftarrow W\,(N + \lambda \operatorname{diag}(P + N))\,W^\top, \quad "
@@ -41,6 +67,7 @@ def diag(matrix: np.ndarray) -> np.ndarray:
     r"$0 < \theta \le 1$. $\lambda = (1-\theta)/\theta$, and $C = \mathbb{E}[xx^\top]$ is any second "
     "moment. All entries of all masks are independent of each other and of the data.",
     origin="extension",
+    uses=["dropout.recursion.step"],
     expect="proved",
     mutants={
         "λ = 1 − θ": {"variance": lambda theta: 1 - theta},

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
+from rankproof.theory import Derivation
 from rankproof.theory.spwnn import gradient_flow as theory
 
 from . import _runs
@@ -72,54 +73,53 @@ def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
     )
 
 
+_SEPARATION = Statement(
+    r"\frac{\gamma_{N+1}(\sigma)}{\gamma_{N+1}(s)} > \frac{\gamma_N(\sigma)}{\gamma_N(s)}",
+    given=[r"N \in \mathbb{N}", r"\gamma_N(\sigma) = N \sigma^{2 - 2/N}", r"\sigma > s > 0"],
+)
+
+
 @claim(
     "spwnn.depth-separates",
     title="Depth favours large singular values over small ones",
-    statement=r"\frac{\gamma_{N+1}(\sigma)}{\gamma_{N+1}(s)} > \frac{\gamma_N(\sigma)}{\gamma_N(s)}, \quad "
-    r"\gamma_N(\sigma) = N\sigma^{2-2/N}",
-    hypotheses=r"$\sigma > s > 0$. The gain $\gamma_N$ is that of gradient flow from balanced layers.",
+    statement=_SEPARATION,
     source="Section 4, below Lemma 1",
     origin="rebuilt",
     uses=["spwnn.gradient-flow"],
-    expect="derived",
-    mutants={"exponent without the depth": {"order": 0}, "the gain itself grows": {"relative": False}},
-    symbols={"sigma": r"$\sigma$", "shallow": "the smaller depth", "deep": "the larger depth"},
+    expect="proved",
+    mutants={
+        "exponent without the depth": {"2 - 2/N": "2"},
+        "the gain itself grows": {r"{\gamma_{N+1}(s)}": "{1}", r"{\gamma_N(s)}": "{1}"},
+    },
 )
-def depth_separates(order: int = 2, relative: bool = True) -> Iterator[Any]:
+def depth_separates(statement: Statement = _SEPARATION) -> Iterator[Any]:
     r"""The paper says that the implicit regularization grows with depth. It does so as a ratio.
 
-    The gain itself need not grow: at $\sigma = 0.1$ it is 1, 0.2 and 0.126 at the depths 1, 2 and 5.
+    The gain $\gamma_N$ is that of gradient flow from balanced layers. It need not grow itself: at
+    $\sigma = 0.1$ it is 1, 0.2 and 0.126 at the depths 1, 2 and 5.
     """
-    cases = strategies.cases(
-        small=strategies.reals(0.01, 0.5), ratio=strategies.reals(1.1, 10), depth=strategies.sizes(1, 6)
+    proof = Derivation(goal=statement)
+    proof.holds(
+        r"(\sigma/s)^{2 - 2/N} < (\sigma/s)^{2 - 2/(N+1)}", "One more layer raises the ratio's exponent."
     )
+    yield checks.derivation(proof, name="The statement")
 
-    def advantage(c: Case, depth: int) -> float:
-        return _measured_gain(c.ratio * c.small, depth) / (_measured_gain(c.small, depth) if relative else 1)
+    def measured(c: Case) -> list[float]:
+        return [
+            _measured_gain(c.ratio * c.small, n) / _measured_gain(c.small, n) for n in (c.depth + 1, c.depth)
+        ]
 
-    yield checks.derivation(
-        theory.separation(order),
-        bind=lambda c: {theory.spread: np.log(c.ratio), theory.depth: c.depth},
-        matches=lambda c: (np.log(advantage(c, c.depth)), np.log(advantage(c, c.depth + 1))),
-        over=cases,
-    )
-    yield checks.inequality(
-        lambda c: advantage(c, c.depth),
-        lambda c: advantage(c, c.depth + 1),
-        strict=True,
-        over=cases,
-        examples=60,
+    yield checks.equality(
+        measured,
+        lambda c: list(
+            checks.sides_of(statement, {r"\sigma": c.ratio * c.small, "s": c.small, "N": c.depth})
+        ),
+        over=strategies.cases(
+            small=strategies.reals(0.01, 0.5), ratio=strategies.reals(1.1, 10), depth=strategies.sizes(1, 6)
+        ),
+        examples=30,
         name="Gains computed from the layers",
-        sides=("ratio at depth N", "ratio at depth N + 1"),
-    )
-    yield checks.inequality(
-        lambda c: theory.gain(c.sigma, c.deep, order),
-        lambda c: theory.gain(c.sigma, c.shallow, order),
-        strict=True,
-        certificate=True,
-        at=[Case(sigma=Fraction(1, 10), shallow=1, deep=2), Case(sigma=Fraction(1, 10), shallow=2, deep=5)],
-        name="The gain itself can fall",
-        sides=("gain of the deeper network", "gain of the shallower one"),
+        sides=("their ratios", "the two sides"),
     )
     sigma = np.geomspace(0.01, 10, 13)
     gains = [

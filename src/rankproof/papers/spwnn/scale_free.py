@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks._coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
@@ -94,15 +94,19 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
 @claim(
     "spwnn.scale-free.printed",
     title="The paper says that a singular value's importance depends on its relative size alone",
-    statement=r"r_i(tM) = r_i(M)",
-    hypotheses=r"$M \ne 0$, $t > 0$, and $r_i = w_i\sigma_i/\|M\|_F$ with $w_i = \sigma_i^{-p}$ and "
-    r"$0 < p < 1$.",
+    statement=Statement(
+        "r_i(tM) = r_i(M)",
+        given=[
+            r"M \in \mathbb{R}^{m \times n}, i \in \mathbb{N}, t > 0, 0 < p < 1",
+            r"r_i(M) = \frac{\sigma_i(M)^{1-p}}{\|M\|_F}",
+        ],
+    ),
     source="Section 3, on the normalization",
     origin="rebuilt",
     expect="refuted",
     kind="false",
     repair="spwnn.scale-free",
-    control={"shares": True},
+    control={r"\|M\|_F": r"\sum_l \sigma_l(M)^{1-p}", "shares": True},
 )
 def scale_free_as_printed(shares: bool = False) -> Iterator[Any]:
     r"""The paper says that dividing by $\|M\|_F$ makes each direction's importance depend on relative size

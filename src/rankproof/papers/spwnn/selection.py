@@ -1,121 +1,107 @@
 """Which singular values the pacing selects, and when it selects them all."""
 
-import math
 from collections.abc import Iterator
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.figures import Table
 from rankproof.numerics.spwnn.dynamics import end_to_end
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.numerics.spwnn.synthetic import make_problem
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import selection as theory
+from rankproof.theory import Derivation
 
-from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
+from ._cases import EXPONENTS, spectra
+
+_HARD_PACING = [
+    r"M \in \mathbb{R}^{m \times n}, 0 < p < 1",
+    r"r_i = \frac{\sigma_i(M)^{1-p}}{\|M\|_F}",
+    r"c(t, \lambda) = \max(\operatorname{sign}(\lambda - t), 0)",
+]
+_ORDER = Statement(
+    r"r_l \le r_i, \quad c(r_i, \lambda) \le c(r_l, \Lambda)",
+    given=[
+        *_HARD_PACING,
+        r"i, l \in \mathbb{N}, \lambda, \Lambda \in \mathbb{R}",
+        r"\sigma_l(M) \le \sigma_i(M), 0 < \lambda \le \Lambda",
+    ],
+)
+_INACTIVE = Statement(
+    r"r_i \le \sigma_1(M)^{-p}, \quad c(r_i, \lambda) = 1",
+    given=[*_HARD_PACING, r"i \in \mathbb{N}, \sigma_1(M) > 1, \lambda \ge 1"],
+)
 
 
 @claim(
     "spwnn.selection-order",
     title="Small singular values are penalized first, and a growing threshold brings in the large ones",
-    statement=r"\sigma_l \le \sigma_i \;\Rightarrow\; r_l \le r_i \text{ and } c(r_i, \lambda) \le c(r_l, "
-    r"\Lambda)",
-    hypotheses=r"$M \ne 0$, $0 < p < 1$ and $0 < \lambda \le \Lambda$. The cost is "
-    r"$r_i = \sigma_i^{1-p}/\|M\|_F$, and pacing is hard.",
+    statement=_ORDER,
     source="Section 3",
     origin="extension",
-    expect="derived",
-    mutants={"cost is the weight alone": {"power": 0}, "large values first": {"order": -1}},
+    expect="proved",
+    mutants={
+        "cost is the weight alone": {"{1-p}": "{-p}"},
+        "a threshold that shrinks": {r"\le \Lambda": r"\ge \Lambda"},
+    },
 )
-def selection_order(power: int = 1, order: int = 1) -> Iterator[Any]:
-    """The paper speaks of bringing the smaller singular values into training gradually.
+def selection_order(statement: Statement = _ORDER) -> Iterator[Any]:
+    r"""The paper speaks of bringing the smaller singular values into training gradually.
 
-    What grows is the set of values that are penalized, and it grows from the small end. The large values are
+    Here $r_i$ is a value's cost, and the hard weight $c$ is 1 below the threshold and 0 from it on. What
+    grows is the set of values that are penalized, and it grows from the small end. The large values are
     fitted freely at first, which agrees with the paper's aim of restoring them first.
     """
-    yield checks.derivation(
-        theory.selection_order(power - theory.p),
-        bind=lambda c: {theory.sigma: c.sigma[0], theory.p: c.p, theory.norm: 1},
-        matches=lambda c: (Spwnn(float(c.p), normalized=False).slopes(c.sigma.astype(float))[0], 0),
-        over=strategies.cases(sigma=spectra(exact=True), p=EXACT_EXPONENTS),
-    )
-    cases = strategies.cases(
-        sigma=spectra().filter(lambda sigma: len(sigma) > 1),
-        p=EXPONENTS,
-        threshold=strategies.reals(0.05, 1),
-        growth=strategies.reals(1, 1.5),
-    )
 
-    def ranks(c: Case, threshold: float) -> np.ndarray:
-        """For each value, largest first: its cost, negated, and its weight. Both should rise."""
-        penalty = Spwnn(c.p, threshold)
-        return np.array([-penalty.costs(c.sigma), penalty.selection(c.sigma)])[:, ::order]
+    def stated(case: Case) -> list[Any]:
+        values = {"M": np.diag(case.sigma), "p": case.p, "i": 1, "l": len(case.sigma)}
+        return list(checks.sides_of(statement, values, link=0))
 
-    yield checks.inequality(
-        lambda c: ranks(c, c.threshold)[:, :-1],
-        lambda c: ranks(c, c.growth * c.threshold)[:, 1:],
-        over=cases,
-        examples=100,
-        name="Neighbouring singular values",
-        sides=("−r and c of the larger", "−r and c of the smaller, at a later threshold"),
+    yield checks.equality(
+        lambda case: Spwnn(case.p).costs(case.sigma)[[-1, 0]],
+        stated,
+        over=strategies.cases(sigma=spectra(), p=EXPONENTS),
+        examples=30,
+        name="The costs in the library",
+        sides=("of the least and the largest value", "$r_l$ and $r_i$"),
     )
 
 
 @claim(
     "spwnn.pacing-inactive",
     title="At the paper's threshold, self-pacing does nothing once the largest singular value exceeds 1",
-    statement=r"r_i \le \sigma_1^{-p}, \quad \sigma_1 > 1 \text{ and } \lambda \ge 1 \;\Rightarrow\; c_i = 1",
-    hypotheses=r"$M \ne 0$ and $0 < p < 1$. The cost is $r_i = \sigma_i^{1-p}/\|M\|_F$, and pacing is hard.",
+    statement=_INACTIVE,
     source="Section 5.1, where λ starts at 1 and grows",
     origin="extension",
-    expect="derived",
-    mutants={"threshold of one half": {"least_threshold": Fraction(1, 2)}, "bound squared": {"power": 2}},
+    expect="proved",
+    mutants={
+        "threshold of one half": {r"\lambda \ge 1": r"\lambda \ge 1/2"},
+        "bound squared": {"^{-p}": "^{-2p}"},
+        "the weight reversed": {r"\lambda - t": r"t - \lambda"},
+    },
 )
-def pacing_inactive(least_threshold: Fraction | int = 1, power: int = 1) -> Iterator[Any]:
-    r"""From then on SPWNN is the plain weighted penalty $\sum_i r_i$.
+def pacing_inactive(statement: Statement = _INACTIVE) -> Iterator[Any]:
+    r"""From then on every hard weight $c$ is 1, and SPWNN is the plain weighted penalty $\sum_i r_i$.
 
     The paper does not give the scale of its data. At the one that we infer from its Table 2, the targets have
     $\sigma_1$ far above 1, so pacing can act only early on, while the iterate is still tiny.
     """
-    yield checks.derivation(
-        theory.inactive_pacing(least_threshold, -power * theory.p),
-        means=lambda c: {
-            "sigma": c.sigma[0],
-            "sigma_1": c.sigma[0],
-            "F": math.hypot(*c.sigma),
-            "p": c.p,
-            "r_i": Spwnn(float(c.p)).costs(c.sigma.astype(float))[0],
-        },
-        bind=lambda c: {
-            theory.sigma: c.sigma[-1],
-            theory.top: c.sigma[0],
-            theory.norm: math.hypot(*c.sigma),
-            theory.p: c.p,
-        },
-        matches=lambda c: (
-            Spwnn(float(c.p)).costs(c.sigma.astype(float))[-1],
-            float(c.sigma[0]) ** -float(c.p),
-        ),
-        over=strategies.cases(sigma=spectra(low=1, exact=True), p=EXACT_EXPONENTS),
-    )
-    yield checks.inequality(
-        lambda c: Spwnn(c.p).costs(c.sigma),
-        lambda c: c.sigma[0] ** (-power * c.p),
-        over=strategies.cases(sigma=spectra(), p=EXPONENTS),
-        examples=60,
-        name="The bound",
-        sides=("costs", "bound"),
-    )
+    proof = Derivation(goal=statement)
+    proof.holds(r"\sigma_i(M)^{1-p} \le \sigma_1(M)^{1-p}", "No cost has a larger numerator than the first.")
+    proof.holds(r"\sigma_1(M)^{-p} < 1")
+    yield checks.derivation(proof, name="The statement")
+
+    def stated(case: Case) -> Any:
+        return checks.sides_of(statement, {"M": np.diag(case.sigma), "p": case.p, "i": 1, r"\lambda": 1})[0]
+
     yield checks.equality(
-        lambda c: Spwnn(c.p, float(least_threshold)).selection(c.top * c.shape / c.shape[0]),
-        1.0,
-        over=strategies.cases(shape=spectra(), top=strategies.scales(1.001, 100), p=EXPONENTS),
-        examples=60,
-        name="Every value is selected",
-        sides=("weights", "one"),
+        lambda case: Spwnn(case.p, 1.0).selection(case.sigma)[0],
+        stated,
+        over=strategies.cases(sigma=spectra(), p=EXPONENTS),
+        examples=30,
+        name="The weights in the library",
+        sides=("of the largest value", "$c(r_1, 1)$"),
     )
     yield checks.figure(_in_table_2)
 

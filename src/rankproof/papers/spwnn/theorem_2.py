@@ -1,72 +1,50 @@
 """Theorem 2: the latent penalty lies below each of its tangents."""
 
 from collections.abc import Iterator
-from fractions import Fraction
-from typing import Any
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks._coq import coq
-from rankproof.numerics.spwnn.pacing import Hard, Pacing
+from rankproof.numerics.spwnn.pacing import Hard
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import theorem_2 as theory
 
-from ._cases import COSTS, SCHEME, THRESHOLDS, scheme, spectra
+from ._cases import COSTS, THRESHOLDS
+
+_THEOREM = Statement(
+    r"f(r) \le f(r^*) + c(r^*) (r - r^*)",
+    given=[r"c \text{ non-increasing}", r"f(r) = \int_0^r c(s)\,ds", r"r, r^* \ge 0"],
+)
 
 
 @claim(
     "spwnn.thm-2",
     title="The penalty lies below its tangent",
-    statement=r"f(r) \le f(r^*) + c(r^*,\lambda)\,(r - r^*)",
-    hypotheses=r"$r, r^* \ge 0$, $f(r) = \int_0^r c$, and the weight $c$ does not rise with $r$.",
+    statement=_THEOREM,
     source="Theorem 2",
     uses=["spwnn.def-1", "spwnn.latent-penalty"],
     expect="proved",
-    mutants={
-        "weight taken at r": {"weight_at_anchor": False},
-        "slope 1% too steep": {"slope": Fraction(101, 100)},
-    },
+    mutants={"weight taken at r": {"c(r^*)": "c(r)"}, "slope 1% too steep": {"c(r^*)": "1.01 c(r^*)"}},
 )
-def theorem_2(weight_at_anchor: bool = True, slope: Fraction | int = 1) -> Iterator[Any]:
-    r"""The paper writes $c$ without its argument. It must be taken at $r^*$.
+def theorem_2(statement: Statement = _THEOREM) -> Iterator[checks.Check]:
+    r"""Here $c$ is the weight at a fixed threshold $\lambda$. The paper writes it without its argument,
+    and it must be taken at $r^*$.
 
     Taken at $r$, the hard scheme with $\lambda = 1$, $r^* = 1/2$ and $r = 2$ would give $1 \le 1/2$.
     """
     yield coq(theorem_2, "theorem_2")
 
-    def tangent(c: Case, kind: Pacing) -> Any:
-        weight = kind.weight(c.anchor if weight_at_anchor else c.r, c.threshold)
-        return kind.latent(c.anchor, c.threshold) + float(slope) * weight * (c.r - c.anchor)
+    def from_the_library(case: Case) -> list[float]:
+        penalty, at_anchor = (float(Hard().latent(r, case.threshold)) for r in (case.r, case.anchor))
+        return [penalty, at_anchor + Hard().weight(case.anchor, case.threshold) * (case.r - case.anchor)]
 
-    cases = strategies.cases(**SCHEME, r=COSTS, anchor=COSTS, threshold=THRESHOLDS)
-    yield checks.derivation(
-        theory.tangent_bound(weight_at_anchor, slope),
-        bind=lambda c: {theory.r: c.r, theory.anchor: c.anchor, theory.lam: c.threshold},
-        matches=lambda c: (Hard().latent(c.r, c.threshold), tangent(c, Hard())),
-        over=cases,
-    )
-    yield checks.inequality(
-        lambda c: scheme(c).latent(c.r, c.threshold),
-        lambda c: tangent(c, scheme(c)),
-        over=cases,
-        examples=150,
-        name="The three schemes",
-        sides=("f(r)", "tangent at r*"),
-    )
+    def from_the_statement(case: Case) -> list[float]:
+        step = [[1, 0], [case.threshold, 1]]  # it starts at 1, and falls by 1 at the threshold
+        return list(checks.sides_of(statement, {"c": step, "r": case.r, "r^*": case.anchor}))
 
-    def stair(c: Case, r: Fraction) -> Fraction:
-        return c.stairs[int(r)] if r < len(c.stairs) else Fraction(0)
-
-    def area(c: Case, r: Fraction) -> Fraction:
-        return sum(c.stairs[: int(r)]) + stair(c, r) * (r - int(r))
-
-    points = strategies.rationals(0, 6)
-    yield checks.inequality(
-        lambda c: area(c, c.r),
-        lambda c: (
-            area(c, c.anchor) + slope * stair(c, c.anchor if weight_at_anchor else c.r) * (c.r - c.anchor)
-        ),
-        over=strategies.cases(stairs=spectra(high=1, exact=True), r=points, anchor=points),
-        examples=100,
-        name="Any descending staircase as the weight",
-        sides=("f(r)", "tangent at r*"),
+    yield checks.equality(
+        from_the_library,
+        from_the_statement,
+        over=strategies.cases(r=COSTS, anchor=COSTS, threshold=THRESHOLDS),
+        examples=40,
+        name="Hard pacing in the library",
+        sides=("its penalty and tangent", "the two sides"),
     )

@@ -1,13 +1,11 @@
 """Lemma A.3: the inverse of I + ν11ᵀ."""
 
-from collections.abc import Callable
-
 import sympy as sp
 
 from rankproof.theory import Derivation
+from rankproof.theory.dropout.lemma_a4 import Coefficient
 
 r = sp.Symbol("r", integer=True, positive=True)
-Coefficient = Callable[[sp.Expr, sp.Expr], sp.Expr]  # a function of ν and a count of singular values
 
 
 def woodbury(coefficient: Coefficient) -> Derivation:

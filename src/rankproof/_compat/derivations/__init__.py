@@ -1,0 +1,1 @@
+"""Released derivations of claims that the kernel now proves from their statements."""
