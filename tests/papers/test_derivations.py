@@ -15,7 +15,9 @@ CLAIMS = [claim for claim in load(None) if ".empirical." not in claim.about.id]
 
 def test_no_step_compares_a_formula_with_itself():
     """sympy simplifies as it builds, and can leave the prover nothing to do."""
-    proofs = [(claim, check) for claim in CLAIMS for check in claim.function() or () if isinstance(check, Proof)]
+    proofs = [
+        (claim, check) for claim in CLAIMS for check in claim.function() or () if isinstance(check, Proof)
+    ]
     empty = [
         (claim.about.id, step.latex)
         for claim, proof in proofs
