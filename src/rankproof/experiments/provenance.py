@@ -28,8 +28,9 @@ def fingerprint(function_name: str) -> str:
 def staleness(runs: Sequence[Run]) -> str:
     """A sentence on the runs that other code than today's made, or nothing if there are none."""
     older = [run for run in runs if run.code != fingerprint(run.function)]
-    commits = ", ".join(sorted({run.commit for run in older}))
-    return f"{len(older)} of the {len(runs)} runs come from older code: {commits}." if older else ""
+    commits = sorted({run.commit for run in older})
+    which = ", ".join(commits) if len(commits) <= 3 else "each run's record names its commit"
+    return f"{len(older)} of the {len(runs)} runs come from older code: {which}." if older else ""
 
 
 @cache
