@@ -201,6 +201,20 @@ def test_pacing(paced, holds):
     assert rules.pacing_contributes(runs).holds is holds
 
 
+@pytest.mark.parametrize("paced", [0.5, 2])
+def test_the_fast_runs_that_scatter_count_neither_way(paced):
+    runs = [
+        run(
+            paced if (cell.settings["parameter"], cell.settings["variant"]) == (0.5, "paper") else 1,
+            cell.seed,
+            **cell.settings,
+        )
+        for cell in ablations.STUDIES["pacing"]()
+        if cell.settings["protocol"] == "fast"
+    ]
+    assert rules.pacing_contributes(runs).holds is None
+
+
 @pytest.mark.parametrize(
     "rule",
     [

@@ -109,7 +109,8 @@ def pacing_contributes(variant: str = "paper") -> Iterator[checks.Check]:
     A gain in any setting shows the statement. It is not reproduced only if, in every setting, the 95%
     interval for the median ratio of errors excludes a gain of 1%. At the p = 0.1 that matches Table 2, pacing
     leaves out no singular value, and the runs are identical. At a larger p it leaves some out for the first
-    few steps.
+    few steps. At p = 0.5 without noise our fast runs scattered widely and decided nothing, so we then moved
+    that setting to the paper's rate.
     """
 
     def stored(_: object) -> checks.Finding:

@@ -27,6 +27,7 @@ from rankproof.papers.spwnn.experiments.ablations import (
     _NOISE_SEEDS,
     _PACING_SEEDS,
     _PACING_SETTINGS,
+    _SCATTERING,
     NOISY_MU,
 )
 from rankproof.papers.spwnn.experiments.published import DEPTHS, RANKS
@@ -150,14 +151,15 @@ def pacing_contributes(runs: Sequence[Run], variant: str = "paper", without: str
     """Pacing shows a gain in some setting. It is contradicted only if every setting excludes a gain of 1%."""
     parts = []
     for p, noise, mu in _PACING_SETTINGS:
-        sides = (_select(runs, parameter=p, noise=noise, mu=mu, variant=name) for name in (variant, without))
+        protocol = "inferred" if (p, noise, mu) == _SCATTERING else "fast"
+        setting = {"parameter": p, "noise": noise, "mu": mu, "protocol": protocol}
+        sides = (_select(runs, **setting, variant=name) for name in (variant, without))
         ratios = _ratios(*([error_of(side.get(seed)) for seed in _PACING_SEEDS] for side in sides))
         median = median_of(ratios)
-        parts.append(_Part((p, noise), ratios, median, median.high < GAIN, median.low > GAIN))
+        parts.append(_Part((p, noise, protocol), ratios, median, median.high < GAIN, median.low > GAIN))
     outcomes = {part.holds for part in parts}
-    return _decision(
-        True if True in outcomes else False if outcomes == {False} else None, ("p", "noise"), _RATIO, parts
-    )
+    holds = True if True in outcomes else False if outcomes == {False} else None
+    return _decision(holds, ("p", "noise", "protocol"), _RATIO, parts)
 
 
 def select(runs: Sequence[Run], **settings: Any) -> list[Run]:

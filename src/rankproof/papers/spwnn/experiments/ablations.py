@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -23,6 +24,9 @@ _NOISE_SEEDS, _PACING_SEEDS = range(4, 16), range(4, 24)
 _MU_FACTORS = (0.25, 0.5, 1, 2, 4)
 # p, noise and μ. Under noise, SPWNN at p = 0.5 collapses to rank one or does not settle, so 0.3 stands in.
 _PACING_SETTINGS = ((0.5, 0.0, MU), (0.3, NOISE, 0.02), (0.1, 0.0, MU), (0.1, NOISE, 0.024))
+# Here the fast runs scatter by a factor of 35 over the seeds, so they have not ended where the objective
+# puts them. That was seen only once they had run. The setting is judged at the paper's rate.
+_SCATTERING = _PACING_SETTINGS[0]
 
 
 def varied(method: str, rank: int, seed: int = SEEDS[0], *, quick: bool = False, **changes: Setting) -> Cell:
@@ -50,6 +54,12 @@ def _pacing() -> Iterator[Cell]:
         yield at_full_length(
             varied("spwnn", NOISY_RANK, seed, parameter=p, noise=noise, mu=mu, variant=variant)
         )
+    p, noise, mu = _SCATTERING
+    for seed, variant in product(_PACING_SEEDS, ("paper", "no pacing")):
+        one = varied(
+            "spwnn", NOISY_RANK, seed, protocol="inferred", parameter=p, noise=noise, mu=mu, variant=variant
+        )
+        yield replace(one, seconds=150.0, optional=True)
 
 
 def mu_sweep() -> Iterator[Cell]:
@@ -98,7 +108,11 @@ def _settings_of(name: str) -> set[frozenset[tuple[str, Setting]]]:
 def views(runs: Sequence[Run]) -> dict[str, Figure]:
     tables = {
         "parts": ("SPWNN with one part changed", ("rank", "variant"), ("withheld",)),
-        "pacing": ("SPWNN with and without pacing", ("parameter", "noise", "mu", "variant"), ("withheld",)),
+        "pacing": (
+            "SPWNN with and without pacing",
+            ("parameter", "noise", "mu", "protocol", "variant"),
+            ("withheld",),
+        ),
         "mu": ("Test RMSE by μ at rank 20", ("method", "mu"), ()),
         "data": ("UVᵀ against WWᵀ data at rank 60", ("method", "kind"), ()),
         "noise": (f"Noise of deviation {NOISE} at rank {NOISY_RANK}", ("method", "mu"), ("validation_rmse",)),
