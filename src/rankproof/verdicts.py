@@ -10,6 +10,7 @@ from .results import ClaimResult
 
 def judge(evidence: Sequence[Evidence], *, has_mutants: bool = False) -> tuple[Verdict, str]:
     """The verdict that a claim's own evidence earns, and a note where it needs explaining."""
+    evidence = [item for item in evidence if not item.lapsed]
     outcomes = {item.outcome for item in evidence}
     passed = [item for item in evidence if item.outcome is Outcome.PASSED]
     proofs = [item for item in passed if item.proof or item.theorem]

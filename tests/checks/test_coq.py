@@ -13,7 +13,7 @@ from rankproof.engine.catalogue import Entry
 from rankproof.engine.execution import Examiner
 from rankproof.errors import InputError
 from rankproof.evidence import Method
-from rankproof.verdicts import settle
+from rankproof.verdicts import judge, settle
 
 ID = "dropout.nu-product"
 
@@ -69,6 +69,7 @@ def test_the_listing_has_the_theorem_and_all_definitions_behind_it(cited):
     for name in ("conjugate", "induced", "is_inf", "regularizer", "path_terms", "nuclear", "nu", "dot"):
         assert f"\n{name} =" in definitions
     assert "dropout_loss" not in definitions
+    assert "_evar_" not in definitions  # the text of a proof
     assert "no axiom" in evidence.detail
     assert not evidence.trusted
 
@@ -96,6 +97,7 @@ def test_after_a_change_the_claim_falls_back_and_says_why(cited, folder, damage,
     others = [item for item in result.evidence if item.method is not Method.COQ]
     assert result.verdict == ("proved" if any(item.theorem for item in others) else "derived")
     assert cause in result.note
+    assert judge(result.evidence, has_mutants=True)[0] is result.verdict
 
 
 def test_untouched_it_is_proved_even_with_windows_line_ends(cited, folder):

@@ -37,7 +37,7 @@ Section Sorted.
 Context {R : rcfType} {m n : nat}.
 Implicit Types A B M : 'M[R]_(m, n).
 
-Lemma sorted_svd M : {D : svd M | largest_first D & terms D = \rank M}.
+Theorem sorted_svd M : {D : svd M | largest_first D & terms D = \rank M}.
 Proof.
 rewrite -some_svd_terms; set K := some_svd M; set r := terms K.
 pose above i j := sigma K j <= sigma K i; pose s := sort above (iota 0 r); pose k := nth r s.

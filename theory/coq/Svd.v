@@ -141,6 +141,10 @@ unshelve eexists (@Svd _ _ M (terms D).+1 (push s (sigma D)) (push u (left_vecto
 - exact: leq_trans lower.
 - by case=> // i; exact: Dpos.
 Qed.
+End Svd.
+
+Section Choice.
+Context {R : rcfType}.
 
 (** One such decomposition of each matrix. Nothing depends on which: see nuclear_svd and spectral_svd. *)
 Definition some_svd m n (M : 'M[R]_(m, n)) : svd M := s2val (compact_svd M).
@@ -153,6 +157,6 @@ Qed.
 
 Lemma some_svd_gt0 m n (M : 'M[R]_(m, n)) i : (i < terms (some_svd M))%N -> 0 < sigma (some_svd M) i.
 Proof. exact: (s2valP' (compact_svd M)). Qed.
-End Svd.
+End Choice.
 Arguments left_orthonormal {R m n M} s.
 Arguments right_orthonormal {R m n M} s.

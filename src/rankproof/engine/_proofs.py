@@ -71,7 +71,7 @@ def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, Theorem], 
 
     def uses(name: str, seen: dict[str, None]) -> list[str]:
         for other in mentions[name]:
-            if other in definitions and other != name and other not in seen:
+            if other in commands and other != name and other not in seen:
                 uses(other, seen)
                 seen[other] = None
         return list(seen)

@@ -87,6 +87,7 @@ Proof.
 by move=> PQ; split=> -[lower best]; (split=> [x /PQ /lower //|s H]); apply: best => x /PQ /H.
 Qed.
 
+(** The root of C = I is 1%:M. *)
 Theorem lemma_a2_spectral theta ds n (U : 'M[R]_m) (V C S : 'M[R]_n) (M : 'M[R]_(m, n)) t :
   (U^T *m U = 1%:M -> V^T *m V = 1%:M ->
      induced theta ds 1%:M (U *m M *m V) t <-> induced theta ds 1%:M M t) /\

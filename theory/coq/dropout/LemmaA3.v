@@ -4,6 +4,7 @@ From RankProof Require Export Matrices.
 Section LemmaA3.
 Context {R : rcfType}.
 
+(** ones is the column of r ones. *)
 Theorem lemma_a3 r (nu : R) : 0 <= nu ->
   let ones : 'cV[R]_r := const_mx 1 in
   1%:M + nu *: (ones *m ones^T) \in unitmx /\

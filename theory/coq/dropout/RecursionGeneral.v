@@ -80,6 +80,7 @@ Theorem recursion_general n (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) (net : affine_
   E (fun z => noisy_error net z.2 z.1) = recursion_value E (fun z => z.2) net (fun z => z.1) 0.
 Proof. by move=> Elin /error_form [G [_ ->]] //; rewrite dot0r addr0. Qed.
 
+(** A Bernoulli mask, divided by theta, is such a mask. *)
 Theorem bernoulli_law (theta : R) n : 0 < theta <= 1 ->
   mask_law (fun f => mask_mean theta (fun b : 'rV_n => f (theta^-1 *: b))) (lambda theta).
 Proof.
@@ -90,6 +91,7 @@ rewrite (mean_ext lin (fun b => theta ^- 2 * (b 0 i * b 0 j))) => [|b]; last by 
 by rewrite (meanZ lin) mask_second /lambda; by_field.
 Qed.
 
+(** So is the constant mask of ones, which stands for no dropout. *)
 Theorem no_mask_law n : mask_law (fun f => f (const_mx 1 : 'rV[R]_n)) 0.
 Proof. by split=> [a f g h E||i|i j]; rewrite ?mxE ?mul0r ?addr0 ?mulr1. Qed.
 End RecursionGeneral.

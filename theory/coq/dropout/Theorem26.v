@@ -45,6 +45,7 @@ rewrite -[X in dot _ X](mulmxK unit) [X in X *m invmx S](svd_sum D) mulmx_suml d
 by rewrite -scalemxAl dotZr ler_wpmul2l ?sigma_ge0 //; exact: best.
 Qed.
 
+(** The conjugate of the conjugate of Theta is finite at every M, and has this value. *)
 Theorem theorem_2_6 M :
   conjugate (conjugate (induced theta ds S)) M (nu theta ds * nuclear (M *m S) ^+ 2).
 Proof.
