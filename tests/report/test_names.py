@@ -1,4 +1,4 @@
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 import pytest
 
@@ -57,3 +57,9 @@ def test_symbols_and_terms_must_be_text():
         claim("a", statement="x", symbols=["x"])(lambda: None)
     with pytest.raises(InputError, match="must be text"):
         Paper("A paper", terms={"MM": 1})
+
+
+def test_a_statements_own_symbols_are_typeset(claim_result):
+    result = claim_result("dropout.a")
+    result.about = replace(result.about, formal=True)
+    assert named(result, {r"$\mathbf{w}$": "[0]"}) == [(r"\mathbf{w}", "", "[0]")]

@@ -28,6 +28,7 @@ class Input:
 def inputs(claim: ClaimResult, witness: Witness) -> Iterator[Input]:
     """A list of matrices becomes one input for each, numbered from 1 unless each has a symbol."""
     known = {**(claim.about.paper.symbols if claim.about.paper else {}), **claim.about.symbols}
+    known |= {name: name for name in witness.shown if claim.about.formal and _SYMBOL.fullmatch(name)}
     for name, value in witness.shown.items():
         described = _SYMBOL.fullmatch(known.get(name) or _as_prose(name))
         latex, words = described.groups() if described else ("", known.get(name) or _as_prose(name))

@@ -167,7 +167,8 @@ class Findings:
 
     @property
     def recheck(self) -> str:
-        files = [word for file in self.results.files for word in ("--claims", file)]
+        code = [file for file in self.results.files if not file.lower().endswith(".tex")]
+        files = [word for file in code for word in ("--claims", file)]
         return shlex.join(["rankproof", "recheck", "results.json", *files])
 
     def kind_heading(self, kind: Standing, claims: list[ClaimResult]) -> str:
