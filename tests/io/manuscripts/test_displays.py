@@ -43,7 +43,7 @@ def marked(body, kind="align", hypotheses=""):
             r"{\rm tr}({\bf A}) = \frac{\color{red} a + b}{c}",
             r"\mathrm{tr}(\mathbf{A}) = (a+b)/c",
         ),
-        ("equation", r"\left< x, y \right> <= \sqrt[3]{a + b}", r"\langle x, y \rangle \le \sqrt[3]{a + b}"),
+        ("equation", r"\left< x, y \right> <= \sqrt[4]{a + b}", r"\langle x, y \rangle \le \sqrt[4]{a + b}"),
         ("equation", r"a > 0 \quad \implies \quad a^3 > 0", r"a > 0 \implies a^3 > 0"),
         (
             "align",
@@ -61,6 +61,7 @@ def test_the_rows_make_one_formula(read, kind, body, formula):
     ("body", "hypothesis"),
     [
         (r"a^3 &> c, \quad a > 0", "a > 0"),
+        (r"a^3 &> c,\; a > 0", "a > 0"),
         (r"a^3 &> c \qquad (0 < a < 1).", "0 < a < 1"),
         (r"a^3 &> c && a \in (0, 1)", "0 < a < 1"),
         (r"a^3 &> c \quad \forall a > 0, \forall c", "a > 0"),
@@ -99,6 +100,7 @@ def test_a_defining_link_is_a_hypothesis(read, body):
         (r"a \le b \quad \text{for some } b", "“for some”"),
         (r"a = b \quad \forall a, \quad 2c = g", "put the condition after"),
         (r"a &> 1 \\ \implies a &> 2 \\ \implies a &> 0", "several implications"),
+        (r"a &= b \\ c > 0 &\implies c^3 > 0", "may or may not span"),
         (r"a \overset{d}{=} b", "with “d” on it"),
         (r"a &= b && 2c", "if it is a reason"),
         (r"a = {b", "no } ends"),

@@ -60,6 +60,11 @@ def test_included_files_are_read_in_order_with_their_own_lines(read):
     ]
 
 
+def test_a_macro_may_wrap_a_long_proof(read):
+    text = r"\def\long#1{\begin{proof}#1\end{proof}} \long{" + "Words. " * 5000 + GOOD + "}"
+    assert [display.formula for display in read(text)] == ["a=a"]
+
+
 def test_a_subfile_has_the_preamble_of_its_main_file(read):
     main = r"\documentclass{article} \def\q{a} \begin{document} \subfile{paper}" + HIDDEN
     text = r"\documentclass[main.tex]{subfiles} \begin{document}" + MARK + r"\[ \q = a \]"
@@ -106,6 +111,7 @@ def test_an_unclosed_display_does_not_swallow_the_next(read):
         ("{" * 300, {}, "nested more than 250"),
         (r"\iffalse" + GOOD, {}, r"paper.tex:1: no \fi ends"),
         (r"\newcommand{\q}{a" + GOOD, {}, r"paper.tex:1: no } ends the argument of \newcommand"),
+        (r"\def\q#1{\def\r{}\q{#1}} \q{" + GOOD + "}", {}, r"the macro \q never ends"),
         (r"\begin{verbatim}" + GOOD, {}, r"no \end{verbatim}"),
     ],
     ids=lambda value: str(value)[:25],

@@ -29,6 +29,7 @@ class Display:
 @dataclass
 class _Chain:
     items: Items
+    row: int  # on which it starts
     aligned: bool  # its left side stands before the first &
     ended: bool = False  # by punctuation
 
@@ -55,7 +56,7 @@ class _Layout:
             if column and not states(clause) and first.text not in _OPERATORS:
                 raise Unread(rf"{first.place}: put “{latex(clause)[:60]}” in \text if it is a reason")
             if position or not above or not _continues(above, clause, left, right, self.kind):
-                above = self.lowest[column] = _Chain([], aligned=bool(bare(left)))
+                above = self.lowest[column] = _Chain([], row, aligned=bool(bare(left)))
                 self.chains.append(above)
             if above.items and above.items[-1].text == first.text:  # a sign is repeated after the break
                 if first.text == "-":
@@ -110,6 +111,8 @@ def formula_of(
     *premises, conclusion = split(formula, *_IMPLIES)
     if premises[1:]:
         raise Unread(f"{place}: it has several implications. Mark one in each display")
+    if premises and len({chain.row for chain in layout.chains}) > 1:
+        raise Unread(f"{place}: its implication may or may not span the other rows. Give it its own display")
     links = (item.place for item, depth in depths(conclusion) if item.is_relation and not depth)
     return latex(formula), tuple(given), tuple(links)
 
@@ -154,9 +157,9 @@ def _continues(above: _Chain, clause: Items, left: Items, right: Items, kind: st
 def _clauses(items: Items) -> list[Items]:
     r"""The equations that stand side by side, parted by a comma, “and” or ``\quad``."""
     clauses: list[Items] = []
-    pieces = split([replace(item, text=QUAD, head=QUAD) if _is_and(item) else item for item in items], QUAD)
+    spaced = [replace(item, text=QUAD, head=QUAD) if _is_and(item) else item for item in items]
     ended = False
-    for piece in filter(None, pieces):
+    for piece in (piece for part in split(spaced, QUAD) for piece in _at_commas(part)):
         opens = not (piece[0].is_relation or piece[0].text in (*_IMPLIES, "+", r"\cdot", r"\times"))
         whole = clauses and states(clauses[-1]) and states(piece)
         joins = clauses and (clauses[-1][-1].is_relation or clauses[-1][-1].text in (*_OPERATORS, *_IMPLIES))
@@ -166,6 +169,17 @@ def _clauses(items: Items) -> list[Items]:
             clauses.append(piece)
         ended = piece[-1].text in PUNCTUATION
     return list(filter(None, map(trimmed, clauses)))
+
+
+def _at_commas(items: Items) -> Iterator[Items]:
+    """A comma after a relation ends it, if another follows."""
+    start = 0
+    for at, (item, depth) in enumerate(depths(items)):
+        if item.text in (",", ";") and not depth and states(items[start:at]) and states(items[at:]):
+            yield items[start : at + 1]
+            start = at + 1
+    if items:
+        yield items[start:]
 
 
 def _is_and(item: Item) -> bool:

@@ -28,6 +28,15 @@ _PACKAGES = {
         \DeclareMathOperator\tr{tr} \let\Tr\tr \DeclareMathOperator\rank{rank} \def\vb{\mathbf}""",
     "commath": r"\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert",
 }
+_STANDARD = (
+    "amsmath",
+    "amsopn",
+    "amssymb",
+    "amsbsy",
+    "amstext",
+    "bm",
+    "mathtools",
+)  # the language knows them
 _DISTRIBUTED = ("glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def", "pdfcolor")  # with TeX
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _LOADS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
@@ -63,6 +72,7 @@ class _Reader:
     displays: list[Display] = field(default_factory=list)
     marks: list[Token] = field(default_factory=list)
     unread: set[str] = field(default_factory=lambda: set(_VERBATIM))  # environments
+    hopeless: set[str] = field(default_factory=set)  # macros of packages that only TeX can follow
     work: int = 0
 
     def predefine(self, text: str) -> None:
@@ -82,21 +92,23 @@ class _Reader:
     def _walk(self, file: File) -> None:
         """A package is read for its definitions, as far as they can be followed without TeX."""
         stream, macros = file.stream, self.macros
-        before, state = "", (len(macros.groups), len(macros.branches))
+        before, outermost, state = "", "", (len(macros.groups), len(macros.branches))
         while not file.ended:
-            if not stream.pending:
+            if is_outermost := not stream.pending:
                 position, state = file.source.position, (len(macros.groups), len(macros.branches))
                 file.source.skip()
                 before = file.source.text[position : file.source.position].strip()[-1:] or before
                 self._spend(file)
             if (token := stream.next()) is None:
                 return
+            outermost = token.text if is_outermost else outermost
             try:
                 self._obey(token, before, file)
             except (Unread, RecursionError) as error:
                 lost = any(each.is_mark for each in stream.pending)
                 if not file.of_package and (lost or not isinstance(error, Runaway | RecursionError)):
                     raise Unread(cause(error, token)) from None
+                self.hopeless |= {outermost} if file.of_package else set()
                 stream.pending.clear()
                 macros.close_to(state[0])
                 del macros.branches[state[1] :]
@@ -174,7 +186,7 @@ class _Reader:
     def _matters(self, name: str, file: File) -> bool:
         """Outside a marked display, a macro is expanded only if it defines, includes, displays or hides."""
         defined = self.macros.defined
-        if (macro := defined.get(name)) is None or macro.problem:
+        if (macro := defined.get(name)) is None or macro.problem or name in self.hopeless:
             return False
         if macro.of_package and not file.of_package:  # of a journal's style, only its names for displays
             return not macro.body or (len(macro.body) < 30 and bool(macro.names & _DELIMITING))
@@ -204,7 +216,7 @@ class _Reader:
         elif names == ["subfiles"] and (main := self.files.find(options, ".tex", "")):
             self.files.root = main.parent
             self._enter(command, main, preamble_only=True)
-        for name in names:
+        for name in (name for name in names if name not in _STANDARD):
             if not (path := self.files.find(name, _LOADS[command.text])):
                 self.predefine(_PACKAGES.get(name, ""))
             elif path.resolve() not in self.files.seen:

@@ -154,18 +154,21 @@ class Macros:
         values = [_value(parameter, call, stream) for parameter in macro.parameters]
         arguments = [value for value in values if value is not None]
         result: list[Token] = []
+        moved = sum(map(len, arguments))
+        free = moved - moved // 20  # an argument that is only passed on may be a whole proof
         body = iter(macro.body)
         for token in body:
             after = next(body, token) if token.text == "#" else token
             is_argument = token.text == "#" and after.text in map(str, range(1, len(arguments) + 1))
             result += arguments[int(after.text) - 1] if is_argument else [after._replace(place=call.place)]
-            if self.produced + len(result) > MAX_EXPANSION:
-                self.produced += len(result)
+            if self.produced + len(result) - free > MAX_EXPANSION:
+                self.produced += MAX_EXPANSION
+                stream.put([token for each in arguments for token in each if token.is_mark])
                 raise Runaway(
                     f"{call.place}: the macro {call.text} never ends, or expands to more than "
                     f"{MAX_EXPANSION:,} tokens"
                 )
-        self.produced += len(result)
+        self.produced += max(len(result) - free, len(macro.body), moved // 20)
         return result
 
     def _is_conditional(self, token: Token, stream: Stream) -> bool:
