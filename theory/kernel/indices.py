@@ -12,7 +12,9 @@ from typing import Any
 
 from ..language.sizes import ONE, Size
 from ..language.terms import Term
+from .polynomials import Refused
 
+MAX_BLOCKS = 256
 Index = tuple[Any, ...]
 Layout = Any
 
@@ -46,6 +48,8 @@ def indices(size: Size, arranged: Layout, new: Callable[[], int]) -> list[Index]
     kind, parts = arranged
     inner = [indices(own, inside, new) for own, inside in parts]
     if kind == "pair":
+        if prod(map(len, inner)) > MAX_BLOCKS:
+            raise Refused("it has too many blocks")
         return [("pair", size, each) for each in itertools.product(*inner)]
     return [
         ("part", tuple(part[0] for part in parts), k, each) for k, part in enumerate(inner) for each in part

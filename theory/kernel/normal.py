@@ -85,6 +85,7 @@ class Normalizer(Ring):
                 yield self.times(block, self._closed(product))
 
     def _closed(self, product: Product) -> Poly:
+        self.spend(len(product.factors) ** 2)
         factors, summed = contracted(product, self.heads)
         used = {place for _, at in factors for place in at}
         parts = [self.poly(size_term(size)) for place, size in summed.items() if place not in used]
@@ -235,12 +236,14 @@ class Normalizer(Ring):
         )
 
     def _at(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
+        self.spend(1)
         if term.scalar and term.free.isdisjoint(bound) and not unaveraged(term, self.laws):
             return [Product(coefficient, monomial) for monomial, coefficient in self.poly(term).items()]
         return self._expanded(term, row, column, bound)
 
     def _expanded(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
         found = self._by_rule(term, row, column, bound)
+        self.spend(sum(len(product.factors) for product in found or ()) // 4)
         return self._opaque(term, row, column, bound) if found is None else found
 
     def _by_rule(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product] | None:

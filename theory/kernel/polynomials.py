@@ -7,6 +7,7 @@ from fractions import Fraction
 from ..language.terms import Term
 
 MAX_TERMS = 20_000
+MAX_WORK = 1_000_000  # small operations, for one step
 Monomial = tuple[
     tuple[int, int], ...
 ]  # atoms with their exponents; one is negative only if its atom is not 0
@@ -52,12 +53,25 @@ def merged(*monomials: Iterable[tuple[int, int]]) -> Monomial:
     return tuple(sorted(pair for pair in exponents.items() if pair[1]))
 
 
+def _length(poly: Poly) -> int:
+    return sum(
+        1 + (c.numerator.bit_length() + c.denominator.bit_length() + sum(abs(e) for _, e in m)) // 64
+        for m, c in poly.items()
+    )
+
+
 class Ring:
     """The parts of an atom hold only atoms with smaller numbers."""
 
     def __init__(self) -> None:
         self.atoms: list[Atom] = []
+        self.work = MAX_WORK  # what is left. Each step starts afresh.
         self._numbers: dict[Hashable, int] = {}
+
+    def spend(self, work: int) -> None:
+        self.work -= work
+        if self.work < 0:
+            raise Refused("its expansion is too long")
 
     def atom(self, atom: Atom) -> Poly:
         if (number := self._numbers.setdefault((atom.kind, atom.key), len(self.atoms))) == len(self.atoms):
@@ -70,8 +84,7 @@ class Ring:
         )
 
     def times(self, a: Poly, b: Poly) -> Poly:
-        if len(a) * len(b) > MAX_TERMS:
-            raise Refused("its expansion is too long")
+        self.spend(_length(a) * _length(b))
         return added(self.reduced(merged(m, n), c * d) for m, c in a.items() for n, d in b.items())
 
     def power(self, poly: Poly, exponent: int) -> Poly:

@@ -32,7 +32,7 @@ from ..language.terms import (
     zero,
 )
 from .normal import Normalizer
-from .polynomials import Refused, added
+from .polynomials import MAX_WORK, Refused, added
 
 if TYPE_CHECKING:
     from .arithmetic import Arithmetic
@@ -57,21 +57,23 @@ def _rule(method: Callable[..., Term]) -> Callable[..., Theorem]:
 
     @wraps(method)
     def apply(proof: "Proof", *arguments: Any) -> Theorem:
-        proof._used = {}
+        proof._used, left, proof.normal.work = {}, proof.normal.work, MAX_WORK
         try:
             formula = method(proof, *arguments)
             proof._admit(formula)
+            return proof._learn(formula, method.__name__, arguments, proof._used)
         except (Unreadable, NoDerivative) as error:
             raise Refused(str(error.args[0])) from None
-        return proof._learn(formula, method.__name__, arguments, proof._used)
+        finally:
+            proof.normal.work = left
 
     RULES[method.__name__] = apply
     return apply
 
 
-def _need(condition: object, problem: str) -> None:
+def _need(condition: object, problem: str, *terms: Term) -> None:
     if not condition:
-        raise Refused(problem)
+        raise Refused(problem.format(*terms) if terms else problem)
 
 
 class Proof:
@@ -139,7 +141,7 @@ class Proof:
 
     def _premises(self, formula: Term) -> dict[Theorem, bool]:
         found = [self.theorem(condition) for condition in conditions(formula)]
-        _need(all(found), f"{formula} is not known to be defined")
+        _need(all(found), "{} is not known to be defined", formula)
         return {theorem: False for theorem in found if theorem}
 
     def key(self, formula: Term) -> Hashable:
@@ -169,7 +171,7 @@ class Proof:
 
     def _find(self, formula: Term, is_ground: bool = True) -> None:
         theorem = self.theorem(formula)
-        _need(theorem, f"{formula} is not known")
+        _need(theorem, "{} is not known", formula)
         if theorem:
             self._used[theorem] = self._used.get(theorem, False) or is_ground
 
@@ -179,14 +181,15 @@ class Proof:
         for term in terms:
             _need(
                 term.free <= {*self.symbols, *laws} and not unaveraged(term, laws),
-                f"{term} has a foreign symbol",
+                "{} has a foreign symbol",
+                term,
             )
         for part in walk(*terms):
             fits = all(
                 size in self._sizes or (self.normal.is_positive(size) and size.names <= names)
                 for size in part.shape
             )
-            _need(fits and part.op not in ("named", "size", "law"), f"{part} is foreign to the statement")
+            _need(fits and part.op not in ("named", "size", "law"), "{} is foreign to the statement", part)
             _need(
                 not part.binds or not (part.args[0].name in names or part.args[0] in laws),
                 "a size or a random symbol is bound",
@@ -202,7 +205,8 @@ class Proof:
             else:
                 _need(
                     condition in conditions(*self.statement.conclusions, *self.statement.hypotheses),
-                    f"{condition} is not known",
+                    "{} is not known",
+                    condition,
                 )
 
     def _require(self, formula: Term) -> None:
@@ -462,6 +466,8 @@ def instantiation(
         )
         _need(
             fits and (s.data[1] != "integer" or is_whole(value)) and is_function == (s.data[1] == "function"),
-            f"{value} cannot be {s}",
+            "{} cannot be {}",
+            value,
+            s,
         )
     return lambda term: substitute(term, chosen, sizes)

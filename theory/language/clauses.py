@@ -24,6 +24,11 @@ _PROPERTIES = {
     "non-?negative": r"@ \ge 0",
 }
 _SIGNS = {r"\dagger": r"\ge", r"\ge0": r"\ge", "++": ">", ">0": ">"}
+_RANGE = re.compile(
+    r"(?P<before>^|[,;] )(?P<span>(?P<index>[ijklt]) "
+    r"(?:= \S+ ,[ 0-9,]* \\dots , [^,;]+?|\\in \\\{ [^{}]*? \\dots , [^,;]+? \\\}|\\in \[ [^,\]]+ \]))"
+    r"(?= [,;.]|$)"
+)
 _LAWS = {
     r"\mathcal{N}": "normal",
     "N": "normal",
@@ -72,21 +77,63 @@ class Clauses:
 
 
 def clauses(formula: str, given: list[str]) -> Clauses:
-    *premises, conclusion = _split(_trimmed(tokens(formula)), (r"\implies",))
+    if re.search(r"\\(mathrm|operatorname|text)\s*\{\s*d\s*\}", formula) and not re.search(
+        r"\\int|frac", formula
+    ):
+        raise Unreadable(r"differentials are not in the language. Write a gradient, as \nabla_x")
+    written, laws = _without_laws(tokens(formula))
+    *premises, conclusion = _split(_trimmed(written), (r"\implies",))
     conclusion, *ranges = _split(conclusion, _FOR_ALL)
     lines = [*map(tokens, given), *premises, *(line for line in ranges if _has_relation(line))]
+    lines, every = _without_ranges(lines + [law for law in laws if law not in lines], conclusion)
     found = Clauses(lines=[conclusion, *lines])
     _unify_bold(found.lines)
     for line in lines:
         for clause in _clauses_of(_trimmed(line)):
+            spans = [part for index, span in every.items() if index in clause for part in (r"\forall", *span)]
             try:
-                _sort(clause, found)
+                _sort(clause if r"\forall" in clause else clause + spans, found)
             except Unreadable as error:
                 raise Unreadable(f"in the hypothesis “{joined(clause)[:80]}”, {error}") from None
     found.conclusions = [_chain(part) for part in _split(_trimmed(conclusion), _SEPARATORS) if part]
     if not found.conclusions:
         raise Unreadable("the formula is empty")
     return found
+
+
+def _without_laws(line: Tokens) -> tuple[Tokens, list[Tokens]]:
+    """Take out the laws that are written under an 𝔼."""
+    laws: list[Tokens] = []
+    for at in reversed(range(len(line))):
+        if line[at : at + 3] == [r"\mathbb{E}", "_", "{"]:
+            depths = accumulate((token == "{") - (token == "}") for token in line[at + 2 :])
+            end = at + 2 + list(depths).index(0)
+            if r"\sim" in (inside := line[at + 3 : end]):
+                drawn = [
+                    token for part in _split(inside, (",",)) for token in (*_split(part, (r"\sim",))[0], ",")
+                ]
+                laws += [inside] * (inside not in laws)
+                line = line[: at + 3] + drawn[:-1] + line[end:]
+    return line, laws
+
+
+def _without_ranges(lines: list[Tokens], conclusion: Tokens) -> tuple[list[Tokens], dict[str, Tokens]]:
+    """A clause ``i = 1, …, n`` quantifies the other hypotheses, unless the formula is about one such i."""
+    every: dict[str, Tokens] = {}
+    bound = re.findall(r"\\(?:sum|prod|max|min) _ \{ (?:1 \\le )?(\w)", " ".join(conclusion))
+
+    def take(match: re.Match[str]) -> str:
+        if match["index"] in conclusion and match["index"] not in bound:
+            return (
+                " ".join([match["before"], *index_range(match["span"].split())])
+                if "=" in match[0]
+                else match[0]
+            )
+        every[match["index"]] = match["span"].split()
+        return match["before"]
+
+    kept = [line if r"\forall" in line else _RANGE.sub(take, " ".join(line)).split() for line in lines]
+    return kept, every
 
 
 def _unify_bold(lines: list[Tokens]) -> None:

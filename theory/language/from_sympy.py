@@ -98,11 +98,15 @@ class _Writer:
         if isinstance(term, sp.Sum | sp.Product):
             outer, word = set(self._bound), r"\sum" if isinstance(term, sp.Sum) else r"\prod"
             text = ""
-            for index, first, last in term.limits[::-1]:
-                limits = self.term(first), self.term(last)
+            shifts = {
+                index: index - 1 for index, first, _ in term.limits if first == 0 and term.has(MatrixElement)
+            }
+            for index, first, last in term.limits[::-1]:  # so that a sum over entries runs from 1
+                outside = {other: shift for other, shift in shifts.items() if other in self._bound - outer}
+                limits = [self.term(end.xreplace(outside) + int(index in shifts)) for end in (first, last)]
                 self._bound.add(index)
                 text += f"{word}_{{{self.term(index)}={limits[0]}}}^{{{limits[1]}}} "
-            text, self._bound = f"({text}{self._held(term.function)})", outer
+            text, self._bound = f"({text}{self._held(term.function.xreplace(shifts))})", outer
             return text
         if isinstance(term, sp.Derivative) and term.derivative_count == 1:
             return rf"(\nabla_{{{self.term(term.variables[0])}}} {self._held(term.expr)})"

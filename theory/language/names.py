@@ -92,12 +92,13 @@ class Usage:
         self.bound: set[str] = set()  # indices of sums and the like
         self.whole: set[str] = set()  # letters in subscripts and limits
         self.bare: set[str] = set()
+        self.families: set[str] = set()  # letters that were found to stand for many vectors
         for factor in factors:
             atom, below = factor.parts[0], dict(scripts_of(factor)).get("_")
             if atom.text in BIG_OPERATORS and below:
                 self.whole |= {name for _, limit in scripts_of(factor) if limit for name in letters_in(limit)}
                 self.bound |= set(bound_by(below))
-            elif atom.kind == "name" and not below:
+            elif atom.kind == "name" and full_name(factor)[0] == atom.text:
                 self.bare.add(atom.text)
         self.bound |= {d.subscript for d in clauses.definitions.values() if d.subscript and not d.parameters}
         self.indexed: dict[str, int] = {}  # how many indices a letter takes, if one runs over all values
@@ -227,3 +228,8 @@ class Names:
         for name, letter in zip(still, (letter for letter in pool if letter not in taken), strict=False):
             unknowns.solve(name, Size.of(letter))
         return unknowns.solved
+
+
+def unresolved(size: Size) -> Term:
+    """A size as a term, while it may still hold unknowns."""
+    return Term("size", (), size, SCALAR)

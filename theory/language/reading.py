@@ -1,5 +1,6 @@
 """From the tree of what is written to the terms that it means."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -7,24 +8,23 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
+from . import operators
 from .ambiguities import two_readings
 from .clauses import Definition
 from .names import (
-    BIG_OPERATORS,
     Names,
     Scripts,
-    bound_by,
     convention,
     full_name,
     indices_in,
     only_factor,
     scripts_of,
     spelled,
+    unresolved,
 )
 from .sizes import ONE, SCALAR, Size
 from .syntax import Node, letter_of
 from .terms import (
-    ELEMENTARY,
     ShapeError,
     Term,
     Unreadable,
@@ -35,25 +35,17 @@ from .terms import (
     make,
     number,
     ones,
-    symbol,
     term_size,
     zero,
 )
 
 MAX_NODES = 3000
-_WORDS = {
-    name: name for name in (*ELEMENTARY, "det", "exp", "log", "rank", "vec", "diag", "trace", "max", "min")
-}
-_WORDS |= {"tr": "trace", "rk": "rank", "sgn": "sign", "e": "mean", "var": "variance", "cov": "variance"}
-_WORDS |= {"logdet": "logdet"}
 _RELATIONS = {"=": "=", r"\ne": "!=", r"\le": "<=", "<": "<", r"\preceq": "preceq", r"\prec": "prec"}
 _MIRRORED = {r"\ge": "<=", ">": "<", r"\succeq": "preceq", r"\succ": "prec"}
 _NORMS = {"F": "F", "2": "2", "1": "1", r"\star": "*", r"\infty": "inf"}
-_NORMS |= {
-    rf"\operatorname{{{word}}}": kind for word, kind in {"op": "2", "nuc": "*", "tr": "*", "Fro": "F"}.items()
-}
+_NORMS |= {"op": "2", "nuc": "*", "tr": "*", "Fro": "F", "fro": "F"}
 _FUNCTION_LETTERS = {
-    *"fghFL",
+    *"fghFLO",
     *(rf"\{name}" for name in ["phi", "varphi", "psi", "Phi", "ell", "kappa", "rho", "sigma"]),
 }
 
@@ -71,8 +63,16 @@ class Function:
     entrywise: bool = False
 
 
-def _size(size: Size) -> Term:
-    return Term("size", (), size, SCALAR)
+class IsFamily(Exception):
+    """An x_i stands where only a vector can, so x is a family of vectors and not one vector."""
+
+
+def _entries_in(term: Term) -> Iterator[Term]:
+    """The vectors of whose entries a scalar is made."""
+    if term.op == "entry" and term.args[0].op == "symbol" and term.args[0].shape[1] == ONE:
+        yield term.args[0]
+    elif term.scalar and term.op in ("add", "neg", "mul", "div", "sum"):
+        yield from (owner for arg in term.args for owner in _entries_in(arg))
 
 
 class Reader:
@@ -90,8 +90,8 @@ class Reader:
         self.ranges: dict[Term, list[Term]] = {}  # for each index, the last value of all that it indexes
         self.limits: list[tuple[Term, Term]] = []  # a sum's last value, and the size of what it runs over
         self.notes: dict[str, None] = {}
-        self._hidden: frozenset[str] = frozenset()  # bound where a defined function is used
-        self._calls = 0
+        self.hidden: frozenset[str] = frozenset()  # bound where a defined function is used
+        self.calls = 0
         self._whole = False
 
     def make(self, op: str, *args: Term, data: Any = None) -> Term:
@@ -145,9 +145,9 @@ class Reader:
             case "sum":
                 return self._sum(node)
             case "product":
-                return self._product(list(node.parts))
+                return self.product(list(node.parts))
             case "factor":
-                return self._product([node])
+                return self.product([node])
             case "pair" if node.text == r"\binom":
                 return self.make("binomial", *map(self.index, node.parts))
             case "pair":
@@ -187,19 +187,19 @@ class Reader:
             cells = [zero((new(elastic=True), new(elastic=True))) if c is number(0) else c for c in cells]
         return self.make("block", *cells, data=len(rows[0])) if len(cells) > 1 else cells[0]
 
-    def _product(self, parts: list[Node]) -> Term:
+    def product(self, parts: list[Node]) -> Term:
         """Factors side by side bind more tightly than ⊗ and ⊙. It takes all that it can from `parts`."""
-        term = self._run(parts)
+        term = self.run(parts)
         while parts and parts[0].kind == "times":
             op = "kron" if parts.pop(0).text == r"\otimes" else "hadamard"
-            term = self.make(op, term, self._run(parts))
+            term = self.make(op, term, self.run(parts))
         return term
 
-    def _run(self, parts: list[Node], ends: Callable[[Node], bool] = lambda node: False) -> Term:
-        factors = [self._factor(parts)]
+    def run(self, parts: list[Node], ends: Callable[[Node], bool] = lambda node: False) -> Term:
+        factors = [self.factor(parts)]
         while parts and parts[0].text not in (r"\otimes", r"\odot") and not ends(parts[0]):
             sign = parts.pop(0).text if parts[0].kind == "times" else ""
-            factor = self._factor(parts)
+            factor = self.factor(parts)
             if sign == "/":
                 if parts and parts[0].kind == "factor":
                     raise two_readings(r"a/bc is a/(bc) or (a/b)c. Use \frac or parentheses")
@@ -225,7 +225,7 @@ class Reader:
                     stack[-2:] = [self.make("mul", *stack[-2:])]
         return reduce(lambda left, right: self.make("mul", left, right), stack)
 
-    def _factor(self, parts: list[Node]) -> Term:
+    def factor(self, parts: list[Node]) -> Term:
         if not parts or parts[0].kind != "factor":
             raise Unreadable("an operator lacks its argument")
         factor = parts.pop(0)
@@ -233,44 +233,43 @@ class Reader:
         inner = only_factor(atom.parts[0]) if atom.kind == "braces" else None
         if inner and inner.parts[0].kind != "fence" and len(inner.parts) == 1:
             parts.insert(0, Node("factor", "", inner.parts + factor.parts[1:]))
-            return self._factor(parts)
+            return self.factor(parts)
         if atom.kind == "name":
             return self._name(factor, parts)
         if atom.kind == "word":
-            return self._word(atom.text, scripts, parts)
-        if atom.kind == "pair" and (derivative := self._derivative(atom, parts)) is not None:
-            return self._scripted(derivative, scripts)
+            return operators.read_word(self, atom.text, scripts, parts)
+        if atom.kind == "pair" and (derivative := operators.read_derivative(self, atom, parts)) is not None:
+            return self.scripted(derivative, scripts)
         if atom.kind != "fence":
-            return self._scripted(self.term(atom), scripts)
+            return self.scripted(self.term(atom), scripts)
         if atom.text == r"\lVert":
             return self._norm(self.term(atom.parts[0]), scripts)
         if atom.text == r"\langle":
             scripts = [(mark, inside) for mark, inside in scripts if not inside or spelled(inside) != "F"]
-            term = self.make("inner", *self._arguments(atom))
-            self._not_scalar(term.args[0])
+            term = self.make("inner", *self.arguments(atom))
+            self.not_scalar(term.args[0])
         elif atom.text == r"\lvert":
             if not (term := self.term(atom.parts[0])).scalar:
                 raise ShapeError(r"bars stand around a scalar. Write \det, or a norm", [term])
             term = self.make("abs", term)
         else:
             term = self.term(atom.parts[0])
-        return self._scripted(term, scripts)
+        return self.scripted(term, scripts)
 
-    def _arguments(self, fence: Node) -> list[Term]:
+    def arguments(self, fence: Node) -> list[Term]:
         return [self.term(part) for part in fence.parts[0].parts]
 
-    def _not_scalar(self, term: Term) -> None:
-        owner = term.args[0] if term.op == "entry" else term
-        if term.op == "entry" and owner.op == "symbol" and owner.name not in self.names.declared:
-            raise two_readings(
-                rf"{term} may be an entry, or one of many vectors. "
-                rf"Declare {owner}, or {owner}_i \in \mathbb{{R}}^d"
-            )
+    def not_scalar(self, term: Term) -> None:
+        owners = [owner.name for owner in _entries_in(term) if owner.name not in self.names.declared]
+        if owners := sorted(
+            set(owners) - self.names.usage.bare, key=lambda name: (convention(name) != "vector", name)
+        ):
+            raise IsFamily(owners[0])
         loose = any(free.name not in self.names.declared and free.data[1] == "real" for free in term.free)
         if term.scalar and loose and not self.lenient and all(free.scalar for free in term.free):
             raise ShapeError("this needs a vector or a matrix", [term])
 
-    def _scripted(self, term: Term, scripts: Scripts) -> Term:
+    def scripted(self, term: Term, scripts: Scripts) -> Term:
         for mark, inside in scripts:
             text = spelled(inside).replace(" ", "") if inside else ""
             transposes = text in (r"\top", r"-\top") or (text in ("T", "-T") and not self._is_power_t(term))
@@ -283,7 +282,7 @@ class Reader:
             elif mark == "_":
                 term = self._subscripted(term, indices_in(inside, 1 if ONE in term.shape else 2))
             elif transposes:
-                self._not_scalar(term)
+                self.not_scalar(term)
                 term = (self.make("pow", term, number(-1)) if text[0] == "-" else term).T
             elif text == r"\dagger":
                 if term.scalar:
@@ -304,7 +303,7 @@ class Reader:
             raise ShapeError("a vector takes one index and a matrix two", [term])
         if len(places) == 2 and texts.count(":") == 1:
             index = self.index(places[1 - texts.index(":")])
-            self.ranges.setdefault(index, []).append(_size(term.shape[1 - texts.index(":")]))
+            self.ranges.setdefault(index, []).append(unresolved(term.shape[1 - texts.index(":")]))
             return self.make("column" if texts[0] == ":" else "row", term, index)
         return self._entry(term, [self.index(place) for place in places])
 
@@ -312,13 +311,16 @@ class Reader:
         if len(indices) == 1:
             indices = [indices[0], number(1)] if term.shape[1] == ONE else [number(1), indices[0]]
         for index, size in zip(indices, term.shape, strict=True):
-            self.ranges.setdefault(index, []).append(_size(size))
+            self.ranges.setdefault(index, []).append(unresolved(size))
         return self.make("entry", term, *indices)
 
     def _norm(self, term: Term, scripts: Scripts) -> Term:
         below = dict(scripts).get("_")
-        text, is_vector = spelled(below) if below else "", ONE in term.shape
-        self._not_scalar(term)
+        text, is_vector = (
+            re.sub(r"^\\operatorname\{(.*)\}$", r"\1", spelled(below)) if below else "",
+            ONE in term.shape,
+        )
+        self.not_scalar(term)
         term = term.T if is_vector and term.shape[1] != ONE else term
         if below is None and not is_vector:
             raise two_readings(r"a matrix's \|·\| is its spectral or its Frobenius norm. Write _2 or _F")
@@ -329,12 +331,12 @@ class Reader:
         elif is_vector and (p := self.term(below)).scalar and constant(p) != 0:
             i = fresh(integer("i"), term, p, *self.scope.values())
             entries = self.make("pow", self.make("abs", self.make("entry", term, i, number(1))), p)
-            term = self.make("sum", i, number(1), _size(term.shape[0]), entries) ** (number(1) / p)
+            term = self.make("sum", i, number(1), unresolved(term.shape[0]), entries) ** (number(1) / p)
         elif term.shape[1] == ONE and not (weight := self.term(below)).scalar:
             term = self.make("mul", self.make("mul", term.T, weight), term) ** Fraction(1, 2)
         else:
             raise Unreadable(f"the norm {text} is not in the language: a matrix has F, 2, *, 1 and ∞")
-        return self._scripted(term, [(mark, inside) for mark, inside in scripts if mark != "_"])
+        return self.scripted(term, [(mark, inside) for mark, inside in scripts if mark != "_"])
 
     # Names
 
@@ -344,29 +346,42 @@ class Reader:
         below, others = dict(scripts).get("_"), [script for script in scripts if script[0] != "_"]
         applied = bool(parts) and parts[0].kind == "factor" and parts[0].parts[0].text == "("
         if base in self.scope and (name == base or (name.endswith("}") and name not in names.declared)):
-            return self._scripted(self.scope[base], sorted(scripts, key=lambda script: script[0] != "_"))
-        if base in self._hidden:
+            return self.scripted(self.scope[base], sorted(scripts, key=lambda script: script[0] != "_"))
+        if base in self.hidden:
             raise Unreadable(f"{base} is an index where a function is used, and a symbol in its definition")
         if base in self.definitions:
-            return self._defined(base, below, others, parts)
+            return operators.read_defined(self, base, below, others, parts)
         if base in names.declared and names.symbols[base].data[1] == "function" and applied:
-            return self._applied(parts, scripts, lambda *args: self.make("apply", names.symbols[base], *args))
+            return operators.read_applied(
+                self, parts, scripts, lambda *args: self.make("apply", names.symbols[base], *args)
+            )
         if name in names.declared:
-            return self._scripted(names.symbols[name], rest)
+            return self.scripted(names.symbols[name], rest)
         if base in (r"\sigma", r"\lambda") and below and applied and base not in names.declared:
-            return self._applied(parts, others, lambda *args: self._spectral(base, below, *args))
+            return operators.read_applied(
+                self, parts, others, lambda *args: operators.read_spectral(self, base, below, *args)
+            )
         if base not in names.declared and (constant_term := self._constant(base, below, others)) is not None:
             return constant_term
-        if applied and base not in names.declared and letter_of(base) in _FUNCTION_LETTERS:
+        after = parts[0].parts if parts and parts[0].kind == "factor" else ()
+        if base == r"\Delta" and not scripts and after and after[0].kind == "name":
+            raise two_readings(
+                rf"\Delta {after[0].text} is one symbol or a product. Rename it, or declare \Delta"
+            )
+        inside = only_factor(after[0].parts[0]) if applied and len(after) == 1 else None
+        is_lone = inside and inside.parts[0].kind == "name" and not full_name(inside)[1]
+        is_row = any(script and spelled(script) in (r"\top", "T") for _, script in others)
+        is_call = is_lone or letter_of(base) in _FUNCTION_LETTERS
+        if applied and base not in names.declared and is_call and not is_row:
             raise two_readings(f"{name}(…) is a function or a product. Define it, or declare {name}")
         if below is not None:
             owner = full_name(Node("factor", "", _without_subscript(factor)))[0]
             if (entry := self._indexed(owner, base, below)) is not None:
-                return self._scripted(entry, rest)
+                return self.scripted(entry, rest)
         if name in (f"{base}^*", f"{base}'") and base in names.usage.bare and names.kind(base) == "matrix":
             raise two_readings(rf"{name} is a transpose or a second matrix. Write ^\top, or declare {name}")
         self._refuse_bound(name, factor, rest)
-        return self._scripted(names.get(name, base, whole=self._whole and names.kind(base) == "scalar"), rest)
+        return self.scripted(names.get(name, base, whole=self._whole and names.kind(base) == "scalar"), rest)
 
     def _refuse_bound(self, name: str, factor: Node, rest: Scripts) -> None:
         labels = [inside for script in scripts_of(factor) if script not in rest and (inside := script[1])]
@@ -408,18 +423,18 @@ class Reader:
         letter, new = letter_of(base), self.names.unknowns.new
         if letter in ("I", "1", "0") and base in (letter, rf"\mathbf{{{letter}}}", rf"\mathbb{{{letter}}}"):
             if letter == "0":
-                return self._scripted(number(0), scripts)
+                return self.scripted(number(0), scripts)
             size = self.size(below) if below else new(elastic=True)
-            return self._scripted(eye(size) if letter == "I" else ones(size), scripts)
+            return self.scripted(eye(size) if letter == "I" else ones(size), scripts)
         if base == r"\pi" and not below:
-            return self._scripted(Term("pi", (), None, SCALAR), scripts)
+            return self.scripted(Term("pi", (), None, SCALAR), scripts)
         if letter == "e" and below and base not in self.names.usage.bare:
             self.notes["$e_i$ is a column of the identity."] = None
-            return self._scripted(self._subscripted(eye(new()), [Node("word", ":"), below]), scripts)
+            return self.scripted(self._subscripted(eye(new()), [Node("word", ":"), below]), scripts)
         if base == "e" and not below:
             power = scripts[0][1] if scripts and scripts[0][0] == "^" else None
             exponential = self.make("exp", self.term(power) if power else number(1))
-            return self._scripted(exponential, scripts[power is not None :])
+            return self.scripted(exponential, scripts[power is not None :])
         return None
 
     def size(self, node: Node) -> Size:
@@ -433,142 +448,7 @@ class Reader:
             raise Unreadable(f"“{spelled(node)}” is not a size, such as 3, n, m + n or mn")
         return size
 
-    def _spectral(self, base: str, below: Node, *args: Term) -> Term:
-        if len(args) != 1 or args[0].scalar:
-            raise ShapeError(f"{base} with a subscript is of one matrix", args)
-        sizes = list(map(_size, args[0].shape))
-        last = self.make("min", *sizes) if base == r"\sigma" else sizes[0]
-        index = {r"\max": number(1), r"\min": last}.get(spelled(below)) or self.index(below)
-        self.ranges.setdefault(index, []).append(last)
-        return self.make("sigma" if base == r"\sigma" else "eigen", args[0], index)
-
-    # Functions and operators
-
-    def _applied(self, parts: list[Node], scripts: Scripts, function: Callable[..., Term]) -> Term:
-        """A function of the bracket that follows. Powers on the function or the bracket act on the value."""
-        bracket = parts.pop(0)
-        return self._scripted(function(*self._arguments(bracket.parts[0])), scripts + scripts_of(bracket))
-
-    def _defined(
-        self, name: str, below: Node | None, scripts: Scripts, parts: list[Node], slope: bool = False
-    ) -> Term:
-        definition = self.definitions[name]
-        letters = [*filter(None, [definition.subscript]), *definition.parameters]
-
-        def value(*given: Term) -> Term:
-            args = [self.index(below)] * bool(definition.subscript) + list(given) if below else list(given)
-            self._calls += 1
-            if len(args) != len(letters) or (slope and len(given) != 1):
-                raise Unreadable(f"{name} is used with other arguments than in its definition")
-            if self._calls > 200 or name in self._hidden:
-                raise Unreadable(f"the definition of {name} never ends")
-            point = args[-1]
-            variable = fresh(symbol("z'", point.shape), *args)
-            saved = self.scope, self._hidden
-            self._hidden |= {
-                name,
-                *(key for key, term in self.scope.items() if term.op == "symbol" and term.name == key),
-            }
-            self.scope = dict(zip(letters, [*args[:-1], variable if slope else point], strict=True))
-            body = self.term(definition.body)
-            self.scope, self._hidden = saved
-            body = self.make("gradient", variable, body, point) if slope else body
-            return self.make(
-                "named", body, *args, data=("\\nabla " * slope + name, bool(definition.subscript))
-            )
-
-        if not definition.parameters:
-            return self._scripted(value(), scripts)
-        if not parts or parts[0].kind != "factor" or parts[0].parts[0].text != "(":
-            raise Unreadable(f"{name} lacks its arguments")
-        return self._applied(parts, scripts, value)
-
-    def _word(self, word: str, scripts: Scripts, parts: list[Node]) -> Term:
-        below, name = dict(scripts).get("_"), word.removesuffix("}").rpartition("{")[2].lstrip("\\")
-        if word in BIG_OPERATORS and below:
-            return self._fold(word, below, dict(scripts).get("^"), parts)
-        if word == r"\nabla":
-            return self._gradient(below, parts)
-        if word == r"\int":
-            return self._integral(dict(scripts), parts)
-        if name not in self.functions and name.lower() not in _WORDS:
-            raise Unreadable(
-                f"{word} is not in the language"
-                if name.isalpha() and word[1] == "o"
-                else f"{word} cannot stand here"
-            )
-        op, scripts = _WORDS.get(name.lower(), ""), [script for script in scripts if script[0] != "_"]
-
-        def value(*args: Term) -> Term:
-            if name in self.functions:
-                return self.make("call", *args, data=self.functions[name])
-            return self._function(op, below, list(args))
-
-        if parts and parts[0].kind == "factor" and parts[0].parts[0].text in ("(", "[", r"\{"):
-            inside = op in ("mean", "variance") and parts[0].parts[0].text == "(" and len(parts[0].parts) > 1
-            if not inside:
-                return self._applied(parts, scripts, value)
-        simple = ("name", "number")
-        if op in ("mean", "variance"):
-            argument = self._run(parts, lambda node: node.kind == "times" or node.parts[0].text == word)
-        elif parts and parts[0].kind == "factor" and parts[0].parts[0].kind in simple:
-            argument = self._run(parts, lambda node: node.kind == "times" or node.parts[0].kind not in simple)
-        else:
-            argument = self._factor(parts)
-        return self._scripted(value(argument), scripts)
-
-    def _function(self, op: str, below: Node | None, args: list[Term]) -> Term:
-        if op in ("max", "min"):
-            if len(args) < 2:
-                raise Unreadable(rf"\{op} needs two arguments, or an index")
-            return self.make(op, *args)
-        if len(args) != 1 or (below and op not in ("log", "mean")):
-            raise Unreadable(f"{op} takes one argument, and no subscript")
-        (x,) = args
-        if op == "mean" and below:
-            listed = {part.text for part in below.walk()}
-            if any(free.name not in listed for free in x.free if free.name in self.names.random):
-                raise Unreadable(
-                    "an expectation over only some of the random variables is not in the language"
-                )
-        elif below:
-            return self.make("log", x) / self.make("log", self.term(below))
-        if op == "variance":
-            centred = x - self.make("mean", x)
-            return self.make("mean", centred**2 if x.scalar else self.make("mul", centred, centred.T))
-        if op in ("trace", "det", "rank", "diag", "vec", "logdet"):
-            self._not_scalar(x)
-        if op == "logdet":
-            return self.make("log", self.make("det", x))
-        return self.make("diagonal" if op == "diag" and x.shape[1] != ONE else op, x)
-
-    def _gradient(self, below: Node | None, parts: list[Node]) -> Term:
-        if parts and parts[0].kind == "factor" and parts[0].parts[0].text in self.definitions and not below:
-            scripts = scripts_of(function := parts.pop(0))
-            return self._defined(function.parts[0].text, dict(scripts).get("_"), [], parts, slope=True)
-        if below is None:
-            raise Unreadable(r"\nabla needs its variable, as in \nabla_x")
-        variable = self.term(below)
-        if variable.op != "symbol":
-            raise Unreadable(f"a gradient is taken in a symbol, not in “{spelled(below)}”")
-        return self.make("gradient", variable, self._product(parts), variable)
-
-    def _derivative(self, fraction: Node, parts: list[Node]) -> Term | None:
-        """∂f/∂X, or ∂/∂X before f."""
-        sides = [list(side.parts[0].parts) for side in fraction.parts if side.parts[0].kind == "product"]
-        marks = {spelled(side[0]) for side in sides}
-        upright = marks == {"d"} and "d" not in self.names.declared and len(sides[-1]) == 2
-        if len(sides) != 2 or not (marks == {r"\partial"} or upright):
-            return None
-        return self._gradient(Node("product", "", tuple(sides[1][1:])), sides[0][1:] or parts)
-
-    def _integral(self, limits: dict[str, Node | None], parts: list[Node]) -> Term:
-        texts, first, last = [spelled(part) for part in parts[:4]], limits.get("_"), limits.get("^")
-        function = self.names.symbols.get(texts[0]) if texts else None
-        if not (first and last and function and len(texts) == 4 and texts[1:3] == [f"({texts[3]})", "d"]):
-            raise Unreadable(r"an integral has the form \int_a^b c(s)\,ds, for c \text{ non-increasing}")
-        del parts[:4]
-        return self.make("integral", function, self.term(first), self.term(last))
+    # Indices
 
     @contextmanager
     def binding(self, name: str) -> Iterator[Term]:
@@ -589,101 +469,6 @@ class Reader:
             if first.op == other.op == "size" and not self.names.unknowns.same(first.data, other.data):
                 raise ShapeError(f"{index.name} runs over two different sizes", [first, other])
         return first
-
-    def _fold(self, word: str, below: Node, above: Node | None, parts: list[Node]) -> Term:
-        op = {r"\sum": "sum", r"\prod": "product", r"\max": "largest", r"\min": "least"}[word]
-        chain = below.parts[-1]
-        terms, signs = (
-            (chain.parts[::2], [s.text for s in chain.parts[1::2]]) if chain.kind == "chain" else ((), [])
-        )
-        letters = [
-            name
-            for name in bound_by(below)
-            if len(signs) != 1 or name == spelled(terms[0]) or self._is_new(name)
-        ]
-        if (
-            not letters
-            or set(signs) - {"=", r"\le", "<", ">", r"\ge", r"\ne"}
-            or (len(signs) > 1 and set(signs) - {r"\le", "<"})
-        ):
-            raise Unreadable(
-                f"the range “{spelled(below)}” is not in the language: an index runs over whole numbers"
-            )
-        if op in ("largest", "least") and any(name not in "ijklmnt" for name in letters):
-            raise Unreadable(f"{word} runs over an index, and an optimum over a set is not in the language")
-        first = (
-            self.index(terms[0] if len(signs) > 1 else terms[1])
-            if signs == ["="] or len(signs) > 1
-            else number(1)
-        )
-        last = self.index(terms[-1]) if len(signs) > 1 else self.index(above) if above else None
-        if len(signs) > 1:
-            first, last = (
-                first + 1 if signs[0] == "<" else first,
-                last - 1 if last and signs[-1] == "<" else last,
-            )
-        # Each condition relates an index to a term that is known where the index is bound.
-        conditions = {}
-        if len(signs) > 2:
-            conditions = {
-                b: ({"<": ">", r"\le": r"\ge"}[s], a)
-                for a, s, b in zip(terms[1:], signs[1:-1], letters[1:], strict=False)
-            }
-        elif len(signs) == 1 and signs != ["="]:
-            letters = letters[::-1]
-            conditions = {letters[-1]: (signs[0], terms[1])}
-        return self._nested(op, letters, first, last, conditions, parts)
-
-    def _is_new(self, name: str) -> bool:
-        return name in ("i", "j") and name not in self.scope and name not in self.names.declared
-
-    def _nested(
-        self,
-        op: str,
-        letters: list[str],
-        first: Term,
-        last: Term | None,
-        conditions: dict[str, tuple[str, Node]],
-        parts: list[Node],
-    ) -> Term:
-        if not letters:
-            if op == "sum":
-                return self._product(parts)
-            return self._run(
-                parts,
-                lambda node: (
-                    node.kind == "factor"
-                    and node.parts[0].text in BIG_OPERATORS
-                    and not self._uses_index(node, parts)
-                ),
-            )
-        sign, other = conditions.get(letters[0], ("", None))
-        limit = self.index(other) if other else first
-        with self.binding(letters[0]) as index:
-            body = self._nested(op, letters[1:], first, last, conditions, parts)
-            if last is None and sign not in ("<", r"\le"):
-                last = self.last_value(index)
-            elif last is not None and index in self.ranges:
-                self.limits += [(last, size) for size in self.ranges[index]]
-            elif last is not None:
-                self.names.counts |= {free.name for free in last.free}
-        spans: list[tuple[Term, Term | None]] = {
-            "": [(first, last)],
-            "<": [(first, limit - 1)],
-            r"\le": [(first, limit)],
-            ">": [(limit + 1, last)],
-            r"\ge": [(limit, last)],
-            r"\ne": [(first, limit - 1), (limit + 1, last)],
-        }[sign]  # type: ignore[assignment]
-        if len(spans) > 1 and op not in ("sum", "product"):
-            raise Unreadable("a largest or least value over i ≠ j is not in the language")
-        folds = [self.make(op, index, low, high or low, body) for low, high in spans]
-        return folds[0] if len(folds) == 1 else self.make("add" if op == "sum" else "mul", *folds)
-
-    def _uses_index(self, operator: Node, parts: list[Node]) -> bool:
-        index, below = list(self.scope)[-1], dict(scripts_of(operator)).get("_")
-        rebinds = below is not None and bound_by(below)[:1] == [index]
-        return not rebinds and any(node.text == index for part in parts for node in part.walk())
 
 
 def _decimal(text: str) -> Term:

@@ -9,7 +9,7 @@ from .clauses import Clauses, Quantified, clauses
 from .dependence import unfolded
 from .domains import conditions
 from .names import Names, Usage, full_name, letters_in, only_factor, scripts_of, spelled
-from .reading import Function, Reader
+from .reading import Function, IsFamily, Reader
 from .sizes import ONE, SCALAR, Size
 from .syntax import Node
 from .terms import (
@@ -125,8 +125,18 @@ class Statement:
         return f"$$ {self.in_full} $$"
 
     def _read(self, found: Clauses) -> None:
+        usage = Usage(found)
+        while True:
+            try:
+                return self._choose(found, usage)
+            except IsFamily as family:
+                if family.args[0] in usage.families:
+                    raise Unreadable(f"{family.args[0]} may be a vector or many. Declare its shape") from None
+                usage.families.add(family.args[0])
+
+    def _choose(self, found: Clauses, usage: Usage) -> None:
         """Take the reading that departs least from the conventions, and ask if there are two."""
-        usage, first_error = Usage(found), None
+        first_error = None
         declared = {spelled(node) for node, _ in (*found.shapes, *found.integers)}
         for lenient in (False, True):
             fits: list[tuple[int, dict[str, str], _Reading]] = []
@@ -203,6 +213,9 @@ class _Reading:
         self._reader, names = reader, reader.names
         for name in found.falling:
             names.declare(name, SCALAR, "function")
+        for name in sorted(names.usage.families):
+            names.declare(name, (names.unknowns.new(), names.unknowns.new()))
+            names.families.add(name)
         for node, least in found.integers:
             names.declare(_name(node), SCALAR, "integer")
             names.least[_name(node)] = least
@@ -292,7 +305,11 @@ class _Reading:
             index for index in reader.ranges if index.op == "symbol" and index.name not in names.declared
         ]
         indices = [index for index in indices if index.name in "ij" or index.name not in claimed]
-        indices = [i for i in indices if any(i in link.free for link in links) and i.name in set("ijl")]
+        indices = [
+            i
+            for i in indices
+            if any(i in link.free for link in links) and i.name in {*"ijl", *names.usage.bound}
+        ]
         for index in dict.fromkeys([*map(integer, limits), *reversed(indices)]):
             first, last = limits.get(index.name) or (number(1), reader.last_value(index))
             links = [reader.make("all", index, first, last, link) for link in links]

@@ -37,7 +37,7 @@ _GREEK = (
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 _LETTERS = {"\\" + name for name in _GREEK.split()}
-_WORDS = "det log exp max min sin cos tanh sum prod int nabla partial top dagger infty"
+_WORDS = "det log exp max min sin cos sinh cosh tanh sum prod int nabla partial top dagger infty"
 _SPELLINGS = {
     r"\le": r"\leq \leqslant \leqq <= ≤",
     r"\ge": r"\geq \geqslant \geqq >= ≥",
@@ -88,6 +88,7 @@ _TOKEN = re.compile(
     r"|(\\operatorname\*|\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|<=|>=|:=|=:|\.\.\.|.)",
     re.DOTALL,
 )
+_FIRST_NUMBERS = re.compile(r"(\\(?:sum|prod|max|min) _ \{) (\S+) \\in \[ ([^,\]]+) \] \}")  # i ∈ [n]
 _ACCENTS = (r"\bar", r"\hat", r"\tilde", r"\dot", r"\check", r"\vec", r"\mathcal", r"\mathbb", r"\mathbf")
 _ARGUMENTS = dict.fromkeys((*_ACCENTS, "^", "_", r"\operatorname", r"\sqrt"), 1) | {r"\frac": 2, r"\binom": 2}
 RELATIONS = ("=", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
@@ -139,7 +140,7 @@ def tokens(text: str) -> list[str]:
     stream, result = found[::-1], []
     while stream:
         result += _unit(stream, 0)
-    return _joined_numbers(result)
+    return _FIRST_NUMBERS.sub(r"\1 1 \\le \2 \\le \3 }", " ".join(_joined_numbers(result))).split()
 
 
 def _unsized(found: list[str]) -> list[str]:

@@ -22,6 +22,7 @@ from weakref import WeakValueDictionary
 from .sizes import ONE, SCALAR, Shape, Size
 
 MAX_DEPTH = 120
+MAX_WRITTEN = 50_000
 MAX_POWER = 1000
 ELEMENTARY = ("abs", "sign", "sin", "cos", "tanh", "factorial")
 FOLDS = ("sum", "product", "largest", "least", "all")
@@ -59,6 +60,8 @@ class Term:
             term.nodes = 1 + sum(arg.nodes for arg in args)
             if term.depth > MAX_DEPTH:
                 raise Unreadable(f"it is nested more than {MAX_DEPTH} operations deep")
+            if term.nodes > MAX_WRITTEN:
+                raise Unreadable(f"written out, it has more than {MAX_WRITTEN} operations")
             free = [arg.free for arg in args]
             if term.binds:
                 free[0], free[term.body] = frozenset(), free[term.body] - free[0]
@@ -299,7 +302,7 @@ def size_term(size: Size) -> Term:
 
 
 def term_size(term: Term) -> Size | None:
-    """A term as a size, if it is a polynomial in whole numbers."""
+    """A term as a size, if it is a polynomial of low degree in whole numbers."""
     if not is_whole(term) or term.op not in ("number", "symbol", "size", "add", "neg", "mul", "div", "pow"):
         return None
     if (value := constant(term)) is not None:
@@ -311,6 +314,11 @@ def term_size(term: Term) -> Size | None:
         return None
     if term.op in ("neg", "pow"):
         sizes = [Size.of(-1), sizes[0]] if term.op == "neg" else [sizes[0]] * sizes[1].value({})
+    if (
+        term.op != "add"
+        and sum(max((len(names) for names, _ in size.parts), default=0) for size in sizes) > 4
+    ):
+        return None
     return reduce(Size.__add__ if term.op == "add" else Size.__mul__, sizes)
 
 

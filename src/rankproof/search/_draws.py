@@ -19,10 +19,14 @@ def draw(
     families = _SMALL if small else _ALL
     shared, together = rng.integers(families, size=count), rng.random(count) < 0.5
     scaling, common = rng.integers(4, size=(count, 1, 1)), _scales(rng, count)
+    rank, alike = rng.choice([1, 2, 2, 3], (count, 1, 1)), rng.random((count, 1, 1)) < 0.4
     for term, kind in free.items():
         shape = count, term.shape[0].value(sizes), term.shape[1].value(sizes)
         if kind != "real":
             values[term] = _constant(kind, shape, rng)
+            if kind == "mask" and shape[2] == 1:  # often one rank for all
+                same = np.arange(shape[1])[:, None] < rank
+                values[term] = np.where(alike, same, values[term])
             continue
         chosen = np.where(together, shared, rng.integers(families, size=count))
         value = np.zeros(shape)

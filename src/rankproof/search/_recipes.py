@@ -187,12 +187,19 @@ def _take_equation(x: Term, fact: Term, wants: _Wants) -> bool:
 def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
     target, indices = x, set()
     while fact.op == "all":
+        if fact.args[1] is not number(1) or term_size(fact.args[2]) not in x.shape:
+            return False  # it says nothing of the other entries
         indices.add(fact.args[0])
         fact = fact.args[3]
     if fact.op not in ("<=", "<", "preceq", "prec"):
         return False
     if indices:
         target = next((side for side in fact.args if side.op == "entry" and side.args[0] is x), x)
+        places = [place for place in target.args[1:] if place is not number(1)]
+        if target is not x and (
+            set(places) != indices or len(places) != 2 - x.shape.count(ONE) or len(set(places)) < len(places)
+        ):
+            return False
     for (side, other), is_upper in ((fact.args, True), (fact.args[::-1], False)):
         if x in other.free or other.free & indices:
             continue

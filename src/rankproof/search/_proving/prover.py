@@ -7,7 +7,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 
 from ...theory.kernel import Proof, Refused
-from ...theory.kernel.proof import sum_of_squares
+from ...theory.kernel.polynomials import MAX_WORK
+from ...theory.kernel.proof import extremes, sum_of_squares
 from ...theory.language.calculus import NoDerivative, differential
 from ...theory.language.dependence import unaveraged
 from ...theory.language.domains import conditions, positive
@@ -47,6 +48,7 @@ class Prover:
     def prove(self, formula: Term, effort: float = 1.0) -> bool:
         """Try to make a formula known. Later formulas may then rest on it."""
         self._left[0] = round(QUESTIONS * effort)
+        self.proof.normal.work = round(MAX_WORK * effort)
         self._failed.clear()
         self._asked = formula
         with contextlib.suppress(_Spent, RecursionError):
@@ -68,9 +70,9 @@ class Prover:
                 return True
         return self.prove(make("<", number(0), number(0)))
 
-    def spend(self) -> None:
-        self._left[0] -= 1
-        if self._left[0] < 0 or time.monotonic() > self.deadline:
+    def spend(self, questions: int = 1) -> None:
+        self._left[0] -= questions
+        if min(self._left[0], self.proof.normal.work) < 0 or time.monotonic() > self.deadline:
             raise _Spent
 
     def known(self, *, stated: bool = False) -> list[Term]:
@@ -137,6 +139,9 @@ class Prover:
 
     def _for_all(self, goal: Term, depth: int) -> bool:
         index, first, last, body = goal.args
+        for fold in (part for part in closed_parts(body) if part.op in ("largest", "least")):
+            if index not in fold.free and self.defined(extremes(fold), depth - 1):
+                self.proof.extreme(fold, None)
         inner = self.proof.inner(first, last, index.name)
         prover = Prover(inner, lambda: self.samples.within(*inner.range), self.deadline)
         prover._outer, prover._left, prover.words = self, self._left, self.words
@@ -241,6 +246,7 @@ class Prover:
     ) -> Iterator[Instance]:
         for pattern in self._patterns:
             if wanted(pattern.formula) and pattern.kinds <= kinds:
+                self.spend(0)
                 with contextlib.suppress(*_GIVING_UP):
                     found = Matcher(self.proof.normal, pattern).forward(bank)
                     yield from (each for each in found if self._is_likely(each))
