@@ -1,0 +1,121 @@
+"""Random statements, true and false, to see whether the kernel ever proves a false one.
+
+    python benchmarks/generated.py FIRST LAST [RESULTS.jsonl]
+
+Each seed from FIRST to before LAST gives one statement. The prover tries it, whatever the search says of it,
+and for half of the seeds without the numerical cases that steer it from false steps. Each certificate is
+replayed, and each theorem is held against the search. A false theorem or a crash fails. Seeds that
+passed in RESULTS.jsonl are not run again. The summary is of that whole file, so `0 0` only summarizes it.
+"""
+
+import json
+import runpy
+import signal
+import sys
+import time
+import traceback
+from collections import Counter
+from pathlib import Path
+
+from rankproof.search._hunt import Hunt
+from rankproof.search._proving import Prover
+from rankproof.search._proving.samples import Samples
+from rankproof.theory.classical import LIBRARY
+from rankproof.theory.kernel import Proof, Refused, certificate, replay
+from rankproof.theory.kernel.certificates import needed
+from rankproof.theory.kernel.proof import RULES
+from rankproof.theory.language import Statement
+from rankproof.theory.language.terms import walk
+
+written = runpy.run_path(str(Path(__file__).with_name("random_statements.py")))["written"]
+EFFORT = 0.04  # of the search for a proof
+PROVING_SECONDS = 0.5
+LIMIT_SECONDS = 20  # of CPU time for one statement
+FAULTS = ("false theorem", "crash")
+
+
+class OutOfTime(BaseException):
+    pass
+
+
+def proof_of(statement, samples, deadline=float("inf"), effort=EFFORT):
+    """A certificate as it would be stored, or None."""
+    try:
+        proof = Proof(statement, LIBRARY)
+        prover = Prover(proof, samples, deadline)
+        if not all(prover.prove(link, effort) for link in statement.conclusions):
+            return None
+        theorems = [proof.algebra(link) for link in statement.conclusions]
+    except Refused:
+        return None
+    return json.loads(json.dumps(certificate(proof, theorems)))
+
+
+def examined(statement, seed, proving_seconds):
+    hunt = Hunt(statement, seed, shrink=False)
+    hunt.small()
+    samples = (lambda: Samples([])) if seed % 2 else lambda: Samples.of(hunt.space)
+    stored = proof_of(statement, samples, time.monotonic() + proving_seconds)
+    if stored is None:
+        return {"outcome": "refuted" if hunt.found else "open"}
+    rules = {theorem.rule for theorem in needed(replay(statement, LIBRARY, stored))}
+    operations = {part.op for part in walk(*statement.conclusions)}
+    hunt.wide(0.1)
+    outcome = "false theorem" if hunt.found else "proved" if hunt.tally.cases else "proved without a case"
+    # Exact gradients share the chain rule with the kernel. Those in floating point are differences.
+    differs = "gradient" in operations and not all(map(Samples.of(hunt.space).allow, statement.conclusions))
+    if outcome == "proved" and (hunt.tally.doubt or differs):
+        outcome = "proved but doubted in floating point"
+    return {"outcome": outcome, "rules": sorted(rules & RULES.keys()), "operations": sorted(operations)}
+
+
+def trial(seed, proving_seconds=PROVING_SECONDS):
+    result, start = {"seed": seed}, time.process_time()
+    try:
+        result["formula"], result["given"] = written(seed)
+        result |= examined(Statement(result["formula"], result["given"]), seed, proving_seconds)
+    except OutOfTime:
+        result["outcome"] = "out of time"
+    except Exception:
+        result |= {"outcome": "crash", "error": traceback.format_exc(-3)}
+    return result | {"seconds": round(time.process_time() - start, 3)}
+
+
+def summarize(results):
+    for result in results:
+        if result["outcome"] in FAULTS:
+            print(json.dumps(result))
+    distinct = {(result.get("formula"), *result.get("given", ())) for result in results}
+    mean = sum(result["seconds"] for result in results) / max(len(results), 1)
+    print(f"{len(results):,} statements, {len(distinct):,} distinct, {mean:.3f} s of CPU each")
+    for outcome, count in Counter(result["outcome"] for result in results).most_common():
+        print(f"{count:8,} {outcome}")
+    for field in ("rules", "operations"):
+        counts = Counter(name for result in results for name in result.get(field, ()))
+        print(f"{field} in theorems:", ", ".join(f"{name} {count:,}" for name, count in counts.most_common()))
+    faults = sum(result["outcome"] in FAULTS for result in results)
+    print(f"{faults} false theorems or crashes")
+    return faults
+
+
+def _interrupt(*_):
+    raise OutOfTime
+
+
+def main(first, last, path=None):
+    lines = Path(path).read_text().splitlines() if path and Path(path).exists() else []
+    results = {result["seed"]: result for result in map(json.loads, lines)}
+    passed = {seed for seed, result in results.items() if result["outcome"] not in FAULTS}
+    signal.signal(signal.SIGPROF, _interrupt)
+    for seed in sorted(set(range(int(first), int(last))) - passed):
+        signal.setitimer(signal.ITIMER_PROF, LIMIT_SECONDS)
+        results[seed] = trial(seed)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        if path:
+            with open(path, "a") as file:
+                file.write(json.dumps(results[seed]) + "\n")
+    return summarize(list(results.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(bool(main(*sys.argv[1:])) if 3 <= len(sys.argv) <= 4 else __doc__)

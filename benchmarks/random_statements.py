@@ -1,0 +1,465 @@
+"""One random statement for each seed, as LaTeX with its hypotheses. Nothing here knows whether it is true.
+
+    python benchmarks/random_statements.py FIRST LAST
+
+A statement relates a random term to a rewriting of it, sound or subtly unsound. Or it is an instance of a
+classical theorem or of one of `PATTERNS`, at random sizes and terms. Half are then made near misses.
+"""
+
+import contextlib
+import random
+import sys
+from fractions import Fraction
+from functools import cache
+
+from rankproof.search._proving.gradients import gradient_of
+from rankproof.theory.classical import LIBRARY
+from rankproof.theory.language import Statement, Unreadable
+from rankproof.theory.language.calculus import NoDerivative
+from rankproof.theory.language.domains import nonzero, positive
+from rankproof.theory.language.sizes import ONE, SCALAR, Size
+from rankproof.theory.language.terms import (
+    FORMULAS,
+    NORMS,
+    eye,
+    integer,
+    make,
+    number,
+    ones,
+    rewritten,
+    size_term,
+    substitute,
+    symbol,
+    walk,
+)
+from rankproof.theory.language.typeset import latex, space
+
+_X, _S = r"; x, y \in \mathbb{R}^n", r"; A = A^\top; A \in \mathbb{R}^{n \times n}"
+_MASK = r"; b_i \sim \operatorname{Bernoulli}(t); b, x \in \mathbb{R}^n"
+_NORMAL = r"; x \sim \mathcal{N}(u, S); x, u \in \mathbb{R}^n"
+PATTERNS = [  # for the rules that instances of classical theorems seldom need
+    r"(A \otimes B) (C \otimes G) = (AC) \otimes (BG)",
+    r"\operatorname{vec}(ABC) = (C^\top \otimes A) \operatorname{vec}(B)",
+    r"\operatorname{tr}(A \otimes B) = \operatorname{tr}(A) \operatorname{tr}(B)",
+    r"(A \otimes B) \otimes C = A \otimes (B \otimes C)",
+    r"\begin{pmatrix} A & B \end{pmatrix} \begin{pmatrix} C \\ G \end{pmatrix} = AC + BG;"
+    r"A \in \mathbb{R}^{m \times n}; B \in \mathbb{R}^{m \times p}; C \in \mathbb{R}^{n \times q};"
+    r"G \in \mathbb{R}^{p \times q}",
+    r"e_j^\top A e_k = A_{jk}; j, k \in \mathbb{N}",
+    r"(AB)^{-1} = B^{-1} A^{-1}",
+    r"A^{-1} - B^{-1} = A^{-1} (B - A) B^{-1}",
+    r"(I + AB)^{-1} A = A (I + BA)^{-1}",
+    r"A = 0; tA = 0; t > 0",
+    r"U U^\top U = U; U^\top U = I",
+    r"\operatorname{tr}(CA) = \operatorname{tr}(CB); A = B",
+    r"A^\top B + B^\top A \preceq A^\top A + B^\top B",
+    r"2 \langle A, B \rangle \le t \|A\|_F^2 + \frac{1}{t} \|B\|_F^2; t > 0",
+    r"B^\top A B \preceq B^\top C B; A \preceq C",
+    r"2 A \preceq A^2 + I" + _S,
+    r"\frac{a}{b} + \frac{b}{a} \ge 2; ab > 0",
+    r"\max(a, b) - \min(a, b) = |a - b|",
+    r"\sqrt{a^2 + b^2} \le |a| + |b|",
+    r"\sqrt{ab} = \sqrt{a} \sqrt{b}",
+    r"j + 1 \le k; j < k; j, k \in \mathbb{Z}",
+    r"\sum_{i=1}^k i = \frac{k (k + 1)}{2}; k \in \mathbb{N}_0",
+    r"\sum_{i=j}^k a = (k - j + 1) a; j \le k + 1; j, k \in \mathbb{Z}",
+    r"(1 - a) \sum_{i=0}^{k} a^i = 1 - a^{k+1}; k \in \mathbb{N}_0",
+    r"\sum_{i=1}^k \frac{1}{i (i + 1)} \le 1 - \frac{1}{k + 1}; k \in \mathbb{N}_0",
+    r"\sum_{i=1}^{n-1} (x_{i+1} - x_i) = x_n - x_1" + _X,
+    r"\sum_{i=1}^n x_i \le \sum_{i=1}^n |x_i|" + _X,
+    r"\sum_{i=1}^n x_i < \sum_{i=1}^n y_i; x_i < y_i" + _X,
+    r"\sum_{i=1}^k i A \succeq 0; A \succeq 0; k \in \mathbb{N}_0",
+    r"\sum_{i=1}^{k+1} \sin(i a) = \sum_{i=1}^k \sin(i a) + \sin((k + 1) a); k \in \mathbb{N}_0",
+    r"\prod_{i=1}^{k+1} (A + i B) = (\prod_{i=1}^k (A + i B)) (A + (k + 1) B); k \in \mathbb{N}_0",
+    r"\sum_{i=j}^k \exp(i a) = 0; k < j; j, k \in \mathbb{Z}",
+    r"\min_i x_i \le x_k \le \max_i x_i; k \in \mathbb{N}" + _X,
+    r"\max_i (x_i + y_i) \le \max_i x_i + \max_i y_i" + _X,
+    r"\min_i x_i \ge t; x_i \ge t" + _X,
+    r"\operatorname{tr}(\exp(A)) \ge n + \operatorname{tr}(A)" + _S,
+    r"\|I - tA\|_2 \le 1; 0 \preceq A; t \ge 0; t \cdot \lambda_{\max}(A) \le 2" + _S,
+    r"\operatorname{tr}(A^2) = \sum_{i=1}^n \lambda_i(A)^2" + _S,
+    r"\lambda_{\min}(A^2 + tI) \ge t" + _S,
+    r"\mathbb{E}[b b^\top] = t^2 \mathbf{1} \mathbf{1}^\top + t (1 - t) I" + _MASK,
+    r"\mathbb{E}[(x^\top b)^2] = t^2 (x^\top \mathbf{1})^2 + t (1 - t) \|x\|^2" + _MASK,
+    r"\mathbb{E}[b \odot b \odot b] = \mathbb{E}[b]" + _MASK,
+    r"\frac{\partial}{\partial t} \mathbb{E}[x^\top b] = x^\top \mathbf{1}" + _MASK,
+    r"\mathbb{E}[x^\top A x] = \operatorname{tr}(AS) + u^\top A u" + _NORMAL,
+    r"\operatorname{Var}(Ax) = A S A^\top" + _NORMAL,
+    r"\mathbb{E}[x x^\top] = S + u u^\top; x \sim \mathcal{D}(u, S); x, u \in \mathbb{R}^n",
+    r"\mathbb{E}[a^4] = 3 s^2; a \sim \mathcal{N}(0, s)",
+    r"\mathbb{E}[X A X^\top] = s \operatorname{tr}(A) I; X_{ij} \sim \mathcal{N}(0, s)",
+    r"\nabla_x (x^\top A x) = 2 A x" + _S,
+    r"\nabla_A \log \det(A) = A^{-1}" + _S,
+    r"\nabla_X \operatorname{tr}(A X^{-1}) = -(X^{-1} A X^{-1})^\top",
+    r"\nabla_x \|Ax - y\|^2 = 2 A^\top w; w = Ax - y",
+]
+M, N, TWO = Size.of("m"), Size.of("n"), Size.of(2)
+SIZES = [N] * 7 + [M] * 3 + [ONE, ONE, TWO, M + N, N + ONE, M * N]
+NUMBERS = [number(Fraction(text)) for text in ("0", "1", "2", "2", "3", "-1", "1/2", "-2")]
+POWERS = [number(Fraction(text)) for text in ("2", "2", "2", "3", "-1", "-1", "0", "1/2", "-2", "3/2")]
+LOOKALIKES = [
+    ("mul", "hadamard", "kron", "div"),
+    ("trace", "det", "rank"),
+    ("transpose", "pinv", "neg"),
+    ("sum", "product", "largest", "least"),
+    ("max", "min", "add"),
+    ("sigma", "eigen"),
+    ("row", "column"),
+    ("abs", "sign", "neg", "sin", "cos", "tanh", "exp", "log"),
+    ("<=", "<", "=", "!="),
+    ("preceq", "prec", "="),
+]
+MISFIT = (Unreadable, NoDerivative)
+
+
+@cache
+def _pattern(text):
+    formula, *given = text.split(";")
+    return Statement(formula, given)
+
+
+class Writer:
+    def __init__(self, rng):
+        self.rng, self.pick = rng, rng.choice
+        self.sizes = [self.pick(SIZES), self.pick(SIZES[:-3])]
+        self.symbols, self.hypotheses, self.laws, self.indices = [], [], [], []
+
+    def chance(self, probability):
+        return self.rng.random() < probability
+
+    # Terms
+
+    def new(self, shape, *, plain=False):
+        letters = "abst" if shape == SCALAR else "uvwxyz" if shape[1] == ONE else "ABCGHMPQRSUVWXYZ"
+        free = [letter for letter in letters if letter not in {each.name for each in self.symbols}]
+        if not free:
+            raise Unreadable("no letter is left")
+        self.symbols.append(x := symbol(self.pick(free), shape))
+        if not plain and shape[0] == shape[1] and self.chance(0.3):
+            kinds = [positive(x), positive(x, strict=True), nonzero(x)]
+            self.hypotheses.append(self.pick(kinds + [make("=", x, x.T)] * 2 * (not x.scalar)))
+        return x
+
+    def leaf(self, shape):
+        rows, columns = shape
+        if shape == SCALAR and self.chance(0.4):
+            return self.pick([*NUMBERS, size_term(self.sizes[0]), *(i for i, _ in self.indices)])
+        if shape != SCALAR and self.chance(0.15) and (rows == columns or columns == ONE):
+            return eye(rows) if rows == columns else ones(rows)
+        if rows == ONE != columns:
+            return self.leaf((columns, rows)).T
+        old = [x for x in self.symbols if x.shape == shape and x.data[1] == "real"]
+        return self.pick(old) if old and self.chance(0.6 if len(old) < 3 else 1) else self.new(shape)
+
+    def index(self, size):
+        if bound := [i for i, last in self.indices if last == size]:
+            return self.pick(bound)
+        return self.pick([number(1), size_term(size), self.whole()])
+
+    def whole(self):
+        if (k := integer("k")) not in self.symbols:
+            self.symbols.append(k)
+            self.hypotheses += [make("<=", number(self.pick([0, 1, 1])), k)] * self.chance(0.8)
+        return k
+
+    def fold(self, op, shape, depth):
+        if len(self.indices) == 2:
+            return self.leaf(shape)
+        i, size = integer("ij"[len(self.indices)]), self.pick(self.sizes)
+        first, last = number(1), size_term(size)
+        if self.chance(0.25):
+            first, last = number(self.pick([0, 1, 2])), self.pick([last, last - 1, self.whole()])
+        self.indices.append((i, size))
+        body = self.term(shape, depth)
+        if size != ONE and self.chance(0.7):
+            body = make("entry", self.leaf((size, ONE)), i, number(1)) * body
+        self.indices.pop()
+        return make(op, i, first, last, body)
+
+    def term(self, shape, depth):
+        if depth <= 0 or self.chance(0.1):
+            return self.leaf(shape)
+        (rows, columns), p, q = shape, self.pick(self.sizes), self.pick(self.sizes)
+
+        def t(*own):
+            return self.term(own or shape, depth - 1 - self.chance(0.3))
+
+        def s():
+            return t(ONE, ONE)
+
+        forms = [
+            lambda: t() + t(),
+            lambda: t() - t(),
+            lambda: s() * t(),
+            lambda: t() / s(),
+            lambda: self.fold("sum", shape, depth - 1),
+            *[lambda: t(rows, p) * t(p, columns)] * 3,
+        ]
+        if shape != SCALAR:
+            forms += [lambda: t(columns, rows).T, lambda: make("hadamard", t(), t())]
+            forms += [lambda: make(self.pick(["pinv", "transpose"]), t(columns, rows))]
+            forms += self.laid_out(rows, columns, t) * 3
+        if rows == columns:
+            forms += [lambda: t() ** self.pick(POWERS)] * 2
+            forms += [lambda: self.pick([make("exp", t()), t() ** self.whole()])]
+        if rows == columns != ONE:
+            forms += [lambda: make("diag", t(rows, ONE))]
+        if columns == ONE != rows:
+            forms += [lambda: make("diagonal", t(rows, rows))]
+            forms += [lambda: make("column", t(rows, p), self.index(p))] * (p != ONE)
+        if shape == SCALAR:
+            forms += [
+                lambda: make(self.pick(["abs", "abs", "sign", "log", "sin", "cos", "tanh"]), s()),
+                lambda: make(self.pick(["max", "min"]), s(), s()),
+                lambda: self.fold(self.pick(["sum", "product", "largest", "least"]), shape, depth - 1),
+            ]
+        if shape == SCALAR and p != ONE:
+            forms += [
+                lambda: make("trace", t(p, p)),
+                lambda: make("inner", t(p, q), t(p, q)),
+                lambda: make("entry", t(p, q), self.index(p), self.index(q) if q != ONE else number(1)),
+                lambda: make("norm", t(p, q), data=self.pick(NORMS)) ** self.pick([1, 2]),
+                lambda: make(self.pick(["det", "rank"]), t(p, p)),
+                lambda: make(self.pick(["sigma", "eigen"]), t(p, p), self.index(p)),
+            ]
+        return self.pick(forms)()
+
+    def laid_out(self, rows, columns, t):
+        """Blocks and Kronecker products, with their parts in either order."""
+        sums = {M + N: [M, N], N + ONE: [N, ONE], TWO: [ONE, ONE]}
+        heights, widths = (sums.get(size, [size])[:: self.pick([1, -1])] for size in (rows, columns))
+        (a, b), (c, d) = (
+            ([M, N] if size == M * N else [size, ONE])[:: self.pick([1, -1])] for size in (rows, columns)
+        )
+        forms = [lambda: make("block", *(t(h, w) for h in heights for w in widths), data=len(widths))]
+        forms *= len(heights) * len(widths) > 1
+        forms += [lambda: make("kron", t(a, c), t(b, d))] * (M * N in (rows, columns))
+        return forms + [lambda: make("vec", t(a, b))] * ((rows, columns) == (M * N, ONE))
+
+    def shape(self):
+        return self.pick([*self.sizes, ONE]), self.pick([*self.sizes, ONE])
+
+    # Changes
+
+    def rewritings(self, term):
+        """What an author might write for a term. Some are always right, and some only at times."""
+        op, args, shape = term.op, term.args, term.shape
+        x, y = (args[-1], args[-1]) if term.binds else (args[0], args[-1]) if args else (term, term)
+
+        def same(*parts):
+            return make(op, *parts, data=term.data)
+
+        def with_first(part):
+            return same(*args[:-1], part) if term.binds else same(part, *args[1:])
+
+        i, j = integer("l"), integer("j")
+        forms = [lambda: same(*args[::-1])] * (len(args) > 1 and not term.binds) * 2
+        if args and x.args and not x.binds:  # distribute over the inner operation, or exchange the two
+            forms += [lambda: make(x.op, *map(with_first, x.args), data=x.data)] * 2
+            forms += [lambda: make(x.op, *map(with_first, x.args[::-1]), data=x.data)]
+            forms += [lambda: make(x.op, with_first(x.args[0]), *x.args[1:], data=x.data)] * 2
+            forms += [lambda: with_first(make(x.op, *x.args[::-1], data=x.data))]
+        if len(args) == 2 and y.args and not y.binds:
+            forms += [lambda: make(y.op, *(same(x, part) for part in y.args), data=y.data)] * 2
+            forms += [lambda: make(y.op, same(x, y.args[0]), *y.args[1:], data=y.data)]
+        if args and x.binds:
+            forms += [lambda: make(x.op, *x.args[:-1], with_first(x.args[-1]))] * 3
+        if op in ("sum", "product"):
+            index, first, last, _ = args
+            earlier, final = same(index, first, last - 1, x), substitute(x, {index: last})
+            forms += [lambda: make("add" if op == "sum" else "mul", earlier, final)]
+            forms += [lambda: same(index, first - 1, last - 1, substitute(x, {index: index + 1}))]
+            forms += [lambda: (last - first + 1) * final]
+        if op == "mul" and not x.scalar and not y.scalar:
+            inner = size_term(x.shape[1])
+            forms += [lambda: (y.T * x.T).T]
+            forms += [lambda: make("sum", i, number(1), inner, make("column", x, i) * make("row", y, i))]
+        if op in ("trace", "det", "rank", "norm", "sigma", "eigen"):
+            forms += [lambda: with_first(x.T), lambda: with_first(-x)]
+        match op:
+            case "trace":
+                forms += [lambda: make("sum", i, number(1), size_term(x.shape[0]), make("entry", x, i, i))]
+            case "inner":
+                forms += [lambda: make("trace", x * y.T), lambda: make("vec", x).T * make("vec", y)]
+            case "entry":
+                forms += [lambda: same(x.T, *args[:0:-1]), lambda: same(x, *args[:0:-1])]
+            case "norm" | "abs":
+                forms += [lambda: make("inner", x, x) ** Fraction(1, 2), lambda: x]
+            case "pow":
+                forms += [lambda: x * x ** (y - 1), lambda: x * x, lambda: (x**-1) ** -y]
+            case "hadamard":
+                forms += [lambda: make("diag", x) * y]
+            case "div":
+                forms += [lambda: y**-1 * x]
+            case "diag":
+                forms += [lambda: make("hadamard", x * ones(shape[0]).T, eye(shape[0]))]
+        if not forms or self.chance(0.15):
+            other, factor = self.leaf(shape), self.leaf(SCALAR)
+            forms = [lambda: term + other - other, lambda: factor * term / factor, lambda: term.T]
+            forms += [lambda: make("sum", j, number(1), self.whole(), term) / self.whole()]
+            forms += [lambda: (term**2) ** Fraction(1, 2), lambda: (term ** Fraction(1, 2)) ** 2]
+        return forms
+
+    def slips(self, term):
+        kin = [op for group in LOOKALIKES if term.op in group for op in group if op != term.op]
+        forms = [lambda: make(self.pick(kin), *term.args)] * 2 * bool(kin)
+        forms += [lambda: make(term.op, *term.args[::-1], data=term.data)] * (len(term.args) > 1)
+        forms += [lambda: make("norm", *term.args, data=self.pick(NORMS))] * 2 * (term.op == "norm")
+        if term.op in FORMULAS:
+            return forms
+        forms += [lambda: term + self.pick([1, -1])] * term.scalar
+        return [
+            *forms,
+            lambda: -term,
+            lambda: term.T,
+            lambda: self.pick(term.args or [self.leaf(term.shape)]),
+        ]
+
+    def changed(self, term, ways):
+        """One occurrence of one subterm, changed in one of its ways."""
+
+        def change(part):
+            inside = [k for k, arg in enumerate(part.args) if k or not part.binds]
+            if inside and self.rng.random() > 2 / (part.nodes + 1):
+                (k,) = self.rng.choices(inside, [part.args[k].nodes for k in inside])
+                return make(
+                    part.op, *part.args[:k], change(part.args[k]), *part.args[k + 1 :], data=part.data
+                )
+            if (new := self.pick(ways(part) or [lambda: part])()).shape != part.shape:
+                raise Unreadable("the shape has changed")
+            return new
+
+        for _ in range(8):
+            with contextlib.suppress(*MISFIT):
+                if (new := change(term)) is not term and new.free <= {*term.free, *self.symbols}:
+                    return new
+        return term
+
+    def rewrite(self, term):
+        for _ in range(self.pick([1, 1, 2, 3])):
+            term = self.changed(term, self.rewritings)
+        return term
+
+    # Statements
+
+    def identity(self):
+        left = self.term(self.shape(), self.pick([2, 2, 3]))
+        return make("=", left, self.rewrite(left))
+
+    def sign(self):
+        shape = self.shape()
+        x, y = self.term(shape, 1), self.term(shape, 1)
+        squares = [x.T * x, (x + y).T * (x - y), x.T * x + y.T * y - x.T * y - y.T * x]
+        term = self.pick([*squares, x.T * self.leaf((shape[0], shape[0])) * x, self.term(SCALAR, 2)])
+        return positive(make("trace", term) if not term.scalar and self.chance(0.5) else term)
+
+    def gradient(self):
+        variable = self.new(self.pick([SCALAR, (self.sizes[0], ONE), *[tuple(self.sizes)] * 2]))
+        body = (
+            self.term(SCALAR, 3)
+            if self.chance(0.4)
+            else make("inner", variable, self.term(variable.shape, 2))
+        )
+        if variable not in body.free:
+            raise Unreadable("it is constant")
+        gradient = make("gradient", variable, body, variable)
+        return make("=", gradient, gradient_of(gradient)[0])
+
+    def mean(self):
+        shape, rate = (self.pick([N, N, ONE]), self.pick([ONE, ONE, M])), self.new(SCALAR, plain=True)
+        self.sizes, x = list(shape), self.new(shape, plain=True)
+        law = self.pick([("bernoulli", rate), ("normal entries", self.pick(NUMBERS), rate)])
+        self.laws.append(make("law", x, *law[1:], data=law[0]))
+        left = make("mean", self.pick([make("hadamard", x, self.term(shape, 1)), x.T * self.term(shape, 2)]))
+        centre = law[1] * (ones(shape[0]) * ones(shape[1]).T)
+        if self.chance(0.5):
+            return make("=", left, substitute(left.args[0], {x: centre}))
+        return make("=", left, self.rewrite(left))
+
+    def instance(self, statement):
+        """Symbols that are drawn, or that a gradient varies, stay symbols. Bound ones may be captured."""
+        formulas = [self.pick(statement.conclusions), *statement.laws.values(), *statement.hypotheses]
+        parts = list(walk(*formulas))
+        names = sorted({name for part in parts for size in part.shape for name in size.names})
+        sizes = {name: self.pick(self.sizes) for name in names}
+        formulas = [substitute(each, {}, sizes) for each in formulas if not _bounds_a_size(each, names)]
+        free = sorted(frozenset().union(*(each.free for each in formulas)), key=lambda x: x.name)
+        free = [x for x in free if x.name not in ("m", "n") and x not in self.symbols]
+        if {x.name for x in free} & {x.name for x in self.symbols}:
+            raise Unreadable("a letter has two shapes")
+        self.symbols += free
+        fixed = {part.args[0].name for part in parts if part.op in ("law", "gradient")}
+        values = {}
+        for x in (x for x in free if x.data[1] == "real" and x.name not in fixed):
+            if any(x in each.free for each in formulas[1:]):
+                if x.shape[0] == x.shape[1] and self.chance(0.2):
+                    g = self.leaf((self.pick(self.sizes), x.shape[0]))
+                    values[x] = self.pick([g.T * g, g.T * g + eye(x.shape[0]), x + x.T])
+            elif self.chance(0.5):
+                values[x] = self.term(x.shape, self.pick([0, 1, 1, 2]))
+        link, *rest = (rewritten(each, lambda part: values.get(part, part)) for each in formulas)
+        self.laws += [each for each in rest if each.op == "law"]
+        self.hypotheses += [each for each in rest if each.op != "law"]
+        return link
+
+    def known(self):
+        return self.instance(LIBRARY[self.pick(sorted(LIBRARY))])
+
+    def pattern(self):
+        return self.instance(_pattern(self.pick(PATTERNS)))
+
+    def carried(self, link):
+        """The same done to both sides, which a relation may or may not survive."""
+        shape = link.args[0].shape
+        other, factor = self.leaf(shape), self.leaf(SCALAR)
+        forms = [lambda x: x + other, lambda x: factor * x, lambda x: other.T * x * other, self.rewrite]
+        forms += [lambda x: x**2, lambda x: x**-1, lambda x: make("exp", x), lambda x: make("trace", x)]
+        sides = list(map(self.pick(forms), link.args))
+        return make(
+            {"preceq": "<=", "prec": "<"}.get(link.op, link.op) if sides[0].scalar else link.op, *sides
+        )
+
+    def statement(self):
+        kinds = {
+            self.identity: 6,
+            self.known: 5,
+            self.pattern: 5,
+            self.sign: 1,
+            self.gradient: 2,
+            self.mean: 1,
+        }
+        link = self.rng.choices(list(kinds), list(kinds.values()))[0]()
+        link = self.carried(link) if self.chance(0.2) else link
+        if self.chance(0.5):
+            if self.hypotheses and self.chance(0.6):
+                dropped = self.hypotheses.pop(self.rng.randrange(len(self.hypotheses)))
+                self.hypotheses += [self.changed(dropped, self.slips)] * self.chance(0.4)
+            else:
+                link = self.changed(link, self.slips)
+        if link.args[0] is link.args[1] or link.nodes > 90:
+            raise Unreadable("it is empty, or too long")
+        free = frozenset().union(*(each.free for each in (link, *self.hypotheses, *self.laws)))
+        kinds = {"integer": r"\in \mathbb{Z}", "function": r"\text{ non-increasing}"}
+        given = [
+            f"{x.name} " + kinds.get(x.data[1], rf"\in {space(x.shape)}") for x in self.symbols if x in free
+        ]
+        return latex(link), [*given, *map(latex, self.hypotheses), *map(latex, self.laws)]
+
+
+def _bounds_a_size(formula, names):
+    return any(formula is make("<=", number(1), integer(name)) for name in names)
+
+
+def written(seed):
+    """The first of a seed's drafts that is in the language: its formula, and its hypotheses."""
+    rng = random.Random(seed)
+    while True:
+        with contextlib.suppress(*MISFIT):
+            Statement(*(draft := Writer(rng).statement()))
+            return draft
+
+
+if __name__ == "__main__":
+    for seed in range(*map(int, sys.argv[1:3])):
+        formula, given = written(seed)
+        print(seed, formula, *given, sep="; ")
