@@ -59,6 +59,12 @@ Proof. by move=> x0; rewrite powerE // mul0r expR0. Qed.
 Lemma power_of_one p : power 1 p = 1.
 Proof. by rewrite powerE // ln1 mulr0 expR0. Qed.
 
+Lemma power_eq1 x p : 0 < x -> 0 < p -> power x p = 1 -> x = 1.
+Proof.
+move=> x0 p0; rewrite powerE // -{1}expR0 => /expR_inj/eqP; rewrite mulf_eq0 gt_eqF //= => /eqP log0.
+by rewrite -[x]lnK // log0 expR0.
+Qed.
+
 (** Our derivative is the library's. *)
 Lemma library_derivative (f : R -> R) t v : has_derivative f t v <-> is_derive t 1 f v.
 Proof.

@@ -2,7 +2,7 @@
     those of Values.v. The field is that of the real algebraic numbers, which MathComp constructs. *)
 From mathcomp Require Import realalg.
 From RankProof Require Import LemmaA1 LemmaA3 Eq10To14 Recursion RecursionGeneral ConjugatePair LemmaA2.
-From RankProof Require Import SingleOutput ShallowIsTight SchattenBound dropout.Values.
+From RankProof Require Import SingleOutput ShallowIsTight SchattenBound Spectrum dropout.Values.
 
 Section Examples.
 Context {R : rcfType}.
@@ -44,7 +44,7 @@ Qed.
 Example lemma_a2_rescaling_example : exists N,
   order_regularizer keep cov_root N 1 = order_regularizer keep cov_root (Layer W1 (Last W2) : network R 2 2 _) 1
   /\ rescaled 1 1%:M (Layer W1 (Last W2)) N.
-Proof. by have [N same _] := scaled; exists N; rewrite (lemma_a2_rescaling _ _ _ same). Qed.
+Proof. by have [N same _] := scaled; exists N; rewrite (lemma_a2_rescaling _ _ _ same).1. Qed.
 
 Let turn : 'M[R]_2 := mx 2 2 [:: [:: 0; -1]; [:: 1; 0]].
 Let orthogonal : turn^T *m turn = 1%:M.
@@ -53,15 +53,23 @@ Example lemma_a2_spectral_example t :=
   let both := lemma_a2_spectral keep ds turn turn (input_moment data) cov_root target t in
   conj (both.1 orthogonal orthogonal) (both.2 pos root).
 
+Let transposed i : singular (target : 'M[R]_2)^T i = singular target i.
+Proof.
+have [D sorted _] := sorted_svd (target : 'M[R]_2); rewrite (singular_svd sorted).
+exact: (@singular_svd _ _ _ _ (Svd (sigma_ge0 D) (@sigma_past _ _ _ _ D) (right_orthonormal D) (left_orthonormal D) (svd_sum_tr D))).
+Qed.
+Example same_singular_values_example t := same_singular_values keep ds t transposed.
+
 Example lemma_3_1_example := lemma_3_1 cov_root net closed widths.
 Example lemma_3_1_equality_example := lemma_3_1_equality cov_root net open widths.
 Example prop_3_3_example := @prop_3_3 R _ _ _ cov_root y1 x1 widths.
 Example deep_is_rank_one_example :=
   deep_is_rank_one open widths isT ((lemma_3_1_equality _ _ open widths).2 prop_3_3_example.2).
 Example conjugate_pair_example := conjugate_pair target (@ltr01 R) cov_root_definite.
-Example lemma_3_2_example := lemma_3_2 open widths pos root target.
-Example theorem_2_6_example := theorem_2_6 open widths pos root target.
-Example shallow_is_tight_example := @shallow_is_tight R _ _ _ 2 _ _ target open isT pos root (rank_leq_row _).
+Example lemma_3_2_example := lemma_3_2 closed widths pos root target.
+Example theorem_2_6_example := theorem_2_6 closed widths pos root target.
+Example convex_envelope_example := @convex_envelope R 2 _ _ _ _ _ closed widths pos root.
+Example shallow_is_tight_example := @shallow_is_tight R _ _ _ 2 _ _ target closed isT pos root (rank_leq_row _).
 
 Example schatten_bound_example : exists t,
   (\sum_(i < terms (some_svd (network_map net *m cov_root : 'M[R]_2))) t i) ^+ 3 / width_product R J ds
@@ -71,10 +79,17 @@ have [t powers] := schatten_powers_exist (some_svd (network_map net *m cov_root 
 by exists t; exact: (@schatten_bound _ _ _ _ _ net J _ _ widths powers).
 Qed.
 
+Example schatten_exceeds_nuclear_example : exists t,
+  nuclear (cov_root : 'M[R]_2) ^+ 2 < (\sum_(i < terms (some_svd (cov_root : 'M[R]_2))) t i) ^+ 3.
+Proof.
+have [t powers] := schatten_powers_exist (some_svd (cov_root : 'M[R]_2)) 2.
+by exists t; apply: schatten_exceeds_nuclear; rewrite // mxrank_unit // (root_unit pos root).
+Qed.
+
 Let first_output (f : 'cV[R]_2 * 'cV[R]_1 -> R) := data (fun z => f (z.1, row ord0 z.2)).
 Let linear_first : linear_mean first_output.
 Proof. by move=> a f g h E; apply: linear_data => z. Qed.
-Example single_output_example := single_output open widths linear_first pos root.
+Example single_output_example := single_output closed widths linear_first pos root.
 
 (** The model has the singular values 3 and 1. *)
 Let model_svd : {D : svd (cross_moment data *m invmx cov_root : 'M[R]_2) | terms D = 2%N & sigma D = nth 0 [:: 3%:R; 1]}.
@@ -105,9 +120,10 @@ Let gap : sigma D 1 / nu 2%:R^-1 ds <= sigma D 0 - sigma D 1.
 Proof. by rewrite values /nu !big_cons big_nil /lambda /=; apply: ler_by ler01 _; field. Qed.
 Example theorem_2_7_example := theorem_2_7 half widths linear_data pos root isT sorted gap.
 
+Example convex_optimum_exists_example := convex_optimum_exists 2 (nu_gt0 half widths isT) linear_data pos root sorted.
 Example gap_is_sharp_example : exists2 M, convex_optimum (nu 2%:R^-1 ds : R) data cov_root 2 M & \rank M = 1%N.
 Proof.
-have [M best] := convex_optimum_exists 2 (nu_gt0 half widths isT) linear_data pos root sorted.
+have [M best] := convex_optimum_exists_example.
 exists M => //; apply/(gap_is_sharp half widths linear_data pos root isT sorted _ _ best) => //.
 by rewrite values ltr0n.
 Qed.

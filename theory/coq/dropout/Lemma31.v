@@ -88,15 +88,20 @@ Qed.
 Lemma open_rate theta : 0 < theta < 1 -> 0 < theta <= 1.
 Proof. by case/andP => -> /ltW. Qed.
 
+Lemma equalized_tight theta n ds (S : 'M[R]_n) (N : network R m n ds) : positive_widths ds ->
+  equalized S N -> regularizer theta S N = nu theta ds * nuclear (network_map N *m S) ^+ 2.
+Proof.
+move=> widths equal; apply/subr0_eq; rewrite regularizer_excess big1 // => J some.
+by rewrite (subset_equality S N widths some).2 ?subrr ?mulr0 //; exact: equal.
+Qed.
+
 Theorem lemma_3_1_equality theta n ds (S : 'M[R]_n) (N : network R m n ds) :
   0 < theta < 1 -> positive_widths ds ->
   regularizer theta S N = nu theta ds * nuclear (network_map N *m S) ^+ 2 <-> equalized S N.
 Proof.
-move=> /lambda_gt0 l0 widths; split=> [/eqP + J some|equal].
-  rewrite -subr_eq0 regularizer_excess => /eqP/psumr_eq0P all0; apply/subset_equality => //.
-  apply/subr0_eq/(mulfI (expf_neq0 (count id J) (lt0r_neq0 l0))); rewrite mulr0 all0 // => K someK.
-  by rewrite mulr_ge0 ?exprn_ge0 ?(ltW l0) // subr_ge0 subset_bound.
-apply/subr0_eq; rewrite regularizer_excess big1 // => J some.
-by rewrite (subset_equality S N widths some).2 ?subrr ?mulr0 //; exact: equal.
+move=> /lambda_gt0 l0 widths; split=> [/eqP + J some|]; last exact: equalized_tight.
+rewrite -subr_eq0 regularizer_excess => /eqP/psumr_eq0P all0; apply/subset_equality => //.
+apply/subr0_eq/(mulfI (expf_neq0 (count id J) (lt0r_neq0 l0))); rewrite mulr0 all0 // => K someK.
+by rewrite mulr_ge0 ?exprn_ge0 ?(ltW l0) // subr_ge0 subset_bound.
 Qed.
 End Lemma31.

@@ -1,5 +1,6 @@
 (** Lemma A.2, parts 1 and 3: the regularizer ignores rescaling, and the induced regularizer is spectral. *)
 From RankProof Require Export Prop21.
+From RankProof Require Import Spectrum.
 
 Section LemmaA2.
 Context {R : rcfType} {m : nat}.
@@ -33,10 +34,12 @@ by_ring.
 Qed.
 
 Theorem lemma_a2_rescaling theta n ds (S : 'M[R]_n) (N N' : network R m n ds) l :
-  rescaled 1 1%:M N N' -> order_regularizer theta S N' l = order_regularizer theta S N l.
+  rescaled 1 1%:M N N' ->
+  order_regularizer theta S N' l = order_regularizer theta S N l /\ regularizer theta S N' = regularizer theta S N.
 Proof.
-move=> same; congr (_ * _); apply: eq_bigr => J _; rewrite /subset_regularizer !sum_paths.
-by rewrite -(rescaled_paths same) ?unitmx1 // scale1r mul1mx.
+move=> same; have each J : subset_regularizer S N' J = subset_regularizer S N J.
+  by rewrite /subset_regularizer !sum_paths -(rescaled_paths same) ?unitmx1 // scale1r mul1mx.
+by split; [congr (_ * _)|]; apply: eq_bigr => J _; rewrite each.
 Qed.
 
 (** A layer Z is the diagonal matrix of its row norms, times a layer whose rows have norm at most one. *)
@@ -101,5 +104,53 @@ split=> [oU oV|pos /(root_unit pos) unit]; apply: same_inf => x; split.
 - by rewrite -{2}[M]mul1mx; apply: turned_values; rewrite // mulmx1.
 - move/(@turned_values _ _ _ _ S (invmx S) 1%:M).
   by rewrite (mul1mx (M *m S)) mulmxK // mulVmx //; apply.
+Qed.
+
+(** The reflection in the plane orthogonal to w. It is the identity if w = 0. *)
+Let reflection d (w : 'cV[R]_d) := 1%:M - (2%:R / sqnorm w) *: (w *m w^T).
+
+Let reflectionE d (w x : 'cV[R]_d) : reflection w *m x = x - (2%:R / sqnorm w * dot w x) *: w.
+Proof. by rewrite mulmxBl mul1mx -scalemxAl outer_mul scalerA. Qed.
+
+Let reflection_orthogonal d (w : 'cV[R]_d) : (reflection w)^T *m reflection w = 1%:M.
+Proof.
+have -> : (reflection w)^T = reflection w by rewrite linearB linearZ /= trmx1 trmx_mul trmxK.
+have [->|nz] := eqVneq w 0; first by rewrite /reflection mul0mx scaler0 subr0 mulmx1.
+rewrite {2}/reflection mulmxBr mulmx1 -scalemxAr mulmxA reflectionE divfK ?sqnorm_eq0 //.
+by rewrite scaler_nat mulr2n opprD addNKr mulNmx scalerN opprK subrK.
+Qed.
+
+(** One reflection for each vector takes an orthonormal family to any other. *)
+Lemma orthogonal_exists d r (u v : nat -> 'cV[R]_d) : orthonormal r u -> orthonormal r v ->
+  exists2 U : 'M_d, U^T *m U = 1%:M & forall i, (i < r)%N -> U *m u i = v i.
+Proof.
+elim: r => [|r IH] ou ov; first by exists 1%:M; rewrite // trmx1 mulmx1.
+have [U orth takes] := IH (orthonormal_prefix ou (leqnSn r)) (orthonormal_prefix ov (leqnSn r)).
+have keeps (x y : 'cV_d) : dot (U *m x) (U *m y) = dot x y by rewrite dot_mull mulmxA orth mul1mx.
+pose w := U *m u r - v r; exists (reflection w *m U) => [|i].
+  by rewrite trmx_mul mulmxA -(mulmxA U^T) reflection_orthogonal mulmx1.
+rewrite ltnS leq_eqVlt -mulmxA reflectionE => /orP [/eqP ->|ir]; last first.
+  by rewrite {2}/w dotDl dotNl keeps takes // ou ?ov // 1?ltnW // subrr mulr0 scale0r subr0.
+have [zero|nz] := eqVneq w 0; first by rewrite zero scaler0 subr0; exact: subr0_eq.
+rewrite mulrAC (_ : 2%:R * _ = sqnorm w); first by rewrite divff ?sqnorm_eq0 // scale1r opprB addrC subrK.
+by rewrite sqnormB dotDl dotNl /sqnorm keeps ou // ov // eqxx (dotC (v r)) /=; by_ring.
+Qed.
+
+(** Part 3 in the paper's words. *)
+Theorem same_singular_values theta ds n (M M' : 'M[R]_(m, n)) t :
+  (forall i, singular M' i = singular M i) -> induced theta ds 1%:M M' t <-> induced theta ds 1%:M M t.
+Proof.
+move=> same; have [D sD tD] := sorted_svd M; have [K sK tK] := sorted_svd M'.
+have count : terms K = terms D.
+  have below i : (i < \rank M')%N = (i < \rank M)%N by rewrite -!singular_gt0 same.
+  by apply/eqP; rewrite tD tK eqn_leq leqNgt below ltnn leqNgt -below ltnn.
+have := svd_sum K; have := right_orthonormal K; have := left_orthonormal K; rewrite count.
+move=> /(orthogonal_exists (left_orthonormal D)) [U oU lefts].
+move=> /(orthogonal_exists (right_orthonormal D)) [V oV rights] sum.
+have -> : M' = U *m M *m V^T.
+  rewrite [LHS]sum [X in U *m X](svd_sum D) mulmx_sumr mulmx_suml; apply: eq_bigr => i _.
+  rewrite -(singular_svd sK) same (singular_svd sD) -lefts // -rights //.
+  by rewrite -scalemxAr -scalemxAl trmx_mul !mulmxA.
+by apply: (lemma_a2_spectral theta ds U V^T 0 0 M t).1; rewrite // trmxK (mulmx1C oV).
 Qed.
 End LemmaA2.

@@ -157,7 +157,7 @@ by apply: ltr_by above _; rewrite mulrSr; by_ring.
 Qed.
 
 (** A largest count always exists, and so does a convex optimum. *)
-Corollary convex_optimum_exists nu (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) S
+Theorem convex_optimum_exists nu (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) S
     (D : svd (cross_moment E *m invmx S)) r :
   0 < nu -> linear_mean E -> definite (input_moment E) -> is_root S (input_moment E) -> largest_first D ->
   exists M, convex_optimum nu E S r M.

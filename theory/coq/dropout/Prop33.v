@@ -46,11 +46,11 @@ by rewrite -mulmxA -[in RHS](trmxK (v^T *m S)) nuclear_outer norm_tr.
 Qed.
 
 Corollary rank_one_tight theta n ds (S : 'M[R]_n) (u : 'cV[R]_m) (w : 'rV[R]_n) :
-  0 < theta < 1 -> positive_widths ds ->
+  positive_widths ds ->
   exists2 N : network R m n ds,
     network_map N = u *m w & regularizer theta S N = nu theta ds * nuclear (u *m w *m S) ^+ 2.
 Proof.
-move=> rate widths; have [] := prop_3_3 S u w^T widths; rewrite trmxK => map equal.
-by exists (rank_one_network u w ds); rewrite // -map; apply/lemma_3_1_equality.
+move=> widths; have [] := prop_3_3 S u w^T widths; rewrite trmxK => map equal.
+by exists (rank_one_network u w ds); rewrite // -map; exact: equalized_tight.
 Qed.
 End Prop33.

@@ -118,6 +118,29 @@ move=> widths /(schatten_paths (size_tuple J) erefl).
 by rewrite ler_pdivr_mulr ?width_product_gt0 // mulrC -sum_paths.
 Qed.
 
+(** From two layers and rank two on, this bound is above that of Lemma 3.1. *)
+Theorem schatten_exceeds_nuclear m n (M : 'M[R]_(m, n)) l t :
+  schatten_powers (some_svd M) l t -> (2 <= l)%N -> (2 <= \rank M)%N ->
+  nuclear M ^+ 2 < (\sum_(i < terms (some_svd M)) t i) ^+ l.+1.
+Proof.
+rewrite -some_svd_terms; set D := some_svd M; case: l => [|[|k]] // /all_and2 [t0 tE] _ many.
+(* With T the sum of the t i, each sigma i is below t i times the root of T^(l - 1). *)
+set T := \sum_(i < _) t i; have T0 : 0 <= T by exact: sumr_ge0.
+have tpos i : (i < terms D)%N -> 0 < t i.
+  by move/some_svd_gt0/lt0r_neq0/(expf_neq0 2); rewrite -tE expf_eq0 lt_def t0 andbT.
+have below (i : 'I_(terms D)) : t i < T.
+  have [j ji] : exists j : 'I_(terms D), j != i.
+    by case: i => [[|i] ?]; [exists (Ordinal many) | exists (Ordinal (ltnW many))].
+  by rewrite /T (bigD1 i) //= (bigD1 j) //= ltr_addl ltr_paddr ?tpos ?sumr_ge0.
+have rooted := sqr_sqrtr (exprn_ge0 k.+1 T0).
+have each (i : 'I_(terms D)) : sigma D i < t i * Num.sqrt (T ^+ k.+1).
+  rewrite -ltr_sqr ?nnegrE ?sigma_ge0 ?mulr_ge0 ?sqrtr_ge0 // -tE exprMn rooted (exprD _ 2 k.+1).
+  by rewrite ltr_pmul2l ?exprn_gt0 ?tpos // ltr_expn2r.
+rewrite (exprD T 2 k.+1) -rooted -exprMn ltr_sqr ?nnegrE ?mulr_ge0 ?sqrtr_ge0 ?nuclear_ge0 //.
+rewrite {1}/T mulr_suml /nuclear -/D (bigD1 (Ordinal many)) // [Y in _ < Y](bigD1 (Ordinal many)) //.
+by apply: ltr_le_add (each _) (ler_sum _ _) => i _; exact: ltW.
+Qed.
+
 Theorem deep_is_rank_one theta m n ds (S : 'M[R]_n) (N : network R m n ds) :
   0 < theta < 1 -> positive_widths ds -> (2 <= size ds)%N ->
   regularizer theta S N = nu theta ds * nuclear (network_map N *m S) ^+ 2 ->
@@ -128,23 +151,9 @@ suff low : (\rank (network_map N *m S) <= 1)%N.
   by split=> // C pos /(root_unit pos) inv; rewrite mxrankMfree ?row_free_unit in low.
 have [J some two] : exists2 J : (size ds).-tuple bool, has id J & count id J = 2%N.
   by case: (size ds) deep => [|[|k]] // _; exists [tuple of [:: true, true & nseq k false]]; rewrite //= count_nseq.
-rewrite -some_svd_terms; set D := some_svd _; have [t powers] := schatten_powers_exist D (count id J).
+have [t powers] := schatten_powers_exist (some_svd (network_map N *m S)) (count id J).
 have := schatten_bound widths powers; rewrite ((subset_equality S N widths some).2 (equal J some)).
-rewrite ler_pmul2r ?invr_gt0 ?width_product_gt0 // /nuclear -/D; move: powers; rewrite two => /all_and2 [t0 tE].
-(* With T the sum of the t i, sigma i <= t i sqrt T, and strictly so if a second t i is positive. *)
-apply: contraTT; rewrite -ltnNge -ltNge => many; set T := \sum_(i < _) t i.
-have tpos i : (i < terms D)%N -> 0 < t i.
-  by move/some_svd_gt0/lt0r_neq0/(expf_neq0 2); rewrite -tE expf_eq0 lt_def t0 andbT.
-have below (i : 'I_(terms D)) : t i < T.
-  have [j ji] : exists j : 'I_(terms D), j != i.
-    by case: i => [[|i] ?]; [exists (Ordinal many) | exists (Ordinal (ltnW many))].
-  by rewrite /T (bigD1 i) //= (bigD1 j) //= ltr_addl ltr_paddr ?tpos ?sumr_ge0.
-have T0 : 0 <= T by exact: sumr_ge0.
-have each (i : 'I_(terms D)) : sigma D i < t i * Num.sqrt T.
-  rewrite -ltr_sqr ?nnegrE ?sigma_ge0 ?mulr_ge0 ?sqrtr_ge0 // -tE exprMn sqr_sqrtr // exprSr.
-  by rewrite ltr_pmul2l ?exprn_gt0 ?tpos.
-rewrite [T ^+ 3]exprSr -{2}(sqr_sqrtr T0) -exprMn ltr_sqr ?nnegrE ?mulr_ge0 ?sqrtr_ge0 ?nuclear_ge0 //.
-rewrite {1}/T mulr_suml (bigD1 (Ordinal many)) // [Y in _ < Y](bigD1 (Ordinal many)) //.
-by apply: ltr_le_add (each _) (ler_sum _ _) => i _; exact: ltW.
+rewrite ler_pmul2r ?invr_gt0 ?width_product_gt0 //; apply: contraTT; rewrite -ltnNge -ltNge.
+by apply: schatten_exceeds_nuclear; rewrite // two.
 Qed.
 End Schatten.

@@ -115,7 +115,7 @@ by move=> i ->; rewrite scale0r.
 Qed.
 
 Theorem shallow_is_tight theta d (C S : 'M[R]_n) (M : 'M[R]_(m, n)) :
-  0 < theta < 1 -> (0 < d)%N -> definite C -> is_root S C -> (\rank M <= d)%N ->
+  0 < theta <= 1 -> (0 < d)%N -> definite C -> is_root S C -> (\rank M <= d)%N ->
   induced theta [:: d] S M (lambda theta / d%:R * nuclear (M *m S) ^+ 2).
 Proof.
 move=> rate d0 pos /(root_unit pos) inv few; have widths : positive_widths [:: d] by rewrite /= d0.

@@ -15,11 +15,10 @@ Let sharp (X : 'M[R]_(m, n)) :=
   forall Y, whitened (nu theta ds) model X + sqnorm (Y - X) <= whitened (nu theta ds) model Y.
 
 (** That is so if the residual is a subgradient of the penalty. *)
-Lemma subgradient_sharp X : bounded (model - X) (nu theta ds * nuclear X) ->
+Lemma subgradient_sharp X : 0 <= nu theta ds -> bounded (model - X) (nu theta ds * nuclear X) ->
   dot (model - X) X = nu theta ds * nuclear X ^+ 2 -> sharp X.
 Proof.
-move=> bound meets Y; have /slack holder := dot_le_nuclear Y bound.
-have nu0 := nu_ge0 ds (ltW (lambda_gt0 rate)).
+move=> nu0 bound meets Y; have /slack holder := dot_le_nuclear Y bound.
 apply: ler_by (addr_ge0 (addr_ge0 holder holder) (mulr_ge0 nu0 (sqr_ge0 (nuclear Y - nuclear X)))) _.
 move: meets; rewrite /whitened sqnormB !dotDl !dotNl (dotC Y X) => /(canRL (subrK _)) ->.
 by rewrite /sqnorm; by_ring.
@@ -39,17 +38,17 @@ by move=> best; rewrite !whiten // ler_add2l mulmxKV // (le_trans _ (best _)) //
 Qed.
 
 (** A sharp minimizer of rank one solves the dropout problem too, and no other map does. *)
-Lemma rank_one_optimum (u : 'cV[R]_m) (w : 'rV[R]_n) : sharp (u *m w) ->
+Lemma rank_one_optimum (u : 'cV[R]_m) (w : 'rV[R]_n) : 0 < theta <= 1 -> sharp (u *m w) ->
   (exists N : network R m n ds, global_minimizer theta E N) /\
   forall N : network R m n ds, global_minimizer theta E N -> network_map N = u *m w *m invmx S.
 Proof.
-move=> best; have [K map tight] := rank_one_tight S u (w *m invmx S) rate widths.
+move=> closed best; have [K map tight] := rank_one_tight theta S u (w *m invmx S) widths.
 have split (N : network R m n ds) : dropout_loss theta E N = loss E (network_map N) + regularizer theta S N.
-  exact: prop_2_1 (open_rate rate) Elin root.
+  exact: prop_2_1 closed Elin root.
 have meets : dropout_loss theta E K = convex_objective (nu theta ds) E S (u *m w *m invmx S).
   by rewrite split map tight mulmxA.
 have lower (N : network R m n ds) : convex_objective (nu theta ds) E S (network_map N) <= dropout_loss theta E N.
-  by rewrite split ler_add2l; case: (lemma_3_1 S N (open_rate rate) widths).
+  by rewrite split ler_add2l; case: (lemma_3_1 S N closed widths).
 split=> [|N /(_ K)]; first by exists K => N; rewrite meets (le_trans _ (lower N)) ?sharp_least.
 by rewrite meets => /(le_trans (lower N)); exact: sharp_unique.
 Qed.
@@ -86,7 +85,7 @@ have [size meets] : nuclear (c *: top) = c /\ dot (model - c *: top) (c *: top) 
   rewrite residual dotZr (coordinate (orthonormal_outer ou ov)) //= mulrCA; split=> //.
   have := @nuclear_sum _ _ _ 1 (fun=> c) _ _ (orthonormal_prefix ou some) (orthonormal_prefix ov some).
   by rewrite !big_ord1; apply.
-apply: subgradient_sharp; rewrite size // residual; apply: bounded_sum => // -[|i] _ /=.
+apply: (subgradient_sharp (ltW nu0)); rewrite size // residual; apply: bounded_sum => // -[|i] _ /=.
   by rewrite a0 lexx.
 by rewrite sigma_ge0 (le_trans _ gap) // sorted.
 Qed.
@@ -96,7 +95,7 @@ Theorem theorem_2_7 : sigma D 1 / nu theta ds <= sigma D 0 - sigma D 1 ->
   (exists N : network R m n ds, global_minimizer theta E N) /\
   forall N : network R m n ds, global_minimizer theta E N ->
     network_map N = sigma D 0 / (1 + nu theta ds) *: (left_vector D 0 *m (right_vector D 0)^T) *m invmx S.
-Proof. by rewrite gapE scalemxAl => /gap_sharp; rewrite scalemxAl; exact: rank_one_optimum. Qed.
+Proof. by rewrite gapE scalemxAl => /gap_sharp; rewrite scalemxAl; exact: rank_one_optimum (open_rate rate). Qed.
 
 Theorem gap_is_sharp r M : 0 < sigma D 0 -> (2 <= r)%N -> convex_optimum (nu theta ds) E S r M ->
   sigma D 1 / nu theta ds <= sigma D 0 - sigma D 1 <-> \rank M = 1%N.

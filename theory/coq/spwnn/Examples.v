@@ -19,6 +19,7 @@ Qed.
 (** * Pacing *)
 
 Example definition_1_example := @definition_1 R (Mixture 1) one 1 1 ler01 one.
+Example definition_1_limits_example := @definition_1_limits R (Mixture 1) one.
 Example latent_penalty_example := @latent_penalty R (Mixture 1) 1 1 one ler01 one.
 
 Let archi : archimedean R.
@@ -28,13 +29,8 @@ Let hard (r : R) := weight Hard r 1.
 Let falls : falling hard.
 Proof. by move=> a b ab; rewrite weight_monotone ?one ?lexx. Qed.
 
-(** The hard weight has the integral min(r, 1). *)
-Let capped r : 0 <= r -> is_integral hard r (Num.min r 1).
-Proof.
-move=> r0; rewrite -[Num.min r 1]subr0 -[X in _ - X](min_l (@ler01 R)).
-apply: (@tangents_integral _ _ (fun x => Num.min x 1) _ falls _ r0) => a b _ _; rewrite /hard /=.
-by case: (ltrP a 1) => _; rewrite ?mul0r ?addr0 ?mul1r ?subrKC ?[a + _]addrC ?subrK le_minl lexx ?orbT.
-Qed.
+Example hard_latent_penalty_example := hard_latent_penalty (ler0n R 2) one.
+Let capped r (r0 : 0 <= r) : is_integral hard r (Num.min r 1) := (hard_latent_penalty r0 one).1.
 
 Example theorem_2_example := theorem_2 archi falls capped ler01 (ler0n _ 2).
 Example mm_descent_example :=
@@ -52,7 +48,7 @@ Proof. by rewrite target_singular ltr1n. Qed.
 Example pacing_inactive_example i := (pacing_inactive 1 i full.1 exponent).2 large (lexx 1).
 
 Example scale_free_example :=
-  let: And3 _ _ slope := scale_free 1 full.1 (ltr0Sn R 1) exponent in slope full (fun i _ => pacing_inactive_example i).
+  let: And4 _ _ _ slope := scale_free 1 full.1 (ltr0Sn R 1) exponent in slope full (fun i _ => pacing_inactive_example i).
 
 (** * Trajectories *)
 

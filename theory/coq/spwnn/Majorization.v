@@ -55,6 +55,18 @@ rewrite -F0 subrK; split=> [|w]; last exact: weight_best.
 by exists (weight p r lam); rewrite ?weight_range.
 Qed.
 
+(** Hard pacing caps each cost at lambda. *)
+Theorem hard_latent_penalty (r lam : R) : 0 <= r -> 0 < lam ->
+  is_integral (fun s => weight Hard s lam) r (Num.min r lam) /\
+  weight Hard r lam * r + pace_penalty Hard (weight Hard r lam) lam = Num.min r lam - lam.
+Proof.
+move=> r0 l0; split; last by rewrite /=; case: (ltrP r lam) => _; by_ring.
+rewrite -[Num.min r lam]subr0 -[X in _ - X](min_l (ltW l0)).
+apply: (@tangents_integral _ (fun x => Num.min x lam)) r0 => [a b ab|a b _ _ /=].
+  by rewrite weight_monotone ?l0 ?lexx.
+by case: (ltrP a lam) => _; rewrite ?mul0r ?addr0 ?mul1r ?[a + _]addrC ?subrK le_minl lexx ?orbT.
+Qed.
+
 Hypothesis archi : archimedean.
 
 (** A fine partition of [0, a] goes on to one of [0, b]. *)
@@ -113,7 +125,7 @@ by apply: ler_by high _; by_ring.
 Qed.
 
 (** The costs r i M may depend on M in any way, as long as they are not negative, and the weight c may be
-    that of any pacing at a fixed lambda. *)
+    that of any pacing at a fixed lambda: definition_1 shows that it falls, and latent_penalty that f exists. *)
 Theorem mm_descent c f (mu : R) m n k (L : 'M[R]_(m, n) -> R) (r : 'I_k -> 'M[R]_(m, n) -> R) Mk M :
   falling c -> (forall x, 0 <= x -> is_integral c x (f x)) -> 0 < mu ->
   (forall i, 0 <= r i Mk /\ 0 <= r i M) ->

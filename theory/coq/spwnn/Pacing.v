@@ -112,5 +112,76 @@ move=> r0 l0; split=> [|c|a b t /andP [a0 _] /andP [b0 _]|r' rr|lam' ll].
 - by rewrite weight_monotone ?r0 ?l0 ?lexx.
 - by rewrite weight_monotone ?r0 ?l0 ?lexx.
 Qed.
+
+(** f x tends to l as x falls to zero. *)
+Definition limit_at_zero (f : R -> R) l :=
+  forall eps, 0 < eps -> exists2 delta, 0 < delta & forall x, 0 < x <= delta -> `|f x - l| <= eps.
+(** f x tends to l as x grows without bound. *)
+Definition limit_at_infinity (f : R -> R) l :=
+  forall eps, 0 < eps -> exists b, forall x, b <= x -> `|f x - l| <= eps.
+
+Lemma weight_vanishes r lam : 0 < lam -> lam <= r -> lam ^+ 2 <= r -> weight p r lam = 0.
+Proof.
+move=> l0 above far; have r0 := lt_le_trans l0 above; case: p proper => [||gamma] /= g0.
+- by rewrite le_gtF.
+- by rewrite max_r // subr_le0 ler_pdivl_mulr // mul1r.
+rewrite gt_eqF // max_r ?min_l ?ler01 // pmulr_rle0 // subr_le0 lef_pinv ?posrE ?sqrtr_gt0 //.
+by rewrite -(gtr0_norm l0) -sqrtr_sqr ler_wsqrtr.
+Qed.
+
+Lemma weight_near_one lam eps : 0 < lam -> 0 < eps -> exists2 r, 0 < r & 1 - eps <= weight p r lam.
+Proof.
+move=> l0 e0; have less : 1 - eps <= 1 by rewrite ger_addl oppr_le0 ltW.
+case: p proper => [||gamma] /= g0.
+- by exists (lam / 2%:R); rewrite ?divr_gt0 ?ltr0n // ltr_pdivr_mulr ?ltr0n // ltr_pmulr // ltr1n.
+- by exists (eps * lam); rewrite ?mulr_gt0 // mulfK ?lt0r_neq0 // le_maxr lexx.
+have s0 : 0 < (gamma^-1 + lam^-1)^-1 by rewrite invr_gt0 addr_gt0 ?invr_gt0.
+exists ((gamma^-1 + lam^-1)^-1 ^+ 2); first exact: exprn_gt0.
+case: ifP => // _; rewrite sqrtr_sqr gtr0_norm // invrK addrK divff ?lt0r_neq0 //.
+by rewrite le_minr le_maxr less.
+Qed.
+
+Lemma weight_supremum r : 0 <= r -> exists l, [/\ l <= 1, forall lam, 0 < lam -> weight p r lam <= l
+  & forall eps, 0 < eps -> exists2 lam, 0 < lam & l - eps <= weight p r lam].
+Proof.
+have less (x eps : R) : 0 < eps -> x - eps <= x by move=> e0; rewrite ger_addl oppr_le0 ltW.
+rewrite le0r => /orP [/eqP ->|r0].
+  by exists 1; split=> // [lam /weight_at_zero -> //|eps e0]; exists eps; rewrite // weight_at_zero // less.
+have most lam (l0 : 0 < lam) := (andP (weight_range (ltW r0) l0)).2.
+case: p proper most => [||gamma] /= g0 most.
+- by exists 1; split=> // eps e0; exists (r + r); rewrite ?addr_gt0 // ltr_addl r0 less.
+- exists 1; split=> // eps e0; exists (r / eps); first exact: divr_gt0.
+  by rewrite invf_div mulrCA divff ?lt0r_neq0 // mulr1 le_maxr lexx.
+have top : 0 <= gamma / Num.sqrt r by rewrite divr_ge0 ?sqrtr_ge0 ?ltW.
+rewrite gt_eqF //; exists (Num.min (gamma / Num.sqrt r) 1); split=> [|lam l0|eps e0].
+- by rewrite le_minl lexx orbT.
+- by rewrite le_minr !le_minl lexx orbT le_maxl top mulrBr less ?divr_gt0.
+exists (gamma / eps); first exact: divr_gt0.
+rewrite mulrBr invf_div [gamma * (eps / _)]mulrCA divff ?lt0r_neq0 // mulr1 le_minr le_maxr ler_add2r.
+by rewrite le_minl lexx /= (le_trans (less _ _ e0)) // le_minl lexx orbT.
+Qed.
+
+(** The four limits in conditions 2 and 3 of the definition. *)
+Theorem definition_1_limits :
+  (forall lam, 0 < lam ->
+     limit_at_zero (fun r => weight p r lam) 1 /\ limit_at_infinity (fun r => weight p r lam) 0) /\
+  (forall r, 0 < r -> limit_at_zero (fun lam => weight p r lam) 0) /\
+  (forall r, 0 <= r -> exists2 l, l <= 1 & limit_at_infinity (fun lam => weight p r lam) l).
+Proof.
+have near (x l eps : R) : x <= l -> l - eps <= x -> `|x - l| <= eps.
+  by move=> below; rewrite distrC ger0_norm ?subr_ge0 // !ler_subl_addr addrC.
+split=> [lam l0|]; [split=> eps e0 | split=> [r r0 eps e0|r r0]].
+- have [s s0 close] := weight_near_one l0 e0; exists s => // r /andP [/ltW r0 rs].
+  apply: near; first by case/andP: (weight_range r0 l0).
+  by apply: le_trans close _; rewrite weight_monotone ?r0 ?l0 ?lexx.
+- exists (Num.max lam (lam ^+ 2)) => r; rewrite le_maxl => /andP [above far].
+  by rewrite weight_vanishes // subrr normr0 ltW.
+- exists (Num.min r 1) => [|lam]; first by rewrite lt_minr r0 ltr01.
+  rewrite le_minr => /and3P [l0 lr l1]; rewrite weight_vanishes ?subrr ?normr0 ?(ltW e0) //.
+  by apply: le_trans lr; rewrite expr2 ger_pmulr.
+have [l [l1 upper reached]] := weight_supremum r0; exists l => // eps /reached [b b0 close].
+exists b => lam large; apply: near; first exact/upper/(lt_le_trans b0).
+by apply: le_trans close _; rewrite weight_monotone ?r0 ?b0 ?lexx.
+Qed.
 End Pacing.
 Arguments pacing : clear implicits.

@@ -33,8 +33,8 @@ def with_rotations(network: Case) -> st.SearchStrategy[Case]:
     "dropout.lemma-a2.spectral",
     title="The induced regularizer depends on singular values alone",
     statement=r"\Theta_I(UMV) = \Theta_I(M), \qquad \Theta_C(M) = \Theta_I(MC^{1/2})",
-    hypotheses=r"$U$ and $V$ are orthogonal, and $C \succ 0$. The paper states the first equation; "
-    r"the second is our addition.",
+    hypotheses=r"$U$ and $V$ are orthogonal, and $C \succ 0$. The paper states the first equation, in the "
+    r"form that $\Theta_I$ agrees on matrices with the same singular values. The second is our addition.",
     source="Lemma A.2, part 3",
     uses=["dropout.recursion"],
     expect="proved",
@@ -42,7 +42,7 @@ def with_rotations(network: Case) -> st.SearchStrategy[Case]:
 )
 def spectral(root_power: int = 1, stretch: Fraction = ONE) -> Iterator[checks.Check]:
     """Dropout acts between the layers, so it cannot see a rotation of the inputs or of the outputs."""
-    yield coq(spectral, "lemma_a2_spectral")
+    yield coq(spectral, "lemma_a2_spectral", "same_singular_values")
 
     def transformed(case: Case) -> Fraction:
         first, *between, last = case.weights

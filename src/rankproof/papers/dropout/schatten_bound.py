@@ -42,7 +42,7 @@ from ._bounds import (
 )
 def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
     r"""For one layer this is Lemma 3.1. For more it is larger, unless $MC^{1/2}$ has rank at most one."""
-    yield coq(schatten, "schatten_bound")
+    yield coq(schatten, "schatten_bound", "schatten_exceeds_nuclear")
 
     def bounds(case: Case) -> list[Any]:
         widths, values = hidden(case), singular_values(case)

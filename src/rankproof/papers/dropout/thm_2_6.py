@@ -96,7 +96,7 @@ def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
 )
 def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Check]:
     """It lies below every network's $R$, and equals the mean $R$ of networks whose maps average to $M$."""
-    yield coq(envelope, "theorem_2_6")
+    yield coq(envelope, "theorem_2_6", "convex_envelope")
 
     def claimed(case: Case) -> float:
         return float(factor * nu(case) * nuclear(case if whiten else case.replace(cov=None)) ** 2)

@@ -37,7 +37,7 @@ from ._moments import cov_power, dropout_objective, moments
 )
 def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
     """The convex problem bounds the dropout problem from below, and at rank one a network meets it."""
-    yield coq(rank_one_optimum, "theorem_2_7", "gap_is_sharp")
+    yield coq(rank_one_optimum, "theorem_2_7", "gap_is_sharp", "convex_optimum_exists")
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:
         """The second singular value runs up to the largest that the gap condition allows."""

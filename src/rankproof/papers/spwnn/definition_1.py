@@ -25,7 +25,8 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
     hypotheses=r"$r \ge 0$ and $\lambda, \gamma > 0$. Hard: $g = -\lambda c$, and $c = 1$ if $r < \lambda$, "
     r"else 0. Linear: $g = \lambda(c^2/2 - c)$ and $c = \max(1 - r/\lambda, 0)$. Mixture: "
     r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$, "
-    "which is 1 at $r = 0$.",
+    r"which is 1 at $r = 0$. The claim includes the definition's limits: $c \to 1$ as $r \to 0$, $c \to 0$ "
+    r"as $r \to \infty$ and as $\lambda \to 0$ at $r > 0$, and a limit of at most 1 as $\lambda \to \infty$.",
     source="Definition 1, Eq. 1",
     expect="proved",
     mutants={
@@ -34,14 +35,13 @@ from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
     },
 )
 def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
-    r"""The limits hold too: the weight goes from 1 to 0 as the cost $r$ grows, and at any $r > 0$ it tends to
-    0 with $\lambda$.
+    r"""The weight goes from 1 to 0 as the cost $r$ grows, and at any $r > 0$ it tends to 0 with $\lambda$.
 
     Falling and rising are meant in the weak sense, as the hard weight requires. The paper writes out the hard
     scheme, with an undefined $l_i$ that we read as $r_i$. It only names the other two, after Jiang et al.
     (2014) and Zhao et al. (2015), and we have written them out in their usual forms.
     """
-    yield coq(definition, "definition_1")
+    yield coq(definition, "definition_1", "definition_1_limits")
     yield checks.derivation(
         theory.definition(reach),
         bind=lambda c: {theory.r: c.r, theory.lam: c.threshold, theory.gamma: c.gamma},

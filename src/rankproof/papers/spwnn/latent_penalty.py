@@ -36,7 +36,7 @@ def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
 
     With hard pacing, $R = \sum_i \min(r_i, \lambda) - n\lambda$.
     """
-    yield coq(latent_penalty, "latent_penalty")
+    yield coq(latent_penalty, "latent_penalty", "hard_latent_penalty")
     yield checks.derivation(
         theory.latent_penalty(reach, offset),
         bind=lambda c: {

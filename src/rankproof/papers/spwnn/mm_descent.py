@@ -41,7 +41,7 @@ def mm_descent(strength: int = 1) -> Iterator[Any]:
 
     That is all that follows: the iterates need not converge, nor reach a minimum.
     """
-    yield coq(mm_descent, "mm_descent")
+    yield coq(mm_descent, "mm_descent", "definition_1", "latent_penalty")
 
     def value(c: Case, matrix: np.ndarray) -> float:
         return objective(matrix, c.table, _penalty(c), mu=c.mu)

@@ -24,7 +24,7 @@ from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
     statement=r"\Phi(M) = \sum_i \left(\frac{\sigma_i}{F}\right)^{1-p} = \Phi(tM) \ge 1, \quad "
     r"\nabla_{\text{frozen}} R = \frac{\nabla\Phi}{(1-p)F^p}",
     hypotheses=r"$M \ne 0$, $F = \|M\|_F$, $t > 0$ and $0 < p < 1$. For the gradient, $M$ has full rank, "
-    "pacing is hard and every $c_i$ is 1.",
+    r"pacing is hard and every $c_i$ is 1. The bound is met exactly when $\operatorname{rank} M = 1$.",
     source="Section 3, on the normalization",
     origin="extension",
     uses=["spwnn.thm-1"],
