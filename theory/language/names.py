@@ -15,7 +15,7 @@ _WHOLE = set("ijklmndN")
 _VECTORS = set("uvwxyz")
 _SOMETIMES_VECTORS = {
     *"abcefghpqrs",
-    *(rf"\{name}" for name in ["alpha", "beta", "delta", "mu", "theta", "xi"]),
+    *(rf"\{name}" for name in ["alpha", "beta", "delta", "epsilon", "varepsilon", "mu", "theta", "xi"]),
 }
 _SOMETIMES_SCALARS = set("CDGKLMRT")
 _SIZE_LETTERS = "mnpqrsdkabc"

@@ -90,9 +90,10 @@ _SEPARATION = Statement(
     mutants={
         "exponent without the depth": {"2 - 2/N": "2"},
         "the gain itself grows": {r"{\gamma_{N+1}(s)}": "{1}", r"{\gamma_N(s)}": "{1}"},
+        "the gain never falls": {"order": 0},
     },
 )
-def depth_separates(statement: Statement = _SEPARATION) -> Iterator[Any]:
+def depth_separates(statement: Statement = _SEPARATION, order: int = 2) -> Iterator[Any]:
     r"""The paper says that the implicit regularization grows with depth. It does so as a ratio.
 
     The gain $\gamma_N$ is that of gradient flow from balanced layers. It need not grow itself: at
@@ -121,6 +122,15 @@ def depth_separates(statement: Statement = _SEPARATION) -> Iterator[Any]:
         examples=30,
         name="Gains computed from the layers",
         sides=("their ratios", "the two sides"),
+    )
+    yield checks.inequality(
+        lambda c: theory.gain(c.sigma, c.deep, order),
+        lambda c: theory.gain(c.sigma, c.shallow, order),
+        strict=True,
+        certificate=True,
+        at=[Case(sigma=Fraction(1, 10), shallow=1, deep=2), Case(sigma=Fraction(1, 10), shallow=2, deep=5)],
+        name="The gain itself can fall",
+        sides=("gain of the deeper network", "gain of the shallower one"),
     )
     sigma = np.geomspace(0.01, 10, 13)
     gains = [
