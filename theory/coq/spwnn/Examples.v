@@ -41,7 +41,7 @@ Example mm_descent_example :=
 
 Let grows : 0 < (1 : R) <= 2%:R.
 Proof. by rewrite one ler1n. Qed.
-Example selection_order_example := selection_order full.1 exponent grows (singular_sorted M (leq0n 1)).
+Example selection_order_example := selection_order exponent grows (singular_sorted M (leq0n 1)).
 
 Let large : 1 < singular M 0.
 Proof. by rewrite target_singular ltr1n. Qed.
@@ -105,25 +105,39 @@ have := @theorem_1 R (fun=> 2%N) 1 L W ones 0; cbv zeta; rewrite start single =>
 exact: (all _ p _ 1 frozen D sorted full apart).2 slope follow.
 Qed.
 
-(** Two balanced layers e^t I descend on minus the trace. *)
-Let growing (t : R) : weights := fun=> (expR t)%:M.
+(** Two balanced layers diag(e^t, 0) descend on minus the trace. Their product has a simple singular value. *)
+Let corner : 'M[R]_2 := delta_mx 0 0.
+Let growing (t : R) : weights := fun=> expR t *: corner.
+Let symmetric t j : (growing t j)^T = growing t j.
+Proof. by rewrite /growing linearZ /= trmx_delta. Qed.
 Let trace_slope (X : 'M[R]_2) : has_gradient (dot (- 1%:M)) X (- 1%:M).
 Proof. by apply: negligible_ext (negligible0 _) _ => Y; rewrite dotDr; by_ring. Qed.
 
 Let descends t : @layers_follow R (fun=> 2%N) 2 (dot (- 1%:M)) growing ones t.
 Proof.
 move=> j two; eexists; first exact: gradient_factor (trace_slope _).
-have -> : (layers (growing t) j.+1 2)^T *m - 1%:M *m (layers (growing t) 0 j)^T = - (expR t)%:M.
-  by case: j two => [|[|//]] _; rewrite /= !pid_mx_1 mulmxN mulNmx !mulmx1 !tr_scalar_mx ?mulmx1 ?mul1mx.
+have -> : (layers (growing t) j.+1 2)^T *m - 1%:M *m (layers (growing t) 0 j)^T = - growing t j.
+  by case: j two => [|[|//]] _; rewrite /= !pid_mx_1 mulmxN mulNmx !mulmx1 trmx1 symmetric ?mulmx1 ?mul1mx.
 have /library_derivative slope := is_derive_expR t.
-by move=> a b; apply: negligible_ext (negligible_scale (a == b)%:R slope) _ => h; rewrite !mxE; case: (a == b) => /=; by_ring.
+by move=> a b; apply: negligible_ext (negligible_scale (corner a b) slope) _ => h; rewrite !mxE; by_ring.
 Qed.
 
 Let even : @balanced R (fun=> 2%N) 2 (growing 0).
-Proof. by move=> j _; rewrite /growing tr_scalar_mx. Qed.
+Proof. by move=> j _; rewrite !symmetric. Qed.
 
-Example gradient_flow_example := @gradient_flow R (fun=> 2%N) 2 _ growing (fun=> - 1%:M) 1 isT ler01
-  (fun t _ => conj (trace_slope _) (descends t)) even.
+Let simple t : simple_nonzero (layers (growing t) 0 2) 0.
+Proof.
+set P := layers _ 0 2; have rank : \rank P = 1%N.
+  rewrite /P /= pid_mx_1 mulmx1 /growing -scalemxAl -scalemxAr mul_delta_mx.
+  by rewrite !mxrank_scale_nz ?mxrank_delta // lt0r_neq0 // expR_gt0.
+have top : 0 < singular P 0 by rewrite singular_gt0 rank.
+by split=> [|j same]; [exact: lt0r_neq0 | move: top; rewrite -same singular_gt0 rank; case: (j)].
+Qed.
+
+Example gradient_flow_example :=
+  let: And3 _ _ speed := @gradient_flow R (fun=> 2%N) 2 _ growing (fun=> - 1%:M) 1 isT ler01
+    (fun t _ => conj (trace_slope _) (descends t)) even in
+  speed _ 0%N (s2valP (sorted_svd _)) (simple 1).
 
 Let ordered : 0 < (1 : R) < 2%:R.
 Proof. by rewrite one ltr1n. Qed.
