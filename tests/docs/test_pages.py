@@ -1,6 +1,8 @@
 """The tutorial, the kit's page and the example run as written."""
 
 import re
+import runpy
+import shlex
 from pathlib import Path
 
 import pytest
@@ -26,14 +28,20 @@ def _elsewhere(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def transcripts(cli, page):
+    """Run each command of a page, and give its exit code. It must print what the page shows."""
+    for block in blocks(page, "console"):
+        for transcript in block.split("$ rankproof ")[1:]:
+            command, _, shown = transcript.partition("\n")
+            code, printed = cli(*shlex.split(command))
+            assert re.search(re.escape(shown.strip()).replace("…", ".*"), printed, re.DOTALL), printed
+            yield code
+
+
 def test_the_tutorial_goes_from_the_slip_to_the_proof(cli):
-    draft, repair = blocks("guide/tutorial.md", "python")
-    files = (draft, draft.partition("@claim")[0] + repair)
-    for source, expected, exit_code in zip(files, blocks("guide/tutorial.md", "text"), (1, 0), strict=True):
-        Path("my_claims.py").write_text(source, encoding="utf-8")
-        code, printed = cli("verify", "my_claims.py")
-        assert re.search(re.escape(expected).replace("…", ".*"), printed), printed
-        assert code == exit_code
+    for name, language in (("paper.tex", "tex"), ("my_claims.py", "python")):
+        Path(name).write_text(blocks("guide/tutorial.md", language)[0], encoding="utf-8")
+    assert list(transcripts(cli, "guide/tutorial.md")) == [1, 0, 0, 0]
 
 
 def test_the_derivation_on_its_page_lists_its_premise(cli):
@@ -50,9 +58,19 @@ def test_the_claims_on_the_kits_page_hold(cli):
     assert "1 derived, 1 supported" in printed
 
 
-def test_the_readmes_claim_holds(cli):
-    Path("mine.py").write_text(blocks("../README.md", "python")[0], encoding="utf-8")
-    assert cli("verify", "mine.py")[0] == 0
+def test_the_readmes_checks_print_what_it_shows(cli):
+    assert list(transcripts(cli, "../README.md")) == [1]
+
+
+@pytest.mark.parametrize("page", ["../README.md", "guide/proofs.md", "reference/statements.md"])
+def test_the_python_on_a_page_runs_and_its_claims_are_proved(cli, page):
+    source = "\n".join(blocks(page, "python"))
+    Path("mine.py").write_text(source, encoding="utf-8")
+    if "@claim" in source:
+        code, printed = cli("verify", "mine.py")
+        assert code == 0 and "1 claim: 1 proved" in printed, printed
+    else:
+        assert runpy.run_path("mine.py")["result"].verdict == "proved"
 
 
 @pytest.mark.parametrize(
