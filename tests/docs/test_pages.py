@@ -68,7 +68,7 @@ def test_the_python_on_a_page_runs_and_its_claims_are_proved(cli, page):
     Path("mine.py").write_text(source, encoding="utf-8")
     if "@claim" in source:
         code, printed = cli("verify", "mine.py")
-        assert code == 0 and "1 claim: 1 proved" in printed, printed
+        assert (code, "1 claim: 1 proved" in printed) == (0, True), printed
     else:
         assert runpy.run_path("mine.py")["result"].verdict == "proved"
 
