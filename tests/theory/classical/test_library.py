@@ -1,0 +1,63 @@
+"""The kernel takes these theorems on trust, so the search attacks each, and must break a near miss of it."""
+
+from fractions import Fraction
+
+import pytest
+
+from rankproof.search._hunt import Hunt
+from rankproof.theory.classical import LIBRARY, algebra, norms, order, scalars, spectra
+from rankproof.theory.language import Statement
+from rankproof.theory.language.terms import eye, make, number, zero
+
+STRICT = {"<=": "<", "preceq": "prec"}
+
+
+class ShortHunt(Hunt):
+    """It leaves out matrices above 12 × 12, at which one case in intervals can take minutes."""
+
+    def _batch(self, sizes, *, small):
+        if all(sizes[name] <= 12 for name in self.space.square):
+            super()._batch(sizes, small=small)
+
+
+def attacked(statement):
+    hunt = ShortHunt(statement, 0, shrink=False)
+    hunt.small()
+    hunt.wide(0.25)
+    return hunt
+
+
+def near_misses(link):
+    """A link made strict, with a side scaled or shifted by a thousandth, and at last flipped."""
+    (left, right), step = link.args, Fraction(1, 1000)
+    if link.op == "!=":
+        yield make("<", left, right)
+        return
+    if link.op in STRICT:
+        yield make(STRICT[link.op], left, right)
+    if left is not zero(left.shape):
+        yield make(link.op, number(1 + step) * left, right)
+    if left.shape[0] == left.shape[1]:
+        yield make(link.op, left + number(step) * eye(left.shape[0]), right)
+    yield make(link.op, right, left)
+
+
+def test_no_theorem_hides_another_of_its_name():
+    assert len(LIBRARY) == sum(len(part.THEOREMS) for part in (algebra, norms, order, scalars, spectra))
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+def test_a_theorem_has_cases_and_no_counterexample(name):
+    hunt = attacked(LIBRARY[name])
+    assert hunt.found is None
+    assert not hunt.tally.doubt
+    assert hunt.tally.cases >= 100 or not hunt.space.plan.free
+    assert hunt.tally.exact
+    assert all(hunt.tally.reach[size] > 3 for size in hunt.space.dimensions)
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+def test_each_link_of_a_theorem_has_a_near_miss_that_is_refuted(name):
+    theorem = LIBRARY[name]
+    for link in theorem.conclusions:
+        assert any(attacked(Statement(str(miss), theorem.given)).found for miss in near_misses(link)), link
