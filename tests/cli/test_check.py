@@ -1,0 +1,53 @@
+import json
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def _elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code", "said"),
+    [
+        (["a^2 > a", "--given", "a > 1"], 0, "\nproved: "),
+        (["a^2 > a", "--given", "a > 0", "--given", "a < 5", "--seed", "-3"], 1, "\nrefuted: "),
+        ([r"\sum_{t=1}^n \frac{1}{t} \le 6", "--seconds", "30"], 1, "\nrefuted: "),
+        ([r"\|A\| \ge 0"], 2, "cannot be read: it has two readings"),
+        (["AA = A", "--given", r"A \in \mathbb{R}^{2 \times 3}"], 2, "shapes do not conform"),
+        (["a = 2", "--given", "a > 1", "--given", "a < 0"], 2, "hypotheses contradict"),
+        ([""], 2, "cannot be read"),
+        (["a = a", "--seconds", "0"], 2, "--seconds"),
+    ],
+)
+def test_the_exit_code_follows_the_verdict(cli, arguments, code, said):
+    stopped, printed = cli("check", *arguments)
+    assert (stopped, said in printed, "Traceback" in printed) == (code, True, False), printed
+
+
+def test_the_reading_comes_first_and_brackets_are_printed_as_they_are(cli):
+    code, printed = cli("check", r"\mathbb{E}[b] = t", "--given", r"b \sim \operatorname{Bernoulli}(t)")
+    reading, verdict = printed.split("\n\n")[:2]
+    assert (code, verdict.partition(":")[0]) == (0, "proved")
+    assert reading.startswith(r"read as  \mathbb{E}[b] = t")
+    assert "Bernoulli" in reading
+
+
+@pytest.mark.parametrize(("bound", "edited", "code"), [("1", "0", 0), ("0", "1", 1)])
+def test_recheck_holds_the_stored_verdict_to_the_stored_hypotheses(cli, bound, edited, code):
+    assert cli("check", "a^2 > a", "--given", f"a > {bound}", "--seed", 7, "--out", "out")[0] == code
+    assert json.loads(Path("out/results.json").read_text())["seed"] == 7
+    assert Path("out/index.html").is_file()
+    assert cli("recheck", "out/results.json")[0] == 0
+    manuscript = Path("out/statement.tex")
+    manuscript.write_text(manuscript.read_text().replace(f"a > {bound}", f"a > {edited}"))
+    assert cli("recheck", "out/results.json")[0] == 1
+
+
+def test_a_file_of_the_users_is_not_overwritten(cli):
+    Path("statement.tex").write_text("mine")
+    code, printed = cli("check", "1 < 2", "--out", ".")
+    assert (code, Path("statement.tex").read_text()) == (2, "mine")
+    assert "statement.tex" in printed

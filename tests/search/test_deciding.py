@@ -1,0 +1,105 @@
+"""Each method of proof proves a sample whose false twin is refuted, and far counterexamples are found."""
+
+import numpy as np
+import pytest
+from numpy.linalg import norm
+
+from rankproof import Statement, Unreadable, check
+from rankproof.search._deciding import Question
+from rankproof.search._hunt import Hunt
+from rankproof.theory.kernel import Refused
+
+METHODS = {
+    "normal form": (r"\operatorname{tr}(ABC) = \operatorname{tr}(CAB)", [], {"CAB": "BAC"}, "algebra"),
+    "masks": (
+        r"\mathbb{E}[\|b \odot x\|^2] = t \|x\|^2",
+        [r"b_i \sim \operatorname{Bernoulli}(t)"],
+        {"= t": "= t^2"},
+        "algebra",
+    ),
+    "normal vectors": (
+        r"\mathbb{E}[x^\top A x] = \operatorname{tr}(A S)",
+        [r"x \sim \mathcal{N}(0, S)"],
+        {"A S": "A"},
+        "algebra",
+    ),
+    "calculus": (r"\nabla_X \log \det(X) = (X^{-1})^\top", [], {r"^\top": ""}, "matrix calculus"),
+    "rewriting": (r"(I + AB)^{-1} A = A (I + BA)^{-1}", [], {"+ BA": "- BA"}, "rewriting"),
+    "theorems and z3": (r"\|ABC\|_F \le \|A\|_2 \|B\|_F \|C\|_2", [], {r"B\|_F": r"B\|_2"}, "z3"),
+    "squares": (
+        r"A^\top B + B^\top A \preceq A^\top A + B^\top B",
+        [],
+        {"q A": "q 0.9 A"},
+        "a sum of squares",
+    ),
+    "diagonalization": (
+        r"\operatorname{tr}(\exp(A)) \ge \operatorname{tr}(I + A)",
+        [r"A \text{ symmetric}"],
+        {"+ A": "+ 2 A"},
+        "diagonalization",
+    ),
+    "induction": (r"\sum_{t=1}^n \frac{1}{t (t + 1)} = \frac{n}{n + 1}", [], {"{n}": "{1}"}, "induction"),
+}
+
+
+@pytest.mark.parametrize(("formula", "given", "slip", "rule"), METHODS.values(), ids=METHODS)
+def test_a_method_proves_its_sample_and_the_twin_is_refuted(formula, given, slip, rule):
+    statement = Statement(formula, given)
+    result = check(statement)
+    assert result.verdict == "proved"
+    assert rule in {step.rule for step in result.evidence.steps}
+    assert Question(statement).proved(result.evidence.certificate).steps == result.evidence.steps
+    twin = statement.replace(slip)
+    assert check(twin).verdict == "refuted"
+    with pytest.raises(Refused):
+        Question(twin).proved(result.evidence.certificate)
+
+
+def test_an_instance_of_a_classical_theorem_is_named_as_one():
+    evidence = check(r"\det(I + XY) = \det(I + YX)").evidence
+    assert evidence.detail == "It is an instance of a known theorem. Sylvester's determinant identity."
+
+
+@pytest.mark.parametrize(
+    ("formula", "violated"),
+    [
+        (r"\|M\|_* \le 2 \|M\|_F", lambda M, **_: norm(M, "nuc") > 2 * norm(M)),
+        (r"\sum_{t=1}^n \frac{1}{t} \le 6", lambda n: (1 / np.arange(1, n + 1)).sum() > 6),
+        (r"a^2 \le 10^4 (1 + |a|)", lambda a: a**2 > 1e4 * (1 + abs(a))),
+    ],
+    ids=["large size", "long sum", "large scale"],
+)
+def test_a_counterexample_is_found_beyond_the_small_cases(formula, violated):
+    result = check(formula)
+    assert result.verdict == "refuted"
+    assert violated(**result.counterexample)
+
+
+def test_ascent_finds_a_narrow_violation_that_random_cases_miss():
+    formula = r"(a - 1.37)^2 + (b + 0.61)^2 + (c - 2.23)^2 \ge 0.001"
+    hunt = Hunt(Statement(formula), 0)
+    hunt.small()
+    hunt.wide()
+    assert hunt.found is None
+    hunt.ascend()
+    a, b, c = (float(hunt.found.case[symbol][0, 0]) for symbol in hunt.space.statement.symbols)
+    assert (a - 1.37) ** 2 + (b + 0.61) ** 2 + (c - 2.23) ** 2 < 0.001
+
+
+@pytest.mark.parametrize(
+    ("formula", "given"),
+    [
+        ("a = 2", ["a > 1", "a < 0"]),
+        (r"\operatorname{tr}(A) = 2", [r"A \succ 0", r"\operatorname{tr}(A) < 0"]),
+        (r"\log(a) = 2", ["a < 0"]),
+    ],
+)
+def test_nothing_is_proved_from_hypotheses_that_contradict_each_other(formula, given):
+    with pytest.raises(Unreadable, match="hypotheses contradict each other"):
+        check(formula, given)
+
+
+def test_a_search_that_meets_the_hypotheses_nowhere_supports_nothing():
+    result = check("a = 2", r"\operatorname{one}(a) < 0", functions={"one": lambda a: 1.0})
+    assert (result.verdict, bool(result)) == ("undecided", False)
+    assert "No case was found" in result.evidence.detail
