@@ -10,6 +10,9 @@ THEOREMS = {
     "A sum with a positive definite matrix": r"A + B \succ 0; A \succ 0; B \succeq 0",
     "A multiple of a positive semi-definite matrix": r"tA \succeq 0; t \ge 0; A \succeq 0",
     "A multiple of a positive definite matrix": r"tA \succ 0; t > 0; A \succ 0",
+    "A convex combination of positive definite matrices": (
+        r"tA + sB \succ 0; t \ge 0; s \ge 0; t + s > 0; A \succ 0; B \succ 0"
+    ),
     "A congruent matrix is positive semi-definite": r"B^\top A B \succeq 0; A \succeq 0",
     "The inverse of a positive definite matrix": r"A^{-1} \succ 0; A \succ 0",
     "The pseudo-inverse of a positive semi-definite matrix": r"A^+ \succeq 0; A \succeq 0",
@@ -36,6 +39,16 @@ THEOREMS = {
     "The trace of a product of positive semi-definite matrices": (
         r"0 \le \operatorname{tr}(AB) \le \operatorname{tr}(A) \operatorname{tr}(B); A \succeq 0; B \succeq 0"
     ),
+    "The trace against a positive semi-definite matrix": (
+        r"|\operatorname{tr}(AB)| \le \|A\|_2 \operatorname{tr}(B); B \succeq 0"
+    ),
+    "The trace against a semi-definite matrix is monotone": (
+        r"\operatorname{tr}(AC) \le \operatorname{tr}(BC); A \preceq B; C \succeq 0"
+    ),
+    "The arithmetic and harmonic means of eigenvalues": (
+        r"n^2 \le \operatorname{tr}(A) \operatorname{tr}(A^{-1}); A \succ 0; A \in \mathbb{R}^{n \times n}"
+    ),
+    "The Cauchy–Schwarz inequality in the Loewner order": r"x x^\top \preceq (x^\top A^{-1} x) A; A \succ 0",
     "The determinant of a positive semi-definite matrix": r"\det(A) \ge 0; A \succeq 0",
     "The determinant of a positive definite matrix": r"\det(A) > 0; A \succ 0",
     "The determinant is monotone": r"\det(A) \le \det(B); A \succeq 0; A \preceq B",
@@ -58,6 +71,10 @@ THEOREMS = {
     "The log-determinant is concave": (
         r"\log(\det(A)) \le \log(\det(B)) + \operatorname{tr}(B^{-1} A) - n; A \succ 0; B \succ 0;"
         r"A \in \mathbb{R}^{n \times n}"
+    ),
+    "Ky Fan's determinant inequality": (
+        r"t \log(\det(A)) + s \log(\det(B)) \le \log(\det(tA + sB));"
+        r"t \ge 0; s \ge 0; t + s = 1; A \succ 0; B \succ 0"
     ),
     "The Golden–Thompson inequality": (
         r"\operatorname{tr}(\exp(A + B)) \le \operatorname{tr}(\exp(A) \exp(B)); A = A^\top; B = B^\top"

@@ -33,6 +33,7 @@ _RELATED = {
     "log": {"exp"},
     "matrix exp": {"exp"},
     "det": {"power"},
+    "rank": {"norm *"},
     "tanh": {"exp"},
 }
 Fact = tuple[Term, Callable[[], object]]  # a formula that may hold, and how to try to make it known

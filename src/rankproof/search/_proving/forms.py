@@ -49,7 +49,7 @@ def factors(term: Term, *, opened: bool = False) -> tuple[list[Term], list[Term]
         return left[0] + right[0], left[1] + right[1]
     if op in ("neg", "div"):
         scalars, matrices = factors(args[0], opened=opened)
-        return [number(-1) if op == "neg" else number(1) / args[1], *scalars][term is number(-1) :], matrices
+        return [number(-1) if op == "neg" else number(1) / args[1], *scalars], matrices
     if op == "transpose" and args[0].op in ("mul", "transpose"):
         return factors(transposed(args[0]), opened=opened)
     if op == "pow" and not term.scalar and constant(args[1]) in (2, 3, 4):

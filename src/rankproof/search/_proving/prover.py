@@ -4,6 +4,7 @@ import contextlib
 import math
 import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 
 from ...theory.kernel import Proof, Refused
@@ -12,15 +13,16 @@ from ...theory.kernel.proof import extremes, sum_of_squares
 from ...theory.language.calculus import NoDerivative, differential
 from ...theory.language.dependence import unaveraged
 from ...theory.language.domains import conditions, positive
-from ...theory.language.sizes import ONE
-from ...theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, symbol, walk
-from . import sums
+from ...theory.language.sizes import ONE, SCALAR
+from ...theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, symbol, total, walk
+from . import norms, sums
 from .forms import closed_parts, difference, is_scalar_relation, traced
 from .gradients import gradient_of
 from .matching import Instance, Matcher, Pattern, kind, patterns
+from .moments import in_traces
 from .rewriting import Rewriter
 from .samples import Samples
-from .words import TooLong, Words
+from .words import Poly, TooLong, Word, Words
 
 DEPTH = 3  # of side conditions within side conditions
 QUESTIONS = 600  # goals and calls of z3, for one formula
@@ -122,15 +124,16 @@ class Prover:
         else:
             yield from [self._by_rewriting] * (goal.op == "=")
             yield self._by_lemma
+            yield from [self._by_coefficients] * (goal.op == "=" and depth > 1)
             yield from [self._by_squares] * (goal.op == "preceq" and depth > 0)
             yield from [partial(sums.by_induction, self)] * (goal.op in ("=", "preceq") and depth > 1)
         yield from [partial(self._by_definitions, kept=set())] * bool(kept)
 
-    def directly(self, goal: Term, known: Term, depth: int) -> bool:
+    def directly(self, goal: Term, depth: int, *known: Term) -> bool:
         """Conclude from what has just become known."""
         from .facts import Facts
 
-        self._stated.append(known)
+        self._stated += known
         if self.proof.theorem(goal) or not is_scalar_relation(goal):
             method = self._by_rewriting if goal.op == "=" else self._by_squares
             return bool(self.proof.theorem(goal) or method(goal, depth))
@@ -214,11 +217,14 @@ class Prover:
             stages += [
                 lambda: sums.by_extremes(self, goal, depth),
                 lambda: depth > 1 and sums.by_induction(self, goal, depth),
+                lambda: depth > 2 and sums.by_multipliers(self, goal, depth),
             ]
         if depth > 1:
             stages += [
                 lambda: goal.op == "<=" and self._by_squares(goal, depth),
                 lambda: sums.by_spectrum(self, goal, depth),
+                lambda: is_order and norms.by_factors(self, goal, depth),
+                lambda: is_order and norms.by_squaring(self, goal, depth),
             ]
             stages += [lambda: facts.grow() and facts.solve()] * (depth - 1)
         if depth > 1 and goal.op == "=" and any(part.binds for part in goal.args):
@@ -292,7 +298,7 @@ class Prover:
 
     # Words
 
-    def _rewriter(self, depth: int, *terms: Term) -> Rewriter:
+    def rewriter(self, depth: int, *terms: Term) -> Rewriter:
         """The known equations, and what lemmas say of the inverses and the like in them and in `terms`."""
         pending: dict[Term, Instance] = {}
 
@@ -328,14 +334,34 @@ class Prover:
         return rewriter
 
     def _by_rewriting(self, goal: Term, depth: int) -> bool:
-        return self._rewriter(depth, *goal.args).prove(goal, (8, 25, 60, 100)[depth])
+        return self.rewriter(depth, *goal.args).prove(goal, (8, 25, 60, 100)[depth])
+
+    def _by_coefficients(self, goal: Term, depth: int) -> bool:
+        """Both sides are sums of the same products of matrices, with scalars that can be shown to agree."""
+        words, shape = self.words, goal.args[0].shape
+        scalars: dict[Word, Poly] = {}
+        for (word, own), coefficient in words.poly(difference(*goal.args)).items():
+            scalars.setdefault(word, {})[(), own] = coefficient
+        equations = [make("=", words.term(poly, SCALAR), number(0)) for poly in scalars.values()]
+        if not all(map(self.samples.allow, equations)) or not all(
+            self.establish(each, depth) for each in equations
+        ):
+            return False
+        holes = [symbol(f"H_{{{k}}}''") for k in range(len(equations))]
+        terms = [
+            hole * words.term({(word, ()): Fraction(1)}, shape)
+            for hole, word in zip(holes, scalars, strict=True)
+        ]
+        return bool(self.proof.rewrite(goal, total(terms, shape), list(zip(holes, equations, strict=True))))
 
     def simplified(self, term: Term) -> Term | None:
-        """A trace as the known equations rewrite it, if any applies."""
+        """A mean as the traces that it comes to, or a trace as the known equations rewrite it."""
+        if term.op == "mean":
+            return in_traces(self.proof.normal, term)
         if traced(term) is None:
             return None
         with contextlib.suppress(*_GIVING_UP):
-            rest, parts = self._rewriter(1, term).reduced(self.words.poly(term), term.shape)
+            rest, parts = self.rewriter(1, term).reduced(self.words.poly(term), term.shape)
             return self.words.term(rest, term.shape) if parts else None
         return None
 
@@ -356,7 +382,7 @@ class Prover:
             if not (m := difference(*each.args[::-1])).scalar
         }
         middles.pop(self.proof.normal.key(gap), None)
-        rewriter = self._rewriter(depth, gap, *middles.values())
+        rewriter = self.rewriter(depth, gap, *middles.values())
         for _ in range(12):
             rewriter.complete(6, 100)
         letters = {letter for _, scalars in self.words.poly(gap) for letter in scalars} - set(

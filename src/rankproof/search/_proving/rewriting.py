@@ -178,6 +178,8 @@ class Rewriter:
             parts += more
             if not poly or not self.complete(degree, 400):
                 break
+        if poly:  # the rules are not confluent on traces, so the later ones may do better from the start
+            poly, parts = self.reduced(self.words.poly(left - right), left.shape)
         return not poly and self._conclude(goal, parts)
 
     def _conclude(self, goal: Term, parts: list[Part]) -> bool:

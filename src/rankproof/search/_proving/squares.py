@@ -79,7 +79,8 @@ def _bases(
     for size in {columns for _, columns in shapes} | {shape[1]} - {ONE}:
         shapes[size, size].add(())
     heads = {word[:1] for middle in middles for word, _ in words.poly(middle) if word}
-    heads = {*map(words.flipped, heads), *heads, *(word for word in ends if len(word) == 1)}
+    last = {word for word in ends if len(word) == 1}
+    heads = {*map(words.flipped, heads | last if wide else heads), *heads, *last}
     for (rows, columns), found in [(key, set(value)) for key, value in shapes.items()]:
         for head in (head for head in heads if shape_of(head)[1] == rows):
             if wide or shape_of(head)[0] not in {key[0] for key in map(shape_of, ends)}:

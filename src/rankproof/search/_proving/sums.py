@@ -157,6 +157,23 @@ def by_extremes(prover: "Prover", goal: Term, depth: int) -> bool:
     return False
 
 
+def by_multipliers(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Add or subtract the hypotheses on sums, such as Σ p_i = 1, before the terms are compared."""
+    given = [
+        each
+        for each in prover.proof.statement.hypotheses
+        if each.op == "=" and each.args[0].scalar and any(side.op == "sum" for side in each.args)
+    ][:3]
+    for signs in list(itertools.product((0, 1, -1), repeat=len(given)))[1:]:
+        added = [
+            product([number(s), difference(*each.args)]) for s, each in zip(signs, given, strict=True) if s
+        ]
+        shifted = make(goal.op, goal.args[0], total([goal.args[1], *added]))
+        if by_induction(prover, shifted, depth):
+            return bool(prover.proof.arithmetic(goal, [shifted, *given]))
+    return False
+
+
 def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
     """Compare the sums of one range term by term, with a rest that telescopes or is zero."""
     low, high = goal.args
@@ -194,7 +211,7 @@ def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
                     formula, depth
                 ):
                     with contextlib.suppress(Refused):
-                        if prover.directly(goal, prover.proof.induct(formula, sums, bound).formula, depth):
+                        if prover.directly(goal, depth, prover.proof.induct(formula, sums, bound).formula):
                             return True
     return False
 

@@ -1,0 +1,40 @@
+"""A mean, read back from its normal form as traces and inner products."""
+
+from ...theory.kernel.networks import Factor
+from ...theory.kernel.normal import Normalizer
+from ...theory.language.sizes import ONE
+from ...theory.language.terms import Term, number, total
+from .forms import product, trace, transposed
+
+
+def in_traces(normal: Normalizer, mean: Term) -> Term | None:
+    """None if some part of it is not a product of matrices."""
+    terms = []
+    for monomial, coefficient in normal.poly(mean).items():
+        parts = [number(coefficient)]
+        for position, exponent in monomial:
+            atom = normal.atoms[position]
+            part = _chain(normal, list(atom.key[0])) if atom.kind == "network" else atom.term  # type: ignore[index]
+            if part is None or part.op == "mean":
+                return None
+            parts.append(part if exponent == 1 else part**exponent)
+        terms.append(product(parts))
+    return total(terms)
+
+
+def _chain(normal: Normalizer, factors: list[Factor]) -> Term | None:
+    """Follow the summed places from one vector to another, or around a cycle."""
+    factors.sort(key=lambda factor: len(factor[1]))
+    place, parts = factors[0][1][0] if len(factors[0][1]) == 2 else None, []
+    while factors:
+        found = next((each for each in factors if place is None or place in each[1]), None)
+        if found is None:
+            return None
+        factors.remove(found)
+        term, places = normal.heads[found[0]].term, found[1]
+        if len(places) != sum(size != ONE for size in term.shape) or min(places, default=0) <= 0:
+            return None
+        ends = (*[None] * (term.shape[0] == ONE), *places, *[None] * (term.shape[1] == ONE))
+        parts.append(term if ends[0] == place else transposed(term))
+        place = ends[1] if ends[0] == place else ends[0]
+    return trace(product(parts))
