@@ -1,9 +1,11 @@
 """`rankproof check` on 145 statements: 65 true, a false twin of each, and 15 hard false ones.
 
     python benchmarks/statements.py verdicts [SEEDS]    # the false ones at seed 0, the true ones at each seed
+    python benchmarks/statements.py held-out            # 65 other true ones, and their twins
     python benchmarks/statements.py time                # each as a whole process, beside importing sympy
 
-The statements are model-written and model-labelled. They were used while the searches were written.
+The statements are model-written and model-labelled. The 145 were used while the searches were written,
+and the held-out ones were not.
 """
 
 import json
@@ -15,16 +17,26 @@ import time
 from collections import Counter
 from pathlib import Path
 
-LINES = Path(__file__).with_suffix(".jsonl").read_text(encoding="utf-8").splitlines()
-STATEMENTS = [json.loads(line) for line in LINES]
+
+def read(name):
+    return [
+        json.loads(line) for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    ]
 
 
-def verdicts(seeds="1"):
+STATEMENTS = read("statements.jsonl")
+
+
+def held_out():
+    verdicts(statements=read("statements-held-out.jsonl"))
+
+
+def verdicts(seeds="1", statements=STATEMENTS):
     import rankproof
 
     for seed in range(int(seeds)):
         counts = Counter()
-        for each in (each for each in STATEMENTS if each["truth"] or not seed):
+        for each in (each for each in statements if each["truth"] or not seed):
             result = rankproof.check(each["formula"], each["given"], seed=seed)
             group = "true" if each["truth"] else "twin" if "twin" in each else "hard"
             is_known = "known theorem" in result.evidence.detail
@@ -57,4 +69,4 @@ def timing():
 
 
 if __name__ == "__main__":
-    {"verdicts": verdicts, "time": timing}[sys.argv[1]](*sys.argv[2:])
+    {"verdicts": verdicts, "held-out": held_out, "time": timing}[sys.argv[1]](*sys.argv[2:])

@@ -37,6 +37,9 @@ THEOREMS = {
     "Schur's determinant formula, from the last block": (
         r"\det \begin{pmatrix} A & B \\ C & D \end{pmatrix} = \det(D) \det(A - B D^{-1} C)"
     ),
+    "The determinant of a bordered matrix": (
+        r"\det \begin{pmatrix} A & x \\ y^\top & c \end{pmatrix} = \det(A) (c - y^\top A^{-1} x)"
+    ),
     "The determinant of a block triangular matrix": (
         r"\det \begin{pmatrix} A & B \\ 0 & D \end{pmatrix} = \det(A) \det(D)"
     ),

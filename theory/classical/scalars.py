@@ -53,7 +53,8 @@ THEOREMS = {
         r"\frac{1}{n} \sum_{i=1}^n \log(x_i) \le \log(\frac{1}{n} \sum_{i=1}^n x_i)" + _X
     ),
     "The log-sum-exp is near the largest entry": (
-        r"\max_{1 \le i \le n} x_i \le \log(\sum_{i=1}^n \exp(x_i)) \le \max_{1 \le i \le n} x_i + \log(n)" + _X
+        r"\max_{1 \le i \le n} x_i \le \log(\sum_{i=1}^n \exp(x_i)) \le \max_{1 \le i \le n} x_i + \log(n)"
+        + _X
     ),
     "The arithmetic and geometric means": (
         r"(\prod_{i=1}^n x_i)^{1/n} \le \frac{1}{n} \sum_{i=1}^n x_i; x_i \ge 0" + _X

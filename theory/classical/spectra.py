@@ -37,6 +37,14 @@ THEOREMS = {
         r"\lambda_{\min}(A) \operatorname{tr}(B) \le \operatorname{tr}(AB)"
         r"\le \lambda_{\max}(A) \operatorname{tr}(B); B \succeq 0" + _S
     ),
+    "The largest eigenvalue is below the trace": r"\lambda_{\max}(A) \le \operatorname{tr}(A); A \succeq 0",
+    "The diagonal between the extreme eigenvalues": (
+        r"\lambda_{\min}(A) \le A_{kk} \le \lambda_{\max}(A); k \in \mathbb{N}" + _S
+    ),
+    "Poincaré's separation theorem": r"\lambda_k(U^\top A U) \le \lambda_k(A); U^\top U = I" + _S,
+    "Poincaré's separation theorem, from below": (
+        r"\lambda_{k+n-m}(A) \le \lambda_k(U^\top A U); U^\top U = I; U \in \mathbb{R}^{n \times m}" + _S
+    ),
     "The trace is the sum of the eigenvalues": r"\operatorname{tr}(A) = \sum_{i=1}^n \lambda_i(A)" + _S,
     "The determinant is the product of the eigenvalues": r"\det(A) = \prod_{i=1}^n \lambda_i(A)" + _S,
     "The spectral norm of a symmetric matrix": r"\|A\|_2 = \max(\lambda_{\max}(A), -\lambda_{\min}(A))" + _S,
@@ -50,6 +58,10 @@ THEOREMS = {
     "The singular values of a low-rank matrix": r"\sigma_k(A) = 0; \operatorname{rank}(A) < k",
     "The singular values of a product": r"\sigma_k(AB) \le \sigma_k(A) \|B\|_2",
     "The singular values of a product, from the right": r"\sigma_k(AB) \le \|A\|_2 \sigma_k(B)",
+    "The singular values of a product, from below": (
+        r"\sigma_{\min}(A) \sigma_k(B) \le \sigma_k(AB), \sigma_k(A) \sigma_{\min}(B) \le \sigma_k(AB);"
+        r"A, B \in \mathbb{R}^{n \times n}"
+    ),
     "Weyl's perturbation theorem for singular values": r"|\sigma_k(A) - \sigma_k(B)| \le \|A - B\|_2",
     "Weyl's inequality for singular values": r"\sigma_{j+k-1}(A + B) \le \sigma_j(A) + \sigma_k(B)",
     "The definition of the nuclear norm": r"\|A\|_* = \sum_{i=1}^{\min(m, n)} \sigma_i(A)" + _MN,

@@ -1,9 +1,11 @@
 """Sizes that a formula leaves unsaid, found from how its parts must fit together."""
 
 from collections import Counter
+from collections.abc import Sequence
 from math import prod
 
 from .sizes import ONE, Size
+from .terms import Term
 
 
 class Unknowns:
@@ -47,6 +49,22 @@ class Unknowns:
         self.waiting.append((a, b))
         return True
 
+    def align(self, op: str, args: Sequence[Term]) -> None:
+        """Kronecker products that meet are meant to fit factor by factor, as in A ⊗ I + I ⊗ B."""
+        if op == "mul":
+            meeting = [(_factors(args[0], 1), _factors(args[1], 0))]
+        else:
+            others = args[1:] if op in ("add", "hadamard", "inner", "=", "!=", "preceq", "prec") else ()
+            meeting = [(_factors(args[0], axis), _factors(x, axis)) for x in others for axis in (0, 1)]
+        for left, right in meeting:
+            pairs = list(zip(left, right, strict=False)) if len(left) == len(right) > 1 else []
+            if all(
+                self.known(a) == self.known(b) or (self.open_in(a + b) and ONE not in (a, b))
+                for a, b in pairs
+            ):
+                for a, b in pairs:
+                    self.same(a, b)
+
     def settle(self) -> bool:
         """Solve the equations that waited, pairing the factors of two products where nothing else decides."""
         while self.waiting:
@@ -67,6 +85,17 @@ class Unknowns:
         fixed = [name for name in theirs if name not in self._elastic]
         pairs = list(zip(free, fixed, strict=False)) or list(zip(ours, theirs, strict=False))
         return bool(pairs) and self.same(*map(Size.of, pairs[0]))
+
+
+def _factors(term: Term, axis: int) -> list[Size]:
+    """The sizes whose product a Kronecker product's rows or columns are."""
+    op, args = term.op, term.args
+    if op == "kron":
+        return [size for arg in args for size in _factors(arg, axis)]
+    if op in ("transpose", "pinv") or (op == "vec" and not axis):
+        return list(args[0].shape[::-1]) if op == "vec" else _factors(args[0], 1 - axis)
+    matrices = [arg for arg in args if not arg.scalar and op in ("add", "neg", "mul", "div", "pow", "exp")]
+    return _factors(matrices[-axis], axis) if matrices and not term.scalar else [term.shape[axis]]
 
 
 def _root(gap: Size, name: str) -> Size | None:

@@ -95,6 +95,7 @@ class Reader:
         self._whole = False
 
     def make(self, op: str, *args: Term, data: Any = None) -> Term:
+        self.names.unknowns.align(op, args)
         term = make(op, *args, data=data, same=self.names.unknowns.same)
         if term.nodes > MAX_NODES:
             raise Unreadable(f"it has more than {MAX_NODES} operations")

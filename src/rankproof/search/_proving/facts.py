@@ -58,9 +58,11 @@ class Facts:
         self.kinds = (
             _ALWAYS | set(self.bank) | {other for each in self.bank for other in _RELATED.get(each, ())}
         )
-        if any(
-            part.op == "rank" for each in prover.known(stated=True) for part in walk(each)
-        ) or self.kinds & {"norm *"}:
+        if (
+            any(part.op == "rank" for each in prover.known(stated=True) for part in walk(each))
+            or self.kinds & {"norm *"}
+            or any(part.op == "min" for part in closed_parts(goal))
+        ):
             self.kinds |= {"rank"}
 
     def _note(self, *terms: Term) -> None:
@@ -129,7 +131,7 @@ class Facts:
                     prover.defined(x, depth) and self.proof.squares(square, [(number(1), x, eye(x.shape[0]))])
                 ),
             )
-        if term.scalar and (simpler := prover.simplified(term)) is not None:
+        if traced(term) is not None and (simpler := prover.reduced(term)) is not None:
             yield make("=", term, simpler), partial(prover.establish, make("=", term, simpler), depth)
         yield from sums.facts(prover, term, depth)
 

@@ -16,7 +16,7 @@ from .words import Poly
 if TYPE_CHECKING:
     from .prover import Prover
 
-MAX_CHOICES = 300  # of one product for each term of the bound
+MAX_CHOICES = 1000  # of one product for each term of the bound
 Factors = tuple[Term, ...]  # norms, whose arguments are multiplied
 
 
@@ -79,6 +79,8 @@ def _monomials(term: Term) -> list[Factors]:
         return _monomials(product([args[0]] * int(constant(args[1]) or 0)))
     if op == "mul" and args[0].scalar:
         return [a + b for a in _monomials(args[0]) for b in _monomials(args[1])]
+    if constant(term) in (2, 3):
+        return [()] * int(constant(term) or 0)
     return _monomials(args[0]) if op == "div" else [(term,) * _is_norm(term)]
 
 

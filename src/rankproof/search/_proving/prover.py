@@ -15,8 +15,8 @@ from ...theory.language.dependence import unaveraged
 from ...theory.language.domains import conditions, positive
 from ...theory.language.sizes import ONE, SCALAR
 from ...theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, symbol, total, walk
-from . import norms, sums
-from .forms import closed_parts, difference, is_scalar_relation, traced
+from . import norms, products, sums
+from .forms import closed_parts, difference, is_scalar_relation
 from .gradients import gradient_of
 from .matching import Instance, Matcher, Pattern, kind, patterns
 from .moments import in_traces
@@ -124,8 +124,13 @@ class Prover:
         else:
             yield from [self._by_rewriting] * (goal.op == "=")
             yield self._by_lemma
-            yield from [self._by_coefficients] * (goal.op == "=" and depth > 1)
+            if goal.op == "=" and depth > 1:
+                yield self._by_coefficients
+                yield from (
+                    partial(each, self) for each in (products.by_mixed_products, products.by_clearing)
+                )
             yield from [self._by_squares] * (goal.op == "preceq" and depth > 0)
+            yield from [partial(sums.by_eigenvalues, self)] * (goal.op == "preceq" and depth > 2)
             yield from [partial(sums.by_induction, self)] * (goal.op in ("=", "preceq") and depth > 1)
         yield from [partial(self._by_definitions, kept=set())] * bool(kept)
 
@@ -189,6 +194,9 @@ class Prover:
         context = _opened(goal, {side: hole for side, (hole, _) in holes.items()})
         pairs = list(holes.values())
         simpler = substitute(context, {hole: each.args[1] for hole, each in pairs})
+        if self.proof.key(simpler) == self.proof.key(goal):  # it is being tried, but not in this form
+            self._failed.pop(self.proof.key(goal), None)
+        self.samples.believe(simpler)
         return self.establish(simpler, depth) and bool(self.proof.replace(context, pairs))
 
     def congruent(self, a: Term, b: Term, depth: int) -> bool:
@@ -223,6 +231,8 @@ class Prover:
             stages += [
                 lambda: goal.op == "<=" and self._by_squares(goal, depth),
                 lambda: sums.by_spectrum(self, goal, depth),
+                lambda: self._by_traces(goal, depth),
+                lambda: goal.op == "=" and products.by_determinants(self, goal, depth),
                 lambda: is_order and norms.by_factors(self, goal, depth),
                 lambda: is_order and norms.by_squaring(self, goal, depth),
             ]
@@ -354,12 +364,15 @@ class Prover:
         ]
         return bool(self.proof.rewrite(goal, total(terms, shape), list(zip(holes, equations, strict=True))))
 
-    def simplified(self, term: Term) -> Term | None:
-        """A mean as the traces that it comes to, or a trace as the known equations rewrite it."""
-        if term.op == "mean":
-            return in_traces(self.proof.normal, term)
-        if traced(term) is None:
-            return None
+    def _by_traces(self, goal: Term, depth: int) -> bool:
+        """Write the means and the sums of entries with matrices, which is how the lemmas speak."""
+        parts = [part for part in closed_parts(goal) if part.op in ("mean", "sum") and part.scalar]
+        equations = [make("=", p, new) for p in parts if (new := in_traces(self.proof.normal, p)) is not None]
+        ready = bool(equations) and all(self.establish(each, 0) for each in equations)
+        return ready and self.by_substitution(goal, equations, depth)
+
+    def reduced(self, term: Term) -> Term | None:
+        """A term as the known equations rewrite it, if any applies."""
         with contextlib.suppress(*_GIVING_UP):
             rest, parts = self.rewriter(1, term).reduced(self.words.poly(term), term.shape)
             return self.words.term(rest, term.shape) if parts else None

@@ -57,6 +57,10 @@ class Samples:
                 groups.append(Floats(np, values, at.sizes, at.laws, int(kept.sum())))
         return Samples(groups)
 
+    def believe(self, formula: Term) -> None:
+        """For a formula that holds with the goal, but which rounding may break."""
+        self._answers[formula] = True
+
     @np.errstate(all="ignore")
     def allow(self, formula: Term) -> bool:
         """A few failures are put down to rounding."""

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ...theory.kernel import Refused
 from ...theory.kernel.proof import extremes, spectral_equation
 from ...theory.language.calculus import is_euclidean
-from ...theory.language.domains import conditions
+from ...theory.language.domains import conditions, positive
 from ...theory.language.sizes import ONE
 from ...theory.language.terms import (
     Term,
@@ -149,10 +149,25 @@ def by_spectrum(prover: "Prover", goal: Term, depth: int) -> bool:
     return prover.by_substitution(goal, equations, depth)
 
 
+def by_eigenvalues(prover: "Prover", goal: Term, depth: int) -> bool:
+    """f(S) ⪯ g(S), as no eigenvalue of the difference is negative."""
+    low, high = goal.args
+    gap = difference(high, low)
+    least = make("eigen", gap, size_term(gap.shape[0]))
+    if _spectral(prover, least) is None:
+        return False
+    prover.samples.believe(positive(least))
+    needs = make("=", gap, gap.T), make("=", low, low.T), positive(least), positive(gap)
+    return all(prover.establish(need, depth) for need in needs) and bool(
+        prover.proof.theorem(goal) or prover.proof.squares(goal, [(number(1), eye(gap.shape[0]), gap)])
+    )
+
+
 def by_extremes(prover: "Prover", goal: Term, depth: int) -> bool:
     """A largest value is below a bound if each value is."""
     for (fold, bound), op in ((goal.args, "largest"), (goal.args[::-1], "least")):
         if goal.op == "<=" and fold.op == op:
+            prover.samples.believe(extremes(fold, bound))
             return prover.establish(extremes(fold, bound), depth) and bool(prover.proof.extreme(fold, bound))
     return False
 
