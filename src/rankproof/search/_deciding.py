@@ -140,9 +140,13 @@ class Question:
         evidence.closed, evidence.decided = statement.latex, statement.in_full
         count = sum(step.closed for step in evidence.steps)
         evidence.detail = f"The kernel checked a proof of {count} step{'s' * (count != 1)}."
-        evidence.detail = (
-            f"It is an instance of a known theorem. {'. '.join(known)}." if known else evidence.detail
-        )
+        if known:
+            how = (
+                "is an instance of"
+                if all(t.rule == "cite" for t in theorems)
+                else "follows by arithmetic from"
+            )
+            evidence.detail = f"It {how} a known theorem. {'. '.join(known)}."
         return evidence
 
     def breaks(self, stored: Witness) -> Witness | None:

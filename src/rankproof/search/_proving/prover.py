@@ -158,6 +158,7 @@ class Prover:
             if all(prover.establish(end, 0) for end in ends):
                 prover._stated.append(inner.specialize(formula, inner.range[0]).formula)
         body = substitute(body, {index: inner.range[0]})
+        prover.samples.believe(body)
         return prover.establish(body, depth if prover.samples else 0) and bool(
             self.proof.generalize(inner, body)
         )
