@@ -40,7 +40,7 @@ def explain_evidence(evidence: Evidence) -> Iterator[str]:
         yield f"  Warning: {evidence.warning}"
     if evidence.decided:
         yield f"  formula: {evidence.decided}"
-    if evidence.outcome is Outcome.UNCLOSED:
+    if evidence.outcome is Outcome.UNCLOSED and evidence.steps:
         yield f"  {evidence.steps[-1].reason} {evidence.steps[-1].latex}"
     for witness in evidence.witnesses:
         yield from (f"  {name.strip('$')} = {value}" for name, value in witness.shown.items())

@@ -38,6 +38,44 @@ METHODS = {
         {"+ A": "+ 2 A"},
         "diagonalization",
     ),
+    "a norm of a difference": (
+        r"\|A^{-1} - B^{-1}\|_2 \le \|A^{-1}\|_2 \|B^{-1}\|_2 \|A - B\|_2",
+        [],
+        {r"\|B^{-1}\|_2 \|A": r"\|A^{-1}\|_2 \|A"},
+        "rewriting",
+    ),
+    "squaring": (r"\|Ax - b\| \ge \|A A^\dagger b - b\|", [], {r"\ge": r"\le"}, "a sum of squares"),
+    "a mean as traces": (
+        r"\mathbb{E}\|Ax\|^2 \le \|A\|_2^2 \operatorname{tr}(S)",
+        [r"x \sim \mathcal{N}(0, S)"],
+        {r"\operatorname{tr}(S)": r"\|S\|_2"},
+        "z3",
+    ),
+    "mixed products": (
+        r"(A \otimes B)(x \otimes y) = s t (x \otimes y)",
+        ["A x = s x", "B y = t y"],
+        {"s t": "(s + t)"},
+        "rewriting",
+    ),
+    "determinants": (
+        r"\det(A^{-1} + B^{-1}) = \frac{\det(A + B)}{\det(A) \det(B)}",
+        [],
+        {r"\det(A) \det(B)": r"\det(A)"},
+        "rewriting",
+    ),
+    "clearing an inverse": (
+        r"(I + u u^\top)^{-1} x = x - \frac{u^\top x}{1 + \|u\|^2} u",
+        [],
+        {"1 + ": "2 + "},
+        "rewriting",
+    ),
+    "eigenvalues": (r"I + A \preceq \exp(A)", [r"A = A^\top"], {"+ A": "+ 2 A"}, "diagonalization"),
+    "hypotheses on sums": (
+        r"\sum_{i=1}^n p_i \log \frac{p_i}{q_i} \ge 0",
+        ["p_i > 0", "q_i > 0", r"\sum_{i=1}^n p_i = 1", r"\sum_{i=1}^n q_i = 1"],
+        {r"p_i \log": r"q_i \log"},
+        "induction",
+    ),
     "induction": (r"\sum_{t=1}^n \frac{1}{t (t + 1)} = \frac{n}{n + 1}", [], {"{n}": "{1}"}, "induction"),
 }
 

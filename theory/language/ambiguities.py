@@ -87,6 +87,8 @@ def _power(base: Term, exponent: Term, hypotheses: Sequence[Term]) -> Iterator[s
 def _is_not_negative(term: Term) -> bool:
     if term.op in ("add", "mul", "div") and term.scalar and term.args[0].scalar:
         return all(map(_is_not_negative, term.args))
+    if term.op in ("sum", "product", "largest", "least") and term.scalar:
+        return _is_not_negative(term.args[3])
     if term.op == "pow":
         return not is_whole(term.args[1]) or _is_not_negative(term.args[0])
     is_gram = term.op == "mul" and any(a is b.T for a, b in (term.args, term.args[::-1]))

@@ -135,10 +135,13 @@ def eigenvalues(a: Matrix, *, symmetric: bool) -> list[Number]:
         return [value for value, count in _distinct(a) for _ in range(count)]
     if not symmetric or not all(x.is_finite() for x in a.entries()):
         raise Unclear("no rule encloses these eigenvalues")
-    middle = matrix([[x.mid().fmpq() for x in row] for row in a.tolist()])
+    # Whole multiples of one unit stand in for the entries, whose own exponents may have millions of bits.
+    mantissa, exponent = max(abs(x.mid()) for x in a.entries()).man_exp()
+    unit = arb(2) ** (exponent + mantissa.bit_length() - PRECISION)
+    middle = matrix([[(x.mid() / unit).floor().mid().fmpq() for x in row] for row in a.tolist()])
     middle = (middle + middle.transpose()) / 2
-    reach = sum(map(abs, (a - arb_mat(middle)).entries()), arb(0)).upper()
-    return [arb(value) + arb(0, reach) for value in eigenvalues(middle, symmetric=True)]
+    reach = sum(map(abs, (a - arb_mat(middle) * unit).entries()), arb(0)).upper()
+    return [arb(value) * unit + arb(0, reach) for value in eigenvalues(middle, symmetric=True)]
 
 
 def _distinct(a: Matrix) -> list[tuple[Number, int]]:

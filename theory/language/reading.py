@@ -358,7 +358,8 @@ class Reader:
             )
         if name in names.declared:
             return self.scripted(names.symbols[name], rest)
-        if base in (r"\sigma", r"\lambda") and below and applied and base not in names.declared:
+        has_entries = base in names.declared and not names.symbols[base].scalar
+        if base in (r"\sigma", r"\lambda") and below and applied and not has_entries:
             return operators.read_applied(
                 self, parts, others, lambda *args: operators.read_spectral(self, base, below, *args)
             )

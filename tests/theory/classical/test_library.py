@@ -12,16 +12,8 @@ from rankproof.theory.language.terms import eye, make, number, zero
 STRICT = {"<=": "<", "preceq": "prec"}
 
 
-class ShortHunt(Hunt):
-    """It leaves out matrices above 12 × 12, at which one case in intervals can take minutes."""
-
-    def _batch(self, sizes, *, small):
-        if all(sizes[name] <= 12 for name in self.space.square):
-            super()._batch(sizes, small=small)
-
-
 def attacked(statement):
-    hunt = ShortHunt(statement, 0, shrink=False)
+    hunt = Hunt(statement, 0, shrink=False)
     hunt.small()
     hunt.wide(0.25)
     return hunt

@@ -134,3 +134,18 @@ def test_a_piece_is_replaced_in_the_formula_or_else_in_the_hypotheses():
 def test_a_note_says_where_a_power_is_taken():
     assert Statement(r"a^p \ge 0").notes == (r"The power $a^{p}$ is taken where $a \ge 0$.",)
     assert Statement(r"a^p \ge 0", r"a \ge 0").notes == ()
+
+
+def test_kronecker_products_that_meet_fit_factor_by_factor():
+    given = [r"A, B \in \mathbb{R}^{n \times n}"]
+    for formula in (r"(A \otimes I)(I \otimes B) = 0", r"A \otimes I + I \otimes B = 0"):
+        assert Statement(formula, given) == Statement(formula.replace("I", "I_n"), given)
+
+
+def test_a_number_named_lambda_leaves_eigenvalues_readable():
+    statement = Statement(r"\lambda_{\min}(A^\top A + \lambda I) \ge \lambda")
+    assert Statement(statement.latex, statement.given) == statement
+
+
+def test_an_odd_norm_has_one_reading():
+    assert Statement(r"\|x\|_3 \le \|x\|_2").conclusions[0].args[0].op == "pow"
