@@ -72,6 +72,7 @@ def results(tmp_path_factory):
         ("trusted", "derived", "It returns its argument."),
         ("false-trust", "undecided", "Step 1 is false"),
         ("false-step", "undecided", "Step 1 is false"),
+        ("irrelevant-step", "undecided", "does not get from them to the statement"),
         ("circular-step", "undecided", "Step 1 does not close"),
         ("false-goal", "refuted", ""),
         ("trusted-false-goal", "refuted", ""),
@@ -82,12 +83,6 @@ def results(tmp_path_factory):
 def test_the_verdict_is_of_the_statement_itself(results, id, verdict, said):
     explained = "\n".join(explain(results[id]))
     assert (results[id].verdict, said in explained) == (verdict, True), explained
-
-
-def test_a_true_step_that_does_not_lead_to_the_goal_proves_nothing(results):
-    result = results["irrelevant-step"]
-    assert result.verdict == "undecided"
-    assert "does not get from them to the statement" in result.evidence[0].detail
 
 
 def test_a_step_keeps_its_reason(results):

@@ -34,7 +34,7 @@ def cited(conclusions: Sequence[Theorem]) -> list[str]:
 
 
 def known_as(conclusions: Sequence[Theorem]) -> list[str]:
-    """The classical theorems from which the links follow at once, or nothing if any link is more than that."""
+    """The classical theorems from which the links follow at once, or none if any link needs more."""
     names = []
     for theorem in conclusions:
         lemmas = [

@@ -318,7 +318,7 @@ class Prover:
                 return self.cite(pending[equation], depth - 1)
             return self.defined(equation, depth - 1) and bool(self.proof.theorem(equation))
 
-        rewriter = Rewriter(self.words, self.proof, establish)
+        rewriter = Rewriter(self.words, self.proof, establish, partial(self.spend, 0))
         known = [
             each for each in self.known() if each.op == "=" and not any(p.op == "gradient" for p in each.args)
         ]

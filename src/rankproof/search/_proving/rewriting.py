@@ -41,10 +41,15 @@ class Rule:
 
 
 class Rewriter:
-    """`establish` makes an equation known, and is asked only for those that a proof uses."""
+    """`establish` makes an equation known, and is asked only for those that a proof uses.
 
-    def __init__(self, words: Words, proof: Proof, establish: Callable[[Term], bool]) -> None:
-        self.words, self.proof, self.establish = words, proof, establish
+    `tick` raises once the time is up.
+    """
+
+    def __init__(
+        self, words: Words, proof: Proof, establish: Callable[[Term], bool], tick: Callable[[], None]
+    ) -> None:
+        self.words, self.proof, self.establish, self.tick = words, proof, establish, tick
         self.rules: list[Rule] = []
         self._by_start: dict[Word, list[Rule]] = {}
         self._pairs: list[tuple[int, int, Shape, list[Part]]] = []
@@ -143,6 +148,7 @@ class Rewriter:
         """What remains, and the parts that were taken away."""
         pending, rest, parts = dict(poly), Poly(), list[Part]()
         while pending:
+            self.tick()
             monomial = max(pending, key=self.words.rank)
             if (part := self._step(monomial, shape)) is None:
                 rest[monomial] = pending.pop(monomial)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...theory.language.dependence import unaveraged
 from ...theory.language.terms import Term
 from .._draws import draw
 from .._floats import Floats, TooLarge
@@ -64,6 +65,8 @@ class Samples:
     @np.errstate(all="ignore")
     def allow(self, formula: Term) -> bool:
         """A few failures are put down to rounding."""
+        if any(unaveraged(formula, at.laws) for at in self._groups[:1]):
+            return False
         if formula not in self._answers:
             limit = -1e-13 if (formula.args[3] if formula.op == "all" else formula).op in STRICT else 1e-6
             try:
