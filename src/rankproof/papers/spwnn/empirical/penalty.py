@@ -65,7 +65,7 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
     hypotheses="Our own test: depth 2, rank 20, Gaussian noise of deviation 0.1, twelve seeds.",
     source="Sections 2, 3 and 6",
     uses=["spwnn.table-1"],
-    expect="undecided",
+    expect="supported",
     mutants={"nuclear norm": {"champion": "nuclear"}},
 )
 def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
