@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from .clauses import Clauses
 from .domains import positive
+from .inference import Unknowns
 from .names import letters_in, spelled
 from .terms import Term, Unreadable, constant, is_whole, walk
 
@@ -47,6 +48,17 @@ def refuse_idle_indices(hypotheses: Sequence[Term], conclusions: Sequence[Term])
             raise two_readings(
                 rf"{index.name} may be one index or every one. Write x_i \ge 0 \forall i = 1, \dots, n"
             )
+
+
+def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
+    """Two identities whose sizes nothing fixes may or may not have one size."""
+
+    def open_in(*ops: str) -> set[str]:
+        sizes = {size for part in walk(*terms) if part.op in ops for size in part.shape}
+        return {name for size in sizes for name in unknowns.open_in(size)}
+
+    if len(open_in("eye", "ones") - open_in("symbol")) > 1:
+        raise two_readings("its identities or vectors of ones may or may not have one size. Write I_n")
 
 
 def notes(hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> Iterator[str]:

@@ -240,6 +240,7 @@ class _Reading:
             if is_size and unknowns.open_in(size.data) and (not spectral or last.name == "n"):
                 unknowns.same(size.data, Size.of(last.name))
         terms = [term for chain in (*conclusions, *hypotheses) for term in chain] + laws
+        ambiguities.refuse_loose_constants(terms, unknowns)
         sizes = names.name_sizes([term.shape for term in walk(*terms, *names.symbols.values())])
         sizes = sizes | {"?": ONE}  # so that every size that stands as a number is rewritten too
         self.conclusions = [[substitute(term, {}, sizes) for term in chain] for chain in conclusions]
@@ -251,6 +252,10 @@ class _Reading:
     def _declare(self, node: Node, sizes: list[Size]) -> None:
         names, factor = self._reader.names, only_factor(node)
         shape = (*sizes, ONE, ONE)[0], (*sizes, ONE, ONE)[1]
+        if spelled(node) in ("I", r"\mathbf{I}") and shape[0] == shape[1] != ONE:
+            raise ambiguities.two_readings(
+                "I is the identity or any matrix. Write I_n undeclared, or rename it"
+            )
         if factor and len(factor.parts) > 1 and (base := factor.parts[0].text) in names.usage.indexed:
             if shape[1] != ONE:
                 raise Unreadable(f"{_name(node)} is a family of matrices, which is not in the language")

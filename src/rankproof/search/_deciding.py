@@ -19,6 +19,7 @@ from ._proving.samples import Samples
 from ._space import NOISE, Space
 
 SECONDS = 50.0  # for all that a search does at its usual effort. Only a slow machine or formula reaches it.
+_LEAST_SECONDS = 3.0  # that the search for a proof may take
 _SCOPE = "all sizes and all values that meet the hypotheses, wherever the formula is defined"
 
 
@@ -44,7 +45,8 @@ class Question:
             hunt.wide(effort)
         attempt: Evidence | str = ""
         if prove and not hunt.found:
-            attempt = self._prove(hunt, effort)
+            start, attempt = time.monotonic(), self._prove(hunt, effort)
+            hunt.deadline += (time.monotonic() - start) * (seconds is not None)
             if isinstance(attempt, Evidence) and attempt.theorem:
                 return attempt
         while not hunt.over:
@@ -66,7 +68,7 @@ class Question:
     def _prove(self, hunt: Hunt, effort: float) -> Evidence | str:
         """Evidence, or else a sentence on why there is none."""
         now, statement = time.monotonic(), self._assumed()
-        deadline = now + min(hunt.deadline - now, SECONDS * max(effort, 1)) / 2
+        deadline = now + max(min(hunt.deadline - now, SECONDS * max(effort, 1)) / 2, _LEAST_SECONDS)
         try:
             proof = Proof(statement, ChainMap(dict(self.lemmas), LIBRARY))  # type: ignore[arg-type]
             prover = Prover(proof, lambda: Samples.of(Space(statement)), deadline)

@@ -142,6 +142,15 @@ def test_kronecker_products_that_meet_fit_factor_by_factor():
         assert Statement(formula, given) == Statement(formula.replace("I", "I_n"), given)
 
 
+@pytest.mark.parametrize(
+    ("formula", "given"),
+    [(r"\det(I \otimes A) = \det(A \otimes I)", []), ("AI = A", [r"I \in \mathbb{R}^{n \times n}"])],
+)
+def test_an_identity_that_has_two_readings_is_refused(formula, given):
+    with pytest.raises(Unreadable, match=r"two readings.*I_n"):
+        Statement(formula, given)
+
+
 def test_a_number_named_lambda_leaves_eigenvalues_readable():
     statement = Statement(r"\lambda_{\min}(A^\top A + \lambda I) \ge \lambda")
     assert Statement(statement.latex, statement.given) == statement
