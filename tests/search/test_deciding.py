@@ -141,3 +141,11 @@ def test_a_search_that_meets_the_hypotheses_nowhere_supports_nothing():
     result = check("a = 2", r"\operatorname{one}(a) < 0", functions={"one": lambda a: 1.0})
     assert (result.verdict, bool(result)) == ("undecided", False)
     assert "No case was found" in result.evidence.detail
+
+
+def test_definitions_that_build_on_each_other_are_met_by_construction():
+    given = [r"x \in \mathbb{R}^n", r"m = \frac{1}{n} \sum_{i=1}^n x_i", "a = m / 3", "x_i > a"]
+    hunt = Hunt(Statement("a < m", given), 0)
+    hunt.small()
+    assert hunt.found is None
+    assert hunt.tally.cases > 100

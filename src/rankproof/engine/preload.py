@@ -3,6 +3,8 @@
 import contextlib
 import gc
 
+from ..experiments.store import published
+from ..theory.classical import LIBRARY
 from .loading import load
 
 gc.set_threshold(50_000)  # imports leave little garbage to look for
@@ -11,5 +13,7 @@ with contextlib.suppress(Exception):  # a worker meets the same error, and can r
     import torch._dynamo  # noqa: F401  (torch.optim imports it on first use)
 
     load(None)
+    list(LIBRARY.values())
+    published("protocols")  # builds the reader of runs
 
 gc.freeze()  # keeps the collector from copying the shared pages into each worker

@@ -146,6 +146,8 @@ def _wants(x: Term, facts: list[Term]) -> _Wants:
     for fact in facts:
         if not (_take_equation(x, fact, wants) if fact.op == "=" else _take_bound(x, fact, wants)):
             wants.missed.append(fact)
+    if wants.value or any(bound.free for bound in (wants.lower, wants.upper) if bound):  # no freedom is left
+        wants.missed += [make("=", residual, zero(residual.shape)) for residual in wants.linear]
     return wants
 
 
