@@ -40,9 +40,9 @@ def test_short_files_of_numbers_and_signs_are_read(tmp_path, text):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(b"1,2\n" * 99)[:-9], "damaged gzip"),
+        (gzip.compress(b"1,2\n" * 99, mtime=0)[:-9], "damaged gzip"),
         (b"1,2\n" * 999, "limit"),
-        (gzip.compress(b"1,2\n" * 999), "unpacks to more"),
+        (gzip.compress(b"1,2\n" * 999, mtime=0), "unpacks to more"),
         (bytes(range(256)), "not text in UTF-8"),
     ],
 )
