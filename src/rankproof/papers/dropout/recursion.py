@@ -51,10 +51,34 @@ def diag(matrix: np.ndarray) -> np.ndarray:
         "masks spare earlier noise": {"(P + N)": "(P)"},
     },
 )
-def _step() -> None:
+def _step(statement: Statement) -> Iterator[checks.Check]:
     r"""A layer's input $z$ has any law $\mathcal{D}$, and is independent of its mask $b$. Its second
     moment is $P$, which it would have without dropout, plus the noise $N$. The next layer's splits likewise.
     """
+
+    # The input is one of the first layer's columns, each as likely as the others.
+    def enumerated(case: Case) -> Any:
+        moments = (chance * M @ M.T for chance, M in masked_maps(case.weights, keep=case.keep))
+        return sum(moments) / case.weights[0].shape[1]
+
+    def stated(case: Case) -> Any:
+        Z, W = (layer.astype(float) for layer in case.weights)
+        mean = Z.mean(axis=1)
+        spread = Z - mean[:, None]
+        law = {r"\mu": mean, r"\Sigma": spread @ spread.T / Z.shape[1], r"\theta": case.keep}
+        return np.reshape(
+            checks.sides_of(statement, {"W": W, "P": np.outer(mean, mean), **law})[1], (len(W), len(W))
+        )
+
+    yield checks.equality(
+        enumerated,
+        stated,
+        over=networks(max_hidden=1, max_width=3, exact=True),
+        examples=20,
+        name="Enumeration of the masks",
+        sides=("average over all masks", "right side"),
+        scope="widths up to 3",
+    )
 
 
 @claim(
