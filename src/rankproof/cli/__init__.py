@@ -12,7 +12,7 @@ from . import check, claims, complete_ratings, complete_table, inspect, reproduc
 from .common import stderr, stdout
 
 app = typer.Typer(
-    help="Verify claims about low-rank bias in deep linear networks, and use the verified methods.",
+    help="Prove or refute formulas, verify two papers on low-rank bias, and use the verified methods.",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
