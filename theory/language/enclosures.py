@@ -136,7 +136,7 @@ def eigenvalues(a: Matrix, *, symmetric: bool) -> list[Number]:
     if not symmetric or not all(x.is_finite() for x in a.entries()):
         raise Unclear("no rule encloses these eigenvalues")
     # Whole multiples of one unit stand in for the entries, whose own exponents may have millions of bits.
-    mantissa, exponent = max(abs(x.mid()) for x in a.entries()).man_exp()
+    mantissa, exponent = max(abs(x).mid() for x in a.entries()).man_exp()
     unit = arb(2) ** (exponent + mantissa.bit_length() - PRECISION)
     middle = matrix([[(x.mid() / unit).floor().mid().fmpq() for x in row] for row in a.tolist()])
     middle = (middle + middle.transpose()) / 2

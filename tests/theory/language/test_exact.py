@@ -4,12 +4,13 @@ import inspect
 
 import numpy as np
 import pytest
+from flint import arb, ctx
 from numpy.linalg import det, eigvalsh, inv, matrix_power, norm, pinv, svdvals
 from scipy.linalg import expm, funm, sqrtm
 
 from rankproof import checks
 from rankproof.search._witnesses import floats, values_of
-from rankproof.theory.language import Statement
+from rankproof.theory.language import Statement, enclosures
 from rankproof.theory.language.enclosures import Undefined
 from rankproof.theory.language.exact import links
 
@@ -119,3 +120,14 @@ def test_a_relation_is_decided_without_rounding_or_not_at_all(formula, case, hol
 def test_a_case_outside_the_domain_has_no_value(formula, case, cause):
     with pytest.raises(Undefined, match=cause):
         exactly(Statement(formula), case)
+
+
+@pytest.mark.parametrize("exponent", [0, 10**7, -(10**7)])
+def test_eigenvalues_of_intervals_are_enclosed_at_any_scale_and_precision(exponent):
+    with ctx.workprec(2 * enclosures.PRECISION):
+        scale = arb(3).sqrt() * arb(2) ** exponent
+        matrix = enclosures.matrix([[2 * scale, scale], [scale, 2 * scale]])
+    with ctx.workprec(enclosures.PRECISION):
+        values = [value / scale for value in enclosures.eigenvalues(matrix, symmetric=True)]
+    assert [value.contains(true) for value, true in zip(values, (3, 1), strict=True)] == [True, True]
+    assert max(value.rad() for value in values) < 1e-100
