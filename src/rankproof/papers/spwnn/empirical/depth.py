@@ -39,8 +39,8 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
 
     All methods share one μ, as in the paper. Without noise the error is proportional to μ times the penalty's
     slope, so a lead here shows a gentler penalty, and a rival matches it with a smaller μ or smaller weights.
-    Unless our fast protocol is shown to agree with the paper's rate at depth 5, that depth is judged by runs
-    of 400,000 steps, at ranks 50 and 60.
+    At depth 5 our fast protocol does not end where the paper's rate does, so that depth is judged by runs of
+    400,000 steps, at ranks 50 and 60.
     """
     yield checks.empirical(
         lambda _: finding(
@@ -49,7 +49,7 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
             *table2.heatmaps(published("table2")).values(),
             says="At the paper's shared μ, SPWNN wins",
             among="pairings of a depth and a rival penalty",
-            experiments=["protocols", "table2", "deep"],
+            experiments=["deep"],
         ),
         name="Table 2",
         scope=STORED,
