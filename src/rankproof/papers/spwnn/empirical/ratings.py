@@ -78,7 +78,7 @@ def _outcome(ours: Run | None, theirs: Run | None) -> str:
     hypotheses="MovieLens 100K and FilmTrust, with 70% or 90% of the ratings observed, at depths 1, 2 and 5.",
     source="Section 5.3 and Table 3",
     uses=["spwnn.table-1"],
-    expect="undecided",
+    expect="not-reproduced",
     mutants={"nuclear norm": {"champion": "nuclear"}},
 )
 def best_on_ratings(champion: str = "spwnn") -> Iterator[checks.Check]:
