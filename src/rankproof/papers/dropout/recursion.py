@@ -31,19 +31,22 @@ def diag(matrix: np.ndarray) -> np.ndarray:
     return np.diag(matrix.diagonal())
 
 
+_STEP = Statement(
+    r"\mathbb{E}[h h^\top] = W P W^\top"
+    r" + W (N + \lambda \operatorname{diag}(\operatorname{diag}(P + N))) W^\top",
+    given=[
+        r"W \in \mathbb{R}^{m \times n}, P, N \in \mathbb{R}^{n \times n}, h \in \mathbb{R}^m",
+        r"b_j \sim \operatorname{Bernoulli}(\theta), z \sim \mathcal{D}(\mu, \Sigma)",
+        r"h = \frac{1}{\theta} W \operatorname{diag}(b) z",
+        r"N = \mathbb{E}[z z^\top] - P, \lambda = \frac{1 - \theta}{\theta}",
+    ],
+)
+
+
 @claim(
     "dropout.recursion.step",
     title="One dropout layer adds a diagonal to the second moment",
-    statement=Statement(
-        r"\mathbb{E}[h h^\top] = W P W^\top"
-        r" + W (N + \lambda \operatorname{diag}(\operatorname{diag}(P + N))) W^\top",
-        given=[
-            r"W \in \mathbb{R}^{m \times n}, P, N \in \mathbb{R}^{n \times n}, h \in \mathbb{R}^m",
-            r"b_j \sim \operatorname{Bernoulli}(\theta), z \sim \mathcal{D}(\mu, \Sigma)",
-            r"h = \frac{1}{\theta} W \operatorname{diag}(b) z",
-            r"N = \mathbb{E}[z z^\top] - P, \lambda = \frac{1 - \theta}{\theta}",
-        ],
-    ),
+    statement=_STEP,
     origin="extension",
     expect="proved",
     mutants={
@@ -51,7 +54,7 @@ def diag(matrix: np.ndarray) -> np.ndarray:
         "masks spare earlier noise": {"(P + N)": "(P)"},
     },
 )
-def _step(statement: Statement) -> Iterator[checks.Check]:
+def _step(statement: Statement = _STEP) -> Iterator[checks.Check]:
     r"""A layer's input $z$ has any law $\mathcal{D}$, and is independent of its mask $b$. Its second
     moment is $P$, which it would have without dropout, plus the noise $N$. The next layer's splits likewise.
     """
