@@ -39,7 +39,7 @@ def test_what_holds_has_two_methods_and_a_mutant_for_every_check(claims):
         if claim.verdict in HOLDING:
             assert claim.about.expected == claim.verdict, claim.id
             methods = {evidence.method for evidence in claim.evidence}
-            is_admitted = claim.about.empirical and "rests on one method" in claim.about.explanation
+            is_admitted = claim.verdict == "supported" and "is all the evidence" in claim.about.explanation
             assert len(methods) >= 2 or is_admitted, claim.id
             assert all(evidence.rejects or evidence.method == "coq" for evidence in claim.evidence), claim.id
 

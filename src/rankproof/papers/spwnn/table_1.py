@@ -42,7 +42,7 @@ def rival_penalties(factor: float = 1.0) -> Iterator[Any]:
     """The trainer pushes on each singular value by a slope that we worked out by hand.
 
     A wrong slope would handicap a rival and flatter SPWNN, so each is set against autograd on the printed
-    formula. The claims that compare penalties rest on this one.
+    formula. That comparison is all the evidence. The claims that compare penalties rest on this one.
     """
     for method in ("nuclear", "schatten", "weighted", "ratio"):
         yield from _against_the_table(method, factor)
