@@ -32,7 +32,7 @@ class Network:
         self,
         layers: list[Array],
         observed: Array,
-        loss_weight: float,
+        loss_weight: float | Array,
         dtype: torch.dtype,
         device: torch.device,
         beta_square: float = 0.999,
@@ -59,27 +59,34 @@ class Network:
 
     def step(self, rate: float, penalty: Penalty | None = None, mu: float = 0.0) -> Array | None:
         """One Adam step on L + μR. With a penalty, returns the singular values at which it was taken."""
-        outer = (self.matrix - self._target).mul_(self._pull)
+        outer = self._loss_gradient()
         sigma = None
         if penalty is not None:
             left, values, right = _svd(self.matrix)
             sigma = values.cpu().numpy().astype(float)
             slopes = torch.from_numpy(mu * penalty.slopes(sigma)).to(values.dtype).to(values.device)
             outer.addmm_(left.mul_(slopes), right)
+        self._descend(rate, outer)
+        return sigma
+
+    def _loss_gradient(self) -> torch.Tensor:
+        return (self.matrix - self._target).mul_(self._pull)
+
+    def _descend(self, rate: float, outer: torch.Tensor) -> None:
+        """One step, given the objective's gradient in M."""
         self._backward(outer)
         self._adam(rate)
         self._forward()
-        return sigma
 
     def _forward(self) -> None:
         self._products = [self.layers[0]]
         for layer in self.layers[1:]:
-            self._products.append(torch.mm(layer, self._products[-1]))
+            self._products.append(layer @ self._products[-1])
 
     def _backward(self, outer: torch.Tensor) -> None:
         for index in range(len(self.layers) - 1, 0, -1):
-            torch.mm(outer, self._products[index - 1].T, out=self._gradients[index])
-            outer = torch.mm(self.layers[index].T, outer)
+            torch.matmul(outer, self._products[index - 1].mT, out=self._gradients[index])
+            outer = self.layers[index].mT @ outer
         self._gradients[0].copy_(outer)
 
     def _adam(self, rate: float) -> None:
@@ -94,13 +101,29 @@ class Network:
 def _svd(matrix: torch.Tensor) -> tuple[torch.Tensor, ...]:
     """The penalties push on the smallest singular values, which CUDA's default Jacobi driver gets least well.
 
+    Its other driver is slow, so single precision goes through the Gram matrix in double precision there.
     In single precision an SVD can, rarely, fail to converge on clustered values. It is then taken in double
     precision on the CPU, since Apple's GPUs have none.
     """
     try:
+        if matrix.is_cuda and matrix.dtype == torch.float32:
+            return _svd_by_gram(matrix)
         return tuple(
             torch.linalg.svd(matrix, full_matrices=False, driver="gesvd" if matrix.is_cuda else None)
         )
     except torch.linalg.LinAlgError:
         parts = torch.linalg.svd(matrix.cpu().double(), full_matrices=False)
         return tuple(part.to(matrix.dtype).to(matrix.device) for part in parts)
+
+
+def _svd_by_gram(matrix: torch.Tensor) -> tuple[torch.Tensor, ...]:
+    """Squaring costs half of the 16 digits, which leaves more than single precision has."""
+    if matrix.shape[0] > matrix.shape[1]:
+        left, values, right = _svd_by_gram(matrix.T)
+        return right.T, values, left.T
+    wide = matrix.double()
+    left = torch.linalg.eigh(wide @ wide.T).eigenvectors
+    right = left.T @ wide
+    values, order = torch.linalg.vector_norm(right, dim=1).sort(descending=True)
+    right = torch.nn.functional.normalize(right[order], eps=torch.finfo(torch.float64).tiny)
+    return left[:, order].float(), values.float(), right.float()

@@ -14,6 +14,7 @@ from rankproof.reproductions import Reproduction
 from ._names import home_of, name_of
 
 Setting = str | int | float | bool | None
+_Outcome = Mapping[str, Any] | ArithmeticError
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Cell:
     quick: bool = False  # part of the slice that runs by default
     optional: bool = False  # may stay unrun in a published experiment
     inputs: str = ""  # digest of the data files that the function reads
+    # Given all such cells and a device other than the CPU, yields the batches that it can run there at once.
+    together: Callable[[Sequence["Cell"], str], Iterable[Sequence[tuple["Cell", _Outcome]]]] | None = None
 
     @property
     def function_name(self) -> str:

@@ -164,7 +164,7 @@ def test_the_rule_for_the_best_penalty(case):
 
 def test_a_fit_that_blew_up_is_not_chosen(tmp_path, short, monkeypatch):
     data = rating_splits.split(read_ratings(save(tmp_path, made_up_rows())), 0.9, seed=0)
-    monkeypatch.setattr(rating_training, "_spectrum", lambda _: np.array([1e6]))
+    monkeypatch.setattr(rating_training, "_size", lambda _: 1e6)
     assert rating_training.Search(data, 2, "lnn", "thin", 0, "cpu").run()[1].test_predictions is None
 
 

@@ -167,7 +167,7 @@ class Search:
 
     def _fit(self, trial: Trial, width: int) -> Fit:
         penalty, mu = self._penalty(trial)
-        model, best = self._model(trial, width), Fit(math.inf)
+        model, best, kept = self._model(trial, width), Fit(math.inf), None
         for step in range(1, self.steps + 1):
             rate = trial.rate
             if self.solver == "thin":
@@ -181,14 +181,14 @@ class Search:
             if step % LOOK_EVERY:
                 continue
             error = rmse(_predict(model, self.data.validation), self.data.validation.values)
-            if error < best.validation and np.linalg.norm(sigma := _spectrum(model)) < _RUN_OFF * self._top:
-                best = Fit(error, step, mu, _predict(model, self.data.test), sigma)
+            if error < best.validation and _size(model) < _RUN_OFF * self._top:
+                best, kept = Fit(error, step, mu, _predict(model, self.data.test)), _factors(model)
             waited = step - best.step
             if waited >= PAPER_PATIENCE or (
                 waited >= OVERFIT_STEPS and not error < OVERFIT * best.validation
             ):
                 break
-        return best
+        return best if kept is None else replace(best, spectrum=_spectrum(kept))
 
     def _penalty(self, trial: Trial) -> tuple[Penalty | None, float]:
         """R and μ. The penalties' scales differ by orders of magnitude, so μ is set through its effect."""
@@ -216,12 +216,24 @@ class Search:
 
 def _predict(model: Model, part: Part) -> np.ndarray:
     if isinstance(model, Network):
-        return model.matrix.cpu().numpy()[part.users, part.items]
+        return model.matrix[torch.tensor(part.users), torch.tensor(part.items)].cpu().numpy()
     left, right = model.left.numpy().take(part.users, axis=0), model.right.numpy().take(part.items, axis=0)
     return np.einsum("ij,ij->i", left, right, dtype=float)
 
 
-def _spectrum(model: Model) -> np.ndarray:
+def _size(model: Model) -> float:
+    """‖M‖_F."""
     if isinstance(model, Network):
-        return torch.linalg.svdvals(model.matrix.cpu()).numpy()
-    return thin_spectrum(model.left, model.right)
+        return float(torch.linalg.vector_norm(model.matrix))
+    return float(np.linalg.norm(thin_spectrum(model.left, model.right)))
+
+
+def _factors(model: Model) -> list[torch.Tensor]:
+    """A copy of M, or of its two thin factors."""
+    return [
+        part.clone() for part in ([model.matrix] if isinstance(model, Network) else [model.left, model.right])
+    ]
+
+
+def _spectrum(factors: list[torch.Tensor]) -> np.ndarray:
+    return thin_spectrum(*factors) if factors[1:] else torch.linalg.svdvals(factors[0].cpu()).numpy()
