@@ -89,7 +89,7 @@ def test_fast_runs_that_are_not_shown_faithful_count_neither_way(error, factors)
 def test_where_the_protocols_differ_the_papers_rate_decides(slow, holds):
     runs = table(winning, twins={1: (1.0, 1.0), 2: (1.0, 1.0)}) + [
         run(slow if method == "spwnn" else 2.5, seed, depth=5, method=method, rank=rank, protocol="inferred")
-        for method, rank, seed in product(rules.PENALTIES, (50, 60), (1, 2, 3))
+        for method, rank, seed in product(rules.PENALTIES, rules.RANKS, (1, 2, 3))
     ]
     assert rules.best_at_every_depth(runs).holds is holds
 

@@ -40,7 +40,7 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
     All methods share one μ, as in the paper. Without noise the error is proportional to μ times the penalty's
     slope, so a lead here shows a gentler penalty, and a rival matches it with a smaller μ or smaller weights.
     At depth 5 our fast protocol does not end where the paper's rate does, so that depth is judged by runs of
-    400,000 steps, at ranks 50 and 60.
+    400,000 steps.
     """
     yield checks.empirical(
         lambda _: finding(

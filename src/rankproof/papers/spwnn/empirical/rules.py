@@ -73,15 +73,11 @@ class _Part:
 
 
 def best_at_every_depth(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
-    """At each depth and against each other penalty, the median ratio of errors shows a gain.
-
-    A depth 5 that is judged at the paper's rate is judged at ranks 50 and 60.
-    """
+    """At each depth and against each other penalty, the median ratio of errors shows a gain."""
     parts = []
     for depth, rival in product(DEPTHS, _others(champion)):
         protocol = _protocol(runs, depth)
-        ranks = HIGH_RANKS if depth > 2 and protocol == "inferred" else RANKS
-        ratios = _ratios(*(_row(runs, depth, method, ranks) for method in (champion, rival)))
+        ratios = _ratios(*(_row(runs, depth, method, RANKS) for method in (champion, rival)))
         median = median_of(ratios)
         parts.append(_Part((depth, protocol, rival), ratios, median, median.high < GAIN, median.low >= 1))
     return _all_of(("depth", "protocol", "rival"), _RATIO, parts)

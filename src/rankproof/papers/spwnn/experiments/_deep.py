@@ -1,4 +1,4 @@
-"""Table 2 at depth 5 and high rank, at the paper's rate for all of its steps."""
+"""Table 2 at depth 5, at the paper's rate for all of its steps."""
 
 from collections.abc import Iterator, Sequence
 from itertools import product
@@ -13,7 +13,7 @@ from .published import DEPTHS, RANKS
 
 def _grid(_protocol: str) -> Iterator[Cell]:
     methods = ("spwnn", "lnn", "ratio", "weighted", "nuclear", "schatten")
-    for method, seed, rank in product(methods, table2.SEEDS, RANKS[-2:]):
+    for method, seed, rank in product(methods, table2.SEEDS, RANKS[::-1]):
         yield at_full_length(table2.cell(DEPTHS[-1], method, rank, "inferred", seed))
 
 
@@ -24,7 +24,7 @@ def _views(runs: Sequence[Run]) -> dict[str, Figure]:
 EXPERIMENT = Experiment(
     name="deep",
     title="SPWNN, depth 5 at the paper's rate",
-    summary="Ranks 50 and 60 of Table 2 at depth 5, on three seeds, for all 400,000 steps. The claims on "
+    summary="Table 2 at depth 5, on three seeds, for all 400,000 steps. The claims on "
     "depth 5 are judged by these runs unless the fast protocol agrees with them.",
     grid=_grid,
     views=_views,

@@ -10,7 +10,7 @@ from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.figures import Figure, Plot, Series, Table
 from rankproof.papers.spwnn.experiments._length import at_full_length
 from rankproof.papers.spwnn.experiments.published import METHODS
-from rankproof.papers.spwnn.experiments.simulated import MU, VARIANTS, train_cell
+from rankproof.papers.spwnn.experiments.simulated import MU, VARIANTS
 from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell, mean, status
 
 DEPTH = 2
@@ -33,7 +33,7 @@ def varied(method: str, rank: int, seed: int = SEEDS[0], *, quick: bool = False,
     """A cell of Table 2 at depth 2, with some settings changed. Left as it is, it shares the table's run."""
     base = cell(DEPTH, method, rank, "fast", seed)
     changes = {name: value for name, value in changes.items() if (name, value) != ("mu", MU)}
-    return Cell(train_cell, {**base.settings, **changes}, seed, seconds=base.seconds, quick=quick)
+    return replace(base, settings={**base.settings, **changes}, quick=quick)
 
 
 def _parts() -> Iterator[Cell]:
@@ -73,6 +73,14 @@ def _noise() -> Iterator[Cell]:
         yield one if seed in SEEDS else at_full_length(one)
 
 
+def _noise_twins() -> Iterator[Cell]:
+    """Does the fast protocol end where the paper's rate does under noise too?"""
+    for seed, method in product(_NOISE_SEEDS, PENALIZED):
+        one = varied(method, NOISY_RANK, seed, noise=NOISE, mu=NOISY_MU[method], validate=True)
+        yield at_full_length(one)
+        yield replace(one, settings={**one.settings, "protocol": "inferred"}, seconds=150.0, optional=True)
+
+
 def _data() -> Iterator[Cell]:
     for method in METHODS:
         yield varied(method, 60)
@@ -85,6 +93,7 @@ STUDIES: dict[str, Callable[[], Iterator[Cell]]] = {
     "mu": mu_sweep,
     "data": _data,
     "noise": _noise,
+    "noise-twins": _noise_twins,
 }
 
 
@@ -116,6 +125,7 @@ def views(runs: Sequence[Run]) -> dict[str, Figure]:
         "mu": ("Test RMSE by μ at rank 20", ("method", "mu"), ()),
         "data": ("UVᵀ against WWᵀ data at rank 60", ("method", "kind"), ()),
         "noise": (f"Noise of deviation {NOISE} at rank {NOISY_RANK}", ("method", "mu"), ("validation_rmse",)),
+        "noise-twins": ("Noise, by both protocols at the middle μ", ("method", "protocol"), ()),
     }
     figures: dict[str, Figure] = {
         f"ablations-{name}": _table(title, own, by, more)
