@@ -19,8 +19,8 @@ def run(rmse, seed=1, *, taken=400_000, **settings):
     return Run("made:up", settings, seed, result)
 
 
-def table(error, *, twins=None):
-    """Table 2 on three seeds with the errors `error(depth, method)`, and twins that are off by a factor."""
+def table(error, *, twins=None, seeds=(1, 2, 3)):
+    """Table 2 with the errors `error(depth, method)`, and twins that are off by a factor."""
     rng = np.random.default_rng(0)
     runs = [
         run(
@@ -29,7 +29,7 @@ def table(error, *, twins=None):
             **{"depth": depth, "method": method, "rank": rank},
             protocol="inferred" if method == "lnn" else "fast",
         )
-        for depth, method, rank, seed in product(DEPTHS, METHODS, RANKS, (1, 2, 3))
+        for depth, method, rank, seed in product(DEPTHS, METHODS, RANKS, seeds)
     ]
     for depth, factors in (twins or dict.fromkeys(DEPTHS, (1.0, 1.0))).items():
         fast = [each for each in runs if (each["depth"], each["method"]) == (depth, "nuclear")]
@@ -125,10 +125,22 @@ def test_depth_one(plain, spwnn, holds):
 
 @pytest.mark.parametrize(("spwnn", "holds"), [(2, True), (0.99, None), (0.5, False)])
 def test_deep_networks(spwnn, holds):
-    runs = table(lambda _, method: {"lnn": 1, "spwnn": spwnn}.get(method, 3))
+    runs = table(lambda _, method: {"lnn": 1, "spwnn": spwnn}.get(method, 3), seeds=range(1, 13))
     assert rules.no_gain_from_a_penalty(runs).holds is holds
+    assert rules.no_gain_from_a_penalty([each for each in runs if each.seed <= 3]).holds is None
     early = [replace(r, result=r.result | {"steps": 90_000}) if r["method"] == "lnn" else r for r in runs]
     assert rules.no_gain_from_a_penalty(early).holds is None
+
+
+def test_a_gain_at_one_high_rank_is_not_hidden_by_a_loss_at_the_other():
+    runs = table(lambda _, method: 1 if method == "lnn" else 3, seeds=range(1, 13))
+    runs = [
+        replace(each, result=each.result | {"rmse": 0.9})
+        if (each["method"], each["rank"]) == ("ratio", 50)
+        else each
+        for each in runs
+    ]
+    assert rules.no_gain_from_a_penalty(runs).holds is False
 
 
 def spectra(ours, theirs, protocol="inferred"):

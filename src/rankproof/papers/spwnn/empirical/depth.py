@@ -107,25 +107,25 @@ def depth_one_needs_a_penalty(depth: int = 1, method: str = "spwnn") -> Iterator
     empirical=True,
     title="A deep network does not gain from a penalty at high rank",
     statement=r"N = 5:\quad \mathrm{RMSE}(\text{no penalty}) \le \mathrm{RMSE}(R) \text{ for each } R",
-    hypotheses=f"{SETTING} Ranks 50 and 60, three seeds.",
+    hypotheses=f"{SETTING} Ranks 50 and 60, nine seeds.",
     source="Sections 4, 5.2 and 6, Table 2",
     uses=["spwnn.table-1"],
     expect="undecided",
-    mutants={"depth 2": {"depth": 2}},
+    mutants={"the nuclear norm in the plain network's place": {"plain": "nuclear"}},
 )
-def deep_needs_no_penalty(depth: int = 5) -> Iterator[checks.Check]:
-    """For each penalty, the 95% interval for the median of its error over the plain network's must exclude a
-    gain of 1%. With six pairs, that takes all six.
+def deep_needs_no_penalty(depth: int = 5, plain: str = "lnn") -> Iterator[checks.Check]:
+    """At each rank, the 95% interval for the median of each penalty's error over the plain network's must
+    exclude a gain of 1%. That takes eight of the nine seeds.
 
     The plain network is trained at the paper's rate for all 400,000 steps, since its test error goes on
     falling to the end. So are the penalized ones, unless our fast protocol is shown to agree at this depth.
     """
     yield checks.empirical(
         lambda _: finding(
-            rules.no_gain_from_a_penalty(table2_runs(), depth),
+            rules.no_gain_from_a_penalty(table2_runs(), depth, plain),
             "Each penalty against none",
             says="The plain network does at least as well",
-            among="comparisons with a penalty",
+            among="pairings of a rank and a penalty",
             experiments=["deep"],
         ),
         name="Table 2",

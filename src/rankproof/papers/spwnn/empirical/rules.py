@@ -21,6 +21,7 @@ import numpy as np
 from rankproof.experiments.model import Run
 from rankproof.numerics.spwnn.synthetic import BAND
 from rankproof.papers.spwnn.experiments._admissible import fast_is_faithful
+from rankproof.papers.spwnn.experiments._deep import FRESH_SEEDS
 from rankproof.papers.spwnn.experiments._length import longest
 from rankproof.papers.spwnn.experiments.ablations import (
     _MU_FACTORS,
@@ -99,16 +100,14 @@ def depth_needs_a_penalty(runs: Sequence[Run], depth: int = 1) -> Decision:
     return _all_of(("rank", "method"), ("error over guessing 0, from", "to"), parts)
 
 
-def no_gain_from_a_penalty(runs: Sequence[Run], depth: int = 5) -> Decision:
-    """At ranks 50 and 60, the median of each penalty's error over the plain network's excludes a gain."""
+def no_gain_from_a_penalty(runs: Sequence[Run], depth: int = 5, plain: str = "lnn") -> Decision:
+    """At rank 50 and at 60, the median of each penalty's error over the plain network's excludes a gain."""
     parts = []
-    for method in PENALTIES:
-        ratios = _ratios(*(_row(runs, depth, each, HIGH_RANKS) for each in (method, "lnn")))
-        median = median_of(ratios)
-        parts.append(
-            _Part((method, _protocol(runs, depth)), ratios, median, median.low > GAIN, median.high < GAIN)
-        )
-    return _all_of(("penalty", "protocol"), _RATIO, parts)
+    for rank, method in product(HIGH_RANKS, _others(plain)):
+        ratios = _ratios(*(_row(runs, depth, each, [rank], FRESH_SEEDS) for each in (method, plain)))
+        median, label = median_of(ratios), (rank, method, _protocol(runs, depth))
+        parts.append(_Part(label, ratios, median, median.low > GAIN, median.high < GAIN))
+    return _all_of(("rank", "penalty", "protocol"), _RATIO, parts)
 
 
 def restores_singular_values(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
@@ -192,10 +191,12 @@ def _protocol(runs: Sequence[Run], depth: int, method: str = "spwnn") -> str:
     return "fast" if method != "lnn" and fast_is_faithful(runs, depth) else "inferred"
 
 
-def _row(runs: Sequence[Run], depth: int, method: str, ranks: Iterable[int]) -> list[Bounds]:
+def _row(
+    runs: Sequence[Run], depth: int, method: str, ranks: Iterable[int], seeds: Sequence[int] = SEEDS
+) -> list[Bounds]:
     protocol = _protocol(runs, depth, method)
     cells = (_select(runs, depth=depth, method=method, rank=rank, protocol=protocol) for rank in ranks)
-    return [error_of(cell.get(seed)) for cell in cells for seed in SEEDS]
+    return [error_of(cell.get(seed)) for cell in cells for seed in seeds]
 
 
 def _tuned(runs: Sequence[Run], method: str) -> list[Bounds]:
