@@ -4,8 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from ...theory.language.calculus import is_euclidean
-from ...theory.language.sizes import ONE
-from ...theory.language.terms import RELATIONS, Term, constant, make, number, total
+from ...theory.language.sizes import ONE, SCALAR, Shape
+from ...theory.language.terms import RELATIONS, Term, constant, make, number, symbol, total
+
+
+def hole_at(position: int, shape: Shape = SCALAR, kind: str = "real") -> Term:
+    """A symbol that marks where an equation is applied."""
+    return symbol(f"H_{{{position}}}''", shape, kind)
 
 
 def transposed(term: Term) -> Term:

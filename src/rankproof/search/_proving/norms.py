@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpq_mat
-
 from ...theory.language.calculus import is_euclidean
 from ...theory.language.domains import positive
 from ...theory.language.terms import Term, Unreadable, constant, make, number, total
 from .forms import closed_parts, product, transposed
+from .linear import solution
 from .words import Poly
 
 if TYPE_CHECKING:
@@ -109,12 +108,8 @@ def _combination(polys: Sequence[Poly], target: Poly) -> list[Fraction] | None:
     monomials = dict.fromkeys(monomial for poly in columns for monomial in poly)
     if not target or not all(any(monomial in poly for poly in polys) for monomial in target):
         return None
-    rows = [[fmpq(*Fraction(poly.get(m, 0)).as_integer_ratio()) for poly in columns] for m in monomials]
-    reduced, rank = fmpq_mat(rows).rref()
-    weights = [Fraction(0)] * len(columns)
-    for row in reduced.tolist()[:rank]:
-        weights[next(k for k, x in enumerate(row) if x)] = Fraction(int(row[-1].p), int(row[-1].q))
-    return None if weights[-1] else weights[:-1]
+    rows = [[Fraction(poly.get(m, 0)) for poly in columns] for m in monomials]
+    return solution(rows, [Fraction(0)] * len(polys))
 
 
 def _bounded(prover: "Prover", goal: Term, parts: list[tuple[Fraction, Factors]], depth: int) -> bool:

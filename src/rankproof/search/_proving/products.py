@@ -3,8 +3,8 @@
 import itertools
 from typing import TYPE_CHECKING
 
-from ...theory.language.terms import Term, constant, eye, make, rewritten, symbol
-from .forms import closed_parts, factors, product, transposed
+from ...theory.language.terms import Term, constant, eye, make, rewritten
+from .forms import closed_parts, factors, hole_at, product, transposed
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -37,7 +37,7 @@ def by_clearing(prover: "Prover", goal: Term, depth: int) -> bool:
         scalars, (first, *rest) = factors(side) if not side.scalar else ([], [side])
         if scalars or not rest or first.op != "pow" or constant(first.args[1]) != -1:
             continue
-        matrix, holes = first.args[0], [symbol(r"H_{0}''", side.shape), symbol(r"H_{1}''", first.shape)]
+        matrix, holes = first.args[0], [hole_at(0, side.shape), hole_at(1, first.shape)]
         equations = [make("=", product(rest), matrix * other), make("=", first * matrix, eye(first.shape[0]))]
         if all(prover.establish(each, depth - 1) for each in equations):
             context = first * holes[0] + holes[1] * other

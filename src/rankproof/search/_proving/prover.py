@@ -14,9 +14,9 @@ from ...theory.language.calculus import NoDerivative, differential
 from ...theory.language.dependence import unaveraged
 from ...theory.language.domains import conditions, positive
 from ...theory.language.sizes import ONE, SCALAR
-from ...theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, symbol, total, walk
+from ...theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, total, walk
 from . import norms, products, sums
-from .forms import closed_parts, difference, is_scalar_relation
+from .forms import closed_parts, difference, hole_at, is_scalar_relation
 from .gradients import gradient_of
 from .matching import Instance, Matcher, Pattern, kind, patterns
 from .moments import in_traces
@@ -188,10 +188,7 @@ class Prover:
 
     def by_substitution(self, goal: Term, equations: Sequence[Term], depth: int) -> bool:
         """Prove the goal with the left side of each known equation replaced by its right."""
-        holes = {
-            each.args[0]: (symbol(f"H_{{{k}}}''", each.args[0].shape), each)
-            for k, each in enumerate(equations)
-        }
+        holes = {each.args[0]: (hole_at(k, each.args[0].shape), each) for k, each in enumerate(equations)}
         context = _opened(goal, {side: hole for side, (hole, _) in holes.items()})
         pairs = list(holes.values())
         simpler = substitute(context, {hole: each.args[1] for hole, each in pairs})
@@ -358,7 +355,7 @@ class Prover:
             self.establish(each, depth) for each in equations
         ):
             return False
-        holes = [symbol(f"H_{{{k}}}''") for k in range(len(equations))]
+        holes = [hole_at(k) for k in range(len(equations))]
         terms = [
             hole * words.term({(word, ()): Fraction(1)}, shape)
             for hole, word in zip(holes, scalars, strict=True)
@@ -434,7 +431,7 @@ class Prover:
 
 
 def _hole(position: int, like: Term) -> Term:
-    return symbol(f"H_{{{position}}}''", like.shape, "integer" if is_whole(like) else "real")
+    return hole_at(position, like.shape, "integer" if is_whole(like) else "real")
 
 
 def _opened(term: Term, holes: Mapping[Term, Term]) -> Term:

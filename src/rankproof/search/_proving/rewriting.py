@@ -9,8 +9,8 @@ from fractions import Fraction
 
 from ...theory.kernel import Proof
 from ...theory.language.sizes import ONE, SCALAR, Shape
-from ...theory.language.terms import Term, make, symbol, total
-from .forms import product, trace, transposed
+from ...theory.language.terms import Term, make, total
+from .forms import hole_at, product, trace, transposed
 from .words import Monomial, Poly, TooLong, Word, Words, added, between
 
 MAX_RULES = 120
@@ -194,7 +194,7 @@ class Rewriter:
         for part in parts:
             if not self._known(part.rule):
                 return False
-            hole = holes.setdefault(part.rule, symbol(f"H_{{{len(holes)}}}''", part.rule.shape))
+            hole = holes.setdefault(part.rule, hole_at(len(holes), part.rule.shape))
             left, right = ([self.words.terms[letter] for letter in word] for word in (part.left, part.right))
             inside = [transposed(hole) if part.view == "T" else hole, *right]
             matrices = [trace(product(inside)), *left] if part.view == "tr" else [*left, *inside]

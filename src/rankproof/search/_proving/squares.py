@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
-from flint import fmpq, fmpq_mat
 
 from ...theory.language.sizes import ONE, SCALAR, Shape, Size
 from ...theory.language.terms import Term, eye, number
 from .forms import product
+from .linear import solution
 from .rewriting import Rewriter
 from .words import Monomial, Poly, Word, Words, added, between, times
 
@@ -161,13 +161,11 @@ def _exact(
     unknowns, rows = _system(blocks, target)
     if not rows or len(rows) * len(unknowns) > 400_000:
         return None
-    reduced, rank = fmpq_mat([[fmpq(x.numerator, x.denominator) for x in row] for row in rows]).rref()
-    values = [Fraction(guesses[k][i, j]).limit_denominator(denominator) for k, i, j in unknowns]
-    for row in reduced.tolist()[:rank]:
-        (pivot, _), *rest = [(k, Fraction(int(x.p), int(x.q))) for k, x in enumerate(row) if x]
-        if pivot == len(unknowns):
-            return None
-        values[pivot] = sum((x if k == len(values) else -x * values[k] for k, x in rest), Fraction(0))
+    values = solution(
+        rows, [Fraction(guesses[k][i, j]).limit_denominator(denominator) for k, i, j in unknowns]
+    )
+    if values is None:
+        return None
     grams = [[[Fraction(0)] * len(block.basis) for _ in block.basis] for block in blocks]
     for (k, i, j), value in zip(unknowns, values, strict=True):
         grams[k][i][j] = grams[k][j][i] = value
