@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 
 from rankproof.experiments.model import Run
-from rankproof.numerics.spwnn.synthetic import BAND
+from rankproof.numerics.spwnn.synthetic import BAND, make_problem
 from rankproof.papers.spwnn.experiments._admissible import fast_is_faithful
 from rankproof.papers.spwnn.experiments._deep import FRESH_SEEDS
 from rankproof.papers.spwnn.experiments._length import longest
@@ -110,8 +110,10 @@ def no_gain_from_a_penalty(runs: Sequence[Run], depth: int = 5, plain: str = "ln
     return _all_of(("rank", "penalty", "protocol"), _RATIO, parts)
 
 
-def restores_singular_values(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
-    """At both sizes and on each seed, no singular value is off by 1%, and each other penalty is further off.
+def restores_singular_values(
+    runs: Sequence[Run], champion: str = "spwnn", sizes: Sequence[int] = _SIZES
+) -> Decision:
+    """At each size and on each seed, no singular value is off by 1%, and each other penalty is further off.
 
     Only runs at the paper's rate count, since on these matrices the rate can decide where a run ends.
     """
@@ -121,7 +123,7 @@ def restores_singular_values(runs: Sequence[Run], champion: str = "spwnn") -> De
         return [error_of(by_seed.get(seed), spectrum_error) for seed in SEEDS]
 
     parts = []
-    for size in _SIZES:
+    for size in sizes:
         ours = worst(size, champion)
         span = _span(ours)
         parts.append(_Part((size, champion), ours, span, span.high < PRECISE, span.low >= PRECISE))
@@ -168,7 +170,11 @@ def select(runs: Sequence[Run], **settings: Any) -> list[Run]:
 
 def spectrum_error(run: Run) -> float:
     """The largest relative error among the restored singular values."""
-    return float(np.abs(run["spectrum"] / np.linspace(*BAND, run["rank"]) - 1).max())
+    true = np.linspace(*BAND, run["rank"])
+    if run.get("kind", "band") != "band":
+        truth = make_problem(run["rank"], size=run["size"], kind=run["kind"], seed=run.seed).truth
+        true = np.linalg.svd(truth, compute_uv=False)[: run["rank"]]
+    return float(np.abs(run["spectrum"] / true - 1).max())
 
 
 def _others(champion: str) -> list[str]:

@@ -67,13 +67,14 @@ def grid(_protocol: str) -> Iterator[Cell]:
         large = varied(method, 240, kind="band", size=400, record="spectrum")
         yield replace(large, seconds=150.0, optional=True)
     yield from _at_the_papers_rate(100)
+    yield from _at_the_papers_rate(100, "uv")
 
 
-def _at_the_papers_rate(size: int) -> Iterator[Cell]:
+def _at_the_papers_rate(size: int, kind: str = "band") -> Iterator[Cell]:
     """The runs by which Figure 2 is judged. On its matrices, where a run ends depends on its rate."""
     for method, seed in product(PENALIZED, SEEDS):
         one = varied(
-            method, size * 3 // 5, seed, protocol="inferred", kind="band", size=size, record="spectrum"
+            method, size * 3 // 5, seed, protocol="inferred", kind=kind, size=size, record="spectrum"
         )
         yield replace(one, seconds=450.0 * (size / 100) ** 2.3, optional=True)
 
