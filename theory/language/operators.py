@@ -62,8 +62,10 @@ def read_defined(
         reader.calls += 1
         if len(args) != len(letters) or (slope and len(given) != 1):
             raise Unreadable(f"{name} is used with other arguments than in its definition")
-        if reader.calls > 200 or name in reader.hidden:
-            raise Unreadable(f"the definition of {name} never ends")
+        if name in reader.hidden:
+            raise Unreadable(f"{name} is defined in terms of itself")
+        if reader.calls > 200:
+            raise Unreadable("it uses its definitions more than 200 times")
         point = args[-1]
         variable = fresh(symbol("z'", point.shape), *args)
         saved = reader.scope, reader.hidden

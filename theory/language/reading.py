@@ -348,7 +348,7 @@ class Reader:
         applied = bool(parts) and parts[0].kind == "factor" and parts[0].parts[0].text == "("
         if base in self.scope and (name == base or (name.endswith("}") and name not in names.declared)):
             return self.scripted(self.scope[base], sorted(scripts, key=lambda script: script[0] != "_"))
-        if base in self.hidden:
+        if base in self.hidden and base not in self.definitions:
             raise Unreadable(f"{base} is an index where a function is used, and a symbol in its definition")
         if base in self.definitions:
             return operators.read_defined(self, base, below, others, parts)

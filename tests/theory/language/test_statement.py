@@ -158,3 +158,16 @@ def test_a_number_named_lambda_leaves_eigenvalues_readable():
 
 def test_an_odd_norm_has_one_reading():
     assert Statement(r"\|x\|_3 \le \|x\|_2").conclusions[0].args[0].op == "pow"
+
+
+@pytest.mark.parametrize(
+    ("formula", "given"),
+    [
+        ("f(n) > 0", ["f(n) = n f(n - 1)"]),
+        ("f(x) > 0", ["f(x) = g(x)", "g(x) = 2 f(x)"]),
+        ("x_3 > 0", ["x_i = x_{i-1} + 1"]),
+    ],
+)
+def test_a_recursive_definition_is_refused_as_such(formula, given):
+    with pytest.raises(Unreadable, match="is defined in terms of itself"):
+        Statement(formula, given)
