@@ -1,19 +1,18 @@
-"""Why SPWNN's largest singular value runs off on Figure 2's matrix at 100 × 100. Takes half a minute.
+"""Why SPWNN's largest singular value runs off on Figure 2's matrix at 100 × 100. Takes ten minutes.
 
-Trains by the fast protocol, with and without its higher first μ, and says where the leading component lies.
+Trains by the fast protocol and at the paper's rate. It says where the leading component lies at the end, and
+how near the run ever came to the true matrix, since the paper may have stopped on the test error.
 """
-
-from dataclasses import replace
 
 import numpy as np
 
 from rankproof.numerics.spwnn.protocols import schedule_for
 from rankproof.numerics.spwnn.spectrum import Spwnn
-from rankproof.numerics.spwnn.synthetic import make_problem
+from rankproof.numerics.spwnn.synthetic import BAND, make_problem
 from rankproof.numerics.spwnn.trainer import train
 
-SEED = 1
-PROBLEM = make_problem(60, kind="band", seed=SEED)
+SEED, RANK = 1, 60
+PROBLEM = make_problem(RANK, kind="band", seed=SEED)
 PENALTY = Spwnn(p=0.1, frozen=True)
 
 
@@ -28,12 +27,26 @@ def describe(name, matrix):
     )
 
 
+def follow(protocol):
+    true, path = np.linspace(*BAND, RANK), []
+
+    def watch(step, matrix):
+        off = np.abs(np.linalg.svd(matrix, compute_uv=False)[:RANK] / true - 1).max()
+        path.append((PROBLEM.test_rmse(matrix), off, step))
+
+    schedule = schedule_for(protocol, 2)
+    run = train(PROBLEM.observed, depth=2, penalty=PENALTY, schedule=schedule, seed=SEED, watch=watch)
+    describe(f"{protocol} ({run.status})", run.matrix)
+    (error, _, step), off = min(path), min(off for _, off, _ in path)
+    print(
+        f"  lowest test RMSE {error:.3g}, at step {step}; the worst singular value was never within {off:.1%}"
+    )
+
+
 def main():
     describe("the true matrix", PROBLEM.truth)
-    fast = schedule_for("fast", 2)
-    for name, schedule in {"fast": fast, "fast, at the paper's μ": replace(fast, push=0.0)}.items():
-        run = train(PROBLEM.observed, depth=2, penalty=PENALTY, schedule=schedule, seed=SEED)
-        describe(f"{name} ({run.status})", run.matrix)
+    for protocol in ("fast", "inferred"):
+        follow(protocol)
 
 
 if __name__ == "__main__":

@@ -55,8 +55,12 @@ def finding(
     summary += "".join(f"; {words} {count}" for words, count in others.items() if count) + "."
     if decision.holds is None and decision.lacking:
         summary += _remedy(experiments)
+    return checks.Finding(decision.holds, summary, [_table(decision, title), *figures])
+
+
+def _table(decision: Decision, title: str) -> Table:
     rows = [[float(f"{x:.4g}") if isinstance(x, float) else x for x in row] for row in decision.rows]
-    return checks.Finding(decision.holds, summary, [Table(title, decision.header, rows), *figures])
+    return Table(title, decision.header, rows)
 
 
 def _remedy(experiments: Sequence[str]) -> str:

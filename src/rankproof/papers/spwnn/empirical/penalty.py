@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from rankproof import checks, claim
 from rankproof.experiments.store import published
 from rankproof.papers.spwnn.empirical import rules
-from rankproof.papers.spwnn.empirical.evidence import STORED, _by_fast_runs, finding, first_order_shift
+from rankproof.papers.spwnn.empirical.evidence import (
+    STORED,
+    _by_fast_runs,
+    _table,
+    finding,
+    first_order_shift,
+)
 from rankproof.papers.spwnn.experiments.ablations import DEPTH, error_by_mu, study
 from rankproof.papers.spwnn.experiments.figures import restored_spectra
 
@@ -19,28 +25,30 @@ from rankproof.papers.spwnn.experiments.figures import restored_spectra
     "saying that all nonzero singular values lie between 6 and 10.",
     source="Section 3 and Figure 2",
     uses=["spwnn.table-1"],
-    expect="undecided",
+    expect="not-reproduced",
     mutants={"nuclear norm": {"champion": "nuclear"}},
 )
 def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
     """On every seed, no singular value may be off by 1%, and each other penalty must be further off.
 
-    Only runs at the paper's rate count. In our fast run at 100 × 100, SPWNN's largest singular value ran off
-    to 2,471. The objective allows that (see spwnn.minimizer-exists): a component that lies on hidden entries
-    alone costs no loss, and lowers the penalty by inflating the norm that divides it. Our fast protocol's
-    higher first μ drove it there, so that run is no evidence against the paper.
-    The caption may instead mean that the plot shows only the values from 6 to 10. On Table 2's matrix, which
-    fits that reading, SPWNN is the closest by far; that plot is of one fast run, and decides nothing.
+    Only runs at the paper's rate count. At 100 × 100, SPWNN's largest singular value runs off from 10 to
+    over 500 on all three seeds. The objective allows that (see spwnn.minimizer-exists): a component that lies
+    on hidden entries alone costs no loss, and lowers the penalty by inflating the norm that divides it.
+    The paper does not say how it drew these matrices, and the caption may instead mean that the plot shows
+    only the values from 6 to 10. Table 2's matrix fits that reading, and there SPWNN does restore every
+    singular value. The second table shows those runs, which do not enter the verdict.
     """
 
     def stored(_: object) -> checks.Finding:
         runs = published("figures")
-        decision = rules.restores_singular_values(
-            [run for run in runs if run.get("kind") == "band"], champion
-        )
+        band, other = ([run for run in runs if run.get("kind") == kind] for kind in ("band", "uv"))
         return finding(
-            decision,
+            rules.restores_singular_values(band, champion),
             "The worst singular value",
+            _table(
+                rules.restores_singular_values(other, champion, [100]),
+                "The same on Table 2's matrix, which fits the other reading of the caption",
+            ),
             *restored_spectra(runs).values(),
             says="SPWNN is precise, or nearer than its rival,",
             among="comparisons",

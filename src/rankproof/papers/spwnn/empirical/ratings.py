@@ -42,8 +42,9 @@ def spwnn_leads(runs: Sequence[Run], champion: str = "spwnn") -> checks.Finding:
     holds = True if set(counts) == {"ahead"} else False if counts["behind"] else None
     summary = (
         f"In {counts.total()} comparisons with another penalty, SPWNN is ahead on all three seeds in "
-        f"{counts['ahead']} and behind on all three in {counts['behind']}. {lacking} lack runs, and the rest "
-        f"decide nothing.{_remedy(['table3 --data-dir DIR']) if holds is None and lacking else ''}"
+        f"{counts['ahead']} and behind on all three in {counts['behind']}"
+        f"{f'; runs are missing in {lacking}' if lacking else ''}. The rest decide nothing."
+        f"{_remedy(['table3 --data-dir DIR']) if holds is None and lacking else ''}"
     )
     table = Table("SPWNN against each other penalty", ["dataset", "observed", "depth", *rivals], rows)
     thin = [run for run in current(runs) if run["protocol"] == "thin"]
