@@ -203,7 +203,8 @@ class Findings:
         return f"{kind.gist.capitalize()}." if stands else ""
 
     def origin(self, claim: ClaimResult) -> str:
-        if claim.about.paper and claim.about.origin == Origin.REBUILT and claim.verdict is Verdict.REFUTED:
+        fails = claim.verdict in (Verdict.REFUTED, Verdict.NOT_REPRODUCED)
+        if claim.about.paper and claim.about.origin == Origin.REBUILT and fails:
             return "our reading"
         return (ORIGINS if claim.about.paper else OWN_ORIGINS).get(claim.about.origin, "")
 

@@ -24,6 +24,7 @@ from rankproof.papers.spwnn.experiments.figures import restored_spectra
     hypotheses="Depth 2, 90% seen, $\\mu = 10^{-5}$, sizes 100 and 400, three seeds. We read the caption as "
     "saying that all nonzero singular values lie between 6 and 10.",
     source="Section 3 and Figure 2",
+    origin="rebuilt",
     uses=["spwnn.table-1"],
     expect="not-reproduced",
     mutants={"nuclear norm": {"champion": "nuclear"}},
@@ -33,7 +34,9 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
 
     Only runs at the paper's rate count. At 100 × 100, SPWNN's largest singular value runs off from 10 to
     over 500 on all three seeds. The objective allows that (see spwnn.minimizer-exists): a component that lies
-    on hidden entries alone costs no loss, and lowers the penalty by inflating the norm that divides it.
+    on hidden entries alone costs no loss, and lowers the penalty by inflating the norm that divides it. At
+    400 × 400 we have one fast run, which cannot count, and in which SPWNN does restore every value.
+
     The paper does not say how it drew these matrices, and the caption may instead mean that the plot shows
     only the values from 6 to 10. Table 2's matrix fits that reading, and there SPWNN does restore every
     singular value. The second table shows those runs, which do not enter the verdict.
