@@ -170,7 +170,7 @@ def select(runs: Sequence[Run], **settings: Any) -> list[Run]:
 
 def spectrum_error(run: Run) -> float:
     """The largest relative error among the restored singular values."""
-    true = np.linspace(*BAND, run["rank"])
+    true: np.ndarray = np.linspace(*BAND, run["rank"])
     if run.get("kind", "band") != "band":
         truth = make_problem(run["rank"], size=run["size"], kind=run["kind"], seed=run.seed).truth
         true = np.linalg.svd(truth, compute_uv=False)[: run["rank"]]
