@@ -121,7 +121,8 @@ def pacing_contributes(variant: str = "paper") -> Iterator[checks.Check]:
     interval for the median ratio of errors excludes a gain of 1%. At the p = 0.1 that matches Table 2, pacing
     leaves out no singular value, and the runs are identical. At a larger p it leaves some out for the first
     few steps. At p = 0.5 without noise our fast runs scattered widely and decided nothing, so we then moved
-    that setting to the paper's rate.
+    that setting to the paper's rate. There the interval is 0.986 to 1.013. So pacing gains at most 1.4% in
+    any setting, while our rule says no only below 1%.
     """
 
     def stored(_: object) -> checks.Finding:
