@@ -83,7 +83,8 @@ def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
     """Each penalty gets five values of μ, of which held-out entries choose one.
 
     The 95% interval for the median of SPWNN's error over each rival's must show a gain of 1%, which takes ten
-    of the twelve seeds. That comparison is all the evidence: no formula confirms these trainings.
+    of the twelve seeds. That comparison is all the evidence: no formula confirms these trainings. They use
+    our fast protocol, which ends where the paper's rate does on the noisy cells that were run by both.
     """
 
     def stored(_: object) -> checks.Finding:
