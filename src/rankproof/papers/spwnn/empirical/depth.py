@@ -120,8 +120,8 @@ def deep_needs_no_penalty(depth: int = 5, plain: str = "lnn") -> Iterator[checks
     The plain network is trained at the paper's rate for all 400,000 steps, since its test error goes on
     falling to the end. So are the penalized ones, unless our fast protocol is shown to agree at this depth.
 
-    At rank 60 SPWNN does worse than the plain network on all nine seeds, as the paper says. At rank 50 it
-    gains at most 2.3%, while our rule asks for at most 1%. The other penalties have no such runs.
+    At rank 60 SPWNN does worse than the plain network on all nine seeds, as the paper says. At rank 50 its
+    median gain is at most 2.3%, while our rule asks for at most 1%. The other penalties have no such runs.
     """
     yield checks.empirical(
         lambda _: finding(
