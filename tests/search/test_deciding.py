@@ -1,12 +1,16 @@
 """Each method of proof proves a sample whose false twin is refuted, and far counterexamples are found."""
 
+import gc
+
 import numpy as np
 import pytest
+import z3
 from numpy.linalg import norm
 
 from rankproof import Statement, Unreadable, check
 from rankproof.search._deciding import Question
 from rankproof.search._hunt import Hunt
+from rankproof.search._proving.facts import Facts
 from rankproof.theory.kernel import Refused
 
 METHODS = {
@@ -149,3 +153,29 @@ def test_definitions_that_build_on_each_other_are_met_by_construction():
     hunt.small()
     assert hunt.found is None
     assert hunt.tally.cases > 100
+
+
+def test_no_term_of_z3_is_left_to_the_garbage_collector_during_a_search(monkeypatch):
+    """z3 reuses the ids of freed terms, so the moment of a collection would choose the proof."""
+    solve, freed = Facts.solve, []
+
+    def watched(self):
+        solved, before = solve(self), len(gc.garbage)
+        gc.collect()
+        context = self.proof.solver._context
+        freed.append([o for o in gc.garbage[before:] if isinstance(o, z3.Z3PPObject) and o.ctx is context])
+        return solved
+
+    monkeypatch.setattr(Facts, "solve", watched)
+    statement = Statement(
+        r"\sigma_i(M)^{1-p} / \|M\|_F \le \sigma_1(M)^{1-p} / \|M\|_F \le \sigma_1(M)^{-p} < 1",
+        given=["0 < p < 1", r"\sigma_1(M) > 1"],
+    )
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        Question(statement).proof()
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert len(freed) > 1
+    assert not any(freed)

@@ -21,6 +21,7 @@ class Arithmetic:
         self._context = z3.Context()
         self._atoms: dict[tuple[int, bool], tuple[Any, dict[int, Any]]] = {}
         self._formulas: dict[tuple[Term, bool], tuple[Any, dict[int, Any]]] = {}
+        self._premises: dict[Term, Any] = {}
 
     def solver(self, effort: int, *, complete: bool) -> Any:
         """The complete procedure decides small problems. The other copes with many premises."""
@@ -53,6 +54,17 @@ class Arithmetic:
             meanings: dict[int, Any] = {}
             self._formulas[formula, negated] = self._formula(formula, negated, meanings), meanings
         return self._formulas[formula, negated]
+
+    def premise(self, formula: Term) -> Any:
+        """A formula and its atoms' meanings as one term.
+
+        It lives as long as the context. z3 reuses the ids of freed terms and its search follows them, so a
+        term that was left to the garbage collector would change the proof from run to run.
+        """
+        if formula not in self._premises:
+            fact, meanings = self.formula(formula)
+            self._premises[formula] = z3.And(fact, *meanings.values())
+        return self._premises[formula]
 
     def _formula(self, formula: Term, negated: bool, meanings: dict[int, Any]) -> Any:
         op, args = formula.op, formula.args

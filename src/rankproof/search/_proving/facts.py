@@ -48,7 +48,6 @@ class Facts:
         self.bank: dict[str, list[Term]] = {}
         self._seen: set[object] = set()
         self._fresh: list[Term] = []
-        self._encoded: dict[Term, Any] = {}
         self._offer(
             (formula, lambda: True)
             for formula in prover.known(stated=not depth)
@@ -226,30 +225,29 @@ class Facts:
 
     def _breaks(self, model: Any, formula: Term) -> bool:
         """In floating point, with each root, quotient and extreme computed from its parts."""
-        normal = self.proof.normal
-
-        def value(poly: Poly) -> float:
-            return sum(
-                float(c) * math.prod(atom(a) ** e for a, e in monomial) for monomial, c in poly.items()
-            )
-
-        def atom(number: int) -> float:
-            made = normal.atoms[number]
-            if not (parts := list(map(value, made.parts))):
-                found = model.eval(z3.Real(str(number), model.ctx), model_completion=True)
-                return float((found.approx(15) if z3.is_algebraic_value(found) else found).as_fraction())
-            rules = {"inverse": lambda: 1 / parts[0], "root": lambda: math.pow(parts[0], 1 / made.order)}
-            return rules.get(
-                made.kind, lambda: {"abs": abs(parts[0]), "max": max(parts), "min": min(parts)}[made.kind]
-            )()
-
+        if formula.op not in ("=", "<=", "<"):
+            return False
         try:
-            gap = (
-                value(normal.poly(formula.args[1] - formula.args[0])) if formula.op in ("=", "<=", "<") else 0
-            )
+            gap = self._value(model, self.proof.normal.poly(formula.args[1] - formula.args[0]))
         except (ArithmeticError, ValueError):
             return True
         return gap < -1e-9 or (formula.op == "=" and gap > 1e-9) or (formula.op == "<" and gap <= 0)
+
+    def _value(self, model: Any, poly: Poly) -> float:
+        return sum(
+            float(c) * math.prod(self._atom(model, a) ** e for a, e in monomial)
+            for monomial, c in poly.items()
+        )
+
+    def _atom(self, model: Any, number: int) -> float:
+        made = self.proof.normal.atoms[number]
+        if not (parts := [self._value(model, part) for part in made.parts]):
+            found = model.eval(z3.Real(str(number), model.ctx), model_completion=True)
+            return float((found.approx(15) if z3.is_algebraic_value(found) else found).as_fraction())
+        rules = {"inverse": lambda: 1 / parts[0], "root": lambda: math.pow(parts[0], 1 / made.order)}
+        return rules.get(
+            made.kind, lambda: {"abs": abs(parts[0]), "max": max(parts), "min": min(parts)}[made.kind]
+        )()
 
     def _ask(self, facts: list[Term], complete: bool, effort: int = EFFORT) -> tuple[Any, list[Term] | None]:
         """A model in which the facts hold and the goal fails, or the facts that give the goal, or neither."""
@@ -258,11 +256,7 @@ class Facts:
         solver = arithmetic.solver(effort if self.depth > 1 else effort // 6, complete=complete)
         negation, meanings = arithmetic.formula(self.goal, negated=True)
         solver.add(negation, *meanings.values())
-        for formula in facts:
-            if formula not in self._encoded:
-                fact, meanings = arithmetic.formula(formula)
-                self._encoded[formula] = z3.And(fact, *meanings.values())
-        encoded = [self._encoded[formula] for formula in facts]
+        encoded = [arithmetic.premise(formula) for formula in facts]
         if complete:
             solver.add(*encoded)
         answer = solver.check(*([] if complete else encoded))

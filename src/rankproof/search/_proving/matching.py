@@ -165,7 +165,7 @@ class Matcher:
         lemma = self.pattern.lemma
         for found in itertools.islice(bindings, MAX_MATCHES):
             values, sizes = (
-                {s.name: found.values[s] for s in self.pattern.variables if s in found.values},
+                {s.name: found.values[s] for s in lemma.symbols if s in found.values},
                 dict(found.sizes),
             )
             try:
