@@ -187,3 +187,41 @@ def test_no_single_edit_goes_unseen(run, tmp_path):
             tried, unseen = tried + 1, unseen + [stored] * (not any(report.problems for report in found))
     assert tried > 100
     assert unseen == []
+
+
+PROVED = """
+from rankproof import Statement, checks, claim
+from rankproof.theory import Derivation
+goal = Statement(r"\\|A\\|_2 \\le \\|A\\|_F + \\|A\\|_*")
+
+@claim("norms", statement=goal)
+def norms():
+    proof = Derivation(goal=goal)
+    for line in LINES:
+        proof.holds(line)
+    yield checks.derivation(proof)
+"""
+
+
+def test_another_proof_stands_if_its_steps_are_those_of_its_certificate(tmp_path):
+    def proved(name, lines):
+        (path := tmp_path / name).write_text(PROVED.replace("LINES", repr(lines)))
+        catalogue = build_catalogue([str(path)])
+        return catalogue, verify(catalogue, ["norms"])
+
+    def problems(**fields):
+        (claim,) = today.claims
+        claim = replace(claim, digest="", evidence=[replace(claim.evidence[0], **fields)])
+        (path := tmp_path / "results.json").write_text(
+            replace(today, digest="", claims=[claim]).to_json(), encoding="utf-8"
+        )
+        return " ".join(line for r in engine.recheck(read_results(path), catalogue) for line in r.problems)
+
+    catalogue, today = proved("one.py", [r"\|A\|_2 \le \|A\|_F", r"0 \le \|A\|_*"])
+    (other,) = proved("other.py", [r"\|A\|_2 \le \|A\|_*", r"0 \le \|A\|_F"])[1].claims[0].evidence
+    assert other.steps != today.claims[0].evidence[0].steps
+    assert not problems(steps=other.steps, classical=other.classical, certificate=other.certificate)
+    assert "not those of its certificate" in problems(steps=other.steps)
+    assert "not those of its certificate" in problems(classical=[])
+    assert "not those of its certificate" in problems(cites=["norms"])
+    assert problems(steps=other.steps, certificate=None)

@@ -12,6 +12,8 @@ from ..results import ClaimResult
 # draw, all of which vary between machines, so the claim's digest alone guards them.
 _PLACES = ("file", "line", "location", "replay")
 _OF_A_CHECK = (*_PLACES, "scope", "detail", "figures", "witnesses", "certificate", "rejects")
+# A search may find another proof. These are held to the stored certificate, which the kernel checks again.
+_OF_A_PROOF = ("steps", "classical", "cites")
 _OF_A_VARIANT = ("change", "by", "detail")
 _JUDGED = ("about", "evidence", "verdict", "note", "rests_on", "figures", "replay", "digest")
 _TEXTS = ("title", "statement", "hypotheses", "explanation", "source", "origin", "kind", "repair", "uses")
@@ -76,7 +78,8 @@ def _forged_evidence(old: Evidence, new: Evidence) -> Iterator[str]:
             cause = f" ({new.detail})" if _never_ran(new) else ""
             yield f"is stored as {old.outcome}, and comes out {new.outcome}{cause}"
         return
-    names = list(_unequal(old, new, _OF_A_CHECK))
+    certified = old.outcome is Outcome.PASSED and None not in (old.certificate, new.certificate)
+    names = list(_unequal(old, new, _OF_A_CHECK + _OF_A_PROOF * certified))
     cases = [[witness.case for witness in item.witnesses] for item in (old, new)]
     if cases[0] == cases[1] and _readable(old) != _readable(new):
         names.append("witnesses")
