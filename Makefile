@@ -7,13 +7,13 @@ READY := $(VENV)/.installed
 
 verify: $(READY)
 	$(BIN)/rankproof verify --out reports
-	$(BIN)/python -c 'from rankproof.engine._index import ship; ship()'
+	$(BIN)/python -c 'from rankproof.engine.index import ship; ship()'
 
 proofs: $(READY)
-	$(BIN)/python -m rankproof.engine._proofs compile
+	$(BIN)/python -m rankproof.engine.proofs compile
 
 accept: $(READY)
-	$(BIN)/python -m rankproof.engine._proofs accept $(CLAIMS)
+	$(BIN)/python -m rankproof.engine.proofs accept $(CLAIMS)
 
 test: $(READY)
 	$(BIN)/pytest -n 2
@@ -25,7 +25,7 @@ lint: $(READY)
 # mypy and import-linter cannot follow setuptools' package-dir mapping, so they read a tree of links.
 typecheck: $(READY)
 	rm -rf .typecheck && mkdir -p .typecheck/rankproof
-	ln -s "$(CURDIR)"/src/rankproof/[a-z]* "$(CURDIR)"/src/rankproof/__*.py "$(CURDIR)"/src/rankproof/_[a-z]* \
+	ln -s "$(CURDIR)"/src/rankproof/[a-z]* "$(CURDIR)"/src/rankproof/__*.py \
 		"$(CURDIR)"/theory "$(CURDIR)"/numerics .typecheck/rankproof/
 	MYPYPATH=.typecheck $(BIN)/mypy -p rankproof
 	PYTHONPATH=.typecheck $(BIN)/lint-imports --no-cache

@@ -17,9 +17,9 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
-from rankproof.search._hunt import Hunt
-from rankproof.search._proving import Prover
-from rankproof.search._proving.samples import Samples
+from rankproof.proving import Prover
+from rankproof.proving.samples import Samples
+from rankproof.refuting.hunt import Hunt
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.kernel import Proof, Refused, certificate, replay
 from rankproof.theory.kernel.certificates import needed

@@ -12,7 +12,7 @@ import sys
 from fractions import Fraction
 from functools import cache
 
-from rankproof.search._proving.gradients import gradient_of
+from rankproof.proving.gradients import gradient_of
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.language import Statement, Unreadable
 from rankproof.theory.language.calculus import NoDerivative

@@ -25,8 +25,8 @@ from threadpoolctl import threadpool_limits
 from rankproof.io.datasets import locate
 from rankproof.io.ratings.files import read_ratings
 from rankproof.numerics import RatingCompleter
-from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.data import keep_last
+from rankproof.numerics.rmse import rmse
 
 CASES = ("ml-100k:90", "ml-100k:70", "filmtrust:90", "filmtrust:70", "ml-1m:90")
 

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from rankproof.experiments.scheduling import execute
 from rankproof.experiments.store import published
-from rankproof.papers.spwnn.experiments._length import longest
+from rankproof.papers.spwnn.experiments.length import longest
 from rankproof.papers.spwnn.experiments.published import RANKS, TABLE2
 from rankproof.papers.spwnn.experiments.table2 import cell
 

@@ -22,7 +22,7 @@ from sklearn.preprocessing import StandardScaler
 from threadpoolctl import threadpool_limits
 
 from rankproof.numerics import LowRankImputer
-from rankproof.numerics._rmse import rmse
+from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.gaps import undetermined_entries
 from rankproof.numerics.spwnn.leading import Triplets
 from rankproof.numerics.spwnn.solution import degrees_of_freedom

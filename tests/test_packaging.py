@@ -35,7 +35,7 @@ def test_the_wheel_holds_every_file_of_the_source(tmp_path):
     ("code", "absent"),
     [
         ("from rankproof.cli import app; app(['--help'], standalone_mode=False)", "numpy sympy torch"),
-        ("import rankproof.pytest_plugin", "numpy sympy torch hypothesis rankproof.claims"),
+        ("import rankproof.pytest_plugin", "numpy sympy torch hypothesis rankproof.model.claims"),
         ("from rankproof.numerics import dropout_regularizer, LowRankImputer", "sympy hypothesis torch"),
         ("import rankproof.theory", "torch rankproof.numerics"),
         ("from rankproof import checks, claim, strategies", "torch cvxpy"),

@@ -1,7 +1,7 @@
 import pytest
 
-from rankproof.claims import About
-from rankproof.evidence import Evidence, Method, Outcome
+from rankproof.model.claims import About
+from rankproof.model.evidence import Evidence, Method, Outcome
 from rankproof.results import ClaimResult, MutantResult
 from rankproof.verdicts import judge, settle
 

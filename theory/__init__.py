@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .derivation import Derivation
-    from .evaluation import evaluate
-    from .symbols import (
+    from .symbolic.derivation import Derivation
+    from .symbolic.evaluation import evaluate
+    from .symbolic.symbols import (
         Diag,
         GaussianMask,
         Inner,
@@ -24,9 +24,9 @@ if TYPE_CHECKING:
         matrix_of,
         total,
     )
-    from .typeset import latex
+    from .symbolic.typeset import latex
 
-_HOMES = {"Derivation": ".derivation", "evaluate": ".evaluation", "latex": ".typeset"}
+_HOMES = {"Derivation": "derivation", "evaluate": "evaluation", "latex": "typeset"}
 
 __all__ = [
     "Derivation",
@@ -51,4 +51,4 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_HOMES.get(name, ".symbols"), __name__), name)
+    return getattr(import_module(".symbolic." + _HOMES.get(name, "symbols"), __name__), name)

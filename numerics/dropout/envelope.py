@@ -12,7 +12,7 @@ from numbers import Integral, Real
 
 import numpy as np
 
-from rankproof.numerics._arrays import MatrixLike
+from rankproof.numerics.arrays import MatrixLike
 
 from .arguments import Matrix, Scalar, float_matrix
 from .whitening import Whitening, whitening

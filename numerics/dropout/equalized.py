@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rankproof.numerics._arrays import MatrixLike
+from rankproof.numerics.arrays import MatrixLike
 
 from .arguments import (
     Keep,

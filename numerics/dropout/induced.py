@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rankproof.numerics._arrays import MatrixLike
+from rankproof.numerics.arrays import MatrixLike
 
 from .arguments import Keep, checked_widths, float_cov, float_matrix, noise_variances
 from .equalized import order_coefficients

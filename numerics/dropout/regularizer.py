@@ -7,7 +7,7 @@ from typing import overload
 
 import numpy as np
 
-from rankproof.numerics._arrays import Entries, MatrixLike, Tensor, is_tensor
+from rankproof.numerics.arrays import Entries, MatrixLike, Tensor, is_tensor
 from rankproof.numerics.dropout.arguments import (
     Keep,
     Matrix,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import torch
 
-from rankproof.numerics._arrays import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.spwnn import _jacobi
 from rankproof.numerics.spwnn.network import Network, _svd, gaussian_layers
 from rankproof.numerics.spwnn.pacing import Array

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rankproof.numerics._arrays import network_map
+from rankproof.numerics.arrays import network_map
 
 Matrix = NDArray[Any]
 Layers = Sequence[Matrix]

@@ -10,7 +10,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from rankproof.numerics._arrays import Entries, MatrixLike, Tensor, is_tensor
+from rankproof.numerics.arrays import Entries, MatrixLike, Tensor, is_tensor
 from rankproof.numerics.spwnn.pacing import Array, Pacing
 from rankproof.numerics.spwnn.spectrum import (
     Nuclear,

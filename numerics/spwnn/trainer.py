@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from numpy.typing import ArrayLike
 
-from rankproof.numerics._arrays import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.spwnn.network import Network, gaussian_layers
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.protocols import Annealing, Schedule, grown, schedule_for

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import torch
 
-from rankproof.numerics._arrays import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.spwnn.dynamics import Layers, Matrix, end_to_end
 
 Objective = Callable[[torch.Tensor, int], torch.Tensor]  # of the product M and the number of steps taken

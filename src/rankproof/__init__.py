@@ -6,17 +6,15 @@ Each name is imported on first use: the command line and the pytest plugin start
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import _compat
-
 if TYPE_CHECKING:
     from rankproof import checks, figures, numerics, strategies, theory
 
-    from ._checking import check
-    from .claims import claim
-    from .paper import Paper
+    from .checking import check
+    from .model.claims import claim
+    from .model.paper import Paper
     from .theory.language import Function, Statement, Unreadable
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "Function",
     "Paper",
@@ -30,10 +28,8 @@ __all__ = [
     "strategies",
     "theory",
 ]
-_HOMES = {"Paper": ".paper", "check": "._checking", "claim": ".claims"}
+_HOMES = {"Paper": ".model.paper", "check": ".checking", "claim": ".model.claims"}
 _HOMES |= dict.fromkeys(("Function", "Statement", "Unreadable"), ".theory.language")
-
-_compat.install()
 
 
 def __getattr__(name: str) -> Any:

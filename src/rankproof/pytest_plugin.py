@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import pytest
 
-_REGISTRY = "__rankproof_claims__"  # rankproof.claims.REGISTRY, spelled out to avoid the import
+_REGISTRY = "__rankproof_claims__"  # rankproof.model.claims.REGISTRY, spelled out to avoid the import
 
 
 def pytest_pycollect_makeitem(
@@ -16,7 +16,7 @@ def pytest_pycollect_makeitem(
 ) -> Sequence[pytest.Item] | None:
     names = vars(collector.obj) if isinstance(collector, pytest.Module) else {}
     listed = name == _REGISTRY and isinstance(obj, list)
-    if not names or not (listed or type(obj).__module__ == "rankproof.claims"):
+    if not names or not (listed or type(obj).__module__ == "rankproof.model.claims"):
         return None
     from .engine.pytest_items import items_of
 

@@ -9,12 +9,12 @@ from typing import Annotated, Any
 
 from rankproof.figures import Figure, Heatmap, Plot, Series, Table
 
-from ._compat.results import from_format_1
-from ._formats import Format
-from .claims import HOLDING, HOLDS, About, Verdict
-from .evidence import Evidence
-from .paper import Paper
-from .reproductions import Reproduction
+from .migrations.results import from_format_1
+from .model.claims import HOLDING, HOLDS, About, Verdict
+from .model.evidence import Evidence
+from .model.formats import Format
+from .model.paper import Paper
+from .model.reproductions import Reproduction
 
 FORMAT = 2
 

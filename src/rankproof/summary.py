@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from .claims import Verdict
-from .evidence import Evidence, Outcome
+from .model.claims import Verdict
+from .model.evidence import Evidence, Outcome
 from .results import ClaimResult
 
 

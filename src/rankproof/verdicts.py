@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from graphlib import TopologicalSorter
 
-from .claims import HOLDING, Verdict
-from .evidence import Evidence, Method, Outcome
+from .model.claims import HOLDING, Verdict
+from .model.evidence import Evidence, Method, Outcome
 from .results import ClaimResult
 
 

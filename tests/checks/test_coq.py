@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import pytest
 
-from rankproof.checks import _coq
+from rankproof.checks import coq
 from rankproof.checks.base import Context, Mismatch
-from rankproof.engine._proofs import CLASSICAL, accept, proofs
 from rankproof.engine.catalogue import Entry
 from rankproof.engine.execution import Examiner
+from rankproof.engine.proofs import CLASSICAL, accept, proofs
 from rankproof.errors import InputError
-from rankproof.evidence import Method
+from rankproof.model.evidence import Method
 from rankproof.verdicts import judge, settle
 
 ID = "dropout.nu-product"
@@ -25,8 +25,8 @@ def cited():
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(_coq, "FOLDER", shutil.copytree(_coq.FOLDER, tmp_path / "coq"))
-    return _coq.FOLDER
+    monkeypatch.setattr(coq, "FOLDER", shutil.copytree(coq.FOLDER, tmp_path / "coq"))
+    return coq.FOLDER
 
 
 class Unwatched:
@@ -54,7 +54,7 @@ def test_the_shipped_record_proves_every_claim_that_cites_it(cited):
 
 
 def test_each_cited_theorem_is_applied_in_an_example(cited):
-    examples = "".join(text for file, text in _coq.sources(_coq.FOLDER).items() if "Examples" in file)
+    examples = "".join(text for file, text in coq.sources(coq.FOLDER).items() if "Examples" in file)
     for name in {name for check in cited.values() for name in check.theorems}:
         (example,) = re.findall(
             rf"Example {name}_example\b(.*?)(?:\nExample|\nEnd|\nLet)", examples, re.DOTALL
@@ -109,7 +109,7 @@ def test_untouched_it_is_proved_even_with_windows_line_ends(cited, folder):
 
 @pytest.mark.parametrize("field", ["statement", "hypotheses"])
 def test_a_reworded_claim_counts_again_once_it_is_accepted(cited, folder, field, capsys):
-    check = _coq.CoqProof(replace(cited[ID].about, **{field: "other words"}), cited[ID].theorems)
+    check = coq.CoqProof(replace(cited[ID].about, **{field: "other words"}), cited[ID].theorems)
     assert check.run(Context()).lapsed
     accept({**cited, ID: check}, [ID])
     assert "other words" in capsys.readouterr().out
@@ -119,8 +119,8 @@ def test_a_reworded_claim_counts_again_once_it_is_accepted(cited, folder, field,
 
 
 def test_another_theorem_does_not_stand_in(cited):
-    assert _coq.CoqProof(cited[ID].about, ("lemma_a3",)).run(Context()).lapsed
-    assert "no theorem absent" in _coq.CoqProof(cited[ID].about, ("absent",)).run(Context()).detail
+    assert coq.CoqProof(cited[ID].about, ("lemma_a3",)).run(Context()).lapsed
+    assert "no theorem absent" in coq.CoqProof(cited[ID].about, ("absent",)).run(Context()).detail
     with pytest.raises(InputError, match="is called nothing"):
         accept(cited, ["nothing"])
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rankproof import Statement
-from rankproof.engine._manuscripts import as_manuscript, read
+from rankproof.engine.manuscripts import as_manuscript, read
 
 ROOT = Path(__file__).parents[2]
 TRUE = "% rankproof:\n\\[ a^2 \\ge 0 \\label{eq:square} \\]\n"

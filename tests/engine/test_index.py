@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from rankproof.engine import _index
+from rankproof.engine import index
 from rankproof.engine.loading import load
 from rankproof.results import read_results
 
@@ -13,8 +13,8 @@ REFUTED = "dropout.lemma-a1.printed"
 
 @pytest.fixture(autouse=True)
 def _no_index(tmp_path, monkeypatch):
-    monkeypatch.setattr(_index, "SHIPPED", tmp_path / "shipped.json")
-    monkeypatch.setattr(_index, "_cached", lambda: tmp_path / "cache" / "claims.json")
+    monkeypatch.setattr(index, "SHIPPED", tmp_path / "shipped.json")
+    monkeypatch.setattr(index, "_cached", lambda: tmp_path / "cache" / "claims.json")
 
 
 def test_a_second_command_loads_and_runs_nothing(cli, monkeypatch):
@@ -27,22 +27,22 @@ def test_a_second_command_loads_and_runs_nothing(cli, monkeypatch):
 
 def test_an_index_of_other_source_or_a_damaged_one_is_not_used(cli):
     listed = cli("list")
-    index = read_results(_index._cached())
-    index.claims[0].about = replace(index.claims[0].about, title="An older title")
-    _index.SHIPPED.write_text(index.to_json(), encoding="utf-8")
+    listed = read_results(index._cached())
+    listed.claims[0].about = replace(listed.claims[0].about, title="An older title")
+    index.SHIPPED.write_text(listed.to_json(), encoding="utf-8")
     assert "An older title" in cli("list")[1]
-    _index.SHIPPED.write_text(replace(index, environment={"source": "0"}).to_json(), encoding="utf-8")
-    _index._cached().write_bytes(_index._cached().read_bytes()[:5000])
+    index.SHIPPED.write_text(replace(listed, environment={"source": "0"}).to_json(), encoding="utf-8")
+    index._cached().write_bytes(index._cached().read_bytes()[:5000])
     assert cli("list") == listed
 
 
 def test_the_digest_follows_the_source(tmp_path, monkeypatch):
-    monkeypatch.setattr(_index, "PACKAGE", tmp_path)
+    monkeypatch.setattr(index, "PACKAGE", tmp_path)
     (claims := tmp_path / "papers" / "lemma.py").parent.mkdir()
     digests = []
     for text in (b"a = 1\n", b"a = 1\r\n", b"a = 2\n"):
         claims.write_bytes(text)
-        digests.append(_index._source_digest.__wrapped__())
+        digests.append(index._source_digest.__wrapped__())
     assert digests[0] == digests[1] != digests[2]
 
 

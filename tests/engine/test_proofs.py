@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from rankproof.engine import _proofs
+from rankproof.engine import proofs
 from rankproof.errors import InputError
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
@@ -15,7 +15,7 @@ BASE = "Definition one := 1.\nDefinition two := one + one.\nDefinition unused :=
 def compiled(folder, source):
     (folder / "Base.v").write_text(BASE)
     (folder / "Main.v").write_text(f"From RankProof Require Import Base.\n{source}\n")
-    return _proofs.compile_afresh(folder)
+    return proofs.compile_afresh(folder)
 
 
 @needs_coq
@@ -50,12 +50,12 @@ def test_what_is_not_proved_is_refused(tmp_path, source, cause):
 
 def test_over_the_reals_only_the_classical_axioms_pass():
     printed = "Axioms:\nboolp.propositional_extensionality\n  : forall P Q : Prop, P <-> Q -> P = Q"
-    assert _proofs._axioms(printed, _proofs.CLASSICAL) == ["boolp.propositional_extensionality"]
+    assert proofs._axioms(printed, proofs.CLASSICAL) == ["boolp.propositional_extensionality"]
     with pytest.raises(InputError, match="rests on an assumption"):
-        _proofs._axioms(f"{printed}\nMain.gap : False", _proofs.CLASSICAL)
+        proofs._axioms(f"{printed}\nMain.gap : False", proofs.CLASSICAL)
 
 
 def test_without_coq_it_says_how_to_install_it(monkeypatch, tmp_path, capsys):
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert _proofs.main(["compile"]) == 2
+    assert proofs.main(["compile"]) == 2
     assert "apt-get install make coq" in capsys.readouterr().err

@@ -11,7 +11,7 @@ from rankproof.engine import recheck as engine
 from rankproof.engine.catalogue import build_catalogue
 from rankproof.engine.runner import verify
 from rankproof.errors import InputError
-from rankproof.evidence import Witness
+from rankproof.model.evidence import Witness
 from rankproof.results import read_results
 
 SOURCE = """

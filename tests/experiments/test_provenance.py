@@ -7,7 +7,7 @@ from importlib import import_module, invalidate_caches
 import pytest
 
 from rankproof import __version__
-from rankproof.experiments import _code, provenance
+from rankproof.experiments import code, provenance
 
 FILES = {
     "__init__.py": "",
@@ -31,7 +31,7 @@ FILES = {
 
 def forget():
     provenance._code.cache_clear()
-    _code._parsed.cache_clear()
+    code._parsed.cache_clear()
 
 
 @pytest.fixture

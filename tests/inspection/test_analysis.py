@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Ridge
 from torch import nn
 
-from rankproof.inspection._answer import answer
-from rankproof.inspection._stored import stored_text
 from rankproof.inspection.analysis import analyse
+from rankproof.inspection.answer import answer
 from rankproof.inspection.findings import sections
 from rankproof.inspection.inspection import Inspection
 from rankproof.inspection.layers import Layer
+from rankproof.inspection.stored import stored_text
 
 RNG = np.random.default_rng(0)
 X = torch.tensor(RNG.standard_normal((120, 5)) + 0.5).float()

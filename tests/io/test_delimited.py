@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rankproof.errors import InputError
-from rankproof.io._delimited import choose_separator
+from rankproof.io.delimited import choose_separator
 from rankproof.io.ratings.files import read_ratings
 from rankproof.io.tables.files import Options, read_table
 

@@ -3,12 +3,12 @@
 import pytest
 import sympy as sp
 
-from rankproof.checks._premises import free_premises
 from rankproof.checks.base import Context
-from rankproof.checks.proofs import Proof
+from rankproof.checks.premises import free_premises
+from rankproof.checks.proofs import Derived
 from rankproof.engine.loading import load
-from rankproof.evidence import Outcome
-from rankproof.theory.derivation import Step
+from rankproof.model.evidence import Outcome
+from rankproof.theory.symbolic.derivation import Step
 
 CLAIMS = [claim for claim in load(None) if ".empirical." not in claim.about.id]
 
@@ -16,7 +16,7 @@ CLAIMS = [claim for claim in load(None) if ".empirical." not in claim.about.id]
 def test_no_step_compares_a_formula_with_itself():
     """sympy simplifies as it builds, and can leave the prover nothing to do."""
     proofs = [
-        (claim, check) for claim in CLAIMS for check in claim.function() or () if isinstance(check, Proof)
+        (claim, check) for claim in CLAIMS for check in claim.function() or () if isinstance(check, Derived)
     ]
     empty = [
         (claim.about.id, step.latex)
@@ -41,7 +41,9 @@ def test_a_counterexample_falls_with_the_lemma_that_it_needs(name, monkeypatch):
 
 def test_every_premise_is_tested_and_a_false_one_would_show():
     tested = 0
-    for proof in (check for claim in CLAIMS for check in claim.function() or () if isinstance(check, Proof)):
+    for proof in (
+        check for claim in CLAIMS for check in claim.function() or () if isinstance(check, Derived)
+    ):
         steps = proof.derivation.steps
         for premise in {p for k, step in enumerate(steps) for p in free_premises(step, steps[:k])}:
             low, high = premise.args if isinstance(premise, sp.Eq) else (premise.lts, premise.gts)

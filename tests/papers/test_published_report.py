@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from rankproof.claims import HOLDING
 from rankproof.engine.loading import load
+from rankproof.model.claims import HOLDING
 from rankproof.results import read_results
 
 PATH = Path(__file__).parents[2] / "reports" / "results.json"

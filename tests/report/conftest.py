@@ -2,12 +2,12 @@
 
 import pytest
 
-from rankproof.claims import About, Verdict
-from rankproof.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from rankproof.figures import Heatmap, Plot, Series, Table
+from rankproof.model.claims import About, Verdict
+from rankproof.model.evidence import Evidence, Method, Outcome, ProofStep, Witness
+from rankproof.model.reproductions import Answer, Entry, Panel, Reproduction
 from rankproof.papers import dropout, spwnn
 from rankproof.report import render
-from rankproof.reproductions import Answer, Entry, Panel, Reproduction
 from rankproof.results import ClaimResult, MutantResult, Results
 
 SUM = " + ".join(f"x_{{{i}}}^2" for i in range(20))

@@ -10,7 +10,7 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import sync_playwright
 
-from . import _firefox
+from . import firefox
 
 NARROW, PHONE, DESKTOP = 320, 390, 1400
 PROGRAMS = {
@@ -29,7 +29,7 @@ def page(request, tmp_path_factory):
     if program is None:
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"no {request.param} on PATH")
     if request.param == "firefox":
-        with _firefox.launch(program, tmp_path_factory.mktemp("profile")) as page:
+        with firefox.launch(program, tmp_path_factory.mktemp("profile")) as page:
             yield page
         return
     with sync_playwright() as playwright:

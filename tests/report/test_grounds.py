@@ -1,7 +1,7 @@
 import pytest
 
-from rankproof.evidence import Evidence, Method, Outcome, ProofStep, Witness
-from rankproof.report import _grounds as grounds
+from rankproof.model.evidence import Evidence, Method, Outcome, ProofStep, Witness
+from rankproof.report import grounds
 from rankproof.report.vocabulary import statement_heading
 
 

@@ -4,9 +4,9 @@ import pytest
 
 from rankproof import Paper, claim
 from rankproof.errors import InputError
-from rankproof.evidence import Witness
+from rankproof.model.evidence import Witness
 from rankproof.papers import spwnn
-from rankproof.report._names import inputs, terms
+from rankproof.report.names import inputs, terms
 
 TWO = "[[[1, 2]], [[3], [4]]]"
 

@@ -10,8 +10,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from rankproof.evidence import Evidence, Method, Outcome, ProofStep
 from rankproof.figures import Plot, Series
+from rankproof.model.evidence import Evidence, Method, Outcome, ProofStep
 from rankproof.report import render
 from rankproof.results import Results
 from rankproof.typeset.html_text import value

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from rankproof.theory import Derivation, SquaredNorm, matrix_of, total
-from rankproof.theory.dropout._shared import NONNEGATIVE_SUM
+from rankproof.theory.dropout.shared import NONNEGATIVE_SUM
 
 m, n, d, e, D = sp.symbols("m n d e D", integer=True, positive=True)
 p, x, y = sp.symbols("p x y", integer=True)

@@ -3,7 +3,7 @@
 import sympy as sp
 
 from rankproof.theory import Derivation, Diag, Symmetric
-from rankproof.theory.dropout._shared import add_unit_rows
+from rankproof.theory.dropout.shared import add_unit_rows
 
 m, d, k = sp.symbols("m d k", integer=True, positive=True)
 lam = sp.Symbol("lambda", positive=True)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import sympy as sp
 
 from rankproof.theory import Derivation, Diag, Inner, Orthonormal, SquaredNorm, Symmetric
-from rankproof.theory.dropout._shared import NONNEGATIVE_SUM
+from rankproof.theory.dropout.shared import NONNEGATIVE_SUM
 
 Coefficient = Callable[[sp.Expr, sp.Expr], sp.Expr]  # a function of ν and a count of singular values
 m, n, r, rho = sp.symbols("m n r rho", integer=True, positive=True)

@@ -3,8 +3,8 @@
 import sympy as sp
 
 from rankproof.theory import Derivation
-from rankproof.theory.dropout._shared import NONNEGATIVE_SUM, add_unit_rows
 from rankproof.theory.dropout.lemma_3_1 import _SCOPE
+from rankproof.theory.dropout.shared import NONNEGATIVE_SUM, add_unit_rows
 
 D = sp.Symbol("D", integer=True, positive=True)
 R_J, h, P, Q = sp.symbols("R_J h P Q", nonnegative=True)

@@ -6,7 +6,7 @@ import sympy as sp
 from sympy.matrices import expressions as matrix
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .. import symbols as ours
+from ..symbolic import symbols as ours
 from .syntax import is_letter, letter_of
 from .terms import Unreadable
 

@@ -5,8 +5,8 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import Diag, Orthonormal, matrix_of, total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import Diag, Orthonormal, matrix_of, total
 
 m, n, k = sp.symbols("m n k", integer=True, positive=True)
 U, V = Orthonormal("U", m, k), Orthonormal("V", n, k)

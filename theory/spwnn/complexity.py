@@ -2,8 +2,8 @@
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import total
 
 size, depth = sp.symbols("n h", integer=True, positive=True)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
+from rankproof.theory.symbolic.derivation import Derivation
 
 r, s, x = sp.symbols("r s x", nonnegative=True)
 c = sp.Symbol("c", real=True)

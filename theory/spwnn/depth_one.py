@@ -2,9 +2,9 @@
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
 from rankproof.theory.spwnn.lemma_1 import apply, layer_term
-from rankproof.theory.symbols import Inner, SquaredNorm, matrix_of
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import Inner, SquaredNorm, matrix_of
 
 m, n = sp.symbols("m n", integer=True, positive=True)
 t = sp.Symbol("t", real=True)

@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import Inner, Orthonormal, total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import Inner, Orthonormal, total
 
 m, n, h, k = sp.symbols("m n h k", integer=True, positive=True)
 gradient = sp.MatrixSymbol(r"\nabla{L}", m, n)

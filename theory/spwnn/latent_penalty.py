@@ -4,9 +4,9 @@ from typing import Any
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
 from rankproof.theory.spwnn.definition_1 import schemes
-from rankproof.theory.symbols import total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import total
 
 r, s = sp.symbols("r s", nonnegative=True)
 c = sp.Symbol("c", real=True)

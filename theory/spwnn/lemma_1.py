@@ -5,8 +5,8 @@ from collections.abc import Callable
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import Inner, Orthonormal, matrix_of, total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import Inner, Orthonormal, matrix_of, total
 
 m, n, h, k = sp.symbols("m n h k", integer=True, positive=True)
 A, B, S = sp.MatrixSymbol("A", m, h), sp.MatrixSymbol("B", k, n), sp.MatrixSymbol("S", h, k)

@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import total
 
 i = sp.Symbol("i", integer=True)
 n = sp.Symbol("n", integer=True, positive=True)

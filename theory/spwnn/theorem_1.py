@@ -4,8 +4,8 @@ from typing import Any
 
 import sympy as sp
 
-from rankproof.theory.derivation import Derivation
-from rankproof.theory.symbols import Diag, Inner, Orthonormal, matrix_of, total
+from rankproof.theory.symbolic.derivation import Derivation
+from rankproof.theory.symbolic.symbols import Diag, Inner, Orthonormal, matrix_of, total
 
 m, n, k = sp.symbols("m n k", integer=True, positive=True)
 sigma, p, norm = sp.symbols("sigma p F", positive=True)

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.utils.extmath import randomized_svd
 
-from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.biases import Biases, fit_biases
 from rankproof.numerics.completion.ratings.data import Codes
 from rankproof.numerics.completion.ratings.pattern import Pattern, find_patterns
 from rankproof.numerics.completion.ratings.rows import RowRegressions, Table
+from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.spectrum import Spwnn
 
 Tables = tuple[Table, Table]  # the users' and the items' factors, each with its offsets as a last column

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.data import Codes
 from rankproof.numerics.completion.ratings.factors import Fit, RatingProblem, Settings
+from rankproof.numerics.rmse import rmse
 
 # One grid serves all data. Ridges are multiples of the problem's noise edge, so they follow its size.
 RIDGES = (1 / 256, 1 / 64, 1 / 16, 1 / 8, 0.25, 0.35, 0.5, 0.63, 0.8, 1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0, 8.0)

@@ -6,8 +6,8 @@ from functools import partial
 
 import numpy as np
 
-from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.tables.rows import Model, RowPenalty, column_moments
+from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.gaps import undetermined_entries
 from rankproof.numerics.spwnn.irls import solve_irls
 from rankproof.numerics.spwnn.leading import leading_triplets

@@ -5,11 +5,11 @@ import warnings
 import numpy as np
 from sklearn.base import clone
 
-from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.ratings.biases import fit_biases
-from rankproof.numerics.completion.tables._fills import like_columns
+from rankproof.numerics.completion.tables.fills import like_columns
 from rankproof.numerics.completion.tables.imputer import LowRankImputer
 from rankproof.numerics.completion.tables.rows import column_moments
+from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.pacing import Array
 
 

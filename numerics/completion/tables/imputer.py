@@ -15,13 +15,13 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from rankproof.numerics.completion.tables._fills import NO_BETTER, find_doubts
 from rankproof.numerics.completion.tables.exact import fit_exact
+from rankproof.numerics.completion.tables.fills import NO_BETTER, find_doubts
 from rankproof.numerics.completion.tables.input import Labels, check_size, with_numeric_columns
 from rankproof.numerics.completion.tables.noisy import fit_noisy
 from rankproof.numerics.completion.tables.rows import Model
 from rankproof.numerics.completion.tables.smoothed import PenaltyAt
-from rankproof.numerics.spwnn._named import FAMILIES
+from rankproof.numerics.spwnn.named import FAMILIES
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
 

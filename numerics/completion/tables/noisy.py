@@ -7,9 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from rankproof.numerics._rmse import rmse
 from rankproof.numerics.completion.tables.rows import Model, RowPenalty, column_moments
 from rankproof.numerics.completion.tables.smoothed import SMALLEST_LEVEL, PenaltyAt, SmoothedFit
+from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.pacing import Array
 from rankproof.numerics.spwnn.solution import Mask
 

@@ -1,6 +1,5 @@
 """The checks that a claim yields. Each is built cheaply and run later, in a worker, with a seed."""
 
-from ._statements import holds, sides_of
 from .base import Check
 from .comparison import equality, inequality
 from .convex import optimum
@@ -8,6 +7,7 @@ from .dynamics import descent, flow, gradient
 from .observations import Finding, empirical, figure
 from .proofs import derivation
 from .sampling import sample_mean
+from .statements import holds, sides_of
 from .symbolic import bound, identity
 
 __all__ = [

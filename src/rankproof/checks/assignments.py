@@ -10,10 +10,10 @@ import sympy as sp
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..strategies._structures import STRUCTURES, structured
+from ..strategies.structures import STRUCTURES, structured
 from ..theory import GaussianMask, Mask, Orthonormal, Sample, Symmetric, Unsupported
-from ..theory._reading import MatrixDerivative
-from ..theory.symbols import Random
+from ..theory.symbolic.reading import MatrixDerivative
+from ..theory.symbolic.symbols import Random
 
 MAX_SIZE = 6
 MAX_RANDOM_SIZE = 3  # masks are enumerated

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..evidence import Evidence, Method, Witness
+from ..model.evidence import Evidence, Method, Witness
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,9 @@ from typing import Any, TypedDict
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
-from ._reach import Reach
+from ..model.evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
 from .base import Check, Context, Mismatch, _OtherSides
+from .reach import Reach
 from .search import Tally, Trial, search, try_each
 from .sides import EXACT, FLOATING, INTERVAL, as_floats, flatten
 from .storage import decode, encode, show, show_inputs

@@ -8,10 +8,10 @@ from typing import Any, TypeAlias, Unpack
 import numpy as np
 import sympy as sp
 
-from . import _precision, rounding
-from ._reach import CHEAP, Reach
+from . import precision, rounding
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
+from .reach import CHEAP, Reach
 from .search import Tally, Trial, _Unclear
 from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, _OfCase, _Value, as_floats, flatten, measure
 from .storage import is_tensor, leaves, map_leaves
@@ -87,8 +87,8 @@ class Comparison(CasewiseCheck):
         try:
             trial = self._compared(case, *self.sides(case))
         except (CheckError, OverflowError) as error:
-            if isinstance(error, OverflowError) or _precision.raises_flag(self.sides, case, "over"):
-                raise _Unclear(_precision.OVERFLOW) from error
+            if isinstance(error, OverflowError) or precision.raises_flag(self.sides, case, "over"):
+                raise _Unclear(precision.OVERFLOW) from error
             raise
         if trial is not None and trial.violated is not False:
             self._blame_arithmetic(trial)
@@ -100,29 +100,29 @@ class Comparison(CasewiseCheck):
         """Raise `_Unclear` if overflow or single precision can explain the difference."""
         case, gap = trial.case, trial.gap
         functions = [lambda other, side=side: _at(side, other) for side in (self.left, self.right)]
-        if _precision.wraps(functions, case, (trial.left, trial.right)):
-            raise _Unclear(_precision.WRAPPED)
+        if precision.wraps(functions, case, (trial.left, trial.right)):
+            raise _Unclear(precision.WRAPPED)
         if gap.arithmetic == INTERVAL or (
-            gap.arithmetic == EXACT and not any(map(_precision._is_whole, leaves(case)))
+            gap.arithmetic == EXACT and not any(map(precision._is_whole, leaves(case)))
         ):
             return
-        if _precision.raises_flag(self.sides, case, "over"):
-            raise _Unclear(_precision.OVERFLOW)
+        if precision.raises_flag(self.sides, case, "over"):
+            raise _Unclear(precision.OVERFLOW)
         nudged, size = bool(rounding.float_leaves(case)), max(gap.scale, self.absorbing)
         if gap.eps and not self.rtol and 0 < gap.excess <= size * (1e-4 if nudged else 0.5):
-            self._eps = self._eps or _precision.working_eps(self.sides, case)
+            self._eps = self._eps or precision.working_eps(self.sides, case)
             eps = max(self._eps, gap.eps)
             hidden = eps > gap.eps and bool(trial.violated)
             if eps > DOUBLE_EPS and (hidden if nudged else gap.excess <= size * eps**0.125):
-                raise _Unclear(_precision.SINGLE)
+                raise _Unclear(precision.SINGLE)
 
     def _entry_by_entry(self, trial: Trial) -> Trial:
         values = trial.left, trial.right
-        found = _precision.entry_apart(self.sides, trial.case, values, self.relation, trial.gap.eps)
+        found = precision.entry_apart(self.sides, trial.case, values, self.relation, trial.gap.eps)
         if found is None:
             return trial
         if not rounding.float_leaves(trial.case):
-            raise _Unclear(_precision.SPREAD)
+            raise _Unclear(precision.SPREAD)
         excess, scale, noise = found
         return Trial(trial.case, *values, replace(trial.gap, excess=excess, scale=scale), True, noise)
 
@@ -132,8 +132,8 @@ class Comparison(CasewiseCheck):
             floating = any(
                 entries.size and entries.dtype.kind in "fc" for entries, _ in map(flatten, (left, right))
             )
-            if floating and np.isinf(as_floats(left)).any() and _precision.overflows(self.sides, case):
-                raise _Unclear(_precision.OVERFLOW)
+            if floating and np.isinf(as_floats(left)).any() and precision.overflows(self.sides, case):
+                raise _Unclear(precision.OVERFLOW)
         if gap is None:
             return None
         whole = all(flatten(side)[0].dtype.kind in "biu" for side in (left, right))
@@ -165,7 +165,7 @@ class Comparison(CasewiseCheck):
             if not exact_gap.broken or (_is_small(case, replace(exact_gap, eps=gap.eps)) and not strict):
                 return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
         if math.isinf(gap.excess):
-            raise _Unclear(_precision.OVERFLOW)
+            raise _Unclear(precision.OVERFLOW)
         if gap.excess > trial.tolerance:
             return replace(trial, violated=True)
         return replace(trial, violated=False if _is_small(case, gap) and not strict else None)
@@ -175,7 +175,7 @@ class Comparison(CasewiseCheck):
         digits, and only a difference in the first half of them is a violation."""
         gap = trial.gap
         if math.isinf(gap.excess):
-            raise _Unclear(_precision.OVERFLOW)
+            raise _Unclear(precision.OVERFLOW)
         against_zero = not (as_floats(trial.left).any() and as_floats(trial.right).any())
         size = max(gap.scale, 1.0 if against_zero and self.absorbing else self.absorbing)
         agreement = max(trial.tolerance, gap.eps ** (2 / 3) * size)

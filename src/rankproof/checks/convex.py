@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..case import Case
-from ..evidence import Method, Witness
+from ..model.case import Case
+from ..model.evidence import Method, Witness
 from .base import Check, CheckError
 from .casewise import CaseOptions, CasewiseCheck, stored_case
 from .rounding import ULPS

@@ -10,11 +10,11 @@ import numpy as np
 
 from rankproof.figures import Plot, Series
 
-from ..evidence import Evidence, Method, Outcome
-from ._reach import Reach
+from ..model.evidence import Evidence, Method, Outcome
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison
+from .reach import Reach
 from .rounding import NUDGE_ULPS, _attempt, _is_float
 from .search import Tally, Trial
 from .sides import _OfCase, _Value, as_floats, measure

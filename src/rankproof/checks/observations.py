@@ -7,7 +7,7 @@ import numpy as np
 
 from rankproof.figures import Figure
 
-from ..evidence import Evidence, Method, Outcome
+from ..model.evidence import Evidence, Method, Outcome
 from .base import Check, CheckError, Context, Located
 
 

@@ -3,23 +3,23 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Unpack
 
-from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
-from ..search._deciding import Question
+from ..deciding.question import Question
+from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported, evaluate, latex
-from ..theory.derivation import Remark, Step
-from ._premises import Meanings, Premises, free_premises, is_circular
-from ._probe import Probe
-from ._statements import Formal
+from ..theory.symbolic.derivation import Remark, Step
 from .base import Check, CheckError, Context, Mismatch
 from .casewise import CaseOptions, witness_of
 from .comparison import Comparison
+from .premises import Meanings, Premises, free_premises, is_circular
+from .probe import Probe
+from .statements import Formal
 from .storage import show
 
 ANCHOR_EXAMPLES = 8
 _SPOT_POINTS, _SEARCH_POINTS = 2, 40  # for a step that closes, and for one that does not
 
 
-class Proof(Check):
+class Derived(Check):
     method = Method.SYMBOLIC
 
     def __init__(
@@ -172,13 +172,13 @@ def derivation(
         return Formal(Question(proof.goal, proof._towards), name)
     premises = None if means is None else Premises(proof, means, options)
     if bind is None and matches is None and (means or not options):
-        return Proof(proof, name, partial, None, premises)
+        return Derived(proof, name, partial, None, premises)
     if bind is None or matches is None:
         raise TypeError("bind=, matches= and the cases (over= or at=) go together")
     if not (proof.steps and proof.steps[-1].sides):
         raise TypeError("matches= needs a last step that is one equation or one inequality")
     options.setdefault("examples", ANCHOR_EXAMPLES)
-    return Proof(proof, name, partial, _Anchor(proof.steps[-1], bind, matches, options, rtol), premises)
+    return Derived(proof, name, partial, _Anchor(proof.steps[-1], bind, matches, options, rtol), premises)
 
 
 class _Anchor(Comparison):

@@ -11,8 +11,8 @@ import numpy as np
 
 from rankproof.figures import Plot, Series
 
-from ..case import Case
-from ..evidence import Evidence, Method, Outcome, Witness
+from ..model.case import Case
+from ..model.evidence import Evidence, Method, Outcome, Witness
 from .base import Check, CheckError, Context
 from .casewise import confirm, stored_case, witness_of
 from .rounding import ULPS

@@ -11,7 +11,7 @@ import numpy as np
 import sympy as sp
 from numpy.typing import ArrayLike
 
-from ..numerics._arrays import Tensor
+from ..numerics.arrays import Tensor
 from .base import CheckError
 from .intervals import PRECISION, enclose
 from .storage import is_tensor

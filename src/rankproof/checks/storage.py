@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from ..case import Case
-from ..numerics._arrays import is_tensor
+from ..model.case import Case
+from ..numerics.arrays import is_tensor
 from .base import CheckError
 
 SHOWN_ENTRIES = 64

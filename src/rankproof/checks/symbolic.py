@@ -6,18 +6,18 @@ from collections.abc import Sequence
 import sympy as sp
 from sympy.logic.boolalg import Boolean
 
-from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
-from ..search._deciding import Question
+from ..deciding.question import Question
+from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported, language
-from ..theory.prover import exact
-from ..theory.symbols import _Number
-from ._premises import restates
-from ._probe import Probe, reach_of
-from ._statements import Formal
+from ..theory.symbolic.prover import exact
+from ..theory.symbolic.symbols import _Number
 from .base import Check, CheckError, Context
 from .casewise import _describe_margin, _where, stored_case, witness_of
+from .premises import restates
+from .probe import Probe, reach_of
 from .search import Tally
 from .sides import FLOATING, INTERVAL
+from .statements import Formal
 from .storage import show
 
 POINTS = 80
@@ -28,7 +28,7 @@ _EVALUATED = (
 )
 
 
-class Statement(Check):
+class Symbolic(Check):
     method = Method.SYMBOLIC
 
     def __init__(self, single_step: Derivation, name: str) -> None:
@@ -168,7 +168,7 @@ def identity(
         right = sp.ZeroMatrix(*left.shape)
     proof = Derivation()
     proof.equal(left, right, given=given)
-    check = Statement(proof, name)
+    check = Symbolic(proof, name)
     check._warning = f"one side is zero. {_EVALUATED}" if built_zero else ""
     return check
 
@@ -187,4 +187,4 @@ def bound(
         (sp.Lt if strict else sp.Le)(*(sp.sympify(s, strict=True) for s in (lower, upper)), evaluate=False),
         given=given,
     )
-    return Statement(proof, name)
+    return Symbolic(proof, name)

@@ -29,17 +29,17 @@ def check(
     ] = None,
 ) -> None:
     """Prove a formula, or find its counterexample. Exits with 1 if it is refuted or undecided."""
-    from .. import _checking
+    from .. import checking
     from ..theory.language import Statement, Unreadable
 
     try:
         statement = Statement(formula, given or [])
-        stdout.print("\n".join(_checking.reading(statement)), end="\n\n")
+        stdout.print("\n".join(checking.reading(statement)), end="\n\n")
         stored = _as_manuscript(statement, out, seconds, seed) if out else None
         result = (
-            _checking.Result(statement, stored.claims[0].evidence[0])
+            checking.Result(statement, stored.claims[0].evidence[0])
             if stored
-            else _checking.check(statement, seconds=seconds, seed=seed)
+            else checking.check(statement, seconds=seconds, seed=seed)
         )
     except Unreadable as error:
         raise InputError(f"the formula cannot be read: {error}") from None
@@ -53,20 +53,20 @@ def check(
 
 def _as_manuscript(statement: "Statement", out: Path, seconds: float | None, seed: int) -> "Results":
     """Write the statement as a manuscript and verify that, so that `recheck` has all that it needs."""
-    from ..engine import _manuscripts, runner
+    from ..engine import manuscripts, runner
     from ..engine.catalogue import Catalogue, displays
-    from ..evidence import Outcome
     from ..io.outputs import require_writable, write_outputs
+    from ..model.evidence import Outcome
     from ..theory.language import Unreadable
 
-    require_writable(out, ["index.html", "README.md", "results.json", _manuscripts.STATEMENT])
-    path, text = _manuscripts.located(out / _manuscripts.STATEMENT), _manuscripts.as_manuscript(statement)
+    require_writable(out, ["index.html", "README.md", "results.json", manuscripts.STATEMENT])
+    path, text = manuscripts.located(out / manuscripts.STATEMENT), manuscripts.as_manuscript(statement)
     (entry,) = displays(path, text, seconds)
     if not entry.marked or entry.marked.claim(entry.about).statement != statement:
         raise InputError("written as a manuscript, the formula does not read back the same: leave out --out")
-    catalogue = Catalogue({entry.about.id: entry}, [_manuscripts.named(path)])
+    catalogue = Catalogue({entry.about.id: entry}, [manuscripts.named(path)])
     results = runner.verify(catalogue, [entry.about.id], seed=seed)
     if (evidence := results.claims[0].evidence[0]).outcome is Outcome.ERROR:
         raise Unreadable(evidence.detail.removeprefix(f"{entry.about.location}: "))
-    write_outputs(out, {_manuscripts.STATEMENT: text})
+    write_outputs(out, {manuscripts.STATEMENT: text})
     return results

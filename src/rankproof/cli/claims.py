@@ -10,8 +10,8 @@ import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from .. import __version__
-from ..claims import HOLDING, HOLDS, Verdict
 from ..errors import InputError
+from ..model.claims import HOLDING, HOLDS, Verdict
 from ..summary import explain, explain_evidence, headline
 from .common import DEFAULT_OUT, stderr, stdout
 
@@ -97,7 +97,7 @@ def list_claims(targets: Targets = None) -> None:
 
 def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py | FILE.tex] ID")]) -> None:
     """Show a claim's statement, hypotheses and place in its paper, and its counterexample if it has one."""
-    from ..engine._index import counterexamples
+    from ..engine.index import counterexamples
 
     catalogue, ids = _selection(targets, indexed=True)
     for entry in (catalogue.entries[id] for id in ids):
@@ -134,15 +134,15 @@ def recheck(
     jobs: Jobs = None,
 ) -> None:
     """Recompute what a run stored, and repeat its checks. Exits with 1 if its evidence does not stand."""
-    from ..engine import _manuscripts
+    from ..engine import manuscripts
     from ..engine import recheck as engine
     from ..engine.catalogue import build_catalogue
     from ..results import read_results
 
     stored = read_results(results)
     files = [str(path) for path in claims or []]
-    if not any(map(_manuscripts.is_manuscript, files)):
-        files += _manuscripts.of_results(results, stored.files)
+    if not any(map(manuscripts.is_manuscript, files)):
+        files += manuscripts.of_results(results, stored.files)
     with stderr.status("Recomputing"):
         catalogue = build_catalogue(files, [claim.id for claim in stored.claims])
         reports = engine.recheck(stored, catalogue, jobs=_jobs(jobs))
@@ -208,12 +208,12 @@ def fuzz(
 
 
 def _selection(targets: list[str] | None, *, indexed: bool = False) -> tuple["Catalogue", list[str]]:
-    from ..engine import _index
+    from ..engine import index
     from ..engine.catalogue import build_catalogue, split_targets
 
     files, patterns = split_targets(targets or [])
     with stderr.status("Loading the claims"):
-        catalogue = (_index.catalogue if indexed else build_catalogue)(files, patterns)
+        catalogue = (index.catalogue if indexed else build_catalogue)(files, patterns)
     return catalogue, catalogue.select(patterns)
 
 

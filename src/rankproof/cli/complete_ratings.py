@@ -168,7 +168,7 @@ def _fit(model: "RatingCompleter", data: "RatingFile", lead: str) -> None:
 def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int) -> None:
     import numpy as np
 
-    from rankproof.numerics._rmse import rmse
+    from rankproof.numerics.rmse import rmse
 
     total = len(data.values)
     size = round(share * total)

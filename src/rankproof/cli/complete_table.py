@@ -109,7 +109,7 @@ def _fill(read: "Table", imputer: Any, out: Path) -> None:
     import pandas as pd
 
     from rankproof.io.tables.files import _listed
-    from rankproof.numerics.completion.tables._fills import like_columns
+    from rankproof.numerics.completion.tables.fills import like_columns
 
     bare, places, replaced = np.isnan(read.values).all(axis=1), np.array(read.places()), _replaced(out)
     values = read.values[~bare] if bare.any() else read.values

@@ -64,9 +64,9 @@ def inspect(
     """Say what dropout adds to a trained network, what it does to its map, and what one might change."""
     rates = None if keep is None else _numbers(keep)
 
-    from rankproof.inspection._request import Request
     from rankproof.inspection.documents import NAMES, PAGE, _summary, documents
     from rankproof.inspection.inspection import _inspections
+    from rankproof.inspection.request import Request
     from rankproof.io.outputs import require_writable, write_outputs
 
     require_writable(out, NAMES)

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from rankproof.typeset.latex import BadLatex, split_math, to_mathml
 
-from ..claims import About
 from ..errors import InputError
-from ..paper import Paper
-from . import _manuscripts
-from ._manuscripts import Marked, is_manuscript
+from ..model.claims import About
+from ..model.paper import Paper
+from . import manuscripts
 from .loading import PAPERS, load, shown
+from .manuscripts import Marked, is_manuscript
 from .workers import PAPERS_PRELOAD, Interrupted, Watch, run_jobs
 
 IMPORT_SECONDS = 60.0
@@ -85,14 +85,14 @@ def build_catalogue(
     for file in files:
         if not Path(file).is_file():
             raise InputError(f"{file} is not a file")
-    paths = {_manuscripts.located(f) if is_manuscript(f) else Path(f).resolve(): None for f in files}
+    paths = {manuscripts.located(f) if is_manuscript(f) else Path(f).resolve(): None for f in files}
     entries = [
         entry for path in paths for entry in (displays(path) if is_manuscript(path) else _read(str(path)))
     ]
     named = {*patterns, *(id for e in entries for id in (*e.about.uses, e.about.repair or ""))}
     if not paths or any(id.partition(".")[0] in PAPERS for id in named - {e.about.id for e in entries}):
         entries = (papers() if papers else _read(None)) + entries
-    catalogue = Catalogue({}, [_manuscripts.named(path) for path in paths])
+    catalogue = Catalogue({}, [manuscripts.named(path) for path in paths])
     for entry in entries:
         if first := catalogue.entries.get(entry.about.id):
             if first.about == entry.about and first.file != entry.file:
@@ -106,7 +106,7 @@ def build_catalogue(
 
 def displays(path: Path, text: str | None = None, seconds: float | None = None) -> list[Entry]:
     """The claims of a manuscript. `text` stands for a file that is yet to be written."""
-    return [Entry(about, str(path), marked) for about, marked in _manuscripts.read(path, text, seconds)]
+    return [Entry(about, str(path), marked) for about, marked in manuscripts.read(path, text, seconds)]
 
 
 def _read(file: str | None) -> list[Entry]:

@@ -13,14 +13,14 @@ import numpy as np
 
 from rankproof.figures import Figure
 
-from ..checks._statements import Formal
 from ..checks.base import Check, CheckError, Context
 from ..checks.observations import Illustration
+from ..checks.statements import Formal
 from ..checks.storage import show
-from ..claims import Claim
-from ..evidence import Evidence, Method, Outcome
+from ..deciding.question import Question
+from ..model.claims import Claim
+from ..model.evidence import Evidence, Method, Outcome
 from ..results import ClaimResult, MutantResult, figure_from, plain
-from ..search._deciding import Question
 from ..theory.language import Statement
 from .catalogue import IMPORT_SECONDS, Entry
 from .loading import PAPERS, describe, load, shown

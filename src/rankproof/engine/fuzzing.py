@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..evidence import Evidence, Outcome
+from ..model.evidence import Evidence, Outcome
 from .catalogue import Catalogue, Entry
 from .runner import replay_command
 from .workers import Watch, run_jobs

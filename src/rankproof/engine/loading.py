@@ -16,8 +16,8 @@ from types import ModuleType
 from typing import Any
 
 from .. import papers
-from ..claims import REGISTRY, Claim
 from ..errors import InputError
+from ..model.claims import REGISTRY, Claim
 
 PACKAGE = Path(__file__).parents[1]
 PAPERS = [info.name for info in pkgutil.iter_modules(papers.__path__) if info.ispkg]

@@ -6,8 +6,8 @@ from typing import Any
 
 import pytest
 
-from ..claims import REGISTRY
 from ..errors import InputError
+from ..model.claims import REGISTRY
 from ..results import ClaimResult
 from ..summary import explain, headline
 from ..verdicts import settle

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from .. import __version__
-from ..claims import HOLDING, Verdict
 from ..errors import InputError
-from ..evidence import Evidence, Method, Outcome, Witness
+from ..model.claims import HOLDING, Verdict
+from ..model.evidence import Evidence, Method, Outcome, Witness
 from ..results import ClaimResult, Results
 from ..verdicts import settle
-from . import _differences as differences
-from ._manuscripts import is_manuscript
+from . import differences
 from .catalogue import Catalogue, Entry
+from .manuscripts import is_manuscript
 from .runner import verify
 from .workers import Watch, run_jobs
 

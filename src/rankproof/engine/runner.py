@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from importlib import metadata
 
 from .. import __version__
-from ..reproductions import Reproduction
+from ..model.reproductions import Reproduction
 from ..results import ClaimResult, Results
 from ..verdicts import settle
 from .catalogue import Catalogue, Entry

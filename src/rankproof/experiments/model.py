@@ -7,11 +7,11 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-from rankproof._compat.runs import renamed
 from rankproof.figures import Figure
-from rankproof.reproductions import Reproduction
+from rankproof.migrations.runs import renamed
+from rankproof.model.reproductions import Reproduction
 
-from ._names import home_of, name_of
+from .names import home_of, name_of
 
 Setting = str | int | float | bool | None
 _Outcome = Mapping[str, Any] | ArithmeticError

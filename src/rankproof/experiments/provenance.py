@@ -8,12 +8,12 @@ from pathlib import Path
 
 from rankproof import __version__
 
-from .._compat.runs import renamed
-from ._code import PACKAGE as PACKAGE
-from ._code import Reach, source
-from ._code import checkout as checkout
-from ._names import home_of
+from ..migrations.runs import renamed
+from .code import PACKAGE as PACKAGE
+from .code import Reach, source
+from .code import checkout as checkout
 from .model import Run
+from .names import home_of
 
 
 def fingerprint(function_name: str) -> str:

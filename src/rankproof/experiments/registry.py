@@ -5,8 +5,8 @@ from importlib import import_module
 
 from rankproof.errors import InputError
 
-from ._names import modules_with
 from .model import Experiment
+from .names import modules_with
 
 
 def experiments() -> dict[str, Experiment]:

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from rankproof._compat.runs import from_format_1
-from rankproof._formats import Format, TooNew
 from rankproof.errors import InputError
 from rankproof.io.atomic import write_text
+from rankproof.migrations.runs import from_format_1
+from rankproof.model.formats import Format, TooNew
 
 from . import registry
-from ._names import PAPERS
 from .model import Cell, Run
+from .names import PAPERS
 from .provenance import fingerprint
 
 FORMAT = 2

@@ -1,5 +1,5 @@
 """What dropout does to a user's trained network: the work of ``rankproof inspect``."""
 
-from ._stored import read_inspection
+from .stored import read_inspection
 
 __all__ = ["read_inspection"]

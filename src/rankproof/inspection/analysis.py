@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from rankproof.numerics._arrays import network_map
-from rankproof.numerics.dropout._chain import LINEAR, Chain, centred, narrow
-from rankproof.numerics.dropout._optimum import Fit, best_fit
+from rankproof.numerics.arrays import network_map
+from rankproof.numerics.dropout.chain import LINEAR, Chain, centred, narrow
 from rankproof.numerics.dropout.equalized import equalization_gaps, order_coefficients
+from rankproof.numerics.dropout.optimum import Fit, best_fit
 from rankproof.numerics.dropout.regularizer import effective_regularization, sub_regularizers
 
-from . import _effect
-from ._effect import Classes, Effect, squares
-from ._rates import Rate, compare_rates
+from . import effect as effects
+from .effect import Classes, Effect, squares
 from .layers import Layer
+from .rates import Rate, compare_rates
 
 _ROUNDING = 1e-8  # √eps: second moments resolve no direction that is weaker than this share of the strongest
 
@@ -126,11 +126,11 @@ def analyse(
     rows = None if inputs is None else len(inputs)
     found = Analysis(keep, input_keep, rows, activations=between, head=start if exact else None)
     if inputs is None:
-        return found if start else _with_regularizer(found, chain, None, _effect.exact_effect(chain, None))
+        return found if start else _with_regularizer(found, chain, None, effects.exact_effect(chain, None))
 
     inputs = np.array(inputs, dtype=float, order="C")
     features, head = chain.split(inputs, start)
-    effect = _effect.exact_effect(head, features) if exact else _effect.sampled_effect(chain, inputs)
+    effect = effects.exact_effect(head, features) if exact else effects.sampled_effect(chain, inputs)
     if not start:
         found = _with_regularizer(found, chain, inputs.T @ inputs / len(inputs), effect)
     else:
@@ -140,12 +140,12 @@ def analyse(
     if targets is None:
         return found
 
-    if _effect.are_classes(targets):
-        found = replace(found, classes=_effect.classes(chain, inputs, targets, logits))
+    if effects.are_classes(targets):
+        found = replace(found, classes=effects.classes(chain, inputs, targets, logits))
     errors = squares(targets - head.outputs(features))
     added, error = effect.noise, 0.0
     if not exact:
-        ((added, error),) = _effect.sampled(chain, inputs, lambda out: [squares(targets - out) - errors])
+        ((added, error),) = effects.sampled(chain, inputs, lambda out: [squares(targets - out) - errors])
     plain, constant = float(errors.mean()), float(squares(centred(targets)).mean())
     found = replace(found, loss=Loss(plain, added, plain + added, error, constant))
     if not exact:
@@ -166,7 +166,7 @@ def _with_regularizer(found: Analysis, chain: Chain, cov: np.ndarray | None, eff
         weights[0] = narrow(weights[0].T).T
     widths = [len(weight) for weight in weights[:-1]]
     nu = float(effective_regularization(widths, keep=keep))
-    spectrum = _effect.spectrum(network_map(weights), cov)
+    spectrum = effects.spectrum(network_map(weights), cov)
     columns = zip(
         sub_regularizers(weights, cov, keep=keep).tolist(),
         [share * sum(spectrum) ** 2 for share in order_coefficients(widths, keep=keep)],

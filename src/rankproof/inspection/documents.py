@@ -6,15 +6,15 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from rankproof.figures.drawing import svg
-from rankproof.typeset._templates import templates_of
 from rankproof.typeset.markdown_text import Markdown
+from rankproof.typeset.templates import templates_of
 
-from ._answer import answer
-from ._stored import FORMAT as FORMAT
-from ._stored import stored_text
-from ._wording import diagram
+from .answer import answer
 from .findings import _adapter_sections, caveats, headlines, sections
 from .inspection import Inspection
+from .stored import FORMAT as FORMAT
+from .stored import stored_text
+from .wording import diagram
 
 PAGE, MARKDOWN, DATA, PLOT = NAMES = ("inspection.html", "inspection.md", "inspection.json", "inspection.svg")
 

@@ -6,10 +6,10 @@ from itertools import zip_longest
 
 from rankproof.figures import Plot, Series, Table
 
-from ._wording import CARRIED, directions, layer_name, number, relative_noise, share
-from ._wording import Section as Section
 from .analysis import Analysis
 from .inspection import Inspection
+from .wording import CARRIED, directions, layer_name, number, relative_noise, share
+from .wording import Section as Section
 
 ASSUMPTION = (
     "A file of weights does not record activations, and these layers were read as having none between them. "

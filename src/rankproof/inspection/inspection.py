@@ -8,14 +8,14 @@ import numpy as np
 
 from rankproof.errors import InputError
 from rankproof.io.weights import WeightsFile, read_weights
-from rankproof.numerics.dropout._chain import LINEAR
+from rankproof.numerics.dropout.chain import LINEAR
 
-from . import _activations
-from ._adapters import Adapter, adapter_layers, adapters
-from ._effect import are_classes
-from ._request import Request, checked_rates, read_data
+from . import activations as nonlinear
+from .adapters import Adapter, adapter_layers, adapters
 from .analysis import Analysis, analyse
+from .effect import are_classes
 from .layers import Layer, _listed, _numbers, arrange
+from .request import Request, checked_rates, read_data
 
 MAX_WIDTH = 4096  # of the input and of each hidden layer: the analysis factors matrices of that size
 _LOSSES = {"squared": False, "cross-entropy": True, None: None}  # whether the outputs are logits
@@ -88,8 +88,8 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
         if input_keep not in (None, 1, rate) and rate < 1:
             notes.append("One layer has one place for dropout, so --input-keep was used and --keep was not.")
         keep, input_keep = 1.0, rate if input_keep in (None, 1) else input_keep
-    head = _activations.known_head(layers, file)
-    if keep is None and input_keep is None and head and (setting := _activations.head_rate(file)):
+    head = nonlinear.known_head(layers, file)
+    if keep is None and input_keep is None and head and (setting := nonlinear.head_rate(file)):
         keep = round(1 - setting[1], 15)
         notes.append("The rate is {} = {:g}, from config.json.".format(*setting))
     if keep is None and input_keep is None:
@@ -99,7 +99,7 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
 
     activations = [LINEAR] * hidden
     if request.activations is not None:
-        activations = _activations.checked(request.activations, hidden)
+        activations = nonlinear.checked(request.activations, hidden)
         notes += ["--activation was not used: one layer has no hidden units."] * (not hidden)
     elif head is not None:
         activations = [head.activation]
@@ -109,21 +109,21 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
     if head is not None and head.dropout_first and input_keep is None:
         input_keep = rates[0]
     if hidden and np.isscalar(keep):
-        rates, placed = _activations.spread(rates[0], layers, activations)
+        rates, placed = nonlinear.spread(rates[0], layers, activations)
         notes += placed
     if head is None:
-        notes += _activations.doubt_of_order(activations, rates)
+        notes += nonlinear.doubt_of_order(activations, rates)
     assumed = bool(hidden) and request.activations is None and head is None
 
     x, y, sources = read_data(layers, file, request)
-    doubt = _activations.doubt_of_names(layers, file)
+    doubt = nonlinear.doubt_of_names(layers, file)
     if hidden and x is not None and y is not None:
-        rival = _activations.rival(layers, activations, x, y)
+        rival = nonlinear.rival(layers, activations, x, y)
         doubt = str(rival) if rival.clear else None if rival.beaten else doubt
         if request.activations and rival.clear and rival.ratio < 1 / 2:
             notes.append(f"Check --activation: {rival}.")
     if assumed and doubt:
-        raise InputError(f"{request.weights} may not be linear: {doubt}. {_activations.SAY_WHICH}")
+        raise InputError(f"{request.weights} may not be linear: {doubt}. {nonlinear.SAY_WHICH}")
     classifier = head is not None or "ForSequenceClassification" in str(file.config.get("architectures"))
     if classifier and request.loss is None and y is not None and y.shape[1] > 1 and are_classes(y):
         request = replace(request, loss="cross-entropy")
@@ -169,7 +169,7 @@ def _adapter(adapter: Adapter, file: WeightsFile, request: Request, chosen: list
             f"{request.weights} holds {len(chosen)} adapters, and each has its own data. Choose one with "
             f"--from-layer, such as {adapter.name!r}"
         )
-    if request.activations and _activations.checked(request.activations, 1) != [LINEAR]:
+    if request.activations and nonlinear.checked(request.activations, 1) != [LINEAR]:
         raise InputError(f"{request.weights} holds LoRA adapters, which are linear: leave out --activation")
     layers, scale = adapter_layers(adapter, file, request.transpose)
     if request.inputs:

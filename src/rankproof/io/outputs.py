@@ -10,8 +10,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._formats import Format
 from ..errors import InputError
+from ..model.formats import Format
 from .atomic import _require_room, replacing, write_text
 
 MANIFEST = ".rankproof-files.json"

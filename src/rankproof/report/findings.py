@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..claims import HOLDS, Origin, Verdict
-from ..evidence import Evidence, Outcome
-from ..paper import Paper
+from ..model.claims import HOLDS, Origin, Verdict
+from ..model.evidence import Evidence, Outcome
+from ..model.paper import Paper
 from ..results import ClaimResult, Results
 from . import sentences
 from .vocabulary import (

@@ -13,11 +13,11 @@ from jinja2 import Environment
 from rankproof.figures import Figure, Table
 from rankproof.report import vocabulary
 from rankproof.typeset import html_text, values
-from rankproof.typeset._templates import templates_of
+from rankproof.typeset.templates import templates_of
 
-from ..evidence import Evidence
+from ..model.evidence import Evidence
 from ..results import ClaimResult, Results
-from . import _grounds, _markdown, _names, _tables
+from . import grounds, markdown, names, tables
 from .findings import Findings, reason
 from .graph import dependency_graph
 
@@ -57,7 +57,7 @@ def render(results: Results) -> dict[str, str]:
         reproductions=reproductions,
     )
     files = {"index.html": environment.get_template("index.html").render(assets=_assets())}
-    files |= _markdown.pages(environment, findings, stems)
+    files |= markdown.pages(environment, findings, stems)
     for group in findings.groups:
         if graph := graphs[group.key]:
             drawn = environment.get_template("graph.svg").render(graph=graph, group=group, standalone=True)
@@ -125,9 +125,9 @@ def _environment() -> Environment:
         "count": vocabulary.count,
         "standing": vocabulary.standing,
         "reason": reason,
-        "grounds": _grounds,
-        "names": _names,
-        "tables": _tables,
+        "grounds": grounds,
+        "names": names,
+        "tables": tables,
     }
     environment.globals.update(shared)
     environment.filters.update(
@@ -136,7 +136,7 @@ def _environment() -> Environment:
         value=html_text.value,
         cell=values.cell,
         reason=reason,
-        words_of=_names.words_of,
+        words_of=names.words_of,
         methods=_methods,
         paragraphs=_paragraphs,
     )

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from ..claims import Verdict
+from ..model.claims import Verdict
 from ..results import ClaimResult
 from .vocabulary import HOLDING, count, series, standing
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from ..claims import Origin, Verdict
-from ..evidence import Evidence, Method, Outcome, ProofStep, Witness
+from ..model.claims import Origin, Verdict
+from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..results import ClaimResult
 
 

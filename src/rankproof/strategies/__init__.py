@@ -1,6 +1,6 @@
 """Hypothesis strategies for the cases of a claim. Any other strategy of plain data works as well."""
 
-from ..case import Case
+from ..model.case import Case
 from .basic import cases, matrices, orthogonal, rationals, reals, scales, sizes, vectors
 from .equalized import disturbed_networks, equalized_networks
 from .networks import covariances, covariances_with_roots, keep_rates, layer_widths, networks

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..case import Case
-from ._tape import DefaultEntry, DefaultSize, Tape, steerable
+from ..model.case import Case
+from .tape import DefaultEntry, DefaultSize, Tape, steerable
 
 Size = int | tuple[int, int] | st.SearchStrategy[int]  # a number, an inclusive range, or a strategy
 FINE, ROUND_ZONE = 100, 30  # a real's offset is drawn from ±FINE, and is zero within ±ROUND_ZONE

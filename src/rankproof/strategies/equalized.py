@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 from hypothesis import strategies as st
 
-from ..case import Case
+from ..model.case import Case
 from .basic import matrices, orthogonal
 from .networks import covariances_with_roots, keep_rates, layer_widths
 

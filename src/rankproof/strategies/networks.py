@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from ..case import Case
+from ..model.case import Case
 from .basic import _FOUR, Size, _reused, orthogonal
 
 SIMPLE_RATES = [Fraction(1, 2), Fraction(2, 3), Fraction(1, 4), Fraction(4, 5), Fraction(9, 10)]

@@ -4,9 +4,9 @@ import re
 
 from markupsafe import Markup, escape
 
-from rankproof.typeset._wrapping import BREAK
 from rankproof.typeset.latex import BadLatex, split_math, to_breakable_mathml, to_mathml
 from rankproof.typeset.values import matrices, number, refined, signs
+from rankproof.typeset.wrapping import BREAK
 
 UNBROKEN = 40  # letters of LaTeX: so short a formula stays on one line
 

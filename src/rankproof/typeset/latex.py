@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 
 from rankproof.typeset import mathml
-from rankproof.typeset._wrapping import wrapped
+from rankproof.typeset.wrapping import wrapped
 
 # A dollar before a digit closes nothing, so that "$5 or $6" stays text.
 _MATH = re.compile(r"(?<!\\)\$\$?((?:\\.|[^$\\])+)\$\$?(?!\d)", re.DOTALL)

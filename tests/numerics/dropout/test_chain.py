@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from torch import nn
 
 from rankproof.numerics import expected_dropout_loss
-from rankproof.numerics.dropout._chain import Chain, moments, unit_noise
-from rankproof.numerics.dropout._optimum import best_fit
+from rankproof.numerics.dropout.chain import Chain, moments, unit_noise
+from rankproof.numerics.dropout.optimum import best_fit
 
 RNG = np.random.default_rng(0)
 X = RNG.standard_normal((60, 4)) @ RNG.standard_normal((4, 4)) + [2, -1, 0, 1]

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from rankproof.search._hunt import Hunt
+from rankproof.refuting.hunt import Hunt
 from rankproof.theory.classical import LIBRARY, algebra, norms, order, scalars, spectra
 from rankproof.theory.language import Statement
 from rankproof.theory.language.terms import eye, make, number, zero

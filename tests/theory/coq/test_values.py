@@ -7,7 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from rankproof.checks._coq import FOLDER
+from rankproof.checks.coq import FOLDER
 from rankproof.numerics import dropout_regularizer, effective_regularization, sub_regularizers
 from rankproof.numerics.dropout.oracles import enumerated_loss, subset_terms
 from rankproof.numerics.spwnn import dynamics

@@ -7,9 +7,9 @@ from functools import cache
 
 import pytest
 
-from rankproof.search._proving import Prover
-from rankproof.search._proving.samples import Samples
-from rankproof.search._space import Space
+from rankproof.proving import Prover
+from rankproof.proving.samples import Samples
+from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.kernel import Proof, Refused, certificate, replay
 from rankproof.theory.kernel.proof import RULES

@@ -2,10 +2,10 @@
 
 import pytest
 
-from rankproof.search._deciding import Question
-from rankproof.search._hunt import Hunt
-from rankproof.search._proving.samples import Samples
-from rankproof.search._space import Space
+from rankproof.deciding.question import Question
+from rankproof.proving.samples import Samples
+from rankproof.refuting.hunt import Hunt
+from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.kernel import Proof, Refused
 from rankproof.theory.language import Statement, Unreadable

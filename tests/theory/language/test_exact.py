@@ -9,7 +9,7 @@ from numpy.linalg import det, eigvalsh, inv, matrix_power, norm, pinv, svdvals
 from scipy.linalg import expm, funm, sqrtm
 
 from rankproof import checks
-from rankproof.search._witnesses import floats, values_of
+from rankproof.refuting.witnesses import floats, values_of
 from rankproof.theory.language import Statement, enclosures
 from rankproof.theory.language.enclosures import Undefined
 from rankproof.theory.language.exact import links

@@ -9,8 +9,8 @@ from rankproof.numerics.spwnn.pacing import Hard, Linear, Mixture
 from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.theory import evaluate
-from rankproof.theory.spwnn import _exact as exact
 from rankproof.theory.spwnn import definition_1 as pacing
+from rankproof.theory.spwnn import exact
 
 NUMERICAL = {"Hard": Hard(), "Linear": Linear(), "Mixture": Mixture(0.75)}
 

@@ -17,9 +17,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from rankproof.errors import InputError
-from rankproof.io._delimited import Row, Rows, choose_separator, first_rows, load
-from rankproof.io._numbers import check_decimal, decimal_evidence, decimal_mark, read_cell
 from rankproof.io.atomic import replacing
+from rankproof.io.delimited import Row, Rows, choose_separator, first_rows, load
+from rankproof.io.numbers import check_decimal, decimal_evidence, decimal_mark, read_cell
 from rankproof.io.ratings.layout import Layout, find_layout, is_blank
 from rankproof.io.text import as_spreadsheet_text
 from rankproof.numerics.completion.ratings.data import Codes, encode_ids, require_within_limits

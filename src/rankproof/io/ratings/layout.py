@@ -10,9 +10,9 @@ from typing import NoReturn
 import numpy as np
 
 from rankproof.errors import InputError
-from rankproof.io._columns import INDEX, are_epochs, are_years, meaning, words
-from rankproof.io._delimited import SEPARATORS, Row, choose_separator, first_rows
-from rankproof.io._numbers import is_number, read_row
+from rankproof.io.columns import INDEX, are_epochs, are_years, meaning, words
+from rankproof.io.delimited import SEPARATORS, Row, choose_separator, first_rows
+from rankproof.io.numbers import is_number, read_row
 
 _ID = "(id|ids|idx|index|name|no|number|key|code)?"
 _COLUMN_NAMES = {

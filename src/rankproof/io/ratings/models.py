@@ -13,9 +13,9 @@ from typing import Any, Literal
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from rankproof._formats import Format
 from rankproof.errors import InputError
 from rankproof.io.atomic import replacing
+from rankproof.model.formats import Format
 from rankproof.numerics.completion.ratings.biases import Biases
 from rankproof.numerics.completion.ratings.completer import RatingCompleter
 from rankproof.numerics.completion.ratings.factors import Predictor, Settings

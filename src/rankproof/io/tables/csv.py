@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rankproof.errors import InputError
-from rankproof.io._delimited import Rows, first_rows, load
-from rankproof.io._numbers import Value
 from rankproof.io.atomic import replacing
+from rankproof.io.delimited import Rows, first_rows, load
+from rankproof.io.numbers import Value
 from rankproof.io.text import as_spreadsheet_text
 from rankproof.numerics.completion.tables.input import check_size
 

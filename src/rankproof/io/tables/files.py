@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from rankproof.errors import InputError
-from rankproof.io._delimited import SEPARATORS
-from rankproof.io._numbers import (
+from rankproof.io.delimited import SEPARATORS
+from rankproof.io.numbers import (
     MISSING,
     Kind,
     Value,

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from rankproof.io._columns import are_years, meaning, names_amount, names_things
-from rankproof.io._numbers import Kind, Value
-from rankproof.io.tables._rows import (
+from rankproof.io.columns import are_years, meaning, names_amount, names_things
+from rankproof.io.numbers import Kind, Value
+from rankproof.io.tables.rows import (
     Cells,
     ends_in_sums,
     find_end,

@@ -17,8 +17,8 @@ from openpyxl import load_workbook
 from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
 from rankproof.errors import InputError
-from rankproof.io._numbers import Value
 from rankproof.io.atomic import replacing
+from rankproof.io.numbers import Value
 from rankproof.io.text import MAX_BYTES
 
 _ROW = re.compile(r"<((?:\w+:)?)row\b([^>]*?)(?:/>|>(.*?)</\1row>)", re.DOTALL)

@@ -1,6 +1,6 @@
 """Mianjy and Arora on dropout as a squared nuclear norm."""
 
-from ...paper import Paper
+from ...model.paper import Paper
 from .. import _FROM_OCR
 
 PAPER = Paper(

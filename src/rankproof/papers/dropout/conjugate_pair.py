@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, spectral_conjugate
 from rankproof.strategies import Case
 from rankproof.theory.dropout import conjugate_pair as theory

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.dropout.arguments import fraction_array, network_map
 from rankproof.numerics.dropout.oracles import enumerated_energy, enumerated_loss, masked_maps
 from rankproof.strategies import Case
 from rankproof.theory.dropout import eq_10_14 as theory
 
-from ._masks import SMALL, mean_square, second_moment, small_networks, with_data
+from .masks import SMALL, mean_square, second_moment, small_networks, with_data
 
 Power = Callable[[Any], Any]
 

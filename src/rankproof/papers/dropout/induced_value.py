@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import equalized_network, induced_regularizer
 from rankproof.numerics.dropout.arguments import network_map
@@ -15,7 +15,7 @@ from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
 from rankproof.strategies import Case
 from rankproof.theory.dropout import induced_value as theory
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
+from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
 
 
 @claim(

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
 from rankproof.strategies import Case, disturbed_networks, equalized_networks
 from rankproof.theory.dropout import lemma_3_1 as theory
 
-from ._bounds import (
+from .bounds import (
     ONE,
     ONE_PERCENT_MORE,
     SIZES,

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
 from rankproof.theory import Derivation
 
-from ._masks import SAMPLED, sampled_loss, second_moment
+from .masks import SAMPLED, sampled_loss, second_moment
 
 STATEMENT = (
     r"\mathbb{E}\|U \operatorname{diag}(b) V x\|^2 = \theta^2 \mathbb{E}\|UVx\|^2"

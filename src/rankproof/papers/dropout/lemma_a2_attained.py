@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array, network_map, symmetric_sqrt
 from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a2_attained as theory
-from rankproof.theory.dropout._shared import closes
+from rankproof.theory.dropout.shared import closes
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, regularizer, tight_and_slack
+from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, regularizer, tight_and_slack
 
 
 def unit_rows(case: Case) -> list[np.ndarray]:

@@ -9,13 +9,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import sub_regularizers
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
 from rankproof.theory.dropout import lemma_a2_rescaling as theory
 
-from ._paths import every_layer, last_factors
+from .paths import every_layer, last_factors
 
 FACTORS = st.sampled_from([Fraction(2), Fraction(-1, 3), Fraction(7, 5), Fraction(-1), Fraction(1000)])
 

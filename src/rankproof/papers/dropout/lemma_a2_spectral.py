@@ -8,14 +8,14 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, induced_regularizer
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
 from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a2_spectral as theory
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE
+from .bounds import HALF, ONE, ONE_PERCENT_MORE
 
 
 def with_rotations(network: Case) -> st.SearchStrategy[Case]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rankproof import Statement, checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 
 
 @claim(

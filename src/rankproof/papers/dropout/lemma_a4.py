@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import envelope_optimum
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, convex_optimum, whitened_problem
@@ -16,8 +16,8 @@ from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, sol
 from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a4 as theory
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE
-from ._moments import cov_power, loss
+from .bounds import HALF, ONE, ONE_PERCENT_MORE
+from .moments import cov_power, loss
 
 Coefficient = Callable[[Any, Any], Any]
 

@@ -11,7 +11,7 @@ from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.envelope import shrink_spectrum
 from rankproof.strategies import Case
 
-from ._bounds import ONE
+from .bounds import ONE
 
 
 @claim(

@@ -7,7 +7,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.oracles import subsets
 from rankproof.strategies import Case

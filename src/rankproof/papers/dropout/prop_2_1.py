@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import enumerated_loss, subset_terms
@@ -12,8 +12,8 @@ from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
 from rankproof.theory.dropout import prop_2_1 as theory
 
-from ._masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
-from ._paths import every_layer, last_factors
+from .masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
+from .paths import every_layer, last_factors
 
 
 @claim(

@@ -10,13 +10,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.dropout.arguments import network_map
 from rankproof.numerics.dropout.oracles import squared_path_terms, subsets
 from rankproof.strategies import Case
 from rankproof.theory.dropout import prop_3_3 as theory
 
-from ._bounds import ONE
+from .bounds import ONE
 
 
 def maps() -> st.SearchStrategy[Case]:

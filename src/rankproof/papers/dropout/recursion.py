@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from rankproof import Statement, checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, expected_dropout_loss
 from rankproof.numerics.dropout.arguments import fraction_array, network_map
 from rankproof.numerics.dropout.oracles import (
@@ -22,7 +22,7 @@ from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
 from rankproof.theory.dropout import recursion as theory
 
-from ._masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
+from .masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
 
 Variance = Callable[[Any], Any]
 

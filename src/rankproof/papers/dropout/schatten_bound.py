@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import induced_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.induced import schatten_bounds
@@ -16,7 +16,7 @@ from rankproof.numerics.dropout.oracles import subset_terms, subsets
 from rankproof.strategies import Case, equalized_networks
 from rankproof.theory.dropout import schatten_bound as theory
 
-from ._bounds import (
+from .bounds import (
     HALF,
     ONE,
     ONE_PERCENT_MORE,

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import effective_regularization, envelope_optimum, induced_regularizer
 from rankproof.strategies import Case
 from rankproof.theory.dropout import single_output as theory
 
-from ._moments import loss
+from .moments import loss
 
 PROBLEMS = strategies.cases(
     widths=strategies.layer_widths().map(lambda widths: widths[1:-1]),

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
 from rankproof.strategies import Case
 from rankproof.theory.dropout import thm_2_6 as theory
-from rankproof.theory.dropout._shared import closes
+from rankproof.theory.dropout.shared import closes
 
-from ._bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
+from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
 
 NETWORKS = tight_and_slack(singular=False, max_condition=100)
 

@@ -1,6 +1,6 @@
 """Li, Chen, Yang and Luo on the self-paced weighted nuclear norm."""
 
-from ...paper import Paper
+from ...model.paper import Paper
 from .. import _FROM_OCR
 
 PAPER = Paper(

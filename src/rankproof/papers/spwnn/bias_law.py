@@ -18,7 +18,7 @@ from rankproof.numerics.spwnn.uniqueness import uniqueness_matrix
 from rankproof.strategies import Case
 from rankproof.theory.spwnn import bias_law as theory
 
-from ._runs import in_step
+from .runs import in_step
 
 RANK = 2
 PROBLEM = make_problem(RANK, size=10, observed=0.85, seed=1)

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS, Mixture
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import _exact as exact
 from rankproof.theory.spwnn import definition_1 as theory
+from rankproof.theory.spwnn import exact
 
-from ._cases import COSTS, SCHEME, THRESHOLDS, scheme
+from .cases import COSTS, SCHEME, THRESHOLDS, scheme
 
 
 @claim(

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
 from rankproof.theory.spwnn import depth_one as theory
 
-from ._cases import exact_networks, separated_matrix, table_with_gaps
-from ._runs import train
+from .cases import exact_networks, separated_matrix, table_with_gaps
+from .runs import train
 
 
 @claim(

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 
 from rankproof import Statement, checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
@@ -16,8 +16,8 @@ from rankproof.strategies import Case
 from rankproof.theory import Derivation
 from rankproof.theory.spwnn import gradient_flow as theory
 
-from . import _runs
-from ._cases import separated_matrix, table_with_gaps
+from . import runs
+from .cases import separated_matrix, table_with_gaps
 
 
 @claim(
@@ -63,8 +63,8 @@ def gradient_flow(order: int = 2, tilt: float = 1.0) -> Iterator[Any]:
         motion = dynamics.balanced_velocity(matrix, gradient, depth)
         return np.concatenate([dynamics.vec(motion), -gains * dynamics.singular_velocity(matrix, gradient)])
 
-    yield _runs.first_step(law, at=starts, name="Real steps", scope="torch's SGD, depths 1 to 5")
-    example = start(dynamics.end_to_end(_runs.EXAMPLE.layers), _runs.EXAMPLE.table, 3)
+    yield runs.first_step(law, at=starts, name="Real steps", scope="torch's SGD, depths 1 to 5")
+    example = start(dynamics.end_to_end(runs.EXAMPLE.layers), runs.EXAMPLE.table, 3)
     yield checks.empirical(
         lambda _: _against_the_solved_flow(example),
         scope="a 3 × 3 completion at depth 3: torch's SGD on the layers, against the equation solved for $M$ "
@@ -157,6 +157,6 @@ def _against_the_solved_flow(case: Case) -> checks.Finding:
     solved = (
         solve_ivp(field, (0, duration), start.ravel(), rtol=1e-8, atol=1e-10).y[:, -1].reshape(start.shape)
     )
-    runs = [_runs.train(case, rate=duration / steps, steps=steps) for steps in _runs.STEPS]
-    errors = [np.linalg.norm(run.matrices[-1] - solved) / np.linalg.norm(solved - start) for run in runs]
-    return _runs.in_step([run.rate for run in runs], {"M": errors}, "learning rate")
+    trained = [runs.train(case, rate=duration / steps, steps=steps) for steps in runs.STEPS]
+    errors = [np.linalg.norm(run.matrices[-1] - solved) / np.linalg.norm(solved - start) for run in trained]
+    return runs.in_step([run.rate for run in trained], {"M": errors}, "learning rate")

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.integrate import quad
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
 from rankproof.theory.spwnn import latent_penalty as theory
 
-from ._cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
+from .cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
 
 
 @claim(

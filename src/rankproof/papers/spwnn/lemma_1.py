@@ -6,23 +6,23 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import vec
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
 from rankproof.theory.spwnn import lemma_1 as theory
 
-from . import _runs
-from ._cases import exact_networks
+from . import runs
+from .cases import exact_networks
 
 
 def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool = False) -> np.ndarray:
     """The lemma's velocities of M and σ. The keywords turn it into one of its near misses."""
     matrix, scales = dynamics.end_to_end(case.layers), [scale**power for scale in case.scales]
     q = (dynamics.printed_preconditioner if printed else dynamics.preconditioner)(case.layers, scales)
-    motion = _runs.moved_by(q, loss_gradient(matrix, case.table))
-    return _runs.state_velocity(matrix, motion, transposed=transposed)
+    motion = runs.moved_by(q, loss_gradient(matrix, case.table))
+    return runs.state_velocity(matrix, motion, transposed=transposed)
 
 
 @claim(
@@ -72,7 +72,7 @@ def lemma_1(
         return np.sum([dynamics.end_to_end(layers) for layers in moved], axis=0)
 
     yield checks.equality(
-        lambda c: _runs.moved_by(q(c), c.gradient),
+        lambda c: runs.moved_by(q(c), c.gradient),
         product_rule,
         over=exact_networks(),
         examples=25,
@@ -93,13 +93,13 @@ def lemma_1(
     def claimed(c: Case) -> np.ndarray:
         return law(c, power=power, printed=printed, transposed=transposed)
 
-    yield _runs.first_step(
+    yield runs.first_step(
         claimed,
-        at=_runs.starts,
+        at=runs.starts,
         name="Real steps",
         scope="torch's SGD and Adam, unbalanced layers, depths 1 to 4",
     )
-    yield _runs.whole_run(claimed, "plain")
+    yield runs.whole_run(claimed, "plain")
 
 
 def _middle_layer(case: Case) -> dict[Any, Any]:

@@ -12,8 +12,8 @@ from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import printed_preconditioner, vec
 from rankproof.strategies import Case
 
-from . import _runs
-from ._cases import rational
+from . import runs
+from .cases import rational
 from .lemma_1 import law
 
 # Balanced layers of M = [[0, 8], [1, 0]], and of M = [[14, 13], [13, 14]].
@@ -63,7 +63,7 @@ def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
         return printed_preconditioner(c.layers, c.scales, swapped=swapped and not mended)
 
     def velocity(c: Case, *, swapped: bool = True) -> np.ndarray:
-        return _runs.moved_by(q(c, swapped=swapped), c.gradient)
+        return runs.moved_by(q(c, swapped=swapped), c.gradient)
 
     velocities = ("printed velocity", "true velocity")
     yield checks.equality(
@@ -118,14 +118,14 @@ def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
     def printed(c: Case) -> np.ndarray:
         return law(c, printed=not mended, transposed=not mended)
 
-    yield _runs.first_step(
+    yield runs.first_step(
         printed,
-        at=[_runs.EXAMPLE],
+        at=[runs.EXAMPLE],
         name="All together, against real steps",
         scope="torch's Adam, from balanced layers",
     )
     yield checks.figure(
-        lambda _: _runs.trajectory_plot(
+        lambda _: runs.trajectory_plot(
             printed, "plain", "The printed law leaves the measured singular values"
         )
     )
@@ -162,11 +162,13 @@ def _drift(case: Case, *, adam: bool) -> np.ndarray:
 def _imbalance_plot(_: np.random.Generator) -> Plot:
     counts, series = (10, 30, 100), []
     for optimizer, label in (("adam", "Adam"), ("sgd", "gradient descent")):
-        runs = [
-            _runs.train(_runs.EXAMPLE.replace(optimizer=optimizer), rate=0.1 / k, steps=k) for k in counts
+        trained = [
+            runs.train(runs.EXAMPLE.replace(optimizer=optimizer), rate=0.1 / k, steps=k) for k in counts
         ]
         series.append(
-            Series(label, [run.rate for run in runs], [dynamics.imbalance(run.layers[-1]) for run in runs])
+            Series(
+                label, [run.rate for run in trained], [dynamics.imbalance(run.layers[-1]) for run in trained]
+            )
         )
     title = "A smaller rate restores balance under gradient descent, but not under Adam"
     return Plot(title, "learning rate", "imbalance at time 0.1", series, log_x=True, log_y=True)

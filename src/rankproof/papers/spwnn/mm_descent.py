@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.majorization import loss, minimize, mm_step, objective, surrogate
 from rankproof.numerics.spwnn.pacing import PACINGS
@@ -18,7 +18,7 @@ from rankproof.strategies import Case
 from rankproof.theory.spwnn import mm_descent as theory
 from rankproof.theory.spwnn.mm_descent import n
 
-from ._cases import table_with_gaps
+from .cases import table_with_gaps
 
 
 @claim(

@@ -14,7 +14,7 @@ from rankproof.numerics.spwnn.scalar import ScalarProblem
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
 
-from ._runs import train
+from .runs import train
 
 SIDES = ("J after the step", "J before it")
 OBJECTIVE = r"$J_\lambda = L + \mu\sum_i \min(r_i, \lambda)$"

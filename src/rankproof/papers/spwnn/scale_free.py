@@ -7,15 +7,15 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import _exact as exact
+from rankproof.theory.spwnn import exact
 from rankproof.theory.spwnn import scale_free as theory
 
-from ._cases import EXACT_EXPONENTS, EXPONENTS, spectra
+from .cases import EXACT_EXPONENTS, EXPONENTS, spectra
 
 
 @claim(

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.figures import Table
 from rankproof.numerics.spwnn.dynamics import end_to_end
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -14,7 +14,7 @@ from rankproof.numerics.spwnn.synthetic import make_problem
 from rankproof.strategies import Case
 from rankproof.theory import Derivation
 
-from ._cases import EXPONENTS, spectra
+from .cases import EXPONENTS, spectra
 
 _HARD_PACING = [
     r"M \in \mathbb{R}^{m \times n}, 0 < p < 1",

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from rankproof import checks, claim, strategies
-from rankproof.numerics.spwnn._named import penalty_for
+from rankproof.numerics.spwnn.named import penalty_for
 from rankproof.numerics.spwnn.penalties import penalize, penalty_gradient
 from rankproof.strategies import Case
 
-from ._cases import EXPONENTS
+from .cases import EXPONENTS
 
 
 def _printed(method: str, sigma: Any, parameter: float) -> Any:

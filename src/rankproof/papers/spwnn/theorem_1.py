@@ -10,17 +10,17 @@ import sympy as sp
 from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.numerics.spwnn.penalties import penalty_gradient
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
-from rankproof.theory.spwnn import _exact as exact
+from rankproof.theory.spwnn import exact
 from rankproof.theory.spwnn import theorem_1 as theory
 
-from . import _runs
-from ._cases import EXPONENTS
+from . import runs
+from .cases import EXPONENTS
 
 
 def gradient(case: Case, *, normalizer: int = 1, drop: int = 1, outer: bool = False) -> np.ndarray:
@@ -37,7 +37,7 @@ def law(case: Case, **near_miss: Any) -> np.ndarray:
     """The theorem's velocities of M and σ."""
     matrix = dynamics.end_to_end(case.layers)
     slope = loss_gradient(matrix, case.table) + case.mu * gradient(case.replace(matrix=matrix), **near_miss)
-    return _runs.state_velocity(matrix, dynamics.velocity(case.layers, slope, case.scales))
+    return runs.state_velocity(matrix, dynamics.velocity(case.layers, slope, case.scales))
 
 
 @claim(
@@ -91,17 +91,17 @@ def theorem_1(normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterat
             case.replace(
                 mu=5.0, p=rng.uniform(0.1, 0.9), threshold=rng.uniform(0.5, 1.2), frozen=index % 3 == 0
             )
-            for index, case in enumerate(_runs.starts(rng))
+            for index, case in enumerate(runs.starts(rng))
         ]
 
-    yield _runs.first_step(
+    yield runs.first_step(
         lambda c: law(c, **near_miss),
         at=starts,
         given=lambda c: _smooth(c.replace(matrix=dynamics.end_to_end(c.layers))),
         name="Real steps",
         scope="torch's SGD and Adam, depths 1 to 4, frozen and differentiated",
     )
-    yield _runs.whole_run(lambda c: law(c, **near_miss), "penalized")
+    yield runs.whole_run(lambda c: law(c, **near_miss), "penalized")
 
 
 @claim(
@@ -150,14 +150,14 @@ def theorem_1_as_printed(mended: bool = False) -> Iterator[Any]:
             sides=("printed term", "μ∇R"),
             scope=scope,
         )
-    yield _runs.first_step(
+    yield runs.first_step(
         partial(law, outer=not mended),
-        at=[_runs.PENALIZED],
+        at=[runs.PENALIZED],
         name="The outer product, against real steps",
         scope=r"torch's Adam, with $Q$ and $\mu$ mended",
     )
     title = "With the outer product, the law leaves the measured singular values"
-    yield checks.figure(lambda _: _runs.trajectory_plot(partial(law, outer=True), "penalized", title))
+    yield checks.figure(lambda _: runs.trajectory_plot(partial(law, outer=True), "penalized", title))
 
 
 def _smooth(case: Case) -> bool:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from rankproof import Statement, checks, claim, strategies
-from rankproof.checks._coq import coq
+from rankproof.checks.coq import coq
 from rankproof.numerics.spwnn.pacing import Hard
 from rankproof.strategies import Case
 
-from ._cases import COSTS, THRESHOLDS
+from .cases import COSTS, THRESHOLDS
 
 _THEOREM = Statement(
     r"f(r) \le f(r^*) + c(r^*) (r - r^*)",

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from rankproof.numerics import LowRankImputer
-from rankproof.numerics.completion.tables._fills import find_doubts, like_columns
+from rankproof.numerics.completion.tables.fills import find_doubts, like_columns
 from rankproof.numerics.completion.tables.imputer import UndeterminedWarning
 
 nan = np.nan

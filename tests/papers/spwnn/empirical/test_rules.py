@@ -9,7 +9,7 @@ import pytest
 
 from rankproof.experiments.model import Run
 from rankproof.papers.spwnn.empirical import rules
-from rankproof.papers.spwnn.empirical._bounds import UNKNOWN, Bounds, median_of
+from rankproof.papers.spwnn.empirical.bounds import UNKNOWN, Bounds, median_of
 from rankproof.papers.spwnn.experiments import ablations
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS
 

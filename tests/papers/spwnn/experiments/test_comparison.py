@@ -6,14 +6,14 @@ import pytest
 
 from rankproof.experiments.model import Run
 from rankproof.experiments.store import published
-from rankproof.papers.spwnn.experiments import _comparison, table2, table3
+from rankproof.model.reproductions import Answer
+from rankproof.papers.spwnn.experiments import comparison, table2, table3
 from rankproof.papers.spwnn.experiments.published import TABLE2, TABLE3
-from rankproof.reproductions import Answer
 
 
 @pytest.fixture(autouse=True)
 def only_the_given_runs(monkeypatch):
-    monkeypatch.setattr(_comparison, "shipped", list)
+    monkeypatch.setattr(comparison, "shipped", list)
 
 
 def entries(reproduction):

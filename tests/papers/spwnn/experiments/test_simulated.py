@@ -11,7 +11,7 @@ from rankproof.experiments.store import published
 from rankproof.numerics.spwnn.synthetic import Problem
 from rankproof.papers.spwnn.experiments import ablations, protocols, table2, tuning
 from rankproof.papers.spwnn.experiments import figures as spwnn_figures
-from rankproof.papers.spwnn.experiments._admissible import twin_ratios
+from rankproof.papers.spwnn.experiments.admissible import twin_ratios
 from rankproof.papers.spwnn.experiments.published import TABLE2
 from rankproof.papers.spwnn.experiments.simulated import VARIANTS, train_cell
 

@@ -25,8 +25,8 @@ from rankproof.papers.spwnn.empirical.rules import (
     Decision,
     select,
 )
-from rankproof.papers.spwnn.experiments import _admissible, table2
-from rankproof.papers.spwnn.experiments._admissible import AGREEMENT
+from rankproof.papers.spwnn.experiments import admissible, table2
+from rankproof.papers.spwnn.experiments.admissible import AGREEMENT
 from rankproof.papers.spwnn.experiments.simulated import MU, penalty_for
 
 STORED = "stored runs that ship with rankproof and are not retrained here"
@@ -35,7 +35,7 @@ RETRAINED_RANK = 10
 
 def table2_runs() -> list[Run]:
     """Table 2, with the runs at the paper's rates that vouch for the fast protocol or replace it."""
-    return _admissible.shipped()
+    return admissible.shipped()
 
 
 def finding(
@@ -70,7 +70,7 @@ def _remedy(experiments: Sequence[str]) -> str:
 
 def _by_fast_runs(found: checks.Finding, depth: int) -> checks.Finding:
     """A finding on fast runs counts, either way, only where that protocol is faithful."""
-    if _admissible.fast_is_faithful(table2_runs(), depth):
+    if admissible.fast_is_faithful(table2_runs(), depth):
         return found
     doubt = f"Fast runs do not count until two cells of depth {depth} agree with the paper's rate."
     return replace(found, holds=None, summary=f"{found.summary} {doubt}{_remedy(['protocols'])}")

@@ -12,7 +12,7 @@ from rankproof.figures import Table
 from rankproof.papers.spwnn.empirical.evidence import _remedy
 from rankproof.papers.spwnn.empirical.rules import PENALTIES
 from rankproof.papers.spwnn.experiments import table3
-from rankproof.papers.spwnn.experiments._comparison import current
+from rankproof.papers.spwnn.experiments.comparison import current
 from rankproof.papers.spwnn.experiments.ratings.splits import RESPLITS
 
 RIVALS = len(PENALTIES) - 1

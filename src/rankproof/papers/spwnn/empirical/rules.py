@@ -20,9 +20,6 @@ import numpy as np
 
 from rankproof.experiments.model import Run
 from rankproof.numerics.spwnn.synthetic import BAND, make_problem
-from rankproof.papers.spwnn.experiments._admissible import fast_is_faithful
-from rankproof.papers.spwnn.experiments._deep import FRESH_SEEDS
-from rankproof.papers.spwnn.experiments._length import longest
 from rankproof.papers.spwnn.experiments.ablations import (
     _MU_FACTORS,
     _NOISE_SEEDS,
@@ -31,11 +28,14 @@ from rankproof.papers.spwnn.experiments.ablations import (
     _SCATTERING,
     NOISY_MU,
 )
+from rankproof.papers.spwnn.experiments.admissible import fast_is_faithful
+from rankproof.papers.spwnn.experiments.deep import FRESH_SEEDS
+from rankproof.papers.spwnn.experiments.length import longest
 from rankproof.papers.spwnn.experiments.published import DEPTHS, RANKS
 from rankproof.papers.spwnn.experiments.simulated import MU
 from rankproof.papers.spwnn.experiments.table2 import SEEDS
 
-from ._bounds import UNKNOWN, Bounds, error_of, median_of
+from .bounds import UNKNOWN, Bounds, error_of, median_of
 
 PENALTIES = ("schatten", "ratio", "weighted", "nuclear", "spwnn")
 GAIN = 0.99  # a ratio of errors must be below this to be a gain

@@ -8,7 +8,7 @@ from itertools import product
 
 from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.figures import Figure, Plot, Series, Table
-from rankproof.papers.spwnn.experiments._length import at_full_length
+from rankproof.papers.spwnn.experiments.length import at_full_length
 from rankproof.papers.spwnn.experiments.published import METHODS
 from rankproof.papers.spwnn.experiments.simulated import MU, VARIANTS
 from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell, mean, status

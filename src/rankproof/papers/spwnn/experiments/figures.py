@@ -12,8 +12,8 @@ from rankproof.figures import Figure, Plot, Series, Table
 from rankproof.numerics.spwnn.penalties import singular_values
 from rankproof.numerics.spwnn.spectrum import Nuclear, Penalty, Ratio, Schatten, Spwnn, effective_rank_of
 from rankproof.numerics.spwnn.synthetic import make_problem
-from rankproof.papers.spwnn.experiments._length import is_finished
 from rankproof.papers.spwnn.experiments.ablations import PENALIZED, error_by_mu, mu_sweep, study, varied
+from rankproof.papers.spwnn.experiments.length import is_finished
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS
 from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell
 

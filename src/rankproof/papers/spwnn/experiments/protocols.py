@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from rankproof.experiments.model import Cell, Experiment, Run
 from rankproof.figures import Figure, Table
-from rankproof.papers.spwnn.experiments._length import at_full_length
+from rankproof.papers.spwnn.experiments.length import at_full_length
 from rankproof.papers.spwnn.experiments.published import TABLE2
 from rankproof.papers.spwnn.experiments.table2 import SEEDS, cell, status
 

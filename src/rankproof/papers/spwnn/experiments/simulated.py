@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rankproof.experiments.model import Cell, _Outcome
-from rankproof.numerics.spwnn._named import penalty_for
+from rankproof.numerics.spwnn.named import penalty_for
 from rankproof.numerics.spwnn.protocols import schedule_for
 from rankproof.numerics.spwnn.spectrum import (
     Spwnn,

@@ -9,8 +9,8 @@ from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.experiments.store import published
 from rankproof.figures import Figure, Heatmap, Table
 from rankproof.numerics.spwnn.protocols import PAPER_STEPS
-from rankproof.papers.spwnn.experiments._comparison import table2_beside_the_paper
-from rankproof.papers.spwnn.experiments._length import at_full_length, is_finished, longest, step_seconds
+from rankproof.papers.spwnn.experiments.comparison import table2_beside_the_paper
+from rankproof.papers.spwnn.experiments.length import at_full_length, is_finished, longest, step_seconds
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS, TABLE2
 from rankproof.papers.spwnn.experiments.simulated import _together, train_cell
 from rankproof.papers.spwnn.experiments.tuning import _CHOSEN

@@ -11,7 +11,7 @@ from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.experiments.store import published
 from rankproof.figures import Figure, Heatmap, Table
 from rankproof.io.datasets import DATASETS, MissingDataset, digest, locate
-from rankproof.papers.spwnn.experiments._comparison import current, table3_beside_the_paper
+from rankproof.papers.spwnn.experiments.comparison import current, table3_beside_the_paper
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, OBSERVED, TABLE3
 from rankproof.papers.spwnn.experiments.ratings.training import table3_cell
 

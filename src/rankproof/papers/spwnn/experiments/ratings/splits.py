@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from rankproof.errors import InputError
 from rankproof.io.datasets import DATASETS, digest, locate
 from rankproof.io.ratings.files import RatingFile, read_ratings
-from rankproof.numerics._rmse import rmse as _rmse
 from rankproof.numerics.completion.ratings.biases import fit_biases
 from rankproof.numerics.completion.ratings.data import Codes, keep_last
+from rankproof.numerics.rmse import rmse as _rmse
 
 VALIDATION_SHARE = 0.05  # of the observed ratings
 BLOCKS = 20

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from rankproof.numerics._rmse import rmse
-from rankproof.numerics.spwnn._named import penalty_for
+from rankproof.numerics.rmse import rmse
+from rankproof.numerics.spwnn.named import penalty_for
 from rankproof.numerics.spwnn.network import Network, gaussian_layers
 from rankproof.numerics.spwnn.protocols import PAPER_PATIENCE, PAPER_STEPS, grown
 from rankproof.numerics.spwnn.spectrum import (

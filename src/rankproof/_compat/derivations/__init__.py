@@ -1,1 +1,0 @@
-"""Released derivations of claims that the kernel now proves from their statements."""

@@ -1,0 +1,115 @@
+"""Check one formula, in this process."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .deciding.question import Question
+from .model.claims import HOLDING, Verdict
+from .model.evidence import Evidence, Outcome
+from .refuting.witnesses import floats, stored_case
+from .theory.language import Statement
+from .theory.language.lines import Line
+from .theory.language.sizes import ONE
+from .verdicts import judge
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    """What `check` found. It is true only if the statement holds: proved, or supported by the search."""
+
+    statement: Statement
+    evidence: Evidence
+
+    @property
+    def verdict(self) -> Verdict:
+        return judge([self.evidence])[0]
+
+    @property
+    def counterexample(self) -> dict[str, Any] | None:
+        """Each symbol's value by its name in LaTeX, as a number or an array. `evidence` has it exactly."""
+        if self.evidence.outcome is not Outcome.VIOLATED:
+            return None
+        found: dict[str, Any] = {}
+        for symbol, exact in stored_case(self.statement, self.evidence.witnesses[0].case).items():
+            value, kind = floats(exact), symbol.data[1]
+            if symbol.scalar and kind != "function":
+                found[symbol.name] = (int if kind == "integer" else float)(value.item())
+            else:
+                found[symbol.name] = value[:, 0] if symbol.shape[1] == ONE and kind == "real" else value
+        return found
+
+    def __bool__(self) -> bool:
+        return self.verdict in HOLDING
+
+    def __repr__(self) -> str:
+        return "\n".join([*reading(self.statement), "", *self.findings()])
+
+    def findings(self) -> Iterator[str]:
+        """The verdict with its grounds, as lines of plain text."""
+        for line in self._paragraphs():
+            yield line.replace("$$", "\n      ", 1).replace("$", "").replace("**", "")
+
+    def _repr_markdown_(self) -> str:
+        head = [f"$${self.statement.latex}$$", self.statement.conditions]
+        return "\n\n".join(filter(None, [*head, *(line.strip() for line in self._paragraphs())]))
+
+    def _paragraphs(self) -> Iterator[str]:
+        evidence = self.evidence
+        yield f"**{self.verdict}**: {evidence.detail}"
+        for witness in evidence.witnesses:
+            sides = zip(evidence.sides, (witness.shown_left, witness.shown_right), strict=True)
+            yield from (
+                f"  {name} = {value}"
+                for name, value in (witness.shown | dict(sides)).items()
+                if name != f"${value}$"
+            )
+        if not evidence.steps and not evidence.witnesses:
+            yield f"  Searched: {evidence.scope}."
+        for number, step in enumerate(evidence.steps, 1):
+            yield f"  {f'({number}) ' * evidence.theorem}{step.reason}$${step.latex}$$"
+
+
+def reading(statement: Statement) -> list[str]:
+    """How a formula was read, as lines of plain text."""
+    given = [f"{'for' if k == 0 else '':>7}  {line}" for k, line in enumerate(statement.given)]
+    return [
+        f"read as  {statement.latex}",
+        *given,
+        *(f"   note  {n.replace('$', '')}" for n in statement.notes),
+    ]
+
+
+def check(
+    formula: Any,
+    given: Iterable[Any] | str = (),
+    *,
+    steps: Iterable[Any] = (),
+    functions: Mapping[str, Any] | None = None,
+    seconds: float | None = None,
+    seed: int = 0,
+) -> Result:
+    r"""Prove a formula, or find its counterexample.
+
+    Args:
+        formula: LaTeX, a sympy relation or a `Statement`.
+        given: Its hypotheses. Shapes that they do not declare are inferred.
+        steps: Formulas to prove first, in order, where no proof is found without them.
+        functions: Further functions by name, as for `Statement`.
+        seconds: How long to search. Without it the search makes a fixed effort, of a few seconds.
+
+    Raises `rankproof.Unreadable`, a `ValueError`, if the formula cannot be read.
+
+    >>> check(r"\|A\|_2 \le \|A\|_F").verdict
+    <Verdict.PROVED: 'proved'>
+    >>> result = check(r"(a + b)^2 \le a^2 + b^2")
+    >>> bool(result), sorted(result.counterexample)
+    (False, ['a', 'b'])
+    """
+    if isinstance(formula, Statement) and (given or functions):
+        raise TypeError("a Statement has its hypotheses and functions already")
+    if seconds is not None and not seconds > 0:
+        raise ValueError(f"seconds={seconds!r} must be above zero")
+    statement = formula if isinstance(formula, Statement) else Statement(formula, given, functions=functions)
+    lines = [Line("step", step) for step in ([steps] if isinstance(steps, str) else steps)]
+    return Result(statement, Question(statement, lines).decide(seed % 2**64, seconds=seconds))

@@ -1,0 +1,89 @@
+"""The check of a `Statement`: the kernel proves it, or the search breaks it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..deciding.question import Question
+from ..model.evidence import Evidence, Method, Witness
+from ..refuting.floats import Floats
+from ..refuting.witnesses import floats, values_of
+from ..theory.kernel import Refused
+from ..theory.language import Statement
+from ..theory.language.sizes import ONE
+from .base import Check, CheckError, Context, Mismatch
+
+
+class Formal(Check):
+    method = Method.KERNEL
+    searches = True
+
+    def __init__(self, question: Question, name: str = "The statement") -> None:
+        super().__init__(name)
+        self.question = question
+
+    def run(self, context: Context) -> Evidence:
+        evidence = self.question.decide(context.seed, context.effort, prove=not context.mutant)
+        evidence.decided = self.question.statement.in_full
+        return evidence
+
+    def recompute(self, witness: Witness, *, violated: bool) -> None:
+        try:
+            fresh = self.question.breaks(witness)
+        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+            raise Mismatch(f"its inputs do not meet the hypotheses ({error})") from error
+        if fresh is None:
+            raise Mismatch("its inputs do not break the claim")
+        if fresh != witness:
+            raise Mismatch("what it stores is not what its inputs give")
+
+    def _passes_at(self, witness: Witness) -> bool:
+        try:
+            return self.question.breaks(witness) is None
+        except ArithmeticError as error:
+            raise CheckError(f"the case does not meet the repair's hypotheses: {error}") from error
+
+    def reprove(self, stored: Evidence) -> None:
+        try:
+            fresh = self.question.proved(stored.certificate)
+        except Refused as error:
+            raise Mismatch(f"the kernel refuses it: {error}") from error
+        if any(
+            getattr(fresh, name) != getattr(stored, name)
+            for name in ("steps", "classical", "cites", "trusted")
+        ):
+            raise Mismatch("its steps are not those of its certificate")
+
+
+def holds(
+    statement: Statement, *, at: Sequence[Mapping[str, Any]] = (), name: str = "The statement"
+) -> Check:
+    r"""Prove or refute a `Statement`. A claim whose statement is one gets this check without yielding it.
+
+    Args:
+        at: Cases to try first, each with the symbols' values by name, such as ``{"A": [[0, 1], [0, 0]]}``.
+    """
+    if not isinstance(statement, Statement):
+        raise TypeError(f"holds() needs a rankproof.Statement, not {statement!r}")
+    return Formal(Question(statement, cases=at), name)
+
+
+@np.errstate(all="ignore")
+def sides_of(statement: Statement, case: Mapping[str, Any], link: int = -1) -> tuple[Any, Any]:
+    r"""The two sides of a link at a case, in floating point and as written, to hold against other code.
+
+    >>> sides_of(Statement(r"\|x\|_1 \ge x^\top y"), {"x": [3, -4], "y": [1, 1]})
+    (7.0, -1.0)
+    """
+    values = {symbol: floats(value)[None] for symbol, value in values_of(statement, case).items()}
+    sizes = {s.name: int(value.item()) for s, value in values.items() if s.data[1] == "integer"}
+    at, relation = Floats(np, values, sizes, statement.laws, 1), statement.conclusions[link]
+    for each in statement.hypotheses:
+        if each.op == "=" and each.args[0].op == "symbol" and each.args[0] not in at.values:
+            at.values[each.args[0]] = at(each.args[1])
+    left, right = (
+        at(side).item() if side.scalar else at(side)[0, :, 0] if side.shape[1] == ONE else at(side)[0]
+        for side in relation.args
+    )
+    return (right, left) if relation.data else (left, right)

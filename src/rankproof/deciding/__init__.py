@@ -1,0 +1,1 @@
+"""Decides a statement, by setting the search for counterexamples beside the search for proofs."""

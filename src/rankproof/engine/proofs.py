@@ -1,0 +1,203 @@
+"""``make proofs`` and ``make accept``: compile the Coq sources, and pair their theorems with the claims."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ..checks import coq
+from ..checks.base import Context, Mismatch
+from ..checks.coq import ACCEPTED, RECORD, Accepted, CoqProof, CoqTheorem, Record
+from ..errors import InputError
+from ..io.atomic import write_text
+from .loading import load
+
+PACKAGES = "make coq " + " ".join(
+    f"libcoq-mathcomp-{part}" for part in ("algebra-tactics", "analysis", "real-closed")
+)
+INSTALL = f"The proofs need Coq 8.16 and MathComp 1.15. On Debian 12: apt-get install {PACKAGES}"
+# A file that speaks of `realType` may rest on these, as all of MathComp's analysis library does.
+CLASSICAL = {
+    "boolp.constructive_indefinite_description",
+    "boolp.functional_extensionality_dep",
+    "boolp.propositional_extensionality",
+}
+CLOSED = "Closed under the global context"
+# MathComp prints a sum over all of a type without the type, which is a part of what a theorem says.
+NOTATIONS = r"""
+From mathcomp Require Import all_ssreflect all_algebra mxtens reals.
+Open Scope ring_scope. Unset Printing Implicit Defensive.
+Notation "\sum_ ( i : t | P ) F" := (\big[+%R/0%R]_(i : t | P%B) F%R)
+  (only printing, format "'[' \sum_ ( i  :  t  |  P ) '/  '  F ']'") : ring_scope.
+Notation "\sum_ ( i : t ) F" := (\big[+%R/0%R]_(i : t) F%R)
+  (only printing, format "'[' \sum_ ( i  :  t ) '/  '  F ']'") : ring_scope.
+Notation "\sum_ ( i < n ) F" := (\big[+%R/0%R]_(i < n) F%R) (only printing) : ring_scope.
+"""
+OPTIONS = ("-Q", ".", "RankProof")
+
+
+def compile_afresh(folder: Path) -> Record:
+    """Compile a copy of the sources. Raises `InputError` if that fails, or if anything is assumed."""
+    if not all(map(shutil.which, ("coqc", "coq_makefile", "make"))):
+        raise InputError(f"Coq is not installed. {INSTALL}")
+    sources = coq.sources(folder)
+    with tempfile.TemporaryDirectory() as name:
+        build = Path(name)
+        for file, text in sources.items():
+            write_text(build / file, text)
+        _run(build, "coq_makefile", *OPTIONS, "-arg", "-w", "-arg", "-all", *sources, "-o", "Makefile")
+        _run(build, "make", "--silent", f"--jobs={min(os.cpu_count() or 1, 4)}")
+        version = _run(build, "coqc", "--print-version").split()[0]
+        theorems, definitions = _inspect(build, sources)
+    return Record(version, coq.digest(json.dumps(sources)), theorems, definitions)
+
+
+def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, CoqTheorem], dict[str, str]]:
+    theorems = _declared(sources, "Theorem")
+    definitions = _declared(sources, "Definition|Fixpoint|Inductive|Record|Variant")
+    modules = " ".join("RankProof." + file.removesuffix(".v").replace("/", ".") for file in sources)
+    axioms = _gate(build, sources, modules)
+    commands = {name: f"Check @{name}" for name in theorems} | {name: f"Print {name}" for name in definitions}
+    # While nothing is imported, Coq prints each of our names with its module, unlike a bound variable.
+    qualified = _ask(build, f"Require {modules}.", commands)
+
+    stems = "|".join(Path(file).stem for file in sources)
+    mentions = {name: re.findall(rf"\b(?:{stems})\.[\w']+", text) for name, text in qualified.items()}
+
+    def uses(name: str, seen: dict[str, None]) -> list[str]:
+        for other in mentions[name]:
+            if other in commands and other != name and other not in seen:
+                uses(other, seen)
+                seen[other] = None
+        return list(seen)
+
+    used = {name: uses(name, {}) for name in theorems}
+    needed = sorted({name for names in used.values() for name in names})
+    asked = {name: commands[name] for name in [*theorems, *needed]}
+    # Importing names one by one is many times faster than importing their modules.
+    names = sorted({*asked, *(other for name in asked for other in mentions[name])})
+    imports = [f"Import {name.replace('.', '(')})." for name in names]
+    shown = _ask(build, "\n".join([f"Require {modules}.", NOTATIONS, *imports]), asked)
+    for name, file in (theorems | definitions).items():
+        if name in shown:
+            shown[name] = (
+                _comment(sources[file], name) + shown[name].removeprefix("@").split("\n\nArguments")[0]
+            )
+    found = {
+        name.partition(".")[2]: CoqTheorem(file, shown[name], used[name], axioms.get(name, []))
+        for name, file in theorems.items()
+    }
+    if len(found) < len(theorems):
+        raise InputError("two theorems have the same name")
+    return found, {name: shown[name] for name in needed}
+
+
+def _comment(source: str, name: str) -> str:
+    """The comment right above a declaration, if it has one."""
+    found = re.search(rf"\(\*(\* (?:(?!\*\)).)*\*\)\n)\w+ {name.partition('.')[2]}\s", source, re.DOTALL)
+    return f"({found[1]}" if found else ""
+
+
+def _gate(build: Path, sources: dict[str, str], modules: str) -> dict[str, list[str]]:
+    """The axioms of the theorems and examples in files on the real numbers. The others may have none.
+
+    Each group is asked about as one term, so that Coq walks through the libraries only twice.
+    """
+    results = _declared(sources, "Theorem|Example")
+    real = [name for name, file in results.items() if "realType" in sources[file]]
+    groups = {"algebraic": [name for name in results if name not in real], "real": real}
+    preamble = f"Require {modules}."
+    for group, names in groups.items():
+        preamble += f"\nDefinition {group} := {''.join(f'let _ := @{name} in ' for name in names)}tt."
+    printed = _ask(build, preamble, {group: f"Print Assumptions {group}" for group in groups})
+    _axioms(printed["algebraic"], allowed=set())
+    return dict.fromkeys(real, _axioms(printed["real"], allowed=CLASSICAL))
+
+
+def _declared(sources: dict[str, str], keywords: str) -> dict[str, str]:
+    """The file of each such declaration, by its name with its module."""
+    pattern = re.compile(rf"^ *(?:{keywords}) ([\w']+)", re.MULTILINE)
+    return {f"{Path(file).stem}.{name}": file for file in sources for name in pattern.findall(sources[file])}
+
+
+def _ask(build: Path, preamble: str, commands: dict[str, str]) -> dict[str, str]:
+    """What Coq prints for each command."""
+    lines = [preamble, "Set Printing Width 100. Set Printing Depth 1000."]
+    lines += [f'Redirect "answer{i}" {command}.' for i, command in enumerate(commands.values())]
+    write_text(build / "Questions.v", "\n".join(lines) + "\n")
+    _run(build, "coqc", *OPTIONS, "-w", "-all", "Questions.v")
+    answers = [(build / f"answer{i}.out").read_text(encoding="utf-8") for i in range(len(commands))]
+    return {
+        name: re.sub(r" +\n", "\n", answer).strip() for name, answer in zip(commands, answers, strict=True)
+    }
+
+
+def _axioms(printed: str, allowed: set[str]) -> list[str]:
+    """Whatever else Coq lists, such as an admitted proof or an unchecked fixpoint, is refused."""
+    if printed == CLOSED:
+        return []
+    listed = sorted(re.findall(r"^\S+", printed.removeprefix("Axioms:"), re.MULTILINE))
+    if not listed or set(listed) - allowed:
+        raise InputError(f"a theorem or an example rests on an assumption.\n{printed}")
+    return listed
+
+
+def _run(build: Path, *command: str) -> str:
+    environment = {key: value for key, value in os.environ.items() if key != "MAKEFLAGS"}
+    done = subprocess.run(command, cwd=build, env=environment, capture_output=True, encoding="utf-8")
+    if done.returncode:
+        hint = f"\n{INSTALL}" if "Cannot find a physical path" in done.stderr else ""
+        raise InputError(f"{command[0]} failed.\n{done.stderr[-4000:].strip()}{hint}")
+    return done.stdout
+
+
+def proofs() -> dict[str, CoqProof]:
+    """The check of each claim of the papers that cites Coq, by the claim's id."""
+    claims = [claim for claim in load(None) if not claim.about.empirical]
+    return {c.about.id: check for c in claims for check in c.function() or () if isinstance(check, CoqProof)}
+
+
+def accept(checks: dict[str, CoqProof], ids: Sequence[str]) -> None:
+    """Store that the theorems of these claims say the whole of them, as both now stand."""
+    if unknown := [id for id in ids if id not in checks]:
+        raise InputError(f"no claim with a proof in Coq is called {', '.join(unknown)}")
+    path = coq.FOLDER / "accepted.json"
+    pairs = {id: pair for id, pair in ACCEPTED.read(path).claims.items() if id in checks}
+    for id in ids:
+        record = checks[id].record()
+        pairs[id] = pair = checks[id].pairing(record)
+        theorems = [record.theorems[name].statement for name in pair.theorems]
+        print(f"Accepted {id}", pair.statement, pair.hypotheses, *theorems, "", sep="\n")
+    write_text(path, coq.stored(ACCEPTED, Accepted(dict(sorted(pairs.items())))))
+
+
+def _report(checks: Iterable[CoqProof]) -> int:
+    found = {check.about.id: check.run(Context()) for check in checks}
+    lapsed = [f"{id}: {evidence.detail}" for id, evidence in found.items() if not evidence.theorem]
+    print(
+        *lapsed, f"Coq proves {len(found) - len(lapsed)} of the {len(found)} claims that cite it.", sep="\n"
+    )
+    return 1 if lapsed else 0
+
+
+def main(arguments: Sequence[str]) -> int:
+    """``compile``, or ``accept`` and the ids of claims."""
+    try:
+        if arguments[0] == "compile":
+            write_text(coq.FOLDER / "record.json", coq.stored(RECORD, compile_afresh(coq.FOLDER)))
+        checks = proofs()
+        if arguments[0] == "accept":
+            accept(checks, arguments[1:])
+    except (InputError, Mismatch) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return 2
+    return _report(checks.values())
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

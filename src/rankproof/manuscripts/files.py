@@ -1,0 +1,67 @@
+"""The files of a manuscript: where they are found, and how many there may be."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+from ..io.text import read_text
+from .tokens import Place, Source, Stream, Token
+
+MAX_BYTES = 5_000_000  # of all files together, each counted as often as it is included
+MAX_FILES = 1000
+MAX_DEPTH = 30
+
+
+@dataclass
+class File:
+    path: Path
+    source: Source
+    stream: Stream
+    of_package: bool
+    inline: bool = False  # between single dollars
+    ended: bool = False
+    preamble_only: bool = False
+
+
+@dataclass
+class Files:
+    root: Path
+    shown: Callable[[Path], str]
+    open: list[File] = field(default_factory=list)
+    seen: list[Path] = field(default_factory=list)
+    size: int = 0
+
+    def find(self, name: str, *endings: str) -> Path | None:
+        """Beside the manuscript, as LaTeX looks, and then beside the files that include it."""
+        folders = (self.root, *(file.path.parent for file in reversed(self.open)))
+        paths = (folder / (name + ending) for folder in folders for ending in endings)
+        return next(filter(os.path.isfile, paths), None)
+
+    def admit(self, command: Token, path: Path) -> None:
+        chain = [file.path for file in self.open]
+        if path.resolve() in chain:
+            circle = " → ".join(map(self.shown, [*chain[chain.index(path.resolve()) :], path]))
+            raise InputError(f"{command.place}: {command.text} is circular: {circle}")
+        if len(chain) >= MAX_DEPTH or len(self.seen) >= MAX_FILES:
+            limit = f"{MAX_FILES:,} files, nested {MAX_DEPTH} deep"
+            raise InputError(f"{command.place}: the manuscript includes more than its limit of {limit}")
+
+    @contextmanager
+    def opened(self, path: Path, text: str | None = None) -> Iterator[File]:
+        if text is None:
+            self.size += path.stat().st_size
+            if self.size > MAX_BYTES:
+                raise InputError(f"with {self.shown(path)}, the manuscript is past its limit of 5 MB")
+            text = read_text(path, max_bytes=MAX_BYTES).text
+        of_package = path.suffix in (".sty", ".cls") or any(file.of_package for file in self.open)
+        at_is_letter = of_package or any(file.source.at_is_letter for file in self.open[-1:])
+        source = Source(text, Place(self.shown(path), 1), at_is_letter=at_is_letter)
+        self.open.append(File(path.resolve(), source, Stream(source=source), of_package))
+        self.seen.append(path.resolve())
+        try:
+            yield self.open[-1]
+        finally:
+            self.open.pop()

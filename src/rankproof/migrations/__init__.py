@@ -1,0 +1,1 @@
+"""Brings the stored formats of earlier releases up to date."""

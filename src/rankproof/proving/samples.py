@@ -1,0 +1,77 @@
+"""A few cases in floating point, to tell which formulas are worth trying to prove."""
+
+import numpy as np
+
+from ..refuting.draws import draw
+from ..refuting.floats import Floats, TooLarge
+from ..refuting.margins import STRICT, violation
+from ..refuting.space import Space
+from ..theory.language.dependence import unaveraged
+from ..theory.language.terms import Term
+
+CASES = 24  # at each choice of sizes
+
+
+class Samples:
+    def __init__(self, groups: list[Floats]) -> None:
+        self._groups = groups
+        self._answers: dict[Term, bool] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._groups)
+
+    @staticmethod
+    @np.errstate(all="ignore")
+    def of(space: Space) -> "Samples":
+        """The same at every seed, so that whether a proof is found does not depend on one."""
+        rng, groups = np.random.default_rng(0), []
+        choices = [sizes for sizes in space.sizes(rng, 4) if max(sizes.values(), default=0) <= 4]
+        choices.sort(key=lambda sizes: -len({value for value in sizes.values() if value > 1}))
+        for sizes in choices[:3] + choices[len(choices) // 2 :][:1]:
+            free = draw(space.plan.free, sizes, 8 * CASES, rng, small=True)
+            for term, value in free.items():
+                if space.plan.free[term] == "real":
+                    value[::2] = rng.normal(size=value[::2].shape) * rng.choice([0.2, 1], (4 * CASES, 1, 1))
+            try:
+                at = space.at(sizes, free)
+                kept = np.flatnonzero(
+                    space.admitted(at) & (np.isfinite(space.worst(at)) if not at.laws else True)
+                )
+            except TooLarge:
+                continue
+            if len(kept):
+                groups.append(space.at(sizes, {term: value[kept[:CASES]] for term, value in free.items()}))
+        return Samples(groups)
+
+    def within(self, index: Term, first: Term, last: Term) -> "Samples":
+        """With a value for a new index, at the cases whose range is not empty."""
+        groups = []
+        for at in self._groups:
+            low, high = at.full(at(first)), at.full(at(last))
+            if (kept := (low <= high)[:, 0, 0]).any():
+                values = {
+                    term: at.full(value)[kept] for term, value in at.values.items() if term.op == "symbol"
+                }
+                values[index] = (low + np.arange(at.count)[:, None, None] % np.maximum(high - low + 1, 1))[
+                    kept
+                ]
+                groups.append(Floats(np, values, at.sizes, at.laws, int(kept.sum())))
+        return Samples(groups)
+
+    def believe(self, formula: Term) -> None:
+        """For a formula that holds with the goal, but which rounding may break."""
+        self._answers[formula] = True
+
+    @np.errstate(all="ignore")
+    def allow(self, formula: Term) -> bool:
+        """A few failures are put down to rounding."""
+        if any(unaveraged(formula, at.laws) for at in self._groups[:1]):
+            return False
+        if formula not in self._answers:
+            limit = -1e-13 if (formula.args[3] if formula.op == "all" else formula).op in STRICT else 1e-6
+            try:
+                failures = (np.mean(~(violation(at, formula) <= limit)) for at in self._groups)
+                self._answers[formula] = all(share < 0.1 for share in failures)
+            except TooLarge:
+                self._answers[formula] = True
+        return self._answers[formula]

@@ -1,0 +1,299 @@
+"""Sums and extremes over an index: induction, and the eigenvalues of a function of one symmetric matrix."""
+
+import contextlib
+import itertools
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ..theory.kernel import Refused
+from ..theory.kernel.proof import extremes, spectral_equation
+from ..theory.language.calculus import is_euclidean
+from ..theory.language.domains import conditions, positive
+from ..theory.language.sizes import ONE
+from ..theory.language.terms import (
+    Term,
+    constant,
+    eye,
+    fresh,
+    integer,
+    make,
+    number,
+    rewritten,
+    size_term,
+    substitute,
+    symbol,
+    total,
+    walk,
+    zero,
+)
+from .forms import (
+    closed_parts,
+    difference,
+    factors,
+    is_scalar_relation,
+    is_zero,
+    negated,
+    product,
+    summands,
+    traced,
+)
+
+if TYPE_CHECKING:
+    from .facts import Fact
+    from .prover import Prover
+
+
+def facts(prover: "Prover", term: Term, depth: int) -> Iterator["Fact"]:
+    """What the kernel's rules for sums, extremes and spectra say of a scalar."""
+    proof = prover.proof
+    if term.op in ("sum", "product") and term.scalar:
+        index, first, last, body = term.args
+        parts = make(term.op, index, first, last - 1, body), substitute(body, {index: last})
+        peeled = make("=", term, make("add" if term.op == "sum" else "mul", *parts))
+        empty = make("=", term, number(term.op == "product"))
+        for formula, condition in ((peeled, make("<=", first, last)), (empty, make("<", last, first))):
+            wanted = formula is empty or (proof.range and proof.range[0] in last.free and last.op == "symbol")
+            if (wanted or last is first) and prover.samples.allow(condition):
+                yield formula, partial(_peel, prover, term, condition, depth)
+        for sign in (make("<", number(0), term), make("<=", number(0), term)) * (
+            term.op == "sum" and depth >= 0
+        ):
+            if prover.samples.allow(sign):
+                yield sign, partial(by_induction, prover, sign, depth)
+    if term.op in ("largest", "least"):
+        each = extremes(term)
+        for end in term.args[1:3]:
+            for formula, realize in specialized(prover, each, end, depth):
+                yield formula, partial(_at_an_end, prover, term, realize, depth)
+    if (found := _spectral(prover, term)) is not None:
+        yield spectral_equation(*found), partial(_diagonalize, prover, found, depth)
+
+
+def _at_an_end(prover: "Prover", fold: Term, specialize: Callable[[], object], depth: int) -> object:
+    return prover.defined(extremes(fold), depth) and prover.proof.extreme(fold, None) and specialize()
+
+
+def _peel(prover: "Prover", fold: Term, condition: Term, depth: int) -> object:
+    return prover.establish(condition, depth) and prover.proof.peel(fold, condition.op == "<")
+
+
+def specialized(prover: "Prover", formula: Term, place: Term, depth: int) -> Iterator["Fact"]:
+    index, first, last, body = formula.args
+    bounds = make("<=", first, place), make("<=", place, last)
+
+    def realize() -> object:
+        return all(prover.establish(bound, depth) for bound in bounds) and prover.proof.specialize(
+            formula, place
+        )
+
+    if is_scalar_relation(body) and all(map(prover.samples.allow, bounds)):
+        yield substitute(body, {index: place}), realize
+
+
+def _spectral(prover: "Prover", term: Term) -> tuple[Term, Term, Term, str] | None:
+    """The arguments of `diagonalize`, for a trace, a norm or an extreme eigenvalue of f(S)."""
+    if not term.args or (whole := term.args[0]).scalar or whole.shape[0] != whole.shape[1]:
+        return None
+    measure = {"trace": "sum", "norm": "norm" * (term.data == "2")}.get(term.op, "")
+    if term.op == "eigen":
+        measure = {number(1): "largest", size_term(whole.shape[0]): "least"}.get(term.args[1], "")
+    inside = set(_variables(whole))
+    if not measure or len(inside) != 1 or whole in inside:
+        return None
+    (matrix,) = inside
+    hole = symbol("S''", matrix.shape)
+    function = _replaced(whole, matrix, hole)
+    return (matrix, hole, function, measure) if prover.samples.allow(make("=", matrix, matrix.T)) else None
+
+
+def _is_function(term: Term) -> bool:
+    fits = all(arg.scalar or arg.shape == term.shape for arg in term.args)
+    is_gram = term.op == "mul" and any(a is b.T for a, b in (term.args, term.args[::-1]))
+    return term.op in ("add", "neg", "mul", "div", "pow", "exp", "log") and fits and not is_gram
+
+
+def _variables(term: Term) -> Iterator[Term]:
+    if _is_function(term):
+        yield from (each for arg in term.args if not arg.scalar for each in _variables(arg))
+    elif term.op not in ("eye", "zero"):
+        yield term
+
+
+def _replaced(term: Term, matrix: Term, hole: Term) -> Term:
+    if term is matrix or term.scalar or not term.args:
+        return hole if term is matrix else term
+    return make(term.op, *(_replaced(arg, matrix, hole) for arg in term.args))
+
+
+def _diagonalize(prover: "Prover", arguments: tuple[Term, Term, Term, str], depth: int) -> object:
+    symmetric = make("=", arguments[0], arguments[0].T)
+    ready = prover.establish(symmetric, depth) and prover.defined(spectral_equation(*arguments), depth)
+    return ready and prover.proof.diagonalize(*arguments)
+
+
+def by_spectrum(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Put sums and extremes over eigenvalues for the traces and norms of functions of one matrix."""
+    found = {term: each for term in closed_parts(goal) if (each := _spectral(prover, term)) is not None}
+    if not found or not all(_diagonalize(prover, each, depth) for each in found.values()):
+        return False
+    equations = [spectral_equation(*each) for each in found.values()]
+    for matrix in (
+        {each[0] for each in found.values()} if any(each[3] == "sum" for each in found.values()) else ()
+    ):
+        hole = symbol("S''", matrix.shape)
+        if make("trace", matrix) in set(walk(goal)) and _diagonalize(
+            prover, (matrix, hole, hole, "sum"), depth
+        ):
+            equations.append(spectral_equation(matrix, hole, hole, "sum"))
+    return prover.by_substitution(goal, equations, depth)
+
+
+def by_eigenvalues(prover: "Prover", goal: Term, depth: int) -> bool:
+    """f(S) ⪯ g(S), as no eigenvalue of the difference is negative."""
+    low, high = goal.args
+    gap = difference(high, low)
+    least = make("eigen", gap, size_term(gap.shape[0]))
+    if _spectral(prover, least) is None:
+        return False
+    prover.samples.believe(positive(least))
+    needs = make("=", gap, gap.T), make("=", low, low.T), positive(least), positive(gap)
+    return all(prover.establish(need, depth) for need in needs) and bool(
+        prover.proof.theorem(goal) or prover.proof.squares(goal, [(number(1), eye(gap.shape[0]), gap)])
+    )
+
+
+def by_extremes(prover: "Prover", goal: Term, depth: int) -> bool:
+    """A largest value is below a bound if each value is."""
+    for (fold, bound), op in ((goal.args, "largest"), (goal.args[::-1], "least")):
+        if goal.op == "<=" and fold.op == op:
+            prover.samples.believe(extremes(fold, bound))
+            return prover.establish(extremes(fold, bound), depth) and bool(prover.proof.extreme(fold, bound))
+    return False
+
+
+def by_multipliers(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Add or subtract the hypotheses on sums, such as Σ p_i = 1, before the terms are compared."""
+    given = [
+        each
+        for each in prover.proof.statement.hypotheses
+        if each.op == "=" and each.args[0].scalar and any(side.op == "sum" for side in each.args)
+    ][:3]
+    for signs in list(itertools.product((0, 1, -1), repeat=len(given)))[1:]:
+        added = [
+            product([number(s), difference(*each.args)]) for s, each in zip(signs, given, strict=True) if s
+        ]
+        shifted = make(goal.op, goal.args[0], total([goal.args[1], *added]))
+        if by_induction(prover, shifted, depth):
+            return bool(prover.proof.arithmetic(goal, [shifted, *given]))
+    return False
+
+
+def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Compare the sums of one range term by term, with a rest that telescopes or is zero."""
+    low, high = goal.args
+    parts = [factors(part) for part in _spread(difference(low, high))]
+    folds = [each for scalars, matrices in parts for each in (*scalars, *matrices) if each.op == "sum"]
+    for first, last in dict.fromkeys(fold.args[1:3] for fold in folds):
+        index = fresh(integer("i"), *prover.proof.symbols, *prover.proof.statement.laws)
+        sums, rest = [], []
+        for scalars, matrices in parts:
+            others = [_as_sum(each, last) if first is number(1) else each for each in (*scalars, *matrices)]
+            fold = next(
+                (each for each in others if each.op == "sum" and each.args[1:3] == (first, last)), None
+            )
+            if fold is not None and matrices in ([], [fold]):
+                others.remove(fold)
+                sums.append((product(others), fold))
+            else:
+                rest.append(negated(product(scalars + matrices)))
+        terms = total([product([c, substitute(s.args[3], {s.args[0]: index})]) for c, s in sums], low.shape)
+        right = total(rest, low.shape)
+        second = first + 1 if (value := constant(first)) is None else number(value + 1)
+        for bound, start in itertools.product(_bounds(prover, right, terms, index, last), (first, second)):
+            step = difference(bound, substitute(bound, {index: index - 1}))
+            ends = difference(substitute(bound, {index: last}), substitute(bound, {index: start - 1}))
+            ends = ends if start is first else ends + substitute(terms, {index: first})
+            for op in dict.fromkeys([goal.op, "<=" if goal.op == "<" else goal.op, "="]) if sums else ():
+                formula = make("all", index, start, last, make(op, terms, step))
+                if not all(
+                    map(prover.samples.allow, (make("<=" if op == "<" else goal.op, ends, right), formula))
+                ):
+                    continue
+                spans = [make("<=", start if op == "<" else start - 1, last)]
+                needs = [*spans * (not is_zero(bound) or op == "<" or start is not first), *conditions(ends)]
+                if all(prover.establish(need, depth - 1) for need in needs) and prover.establish(
+                    formula, depth
+                ):
+                    with contextlib.suppress(Refused):
+                        if prover.directly(goal, depth, prover.proof.induct(formula, sums, bound).formula):
+                            return True
+    return False
+
+
+def _spread(term: Term) -> list[Term]:
+    """The summands, with each scalar multiple of a bracket that holds a sum multiplied out."""
+    found = []
+    for part in summands(term):
+        each = [factor for group in factors(part) for factor in group]
+        inner = next((f for f in each if f.op == "add" and any(p.op == "sum" for p in closed_parts(f))), None)
+        if inner is None or not all(f.scalar or f is inner for f in each):
+            found.append(part)
+        else:
+            each.remove(inner)
+            found += [product([*each, piece]) for piece in _spread(inner)]
+    return found
+
+
+def _as_sum(term: Term, last: Term) -> Term:
+    """A squared length, an inner product or a trace as the sum that it is, if that runs up to `last`."""
+    square, j = traced(term), fresh(integer("j"), term)
+    if square is None:
+        return term
+    if term.op == "pow" and is_euclidean(term.args[0]) and square.scalar:
+        (x,) = term.args[0].args
+        size, body = x.shape[0], make("entry", x, j, number(1)) ** 2
+    elif square.scalar:
+        row, column = square.args
+        size, body = column.shape[0], make("entry", row, number(1), j) * make("entry", column, j, number(1))
+    else:
+        size, body = square.shape[0], make("entry", square, j, j)
+    return make("sum", j, number(1), last, body) if size != ONE and size_term(size) is last else term
+
+
+def _bounds(prover: "Prover", rest: Term, terms: Term, index: Term, last: Term) -> Iterator[Term]:
+    """Guesses at G, where the terms are to be compared with G(i) − G(i − 1)."""
+    yield zero(rest.shape)
+    counts = [s for s in last.free if constant(difference(last, s)) is not None]
+    for count in counts[:1]:
+        written = rewritten(rest, lambda part: _as_sum(part, last))
+        if count in written.free:
+            varying = total([part for part in summands(written) if count in part.free])
+            yield substitute(varying, {count: difference(index, difference(last, count))})
+    if not is_zero(rest):
+        yield index * rest / last
+    poly = prover.words.poly(terms)
+    for monomial in list(poly)[: 4 * (len(poly) > 1)]:
+        part = prover.words.term({monomial: poly[monomial]}, terms.shape)
+        yield _powers_joined(part)
+
+
+def _powers_joined(term: Term) -> Term:
+    """A^i A as A^{i+1}, which is defined one step before the first."""
+    scalars, matrices = factors(term)
+    joined: list[Term] = []
+    for part in (*scalars, *matrices):
+        pairs = (
+            [
+                (a, b)
+                for a, b in ((*joined[-1:], part), (part, *joined[-1:]))
+                if a.op == "pow" and a.args[0] is b
+            ]
+            if joined
+            else []
+        )
+        if pairs:
+            joined[-1] = pairs[0][1] ** (pairs[0][0].args[1] + 1)
+        else:
+            joined.append(part)
+    return product(joined) if matrices or term.scalar else product([*joined, eye(term.shape[0])])

@@ -1,0 +1,1 @@
+"""The search for counterexamples. Nothing here is trusted: `theory` confirms every find."""

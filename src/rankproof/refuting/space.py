@@ -1,0 +1,204 @@
+"""A statement's cases: how they are made from free values, scored in floats and confirmed exactly."""
+
+import contextlib
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from flint import ctx
+
+from ..theory.language import Statement, enclosures
+from ..theory.language.exact import Exact, Link, links
+from ..theory.language.sizes import ONE
+from ..theory.language.terms import Term, constant, integer, make, number, size_term, walk
+from .draws import Values
+from .floats import Array, Floats, TooLarge
+from .margins import STRICT, violation
+from .recipes import plan
+
+MAX_SIZE = 12
+MAX_TERMS = 1000
+NOISE = 1e-9  # a smaller relative violation may be rounding
+Sizes = dict[str, int]  # of all whole numbers
+
+
+@dataclass(frozen=True)
+class Point:
+    sizes: Sizes
+    free: Values  # of one case, without the first axis
+    violation: float = 0.0
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """`link` is the first that fails. With Python functions in the formula, its sides are floats."""
+
+    case: Mapping[Term, enclosures.Matrix]
+    link: Link
+    position: int
+
+
+class Space:
+    def __init__(self, statement: Statement) -> None:
+        self.statement, self.plan = statement, plan(statement)
+        self.integers = [s.name for s in statement.symbols if s.data[1] == "integer"]
+        self.terms = list(walk(*statement.hypotheses, *statement.conclusions, *statement.laws.values()))
+        self.ops = {term.op for term in self.terms}
+        shapes = [term.shape for term in (*self.terms, *self.plan.free)]
+        self.dimensions = {name for shape in shapes for size in shape for name in size.names}
+        self.square = {name for shape in shapes if ONE not in shape for size in shape for name in size.names}
+        whole = frozenset(map(integer, self.integers))
+        self._limits = [each for each in (*statement.hypotheses, *statement.domain) if each.free <= whole]
+        self._limits = [each for each in self._limits if all(part.scalar for part in walk(each))]
+        drawn = {size for term in self.plan.free for size in term.shape if size.names}
+        self._limits += [make("<=", number(1), size_term(size)) for size in drawn]
+
+    def sizes(self, rng: np.random.Generator, largest: int) -> list[Sizes]:
+        """Values of the whole numbers that their hypotheses allow. Up to 3, they come smallest first."""
+        count = len(self.integers)
+        if largest <= 3 and count <= 4:
+            table = np.array(
+                sorted(itertools.product(range(-2, 4), repeat=count), key=lambda row: sum(map(abs, row)))
+            )
+        else:
+            near = [
+                int(value) + step
+                for term in self.terms
+                if (value := constant(term)) and abs(value) <= 10 * MAX_TERMS
+                for step in (-1, 0, 1)
+            ]
+            table = rng.integers(1, min(largest, MAX_SIZE) + 1, (600, count))
+            table = np.where(rng.random((600, 1)) < 0.4, table[:, :1], table)  # equal sizes
+            table = np.where(
+                rng.random(table.shape) < 0.2, rng.integers(-1, 3, table.shape), table
+            )  # thin ones
+            if largest > MAX_SIZE:
+                long = np.round(largest ** np.minimum(1, rng.uniform(0.3, 1.2, (600, 1)))).astype(int)
+                long = np.where(
+                    rng.random(table.shape) < 0.8, long, -long if not near else rng.choice(near, table.shape)
+                )
+                small = np.array([name in self.square for name in self.integers], dtype=bool)
+                table = np.where(
+                    (rng.random(table.shape) < 0.7) & ~(small & (long > 5 * MAX_SIZE)), long, table
+                )
+        at = Floats(
+            np,
+            {integer(name): table[:, k, None, None] * 1.0 for k, name in enumerate(self.integers)},
+            {},
+            {},
+            len(table),
+        )
+        allowed = np.ones(len(table), dtype=bool)
+        for limit in self._limits:
+            with contextlib.suppress(TooLarge):  # it is tested again on each case
+                allowed &= self._met(at, [limit])
+        return [
+            dict(zip(self.integers, row, strict=True))
+            for row in dict.fromkeys(map(tuple, table[allowed].tolist()))
+        ]
+
+    def at(self, sizes: Sizes, free: Mapping[Term, Array], xp: Any = np) -> Floats:
+        at = Floats(xp, free, sizes, self.statement.laws, max(map(len, free.values()), default=1))
+        for symbol, recipe in self.plan.steps:
+            at.values[symbol] = at(recipe)
+        return at
+
+    def _met(self, at: Floats, formulas: list[Term]) -> np.ndarray:
+        met = np.ones(at.count, dtype=bool)
+        for each in formulas:
+            inner = each
+            while inner.op == "all":
+                inner = inner.args[3]
+            met &= at.plain(violation(at, each))[:, 0, 0] < (
+                -1e-14 if inner.op in STRICT else NOISE if inner.op == "=" else 1e-13
+            )
+        return met
+
+    def admitted(self, at: Floats) -> np.ndarray:
+        laws = [
+            each
+            for each in self.statement.domain
+            if any(each.free & law.free for law in self.statement.laws.values())
+        ]
+        return self._met(at, [*self.statement.hypotheses, *laws])
+
+    def worst(self, at: Floats, *, wide: Array = True) -> Array:
+        """The violation of the link that fails most. A strict link counts as failing where it is tight."""
+        margins = [
+            violation(at, link, wide=wide) + 2 * NOISE * (link.op in STRICT)
+            for link in self.statement.conclusions
+        ]
+        return at.full(reduce(at.xp.maximum, margins))[:, 0, 0]
+
+    def scores(self, sizes: Sizes, free: Values) -> np.ndarray:
+        """The violation at each case, or NaN outside the hypotheses."""
+        at = self.at(sizes, free)
+        return np.where(self.admitted(at), self.worst(at), np.nan)
+
+    def case(self, point: Point) -> dict[Term, enclosures.Matrix]:
+        """A point's symbols in rationals. Free values count to 14 digits."""
+        values = {integer(name): enclosures.matrix([[value]]) for name, value in point.sizes.items()}
+        for term, value in point.free.items():
+            values[term] = enclosures.matrix([[Fraction(f"{x:.14g}") for x in row] for row in value.tolist()])
+        at, omitted = Exact(values, self.statement.laws), set()
+        with ctx.workprec(enclosures.PRECISION):
+            for symbol, recipe in self.plan.steps:
+                if "call" in self.ops and any(part.op == "call" for part in walk(recipe)):
+                    value = self.at(point.sizes, stacked(point))(recipe)[0]
+                else:
+                    value = at.value(recipe)
+                if isinstance(value, np.ndarray) or not enclosures.is_exact(value):
+                    if symbol in self.plan.defined:
+                        omitted.add(symbol)
+                    if symbol not in self.plan.defined or isinstance(value, np.ndarray):
+                        value = enclosures.matrix(
+                            [[Fraction(f"{float(x):.14g}") for x in row] for row in value.tolist()]
+                        )
+                at.values[symbol] = value
+        return {s: at.values[s] for s in self.statement.symbols if s not in omitted or "call" in self.ops}
+
+    def confirm(self, case: Mapping[Term, enclosures.Matrix]) -> Counterexample | None:
+        """None if the formula holds at the case. Raises `Undefined` outside the hypotheses, or `Unclear`."""
+        found = self._float_links(case) if "call" in self.ops else links(self.statement, case)
+        return next(
+            (Counterexample(case, link, k) for k, link in enumerate(found) if link.holds is False), None
+        )
+
+    def _float_links(self, case: Mapping[Term, enclosures.Matrix]) -> list[Link]:
+        """A link fails only by far more than a nudge to the inputs' last digits moves it."""
+        sizes = {s.name: int(value[0, 0]) for s, value in case.items() if s.data[1] == "integer"}
+        nudges = 1 + 1e-13 * np.random.default_rng(0).uniform(-1, 1, (len(case), 8, 1, 1))
+        values = {
+            s: np.array(v.tolist(), dtype=float) * nudge
+            for (s, v), nudge in zip(case.items(), nudges, strict=True)
+        }
+        at = Floats(
+            np,
+            {s: value for s, value in values.items() if s.name not in sizes},
+            sizes,
+            self.statement.laws,
+            8,
+        )
+        margins = [violation(at, link)[:, 0, 0] for link in self.statement.conclusions]
+        if not self.admitted(at).all() or not np.isfinite(np.concatenate(margins)).all():
+            raise enclosures.Undefined("a hypothesis is not met")
+        return [
+            Link(
+                link,
+                (at(link.args[0])[0], at(link.args[1])[0]),
+                bool(margin.min() <= max(1e-6, 1e4 * np.ptp(margin))),
+            )
+            for link, margin in zip(self.statement.conclusions, margins, strict=True)
+        ]
+
+
+def stacked(*points: Point) -> Values:
+    return {term: np.stack([point.free[term] for point in points]) for term in points[0].free}
+
+
+def picked(sizes: Sizes, free: Values, scores: np.ndarray, row: int) -> Point:
+    return Point(sizes, {term: value[row] for term, value in free.items()}, float(scores[row]))

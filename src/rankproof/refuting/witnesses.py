@@ -1,0 +1,140 @@
+"""A counterexample as it is stored and shown: in the statement's own symbols, with exact values."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from ..model.evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
+from ..theory.language import Statement, enclosures
+from ..theory.language.sizes import ONE, Size
+from ..theory.language.terms import Term
+from .space import Counterexample
+
+SHOWN_ENTRIES = 144
+_RELATIONS = {"=": "=", "!=": "≠", "<=": "≤", "<": "<", "preceq": "⪯", "prec": "≺"}
+_METHODS = {"exact": Method.EXACT, "interval": Method.INTERVAL, "floating-point": Method.NUMERIC}
+Case = Mapping[Term, enclosures.Matrix]
+
+
+def refutation(statement: Statement, found: Counterexample, places: list[str]) -> Evidence:
+    """`places` says where each link was written, if that is known."""
+    link, stored = found.link, witness(found)
+    which = (
+        f"Link {found.position + 1} of {len(statement.conclusions)}" if statement.conclusions[1:] else "It"
+    )
+    which += f", at {places[found.position]}," if places and statement.conclusions[1:] else ""
+    detail = f"{which} fails{_how(found)}, in {stored.arithmetic} arithmetic."
+    evidence = Evidence(
+        _METHODS[stored.arithmetic], Outcome.VIOLATED, "a case that meets the hypotheses", detail
+    )
+    evidence.sides = f"${link.relation.args[0]}$", f"${link.relation.args[1]}$"
+    evidence.witnesses, evidence.random = [stored], True
+    return evidence
+
+
+def witness(found: Counterexample) -> Witness:
+    sides, relation = found.link.sides, found.link.relation
+    kinds = [
+        "floating-point" if isinstance(s, np.ndarray) else "exact" if enclosures.is_exact(s) else "interval"
+        for s in sides
+    ]
+    left, right = map(floats, sides)
+    digits = 16 if np.allclose(left, right, rtol=1e-6, atol=0) else 8
+    shown = [_shown(side, term, digits) for side, term in zip(sides, relation.args, strict=True)]
+    return Witness(
+        case={
+            symbol.name: [list(map(str, row)) for row in value.tolist()]
+            for symbol, value in found.case.items()
+        },
+        left=shown[0],
+        right=shown[1],
+        relation=Relation(_RELATIONS[relation.op]),
+        shown=shown_case(found.case),
+        shown_left=shown[0],
+        shown_right=shown[1],
+        arithmetic=Arithmetic(max(kinds, key=["exact", "interval", "floating-point"].index)),
+    )
+
+
+def stored_case(statement: Statement, stored: Any) -> dict[Term, enclosures.Matrix]:
+    """Raises `ValueError` or `TypeError` unless it is rows of rational numbers."""
+
+    def rational(text: str) -> Fraction:
+        numerator, _, denominator = text.partition("/")
+        return Fraction(int(numerator), int(denominator or 1))
+
+    symbols = (symbol for symbol in statement.symbols if symbol.name in stored)
+    return {s: enclosures.matrix([list(map(rational, row)) for row in stored[s.name]]) for s in symbols}
+
+
+def shown_case(case: Case) -> dict[str, str]:
+    return {f"${symbol.name}$": _shown(value, symbol) for symbol, value in case.items()}
+
+
+def roughly(value: np.ndarray, symbol: Term) -> str:
+    return _shown(value, symbol, 3) if value.size <= 9 else f"({' × '.join(map(str, value.shape))} array)"
+
+
+def floats(value: Any) -> np.ndarray:
+    return np.array([[_float(x) for x in row] for row in value.tolist()])
+
+
+def _float(number: Any) -> float:
+    return float(enclosures.arb(number)) if not isinstance(number, float) else number
+
+
+def _how(found: Counterexample) -> str:
+    op, (left, right) = found.link.relation.op, map(floats, found.link.sides)
+    with np.errstate(all="ignore"):
+        gap = right - left
+    if op not in ("preceq", "prec") or not np.isfinite(gap).all():
+        return ""
+    if not (
+        np.allclose(left, left.T, rtol=1e-12, atol=0) and np.allclose(right, right.T, rtol=1e-12, atol=0)
+    ):
+        return ", as a side is not symmetric"
+    return f", as the difference has the eigenvalue {np.linalg.eigvalsh(gap)[0]:.3g}"
+
+
+def _shown(value: Any, term: Term, digits: int = 8) -> str:
+    rows = [[_number(x, digits) for x in row] for row in value.tolist()]
+    if term.op == "symbol" and term.data[1] == "function":
+        drops = ", ".join(f"by {drop} at {place}" for place, drop in rows[1:] if drop != "0")
+        return rows[0][0] + f", falling {drops}" * bool(drops)
+    if len(rows) * len(rows[0]) > SHOWN_ENTRIES:
+        return f"({len(rows)} × {len(rows[0])} array)"
+    if term.shape[1] == ONE:
+        return rows[0][0] if term.scalar else f"[{', '.join(row[0] for row in rows)}]"
+    return "[" + ", ".join(f"[{', '.join(row)}]" for row in rows) + "]"
+
+
+def _number(x: Any, digits: int) -> str:
+    if isinstance(x, float):
+        return f"{x:.{digits}g}"
+    if enclosures.is_exact(x):
+        decimal = Decimal(int(x.p)) / Decimal(int(x.q)) if x.height_bits() < 80 else None
+        forms = [str(x)] if x.height_bits() < 45 else []
+        forms += [f"{decimal.normalize():g}"] if decimal and Fraction(decimal) == Fraction(str(x)) else []
+        if forms:
+            return forms[0] if x.q < 10 and len(forms[0]) < 9 else min(forms, key=len).replace("+", "")
+    ball = enclosures.arb(x)
+    return "0" if ball.contains(0) else f"{ball.mid().str(digits, radius=False)}…"
+
+
+def values_of(statement: Statement, case: Mapping[str, Any]) -> dict[Term, enclosures.Matrix]:
+    """A case that an author wrote, with the sizes that its arrays have. A float counts as it is printed."""
+    symbols = {symbol.name: symbol for symbol in statement.symbols}
+    if unknown := sorted(set(case) - set(symbols)):
+        raise ValueError(f"the statement has no symbol {unknown[0]}. It has {', '.join(symbols)}")
+    values = {}
+    for name, value in case.items():
+        array = np.asarray(value, dtype=object)
+        rows = array.reshape(len(array) if array.ndim else 1, -1).tolist()
+        values[symbols[name]] = enclosures.matrix([[Fraction(str(x)) for x in row] for row in rows])
+        for size, count in zip(symbols[name].shape, (len(rows), len(rows[0])), strict=True):
+            for own in (own for own in size.names if size == Size.of(own)):
+                values.setdefault(symbols[own], enclosures.matrix([[count]]))
+    return values

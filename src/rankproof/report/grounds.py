@@ -1,0 +1,144 @@
+"""What stands behind a verdict, and which formula it is about.
+
+A claim's statement may be text that no check reads. What a machine decided is then set apart from it.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..model.claims import Verdict
+from ..model.evidence import Arithmetic, Evidence, Method, Outcome
+from ..results import ClaimResult
+from .findings import conclusions, is_empirical
+from .vocabulary import conclusion, series, statement_heading
+
+_DEFINITIONS = "(* Definitions *)"  # in a listing, this line ends the theorems
+_PROVERS = {
+    "Coq": "Coq proved the theorem as it prints it here.",
+    "the kernel": "The kernel, which is rankproof’s own proof checker, checked every step of the proof.",
+}
+_COUNTEREXAMPLES = {
+    Arithmetic.EXACT: "an exact counterexample",
+    Arithmetic.INTERVAL: "a counterexample in interval arithmetic",
+    Arithmetic.FLOATING: "a counterexample in floating point",
+}
+_DECIDED = {
+    Outcome.PASSED: "What the check decided",
+    Outcome.VIOLATED: "What the counterexample breaks",
+}
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A headed part of a claim's statement box. `words` is prose; the last two are Coq's own text."""
+
+    heading: str
+    formula: str = ""
+    words: str = ""
+    checked: bool = True
+    theorems: str = ""
+    definitions: str = ""
+
+
+def basis(claim: ClaimResult) -> str:
+    """What follows the verdict's name: proved "by Coq", supported "by a search"."""
+    if claim.verdict is Verdict.PROVED:
+        return f"by {series(provers(claim))}" if provers(claim) else ""
+    if claim.verdict is Verdict.DERIVED:
+        return "in steps that prose links"
+    if claim.verdict is Verdict.REFUTED:
+        used = {found.arithmetic for item in _violated(claim) for found in item.witnesses}
+        return next(
+            (f"by {case}" for kind, case in _COUNTEREXAMPLES.items() if kind in used), "by a counterexample"
+        )
+    if claim.verdict is Verdict.NOT_REPRODUCED:
+        return "in the runs"
+    if claim.verdict is not Verdict.SUPPORTED:
+        return ""
+    if is_empirical(claim) or all(item.method is Method.TRAINING for item in claim.evidence):
+        return "by experiments"
+    searched = any(item.random or item.method is Method.FUZZ for item in claim.evidence)
+    return "by a search for counterexamples" if searched else "by checks of stated cases"
+
+
+def provers(claim: ClaimResult) -> list[str]:
+    return sorted({"Coq" if item.method is Method.COQ else "the kernel" for item in _theorems(claim)})
+
+
+def assurance(claim: ClaimResult) -> str:
+    """What a proof or a derivation is worth, in a sentence or two."""
+    if claim.verdict is Verdict.PROVED:
+        return " ".join(_PROVERS[prover] for prover in provers(claim))
+    if claim.verdict is Verdict.DERIVED and not _theorems(claim):
+        return "Each step closes, but only prose ties the steps to the statement, so it is not proved."
+    return ""
+
+
+def statement_box(claim: ClaimResult) -> list[Shown]:
+    """The statement and what was decided in its name. A formula that the kernel proved comes first."""
+    about, theorems = claim.about, _theorems(claim)
+    heading = (
+        "What was proved" if claim.verdict is Verdict.PROVED else "What was proved from the claims cited"
+    )
+    proved = [Shown(heading, formula) for formula in proved_formulas(claim)]
+    listed = [_listed(item.listing) for item in theorems if item.listing]
+    by_kernel = "the kernel" in provers(claim) and about.formal
+    unread = bool(theorems) and not by_kernel
+    note = " (no machine checked this wording)" * unread
+    stated = Shown(statement_heading(claim) + note, about.statement, about.hypotheses, checked=not unread)
+    return list(dict.fromkeys([*proved, stated, *listed, *([] if theorems else _decided(claim))]))
+
+
+def proved_formulas(claim: ClaimResult) -> list[str]:
+    """The theorems behind a statement that is only text."""
+    formulas = (item.decided or item.closed for item in _theorems(claim) if not claim.about.formal)
+    return list(dict.fromkeys(filter(None, formulas)))
+
+
+def premises(claim: ClaimResult) -> list[tuple[str, list[str]]]:
+    """What the verdict takes from elsewhere, by heading. A derivation beside a proof adds nothing to it."""
+    behind = _theorems(claim) or [item for item in claim.evidence if item.outcome is Outcome.PASSED]
+    found = {
+        "Classical theorems": [name for item in behind for name in item.classical],
+        "On trust": [premise for item in behind for premise in item.trusted],
+    }
+    return [(heading, list(dict.fromkeys(items))) for heading, items in found.items() if items]
+
+
+def cited(claim: ClaimResult) -> list[str]:
+    return list(dict.fromkeys(id for item in claim.evidence for id in item.cites))
+
+
+def formulas_of(claim: ClaimResult, evidence: Evidence) -> list[str]:
+    """What to set in a check's own block: the step that it broke and the formula that it decided."""
+    broken = [step.latex for step in evidence.steps[-1:] if evidence.outcome is Outcome.VIOLATED]
+    if evidence.decided and not claim.about.formal:
+        broken = [latex for latex in broken if latex not in evidence.decided] + [evidence.decided]
+    shown = [part.formula for part in statement_box(claim)]
+    return [latex for latex in broken if latex and latex not in shown]
+
+
+def _theorems(claim: ClaimResult) -> list[Evidence]:
+    holds = claim.verdict in (Verdict.PROVED, Verdict.DERIVED, Verdict.SUPPORTED)
+    return [item for item in claim.evidence if holds and item.theorem and item.outcome is Outcome.PASSED]
+
+
+def _violated(claim: ClaimResult) -> list[Evidence]:
+    return [item for item in claim.evidence if item.outcome is Outcome.VIOLATED]
+
+
+def _listed(listing: str) -> Shown:
+    theorems, _, definitions = listing.partition(_DEFINITIONS)
+    return Shown("What Coq proved", theorems=theorems.strip(), definitions=definitions.strip())
+
+
+def _decided(claim: ClaimResult) -> Iterator[Shown]:
+    closed = conclusions(claim)
+    for item in closed:
+        formula = item.decided or item.closed
+        reasons = [step.reason for step in item.steps if step.closed and step.latex == item.closed]
+        yield Shown(conclusion(item), formula, reasons[-1] if reasons else "")
+    if not closed and not claim.about.formal:
+        for item in _violated(claim) or claim.evidence:
+            if item.decided:
+                yield Shown(_DECIDED.get(item.outcome, "What the check tried to decide"), item.decided)

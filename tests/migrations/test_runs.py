@@ -1,0 +1,33 @@
+"""Runs that release 0.1.0 stored, one of each kind of cell, still open and still belong to their cells."""
+
+import json
+import shutil
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import pytest
+
+from rankproof.experiments import provenance, registry, store
+
+FILE = Path(__file__).parents[1] / "stored" / "0.1.0" / "runs-format-1.json"
+RELEASED = json.loads(FILE.read_bytes())["runs"]
+
+
+@pytest.mark.parametrize("index", range(len(RELEASED)))
+def test_a_released_run_opens_whole_and_is_found_for_its_cell(index, tmp_path):
+    run, released = store.read(FILE)[index], RELEASED[index]
+    assert asdict(run) == released | {"function": run.function, "code": run.code}
+    grids = (each.grid(each.protocols[0]) for each in registry.experiments().values())
+    cell = next(cell for grid in grids for cell in grid if cell.identity == run.identity)
+    shutil.copy(FILE, tmp_path)
+    assert store.Store(tmp_path).find(cell, older=True) == run
+    assert replace(run, function=released["function"]).cell().identity == cell.identity
+    assert provenance.fingerprint(released["function"]) == provenance.fingerprint(cell.function_name)
+    assert run.code != released["code"]
+
+
+def test_the_command_draws_on_released_runs(cli, tmp_path):
+    (tmp_path / "runs").mkdir()
+    shutil.copy(FILE, tmp_path / "runs")
+    assert cli("reproduce", "dropout-sampling", "--no-run", "--out", tmp_path)[0] == 0
+    assert len((tmp_path / "dropout-sampling.csv").read_text().splitlines()) == 2
