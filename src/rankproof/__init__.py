@@ -3,7 +3,11 @@
 Each name is imported on first use: the command line and the pytest plugin start without sympy or torch.
 """
 
+import builtins
+import os
+import sys
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -30,6 +34,17 @@ __all__ = [
 ]
 _HOMES = {"Paper": ".model.paper", "check": ".checking", "claim": ".model.claims"}
 _HOMES |= dict.fromkeys(("Function", "Statement", "Unreadable"), ".theory.language")
+
+
+def _locate_z3() -> None:
+    """Tell z3 where its library is. Left to itself, it loads one that lies in the working folder."""
+    if (z3 := find_spec("z3")) and z3.origin:
+        home = os.path.dirname(z3.origin)
+        folders = [home, os.path.join(home, "lib"), os.path.join(sys.prefix, "lib")]
+        vars(builtins).setdefault("Z3_LIB_DIRS", folders)
+
+
+_locate_z3()
 
 
 def __getattr__(name: str) -> Any:

@@ -65,7 +65,11 @@ def write_certificates():
     """The kernel's certificate of each statement of the benchmarks that is proved."""
     proved = []
     for name in ("statements.jsonl", "statements-held-out.jsonl"):
-        lines = (Path(__file__).resolve().parents[2] / "benchmarks" / name).read_text(encoding="utf-8").splitlines()
+        lines = (
+            (Path(__file__).resolve().parents[2] / "benchmarks" / name)
+            .read_text(encoding="utf-8")
+            .splitlines()
+        )
         for row in (row for row in map(json.loads, lines) if row["truth"]):
             if certificate := rankproof.check(row["formula"], row["given"]).evidence.certificate:
                 proved.append({key: row[key] for key in ("id", "formula", "given")} | {"proof": certificate})

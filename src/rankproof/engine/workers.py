@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import tempfile
 import threading
@@ -132,11 +133,20 @@ def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> t
     with (
         mock.patch.dict(os.environ, _ENVIRONMENT, PYTHONHASHSEED="0"),  # sympy iterates over sets
         mock.patch.object(tempfile, "tempdir", folder),
+        mock.patch("multiprocessing.util._args_from_interpreter_flags", _interpreter_flags),
     ):
         process.start()
     writer.close()
     job.deadline = time.monotonic() + job.seconds
     return reader, process
+
+
+def _interpreter_flags() -> list[str]:
+    """Ours, and ``-P``: without it, a ``random.py`` in the working folder is imported.
+
+    PYTHONSAFEPATH would not do. It is ignored under ``-E``, and the programs that a check starts inherit it.
+    """
+    return [*subprocess._args_from_interpreter_flags(), "-P"]  # type: ignore[attr-defined]
 
 
 def _socket_folder() -> str | None:

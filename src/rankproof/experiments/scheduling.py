@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from unittest import mock
 
 import joblib
 from threadpoolctl import threadpool_limits
@@ -163,7 +164,8 @@ def _here(calls: Sequence[Call], jobs: int | None) -> Iterator[Finished]:
     processes = min(jobs or joblib.cpu_count(), len(calls))
     parallel = joblib.Parallel(processes, batch_size=1, return_as="generator_unordered")
     try:
-        yield from parallel(joblib.delayed(_attempt_for)(os.getpid(), call) for call in calls)
+        with mock.patch.dict(os.environ, PYTHONSAFEPATH="1"):  # or they import from the working folder
+            yield from parallel(joblib.delayed(_attempt_for)(os.getpid(), call) for call in calls)
     except BrokenProcessPool as error:
         raise InputError(
             "a worker process was killed, perhaps for lack of memory. The finished cells are stored: "
