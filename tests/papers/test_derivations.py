@@ -7,7 +7,9 @@ from rankproof.checks.base import Context
 from rankproof.checks.premises import free_premises
 from rankproof.checks.proofs import Derived
 from rankproof.engine.loading import load
-from rankproof.model.evidence import Outcome
+from rankproof.model.evidence import Method, Outcome
+from rankproof.report.vocabulary import steps
+from rankproof.results import read_results
 from rankproof.theory.symbolic.derivation import Step
 
 CLAIMS = [claim for claim in load(None) if ".empirical." not in claim.about.id]
@@ -37,6 +39,22 @@ def test_a_counterexample_falls_with_the_lemma_that_it_needs(name, monkeypatch):
     assert counterexample.run(Context()).outcome is Outcome.VIOLATED
     monkeypatch.setattr(Step, "close", lambda step: None)
     assert counterexample.run(Context()).outcome is Outcome.UNDECIDED
+
+
+def test_sympy_derives_lemma_a1_the_recursion_and_woodburys_identity_beside_their_proofs(cli, tmp_path):
+    ids = ["dropout.lemma-a1", "dropout.recursion", "dropout.lemma-a3"]
+    code, printed = cli("verify", *ids, "--jobs", 1, "--out", tmp_path)
+    assert code == 0, printed
+    claims = {claim.id: claim for claim in read_results(tmp_path / "results.json").claims}
+    page = (tmp_path / "index.html").read_text(encoding="utf-8")
+    for id in ids:
+        (derived,) = (item for item in claims[id].evidence if item.method is Method.SYMBOLIC)
+        assert claims[id].verdict == "proved"
+        assert derived.proof
+        assert derived.rejects
+        assert "matches the numerical code" in derived.detail
+        card = page.partition(f'<article id="claim-{id}"')[2].partition("</article>")[0]
+        assert f"<strong>Derivation</strong> <span>{steps(derived)}</span>" in card
 
 
 def test_every_premise_is_tested_and_a_false_one_would_show():

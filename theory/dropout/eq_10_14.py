@@ -3,16 +3,11 @@
 from collections.abc import Callable
 
 import sympy as sp
-from sympy.matrices.expressions.matexpr import MatrixElement
 
-from rankproof.theory import Derivation, Diag, Mask, Sample, SquaredNorm, Symmetric, expectation, total
+from rankproof.theory import Derivation
+from rankproof.theory.dropout.lemma_a1 import MASKED, PLAIN, C, theta, unit_sum
 
-m, n, r, k, i = sp.symbols("m n r k i", integer=True, positive=True)
-j, o = sp.symbols("j o", integer=True)
-theta = sp.Symbol("theta", positive=True)
-U, V, C = sp.MatrixSymbol("U", m, r), sp.MatrixSymbol("V", r, n), Symmetric("C", n)
-b, x = Mask("b", r, theta), Sample("x", n, C)
-MASKED, PLAIN = expectation(SquaredNorm(U * Diag(b) * V * x)), expectation(SquaredNorm(U * V * x))
+k, i = sp.symbols("k i", integer=True, positive=True)
 
 
 def peeling(power: Callable[[sp.Expr], sp.Expr]) -> Derivation:
@@ -29,11 +24,7 @@ def peeling(power: Callable[[sp.Expr], sp.Expr]) -> Derivation:
     )
     proof.equal(
         theta ** (2 * i - 2) * MASKED,
-        theta ** (2 * i) * PLAIN + (1 - theta) * theta ** power(i) * _unit_sum(C),
+        theta ** (2 * i) * PLAIN + (1 - theta) * theta ** power(i) * unit_sum(C),
         "Averaging the mask of layer $i$ adds its term to Eq. 12. At $i = 1$ this is Eq. 11.",
     )
     return proof
-
-
-def _unit_sum(moment: sp.MatrixExpr) -> sp.Expr:
-    return total(total(U[o, j] ** 2, (o, m)) * MatrixElement(V * moment * V.T, j, j), (j, r))

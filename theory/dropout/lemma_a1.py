@@ -3,9 +3,20 @@
 from collections.abc import Callable
 
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
-from rankproof.theory import Derivation, Diag, SquaredNorm, Symmetric, expectation
-from rankproof.theory.dropout.eq_10_14 import MASKED, PLAIN, C, U, V, _unit_sum, b, n, r, theta
+from rankproof.theory import Derivation, Diag, Mask, Sample, SquaredNorm, Symmetric, expectation, total
+
+m, n, r = sp.symbols("m n r", integer=True, positive=True)
+j, o = sp.symbols("j o", integer=True)
+theta = sp.Symbol("theta", positive=True)
+U, V, C = sp.MatrixSymbol("U", m, r), sp.MatrixSymbol("V", r, n), Symmetric("C", n)
+b, x = Mask("b", r, theta), Sample("x", n, C)
+MASKED, PLAIN = expectation(SquaredNorm(U * Diag(b) * V * x)), expectation(SquaredNorm(U * V * x))
+
+
+def unit_sum(moment: sp.MatrixExpr) -> sp.Expr:
+    return total(total(U[o, j] ** 2, (o, m)) * MatrixElement(V * moment * V.T, j, j), (j, r))
 
 
 def lemma_a1(variance: Callable[[sp.Expr], sp.Expr], whitened: bool) -> Derivation:
@@ -29,7 +40,7 @@ def lemma_a1(variance: Callable[[sp.Expr], sp.Expr], whitened: bool) -> Derivati
     )
     proof.equal(
         MASKED,
-        theta**2 * PLAIN + variance(theta) * _unit_sum(C if whitened else sp.Identity(n)),
+        theta**2 * PLAIN + variance(theta) * unit_sum(C if whitened else sp.Identity(n)),
         "The diagonal part splits into one term for each unit.",
     )
     return proof

@@ -1,6 +1,6 @@
 """Lemma A.1: the mean square of a product with one mask inside it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -13,6 +13,7 @@ from rankproof.numerics.dropout.oracles import enumerated_energy
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
 from rankproof.theory import Derivation
+from rankproof.theory.dropout import lemma_a1 as theory
 
 from .masks import SAMPLED, sampled_loss, second_moment
 
@@ -45,9 +46,16 @@ def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
     statement=_LEMMA,
     source="Lemma A.1",
     expect="proved",
-    mutants={"1 − θ for θ − θ²": {r"\theta - \theta^2": r"1 - \theta"}, "C^½ dropped": {"C^{1/2}": ""}},
+    mutants={
+        "1 − θ for θ − θ²": {r"\theta - \theta^2": r"1 - \theta", "variance": lambda theta: 1 - theta},
+        "C^½ dropped": {"C^{1/2}": "", "whitened": False},
+    },
 )
-def lemma_a1(statement: Statement = _LEMMA) -> Iterator[checks.Check]:
+def lemma_a1(
+    statement: Statement = _LEMMA,
+    variance: Callable[[Any], Any] = lambda theta: theta - theta**2,
+    whitened: bool = True,
+) -> Iterator[checks.Check]:
     r"""A unit's mask is correlated only with itself, so the noise that dropout adds splits over the units.
 
     The input has any law $\mathcal{D}$ with a mean and a covariance, and is independent of the mask. The
@@ -71,10 +79,18 @@ def lemma_a1(statement: Statement = _LEMMA) -> Iterator[checks.Check]:
         values = {"U": U, "V": V, r"\theta": case.keep, r"\mu": 0 * C[0], r"\Sigma": C, "C": C}
         return checks.sides_of(statement, values)[1]
 
+    def symbols_at(case: Case) -> dict[Any, Any]:
+        V, U = case.weights
+        return {theory.U: U, theory.V: V, theory.C: case.cov, theory.theta: case.keep}
+
+    shallow = networks(max_hidden=1, max_width=3, exact=True)
+    yield checks.derivation(
+        theory.lemma_a1(variance, whitened), bind=symbols_at, matches=masked_energy, over=shallow
+    )
     yield checks.equality(
         masked_energy,
         closed_form,
-        over=networks(max_hidden=1, max_width=3, exact=True),
+        over=shallow,
         examples=20,
         name="Enumeration of the masks",
         sides=("average over all masks", "right side"),
