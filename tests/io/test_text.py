@@ -20,6 +20,19 @@ def test_text_is_the_same_however_it_was_stored(tmp_path, encoding, pack):
 
 
 @pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("shift_jis", "次の不等式は、任意の正定値行列について成り立つ。証明は表の通りである。\n"),
+        ("cp1251", "Следующее неравенство верно для любой положительной матрицы. Доказательство ниже.\n"),
+        ("gb18030", "下面的不等式对于任意的正定矩阵都成立。我们在下一节中给出这个定理的证明。\n"),
+    ],
+)
+def test_other_code_pages_are_read(tmp_path, encoding, text):
+    (path := tmp_path / "paper.tex").write_bytes(text.encode(encoding))
+    assert read_text(path).text == text
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "",
@@ -43,7 +56,7 @@ def test_short_files_of_numbers_and_signs_are_read(tmp_path, text):
         (gzip.compress(b"1,2\n" * 99, mtime=0)[:-9], "damaged gzip"),
         (b"1,2\n" * 999, "limit"),
         (gzip.compress(b"1,2\n" * 999, mtime=0), "unpacks to more"),
-        (bytes(range(256)), "not text in UTF-8"),
+        (bytes(range(256)), "not text"),
     ],
 )
 def test_unreadable_files_are_refused_by_cause(tmp_path, content, cause):

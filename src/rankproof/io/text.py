@@ -10,13 +10,12 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from rankproof.errors import InputError
 
 MAX_BYTES = 1_000_000_000
-# In order of preference: a file of numbers has too few letters for its language to decide.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MOST_CHAOS = 0.5  # the share of unlikely characters past which bytes are no text in any code page
 _CHUNK = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -62,11 +61,20 @@ def read_text(
         if file.seekable():
             file.seek(0)
         content = b"".join(held or chunks())
-    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf)
-    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-    if match is None:
-        raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252: save it as CSV in UTF-8")
-    return TextFile(str(match).removeprefix("\ufeff"), match.encoding, match.bom, gzipped)
+    match = min(from_bytes(content, threshold=math.inf, preemptive_behaviour=False), key=_rank, default=None)
+    if match is None or (match.chaos > _MOST_CHAOS and not _is_utf_8(match)):
+        raise InputError(f"{path} is not text in any known encoding: save it as text, in UTF-8")
+    encoding = "utf_8" if _is_utf_8(match) else match.encoding
+    return TextFile(str(match).removeprefix("\ufeff"), encoding, match.bom, gzipped)
+
+
+def _rank(match: CharsetMatch) -> tuple[bool, float, bool]:
+    """Numbers and formulas have too few letters for a language to decide, so the usual encodings win ties."""
+    return not _is_utf_8(match), match.chaos, "cp1252" not in match.could_be_from_charset
+
+
+def _is_utf_8(match: CharsetMatch) -> bool:
+    return not {"ascii", "utf_8"}.isdisjoint(match.could_be_from_charset)
 
 
 def as_spreadsheet_text(field: str) -> str:
