@@ -32,7 +32,7 @@ class Network:
         self,
         layers: list[Array],
         observed: Array,
-        loss_weight: float | Array,
+        loss_weight: float,
         dtype: torch.dtype,
         device: torch.device,
         beta_square: float = 0.999,

@@ -68,13 +68,15 @@ def train(
     data = _checked(observed, depth, mu, init_scale)
     schedule = schedule or schedule_for("fast", depth, penalized=penalty is not None)
     seen = ~np.isnan(data)
-    weight, limit, floor = _terms(data, schedule, penalty, init_scale)
+    weight = 1 / int(seen.sum()) if schedule.mean_loss else 1.0
     layers = gaussian_layers(data.shape, depth, init_scale, seed)
     network = Network(layers, data, weight, dtype, checked_device(device, dtype), schedule.beta_square)
+    limit = BLOW_UP * max(float(np.nanmax(np.abs(data))), init_scale) * math.sqrt(data.size)
     threshold, withheld = schedule.threshold, 0.0
     annealing = Annealing(schedule, mu, _pushed_mu(data, penalty, weight, schedule.push))
     watched = seen if seen.all() else ~seen
-    best, kept, ended = _Best(floor), [], False
+    best = _Best(floor=FITTED * weight * float(np.nansum(data**2)) if penalty is None else 0.0)
+    ended = False
 
     while network.steps < schedule.steps and not ended:
         total = torch.zeros(data.shape, dtype=torch.float64)  # on the CPU: not every device has float64
@@ -84,7 +86,10 @@ def train(
                 penalty = replace(penalty, threshold=threshold)
             sigma = network.step(annealing.rate, penalty, annealing.mu)
             if not float(torch.linalg.vector_norm(network.matrix)) < limit:
-                raise _diverged(network.steps, annealing.rate)
+                raise DivergenceError(
+                    f"training diverged at step {network.steps}, at the rate {annealing.rate:g}: "
+                    "lower the rate or mu"
+                )
             if isinstance(penalty, Spwnn) and sigma is not None:
                 withheld += len(sigma) - float(penalty.selection(sigma).sum())
                 threshold = grown(threshold, schedule.growth)
@@ -97,11 +102,10 @@ def train(
             training_rmse = math.sqrt(np.mean((average - data)[seen] ** 2))
             ended = annealing.advance(network.steps, average[watched], training_rmse)
         if schedule.patience is not None:
-            if best.is_lowest(network.steps, _objective(_array(network.matrix), data, weight, penalty, mu)):
-                kept = [_array(layer) for layer in network.layers]
+            best.offer(network, _objective(_array(network.matrix), data, weight, penalty, mu))
             ended = ended or network.steps - best.renewed >= schedule.patience
 
-    final = kept or [_array(layer) for layer in network.layers]
+    final = best.layers or [_array(layer) for layer in network.layers]
     matrix = network_map(final)
     settled = ended and not annealing.hurried
     return Training(matrix, final, network.steps, "settled" if settled else "step-limit", withheld)
@@ -118,30 +122,19 @@ def checked_device(name: str, dtype: torch.dtype = torch.float32) -> torch.devic
 
 
 class _Best:
-    """The lowest training objective, and the step at which it last fell by enough to count."""
+    """The layers at the lowest training objective, and the step at which it last fell by enough to count."""
 
     def __init__(self, floor: float) -> None:
         self._floor = floor
+        self.layers: list[Array] = []
         self.renewed = 0
         self._lowest = self._mark = math.inf
 
-    def is_lowest(self, step: int, objective: float) -> bool:
-        """Take note of the objective at a step."""
+    def offer(self, network: Network, objective: float) -> None:
+        if objective < self._lowest:
+            self._lowest, self.layers = objective, [_array(layer) for layer in network.layers]
         if objective < self._mark * (1 - IMPROVEMENT) - self._floor:
-            self._mark, self.renewed = objective, step
-        before, self._lowest = self._lowest, min(self._lowest, objective)
-        return bool(objective < before)
-
-
-def _terms(data: Array, schedule: Schedule, penalty: Penalty | None, init_scale: float) -> tuple[float, ...]:
-    """The weight of the loss, the size of an M that has blown up, and the least fall of the objective."""
-    weight = 1 / int((~np.isnan(data)).sum()) if schedule.mean_loss else 1.0
-    limit = BLOW_UP * max(float(np.nanmax(np.abs(data))), init_scale) * math.sqrt(data.size)
-    return weight, limit, FITTED * weight * float(np.nansum(data**2)) if penalty is None else 0.0
-
-
-def _diverged(step: int, rate: float) -> DivergenceError:
-    return DivergenceError(f"training diverged at step {step}, at the rate {rate:g}: lower the rate or mu")
+            self._mark, self.renewed = objective, network.steps
 
 
 def _objective(matrix: Array, data: Array, weight: float, penalty: Penalty | None, mu: float) -> float:

@@ -62,7 +62,7 @@ def toy(cli, tmp_path, monkeypatch):
 
 @pytest.fixture
 def reports(tmp_path, monkeypatch):
-    monkeypatch.setattr(provenance, "checkout", lambda: tmp_path)
+    monkeypatch.setattr(outputs, "checkout", lambda: tmp_path)
     return tmp_path / "reports" / "experiments"
 
 

@@ -2,12 +2,12 @@
 
 import json
 import shutil
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import pytest
 
-from rankproof.experiments import provenance, registry, store
+from rankproof.experiments import registry, store
 
 FILE = Path(__file__).parents[1] / "stored" / "0.1.0" / "runs-format-1.json"
 RELEASED = json.loads(FILE.read_bytes())["runs"]
@@ -21,8 +21,7 @@ def test_a_released_run_opens_whole_and_is_found_for_its_cell(index, tmp_path):
     cell = next(cell for grid in grids for cell in grid if cell.identity == run.identity)
     shutil.copy(FILE, tmp_path)
     assert store.Store(tmp_path).find(cell, older=True) == run
-    assert replace(run, function=released["function"]).cell().identity == cell.identity
-    assert provenance.fingerprint(released["function"]) == provenance.fingerprint(cell.function_name)
+    assert run.cell().identity == cell.identity
     assert run.code != released["code"]
 
 

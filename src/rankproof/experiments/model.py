@@ -8,13 +8,11 @@ from pathlib import Path
 from typing import Any, Literal
 
 from rankproof.figures import Figure
-from rankproof.migrations.runs import renamed
 from rankproof.model.reproductions import Reproduction
 
 from .names import home_of, name_of
 
 Setting = str | int | float | bool | None
-_Outcome = Mapping[str, Any] | ArithmeticError
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,6 @@ class Cell:
     quick: bool = False  # part of the slice that runs by default
     optional: bool = False  # may stay unrun in a published experiment
     inputs: str = ""  # digest of the data files that the function reads
-    # Given all such cells and a device other than the CPU, yields the batches that it can run there at once.
-    together: Callable[[Sequence["Cell"], str], Iterable[Sequence[tuple["Cell", _Outcome]]]] | None = None
 
     @property
     def function_name(self) -> str:
@@ -82,9 +78,9 @@ class Run:
 
     def cell(self) -> Cell:
         """The cell that repeats this run with today's code."""
-        if ":" in renamed(self.function):
+        if ":" in self.function:
             raise ValueError(f"{self.function} is not one of rankproof's experiments")
-        module, name = home_of(renamed(self.function))
+        module, name = home_of(self.function)
         return Cell(getattr(import_module(module), name), self.settings, self.seed, inputs=self.inputs)
 
 
@@ -115,4 +111,4 @@ class Experiment:
 
 
 def _identity(function: str, settings: Mapping[str, Setting], seed: int) -> str:
-    return json.dumps([renamed(function), dict(settings), seed], sort_keys=True)
+    return json.dumps([function, dict(settings), seed], sort_keys=True)

@@ -13,6 +13,7 @@ from rankproof.io.outputs import require_writable, write_outputs
 from rankproof.io.text import as_spreadsheet_text
 
 from . import provenance, store
+from .code import checkout
 from .model import Cell, Experiment, Run
 from .registry import experiments
 
@@ -32,14 +33,14 @@ def files(experiment: Experiment, runs: Sequence[Run]) -> dict[str, str]:
 
 def reports_folder() -> Path:
     """Where the source tree keeps the published outputs."""
-    root = provenance.checkout()
+    root = checkout()
     if root is None:
         raise InputError("--publish writes into rankproof's source tree: run it from an editable install")
     return root / "reports" / "experiments"
 
 
 def is_under_reports(folder: Path) -> bool:
-    root = provenance.checkout()
+    root = checkout()
     return root is not None and folder.resolve().is_relative_to(root / "reports")
 
 

@@ -8,10 +8,7 @@ from pathlib import Path
 
 from rankproof import __version__
 
-from ..migrations.runs import renamed
-from .code import PACKAGE as PACKAGE
-from .code import Reach, source
-from .code import checkout as checkout
+from .code import Reach, checkout, source
 from .model import Run
 from .names import home_of
 
@@ -54,4 +51,4 @@ def _git(root: Path, *arguments: str) -> str:
 
 @cache
 def _code(function_name: str) -> Reach:
-    return Reach(*home_of(renamed(function_name)))
+    return Reach(*home_of(function_name))

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 
 from rankproof.errors import InputError
 
-from .model import Cell, Run, _Outcome
+from .model import Cell, Run
 from .provenance import commit, fingerprint
 
 CONNECT_SECONDS = 10
@@ -50,18 +50,7 @@ def execute(cell: Cell, *, device: str = "cpu", data_dir: Path | None = None) ->
     named = inspect.signature(cell.function).parameters
     offered = {"device": device, "data_dir": data_dir, "inputs": cell.inputs}
     extras = {name: value for name, value in offered.items() if name in named}
-    run = _begun(cell, device)
-    with _one_thread():
-        start = time.thread_time()
-        try:
-            outcome: _Outcome = cell.function(**cell.settings, seed=cell.seed, **extras)
-        except ArithmeticError as error:
-            outcome = error
-        return _ended(run, outcome, time.thread_time() - start)
-
-
-def _begun(cell: Cell, device: str) -> Run:
-    return Run(
+    run = Run(
         cell.function_name,
         dict(cell.settings),
         cell.seed,
@@ -70,14 +59,20 @@ def _begun(cell: Cell, device: str) -> Run:
         inputs=cell.inputs,
         device=device_of(cell, device),
     )
-
-
-def _ended(run: Run, outcome: _Outcome, seconds: float) -> Run:
-    run = replace(run, seconds=round(seconds, 3), finished=datetime.now(UTC).isoformat(timespec="seconds"))
-    if isinstance(outcome, ArithmeticError):
-        return replace(run, status="diverged", note=str(outcome))
-    text = json.dumps(dict(outcome), default=lambda array: array.tolist())
-    return replace(run, result=json.loads(text, parse_constant=lambda _: None))
+    with _one_thread():
+        start = time.thread_time()
+        try:
+            result = cell.function(**cell.settings, seed=cell.seed, **extras)
+        except ArithmeticError as error:
+            run, result = replace(run, status="diverged", note=str(error)), {}
+        seconds = time.thread_time() - start
+    text = json.dumps(dict(result), default=lambda array: array.tolist())
+    return replace(
+        run,
+        result=json.loads(text, parse_constant=lambda _: None),
+        seconds=round(seconds, 3),
+        finished=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
 
 
 def _one_thread() -> ExitStack:
@@ -96,12 +91,6 @@ def device_of(cell: Cell, device: str) -> str:
 
 def outcomes(cells: Sequence[Cell], resources: Resources) -> Iterator[tuple[Cell, Run | Failure]]:
     """Run the cells, and yield each as it finishes."""
-    if resources.device != "cpu" and not resources.scheduler:
-        done = set()
-        for cell, run in _in_batches(cells, resources.device):
-            done.add(cell.identity)
-            yield cell, run
-        cells = [cell for cell in cells if cell.identity not in done]
     if not cells:
         return
     calls = [(index, cell, fingerprint(cell.function_name), resources) for index, cell in enumerate(cells)]
@@ -112,16 +101,6 @@ def outcomes(cells: Sequence[Cell], resources: Resources) -> Iterator[tuple[Cell
     for index, outcome in finished:
         # A worker's code is known to be ours, but it may lack the repository that names it.
         yield cells[index], replace(outcome, commit=commits[index]) if isinstance(outcome, Run) else outcome
-
-
-def _in_batches(cells: Sequence[Cell], device: str) -> Iterator[tuple[Cell, Run]]:
-    """The runs of the cells that can share the device. Those of a batch share its time."""
-    for together in dict.fromkeys(cell.together for cell in cells if cell.together):
-        start = time.thread_time()
-        for batch in together([cell for cell in cells if cell.together is together], device):
-            seconds = (time.thread_time() - start) / len(batch)
-            yield from ((cell, _ended(_begun(cell, device), outcome, seconds)) for cell, outcome in batch)
-            start = time.thread_time()
 
 
 Call = tuple[int, Cell, str, Resources]

@@ -33,13 +33,9 @@ _DIGESTS = {
 }
 
 
-def renamed(function: str) -> str:
-    return _NAMES.get(function.removeprefix("rankproof.experiments."), function)
-
-
 def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     for run in stored["runs"]:
-        run["function"] = renamed(run["function"])
+        run["function"] = _NAMES.get(run["function"].removeprefix("rankproof.experiments."), run["function"])
         if "code" in run:
             run["code"] = _DIGESTS.get(run["code"], run["code"])
     return stored

@@ -5,7 +5,7 @@ import pytest
 import torch
 
 from rankproof.numerics.spwnn.bias_law import predicted_error
-from rankproof.numerics.spwnn.network import gaussian_layers
+from rankproof.numerics.spwnn.network import _svd_by_gram, gaussian_layers
 from rankproof.numerics.spwnn.protocols import Annealing, Schedule, grown, schedule_for
 from rankproof.numerics.spwnn.spectrum import Nuclear, Ratio, Spwnn
 from rankproof.numerics.spwnn.synthetic import make_problem
@@ -129,6 +129,19 @@ def test_divergence_names_the_step(depth, penalty):
 def test_bad_arguments_are_named(observed, options, message):
     with pytest.raises(ValueError, match=message):
         train(observed, **{"depth": 1} | options)
+
+
+@pytest.mark.parametrize("shape", [(20, 30), (30, 20)])
+def test_the_gram_matrix_gives_the_svd_to_single_precision(shape):
+    rng = np.random.default_rng(0)
+    left, right = (np.linalg.qr(rng.standard_normal((side, 20))).Q for side in shape)
+    matrix = torch.tensor(left * np.logspace(0, -5, 20) @ right.T, dtype=torch.float32)
+    left, values, right = _svd_by_gram(matrix)
+    exact_left, exact, exact_right = torch.linalg.svd(matrix.double(), full_matrices=False)
+    eps = torch.finfo(torch.float32).eps
+    assert (values - exact).abs().max() < 30 * eps
+    assert (left * values @ right - matrix).abs().max() < 30 * eps
+    assert (left @ right - exact_left @ exact_right).abs().max() < eps / exact[-1]
 
 
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")

@@ -1,28 +1,19 @@
 """One training run on simulated data: the cell that Table 2, the ablations and the figures share."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from rankproof.experiments.model import Cell, _Outcome
 from rankproof.numerics.spwnn.named import penalty_for
 from rankproof.numerics.spwnn.protocols import schedule_for
-from rankproof.numerics.spwnn.spectrum import (
-    Spwnn,
-    effective_rank_of,
-)
+from rankproof.numerics.spwnn.spectrum import Spwnn, effective_rank_of
 from rankproof.numerics.spwnn.synthetic import Problem, make_problem
-
-if TYPE_CHECKING:
-    from rankproof.numerics.spwnn.trainer import Training
 
 MU = 1e-5
 VALIDATION = 0.05  # the share of the seen entries on which a setting is chosen
-CURVE_POINTS = 40
+CURVE_POINTS = 80  # at most, evenly spaced in the logarithm of the step
+ERROR_EVERY = 100  # steps between the recorded "errors"
 
 # SPWNN with one part changed. An infinite threshold turns pacing off.
 VARIANTS: dict[str, tuple[dict[str, Any], dict[str, float]]] = {
@@ -60,98 +51,74 @@ def train_cell(
     """Train one network and score it. The seed draws the matrix, the mask and the first weights.
 
     `validate` holds out some seen entries and adds their error. `record` adds the "spectrum", the "curves"
-    of error and effective rank, or a t-SNE "embedding" of the rows. `steps` replaces the protocol's limit,
-    and a run at a constant rate then takes them all.
+    of error and effective rank, the test "errors" at even steps, or a t-SNE "embedding" of the rows. `steps`
+    replaces the protocol's limit, and a run at a constant rate then takes them all.
     """
-    task = _Task(locals())
-    if not task.stacks_on(device):
-        return task.train(device)
-    (outcome,) = _in_lockstep([task], device)
-    if isinstance(outcome, ArithmeticError):
-        raise outcome
-    return dict(outcome)
+    from rankproof.numerics.spwnn.trainer import train  # reading stored runs should not load torch
+
+    kind = kind or ("ww" if protocol == "printed" else "uv")
+    problem = make_problem(rank, size=size, observed=observed, kind=kind, noise=noise, seed=seed)
+    given = problem.validation(VALIDATION, seed) if validate else problem
+    penalty = penalty_for(method, parameter)
+    penalty_changes, schedule_changes = VARIANTS[variant]
+    if isinstance(penalty, Spwnn):
+        penalty = replace(penalty, **penalty_changes)
+    schedule = schedule_for(protocol, depth, penalized=penalty is not None)
+    schedule = replace(schedule, rate=rate or schedule.rate, **schedule_changes)  # type: ignore[arg-type]
+    if steps:
+        schedule = replace(schedule, steps=steps, patience=schedule.patience and steps)
+    path = _Path(problem, schedule.steps)
+    run = train(
+        given.observed,
+        depth=depth,
+        penalty=penalty,
+        mu=mu,
+        schedule=schedule,
+        seed=seed,
+        device=device,
+        watch={"curves": path.note_curves, "errors": path.note_error}.get(record or ""),
+    )
+
+    result: dict[str, Any] = {
+        "rmse": _short(problem.test_rmse(run.matrix)),
+        "rmse_of_zero": _short(problem.test_rmse(np.zeros_like(run.matrix))),
+        "effective_rank": _short(_effective_rank(run.matrix)),
+        "steps": run.steps,
+        "settled": run.status == "settled",
+    }
+    if method == "spwnn":
+        result["withheld"] = _short(run.withheld)
+    if validate:
+        result["validation_rmse"] = _short(given.test_rmse(run.matrix))
+    if record == "curves":
+        result["curves"] = [*path.curves, (run.steps, result["rmse"], result["effective_rank"])]
+    elif record == "errors":
+        result["errors"] = path.errors
+    elif record == "spectrum":
+        result["spectrum"] = [_short(value) for value in np.linalg.svd(run.matrix, compute_uv=False)[:rank]]
+    elif record == "embedding":
+        result |= _embedding(problem, run.matrix, seed)
+    return result
 
 
-def _together(cells: Sequence[Cell], device: str) -> Iterator[list[tuple[Cell, _Outcome]]]:
-    """The cells of `train_cell` that can be trained in lockstep on the device, one stack at a time."""
-    stacks = defaultdict(list)
-    for cell in cells:
-        task = _Task({**(train_cell.__kwdefaults__ or {}), **cell.settings, "seed": cell.seed})
-        if task.stacks_on(device):
-            stacks[task.entrant.pace].append((cell, task))
-    for stack in stacks.values():
-        own, tasks = zip(*stack, strict=True)
-        yield list(zip(own, _in_lockstep(tasks, device), strict=True))
+class _Path:
+    """What is recorded of a run on its way. The trainer sees none of it."""
 
+    def __init__(self, problem: Problem, steps: int) -> None:
+        self._problem, self._spacing = problem, steps ** (1 / CURVE_POINTS)
+        self.curves: list[tuple[int, float, float]] = []
+        self.errors: list[float] = []
 
-def _in_lockstep(tasks: Sequence["_Task"], device: str) -> list[_Outcome]:
-    from rankproof.numerics.spwnn._lockstep import train_together
+    def note_curves(self, step: int, matrix: np.ndarray) -> None:
+        if not self.curves or step >= self.curves[-1][0] * self._spacing:
+            self.curves.append((step, self._error(matrix), _short(_effective_rank(matrix))))
 
-    runs = train_together([task.entrant for task in tasks], device)
-    return [
-        run if isinstance(run, ArithmeticError) else task.scores(run)
-        for task, run in zip(tasks, runs, strict=True)
-    ]
+    def note_error(self, step: int, matrix: np.ndarray) -> None:
+        if step % ERROR_EVERY == 0:
+            self.errors.append(self._error(matrix))
 
-
-class _Task:
-    """A cell's problem and training, from the arguments of `train_cell`."""
-
-    def __init__(self, arguments: Mapping[str, Any]) -> None:
-        from rankproof.numerics.spwnn._lockstep import Entrant  # reading stored runs should not load torch
-
-        self._cell = cell = SimpleNamespace(**arguments)
-        kind = cell.kind or ("ww" if cell.protocol == "printed" else "uv")
-        self._problem = make_problem(
-            cell.rank, size=cell.size, observed=cell.observed, kind=kind, noise=cell.noise, seed=cell.seed
-        )
-        self._given = self._problem.validation(VALIDATION, cell.seed) if cell.validate else self._problem
-        penalty = penalty_for(cell.method, cell.parameter)
-        penalty_changes, schedule_changes = VARIANTS[cell.variant]
-        if isinstance(penalty, Spwnn):
-            penalty = replace(penalty, **penalty_changes)
-        schedule = schedule_for(cell.protocol, cell.depth, penalized=penalty is not None)
-        schedule = replace(schedule, rate=cell.rate or schedule.rate, **schedule_changes)  # type: ignore[arg-type]
-        if cell.steps:
-            schedule = replace(schedule, steps=cell.steps, patience=schedule.patience and cell.steps)
-        self.entrant = Entrant(self._given.observed, cell.depth, penalty, cell.mu, schedule, cell.seed)
-        self._curves: list[tuple[int, float, float]] = []
-
-    def stacks_on(self, device: str) -> bool:
-        return self._cell.record != "curves" and self.entrant.gains_on(device)
-
-    def train(self, device: str) -> dict[str, Any]:
-        from rankproof.numerics.spwnn.trainer import train
-
-        watch = self._watch if self._cell.record == "curves" else None
-        return self.scores(train(**vars(self.entrant), device=device, watch=watch))
-
-    def _watch(self, step: int, matrix: np.ndarray) -> None:
-        curves = self._curves
-        if not curves or step >= curves[-1][0] * self.entrant.schedule.steps ** (1 / (2 * CURVE_POINTS)):
-            curves.append((step, _short(self._problem.test_rmse(matrix)), _short(_effective_rank(matrix))))
-
-    def scores(self, run: "Training") -> dict[str, Any]:
-        cell, problem = self._cell, self._problem
-        result: dict[str, Any] = {
-            "rmse": _short(problem.test_rmse(run.matrix)),
-            "rmse_of_zero": _short(problem.test_rmse(np.zeros_like(run.matrix))),
-            "effective_rank": _short(_effective_rank(run.matrix)),
-            "steps": run.steps,
-            "settled": run.status == "settled",
-        }
-        if cell.method == "spwnn":
-            result["withheld"] = _short(run.withheld)
-        if cell.validate:
-            result["validation_rmse"] = _short(self._given.test_rmse(run.matrix))
-        if cell.record == "curves":
-            result["curves"] = [*self._curves, (run.steps, result["rmse"], result["effective_rank"])]
-        elif cell.record == "spectrum":
-            values = np.linalg.svd(run.matrix, compute_uv=False)[: cell.rank]
-            result["spectrum"] = [_short(value) for value in values]
-        elif cell.record == "embedding":
-            result |= _embedding(problem, run.matrix, cell.seed)
-        return result
+    def _error(self, matrix: np.ndarray) -> float:
+        return _short(self._problem.test_rmse(matrix))
 
 
 def _embedding(problem: Problem, estimate: np.ndarray, seed: int) -> dict[str, Any]:

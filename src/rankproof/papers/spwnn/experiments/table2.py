@@ -12,8 +12,8 @@ from rankproof.numerics.spwnn.protocols import PAPER_STEPS
 from rankproof.papers.spwnn.experiments.comparison import table2_beside_the_paper
 from rankproof.papers.spwnn.experiments.length import at_full_length, is_finished, longest, step_seconds
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS, TABLE2
-from rankproof.papers.spwnn.experiments.simulated import _together, train_cell
-from rankproof.papers.spwnn.experiments.tuning import _CHOSEN
+from rankproof.papers.spwnn.experiments.simulated import train_cell
+from rankproof.papers.spwnn.experiments.tuning import CHOSEN
 
 SEEDS = (1, 2, 3)  # seed 0 served to calibrate the protocols and to choose the unstated settings
 
@@ -27,15 +27,13 @@ def cell(depth: int, method: str, rank: int, protocol: str, seed: int, *, option
     settings |= {"rank": rank, "protocol": protocol}
     steps = {"fast": 2000 + 50 * rank + 3000 * (depth > 2), "inferred": 20_000 + 40_000 * (depth > 1)}
     seconds = steps.get(protocol, PAPER_STEPS) * step_seconds(settings)
-    return Cell(
-        train_cell, settings, seed, seconds=seconds, quick=quick, optional=optional, together=_together
-    )
+    return Cell(train_cell, settings, seed, seconds=seconds, quick=quick, optional=optional)
 
 
 def method_settings(depth: int, method: str) -> dict[str, Setting]:
     """A method's settings, with the parameter that the `tuning` experiment chose for it, if it has one."""
     settings: dict[str, Setting] = {"depth": depth, "method": method}
-    return {**settings, "parameter": _CHOSEN[method]} if method in _CHOSEN else settings
+    return {**settings, "parameter": CHOSEN[method]} if method in CHOSEN else settings
 
 
 def grid(protocol: str) -> Iterator[Cell]:

@@ -11,7 +11,7 @@ from rankproof.papers.spwnn.experiments.published import DEPTHS, RANKS, TABLE2
 from rankproof.papers.spwnn.experiments.simulated import MU, train_cell
 
 CANDIDATES = {"schatten": (0.5, 0.7, 0.9), "weighted": (0.1, 1.0, 10.0)}
-_CHOSEN = {"schatten": 0.9, "weighted": 10.0}  # what `choose` makes of those, at every depth
+CHOSEN = {"schatten": 0.9, "weighted": 10.0}  # what `choose` makes of those, at every depth
 _WIDER = {"schatten": (0.3, 0.667, 0.97), "weighted": (0.01, 100.0, 1000.0)}
 _ROW_RANKS = (5, 20, 40)
 # Over the nuclear norm's, the published Schatten errors are a tenth of √rank: that is p = ⅔ at a tenth of μ.
