@@ -10,7 +10,7 @@ import pytest
 from rankproof.experiments.model import Run
 from rankproof.papers.spwnn.empirical import rules
 from rankproof.papers.spwnn.empirical.bounds import UNKNOWN, Bounds, median_of
-from rankproof.papers.spwnn.experiments import ablations
+from rankproof.papers.spwnn.experiments import ablations, effective_rank, speed
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, RANKS
 
 
@@ -51,6 +51,10 @@ def changed(runs, how, seeds=None, **settings):
     return kept
 
 
+def best_at_every_depth(runs):
+    return rules.best_at_depths(runs, DEPTHS)
+
+
 def winning(_, method):
     return 1 if method == "spwnn" else 2
 
@@ -71,18 +75,16 @@ def test_an_unknown_value_widens_the_interval_both_ways():
 
 
 def test_best_needs_a_win_at_every_depth():
-    assert rules.best_at_every_depth(table(winning)).holds is True
-    assert rules.best_at_every_depth(table(losing)).holds is False
-    assert (
-        rules.best_at_every_depth(table(lambda d, method: winning(d, method) if d < 5 else 1)).holds is None
-    )
+    assert best_at_every_depth(table(winning)).holds is True
+    assert best_at_every_depth(table(losing)).holds is False
+    assert best_at_every_depth(table(lambda d, method: winning(d, method) if d < 5 else 1)).holds is None
 
 
 @pytest.mark.parametrize("error", [winning, losing])
 @pytest.mark.parametrize("factors", [(), (1.0,), (1.0, 1.5), (1.0, 1.0, 0.5)])
 def test_fast_runs_that_are_not_shown_faithful_count_neither_way(error, factors):
     runs = table(error, twins={1: (1.0, 1.0), 2: factors, 5: (1.0, 1.0)})
-    assert rules.best_at_every_depth(runs).holds is None
+    assert best_at_every_depth(runs).holds is None
 
 
 @pytest.mark.parametrize(("slow", "holds"), [(1, True), (3, False)])
@@ -91,7 +93,7 @@ def test_where_the_protocols_differ_the_papers_rate_decides(slow, holds):
         run(slow if method == "spwnn" else 2.5, seed, depth=5, method=method, rank=rank, protocol="inferred")
         for method, rank, seed in product(rules.PENALTIES, rules.RANKS, (1, 2, 3))
     ]
-    assert rules.best_at_every_depth(runs).holds is holds
+    assert best_at_every_depth(runs).holds is holds
 
 
 @pytest.mark.parametrize("error", [winning, losing])
@@ -99,21 +101,21 @@ def test_where_the_protocols_differ_the_papers_rate_decides(slow, holds):
 @pytest.mark.parametrize("method", ["spwnn", None])
 def test_two_seeds_decide_nothing(error, how, method):
     which = {"method": method} if method else {}
-    decision = rules.best_at_every_depth(changed(table(error), how, [3], **which))
+    decision = best_at_every_depth(changed(table(error), how, [3], **which))
     assert decision.holds is None
     assert decision.lacking
 
 
 def test_a_diverged_run_is_a_loss_for_its_method():
-    assert rules.best_at_every_depth(changed(table(winning), "diverged", method="spwnn")).holds is False
-    assert rules.best_at_every_depth(changed(table(winning), "diverged", [2], method="spwnn")).holds is None
-    assert rules.best_at_every_depth(changed(table(winning), "diverged", method="ratio")).holds is True
+    assert best_at_every_depth(changed(table(winning), "diverged", method="spwnn")).holds is False
+    assert best_at_every_depth(changed(table(winning), "diverged", [2], method="spwnn")).holds is None
+    assert best_at_every_depth(changed(table(winning), "diverged", method="ratio")).holds is True
 
 
 def test_a_run_at_full_length_replaces_the_one_that_was_cut_short():
     runs = table(winning)
     longer = [replace(each, settings=each.settings | {"steps": 400_000}) for each in runs]
-    assert rules.best_at_every_depth([*longer, *changed(runs, "cut short")]).holds is True
+    assert best_at_every_depth([*longer, *changed(runs, "cut short")]).holds is True
 
 
 @pytest.mark.parametrize(("plain", "spwnn", "holds"), [(1, 1e-4, True), (0.1, 1e-4, False), (1, 0.5, False)])
@@ -227,15 +229,60 @@ def test_the_fast_runs_that_scatter_count_neither_way(paced):
     assert rules.pacing_contributes(runs).holds is None
 
 
+def race(pace):
+    """Both errors fall along a line. The plain one stops at ½, and SPWNN's falls `pace` times as fast."""
+    steps, runs = np.arange(100, 50_001, 100), []
+    for cell in speed.EXPERIMENT.grid("default"):
+        plain = cell.settings["method"] == "lnn"
+        errors = np.maximum(1 - steps / 80_000 * (1 if plain else pace), 0.5 if plain else 0.0)
+        made = run(errors[-1], cell.seed, taken=50_000, **cell.settings)
+        runs.append(replace(made, result=made.result | {"errors": errors.tolist(), "settled": plain}))
+    return runs
+
+
+@pytest.mark.parametrize(("pace", "holds"), [(1.05, True), (1.005, None), (0.95, False), (0.1, False)])
+def test_speed_is_the_steps_to_the_plain_networks_error(pace, holds):
+    runs = race(pace)
+    assert rules.converges_faster(runs).holds is holds
+    assert rules.converges_faster(changed(runs, "cut short", [4, 5], method="lnn")).holds is None
+    assert rules.converges_faster(changed(runs, "diverged", method="spwnn")).holds is False
+    fast = [replace(each, settings=each.settings | {"protocol": "fast"}) for each in runs]
+    assert rules.converges_faster(fast).holds is None
+
+
+@pytest.mark.parametrize(
+    ("plain", "spwnn", "holds"),
+    [
+        ((1.3, 1.1, 1.0), (1, 1, 1), True),
+        ((1.3, 1.4, 1.0), (1, 1, 1), False),
+        ((1.3, 1.295, 1.0), (1, 1, 1), None),
+        ((1.3, 1.1, 1.05), (1, 1, 1), False),
+        ((1.3, 1.1, 1.0), (1.05, 1, 1), False),
+        ((1.3, 1.1, 1.0), (1, 0.5, 1), False),
+    ],
+)
+def test_effective_rank(plain, spwnn, holds):
+    runs = table(winning, twins={1: (1.0, 1.0), 2: (1.0, 1.0)})
+    for cell in effective_rank.EXPERIMENT.grid("default"):
+        made = run(1, cell.seed, **cell.settings)
+        true = 1 / effective_rank.over_the_truth(replace(made, result={"effective_rank": 1}))
+        factor = (plain if made["method"] == "lnn" else spwnn)[DEPTHS.index(made["depth"])]
+        runs.append(replace(made, result=made.result | {"effective_rank": factor * true}))
+    assert rules.effective_rank_by_depth(runs).holds is holds
+    assert rules.effective_rank_by_depth(changed(runs, "missing", [4, 5])).holds is None
+
+
 @pytest.mark.parametrize(
     "rule",
     [
-        rules.best_at_every_depth,
+        best_at_every_depth,
         rules.depth_needs_a_penalty,
         rules.no_gain_from_a_penalty,
         rules.restores_singular_values,
         rules.more_robust_to_noise,
         rules.pacing_contributes,
+        rules.converges_faster,
+        rules.effective_rank_by_depth,
     ],
 )
 def test_no_runs_decide_nothing_and_are_said_to_lack(rule):

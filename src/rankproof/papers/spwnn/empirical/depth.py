@@ -44,7 +44,7 @@ def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
     """
     yield checks.empirical(
         lambda _: finding(
-            rules.best_at_every_depth(table2_runs(), champion),
+            rules.best_at_depths(table2_runs(), (1, 2, 5), champion),
             "SPWNN against each penalty",
             *table2.heatmaps(published("table2")).values(),
             says="At the paper's shared μ, SPWNN wins",

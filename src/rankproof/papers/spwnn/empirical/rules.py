@@ -11,15 +11,16 @@ All follow one rule of evidence:
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
 
 from rankproof.experiments.model import Run
 from rankproof.numerics.spwnn.synthetic import BAND, make_problem
+from rankproof.papers.spwnn.experiments import speed
 from rankproof.papers.spwnn.experiments.ablations import (
     _MU_FACTORS,
     _NOISE_SEEDS,
@@ -29,18 +30,18 @@ from rankproof.papers.spwnn.experiments.ablations import (
     NOISY_MU,
 )
 from rankproof.papers.spwnn.experiments.admissible import fast_is_faithful
-from rankproof.papers.spwnn.experiments.deep import FRESH_SEEDS
-from rankproof.papers.spwnn.experiments.length import longest
+from rankproof.papers.spwnn.experiments.deep import FRESH_SEEDS, HIGH_RANKS
+from rankproof.papers.spwnn.experiments.effective_rank import over_the_truth
+from rankproof.papers.spwnn.experiments.length import is_finished, longest
 from rankproof.papers.spwnn.experiments.published import DEPTHS, RANKS
-from rankproof.papers.spwnn.experiments.simulated import MU
+from rankproof.papers.spwnn.experiments.simulated import ERROR_EVERY, MU
 from rankproof.papers.spwnn.experiments.table2 import SEEDS
 
 from .bounds import UNKNOWN, Bounds, error_of, median_of
 
 PENALTIES = ("schatten", "ratio", "weighted", "nuclear", "spwnn")
 GAIN = 0.99  # a ratio of errors must be below this to be a gain
-HIGH_RANKS = (50, 60)
-PRECISE = 0.01  # the relative error of a singular value that a plot would not show
+PRECISE = 0.01  # the relative error, of a singular value or a rank, that a plot would not show
 _SIZES = (100, 400)  # of Figure 2
 
 Row = tuple[str | float | None, ...]
@@ -73,10 +74,10 @@ class _Part:
         return True if self.shown else False if self.contradicted else None
 
 
-def best_at_every_depth(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
+def best_at_depths(runs: Sequence[Run], depths: Sequence[int], champion: str = "spwnn") -> Decision:
     """At each depth and against each other penalty, the median ratio of errors shows a gain."""
     parts = []
-    for depth, rival in product(DEPTHS, _others(champion)):
+    for depth, rival in product(depths, _others(champion)):
         protocol = _protocol(runs, depth)
         ratios = _ratios(*(_row(runs, depth, method, RANKS) for method in (champion, rival)))
         median = median_of(ratios)
@@ -159,6 +160,62 @@ def pacing_contributes(runs: Sequence[Run], variant: str = "paper", without: str
     return _decision(holds, ("p", "noise", "protocol"), _RATIO, parts)
 
 
+def converges_faster(runs: Sequence[Run], champion: str = "spwnn", rival: str = "lnn") -> Decision:
+    """On each problem, the median ratio of the steps to the plain network's last test error shows a gain.
+
+    Only runs at the paper's rate count, since a count of steps says nothing of another rate.
+    """
+    parts = []
+    for rank, observed in speed.PROBLEMS:
+        plain, *sides = (
+            _select(runs, rank=rank, observed=observed, method=method, protocol="inferred")
+            for method in ("lnn", champion, rival)
+        )
+        ratios = _ratios(
+            *([_steps_to_arrive(side.get(seed), plain.get(seed)) for seed in speed.SEEDS] for side in sides)
+        )
+        median = median_of(ratios)
+        parts.append(_Part((rank, observed), ratios, median, median.high < GAIN, median.low >= 1))
+    return _all_of(("rank", "observed"), ("median ratio of steps from", "to"), parts)
+
+
+def _steps_to_arrive(run: Run | None, plain: Run | None) -> Bounds:
+    """A run arrives between two recorded steps. One that has not arrived by its last may yet do so."""
+    if run is None or plain is None or not is_finished(plain):
+        return UNKNOWN
+    if not run.ok:
+        return Bounds(math.inf, math.inf)
+    step = speed.arrival(run, plain)
+    return Bounds(run.result["steps"], math.inf) if step is None else Bounds(step - ERROR_EVERY, step)
+
+
+def effective_rank_by_depth(runs: Sequence[Run], champion: str = "spwnn") -> Decision:
+    """The three things that the paper reads from Figure 3b, each by the median ratio of effective ranks.
+
+    The plain network's falls by 1% from each depth to the next. At the last it is at most 1% above SPWNN's.
+    SPWNN's is within 1% of the true matrix's at every depth.
+    """
+    parts = []
+    for rank in HIGH_RANKS:
+        plain, ours = (
+            {depth: _row(runs, depth, method, [rank], FRESH_SEEDS, over_the_truth) for depth in DEPTHS}
+            for method in ("lnn", champion)
+        )
+        for shallow, deep in pairwise(DEPTHS):
+            ratios = _ratios(plain[deep], plain[shallow])
+            median, label = median_of(ratios), (rank, f"no penalty: depth {deep} over depth {shallow}")
+            parts.append(_Part(label, ratios, median, median.high < GAIN, median.low >= 1))
+        ratios = _ratios(plain[DEPTHS[-1]], ours[DEPTHS[-1]])
+        median, label = median_of(ratios), (rank, f"depth {DEPTHS[-1]}: no penalty over {champion}")
+        parts.append(_Part(label, ratios, median, median.high < 1 + PRECISE, median.low >= 1 + PRECISE))
+        for depth in DEPTHS:
+            median, label = median_of(ours[depth]), (rank, f"depth {depth}: {champion} over the true matrix")
+            within = median.low > 1 - PRECISE and median.high < 1 + PRECISE
+            beyond = median.high <= 1 - PRECISE or median.low >= 1 + PRECISE
+            parts.append(_Part(label, ours[depth], median, within, beyond))
+    return _all_of(("rank", "effective ranks"), ("median ratio from", "to"), parts)
+
+
 def select(runs: Sequence[Run], **settings: Any) -> list[Run]:
     """The settled runs with these settings."""
     return [
@@ -198,11 +255,16 @@ def _protocol(runs: Sequence[Run], depth: int, method: str = "spwnn") -> str:
 
 
 def _row(
-    runs: Sequence[Run], depth: int, method: str, ranks: Iterable[int], seeds: Sequence[int] = SEEDS
+    runs: Sequence[Run],
+    depth: int,
+    method: str,
+    ranks: Iterable[int],
+    seeds: Sequence[int] = SEEDS,
+    measure: Callable[[Run], float] = lambda run: run["rmse"],
 ) -> list[Bounds]:
     protocol = _protocol(runs, depth, method)
     cells = (_select(runs, depth=depth, method=method, rank=rank, protocol=protocol) for rank in ranks)
-    return [error_of(cell.get(seed)) for cell in cells for seed in seeds]
+    return [error_of(cell.get(seed), measure) for cell in cells for seed in seeds]
 
 
 def _tuned(runs: Sequence[Run], method: str) -> list[Bounds]:

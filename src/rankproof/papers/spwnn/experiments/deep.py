@@ -11,11 +11,12 @@ from .length import at_full_length
 from .published import DEPTHS, RANKS
 
 FRESH_SEEDS = range(4, 13)  # by which the plain network is compared with the penalties
+HIGH_RANKS = RANKS[-2:]
 
 
 def _grid(_protocol: str) -> Iterator[Cell]:
     methods = ("spwnn", "lnn", "ratio", "weighted", "nuclear", "schatten")
-    cells = chain(product(methods, table2.SEEDS, RANKS[::-1]), product(methods, FRESH_SEEDS, RANKS[-2:]))
+    cells = chain(product(methods, table2.SEEDS, RANKS[::-1]), product(methods, FRESH_SEEDS, HIGH_RANKS))
     for method, seed, rank in cells:
         yield at_full_length(table2.cell(DEPTHS[-1], method, rank, "inferred", seed))
 
