@@ -9,7 +9,7 @@ m, n, d, e, D = sp.symbols("m n d e D", integer=True, positive=True)
 p, x, y = sp.symbols("p x y", integer=True)
 N = sp.Symbol("N", nonnegative=True)  # the nuclear norm of MC^½
 t = sp.IndexedBase("t", nonnegative=True)  # |αβ⋯βγ| of each path
-_SCOPE = "all depths and widths, and every second moment"
+SCOPE = "all depths and widths, and every second moment"
 _TERM, _SUM = total(t[p] ** 2, (p, D)), total(t[p], (p, D))
 
 
@@ -45,7 +45,7 @@ def _path_decomposition(factor: sp.Expr) -> tuple[Derivation, list[sp.Basic]]:
     A, B, G = sp.MatrixSymbol("A", d, n), sp.MatrixSymbol("B", e, d), sp.MatrixSymbol("G", m, e)
     a, g = sp.MatrixSymbol("a", n, 1), sp.MatrixSymbol("g", m, 1)
     beta, share = sp.Symbol("beta", real=True), factor * N / D
-    proof = Derivation(_SCOPE)
+    proof = Derivation(SCOPE)
     proof.define(
         r"N = \|MC^{1/2}\|_*,\quad D = \prod_{j \in J} d_j,\quad t_p = |\alpha\beta\cdots\beta\gamma|,\quad "
         r"R_J = \sum_p t_p^2",

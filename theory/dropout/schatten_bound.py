@@ -3,7 +3,7 @@
 import sympy as sp
 
 from rankproof.theory import Derivation
-from rankproof.theory.dropout.lemma_3_1 import _SCOPE
+from rankproof.theory.dropout.lemma_3_1 import SCOPE
 from rankproof.theory.dropout.shared import NONNEGATIVE_SUM, add_unit_rows
 
 D = sp.Symbol("D", integer=True, positive=True)
@@ -12,7 +12,7 @@ R_J, h, P, Q = sp.symbols("R_J h P Q", nonnegative=True)
 
 def schatten_bound(factor: sp.Expr) -> Derivation:
     """R_J ≥ factor · h²/D, where h is the Schatten quasi-norm of MC^½ of order 2/(l+1)."""
-    proof = Derivation(_SCOPE)
+    proof = Derivation(SCOPE)
     proof.define(
         r"MC^{1/2} = B_l \cdots B_1 B_0,\quad R_J = \mathbf{1}^\top (B_l \odot B_l) \cdots (B_0 \odot "
         r"B_0)\mathbf{1}",

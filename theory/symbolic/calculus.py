@@ -11,7 +11,7 @@ from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .algebra import vanishes
-from .expansion import _is_plain_range
+from .expansion import is_plain_range
 from .normal_form import normal_form
 from .reading import MatrixDerivative
 from .symbols import Symmetric, Unsupported, matrix_of
@@ -43,7 +43,7 @@ def closed_form(fold: sp.Sum | sp.Product, nonzero: set[sp.Expr]) -> sp.Expr:
     join = sp.Add if isinstance(fold, sp.Sum) else sp.Mul
     if first.is_Integer and last.is_Integer and 0 <= last - first + 1 <= _MAX_TERMS and not inner:
         return join(*(term.subs(index, k) for k in range(first, last + 1)))
-    if inner or term.has(*_INDEXED, sp.Product) or not _is_plain_range(first, last):
+    if inner or term.has(*_INDEXED, sp.Product) or not is_plain_range(first, last):
         return fold
     count, k = sp.Dummy(integer=True, nonnegative=True), sp.Dummy(integer=True, nonnegative=True)
     term = term.subs(index, first + k)
@@ -95,7 +95,7 @@ def _slope(e: sp.Expr, x: sp.Expr) -> sp.Expr:
         return e * _slope(e.exp * sp.log(e.base), x)
     if isinstance(e, _SMOOTH):
         return e.fdiff() * _slope(e.args[0], x)
-    if isinstance(e, sp.Sum) and all(_is_plain_range(*ends) for _, *ends in e.limits):
+    if isinstance(e, sp.Sum) and all(is_plain_range(*ends) for _, *ends in e.limits):
         if sp.Tuple(*e.limits).has(owner) or x.has(*e.variables):
             raise Unsupported(f"the limits of {e} depend on {x}")
         return sp.Sum(_slope(e.function, x), *e.limits)

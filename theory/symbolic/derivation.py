@@ -13,7 +13,7 @@ from ..language.lines import Line
 from . import smt
 from .prover import exact, has_fixed_sizes, prove_equal
 from .reading import refuse_ambiguous_vectors
-from .typeset import _assumptions, latex
+from .typeset import declared_facts, latex
 
 
 @dataclass(frozen=True)
@@ -45,20 +45,20 @@ class Step:
         return rf"{text} \quad \text{{if }} " + r",\ ".join(map(latex, self.given)) if self.given else text
 
     @property
-    def _claimed(self) -> sp.Basic:
+    def claimed(self) -> sp.Basic:
         return sp.Eq(*self.sides, evaluate=False) if self.relation is None else self.relation
 
     @property
-    def _decided(self) -> str:
+    def decided(self) -> str:
         """The step with all that it assumes of its symbols."""
-        facts = _assumptions(sp.Tuple(self._claimed, *self.given))
-        facts += [rf"\text{{every }} {latex(index)}" for index in sorted(self._running_indices, key=str)]
+        facts = declared_facts(sp.Tuple(self.claimed, *self.given))
+        facts += [rf"\text{{every }} {latex(index)}" for index in sorted(self.running_indices, key=str)]
         return self.latex + (r" \quad \text{for } " + r";\ ".join(facts) if facts else "")
 
     @property
-    def _running_indices(self) -> set[sp.Symbol]:
+    def running_indices(self) -> set[sp.Symbol]:
         """The indices of the hypotheses that stand for every index, as i does in a_i ≥ 0 beside Σ_i a_i."""
-        claimed, given = self._claimed, sp.Tuple(*self.given)
+        claimed, given = self.claimed, sp.Tuple(*self.given)
         entries = given.atoms(sp.Indexed, MatrixElement)
         indices = {k for entry in entries for k in sp.Tuple(*entry.indices).free_symbols} & given.free_symbols
         summed = {k for fold in claimed.atoms(sp.Sum, sp.Product) for k in fold.variables}
@@ -102,7 +102,7 @@ class Derivation:
         self.scope, self.goal = ("all sizes", scope) if isinstance(scope, Statement) else (scope, goal)
         if not isinstance(self.goal, Statement | None):
             raise TypeError(f"a goal is a rankproof.Statement, not {goal!r}")
-        self._towards: list[Line] = []
+        self.towards_goal: list[Line] = []
         self.lines: list[Step | Remark] = []
 
     @property
@@ -131,7 +131,7 @@ class Derivation:
         if self.goal is not None:
             if when:
                 raise TypeError("a step towards a goal holds under the goal's hypotheses, and takes no when=")
-            self._towards += [
+            self.towards_goal += [
                 *(Line("premise", premise, "A premise:") for premise in given),
                 Line("step", relation, reason),
             ]
@@ -145,17 +145,17 @@ class Derivation:
         conditions = tuple(map(exact, when))
         step = Step(reason, sides, relation, (*conditions, *map(exact, given)), conditions)
         refuse_ambiguous_vectors(
-            sp.Tuple(*(part for s in (*self.steps, step) for part in (s._claimed, *s.given)))
+            sp.Tuple(*(part for s in (*self.steps, step) for part in (s.claimed, *s.given)))
         )
         self.lines.append(step)
         return step
 
     def define(self, formula: str, reason: str = "") -> None:
         """Introduce notation, in LaTeX."""
-        self._towards.append(Line("definition", formula, reason))
+        self.towards_goal.append(Line("definition", formula, reason))
         self.lines.append(Remark(reason, formula, trusted=False))
 
     def trust(self, rule: str, formula: str = "") -> None:
         """Name a rule used without proof, such as induction or a classical theorem. The report lists it."""
-        self._towards.append(Line("premise", formula or None, rule))
+        self.towards_goal.append(Line("premise", formula or None, rule))
         self.lines.append(Remark(rule, formula, trusted=True))

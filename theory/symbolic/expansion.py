@@ -16,7 +16,7 @@ from . import symbols as sy
 Range = tuple[sp.Expr, sp.Expr]  # the first and the last value of an index
 
 
-class _Entry(MatrixElement):
+class InRangeEntry(MatrixElement):
     """An entry whose indices are known to be in range. Asking sympy again would take most of the time."""
 
     def __new__(cls, matrix: sp.MatrixExpr, i: sp.Expr, j: sp.Expr) -> sp.Expr:
@@ -53,7 +53,7 @@ class Expander:
             return product(*map(self.scalar, e.args))
         if isinstance(e, sp.Pow) and e.is_commutative and e.exp.is_Integer and 0 < e.exp <= 8:
             return product(*(self.scalar(e.base) for _ in range(e.exp)))  # fresh indices in each copy
-        if isinstance(e, sp.Sum) and _is_plain_range(*e.limits[-1][1:]):
+        if isinstance(e, sp.Sum) and is_plain_range(*e.limits[-1][1:]):
             index, first, last = e.limits[-1]
             body = sp.Sum(e.function, *e.limits[:-1]) if e.limits[:-1] else e.function
             return _summed((first, last), lambda k: self.scalar(_substituted(body, index, k)))
@@ -97,7 +97,7 @@ class Expander:
             return [IndexedProduct((sp.KroneckerDelta(i, j),))]
         if isinstance(m, sp.OneMatrix | sp.ZeroMatrix):
             return [IndexedProduct()] if isinstance(m, sp.OneMatrix) else []
-        return [IndexedProduct((_Entry(m, i, j),))]
+        return [IndexedProduct((InRangeEntry(m, i, j),))]
 
     def _chain(self, matrices: list[sp.MatrixExpr], i: sp.Expr, j: sp.Expr) -> list[IndexedProduct]:
         first, *rest = matrices
@@ -106,7 +106,7 @@ class Expander:
         return _over(first.cols, lambda k: product(self.entry(first, i, k), self._chain(rest, k, j)))
 
 
-def _is_plain_range(first: sp.Expr, last: sp.Expr) -> bool:
+def is_plain_range(first: sp.Expr, last: sp.Expr) -> bool:
     """Finite, independent of other indices, and never backward when its sizes are positive integers."""
     count = last - first + 1
     if any(isinstance(symbol, sp.Dummy) for symbol in first.free_symbols | last.free_symbols):
@@ -160,7 +160,7 @@ def _moment(vector: sy.Random, indices: list[sp.Expr]) -> list[IndexedProduct]:
     if isinstance(vector, sy.Sample):
         if len(indices) != 2:
             raise sy.Unsupported(f"only the second moment of {vector} is known")
-        return [IndexedProduct((_Entry(vector.parameter, *indices),))]
+        return [IndexedProduct((InRangeEntry(vector.parameter, *indices),))]
     terms = []
     for partition in multiset_partitions(len(indices)):
         factors = [_cumulant(vector, len(block)) for block in partition]

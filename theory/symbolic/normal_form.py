@@ -11,7 +11,7 @@ from itertools import islice, permutations, product
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .expansion import Expander, IndexedProduct, Range, _Entry
+from .expansion import Expander, IndexedProduct, InRangeEntry, Range
 from .symbols import Orthonormal, Symmetric
 
 MAX_NAMINGS = 720  # past this a name may not be canonical, which can only leave a true identity open
@@ -105,7 +105,7 @@ def _named_sum(body: sp.Expr, spans: dict[sp.Dummy, Range]) -> sp.Expr:
 def _ordered(expression: sp.Expr) -> sp.Expr:
     """Write each entry of a symmetric matrix with its indices in order."""
     entries = [entry for entry in expression.atoms(MatrixElement) if isinstance(entry.parent, Symmetric)]
-    return expression.xreplace({e: _Entry(e.parent, *sorted(e.indices, key=str)) for e in entries})
+    return expression.xreplace({e: InRangeEntry(e.parent, *sorted(e.indices, key=str)) for e in entries})
 
 
 @cache

@@ -13,7 +13,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 from . import smt
 from .algebra import vanishes
 from .calculus import closed_form, worked_out
-from .expansion import _Entry
+from .expansion import InRangeEntry
 from .normal_form import normal_form
 from .reading import with_matrix_derivatives
 from .symbols import Inner, ScalarExpectation, SquaredNorm, Unsupported
@@ -65,7 +65,7 @@ def prove_equal(left: sp.Expr, right: sp.Expr, given: Sequence[sp.Basic] = ()) -
     free = {
         k: (sp.S.Zero, sp.sympify(size) - 1) for k, size in zip((i, j), left.shape, strict=True) if k != 0
     }
-    return _prove_scalar(_Entry(left, i, j), _Entry(right, i, j), free, given)
+    return _prove_scalar(InRangeEntry(left, i, j), InRangeEntry(right, i, j), free, given)
 
 
 def has_fixed_sizes(expression: sp.Basic) -> bool:
@@ -92,7 +92,7 @@ def _prove_scalar(
     )
     if closed != difference and vanishes(_hidden(closed)):
         return "telescoping"
-    return "z3" if _holds_over_reals(closed.replace(_Entry, MatrixElement), given) else None
+    return "z3" if _holds_over_reals(closed.replace(InRangeEntry, MatrixElement), given) else None
 
 
 def _hidden(expression: sp.Expr) -> sp.Expr:

@@ -29,14 +29,14 @@ _TAKEN_AS_REAL = (sp.Symbol, sp.Indexed, MatrixElement, sp.Trace, ScalarExpectat
 
 
 @dataclass(frozen=True)
-class Decision:
+class Validity:
     """If not `valid`, `model` holds rational values that may break the statement."""
 
     valid: bool
     model: dict[sp.Expr, sp.Rational] = field(default_factory=dict)
 
 
-def decide(statement: sp.Basic, given: Sequence[sp.Basic] = ()) -> Decision:
+def decide(statement: sp.Basic, given: Sequence[sp.Basic] = ()) -> Validity:
     """Does `statement` follow from `given` and the symbols' signs, for all real values?
 
     A subexpression that z3 cannot express, such as a symbolic power, counts as an unknown with its sign.
@@ -51,12 +51,12 @@ def decide(statement: sp.Basic, given: Sequence[sp.Basic] = ()) -> Decision:
     real_roots = [radicand >= 0 for radicand in translate.radicands]
     model = _solve(*translate.facts, *hypotheses, z3.Not(z3.And(goal, *real_roots)))
     if model is None:
-        return Decision(True)
+        return Validity(True)
     values = {
         atom: model.eval(unknown, model_completion=True) for atom, unknown in translate.unknowns.items()
     }
     rational = {atom: value.as_fraction() for atom, value in values.items() if z3.is_rational_value(value)}
-    return Decision(False, {atom: sp.Rational(value) for atom, value in rational.items()})
+    return Validity(False, {atom: sp.Rational(value) for atom, value in rational.items()})
 
 
 def _solve(*constraints: z3.BoolRef) -> z3.ModelRef | None:

@@ -8,7 +8,7 @@ import sympy as sp
 from sympy.core.symbol import Str
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-_Number: TypeAlias = sp.Expr | Fraction | float  # a sympy scalar, or a number that stands for one
+SympyNumber: TypeAlias = sp.Expr | Fraction | float  # a sympy scalar, or a number that stands for one
 
 
 class Unsupported(ValueError):
@@ -18,7 +18,7 @@ class Unsupported(ValueError):
 class Symmetric(sp.MatrixSymbol):
     """A symmetric matrix: ``Symmetric("C", n)``."""
 
-    def __new__(cls, name: str, size: _Number) -> "Symmetric":
+    def __new__(cls, name: str, size: SympyNumber) -> "Symmetric":
         return sp.Basic.__new__(cls, Str(str(name)), sp.sympify(size))
 
     @property
@@ -36,7 +36,7 @@ class Orthonormal(sp.MatrixSymbol):
 class Random(sp.MatrixSymbol):
     """A random column vector, independent of every other one. ``b[j]`` is an entry."""
 
-    def __new__(cls, name: str, size: _Number, parameter: _Number | sp.MatrixExpr) -> "Random":
+    def __new__(cls, name: str, size: SympyNumber, parameter: SympyNumber | sp.MatrixExpr) -> "Random":
         parameter = sp.sympify(parameter)
         if not isinstance(parameter, sp.Expr) or parameter.is_Matrix or parameter.has(Random):
             raise TypeError(f"all entries of {name} share one parameter, a fixed number, not {parameter!r}")
@@ -72,7 +72,7 @@ class GaussianMask(Random):
 class Sample(Random):
     """``Sample("x", n, C)``: an input of which only the second moment E[xxᵀ] = C is known."""
 
-    def __new__(cls, name: str, size: _Number, second_moment: Symmetric) -> "Sample":
+    def __new__(cls, name: str, size: SympyNumber, second_moment: Symmetric) -> "Sample":
         if not isinstance(second_moment, Symmetric):
             raise TypeError(f"the second moment of {name} must be a Symmetric, not {second_moment!r}")
         return sp.Basic.__new__(cls, Str(str(name)), sp.sympify(size), second_moment)
@@ -171,17 +171,19 @@ def expectation(expression: sp.Expr, *over: Random) -> sp.Expr:
     return (MatrixExpectation if expression.is_Matrix else ScalarExpectation)(expression, *over)
 
 
-def entry(matrix: sp.MatrixExpr, row: _Number, column: _Number = 0) -> sp.Expr:
+def entry(matrix: sp.MatrixExpr, row: SympyNumber, column: SympyNumber = 0) -> sp.Expr:
     """An entry of a matrix expression, typeset as such. ``matrix[row, column]`` would multiply it out."""
     return MatrixElement(matrix, row, column)
 
 
-def matrix_of(rows: _Number, columns: _Number, rule: Callable[[sp.Expr, sp.Expr], _Number]) -> sp.MatrixExpr:
+def matrix_of(
+    rows: SympyNumber, columns: SympyNumber, rule: Callable[[sp.Expr, sp.Expr], SympyNumber]
+) -> sp.MatrixExpr:
     """The matrix whose entry (i, j) is ``rule(i, j)``, counting from zero."""
     i, j = sp.Dummy("i", integer=True), sp.Dummy("j", integer=True)
     return sp.FunctionMatrix(rows, columns, sp.Lambda((i, j), rule(i, j)))
 
 
-def total(term: _Number, *ranges: tuple[sp.Symbol, _Number]) -> sp.Expr:
+def total(term: SympyNumber, *ranges: tuple[sp.Symbol, SympyNumber]) -> sp.Expr:
     """A sum over ``(index, size)`` pairs, each index running from 0 to size − 1 as matrix indices do."""
     return sp.Sum(term, *((index, 0, size - 1) for index, size in ranges))

@@ -84,7 +84,7 @@ def latex(expression: sp.Basic) -> str:
     return str(_Printer().doprint(expression))
 
 
-def _assumptions(expression: sp.Basic) -> list[str]:
+def declared_facts(expression: sp.Basic) -> list[str]:
     """What its symbols were declared to be, in LaTeX. Symbols of one kind are listed together."""
     vectors = expression.atoms(Random)
     whole = sp.Tuple(expression, *(vector.parameter for vector in vectors))

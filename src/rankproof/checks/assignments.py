@@ -61,10 +61,10 @@ def admissible(unknown: sp.Basic, value: Any, expression: sp.Basic) -> bool:
 
 def assignments(expression: sp.Basic, count: int, seed: int) -> Iterator[dict[sp.Basic, Any]]:
     """Up to `count` assignments. Later ones have larger sizes, and values near the expression's constants."""
-    return _Points(expression, seed).small(count)
+    return Points(expression, seed).small(count)
 
 
-class _Points:
+class Points:
     """Draws values for all unknowns of an expression. `gapless` arrays also get the entries between those
     that are read, through which a hypothesis on neighbours may act."""
 

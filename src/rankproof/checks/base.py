@@ -30,7 +30,7 @@ class Mismatch(ValueError):
     """A stored counterexample or certificate does not survive being recomputed."""
 
 
-class _OtherSides(Mismatch):
+class OtherSides(Mismatch):
     """An unedited case has its stored outcome, but the check gives other values than the stored ones."""
 
 

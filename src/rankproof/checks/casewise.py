@@ -13,9 +13,9 @@ import numpy as np
 from hypothesis.strategies import SearchStrategy
 
 from ..model.evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
-from .base import Check, Context, Mismatch, _OtherSides
-from .reach import Reach
-from .search import Tally, Trial, search, try_each
+from .base import Check, Context, Mismatch, OtherSides
+from .reach import FarSearch
+from .search import Trial, TrialTally, search, try_each
 from .sides import EXACT, FLOATING, INTERVAL, as_floats, flatten
 from .storage import decode, encode, show, show_inputs
 
@@ -81,18 +81,18 @@ class CasewiseCheck(Check):
     def examples(self, context: Context) -> int:
         return max(1, round(self.options.get("examples", self.default_examples) * context.effort))
 
-    def explore(self, context: Context) -> Tally:
+    def explore(self, context: Context) -> TrialTally:
         tally = self._near(context)
         if self.searches and self._reaches_far and tally.passed and not (tally.violation or tally.cause):
             tally.drawn, tally.reach = len(tally.passed), self._far(tally, context).notes
         return tally
 
-    def _far(self, tally: Tally, context: Context, *, beyond: bool = True) -> Reach:
-        reach = Reach(self, tally, context, beyond=beyond)
+    def _far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
+        reach = FarSearch(self, tally, context, beyond=beyond)
         reach.grow(self.examples(context) // 3)
         return reach
 
-    def _near(self, context: Context) -> Tally:
+    def _near(self, context: Context) -> TrialTally:
         if self.searches:
             return search(self.options["over"], self.attempt, self.examples(context), context)
         if not callable(cases := self.options["at"]):
@@ -102,7 +102,7 @@ class CasewiseCheck(Check):
     def run(self, context: Context) -> Evidence:
         return self.report(self.explore(context), context)
 
-    def report(self, tally: Tally, context: Context) -> Evidence:
+    def report(self, tally: TrialTally, context: Context) -> Evidence:
         trials = [tally.violation] if tally.violation else tally.passed
         evidence = Evidence(
             self._method_of(trials),
@@ -118,7 +118,7 @@ class CasewiseCheck(Check):
             evidence.witnesses = [] if context.mutant else [witness_of(tally.violation, self.relation)]
         elif tally.cause:
             evidence.outcome = Outcome.UNDECIDED
-            evidence.detail = f"It cannot be told{_where(tally.doubted)}: {tally.cause}."
+            evidence.detail = f"It cannot be told{at_case(tally.doubted)}: {tally.cause}."
         elif tally.unclear > MAX_UNCLEAR_SHARE * valid:
             evidence.outcome = Outcome.UNDECIDED
             evidence.detail = (
@@ -128,7 +128,7 @@ class CasewiseCheck(Check):
             evidence.outcome = Outcome.UNDECIDED
             evidence.detail = f"Too few cases met the hypotheses: {valid}."
         else:
-            evidence.detail = _describe_margin(tally.passed, self.relation)
+            evidence.detail = describe_margin(tally.passed, self.relation)
             if self.certificate and not context.mutant:
                 evidence.witnesses = [witness_of(trial, self.relation) for trial in tally.passed]
         return evidence
@@ -146,7 +146,7 @@ class CasewiseCheck(Check):
             return self.method
         return Method.INTERVAL if INTERVAL in kinds else Method.EXACT
 
-    def _scope(self, tally: Tally) -> str:
+    def _scope(self, tally: TrialTally) -> str:
         count = len(tally.passed) + (tally.violation is not None)
         cases = f"{count} {'drawn' if self.searches else 'listed'} case{'' if count == 1 else 's'}"
         if tally.reach:
@@ -196,7 +196,7 @@ def confirm(witness: Witness, trial: Trial | None, *, violated: bool) -> None:
         raise Mismatch(f"it is stored as {witness.arithmetic}, and recomputes as {trial.gap.arithmetic}")
     for name, stored, side in (("left", witness.left, trial.left), ("right", witness.right, trial.right)):
         if not _agrees(stored, side, trial):
-            fault = _OtherSides if digest_of(witness) == witness.digest else Mismatch
+            fault = OtherSides if digest_of(witness) == witness.digest else Mismatch
             raise fault(f"its {name} side recomputes to {show(side)}, which is not the stored value")
     if digest_of(witness) != witness.digest:
         raise Mismatch("it was edited after the run")
@@ -225,7 +225,7 @@ def _describe_violation(trial: Trial) -> str:
     return f"It fails by {gap.excess:.3g}, in {gap.arithmetic} arithmetic{room}."
 
 
-def _describe_margin(trials: list[Trial], relation: str) -> str:
+def describe_margin(trials: list[Trial], relation: str) -> str:
     informative = [trial for trial in trials if trial.gap.scale] or trials
     worst = max(informative, key=lambda trial: trial.gap.relative)
     nearest = max(informative, key=lambda trial: trial.gap.excess / (trial.tolerance or 1))
@@ -240,9 +240,9 @@ def _describe_margin(trials: list[Trial], relation: str) -> str:
             f"Nearest to failing: a difference of {gap.excess:.1e} "
             f"on values of size {gap.scale:.2g}, against a tolerance of {nearest.tolerance:.1e}"
         )
-    return f"{margin}." if relation == "=" else f"{margin}{_where(worst.case)}."
+    return f"{margin}." if relation == "=" else f"{margin}{at_case(worst.case)}."
 
 
-def _where(case: Any) -> str:
+def at_case(case: Any) -> str:
     shown = textwrap.shorten(show(case, 4), 160, placeholder=" …").replace("$", r"\$")
     return "" if shown == "()" else f", at {shown}"

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..strategies.tape import Tape
-from .rounding import Sides, _is_float
+from .rounding import Sides, is_float
 from .sides import as_floats
 from .storage import is_tensor, leaves, map_leaves
 
@@ -119,7 +119,7 @@ def _gradient(tape: Tape, case: Any, sides: Sides, entry: int, weights: np.ndarr
     variables: dict[int, Any] = {}
 
     def tracked(leaf: Any) -> Any:
-        if not (is_tensor(leaf) or _is_float(leaf)):
+        if not (is_tensor(leaf) or is_float(leaf)):
             return leaf
         tensor = leaf.detach().clone() if is_tensor(leaf) else torch.tensor(np.asarray(leaf))
         for k, array in enumerate(arrays):

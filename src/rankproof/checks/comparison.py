@@ -11,13 +11,13 @@ import sympy as sp
 from . import precision, rounding
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
-from .reach import CHEAP, Reach
-from .search import Tally, Trial, _Unclear
-from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, _OfCase, _Value, as_floats, flatten, measure
+from .reach import CHEAP, FarSearch
+from .search import Trial, TrialTally, Unjudged
+from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, OfCase, Value, as_floats, flatten, measure
 from .storage import is_tensor, leaves, map_leaves
 from .symbolic import bound
 
-Side: TypeAlias = _OfCase | _Value  # a function of the case, or a constant
+Side: TypeAlias = OfCase | Value  # a function of the case, or a constant
 _CLIMB_EFFORT = 4  # evaluations for climbing, for each example of a cheap check
 
 
@@ -43,13 +43,13 @@ class Comparison(CasewiseCheck):
         self.absorbing = 0.0  # the size of a constant in which a small input may be lost, as x is in 1 + x
         self._eps = 0.0  # the precision in which the functions work, once that has been looked into
 
-    def explore(self, context: Context) -> Tally:
+    def explore(self, context: Context) -> TrialTally:
         try:
             return super().explore(context)
         finally:
             self.absorbing = 0.0
 
-    def _near(self, context: Context) -> Tally:
+    def _near(self, context: Context) -> TrialTally:
         """Differences below the rounding of 1 are let pass, unless the sides never come near 1 themselves."""
         self.absorbing = 1.0
         tally = super()._near(context)
@@ -59,7 +59,7 @@ class Comparison(CasewiseCheck):
             tally = super()._near(context)
         return tally
 
-    def _far(self, tally: Tally, context: Context, *, beyond: bool = True) -> Reach:
+    def _far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
         """A stated tolerance is known to fit the stated cases only, so it keeps the search within them."""
         examples, beyond = self.examples(context), beyond and self.rtol is None and not self.scale
         reach = super()._far(tally, context, beyond=beyond)
@@ -88,7 +88,7 @@ class Comparison(CasewiseCheck):
             trial = self._compared(case, *self.sides(case))
         except (CheckError, OverflowError) as error:
             if isinstance(error, OverflowError) or precision.raises_flag(self.sides, case, "over"):
-                raise _Unclear(precision.OVERFLOW) from error
+                raise Unjudged(precision.OVERFLOW) from error
             raise
         if trial is not None and trial.violated is not False:
             self._blame_arithmetic(trial)
@@ -97,24 +97,24 @@ class Comparison(CasewiseCheck):
         return trial
 
     def _blame_arithmetic(self, trial: Trial) -> None:
-        """Raise `_Unclear` if overflow or single precision can explain the difference."""
+        """Raise `Unjudged` if overflow or single precision can explain the difference."""
         case, gap = trial.case, trial.gap
         functions = [lambda other, side=side: _at(side, other) for side in (self.left, self.right)]
         if precision.wraps(functions, case, (trial.left, trial.right)):
-            raise _Unclear(precision.WRAPPED)
+            raise Unjudged(precision.WRAPPED)
         if gap.arithmetic == INTERVAL or (
-            gap.arithmetic == EXACT and not any(map(precision._is_whole, leaves(case)))
+            gap.arithmetic == EXACT and not any(map(precision.is_whole, leaves(case)))
         ):
             return
         if precision.raises_flag(self.sides, case, "over"):
-            raise _Unclear(precision.OVERFLOW)
+            raise Unjudged(precision.OVERFLOW)
         nudged, size = bool(rounding.float_leaves(case)), max(gap.scale, self.absorbing)
         if gap.eps and not self.rtol and 0 < gap.excess <= size * (1e-4 if nudged else 0.5):
             self._eps = self._eps or precision.working_eps(self.sides, case)
             eps = max(self._eps, gap.eps)
             hidden = eps > gap.eps and bool(trial.violated)
             if eps > DOUBLE_EPS and (hidden if nudged else gap.excess <= size * eps**0.125):
-                raise _Unclear(precision.SINGLE)
+                raise Unjudged(precision.SINGLE)
 
     def _entry_by_entry(self, trial: Trial) -> Trial:
         values = trial.left, trial.right
@@ -122,7 +122,7 @@ class Comparison(CasewiseCheck):
         if found is None:
             return trial
         if not rounding.float_leaves(trial.case):
-            raise _Unclear(precision.SPREAD)
+            raise Unjudged(precision.SPREAD)
         excess, scale, noise = found
         return Trial(trial.case, *values, replace(trial.gap, excess=excess, scale=scale), True, noise)
 
@@ -133,7 +133,7 @@ class Comparison(CasewiseCheck):
                 entries.size and entries.dtype.kind in "fc" for entries, _ in map(flatten, (left, right))
             )
             if floating and np.isinf(as_floats(left)).any() and precision.overflows(self.sides, case):
-                raise _Unclear(precision.OVERFLOW)
+                raise Unjudged(precision.OVERFLOW)
         if gap is None:
             return None
         whole = all(flatten(side)[0].dtype.kind in "biu" for side in (left, right))
@@ -165,7 +165,7 @@ class Comparison(CasewiseCheck):
             if not exact_gap.broken or (_is_small(case, replace(exact_gap, eps=gap.eps)) and not strict):
                 return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
         if math.isinf(gap.excess):
-            raise _Unclear(precision.OVERFLOW)
+            raise Unjudged(precision.OVERFLOW)
         if gap.excess > trial.tolerance:
             return replace(trial, violated=True)
         return replace(trial, violated=False if _is_small(case, gap) and not strict else None)
@@ -175,7 +175,7 @@ class Comparison(CasewiseCheck):
         digits, and only a difference in the first half of them is a violation."""
         gap = trial.gap
         if math.isinf(gap.excess):
-            raise _Unclear(precision.OVERFLOW)
+            raise Unjudged(precision.OVERFLOW)
         against_zero = not (as_floats(trial.left).any() and as_floats(trial.right).any())
         size = max(gap.scale, 1.0 if against_zero and self.absorbing else self.absorbing)
         agreement = max(trial.tolerance, gap.eps ** (2 / 3) * size)

@@ -14,10 +14,10 @@ from ..model.evidence import Evidence, Method, Outcome
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison
-from .reach import Reach
-from .rounding import NUDGE_ULPS, _attempt, _is_float
-from .search import Tally, Trial
-from .sides import _OfCase, _Value, as_floats, measure
+from .reach import FarSearch
+from .rounding import NUDGE_ULPS, ignoring_failures, is_float
+from .search import Trial, TrialTally
+from .sides import OfCase, Value, as_floats, measure
 from .storage import fields_of, is_tensor, leaves, map_leaves
 
 FLOW_RESOLUTION = 1e-3  # a case counts if its measured velocity is known to this share
@@ -26,8 +26,8 @@ _State = TypeVar("_State")
 
 
 def gradient(
-    function: _OfCase,
-    claimed: _OfCase,
+    function: OfCase,
+    claimed: OfCase,
     *,
     wrt: str | int | None = None,
     rtol: float | None = None,
@@ -81,7 +81,7 @@ class _Gradient(Comparison):
         def moved(leaf: Any, sign: int, rng: np.random.Generator) -> Any:
             if is_tensor(leaf) and leaf.is_floating_point():
                 return leaf.new_tensor(moved(leaf.detach().numpy(), sign, rng))
-            if not _is_float(leaf):
+            if not is_float(leaf):
                 return leaf
             array = np.asarray(leaf)
             step = 4 * NUDGE_ULPS * np.finfo(array.dtype).eps * (np.abs(array).max(initial=0) or 1)
@@ -90,7 +90,7 @@ class _Gradient(Comparison):
 
         slopes = []
         for sign in (1, -1):
-            with _attempt():
+            with ignoring_failures():
                 near = map_leaves(partial(moved, sign=sign, rng=np.random.default_rng(0)), case)
                 slopes += [slope for slope in [as_floats(self.right(near))] if np.isfinite(slope).all()]
         return slopes
@@ -104,11 +104,11 @@ def _with_part(case: Any, key: Any, part: Any) -> Any:
     return type(case)(part if position == key else item for position, item in enumerate(case))
 
 
-class Descent(Comparison):
+class DescentCheck(Comparison):
     default_examples = 40
 
     def __init__(
-        self, objective: _OfCase, step: Callable[[Any], Any], steps: int, options: CaseOptions
+        self, objective: OfCase, step: Callable[[Any], Any], steps: int, options: CaseOptions
     ) -> None:
         defaults: CaseOptions = {
             "name": "Descent",
@@ -142,21 +142,21 @@ class Descent(Comparison):
             nearest, case=case, gap=replace(nearest.gap, scale=max(self.scale, nearest.gap.scale))
         )
 
-    def _far(self, tally: Tally, context: Context, *, beyond: bool = True) -> Reach:
+    def _far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
         return CasewiseCheck._far(self, tally, context)  # a step's length is seldom meant for every scale
 
     def retrial(self, stored_case: Any) -> Trial | None:
         self.scale = 0.0
         return super().trial(stored_case) if self.admits(stored_case) else None
 
-    def report(self, tally: Tally, context: Context) -> Evidence:
+    def report(self, tally: TrialTally, context: Context) -> Evidence:
         evidence = super().report(tally, context)
         evidence.scope += f", {self.steps} step{'s' * (self.steps > 1)} from each"
         return evidence
 
 
 def descent(
-    objective: Callable[[_State], _Value],
+    objective: Callable[[_State], Value],
     step: Callable[[_State], _State],
     *,
     steps: int = 20,
@@ -167,7 +167,7 @@ def descent(
     The state holds the parameters as well as the iterate: ``step=lambda s: s.replace(x=...)``. The
     counterexample is the state just before the step that rises.
     """
-    return Descent(objective, step, steps, options)
+    return DescentCheck(objective, step, steps, options)
 
 
 class Flow(CasewiseCheck):
@@ -177,8 +177,8 @@ class Flow(CasewiseCheck):
 
     def __init__(
         self,
-        velocity: _OfCase,
-        advance: Callable[[Any, float], _Value],
+        velocity: OfCase,
+        advance: Callable[[Any, float], Value],
         rates: Sequence[float],
         options: CaseOptions,
     ) -> None:
@@ -212,7 +212,7 @@ class Flow(CasewiseCheck):
         measured = fine.reshape(np.shape(claimed)) if isinstance(claimed, np.ndarray) else fine
         return Trial(case, claimed, measured, gap, gap.excess > tolerance if known else None, tolerance)
 
-    def report(self, tally: Tally, context: Context) -> Evidence:
+    def report(self, tally: TrialTally, context: Context) -> Evidence:
         evidence = super().report(tally, context)
         evidence.scope += f"; steps at rates {self.rates[0]:g} to {self.rates[-1]:g}, extrapolated to zero"
         if evidence.outcome is not Outcome.UNDECIDED and not context.mutant:
@@ -234,8 +234,8 @@ class Flow(CasewiseCheck):
 
 
 def flow(
-    velocity: _OfCase,
-    advance: Callable[[Any, float], _Value],
+    velocity: OfCase,
+    advance: Callable[[Any, float], Value],
     *,
     rates: Sequence[float] = (1e-4, 1e-5, 1e-6),
     **options: Unpack[CaseOptions],

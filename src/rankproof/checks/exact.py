@@ -13,7 +13,7 @@ class Inexact(TypeError):
 
 
 def _lifted(operation: Callable[[Fraction, Fraction], Any], *, reflected: bool = False) -> Any:
-    def method(self: "Exact", other: Any) -> Any:
+    def method(self: "ExactFraction", other: Any) -> Any:
         other = other.item() if getattr(other, "shape", None) == () else other
         if not isinstance(other, int | float | Fraction):
             return NotImplemented
@@ -21,7 +21,7 @@ def _lifted(operation: Callable[[Fraction, Fraction], Any], *, reflected: bool =
         result = operation(b, a) if reflected else operation(a, b)
         if result.numerator.bit_length() + result.denominator.bit_length() > MAX_BITS:
             raise Inexact
-        return Exact(result)
+        return ExactFraction(result)
 
     return method
 
@@ -32,7 +32,7 @@ def _power(base: Fraction, exponent: Fraction) -> Fraction:
     return base**exponent.numerator
 
 
-class Exact(Fraction):
+class ExactFraction(Fraction):
     """A Fraction that takes a float constant at its exact value, where a plain one becomes a float."""
 
     __add__, __radd__ = _lifted(operator.add), _lifted(operator.add, reflected=True)

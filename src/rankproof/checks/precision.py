@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .rounding import Sides, _attempt, _is_float, _nudged, float_leaves, sensitivity
+from .rounding import Sides, float_leaves, ignoring_failures, is_float, nudge, sensitivity
 from .sides import DOUBLE_EPS, as_floats
 from .storage import is_tensor, leaves, map_leaves
 
@@ -21,7 +21,7 @@ SPREAD = "a small entry differs, beside others so large that rounding could expl
 def raises_flag(sides: Sides, case: Any, flag: str) -> bool:
     """Does numpy meet an overflow ("over") or a division by zero ("divide") on the way?"""
     met: list[Any] = []
-    with _attempt(), np.errstate(call=lambda *event: met.append(event), **{flag: "call"}):  # type: ignore[arg-type]
+    with ignoring_failures(), np.errstate(call=lambda *event: met.append(event), **{flag: "call"}):  # type: ignore[arg-type]
         sides(case)
     return bool(met)
 
@@ -32,10 +32,10 @@ def overflows(sides: Sides, case: Any) -> bool:
         return raises_flag(sides, case, "over")
 
     def shrunk(leaf: Any, power: int) -> Any:
-        return leaf * 2.0**-power if is_tensor(leaf) or _is_float(leaf) else leaf
+        return leaf * 2.0**-power if is_tensor(leaf) or is_float(leaf) else leaf
 
     for power in (1, 4, 16, 64, 256):
-        with _attempt():
+        with ignoring_failures():
             if all(
                 np.isfinite(as_floats(side)).all()
                 for side in sides(map_leaves(partial(shrunk, power=power), case))
@@ -46,22 +46,22 @@ def overflows(sides: Sides, case: Any) -> bool:
 
 def wraps(functions: Any, case: Any, values: tuple[Any, Any]) -> bool:
     """Has a fixed-width integer wrapped around? Then floats in place of the inputs give another value."""
-    with _attempt():
-        floats = map_leaves(lambda leaf: leaf * 1.0 if _is_whole(leaf) else leaf, case)
+    with ignoring_failures():
+        floats = map_leaves(lambda leaf: leaf * 1.0 if is_whole(leaf) else leaf, case)
         for function, value in (
-            zip(functions, values, strict=True) if any(map(_is_whole, leaves(case))) else ()
+            zip(functions, values, strict=True) if any(map(is_whole, leaves(case))) else ()
         ):
-            with _attempt():
+            with ignoring_failures():
                 again, first = as_floats(function(floats)), as_floats(value)
                 if np.abs(again).max() >= 127 and not np.allclose(again, first, rtol=1e-3, atol=1):
                     return True
-    with _attempt():
+    with ignoring_failures():
         sizes = np.abs(np.concatenate([as_floats(side) for side in values]))
         arrays = (leaf.numpy() if is_tensor(leaf) else leaf for leaf in leaves(values))
         limits = [
             np.iinfo(a.dtype.name).max
             for a in arrays
-            if isinstance(a, np.ndarray | np.generic) and _is_whole(a)
+            if isinstance(a, np.ndarray | np.generic) and is_whole(a)
         ]
         if limits and sizes.max() > min(*limits, 2**60):
             return True
@@ -91,7 +91,7 @@ def working_eps(sides: Sides, case: Any) -> float:
 
     before = sys.getprofile()
     if before is None or callable(before):  # a profiler written in C could not be put back
-        with _attempt():
+        with ignoring_failures():
             sys.setprofile(watch)
             try:
                 sides(case)
@@ -115,8 +115,10 @@ def entry_apart(
     suspects = (excess > eps**0.5 * own) & ((excess > floor) | ((left != 0) & (right != 0) & bool(inputs)))
     if not suspects.any():
         return None
-    with _attempt():  # most such entries are rounding errors themselves, which the least nudge changes whole
-        moved = np.broadcast_arrays(*map(as_floats, sides(_nudged(case, 0, 64, 1))))
+    with (
+        ignoring_failures()
+    ):  # most such entries are rounding errors themselves, which the least nudge changes whole
+        moved = np.broadcast_arrays(*map(as_floats, sides(nudge(case, 0, 64, 1))))
         suspects &= np.abs(moved[0] - left) + np.abs(moved[1] - right) < excess / 1000
     if not suspects.any():
         return None
@@ -131,7 +133,7 @@ def entry_apart(
     return (float(excess[k]), float(own[k]), noise) if clear else None
 
 
-def _is_whole(leaf: Any) -> bool:
+def is_whole(leaf: Any) -> bool:
     if is_tensor(leaf):
         leaf = leaf.detach().numpy()
     return type(leaf) is int or (isinstance(leaf, np.ndarray | np.generic) and leaf.dtype.kind in "iu")

@@ -38,14 +38,14 @@ def restates(premise: sp.Basic, conclusion: sp.Basic) -> bool:
 
 
 def free_premises(step: Step, earlier: Sequence[Step]) -> list[sp.Basic]:
-    shown = [other._claimed for other in earlier if set(other.when) <= set(step.when)]
+    shown = [other.claimed for other in earlier if set(other.when) <= set(step.when)]
     premises = (premise for premise in step.given if premise not in step.when and premise is not sp.true)
     return [premise for premise in premises if not any(restates(fact, premise) for fact in shown)]
 
 
 def is_circular(step: Step, earlier: Sequence[Step]) -> bool:
     assumed = [*step.when, *free_premises(step, earlier)]
-    return bool(assumed) and restates(sp.And(*assumed, evaluate=False), step._claimed)
+    return bool(assumed) and restates(sp.And(*assumed, evaluate=False), step.claimed)
 
 
 class Premises(CasewiseCheck):

@@ -16,9 +16,9 @@ from ..theory import Unsupported, evaluate
 from ..theory.symbolic import smt
 from ..theory.symbolic.analysis import Unsettled
 from ..theory.symbolic.derivation import Step
-from .assignments import _Points, admissible, implied_hypotheses, unknowns_of
+from .assignments import Points, admissible, implied_hypotheses, unknowns_of
 from .casewise import confirm, stored_case
-from .search import Tally, Trial, _Unclear
+from .search import Trial, TrialTally, Unjudged
 from .sides import FLOATING, measure
 
 Values = dict[sp.Basic, Any]
@@ -38,20 +38,20 @@ class Probe:
         if isinstance(claimed, sp.Lt | sp.Le | sp.Gt | sp.Ge):
             self.sides, self.relation = (claimed.lts, claimed.gts), "≤" if "=" in claimed.rel_op else "<"
         self.whole = sp.Tuple(*(self.sides or [claimed]), *step.given)
-        self.running = step._running_indices
+        self.running = step.running_indices
         self.unknowns = [unknown for unknown in unknowns_of(self.whole) if unknown not in self.running]
         self.hypotheses = [*implied_hypotheses(self.whole), *step.given]
         self.obstacle = ""  # why no point could be evaluated
         self._closed = False  # by the prover, so that numerics that do not settle say nothing against it
 
-    def spot_check(self, seed: int, count: int, largest: int) -> Tally:
+    def spot_check(self, seed: int, count: int, largest: int) -> TrialTally:
         """A few small points, for a step that the prover has closed."""
         self._closed = True
         return self._try(
             lambda points: itertools.chain(points.few(8 * count, largest), self._model(sp.false)), seed, count
         )
 
-    def search(self, seed: int, count: int) -> Tally:
+    def search(self, seed: int, count: int) -> TrialTally:
         """Small points, then the one that z3 proposes, then large, scaled and structured ones."""
         claimed = self.step.relation
         claimed = sp.Eq(*self.sides, evaluate=False) if claimed is None else claimed
@@ -62,7 +62,7 @@ class Probe:
         return tally
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
-        values = self._values(stored_case(witness))
+        values = self.values_from(stored_case(witness))
         confirm(witness, None if None in values.values() else self.attempt(values), violated=violated)
 
     def attempt(self, values: Values) -> Trial | None:
@@ -81,7 +81,7 @@ class Probe:
         except Unsettled as error:
             if self._closed or any(self._is_undefined(side, values) for side in self.sides):
                 return None
-            raise _Unclear(str(error)) from error
+            raise Unjudged(str(error)) from error
         except _UNDEFINED:
             return None
         if any(side.has(sp.nan, sp.zoo, sp.oo, -sp.oo) for side in (left, right)):
@@ -95,7 +95,7 @@ class Probe:
         room = 1e-10 * (gap.scale or 1) * (gap.arithmetic == FLOATING)
         if room:  # quadrature can miss a narrow peak, so it refutes nothing by itself
             if gap.excess >= (-room if self.relation == "<" else room):
-                raise _Unclear("numerics speak against it, and no exact value confirms them")
+                raise Unjudged("numerics speak against it, and no exact value confirms them")
             gap = replace(gap, broken=False)
         if gap.broken is None and self.relation == "<" and left == right:
             gap = replace(gap, broken=True)
@@ -109,8 +109,8 @@ class Probe:
         except (Unsettled, *_UNDEFINED) as error:
             return not isinstance(error, Unsettled)
 
-    def _try(self, choose: Any, seed: int, enough: float = float("inf")) -> Tally:
-        tally, seen, end = Tally(), set(), time.process_time() + _SECONDS
+    def _try(self, choose: Any, seed: int, enough: float = float("inf")) -> TrialTally:
+        tally, seen, end = TrialTally(), set(), time.process_time() + _SECONDS
         try:
             for drawn in choose(self._points(seed)):
                 values = self._with_definitions({unknown: drawn[unknown] for unknown in self.unknowns})
@@ -128,10 +128,10 @@ class Probe:
             self.obstacle = f" It cannot be evaluated: {error}."
         return tally
 
-    def _points(self, seed: int) -> _Points:
-        return _Points(self.whole, seed, gapless=bool(self.running))
+    def _points(self, seed: int) -> Points:
+        return Points(self.whole, seed, gapless=bool(self.running))
 
-    def _values(self, named: dict[str, Any]) -> Values:
+    def values_from(self, named: dict[str, Any]) -> Values:
         return {unknown: named.get(str(unknown)) for unknown in self.unknowns}
 
     def _admits(self, values: Values) -> bool:
@@ -180,7 +180,7 @@ class Probe:
         budget = iter(range(_SHRINK_TRIALS))
         while True:
             simpler = (
-                values for values, _ in zip(self._simpler(self._values(trial.case)), budget, strict=False)
+                values for values, _ in zip(self._simpler(self.values_from(trial.case)), budget, strict=False)
             )
             tried = (self._quietly(values) for values in simpler)
             if (found := next((other for other in tried if other and other.violated), None)) is None:
@@ -188,7 +188,7 @@ class Probe:
             trial = found
 
     def _quietly(self, values: Values) -> Trial | None:
-        with contextlib.suppress(_Unclear, ValueError):
+        with contextlib.suppress(Unjudged, ValueError):
             return self.attempt(values)
         return None
 

@@ -103,7 +103,7 @@ class Derived(Check):
             evidence.outcome, evidence.proof = Outcome.PASSED, not (fixed or self.partial)
             evidence.detail = "Its step closes." if len(steps) == 1 else f"Its {len(steps)} steps close."
             if typeset:
-                evidence.closed, evidence.decided = steps[-1].latex, steps[-1]._decided
+                evidence.closed, evidence.decided = steps[-1].latex, steps[-1].decided
         return evidence
 
     def _open_step(self, evidence: Evidence) -> Step | None:
@@ -169,7 +169,7 @@ def derivation(
             raise TypeError(
                 "a derivation with a goal takes no option but name=: its goal says what it proves"
             )
-        return Formal(Question(proof.goal, proof._towards), name)
+        return Formal(Question(proof.goal, proof.towards_goal), name)
     premises = None if means is None else Premises(proof, means, options)
     if bind is None and matches is None and (means or not options):
         return Derived(proof, name, partial, None, premises)

@@ -16,7 +16,7 @@ from ..strategies.structures import STRUCTURES
 from ..strategies.tape import LARGEST, LONGEST, Tape, player
 from .base import Context
 from .climbing import climb
-from .search import SHRINK_TRIALS, Tally, Trial
+from .search import SHRINK_TRIALS, Trial, TrialTally
 
 if TYPE_CHECKING:
     from .casewise import CasewiseCheck
@@ -29,8 +29,8 @@ _DIGITS = 6  # that a climb's find may need. One that needs more is taken for ro
 _CLIMB_SHARES = (2 / 12, 3 / 12, 4 / 12, 2 / 12, 6 / 12, 3 / 12, 1.0, 1 / 12)
 
 
-class Reach:
-    def __init__(self, check: "CasewiseCheck", tally: Tally, context: Context, *, beyond: bool) -> None:
+class FarSearch:
+    def __init__(self, check: "CasewiseCheck", tally: TrialTally, context: Context, *, beyond: bool) -> None:
         """Without `beyond`, sizes and entries keep to the strategies' default limits."""
         self.check, self.tally, self.context = check, tally, context
         self.play, self.rng = player(check.options["over"]), context.rng()

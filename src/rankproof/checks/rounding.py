@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .exact import Exact
+from .exact import ExactFraction
 from .sides import EXACT, Gap, as_floats, measure
 from .storage import is_tensor, leaves, map_leaves
 
@@ -21,7 +21,7 @@ Sides = Callable[[Any], tuple[Any, Any]]
 
 def float_leaves(case: Any) -> list[np.ndarray]:
     arrays = (leaf.detach().cpu().numpy() if is_tensor(leaf) else leaf for leaf in leaves(case))
-    return [np.asarray(leaf) for leaf in arrays if _is_float(leaf)]
+    return [np.asarray(leaf) for leaf in arrays if is_float(leaf)]
 
 
 def sensitivity(sides: Sides, case: Any, at_case: tuple[Any, Any]) -> float:
@@ -32,11 +32,11 @@ def sensitivity(sides: Sides, case: Any, at_case: tuple[Any, Any]) -> float:
     """
     changes = []
     for salt in range(NUDGES if float_leaves(case) else 0):
-        with _attempt():  # a nudge may leave the function's domain
-            moved = sides(_nudged(case, salt, NUDGE_ULPS, 1))
+        with ignoring_failures():  # a nudge may leave the function's domain
+            moved = sides(nudge(case, salt, NUDGE_ULPS, 1))
             changes += [as_floats(a) - as_floats(b) for a, b in zip(moved, at_case, strict=True)]
-        with _attempt():
-            path = [at_case, *(sides(_nudged(case, salt, k / 8, 0.25)) for k in range(1, 5))]
+        with ignoring_failures():
+            path = [at_case, *(sides(nudge(case, salt, k / 8, 0.25)) for k in range(1, 5))]
             # A fourth difference magnifies independent errors √70 times.
             changes += [
                 np.diff([as_floats(v) for v in side], 4, axis=0) / 8 for side in zip(*path, strict=True)
@@ -47,10 +47,10 @@ def sensitivity(sides: Sides, case: Any, at_case: tuple[Any, Any]) -> float:
 
 def in_fractions(sides: Sides, case: Any, relation: str) -> tuple[tuple[Any, Any], Gap] | None:
     """The sides and their gap in exact arithmetic, if the functions are able to stay in it."""
-    with _attempt():
+    with ignoring_failures():
         values = sides(map_leaves(_exact, case))
-        # Without an Exact among them, the values came from a comparison or from outside the case.
-        if any(isinstance(entry, Exact) for leaf in leaves(values) for entry in np.ravel(leaf)):
+        # Without an ExactFraction among them, the values came from a comparison or from outside the case.
+        if any(isinstance(entry, ExactFraction) for leaf in leaves(values) for entry in np.ravel(leaf)):
             values = map_leaves(np.frompyfunc(Fraction, 1, 1), values)
             gap = measure(values[0], values[1], relation)
             if gap is not None and gap.arithmetic == EXACT:
@@ -58,18 +58,18 @@ def in_fractions(sides: Sides, case: Any, relation: str) -> tuple[tuple[Any, Any
     return None
 
 
-def _is_float(leaf: Any) -> bool:
+def is_float(leaf: Any) -> bool:
     return isinstance(leaf, float | complex | np.ndarray | np.generic) and np.asarray(leaf).dtype.kind in "fc"
 
 
-def _nudged(case: Any, salt: int, count: float, power: float) -> Any:
+def nudge(case: Any, salt: int, count: float, power: float) -> Any:
     """Move each float toward zero by up to count · eps^power of itself. Equal sizes move alike, so ties and
     symmetry stay."""
 
     def nudge(leaf: Any) -> Any:
         if is_tensor(leaf):
             return leaf.new_tensor(nudge(leaf.detach().cpu().numpy()))
-        if not _is_float(leaf):
+        if not is_float(leaf):
             return leaf
         array = np.asarray(leaf)
         bits = np.abs(array).astype(np.float64).reshape(-1).view(np.uint64)
@@ -84,10 +84,10 @@ def _nudged(case: Any, salt: int, count: float, power: float) -> Any:
 
 
 def _exact(leaf: Any) -> Any:
-    return np.frompyfunc(Exact, 1, 1)(leaf) if _is_float(leaf) else leaf
+    return np.frompyfunc(ExactFraction, 1, 1)(leaf) if is_float(leaf) else leaf
 
 
 @contextlib.contextmanager
-def _attempt() -> Iterator[None]:
+def ignoring_failures() -> Iterator[None]:
     with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
         yield

@@ -17,9 +17,9 @@ from .base import Check, CheckError, Context
 from .casewise import confirm, stored_case, witness_of
 from .rounding import ULPS
 from .search import Trial
-from .sides import DOUBLE_EPS, FLOATING, Gap, _Value, as_floats
+from .sides import DOUBLE_EPS, FLOATING, Gap, Value, as_floats
 
-Sampler = Callable[[np.random.Generator, int], _Value]
+Sampler = Callable[[np.random.Generator, int], Value]
 
 
 def bernstein_interval(draws: np.ndarray, span: float, false_alarm: float) -> tuple[float, float]:

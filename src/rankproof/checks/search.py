@@ -35,12 +35,12 @@ class Trial:
 Attempt = Callable[[Any], Trial | None]  # None: the case is outside the hypotheses
 
 
-class _Unclear(Exception):
+class Unjudged(Exception):
     """The arithmetic failed at a case, for the cause given. The check can then no longer pass."""
 
 
 @dataclass
-class Tally:
+class TrialTally:
     passed: list[Trial] = field(default_factory=list)
     unclear: int = 0
     outside: int = 0
@@ -58,7 +58,7 @@ class Tally:
                 trial = attempt(case)
         except UnsatisfiedAssumption:
             trial = None
-        except _Unclear as unclear:
+        except Unjudged as unclear:
             if not self.cause:
                 self.cause, self.doubted = str(unclear), case
             self.unclear += 1
@@ -80,8 +80,8 @@ class Tally:
         return trial
 
 
-def try_each(cases: Iterable[Any], attempt: Attempt) -> Tally:
-    tally = Tally(complete=True)
+def try_each(cases: Iterable[Any], attempt: Attempt) -> TrialTally:
+    tally = TrialTally(complete=True)
     for case in cases:
         tally.record(attempt, case)
         if tally.violation:
@@ -99,8 +99,8 @@ class _Violated(Exception):
 
 def search(
     strategy: hypothesis.strategies.SearchStrategy[Any], attempt: Attempt, examples: int, context: Context
-) -> Tally:
-    tally = Tally()
+) -> TrialTally:
+    tally = TrialTally()
     crashes: list[Exception] = []
     shrinks_left = 0 if context.mutant else SHRINK_TRIALS
 
@@ -149,7 +149,7 @@ def search(
 
 
 @contextlib.contextmanager
-def _replayable(tally: Tally, examples: int) -> Iterator[None]:
+def _replayable(tally: TrialTally, examples: int) -> Iterator[None]:
     """Hypothesis mixes in constants from whichever source files are loaded, and a seed must replay anywhere.
 
     The names that turn this off, and that say why a search ended, are its own affair. A release without them

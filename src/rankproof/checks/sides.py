@@ -16,8 +16,8 @@ from .base import CheckError
 from .intervals import PRECISION, enclose
 from .storage import is_tensor
 
-_Value: TypeAlias = ArrayLike | Fraction | Tensor | sp.Basic | flint.arb | Sequence["_Value"]
-_OfCase = Callable[[Any], _Value]  # a case is any plain data
+Value: TypeAlias = ArrayLike | Fraction | Tensor | sp.Basic | flint.arb | Sequence["Value"]
+OfCase = Callable[[Any], Value]  # a case is any plain data
 
 EXACT, INTERVAL, FLOATING = "exact", "interval", "floating-point"
 DOUBLE_EPS = float(np.finfo(float).eps)

@@ -10,12 +10,12 @@ from ..deciding.question import Question
 from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported, language
 from ..theory.symbolic.prover import exact
-from ..theory.symbolic.symbols import _Number
+from ..theory.symbolic.symbols import SympyNumber
 from .base import Check, CheckError, Context
-from .casewise import _describe_margin, _where, stored_case, witness_of
+from .casewise import at_case, describe_margin, stored_case, witness_of
 from .premises import restates
 from .probe import Probe, reach_of
-from .search import Tally
+from .search import TrialTally
 from .sides import FLOATING, INTERVAL
 from .statements import Formal
 from .storage import show
@@ -92,7 +92,7 @@ class Symbolic(Check):
         return evidence
 
     def _formal(self) -> Formal:
-        return Formal(Question(language.Statement(self.step._claimed, self.step.given)))
+        return Formal(Question(language.Statement(self.step.claimed, self.step.given)))
 
     def reprove(self, stored: Evidence) -> None:
         Check.reprove(self, stored) if stored.certificate is None else self._formal().reprove(stored)
@@ -101,20 +101,20 @@ class Symbolic(Check):
         self._probe.recompute(witness, violated=violated)
 
     def _passes_at(self, witness: Witness) -> bool:
-        trial = self._probe.attempt(self._probe._values(stored_case(witness)))
+        trial = self._probe.attempt(self._probe.values_from(stored_case(witness)))
         return trial is not None and trial.violated is False
 
     def _labelled(self, evidence: Evidence) -> Evidence:
-        evidence.decided = self.step._decided
+        evidence.decided = self.step.decided
         if self.left == self.right:
             evidence.warning = f"both sides are the same expression, so nothing was checked. {_EVALUATED}."
-        elif any(restates(hypothesis, self.step._claimed) for hypothesis in self.step.given):
+        elif any(restates(hypothesis, self.step.claimed) for hypothesis in self.step.given):
             evidence.warning = "a hypothesis restates the conclusion, so nothing was checked."
         elif self._warning and evidence.outcome is not Outcome.PASSED:
             evidence.warning = f"{self._warning}."
         return evidence
 
-    def _searched(self, tally: Tally, obstacle: str) -> Evidence:
+    def _searched(self, tally: TrialTally, obstacle: str) -> Evidence:
         trials = [tally.violation] if tally.violation else tally.passed
         kinds = {trial.gap.arithmetic for trial in trials}
         method = (
@@ -133,26 +133,26 @@ class Symbolic(Check):
             evidence.witnesses = [witness_of(tally.violation, self.relation)]
         elif tally.cause:
             evidence.detail = (
-                f"No proof, and it cannot be told{_where(tally.doubted)}: {tally.cause}.{obstacle}"
+                f"No proof, and it cannot be told{at_case(tally.doubted)}: {tally.cause}.{obstacle}"
             )
         elif len(trials) < self._fewest(tally):
             evidence.detail = f"No proof, and too few points at which to test it.{obstacle}"
         else:
             evidence.outcome = Outcome.PASSED
             evidence.scope += f", with {reach}" if (reach := reach_of(self._probe, trials)) else ""
-            margin = _describe_margin(trials, self.relation)
+            margin = describe_margin(trials, self.relation)
             evidence.detail = f"No proof was found, and no counterexample. {margin}{obstacle}"
         return evidence
 
-    def _fewest(self, tally: Tally) -> int:
+    def _fewest(self, tally: TrialTally) -> int:
         """A few points do only where they are all that there was to try."""
         whole = all(unknown.is_integer for unknown in self._probe.unknowns) and not self._probe.obstacle
         return 1 if whole and not tally.outside else MIN_POINTS // 2 if whole else MIN_POINTS
 
 
 def identity(
-    left: _Number | sp.MatrixBase,
-    right: _Number | sp.MatrixBase,
+    left: SympyNumber | sp.MatrixBase,
+    right: SympyNumber | sp.MatrixBase,
     *,
     given: Sequence[Boolean] = (),
     name: str = "Identity",
@@ -174,8 +174,8 @@ def identity(
 
 
 def bound(
-    lower: _Number,
-    upper: _Number,
+    lower: SympyNumber,
+    upper: SympyNumber,
     *,
     strict: bool = False,
     given: Sequence[Boolean] = (),

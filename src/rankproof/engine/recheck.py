@@ -124,7 +124,7 @@ def _require_the_same(results: Results, today: Results, reports: dict[str, Reche
 def _recompute(
     watch: Watch, entry: Entry, stored: ClaimResult, fresh: ClaimResult, current: bool
 ) -> Rechecked:
-    from ..checks.base import Mismatch, _OtherSides
+    from ..checks.base import Mismatch, OtherSides
     from .execution import Examiner
 
     examiner = Examiner(watch, entry)
@@ -147,7 +147,7 @@ def _recompute(
             for witness in evidence.witnesses:
                 try:
                     _confirm(witness, able, violated)
-                except _OtherSides:
+                except OtherSides:
                     if current or any(item.sides == evidence.sides for item in fresh.evidence):
                         raise
                     report.changes.append(f"the case of “{evidence.name}” stands, with other sides compared")

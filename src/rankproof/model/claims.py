@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, cast
 
 from ..errors import InputError
-from .paper import Paper, _is_glossary
+from .paper import Paper, is_glossary
 
 if TYPE_CHECKING:
     from ..theory.language import Statement
@@ -32,7 +32,7 @@ HOLDING = (Verdict.PROVED, Verdict.DERIVED, Verdict.SUPPORTED)  # the strongest 
 EXPECTATIONS = (HOLDS, *(verdict.value for verdict in Verdict if verdict is not Verdict.ERROR))
 
 
-class Kind(StrEnum):
+class FaultKind(StrEnum):
     """How a refuted statement fails."""
 
     MISPRINT = "misprint"  # a slip of notation
@@ -62,7 +62,7 @@ class About:
     origin: Origin = Origin.STATED
     uses: tuple[str, ...] = ()
     expected: str = HOLDS
-    kind: Kind | None = None
+    kind: FaultKind | None = None
     repair: str | None = None
     timeout: float = DEFAULT_TIMEOUT
     file: str = ""
@@ -144,7 +144,7 @@ def claim(
 
     def declare(function: Callable[..., Iterable[Any] | None]) -> Claim:
         home, file, line = _declaring_module(inspect.unwrap(function))
-        for keyword, value, choices in (("kind", kind, [None, *Kind]), ("origin", origin, [*Origin])):
+        for keyword, value, choices in (("kind", kind, [None, *FaultKind]), ("origin", origin, [*Origin])):
             if value not in choices:
                 raise InputError(
                     f"{file}:{line}: claim {id!r}: "
@@ -164,7 +164,7 @@ def claim(
             origin=Origin(origin),
             uses=(uses,) if isinstance(uses, str) else tuple(uses),
             expected=str(expect),
-            kind=Kind(kind) if kind else None,
+            kind=FaultKind(kind) if kind else None,
             repair=repair,
             timeout=float(timeout),
             file=file,
@@ -221,7 +221,7 @@ def _validate(declared: Claim) -> None:
     )
     require(about.expected in EXPECTATIONS, f"expect={about.expected!r} is not one of {EXPECTATIONS}")
     require(isinstance(about.paper, Paper | None), f"paper={about.paper!r} is not a rankproof.Paper")
-    require(_is_glossary(about.symbols), f"symbols={about.symbols!r} must map names of inputs to text")
+    require(is_glossary(about.symbols), f"symbols={about.symbols!r} must map names of inputs to text")
     require(about.timeout > 0, f"timeout={about.timeout!r} must be a positive number of seconds")
     parameters = inspect.signature(declared.function).parameters
     for name, parameter in parameters.items():

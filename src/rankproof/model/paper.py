@@ -39,7 +39,7 @@ class Paper:
         lists = {"caveats": self.caveats, "order": self.order}
         lists = {key: (value,) if isinstance(value, str) else tuple(value) for key, value in lists.items()}
         texts = (self.citation, self.notation, self.name, self.id, *lists["caveats"], *lists["order"])
-        described = _is_glossary(self.terms) and _is_glossary(self.symbols)
+        described = is_glossary(self.terms) and is_glossary(self.symbols)
         if not (described and all(isinstance(text, str) for text in texts) and self.citation.strip()):
             raise InputError("a Paper needs a citation, and all that describes it must be text")
         name = self.name or self.citation
@@ -49,7 +49,7 @@ class Paper:
         vars(self).update(lists, name=name, id=id, terms=dict(self.terms), symbols=dict(self.symbols))
 
 
-def _is_glossary(value: object) -> bool:
+def is_glossary(value: object) -> bool:
     return isinstance(value, Mapping) and all(
         isinstance(text, str) for pair in value.items() for text in pair
     )

@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment
 
-from rankproof.typeset.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, _math_cost
+from rankproof.typeset.markdown_text import MAX_BYTES, MAX_GROUPS, Markdown, math_cost
 
 from .findings import Findings
 
@@ -61,4 +61,4 @@ def _filled(environment: Environment, template: str, **context: Any) -> str:
 
 
 def _fits(text: str) -> bool:
-    return len(text.encode(errors="replace")) <= MAX_BYTES and _math_cost(text) <= _BUDGET
+    return len(text.encode(errors="replace")) <= MAX_BYTES and math_cost(text) <= _BUDGET

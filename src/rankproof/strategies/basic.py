@@ -19,9 +19,9 @@ Size = int | tuple[int, int] | st.SearchStrategy[int]  # a number, an inclusive 
 FINE, ROUND_ZONE = 100, 30  # a real's offset is drawn from ±FINE, and is zero within ±ROUND_ZONE
 MAX_DRAWN_ENTRIES = 64  # larger arrays come whole from a seed
 GRID = 12  # exact entries are blurred in this many steps
-_FOUR, _FIVE = DefaultSize(4), DefaultSize(5)
+FOUR, FIVE = DefaultSize(4), DefaultSize(5)
 _LOW, _HIGH, _LOWER, _HIGHER = map(DefaultEntry, (-3, 3, -10, 10))
-_reused = lru_cache(maxsize=512, typed=True)  # building a strategy takes longer than drawing from it
+reused = lru_cache(maxsize=512, typed=True)  # building a strategy takes longer than drawing from it
 
 
 def cases(**fields: Any) -> st.SearchStrategy[Case]:
@@ -43,8 +43,8 @@ def _cases(draw: st.DrawFn, fields: dict[str, Any]) -> Case:
     return case
 
 
-@_reused
-def sizes(low: int = 1, high: int = _FOUR) -> st.SearchStrategy[int]:
+@reused
+def sizes(low: int = 1, high: int = FOUR) -> st.SearchStrategy[int]:
     """Whole numbers from `low` to `high`, both included."""
     usual = st.integers(low, int(high) if isinstance(high, DefaultSize) else high)
     return usual if None in (low, high) else steerable(usual, lambda tape: tape.size(low, high))
@@ -84,15 +84,15 @@ def rationals(
 
 
 def vectors(
-    size: Size = (1, _FIVE), *, low: float = _LOW, high: float = _HIGH, exact: bool = False
+    size: Size = (1, FIVE), *, low: float = _LOW, high: float = _HIGH, exact: bool = False
 ) -> st.SearchStrategy[np.ndarray]:
     """Vectors with entries from `low` to `high`: floats, or Fractions if `exact`."""
     return _shaped((size,), low, high, exact)
 
 
 def matrices(
-    rows: Size = (1, _FOUR),
-    columns: Size = (1, _FOUR),
+    rows: Size = (1, FOUR),
+    columns: Size = (1, FOUR),
     *,
     low: float = _LOW,
     high: float = _HIGH,
@@ -102,14 +102,14 @@ def matrices(
     return _shaped((rows, columns), low, high, exact)
 
 
-def orthogonal(size: Size = (1, _FOUR), *, exact: bool = False) -> st.SearchStrategy[np.ndarray]:
+def orthogonal(size: Size = (1, FOUR), *, exact: bool = False) -> st.SearchStrategy[np.ndarray]:
     """Orthogonal matrices, as products of up to `size` reflections: floats, or Fractions if `exact`."""
     if isinstance(size, int):
         return _orthogonal(size, exact)
     return _size(size).flatmap(lambda n: _orthogonal(n, exact))
 
 
-@_reused
+@reused
 def _orthogonal(size: int, exact: bool) -> st.SearchStrategy[np.ndarray]:
     def reflect(normals: np.ndarray) -> np.ndarray:
         """Exact products are kept as whole numbers over one denominator, which is much faster."""
@@ -139,7 +139,7 @@ def _shaped(shape: tuple[Size, ...], low: float, high: float, exact: bool) -> st
     return st.tuples(*map(_size, shape)).flatmap(lambda drawn: _arrays(drawn, low, high, exact))
 
 
-@_reused
+@reused
 def _arrays(
     shape: tuple[int, ...], low: float, high: float, exact: bool, *, direction: bool = False
 ) -> st.SearchStrategy[np.ndarray]:

@@ -13,13 +13,13 @@ import numpy as np
 from hypothesis import strategies as st
 
 from ..model.case import Case
-from .basic import _FOUR, Size, _reused, orthogonal
+from .basic import FOUR, Size, orthogonal, reused
 
 SIMPLE_RATES = [Fraction(1, 2), Fraction(2, 3), Fraction(1, 4), Fraction(4, 5), Fraction(9, 10)]
 EXTREME_RATES = [Fraction(1, 1000), 1 - Fraction(1, 10**6), 1 - Fraction(1, 10**12)]
 
 
-@_reused
+@reused
 def keep_rates(*, exact: bool = False, extreme: bool = True) -> st.SearchStrategy[Any]:
     """Keep rates θ strictly between 0 and 1. With `extreme`, some are as far out as 0.001 and 1 − 1e-12."""
     percent = st.integers(5, 95).map(lambda count: Fraction(count, 100))
@@ -28,7 +28,7 @@ def keep_rates(*, exact: bool = False, extreme: bool = True) -> st.SearchStrateg
 
 
 def covariances(
-    size: Size = (1, _FOUR), *, exact: bool = False, singular: bool | None = None, max_condition: float = 1e8
+    size: Size = (1, FOUR), *, exact: bool = False, singular: bool | None = None, max_condition: float = 1e8
 ) -> st.SearchStrategy[np.ndarray]:
     """Symmetric positive semi-definite matrices C: the identity, diagonal ones and rotated ones.
 
@@ -43,7 +43,7 @@ def covariances(
 
 
 def covariances_with_roots(
-    size: Size = (1, _FOUR), *, exact: bool = False, singular: bool | None = None, max_condition: float = 1e8
+    size: Size = (1, FOUR), *, exact: bool = False, singular: bool | None = None, max_condition: float = 1e8
 ) -> st.SearchStrategy[Case]:
     """As `covariances`, in a `Case` with `cov`, its square `root`, and the root's pseudo-`inverse_root`."""
     return (_cached_moments if isinstance(size, int) else _moments)(size, exact, singular, max_condition)
@@ -57,7 +57,7 @@ def _moments(size: Size, exact: bool, singular: bool | None, max_condition: floa
     return _second_moments(size, steps, exact, singular)
 
 
-_cached_moments = _reused(_moments)
+_cached_moments = reused(_moments)
 
 
 def layer_widths(

@@ -74,7 +74,7 @@ def math_groups(markdown: str) -> int:
     return sum(formula.count("{") for formula in _FORMULA.findall(markdown))
 
 
-def _math_cost(markdown: str) -> int:
+def math_cost(markdown: str) -> int:
     return len(_FORMULA.findall(markdown)) + math_groups(markdown)
 
 

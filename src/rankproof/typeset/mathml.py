@@ -60,11 +60,12 @@ def breaks(row: Sequence[Element]) -> list[list[list[list[Element]]]]:
     """A row cut where a line may break: into clauses at gaps and semicolons, then into sides and terms."""
     clauses: list[list[list[list[Element]]]] = [[[[]]]]
     depth, previous = 0, ""
-    for position, (node, kind) in enumerate(zip(row, _classes(row), strict=True)):
+    for position, (node, kind) in enumerate(zip(row, tex_classes(row), strict=True)):
         depth += (kind == "open") - (kind == "close" and depth > 0)
         side = clauses[-1][-1]
         roomy = (
-            _letters([part for term in side for part in term]) > _STUB and _letters(row[position:]) > _STUB
+            letter_count([part for term in side for part in term]) > _STUB
+            and letter_count(row[position:]) > _STUB
         )
         gap = kind == "gap" or (kind == "space" and previous == "gap")
         if depth == 0 and side[-1] and not gap:
@@ -79,7 +80,7 @@ def breaks(row: Sequence[Element]) -> list[list[list[list[Element]]]]:
     return clauses
 
 
-def _letters(nodes: Sequence[Element]) -> int:
+def letter_count(nodes: Sequence[Element]) -> int:
     return sum(len(text) for node in nodes for text in node.itertext())
 
 
@@ -128,13 +129,13 @@ def _join_words(row: Element) -> None:
 
 def _relax_fences(row: Element) -> None:
     """Chromium pads a stretchy bracket to the width of its largest form, so only tall content gets one."""
-    if not _is_tall(row):
+    if not is_tall(row):
         for node in row:
             if node.get("fence") == "true":
                 node.set("stretchy", "false")
 
 
-def _is_tall(row: Element) -> bool:
+def is_tall(row: Element) -> bool:
     return any(
         node.tag in ("mfrac", "mtable") or _CLASS.get(node.text or "") == "large" for node in row.iter()
     )
@@ -152,7 +153,7 @@ def _core(node: Element) -> Element:
     return node
 
 
-def _classes(row: Sequence[Element]) -> Iterator[str]:
+def tex_classes(row: Sequence[Element]) -> Iterator[str]:
     """TeX's class of each node. A leading sign is ordinary, and bars open and close in turn."""
     previous, bars = "open", set[str]()
     for node in row:
@@ -180,7 +181,9 @@ def _classes(row: Sequence[Element]) -> Iterator[str]:
 
 
 def _space(row: Element, script: bool) -> None:
-    atoms = [pair for pair in zip(row, _classes(list(row)), strict=True) if pair[1] not in ("space", "gap")]
+    atoms = [
+        pair for pair in zip(row, tex_classes(list(row)), strict=True) if pair[1] not in ("space", "gap")
+    ]
     for position, (node, kind) in enumerate(atoms):
         if (core := _core(node)).tag != "mo":
             continue
