@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rankproof.numerics.arrays import is_tensor
-from rankproof.numerics.arrays import network_map as network_map
 
 # Inside the package one body serves all three arithmetics, which no static type describes.
 Matrix = Any  # a numpy array of floats or of Fractions, or a torch tensor

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.optimize import minimize
 
-from .arguments import Keep, Matrix, checked_widths, float_cov, float_matrix, network_map, noise_variances
+from rankproof.numerics.arrays import network_map
+
+from .arguments import Keep, Matrix, checked_widths, float_cov, float_matrix, noise_variances
 from .regularizer import noise_energy
 
 ACCURACY = 1e-6  # BFGS stops at a gradient of 1e-5, and the value's error is of second order in that

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from rankproof.numerics.arrays import MatrixLike
+from rankproof.numerics.arrays import MatrixLike, network_map
 
 from .arguments import (
     Keep,
@@ -14,7 +14,6 @@ from .arguments import (
     float_cov,
     float_matrix,
     float_weights,
-    network_map,
     noise_variances,
 )
 from .levelling import levelled_network, relative_values

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import (
     Keep,
     Matrix,
@@ -17,7 +18,6 @@ from rankproof.numerics.dropout.arguments import (
     float_weights,
     fraction_array,
     keep_rates,
-    network_map,
 )
 
 MAX_MASKED_UNITS = 16

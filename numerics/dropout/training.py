@@ -8,13 +8,13 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import (
     Keep,
     Matrix,
     float_cov,
     float_matrix,
     float_weights,
-    network_map,
     noise_variances,
 )
 from rankproof.numerics.dropout.expected_loss import matched_targets, model_data

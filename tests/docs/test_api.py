@@ -36,7 +36,7 @@ def test_every_listed_name_exists_and_is_exported():
     ("file", "module"),
     [
         ("`results.json`", "results"),
-        ("`inspection.json`", "inspection.documents"),
+        ("`inspection.json`", "inspection.stored"),
         ("Runs of experiments", "experiments.store"),
         ("A rating model", "io.ratings.models"),
         ("`.rankproof-files.json`", "io.outputs"),

@@ -27,11 +27,11 @@ def test_a_second_command_loads_and_runs_nothing(cli, monkeypatch):
 
 def test_an_index_of_other_source_or_a_damaged_one_is_not_used(cli):
     listed = cli("list")
-    listed = read_results(index._cached())
-    listed.claims[0].about = replace(listed.claims[0].about, title="An older title")
-    index.SHIPPED.write_text(listed.to_json(), encoding="utf-8")
+    cached = read_results(index._cached())
+    cached.claims[0].about = replace(cached.claims[0].about, title="An older title")
+    index.SHIPPED.write_text(cached.to_json(), encoding="utf-8")
     assert "An older title" in cli("list")[1]
-    index.SHIPPED.write_text(replace(listed, environment={"source": "0"}).to_json(), encoding="utf-8")
+    index.SHIPPED.write_text(replace(cached, environment={"source": "0"}).to_json(), encoding="utf-8")
     index._cached().write_bytes(index._cached().read_bytes()[:5000])
     assert cli("list") == listed
 

@@ -6,7 +6,8 @@ import sympy
 from hypothesis import Phase, find, given, settings
 
 from rankproof.numerics import dropout_regularizer, effective_regularization, equalization_gap
-from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
+from rankproof.numerics.arrays import network_map
+from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.strategies.equalized import disturbed_networks, equalized_networks
 from rankproof.strategies.networks import covariances, covariances_with_roots, keep_rates, networks
 

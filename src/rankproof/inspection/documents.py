@@ -12,7 +12,6 @@ from rankproof.typeset.templates import templates_of
 from .answer import answer
 from .findings import _adapter_sections, caveats, headlines, sections
 from .inspection import Inspection
-from .stored import FORMAT as FORMAT
 from .stored import stored_text
 from .wording import diagram
 

@@ -8,8 +8,7 @@ from rankproof.figures import Plot, Series, Table
 
 from .analysis import Analysis
 from .inspection import Inspection
-from .wording import CARRIED, directions, layer_name, number, relative_noise, share
-from .wording import Section as Section
+from .wording import CARRIED, Section, directions, layer_name, number, relative_noise, share
 
 ASSUMPTION = (
     "A file of weights does not record activations, and these layers were read as having none between them. "

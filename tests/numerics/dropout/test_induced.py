@@ -13,7 +13,7 @@ from rankproof.numerics import (
     equalized_network,
     induced_regularizer,
 )
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.equalized import equalization_gaps
 from rankproof.numerics.dropout.levelling import levelling_rotation
 from rankproof.strategies import vectors

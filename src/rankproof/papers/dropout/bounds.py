@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from rankproof.numerics import dropout_regularizer, effective_regularization
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.whitening import whitened_spectrum
 from rankproof.strategies import Case, equalized_networks, networks
 

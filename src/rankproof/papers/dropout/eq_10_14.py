@@ -9,7 +9,8 @@ import numpy as np
 
 from rankproof import checks, claim
 from rankproof.checks.coq import coq
-from rankproof.numerics.dropout.arguments import fraction_array, network_map
+from rankproof.numerics.arrays import network_map
+from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy, enumerated_loss, masked_maps
 from rankproof.strategies import Case
 from rankproof.theory.dropout import eq_10_14 as theory

@@ -10,7 +10,7 @@ from rankproof import checks, claim
 from rankproof.checks.coq import coq
 from rankproof.figures import Plot, Series
 from rankproof.numerics import equalized_network, induced_regularizer
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
 from rankproof.strategies import Case
 from rankproof.theory.dropout import induced_value as theory

@@ -9,7 +9,8 @@ import numpy as np
 from rankproof import checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, sub_regularizers
-from rankproof.numerics.dropout.arguments import fraction_array, network_map, symmetric_sqrt
+from rankproof.numerics.arrays import network_map
+from rankproof.numerics.dropout.arguments import fraction_array, symmetric_sqrt
 from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a2_attained as theory
 from rankproof.theory.dropout.shared import closes

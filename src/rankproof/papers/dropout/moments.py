@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from rankproof.numerics import dropout_regularizer
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.strategies import Case
 
 

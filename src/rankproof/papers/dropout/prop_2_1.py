@@ -6,7 +6,7 @@ from typing import Any
 from rankproof import checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.oracles import enumerated_loss, subset_terms
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from rankproof import checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.oracles import squared_path_terms, subsets
 from rankproof.strategies import Case
 from rankproof.theory.dropout import prop_3_3 as theory

@@ -10,7 +10,8 @@ import torch
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, expected_dropout_loss
-from rankproof.numerics.dropout.arguments import fraction_array, network_map
+from rankproof.numerics.arrays import network_map
+from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import (
     enumerated_loss,
     enumerated_regularizer,

@@ -11,7 +11,8 @@ import numpy as np
 from rankproof import checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, equalized_network
-from rankproof.numerics.dropout.arguments import network_map, symmetric_sqrt
+from rankproof.numerics.arrays import network_map
+from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.strategies import Case
 from rankproof.theory.dropout import thm_2_6 as theory
 from rankproof.theory.dropout.shared import closes

@@ -10,7 +10,7 @@ import numpy as np
 from rankproof import checks, claim
 from rankproof.figures import Plot, Series
 from rankproof.numerics import effective_regularization, envelope_optimum, equalization_gap
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.training import Snapshot, dropout_sgd, exact_descent, orthogonal_start
 
 INPUT_SCALES = np.array([1.2, 1.0, 0.9, 0.8])  # the roots of C's eigenvalues

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof.numerics.dropout.arguments import network_map
+from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.envelope import envelope_objective, solve_envelope
 from rankproof.numerics.dropout.equalized import equalization_gap, equalization_gaps
 from rankproof.numerics.dropout.regularizer import dropout_regularizer, effective_regularization

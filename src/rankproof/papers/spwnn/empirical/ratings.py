@@ -15,9 +15,6 @@ from rankproof.papers.spwnn.experiments import table3
 from rankproof.papers.spwnn.experiments.comparison import current
 from rankproof.papers.spwnn.experiments.ratings.splits import RESPLITS
 
-RIVALS = len(PENALTIES) - 1
-PLACES = len(table3._PLACES)
-
 
 def spwnn_leads(runs: Sequence[Run], champion: str = "spwnn") -> checks.Finding:
     """The decision rule of `best_on_ratings`."""
