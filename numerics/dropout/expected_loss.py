@@ -1,7 +1,6 @@
 """The exact expected squared error of a torch model whose layers after the first Dropout are linear."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +8,10 @@ import torch
 from numpy.typing import ArrayLike
 from torch import Tensor, nn
 from torch.nn.modules.dropout import _DropoutNd
+from torch.nn.utils.parametrize import is_parametrized
 
 from rankproof.numerics.dropout.arguments import _squaring_type
+from rankproof.numerics.dropout.randomness import buffers_kept, generator_states, is_random
 
 Layer = tuple[str, nn.Module]  # a module after its name in the model
 
@@ -28,8 +29,8 @@ def expected_dropout_loss(
     """The mean over rows of E‖y − f(x)‖², the expectation being over all of the model's dropout masks.
 
     The result is differentiable, on the model's device and in its dtype, or in float32 for a float16 model.
-    Dropout counts in `eval()` mode too. The model is left as it was, so batch normalization's running
-    statistics are not updated.
+    Dropout counts in `eval()` mode too, and a layer that is random in training is refused in either mode. The
+    model is left as it was, so batch normalization's running statistics are not updated.
 
     Args:
         model: Any deterministic layers, then `Dropout` and `Linear` layers in any order and at any rates.
@@ -52,9 +53,11 @@ def dropout_loss_parts(
     """The two terms of `expected_dropout_loss`, each computed without the other."""
     body, head = split_at_dropout(model)
     rows, wanted = model_data(model, inputs, targets)
-    with _buffers_kept(model):
+    with buffers_kept(model):
         for layer in body:
-            rows = _run_deterministic(layer, rows)
+            rows = _run_deterministic(layer, rows, wanted.device)
+        for layer in head:
+            _refuse_random_weights(layer, wanted.device)
         if head and rows.ndim < 2:
             raise ValueError(
                 f"{_describe(head[0])} is given the shape {tuple(rows.shape)}: "
@@ -183,23 +186,44 @@ def _refuse_hidden_dropout(layer: Layer) -> None:
             )
 
 
-def _run_deterministic(layer: Layer, rows: Tensor) -> Tensor:
-    if _behaves_as(layer[1], nn.Linear):
+def _run_deterministic(layer: Layer, rows: Tensor, device: torch.device) -> Tensor:
+    module = layer[1]
+    if _behaves_as(module, nn.Linear):
         _check_width(layer, rows)
-    before = _random_state(rows.device)
-    result = layer[1](rows)
-    if not torch.equal(before, _random_state(rows.device)):
-        raise ValueError(
-            f"{_describe(layer)} draws random numbers, so the result would be a sample and not the "
-            "expectation. Put that layer in eval() mode"
-        )
+
+    def trial() -> Tensor:  # a layer may work in place, and a recurrent one hands a tuple to the next
+        return module(rows.clone() if isinstance(rows, Tensor) else rows)
+
+    if _may_hide_randomness(module) and is_random(module, trial, device):
+        raise _random_layer(layer)
+    before = generator_states(module, device)
+    result = module(rows)
+    if generator_states(module, device) != before:
+        raise _random_layer(layer)
     return result
 
 
-def _random_state(device: torch.device) -> Tensor:
-    if device.type in ("cpu", "meta"):
-        return torch.get_rng_state()
-    return torch.get_device_module(device).get_rng_state(device)
+def _may_hide_randomness(module: nn.Module) -> bool:
+    """Torch's own layers, in training, show theirs in its generator, and so need no trial runs."""
+    for part in module.modules():
+        is_torchs = type(part).__module__.startswith("torch.nn.modules.") and "forward" not in vars(part)
+        if not (is_torchs and part.training) or _has_hooks(part):
+            return True
+    return False
+
+
+def _refuse_random_weights(layer: Layer, device: torch.device) -> None:
+    module = layer[1]
+    if is_parametrized(module) and is_random(module, lambda: (module.weight, module.bias), device):
+        raise _random_layer(layer)
+
+
+def _random_layer(layer: Layer) -> ValueError:
+    return ValueError(
+        f"{_describe(layer)} draws random numbers in training, and only a plain nn.Dropout can be averaged "
+        "exactly. Set its rate to 0, or sample the loss. To leave its noise out, run it yourself in eval() "
+        "and pass its outputs to the layers after it"
+    )
 
 
 def _check_width(layer: Layer, rows: Tensor) -> None:
@@ -219,16 +243,3 @@ def _tensor(values: Tensor | ArrayLike, name: str) -> Tensor:
         cell = (~tensor.isfinite()).nonzero()[0].tolist()
         raise ValueError(f"{name}{cell} is {tensor[tuple(cell)].item()}: every entry must be finite")
     return tensor
-
-
-@contextmanager
-def _buffers_kept(model: nn.Module) -> Iterator[None]:
-    """Let layers update copies of their buffers. Restoring values in place would break the backward pass."""
-    held = [(m, name, buffer) for m in model.modules() for name, buffer in m.named_buffers(recurse=False)]
-    try:
-        for module, name, buffer in held:
-            setattr(module, name, buffer.clone())
-        yield
-    finally:
-        for module, name, buffer in held:
-            setattr(module, name, buffer)

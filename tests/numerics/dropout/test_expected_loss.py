@@ -1,4 +1,5 @@
 import copy
+import random
 import re
 from itertools import product
 from pathlib import Path
@@ -161,6 +162,80 @@ def test_indices_reach_an_embedding_and_a_vector_is_one_column_of_targets():
 def test_layers_without_a_closed_form_are_refused_by_name(layers, message):
     with pytest.raises(ValueError, match=message):
         expected_dropout_loss(nn.Sequential(*layers), -torch.ones(4, 2), torch.ones(4, 2))
+
+
+class Custom(nn.Module):
+    def __init__(self, step, part=None):
+        super().__init__()
+        self.step, self.part = step, part
+
+    def forward(self, x):
+        return self.step(self, x)
+
+
+def in_training(mask):
+    return lambda self, x: x * torch.as_tensor(mask(self, x)) if self.training else x
+
+
+def functional_dropout():
+    return Custom(lambda self, x: nn.functional.dropout(x, 0.5, self.training))
+
+
+def attention(rate):
+    return Custom(lambda self, x: self.part(x, x, x)[0], nn.MultiheadAttention(2, 1, dropout=rate))
+
+
+def recurrent(rate):
+    return Custom(lambda self, x: self.part(x)[0], nn.GRU(2, 2, 2, dropout=rate))
+
+
+RANDOM = {
+    "functional": functional_dropout,
+    "attention": lambda: attention(0.5),
+    "recurrent": lambda: recurrent(0.5),
+    "stock": nn.RReLU,
+    "numpy": lambda: Custom(in_training(lambda self, x: np.random.rand(*x.shape) < 0.5)),
+    "a new generator": lambda: Custom(in_training(lambda self, x: np.random.default_rng().random(x.shape))),
+    "a rare skip": lambda: Custom(in_training(lambda self, x: random.random() > 1e-9)),
+    "a rare skip by its own generator": lambda: Custom(
+        in_training(lambda self, x: self.part.random() > 1e-9), np.random.default_rng(0)
+    ),
+}
+
+
+@pytest.mark.parametrize("training", [True, False])
+@pytest.mark.parametrize("name", RANDOM)
+def test_a_layer_that_is_random_in_training_is_refused_in_either_mode(name, training):
+    model = nn.Sequential(RANDOM[name](), nn.Dropout(), nn.Linear(2, 2)).train(training)
+    with pytest.raises(ValueError, match=r"layer '0' .* draws random numbers"):
+        expected_dropout_loss(model, -torch.rand(8, 2), torch.ones(8, 2))
+    assert {module.training for module in model.modules()} == {training}
+
+
+@pytest.mark.parametrize("training", [True, False])
+def test_dropout_on_the_weights_is_refused(training):
+    linear = nn.utils.parametrize.register_parametrization(nn.Linear(2, 2), "weight", functional_dropout())
+    with pytest.raises(ValueError, match=r"layer '1' .* draws random numbers"):
+        expected_dropout_loss(nn.Sequential(nn.Dropout(), linear).train(training), *torch.ones(2, 4, 2))
+
+
+@pytest.mark.parametrize("training", [True, False])
+@pytest.mark.parametrize(
+    "body",
+    [
+        lambda: attention(0.0),
+        lambda: recurrent(0.0),
+        lambda: Residual(nn.BatchNorm1d(2)),
+        lambda: Custom(lambda self, x: x.mul_(2)),
+        lambda: nn.utils.parametrizations.spectral_norm(nn.Linear(2, 2)),
+        lambda: nn.Sequential(nn.GRU(2, 2), Custom(lambda self, pair: pair[0])),
+    ],
+)
+def test_the_search_for_randomness_leaves_other_layers_their_result(body, training):
+    model = nn.Sequential(body(), nn.Dropout(), nn.Linear(2, 2)).train(training)
+    x, y = torch.randn(2, 6, 2)
+    loss = expected_dropout_loss(model, x, y)
+    torch.testing.assert_close(loss, expected_dropout_loss(model[1:], model[0](x), y))
 
 
 @pytest.mark.parametrize(
