@@ -33,7 +33,7 @@ def model(tmp_path, monkeypatch):
 @pytest.fixture
 def inspect(cli, model):
     def run(*arguments):
-        code, printed = cli("inspect", *arguments)
+        code, printed = cli("inspect", "--activation", "none", *arguments)
         assert code == 0, printed
         return json.loads(Path("rankproof-out/inspection.json").read_text())
 
@@ -137,7 +137,7 @@ def test_pages_open_with_the_answer_stay_offline_and_keep_names_as_text(inspect)
 def test_bad_input_is_named_and_nothing_is_written(cli, model, arguments, arrays, message):
     for name, values in arrays.items():
         np.save(name, values)
-    code, printed = cli("inspect", "w.pt", "--keep", 0.5, *arguments)
+    code, printed = cli("inspect", "w.pt", "--keep", 0.5, "--activation", "none", *arguments)
     assert code == 2
     assert message in printed
     assert not Path("rankproof-out").exists()
@@ -145,7 +145,7 @@ def test_bad_input_is_named_and_nothing_is_written(cli, model, arguments, arrays
 
 def test_a_bad_cell_is_named_without_another_commands_options(cli, model):
     Path("x.csv").write_text("1,2,3,4\n5,x,7,8\n1,1,1,1\n")
-    code, printed = cli("inspect", "w.pt", "--keep", 0.5, "--inputs", "x.csv")
+    code, printed = cli("inspect", "w.pt", "--keep", 0.5, "--activation", "none", "--inputs", "x.csv")
     assert code == 2
     assert "line 2, column 2: 'x'" in printed
     assert "--" not in printed
@@ -160,7 +160,7 @@ def test_a_layer_past_the_limit_is_refused(cli, model):
 
 def test_a_users_file_is_not_overwritten(cli, model):
     Path("inspection.md").write_text("mine")
-    assert cli("inspect", "w.pt", "--keep", 0.5, "--out", ".")[0] == 2
+    assert cli("inspect", "w.pt", "--keep", 0.5, "--activation", "none", "--out", ".")[0] == 2
     assert Path("inspection.md").read_text() == "mine"
 
 

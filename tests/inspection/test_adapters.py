@@ -108,10 +108,68 @@ def test_a_head_that_was_saved_with_the_adapters_can_be_chosen(inspect):
 def test_what_would_not_be_the_adapters_figures_is_refused(inspect):
     state, x = factors(), torch.randn(9, 6)
     assert "--from-layer" in inspect(saved(state), x=x, refused=True)
-    assert "class labels" in inspect(saved(state), "--from-layer", "v", x=x, y=[0, 1, 2] * 3, refused=True)
+    assert "class labels" in inspect(saved(state), "--from-layer", "2.v", x=x, y=[0, 1, 2] * 3, refused=True)
     assert "'use_dora'" in inspect(saved(state, use_dora=True), refused=True)
     assert "alpha" in inspect(saved(state, lora_alpha="six"), refused=True)
     whole = state | {"in.weight": torch.eye(6), "base_model.model.layer.2.q.base_layer.weight": torch.eye(6)}
     assert "Merge it in" in inspect(whole, "--layers", "in,q.base_layer", "--keep", 0.9, refused=True)
     assert "lora_dropout" in inspect(state, refused=True)
     assert "half of a LoRA adapter" in inspect(dict(list(state.items())[1:]), "--keep", 0.9, refused=True)
+
+
+def test_adapters_on_different_layers_share_no_inputs(inspect):
+    assert "--from-layer" in inspect(saved(factors(["layer.2.q", "layer.2.o"])), x=torch.eye(6), refused=True)
+
+
+def test_without_inputs_the_adapters_get_no_share_of_noise(inspect):
+    *_, printed = inspect(saved(factors()))
+    assert "%" not in printed
+    assert "Norm of the update" in printed
+
+
+def test_a_loss_needs_the_scale(inspect):
+    x = torch.randn(9, 6)
+    assert "lora_alpha" in inspect(factors(["q"]), "--keep", 0.9, x=x, y=x, refused=True)
+    assert "squared error, whatever" not in inspect(factors(["q"]), "--keep", 0.9, x=x)[1]
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"peft_type": "ADALORA"},
+        {"kasa_config": {"beta": 1e-4}},
+        {"target_parameters": ["experts.up"]},
+        {"a_later_variant": True},
+        {"init_lora_weights": "a_later_start"},
+        {"r": 1},
+    ],
+)
+def test_a_setting_that_is_not_plain_lora_s_is_refused(inspect, config):
+    assert repr(*config) in inspect(saved(factors(), **config), refused=True)
+
+
+def test_settings_that_are_off_or_leave_the_update_alone_are_read(inspect):
+    config = {"peft_type": "LORA", "r": 2, "bias": "none", "init_lora_weights": True, "qalora_group_size": 16}
+    config |= {"megatron_core": "megatron.core", "kasa_config": None, "a_later_variant": False}
+    assert inspect(saved(factors(["q"]), **config))[0].scale == 3
+
+
+@pytest.mark.parametrize(
+    "name", ["lora_E", "lora_diag", "lora_magnitude_vector", "dora_scale", "lora_mid.weight", "lora_A.bias"]
+)
+def test_a_tensor_that_is_not_plain_lora_s_is_refused(inspect, name):
+    state = factors(["q"], SPELLINGS[1]) | {f"q.{name}": torch.ones(2, 2)}
+    assert f"'q.{name}'" in inspect(state, "--keep", 0.9, refused=True)
+
+
+def test_another_kind_of_adapter_is_not_read_as_a_network(inspect):
+    folder = saved({"base_model.model.q.oft_R.weight": torch.ones(3, 6)}, peft_type="OFT")
+    assert "'OFT'" in inspect(folder, "--keep", 0.9, refused=True)
+
+
+def test_factors_stored_as_inputs_by_outputs_are_asked_about(inspect):
+    state = factors(["q"], SPELLINGS[2])
+    expected = inspect(state, "--keep", 0.9)[0].spectrum
+    flipped = {name: tensor.T for name, tensor in state.items()}
+    assert "--transpose" in inspect(flipped, "--keep", 0.9, refused=True)
+    assert inspect(flipped, "--keep", 0.9, "--transpose")[0].spectrum == pytest.approx(expected)

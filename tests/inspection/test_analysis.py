@@ -1,5 +1,6 @@
 """The figures of the commonest networks, against the real torch model and against training."""
 
+import re
 from collections import OrderedDict
 from itertools import pairwise
 from pathlib import Path
@@ -99,31 +100,34 @@ def test_two_dropouts_with_activations_are_sampled(inspect, near_sampled, name, 
     assert not Path("out/inspection.svg").exists()
 
 
-@pytest.mark.parametrize("activation", [nn.ReLU, nn.Tanh, nn.GELU, nn.Mish])
-def test_a_network_with_activations_is_not_passed_off_as_linear(inspect, activation):
-    model = two_dropouts(activation)
-    assert "2 modules lie between" in inspect(model.state_dict(), "--keep", 0.8, refused=True)
+@pytest.mark.parametrize("data", [{}, {"x": X}, {"x": X, "y": Y}])
+def test_what_lies_between_the_layers_is_asked_for(inspect, data):
+    model = nn.Sequential(nn.Linear(5, 8), nn.Dropout(), nn.Linear(8, 3))
     for state in (model.state_dict(), renamed(model)):
-        printed = inspect(state, "--keep", 0.8, x=X, y=Y, refused=True)
-        assert "the error on the targets is" in printed
-        assert "--activation" in printed
+        assert "--activation none" in inspect(state, "--keep", 0.8, **data, refused=True)
+    assert not Path("out").exists()
 
 
-def test_what_nothing_settles_is_stated_as_a_condition(inspect):
-    found, printed = inspect(renamed(two_dropouts()), "--keep", 0.8, x=X)
-    assert printed.startswith("What dropout adds\n  If no activation lies between the layers")
-    assert "--activation" in found.assumption
+def test_a_module_before_the_first_layer_is_asked_about(inspect, near_sampled):
+    model = trained(nn.Dropout(0.3), nn.Linear(5, 8), nn.ReLU(), nn.Dropout(0.2), nn.Linear(8, 3))
+    options = ("--keep", 0.8, "--activation", "relu")
+    for whole in (model, nn.Sequential(model), nn.Sequential(model[0], nn.Sequential(*model[1:]))):
+        assert "--input-keep" in inspect(whole.state_dict(), *options, x=X, y=Y, refused=True)
+    assert inspect(model.state_dict(), *options, "--input-keep", 1)[0].sites == {1: 0.8}
+    found, _ = inspect(model.state_dict(), *options, "--input-keep", 0.7, x=X, y=Y)
+    assert near_sampled(found.loss.expected, model, X, squared_error, found.loss.error)
+
+
+def test_a_head_that_starts_after_a_module_is_asked_about_too(inspect):
+    state = nn.Sequential(*[m for _ in range(3) for m in (nn.Linear(5, 5), nn.Dropout())]).state_dict()
+    options = ("--keep", 0.8, "--activation", "none")
+    assert "--input-keep" in inspect(state, "--from-layer", 2, *options, refused=True)
+    assert inspect({"W1": torch.eye(2), "W2": torch.eye(2)}, *options)[0].sites == {1: 0.8}
 
 
 def test_an_activation_that_the_data_contradicts_is_queried(inspect):
     _, printed = inspect(two_dropouts().state_dict(), "--keep", 0.8, "--activation", "none", x=X, y=Y)
     assert "Check --activation" in printed
-
-
-def test_a_spare_module_is_no_activation_if_the_data_says_so(inspect):
-    model = nn.Sequential(nn.Linear(5, 8), nn.Identity(), nn.Dropout(), nn.Linear(8, 3)).eval()
-    found, _ = inspect(model.state_dict(), "--keep", 0.5, x=X, y=model(X).detach())
-    assert found.activations == ["none"]
 
 
 def test_one_rate_goes_only_where_a_sequential_has_room_for_dropout(inspect, near_sampled):
@@ -144,12 +148,31 @@ def test_the_order_of_dropout_and_activation_is_stated_where_it_matters(inspect,
     assert ("If yours comes before it" in printed) == matters
 
 
-def test_a_share_that_any_weights_would_give_is_no_finding(inspect):
-    found, printed = inspect(nn.Linear(5, 3).state_dict(), "--keep", 0.8)
-    assert found.effect.noise == pytest.approx(found.effect.signal / 4)
-    assert "the rate alone sets that share" in printed
-    assert "with these weights" not in printed
-    assert "Noise in the outputs" not in Path("out/inspection.html").read_text()
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_without_inputs_nothing_is_said_of_the_noise(inspect, depth):
+    state = renamed([nn.Linear(5, 5) for _ in range(depth)])
+    found, printed = inspect(state, "--keep", 0.8, "--activation", "none")
+    for text in (printed, Path("out/inspection.md").read_text()):
+        assert set(re.findall(r"[\d.]+%", text)) == {"20%"}  # of the units are dropped
+        assert "depends on the inputs" in text
+        assert "Noise" not in text
+    assert "weights alone" in found.assumption
+
+
+@pytest.mark.parametrize(("keep", "very_high"), [(0.9, False), (0.7, False), (0.02, True)])
+def test_a_rate_that_ruins_the_outputs_is_called_very_high(inspect, keep, very_high):
+    model = two_dropouts(loss=lambda out: nn.functional.cross_entropy(out, LABELS))
+    for labels in (LABELS, None):
+        _, printed = inspect(model.state_dict(), "--keep", keep, "--activation", "relu", x=X, y=labels)
+        assert ("The rate is very high" in printed) == very_high
+        assert ("less or more" in printed) != very_high
+
+
+def test_rows_that_earlier_layers_may_know_do_not_decide_for_less_dropout(inspect):
+    model = trained(nn.Linear(5, 32), nn.ReLU(), nn.Dropout(0.01), nn.Linear(32, 3))
+    _, printed = inspect(model.state_dict(), "--keep", 0.5, "--activation", "relu", x=X, y=Y)
+    assert "rows that the network has never seen" in printed
+    assert "retrain" not in printed
 
 
 def test_a_classifier_gets_its_own_loss_and_no_optimum_of_another(inspect, near_sampled):
@@ -160,7 +183,6 @@ def test_a_classifier_gets_its_own_loss_and_no_optimum_of_another(inspect, near_
     assert classes.accuracy == (plain.argmax(1) == LABELS).double().mean()
     assert near_sampled(classes.dropped_accuracy, model, X, lambda out: out.argmax(-1) == LABELS, 0.001)
     assert "squared error from" not in printed
-    assert "may not be linear" in inspect(renamed(model), "--keep", 0.8, x=X, y=LABELS, refused=True)
 
 
 def test_one_output_is_the_logit_of_two_classes(inspect, near_sampled):

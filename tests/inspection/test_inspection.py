@@ -86,13 +86,14 @@ def conv1d(name, layer):
 
 def test_transposed_weights_give_the_same_result(inspect):
     model = nn.Sequential(nn.Linear(4, 6), nn.Dropout(), nn.Linear(6, 6))
-    expected = inspect(model.state_dict(), "--keep", 0.5, x=X)[0].effect.noise
+    given = ("--keep", 0.5, "--activation", "none")
+    expected = inspect(model.state_dict(), *given, x=X)[0].effect.noise
     unnamed = conv1d("0", model[0]) | conv1d("2", model[2])
-    assert "--transpose" in inspect(unnamed, "--keep", 0.5, x=X, refused=True)
+    assert "--transpose" in inspect(unnamed, *given, x=X, refused=True)
     gpt2 = conv1d("c_fc", model[0]) | conv1d("c_proj", model[2])
     nanogpt = dict(zip(gpt2, model.state_dict().values(), strict=True))
     for state, options in ((unnamed, ["--transpose"]), (gpt2, []), (nanogpt, [])):
-        assert inspect(state, "--keep", 0.5, *options, x=X)[0].effect.noise == pytest.approx(expected)
+        assert inspect(state, *given, *options, x=X)[0].effect.noise == pytest.approx(expected)
 
 
 def test_a_square_conv1d_is_settled_by_the_config_or_refused(inspect):

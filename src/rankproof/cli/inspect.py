@@ -36,14 +36,16 @@ def inspect(
         str | None, typer.Option(metavar="A,B,C", help="The layers in order, if the file does not settle it.")
     ] = None,
     input_keep: Annotated[
-        float | None, typer.Option(metavar="P", help="The share kept by dropout before the first layer.")
+        float | None,
+        typer.Option(metavar="P", help="The share kept by dropout before the first layer; 1 for none."),
     ] = None,
     out: Annotated[Path, typer.Option(help="The folder for the report.")] = DEFAULT_OUT,
     activation: Annotated[
         str | None,
         typer.Option(
             metavar="NAME",
-            help="What follows each hidden layer: none, relu, gelu, tanh, … or one for each: relu,none",
+            help="What follows each hidden layer: none, relu, gelu, tanh, … or one for each: relu,none. "
+            "Needed for two layers or more.",
         ),
     ] = None,
     transpose: Annotated[

@@ -14,9 +14,6 @@ from rankproof.numerics.dropout.chain import ACTIVATIONS, LINEAR, Chain, centred
 from .effect import are_classes, probability_errors, squares
 from .layers import Layer
 
-SAY_WHICH = (
-    "Say what follows each hidden layer with --activation relu, or --activation none if the network is linear"
-)
 COMPARED_ROWS = 2000
 
 
@@ -105,16 +102,14 @@ def doubt_of_order(activations: Sequence[str], keep: Sequence[float]) -> list[st
     ]
 
 
-def doubt_of_names(layers: Sequence[Layer], file: WeightsFile) -> str | None:
-    """Why the file suggests an activation between these layers, if it does."""
-    for below, above in pairwise(layer.name for layer in layers):
-        if (between := _modules_between(below, above) or 0) > 1:
-            return (
-                f"{between} modules lie between the layers {below!r} and {above!r}, and dropout is only one"
-            )
-    if file.config and len(layers) > 1:
-        return "config.json is that of a transformer, whose layers seldom follow one another directly"
-    return None
+def has_room_before(first: Layer, file: WeightsFile) -> bool:
+    """Whether an nn.Sequential has a module without weights, such as a dropout, just before this layer."""
+    *path, _ = first.tensor.split(".")
+    for depth, part in reversed(list(enumerate(path))):
+        if part.isdecimal() and int(part) > 0:
+            before = ".".join([*path[:depth], str(int(part) - 1), ""])
+            return not any(tensor.startswith(before) for tensor in file.tensors)
+    return False
 
 
 class Rival(NamedTuple):
@@ -123,7 +118,6 @@ class Rival(NamedTuple):
     activations: str
     ratio: float  # of its error to theirs
     clear: bool  # it is better beyond chance, and better than a constant
-    beaten: bool  # they fit best of all, and better than a constant
 
     def __str__(self) -> str:
         less = f"{1 - self.ratio:.0%}" if self.ratio > 0.01 else "over 99%"
@@ -156,7 +150,6 @@ def rival(
         between[0] if len(set(between)) == 1 else ",".join(between),
         ratio,
         clear=bool(beyond_chance and other.mean() < 0.9 * min(own.mean(), guess)),
-        beaten=bool(own.mean() <= min(other.mean(), 0.9 * guess)),
     )
 
 

@@ -16,8 +16,24 @@ _FACTOR = re.compile(
     re.IGNORECASE,
 )
 _WRAPPER = "base_model.model."
-# Settings of peft under which the update is no longer a multiple of B · A · dropout(x).
-_VARIANTS = ("use_dora", "use_qalora", "alora_invocation_tokens", "arrow_config", "use_bdlora")
+# The settings of peft under which the update stays scale · B · A · dropout(x). Any other must be off.
+_PLAIN_SETTINGS = frozenset(
+    {"r", "rank_pattern", "lora_alpha", "alpha_pattern", "use_rslora", "lora_dropout", "lora_bias", "bias"}
+    | {"target_modules", "exclude_modules", "layers_to_transform", "layers_pattern", "layer_replication"}
+    | {"modules_to_save", "trainable_token_indices", "ensure_weight_tying", "fan_in_fan_out", "merge_weights"}
+    | {"base_model_name_or_path", "revision", "task_type", "auto_mapping", "peft_version", "inference_mode"}
+    | {"loftq_config", "eva_config", "corda_config", "lora_ga_config", "runtime_config"}
+    | {"megatron_core", "qalora_group_size"}  # always saved, and used only under another setting
+)
+_PLAIN_CHOICES = {
+    "peft_type": "LORA",
+    "init_lora_weights": r"True|gaussian|orthogonal|eva|loftq|olora|corda|lora_ga|pissa(_niter_\d+)?",
+}
+# What an adapted layer may hold beside its factors: its own weights, the alpha, and the bias of B.
+_PLAIN_TENSOR = re.compile(
+    r"weight|bias|(base_layer|base|linear|original|weight)\..+|alpha|lora[._](B|b|up)(\.[^.]+)?\.bias"
+)
+_NOT_PLAIN = "Only plain LoRA is read, whose update is scale · B · A · dropout(x)"
 
 
 @dataclass(frozen=True)
@@ -54,14 +70,28 @@ def adapters(file: WeightsFile) -> list[Adapter]:
     return found
 
 
+def require_plain_lora(file: WeightsFile) -> None:
+    """Refuse any setting that is on, and is not known to leave the update as it is."""
+    for name, value in sorted(file.adapter_config.items(), key=lambda item: item[0] != "peft_type"):
+        is_plain = name in _PLAIN_CHOICES and re.fullmatch(_PLAIN_CHOICES[name], str(value))
+        if value and not is_plain and name not in _PLAIN_SETTINGS:
+            raise InputError(f"adapter_config.json sets {name!r} to {value!r:.60}. {_NOT_PLAIN}")
+
+
+def _refuse_other_tensors(adapter: Adapter, file: WeightsFile) -> None:
+    prefix = f"{adapter.module}." if adapter.module else ""
+    for tensor in file.tensors:
+        own = tensor.removeprefix(prefix)
+        if tensor.startswith(prefix) and not (_FACTOR.fullmatch(own) or _PLAIN_TENSOR.fullmatch(own)):
+            raise InputError(f"the adapter {adapter.name!r} also has the tensor {tensor!r}. {_NOT_PLAIN}")
+
+
 def adapter_layers(
     adapter: Adapter, file: WeightsFile, transpose: bool | None
 ) -> tuple[list[Layer], float | None]:
     """A and B, with the scale in B, and the scale. None is one that the files do not give, taken as 1."""
-    variant = [name for name in _VARIANTS if file.adapter_config.get(name)]
-    variant += [name for name in file.tensors if name.startswith(f"{adapter.module}.lora_magnitude_vector")]
-    if variant:
-        raise InputError(f"{variant[0]!r} marks a variant of LoRA whose update A and B alone do not give")
+    require_plain_lora(file)
+    _refuse_other_tensors(adapter, file)
     own = {
         "0.weight": adapter.down,
         "1.weight": adapter.up,
@@ -72,7 +102,19 @@ def adapter_layers(
         (down, up), _ = arrange(WeightsFile(tensors, file.format, ordered=True), transpose=transpose)
     except InputError as error:
         raise InputError(f"in the adapter {adapter.name!r}, with A as '0' and B as '1': {error}") from error
-    scale = _scale(adapter, file, rank=len(down.weight))
+    rank, width = down.weight.shape
+    if rank > max(width, len(up.weight)) and transpose is None:
+        raise InputError(
+            f"the adapter {adapter.name!r} would have rank {rank} on {width} inputs, so its factors may be "
+            "stored as inputs × outputs. Say so with --transpose, or deny it with --no-transpose"
+        )
+    stated = file.adapter_config.get("r", rank)
+    if stated != rank and not file.adapter_config.get("rank_pattern"):
+        raise InputError(
+            f"the adapter {adapter.name!r} has rank {rank}, and adapter_config.json sets 'r' to {stated!r}: "
+            "they do not belong together"
+        )
+    scale = _scale(adapter, file, rank)
     factor = 1 if scale is None else scale
     layers = [
         replace(down, name=adapter.down.removesuffix(".weight"), tensor=adapter.down),

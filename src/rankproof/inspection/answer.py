@@ -14,15 +14,13 @@ ADDS, MAP, CHANGE = (
     "What you might change",
 )
 WORTH_A_CHANGE = 0.02  # a smaller share of a loss is not worth advice
+RUINOUS = 0.4  # the share of a classifier's lead over chance that a very high rate takes away
 LORA = (
     "LoRA drops the inputs of the adapter alone, and the frozen layer sees them all. Under squared error, "
     "that is a ridge penalty on the update BA: it pulls the update towards zero, and does not lower its "
     "rank."
 )
-ANY_WEIGHTS = (
-    "On such inputs the rate alone sets that share. On real ones, such as a deep network's features, it can "
-    "be many times smaller or larger."
-)
+NEEDS_INPUTS = "How far that moves the outputs depends on the inputs, which a file of weights does not hold."
 
 
 def answer(inspections: Sequence[Inspection]) -> list[Section]:
@@ -43,34 +41,28 @@ def answer(inspections: Sequence[Inspection]) -> list[Section]:
 
 def _adds(inspection: Inspection) -> Iterator[str]:
     analysis, effect, loss = inspection.analysis, inspection.analysis.effect, inspection.analysis.loss
-    if effect is None:
+    if effect is None or (effect.noise and analysis.rows is None):
         places = [
             f"{share(1 - rate)} of the {inspection.layers[site].weight.shape[1]:,} units before "
             f"{layer_name(inspection, site)}"
             for site, rate in analysis.sites.items()
         ]
-        yield (
-            f"At each training step, dropout zeroes {' and '.join(places)}. How far that moves the outputs "
-            "depends on the inputs, which a file of weights does not hold."
-        )
+        yield f"At each training step, dropout zeroes {' and '.join(places)}. {NEEDS_INPUTS}"
         return
-    conditions = ["no activation lies between the layers"] * inspection.assumed_linear
-    conditions += ["the inputs are standardized and uncorrelated"] * (analysis.rows is None)
-    opening = f"If {' and '.join(conditions)}, then in training" if conditions else "In training,"
     outputs = (
         "the adapter's outputs" if inspection.adapter else "the logits" if analysis.logits else "the outputs"
     )
     if not effect.noise:
-        yield f"{opening} dropout adds nothing, since the units that it drops do not reach {outputs}."
+        yield f"In training, dropout adds nothing, since the units that it drops do not reach {outputs}."
         return
     size = relative_noise(effect)
-    text = f"{opening} dropout adds noise to {outputs}" + (
+    text = f"In training, dropout adds noise to {outputs}" + (
         f" that is {size} as large as their spread from one input to another." if size else "."
     )
     if loss and not analysis.logits:
         margin = f" ± {2 * loss.error:.1g}" if loss.error else ""
         text += f" That takes the squared error from {number(loss.plain)} to {number(loss.expected)}{margin}."
-    elif not loss and analysis.head is not None:
+    elif not loss and analysis.head is not None and (not inspection.adapter or inspection.scale):
         text += f" It adds {number(effect.noise)} to the squared error, whatever the targets."
     if (classes := analysis.classes) is not None:
         moves = [_moves("accuracy", f"{classes.accuracy:.1%}", f"{classes.dropped_accuracy:.1%}")]
@@ -83,19 +75,12 @@ def _adds(inspection: Inspection) -> Iterator[str]:
         changed = share(classes.changed) if classes.changed else "none"
         text += f" It changes {changed} of the predicted classes: {', and '.join(moves)}."
     yield f"{text} After model.eval(), dropout is off and adds nothing."
-    if _rate_alone(analysis):
-        yield ANY_WEIGHTS
     if loss and loss.constant and not analysis.logits and loss.plain > 2 * loss.constant:
         yield (
             "Always predicting the targets' mean would do better, with an error of "
             f"{number(loss.constant)}. So either the network is untrained, or it was not trained with these "
             "layers, inputs and squared error."
         )
-
-
-def _rate_alone(analysis: Analysis) -> bool:
-    """Whether the noise's share is the same for all weights: dropout acts on assumed inputs, and no more."""
-    return analysis.rows is None and list(analysis.sites) == [0]
 
 
 def _moves(figure: str, before: str, after: str) -> str:
@@ -158,7 +143,7 @@ def _optimum(optimum: Optimum) -> str:
 
 def _in_use(analysis: Analysis) -> str:
     spectrum = (analysis.effect.spectrum if analysis.effect else None) or []
-    if len(spectrum) < 2:
+    if len(spectrum) < 2 or analysis.rows is None:
         return ""
     return (
         f" As the weights stand, {share(CARRIED)} of the outputs' variance lies in "
@@ -168,7 +153,9 @@ def _in_use(analysis: Analysis) -> str:
 
 def _changes(inspection: Inspection) -> Iterator[str]:
     analysis, effect = inspection.analysis, inspection.analysis.effect
-    if effect and effect.noise and not _rate_alone(analysis):
+    if effect and effect.noise and analysis.rows:
+        if sign := _sign_of_excess(inspection, effect):
+            yield f"The rate is very high for this network: {sign}. Check that --keep is 1 − p, and not p."
         yield from _training(analysis)
         yield from _rate(inspection, effect)
         yield from _balance(inspection, effect)
@@ -181,6 +168,17 @@ def _changes(inspection: Inspection) -> Iterator[str]:
         )
     elif analysis.loss is None:
         yield "Pass --targets to see what this noise costs in loss and accuracy."
+
+
+def _sign_of_excess(inspection: Inspection, effect: Effect) -> str | None:
+    """What shows that dropout drowns the outputs, if it does."""
+    if classes := inspection.analysis.classes:
+        lead = classes.accuracy - 1 / max(len(inspection.layers[-1].weight), 2)
+        if classes.accuracy - classes.dropped_accuracy > max(RUINOUS * lead, 0.1):
+            return f"it takes the accuracy from {classes.accuracy:.0%} to {classes.dropped_accuracy:.0%}"
+    elif 0 < effect.signal < effect.noise:
+        return "the noise is larger than the outputs' spread"
+    return None
 
 
 def _training(analysis: Analysis) -> Iterator[str]:
@@ -200,31 +198,38 @@ def _training(analysis: Analysis) -> Iterator[str]:
         )
 
 
+def _cross_validated_rate(inspection: Inspection) -> str:
+    analysis = inspection.analysis
+    site = max(analysis.sites)
+    own = next(rate for rate in analysis.rates if rate.keep == analysis.sites[site])
+    best = min(analysis.rates, key=lambda rate: rate.held_out)
+    if own.held_out - best.held_out <= max(2 * best.error, WORTH_A_CHANGE * own.held_out):
+        return "In cross-validation on these rows, no other rate is clearly better."
+    if best.keep > own.keep and inspection.has_earlier_layers:
+        return (
+            "Try a lower rate on rows that the network has never seen. Cross-validation on these favours "
+            "one, but it also does so wherever the earlier layers were trained on the rows."
+        )
+    change = "Remove the dropout" if best.keep == 1 else f"Use Dropout({1 - best.keep:.2g})"
+    return (
+        f"{change} before {layer_name(inspection, site)} and retrain: in cross-validation, the squared "
+        f"error falls from {number(own.held_out)} to {number(best.held_out)}."
+    )
+
+
 def _rate(inspection: Inspection, effect: Effect) -> Iterator[str]:
     analysis = inspection.analysis
     if analysis.rates:
-        site = max(analysis.sites)
-        own = next(rate for rate in analysis.rates if rate.keep == analysis.sites[site])
-        best = min(analysis.rates, key=lambda rate: rate.held_out)
-        if own.held_out - best.held_out > max(2 * best.error, WORTH_A_CHANGE * own.held_out):
-            change = "Remove the dropout" if best.keep == 1 else f"Use Dropout({1 - best.keep:.2g})"
-            text = (
-                f"{change} before {layer_name(inspection, site)} and retrain: in cross-validation, the "
-                f"squared error falls from {number(own.held_out)} to {number(best.held_out)}."
-            )
-        else:
-            text = "Leave the rate as it is: in cross-validation, no other is clearly better."
-        if analysis.head or inspection.left_out:
-            text += " This holds only if the earlier layers were not trained on these rows."
-        yield text
+        yield _cross_validated_rate(inspection)
         return
     site = max(analysis.sites, key=lambda site: effect.sites[site])
     where, dropped = f"the dropout before {layer_name(inspection, site)}", 1 - analysis.sites[site]
+    aim = "To lower the noise" if _sign_of_excess(inspection, effect) else "To regularize less or more"
     if len(analysis.sites) > 1:
         part = share(effect.sites[site] / (sum(effect.sites) or 1))
-        yield f"To regularize less or more, begin with {where}: it makes {part} of the noise."
+        yield f"{aim}, begin with {where}: it makes {part} of the noise."
     elif analysis.head is None or not effect.signal:
-        yield f"To regularize less or more, change the rate of {where}."
+        yield f"{aim}, change the rate of {where}."
     else:  # the noise of one mask is proportional to its odds
         unit = effect.noise * (1 - dropped) / dropped
         less, more = (
@@ -232,8 +237,7 @@ def _rate(inspection: Inspection, effect: Effect) -> Iterator[str]:
             for p in (dropped / 2, min(2 * dropped, (1 + dropped) / 2))
         )
         yield (
-            f"To regularize less or more, change the rate of {where}: with these weights, the noise would "
-            f"be {less}, and {more}."
+            f"{aim}, change the rate of {where}: with these weights, the noise would be {less}, and {more}."
         )
 
 
@@ -257,29 +261,26 @@ def _adapters_add(inspections: Sequence[Inspection]) -> list[str]:
     first = inspections[0].analysis
     effects = [effect for each in inspections if (effect := each.analysis.effect) and effect.signal]
     text = f"The file holds {len(inspections)} LoRA adapters, each with its own result below. "
+    if first.rows is None:
+        return [f"{text}At each training step, dropout zeroes some of each one's inputs. {NEEDS_INPUTS}"]
     if not effects:
         return [text + "None has an output that varies with its inputs, as before training."]
     effects.sort(key=lambda effect: effect.noise / effect.signal)
     sizes = " to ".join(dict.fromkeys(str(relative_noise(effect)) for effect in (effects[0], effects[-1])))
-    opening = (
-        "In training,"
-        if first.rows
-        else "If their inputs are standardized and uncorrelated, then in training"
-    )
     return [
-        f"{text}{opening} dropout adds noise to an adapter's outputs that is {sizes} as large as their "
+        f"{text}In training, dropout adds noise to an adapter's outputs that is {sizes} as large as their "
         "spread from one input to another. After model.eval(), dropout is off and adds nothing."
-    ] + [ANY_WEIGHTS] * _rate_alone(first)
+    ]
 
 
 def _adapters_change(inspections: Sequence[Inspection]) -> Iterator[str]:
     used = [directions(each.analysis.effect.spectrum or []) for each in inspections if each.analysis.effect]
     if 0 < max(used) < (rank := max(len(each.layers[0].weight) for each in inspections)):
         subject = "the adapter's" if len(used) == 1 else "each adapter's"
-        yield (
-            f"On such inputs, a rank of {max(used)} in place of {rank} would carry {share(CARRIED)} of the "
-            f"variance of {subject} outputs."
-        )
+        whole = f"squared norm of {subject} update"
+        if inspections[0].analysis.rows:
+            whole = f"variance of {subject} outputs on these inputs"
+        yield f"A rank of {max(used)} in place of {rank} would carry {share(CARRIED)} of the {whole}."
     if inspections[0].analysis.rows is None:
         yield (
             "For figures on your own data, choose one adapter with --from-layer, and pass the rows that "

@@ -28,7 +28,7 @@ def documents(inspection: Inspection, *others: Inspection) -> dict[str, str]:
         "diagram": diagram(inspections),
         "answer": answer(inspections),
         "caveats": caveats(inspection),
-        "headlines": [] if others or inspection.assumed_linear else headlines(inspection.analysis),
+        "headlines": [] if others else headlines(inspection.analysis),
         "sections": body,
         "picture": picture,
         "picture_file": PLOT,
@@ -63,12 +63,9 @@ def _summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, str | Non
         table = _adapter_sections(inspections)[0].table
         assert table is not None
         rows = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
-        names = max(len(row[0]) for row in rows)
-        yield (
-            "\n".join(f"  {name:{names}} {noise:>10} {size:>6}  {used}" for name, noise, size, used in rows)
-            + "\n",
-            None,
-        )
+        names, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+        lines = ["  ".join(["", name.ljust(names), *map(str.rjust, cells, widths)]) for name, *cells in rows]
+        yield "\n".join(lines) + "\n", None
     yield "How the files were read", "bold"
     yield "\n".join(wrapped(text) for text in [diagram(inspections), *inspections[0].sources]), None
     yield from ((wrapped(caveat), "yellow") for caveat in caveats(inspections[0]))

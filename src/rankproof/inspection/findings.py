@@ -10,11 +10,6 @@ from .analysis import Analysis
 from .inspection import Inspection
 from .wording import CARRIED, Section, directions, layer_name, number, relative_noise, share
 
-ASSUMPTION = (
-    "A file of weights does not record activations, and these layers were read as having none between them. "
-    "If your network has one, these are not its figures: pass --activation relu, or the one that it uses. "
-    "--activation none confirms that it is linear."
-)
 LISTED_VALUES = 10
 LISTED_NAMES = 4
 _PLOTTED_VALUES = 100
@@ -44,11 +39,11 @@ def headlines(analysis: Analysis) -> list[Headline]:
 
 def caveats(inspection: Inspection) -> list[str]:
     """What the figures rest on, beyond the files and the options."""
-    found = [ASSUMPTION] * inspection.assumed_linear + list(inspection.notes)
+    found = list(inspection.notes)
     if inspection.adapter and inspection.scale is None:
         found.append(
-            "No adapter_config.json gives lora_alpha, so the scale was taken to be 1. Percentages do not "
-            "depend on it."
+            "No adapter_config.json gives lora_alpha, so the scale was taken to be 1: sizes are those of "
+            "B · A alone. Percentages and ranks do not depend on it."
         )
     if not inspection.adapter and inspection.left_out:
         found.append("The rest of the model was left out, and so was any dropout in it.")
@@ -67,23 +62,27 @@ def sections(inspection: Inspection) -> list[Section]:
 
 
 def _adapter_sections(inspections: Sequence[Inspection]) -> list[Section]:
-    text = (
-        "The noise is what dropout adds to the squared error at the adapter's output, and its size is a "
-        f"share of that output's spread. The directions in use carry {share(CARRIED)} of that output's "
-        "variance."
-    )
-    rows = [
-        [
-            str(each.adapter),
-            number(effect.noise),
-            relative_noise(effect) or "–",
-            f"{directions(effect.spectrum or [])} of {len(each.layers[0].weight)}",
-        ]
-        for each in inspections
-        if (effect := each.analysis.effect)
-    ]
-    table = Table("", ["Adapter", "Noise", "Size", "Directions in use"], rows)
-    return [Section("Each adapter", [text], table), _network(inspections)]
+    measured = inspections[0].analysis.rows is not None
+    rows = []
+    for each in inspections:
+        effect = each.analysis.effect
+        assert effect is not None  # an adapter is linear
+        used = f"{directions(effect.spectrum or [])} of {len(each.layers[0].weight)}"
+        if measured:
+            rows.append([str(each.adapter), number(effect.noise), relative_noise(effect) or "–", used])
+        else:
+            rows.append([str(each.adapter), number(effect.signal**0.5), used])
+    if measured:
+        header = ["Adapter", "Noise", "Size", "Directions in use"]
+        text = (
+            "The noise is what dropout adds to the squared error at the adapter's output, and its size is a "
+            f"share of that output's spread. The directions in use carry {share(CARRIED)} of that output's "
+            "variance."
+        )
+    else:
+        header = ["Adapter", "Norm of the update", "Directions in use"]
+        text = f"The norm is Frobenius's, and the directions in use carry {share(CARRIED)} of its square."
+    return [Section("Each adapter", [text], Table("", header, rows)), _network(inspections)]
 
 
 def _losses(inspection: Inspection) -> Iterator[Section]:
@@ -121,7 +120,7 @@ def _losses(inspection: Inspection) -> Iterator[Section]:
 
 def _sites(inspection: Inspection) -> Iterator[Section]:
     analysis, effect = inspection.analysis, inspection.analysis.effect
-    if effect and len(analysis.sites) > 1:
+    if effect and analysis.rows and len(analysis.sites) > 1:
         text = (
             "The noise is the mean squared distance between the outputs with dropout and without it: "
             f"{number(effect.noise)} in all. "
@@ -146,6 +145,8 @@ def _spectrum(inspection: Inspection) -> Iterator[Section]:
         "How far the outputs move along each of their directions: the map's singular values on whitened "
         "inputs."
     )
+    if analysis.rows is None:
+        text = "The singular values of the product of the weights."
     if optimum and optimum.attainable:
         columns["Optimum with dropout"] = optimum.spectrum
     if optimum:
@@ -171,6 +172,8 @@ def _rates(inspection: Inspection) -> Iterator[Section]:
             "was found on four fifths of the rows, and its squared error taken on the others with dropout "
             "off."
         )
+        if inspection.has_earlier_layers:
+            text += " Rows on which the earlier layers were trained favour too little dropout."
         rows = [
             [f"{r.keep:g}" + " (yours)" * (r.keep == own), f"{1 - r.keep:.3g}", number(r.held_out)]
             for r in rates
@@ -184,8 +187,11 @@ def _regularizer(inspection: Inspection) -> Iterator[Section]:
     biased = any(layer.bias is not None for layer in inspection.layers)
     if biased or analysis.input_keep < 1 or not (analysis.nu and analysis.regularizer and analysis.bound):
         return
+    opening = "The noise is the paper's regularizer R."
+    if analysis.rows is None:
+        opening = "The paper's regularizer R is given for the weights alone, at C = I."
     paragraphs = [
-        f"The noise is the paper's regularizer R. It is at least ν = {number(analysis.nu)} times the "
+        f"{opening} It is at least ν = {number(analysis.nu)} times the "
         "squared sum of the map's singular values, and a network that meets this bound is called equalized."
     ]
     parts = [("R", analysis.regularizer, analysis.bound)]

@@ -11,10 +11,10 @@ from rankproof.io.weights import WeightsFile, read_weights
 from rankproof.numerics.dropout.chain import LINEAR
 
 from . import activations as nonlinear
-from .adapters import Adapter, adapter_layers, adapters
+from .adapters import Adapter, adapter_layers, adapters, require_plain_lora
 from .analysis import Analysis, analyse
 from .effect import are_classes
-from .layers import Layer, _listed, _numbers, arrange
+from .layers import Layer, _listed, arrange
 from .request import Request, checked_rates, read_data
 
 MAX_WIDTH = 4096  # of the input and of each hidden layer: the analysis factors matrices of that size
@@ -30,10 +30,14 @@ class Inspection:
     layers: list[Layer]
     left_out: list[str]
     analysis: Analysis
-    assumed_linear: bool = False  # nothing says what lies between the layers
     notes: Sequence[str] = ()  # on how the files and the options were understood
     adapter: str | None = None  # the name of the LoRA adapter that the layers are
     scale: float | None = None  # its scale, if the files give it
+
+    @property
+    def has_earlier_layers(self) -> bool:
+        """Whether the layers under dropout get features from others, which may know the given rows."""
+        return bool(self.analysis.head or self.left_out)
 
 
 def inspect_files(
@@ -71,6 +75,8 @@ def _inspections(request: Request) -> list[Inspection]:
         with np.errstate(over="raise"):
             if chosen := _chosen_adapters(file, request):
                 return [_adapter(adapter, file, request, chosen) for adapter in chosen]
+            if "peft_type" in file.adapter_config and not (request.from_layer or request.names):
+                require_plain_lora(file)
             return [_network(file, request)]
     except (FloatingPointError, OverflowError) as error:
         raise InputError(
@@ -100,35 +106,42 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
     activations = [LINEAR] * hidden
     if request.activations is not None:
         activations = nonlinear.checked(request.activations, hidden)
-        notes += ["--activation was not used: one layer has no hidden units."] * (not hidden)
+        if not hidden and nonlinear.checked(request.activations, 1) != [LINEAR]:
+            notes.append("--activation was not used: one layer has no hidden units.")
     elif head is not None:
         activations = [head.activation]
         notes.append(
             f"The layers were recognized as a head of transformers, with {head.activation} between them."
         )
+    elif hidden:
+        raise InputError(
+            f"{request.weights} has {len(layers)} layers, and weights do not record what lies between them. "
+            "Say what follows each hidden layer with --activation relu, or --activation none if the network "
+            "is linear"
+        )
     if head is not None and head.dropout_first and input_keep is None:
         input_keep = rates[0]
+    if input_keep is None and nonlinear.has_room_before(layers[0], file):
+        raise InputError(
+            f"{request.weights}: a module without weights comes before the layer {layers[0].name!r}. If it "
+            "is nn.Dropout(p), pass 1 − p as --input-keep. If it is no dropout, pass --input-keep 1"
+        )
     if hidden and np.isscalar(keep):
         rates, placed = nonlinear.spread(rates[0], layers, activations)
         notes += placed
     if head is None:
         notes += nonlinear.doubt_of_order(activations, rates)
-    assumed = bool(hidden) and request.activations is None and head is None
 
     x, y, sources = read_data(layers, file, request)
-    doubt = nonlinear.doubt_of_names(layers, file)
-    if hidden and x is not None and y is not None:
+    if hidden and request.activations and x is not None and y is not None:
         rival = nonlinear.rival(layers, activations, x, y)
-        doubt = str(rival) if rival.clear else None if rival.beaten else doubt
-        if request.activations and rival.clear and rival.ratio < 1 / 2:
+        if rival.clear and rival.ratio < 1 / 2:
             notes.append(f"Check --activation: {rival}.")
-    if assumed and doubt:
-        raise InputError(f"{request.weights} may not be linear: {doubt}. {nonlinear.SAY_WHICH}")
     classifier = head is not None or "ForSequenceClassification" in str(file.config.get("architectures"))
     if classifier and request.loss is None and y is not None and y.shape[1] > 1 and are_classes(y):
         request = replace(request, loss="cross-entropy")
     analysis = _analysis(layers, x, y, rates, input_keep, activations, request)
-    return Inspection(request.name, sources, layers, left_out, analysis, assumed, notes)
+    return Inspection(request.name, sources, layers, left_out, analysis, notes)
 
 
 def _layers(file: WeightsFile, request: Request) -> tuple[list[Layer], list[str]]:
@@ -163,7 +176,7 @@ def _chosen_adapters(file: WeightsFile, request: Request) -> list[Adapter]:
 
 
 def _adapter(adapter: Adapter, file: WeightsFile, request: Request, chosen: list[Adapter]) -> Inspection:
-    apart = len({(each.module.rpartition(".")[0], *_numbers(each.module)) for each in chosen}) > 1
+    apart = len({each.module for each in chosen}) > 1
     if (request.inputs and apart) or (request.targets and len(chosen) > 1):
         raise InputError(
             f"{request.weights} holds {len(chosen)} adapters, and each has its own data. Choose one with "
@@ -186,14 +199,17 @@ def _adapter(adapter: Adapter, file: WeightsFile, request: Request, chosen: list
     if y is not None:
         if are_classes(y):
             raise InputError("class labels belong to the whole model, not to an adapter: leave out --targets")
+        if scale is None:
+            raise InputError(
+                f"the loss depends on the scale of {adapter.name!r}, and no adapter_config.json beside it "
+                "gives lora_alpha. Put that file there, or leave out --targets"
+            )
         notes.append("The targets were taken for what the adapter should add to its frozen layer's output.")
-    elif x is not None and len(chosen) > 1:
-        notes.append("Every adapter was given the same inputs. Its figures hold only if they are its own.")
     rates = checked_rates("--keep", 1.0 if keep is None else keep, 1)
     analysis = _analysis(layers, x, y, rates, input_keep, [LINEAR], request)
     used = {tensor for each in chosen for tensor in (each.down, each.up)}
     left_out = [tensor for tensor in file.tensors if tensor not in used]
-    return Inspection(request.name, sources, layers, left_out, analysis, False, notes, adapter.name, scale)
+    return Inspection(request.name, sources, layers, left_out, analysis, notes, adapter.name, scale)
 
 
 def _analysis(

@@ -12,10 +12,14 @@ from pydantic import BeforeValidator
 from rankproof.model.formats import Format
 
 from .analysis import Analysis
-from .findings import ASSUMPTION, caveats
+from .findings import caveats
 from .inspection import Inspection
 
 FORMAT = 2
+WITHOUT_INPUTS = (
+    "No inputs were given. The figures describe the weights alone, with the identity for the inputs' second "
+    "moment, and do not tell the noise on real data."
+)
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ def _record(inspection: Inspection) -> dict[str, Any]:
     return {
         "adapter": inspection.adapter,
         "scale": inspection.scale,
-        "assumption": ASSUMPTION if inspection.assumed_linear else "",
+        "assumption": WITHOUT_INPUTS if inspection.analysis.rows is None else "",
         "caveats": caveats(inspection),
         "sources": inspection.sources,
         "layers": [asdict(layer) for layer in layers],
