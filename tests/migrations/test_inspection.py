@@ -1,4 +1,4 @@
-"""An inspection.json that release 0.1.0 wrote opens whole."""
+"""An inspection.json of any release opens whole."""
 
 import json
 import math
@@ -18,7 +18,14 @@ def holds(new, old):
         return all(holds(new[key], value) for key, value in old.items())
     if isinstance(old, list):
         return len(new) == len(old) and all(map(holds, new, old))
-    return new == (math.inf if old is None else old)
+    return new == old or (old is None and new == math.inf)  # JSON has no infinity
+
+
+def test_the_inspection_of_each_release_opens_whole(release):
+    stored = json.loads((release / "inspection.json").read_bytes())
+    (result,) = read_inspection(release / "inspection.json")
+    del stored["format"]
+    assert holds(asdict(result), stored)
 
 
 def test_format_1_opens_whole_and_its_optimum_is_marked():

@@ -1,15 +1,20 @@
-"""``recheck`` opens the reports of release 0.1.0, and their evidence stands."""
+"""``recheck`` opens the reports of every release, and their evidence stands."""
 
 from pathlib import Path
 
 STORED = Path(__file__).parents[1] / "stored" / "0.1.0"
+SAID = {
+    "0.1.0": ["proved (1 claim) is what is now called derived", "Confirmed 2 counterexamples, 1 certificate"],
+    "0.2.0": ["Confirmed 1 counterexample"],
+}
 
 
-def test_a_users_report_stands(cli):
-    code, printed = cli("recheck", STORED / "report/results.json", "--claims", STORED / "draft.py")
+def test_a_users_report_stands(cli, release):
+    report, claims = release / "report" / "results.json", release / "draft.py"
+    code, printed = cli("recheck", report, "--claims", claims, "--jobs", 1)
     assert code == 0, printed
-    assert "proved (1 claim) is what is now called derived" in printed
-    assert "Confirmed 2 counterexamples, 1 certificate" in printed
+    for sentence in SAID[release.name]:
+        assert sentence in printed
 
 
 def test_the_report_on_the_two_papers_stands(cli):

@@ -1,8 +1,8 @@
-"""Runs that release 0.1.0 stored, one of each kind of cell, still open and still belong to their cells."""
+"""Stored runs still open and still belong to their cells. `FILE` has one of each kind of cell."""
 
 import json
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +11,16 @@ from rankproof.experiments import registry, store
 
 FILE = Path(__file__).parents[1] / "stored" / "0.1.0" / "runs-format-1.json"
 RELEASED = json.loads(FILE.read_bytes())["runs"]
+
+
+def test_the_run_of_each_release_keeps_its_values_and_is_found_for_its_cell(release):
+    (path,) = (release / "runs").iterdir()
+    stored, (run,) = json.loads(path.read_bytes()), store.read(path)
+    renamed = {"function": run.function, "code": run.code} if stored["format"] == 1 else {}
+    assert asdict(run) == stored["runs"][0] | renamed
+    first, *_ = registry.experiments()["table2"].grid("fast")
+    cell = replace(first, settings=run.settings, seed=run.seed)
+    assert store.Store(release / "runs").find(cell, older=True) == run
 
 
 @pytest.mark.parametrize("index", range(len(RELEASED)))

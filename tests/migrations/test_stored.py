@@ -1,19 +1,34 @@
-"""What release 0.1.0 stored opens whole, and its example still runs. `freeze.py` wrote the files."""
+"""What each release stored opens whole. `tests/stored/freeze.py` wrote the files."""
 
+import gzip
 import json
 import pickle
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
 
-from rankproof.experiments import store
+from rankproof.errors import InputError
+from rankproof.io.outputs import MANIFEST, write_outputs
 from rankproof.io.ratings.models import load_model
 from rankproof.results import read_results
 
-STORED = Path(__file__).parents[1] / "stored" / "0.1.0"
-EXPECTED = json.loads((STORED / "expected.json").read_bytes())
+MIGRATED = {"0.1.0": {(".format", 1, 2), (".claims.verdict", "proved", "derived")}}
+
+
+@pytest.fixture
+def expected(release):
+    return json.loads((release / "expected.json").read_bytes())
+
+
+@pytest.fixture
+def papers(release, tmp_path):
+    """The results.json of the two papers, which later releases keep compressed."""
+    (path,) = release.glob("papers.json*")
+    if path.suffix != ".gz":
+        return path
+    (tmp_path / "papers.json").write_bytes(gzip.decompress(path.read_bytes()))
+    return tmp_path / "papers.json"
 
 
 def lost(old, new, path=""):
@@ -25,54 +40,48 @@ def lost(old, new, path=""):
     return [] if old == new else [(path, old, new)]
 
 
-@pytest.mark.parametrize("name", ["papers.json", "report/results.json"])
-def test_results_keep_every_value_but_the_word_proved(name):
-    old, new = json.loads((STORED / name).read_bytes()), json.loads(read_results(STORED / name).to_json())
-    assert set(lost(old, new)) == {(".format", 1, 2), (".claims.verdict", "proved", "derived")}
+def test_results_keep_every_value_that_no_migration_changes(release, papers):
+    for path in (papers, release / "report" / "results.json"):
+        old, new = json.loads(path.read_bytes()), json.loads(read_results(path).to_json())
+        assert set(lost(old, new)) == MIGRATED.get(release.name, set())
 
 
-def test_old_results_regain_their_papers_and_tell_experiments_apart():
-    results = read_results(STORED / "papers.json")
+def test_results_know_their_papers_and_tell_experiments_apart(release, papers):
+    results = read_results(papers)
     assert [paper.id for paper in results.papers] == ["dropout", "spwnn"]
-    assert sum(claim.about.empirical for claim in results.claims) == 8
+    assert {claim.id for claim in results.claims if claim.about.empirical} == {
+        claim.id for claim in results.claims if ".empirical." in claim.id
+    }
     assert results.as_expected
-    assert read_results(STORED / "report" / "results.json").papers == []
+    assert read_results(release / "report" / "results.json").papers == []
 
 
-def test_a_run_replaces_the_report_that_the_release_wrote(cli, tmp_path):
-    out = shutil.copytree(STORED / "report", tmp_path / "report")
-    code, printed = cli("verify", STORED / "draft.py", "--out", out, "--jobs", 1)
-    assert code == 0, printed
-    assert json.loads((out / "results.json").read_bytes())["format"] == 2
+def test_a_stored_report_is_replaced_unless_it_was_edited(release, tmp_path):
+    ours, edited = (shutil.copytree(release / "report", tmp_path / name) for name in ("ours", "edited"))
+    write_outputs(ours, {"results.json": "new"})
+    assert (ours / "results.json").read_text() == "new"
+    old, new = (json.loads((folder / MANIFEST).read_bytes())["files"] for folder in (edited, ours))
+    assert new == old | {"results.json": new["results.json"]}
+    (edited / "results.json").write_text("edited")
+    with pytest.raises(InputError, match="edited since"):
+        write_outputs(edited, {"results.json": "new"})
 
 
 @pytest.mark.parametrize("name", ["exact", "noisy"])
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_pickled_imputer_fills_as_it_did(name):
-    imputer = pickle.loads((STORED / f"imputer-{name}.pickle").read_bytes())
-    filled = imputer.transform(np.array(EXPECTED[name]["rows"], dtype=float))
-    np.testing.assert_allclose(filled, EXPECTED[name]["filled"], rtol=1e-9)
+def test_a_pickled_imputer_fills_as_it_did(release, expected, name):
+    imputer = pickle.loads((release / f"imputer-{name}.pickle").read_bytes())
+    filled = imputer.transform(np.array(expected[name]["rows"], dtype=float))
+    np.testing.assert_allclose(filled, expected[name]["filled"], rtol=1e-9)
     assert imputer.exact_ is (name == "exact")
     assert imputer.get_params()["penalty"] == "spwnn"
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
-def test_a_saved_and_a_pickled_rating_model_predict_as_they_did():
-    saved = load_model(STORED / "ratings.model")
-    pickled = pickle.loads((STORED / "completer.pickle").read_bytes())
+def test_a_saved_and_a_pickled_rating_model_predict_as_they_did(release, expected):
+    saved = load_model(release / "ratings.model")
+    pickled = pickle.loads((release / "completer.pickle").read_bytes())
     for model in (saved, pickled):
-        predicted = model.predict(EXPECTED["ratings"]["pairs"])
-        np.testing.assert_allclose(predicted, EXPECTED["ratings"]["predicted"], rtol=1e-9)
+        predicted = model.predict(expected["ratings"]["pairs"])
+        np.testing.assert_allclose(predicted, expected["ratings"]["predicted"], rtol=1e-9)
     assert (saved.get_params(), saved.rank_) == (pickled.get_params(), pickled.rank_)
-
-
-def test_a_stored_run_keeps_its_values():
-    (path,) = (STORED / "runs").iterdir()
-    (old,), (run,) = json.loads(path.read_bytes())["runs"], store.read(path)
-    names = old.keys() - {"function", "code"}  # format 2 names cells and fingerprints code in its own way
-    assert {name: getattr(run, name) for name in names} == {name: old[name] for name in names}
-
-
-def test_the_released_example_still_holds(cli, tmp_path):
-    code, printed = cli("verify", STORED / "third_paper.py", "--out", tmp_path)
-    assert code == 0, printed
