@@ -8,9 +8,6 @@ import torch
 from safetensors.torch import save_file
 from torch import nn
 
-from rankproof.errors import InputError
-from rankproof.inspection.inspection import inspect_files
-
 SPELLINGS = [
     ("base_model.model.{}.lora_A.weight", "base_model.model.{}.lora_B.weight"),
     ("{}.lora_A.default.weight", "{}.lora_B.default.weight"),
@@ -61,8 +58,6 @@ def test_two_adapters_on_one_layer_stay_apart(inspect):
     *found, _ = inspect(state, "--keep", 0.5)
     assert {each.adapter: each.effect.noise for each in found} == pytest.approx({"q (en)": 2, "q (fr)": 32})
     assert inspect(state, "--keep", 0.5, "--from-layer", "fr")[0].adapter == "q (fr)"
-    with pytest.raises(InputError, match="holds 2 adapters"):
-        inspect_files(Path("w.pt"), keep=0.5)
 
 
 @pytest.mark.parametrize(

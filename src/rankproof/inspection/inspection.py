@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -38,30 +37,6 @@ class Inspection:
     def has_earlier_layers(self) -> bool:
         """Whether the layers under dropout get features from others, which may know the given rows."""
         return bool(self.analysis.head or self.left_out)
-
-
-def inspect_files(
-    weights: Path,
-    *,
-    keep: float | Sequence[float] | None = None,
-    input_keep: float | None = None,
-    inputs: Path | None = None,
-    targets: Path | None = None,
-    from_layer: str | None = None,
-    names: Sequence[str] | None = None,
-    activations: Sequence[str] | None = None,
-    transpose: bool | None = None,
-    loss: str | None = None,
-) -> Inspection:
-    """The work of `rankproof inspect` on one network or adapter. `InputError` names what does not fit."""
-    first, *others = _inspections(
-        Request(weights, keep, input_keep, inputs, targets, from_layer, names, activations, transpose, loss)
-    )
-    if others:
-        raise InputError(
-            f"{weights} holds {1 + len(others)} adapters: name one, such as {first.adapter!r}, as from_layer"
-        )
-    return first
 
 
 def _inspections(request: Request) -> list[Inspection]:

@@ -44,14 +44,6 @@ class Arithmetic(StrEnum):
     FLOATING = "floating-point"
 
 
-class Unchecked(StrEnum):
-    """Why no prover closed a line of a derivation."""
-
-    TRUSTED = "trusted"
-    DEFINITION = "definition"
-    NO_RULE = "no rule"
-
-
 @dataclass(frozen=True)
 class Witness:
     """A counterexample or a certificate: enough to recompute both sides without a search."""
@@ -69,7 +61,10 @@ class Witness:
 
 @dataclass(frozen=True)
 class ProofStep:
-    """One line of a derivation. `rule` names the prover that closed it, or is one of `Unchecked`."""
+    """One line of a derivation. `rule` names the prover that closed it.
+
+    A line that none closed has "trusted", "definition", "hypothesis" or "no rule" there.
+    """
 
     reason: str  # prose with $math$
     latex: str  # empty for a rule taken on trust
