@@ -20,6 +20,11 @@ from .sides import DOUBLE_EPS, FLOATING, Gap
 SOLVER_EPS = 1e-9
 RTOL = 1000 * SOLVER_EPS  # SCS bounds its residuals, and the objective's error is a multiple of them
 _APART = 1e-3  # of two points or two costs, by which they differ beyond doubt
+_NOT_CHECKED = {  # by the attributes of a variable
+    ("complex", "imag", "hermitian"): "and only real ones are checked: stack the real and imaginary parts",
+    ("integer", "boolean"): "so the problem is not convex: compare with every point, by checks.inequality",
+    ("diag", "sparsity"): "which is not checked: make its free entries a vector, as in cvxpy.diag(x)",
+}
 
 if TYPE_CHECKING:
     import cvxpy
@@ -73,10 +78,16 @@ class Optimum(CasewiseCheck):
         problem, variable = self.problem(copy.deepcopy(case))
         if [v.id for v in problem.variables()] != [variable.id]:
             raise CheckError("the problem must have exactly one variable, the one returned beside it")
+        for names, advice in _NOT_CHECKED.items():
+            if name := next((name for name in names if variable.attributes.get(name)), None):
+                raise CheckError(f"the variable has {name}=, {advice}")
         return problem, variable
 
     def _claimed(self, case: Any, variable: Any) -> np.ndarray:
-        claimed = np.asarray(self.candidate(copy.deepcopy(case)), dtype=float)
+        given = np.asarray(self.candidate(copy.deepcopy(case)))
+        if np.iscomplexobj(given) and given.imag.any():
+            raise CheckError("the claimed optimum is complex, and the variable is real")
+        claimed = np.asarray(given.real, dtype=float)
         if claimed.shape != variable.shape:
             raise CheckError(
                 f"the claimed optimum has the shape {claimed.shape}, and the variable {variable.shape}"
@@ -113,18 +124,19 @@ class Optimum(CasewiseCheck):
 
 
 def _cost(problem: Any, variable: Any, point: np.ndarray) -> tuple[float, float]:
-    """The objective as a cost to be lowered, and about how far the point lies outside the constraints."""
-    slopes = [_slope(constraint, variable, point) for constraint in problem.constraints]
+    """The objective as a cost to be lowered, and about how far the point lies outside the constraints.
+
+    The domain of each function is a constraint too, which cvxpy's `violation` does not see.
+    """
+    parts = [problem.objective.expr, *(part for c in problem.constraints for part in c.args)]
+    constraints = [*problem.constraints, *(condition for part in parts for condition in part.domain)]
+    slopes = [_slope(constraint, variable, point) for constraint in constraints]
     variable.value = variable.project(point)  # attributes such as nonneg=True are constraints too
-    breaches = [
-        np.abs(variable.value - point),
-        *(c.violation() / slope for c, slope in zip(problem.constraints, slopes, strict=True)),
-    ]
     with np.errstate(all="ignore"):
+        breaches = [c.violation() / slope for c, slope in zip(constraints, slopes, strict=True)]
         value = np.asarray(problem.objective.value, dtype=float).item()
-    return (value if problem.objective.NAME == "minimize" else -value), max(
-        float(np.max(b)) for b in breaches
-    )
+    breach = float(np.max([np.max(each) for each in (np.abs(variable.value - point), *breaches)]))
+    return (value if problem.objective.NAME == "minimize" else -value), np.inf if np.isnan(breach) else breach
 
 
 def _radius(point: np.ndarray) -> float:
@@ -176,7 +188,8 @@ def _balanced(problem: Any, variable: Any, point: np.ndarray) -> Any:
 def optimum(problem: Problem, candidate: Callable[[Any], ArrayLike], **options: Unpack[CaseOptions]) -> Check:
     """``candidate(case)`` solves the convex problem ``problem(case)``, a cvxpy problem and its one variable.
 
-    Objectives are compared, so the optimum need not be unique. A claimed point that breaks a constraint costs
-    infinity. Where the solver fails, the case does not count.
+    Objectives are compared, so the optimum need not be unique. A claimed point that breaks a constraint,
+    or leaves a function's domain, costs infinity. Where the solver fails, the case does not count. A complex,
+    integer, diagonal or sparse variable is refused.
     """
     return Optimum(problem, candidate, options)
