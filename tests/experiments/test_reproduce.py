@@ -324,6 +324,22 @@ def test_a_cluster_finishes_when_a_worker_is_killed_midway(toy, tmp_path):
     assert toy.rows() == toy.rows(tmp_path / "serial")
 
 
+def test_a_cell_that_kills_its_worker_takes_no_other_with_it(toy, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    import dask
+
+    (toy.marks / "die-2-tame").touch()
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "local_directory": str(tmp_path)}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, processes=True, **local) as cluster,
+    ):
+        code, printed = toy("--all", "--scheduler", cluster.scheduler_address)
+    assert code != 0
+    assert printed.count("the cluster gave up on it") == 1
+    assert len(toy.stored()) == 4
+
+
 def test_a_scheduler_that_does_not_answer_is_named(toy, monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr(scheduling, "CONNECT_SECONDS", 0.3)

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 import joblib
@@ -153,13 +154,15 @@ def _here(calls: Sequence[Call], jobs: int | None) -> Iterator[Finished]:
 
 
 def _on_cluster(calls: Sequence[Call], address: str) -> Iterator[Finished]:
-    """Dask reruns the cells of a worker that dies.
+    """Dask reruns the cells of a worker that dies, and after a few deaths blames all that the worker held.
+
+    So each cell that it gives up on is tried once more, alone.
 
     Its client is used directly: joblib's Dask backend runs everything locally when the cluster has one core,
     and never hears of a task that the scheduler gives up on.
     """
     try:
-        from distributed import Client, as_completed
+        from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
         raise InputError("--scheduler needs Dask: pip install 'dask[distributed]'") from error
     try:
@@ -173,9 +176,19 @@ def _on_cluster(calls: Sequence[Call], address: str) -> Iterator[Finished]:
             raise InputError(
                 f"the scheduler has no workers: start some with `dask worker {address}`"
             ) from error
-        futures = {client.submit(_attempt, call, pure=False, priority=-call[0]): call[0] for call in calls}
+        futures = {client.submit(_attempt, call, pure=False, priority=-call[0]): call for call in calls}
+        blamed = []
         for future in as_completed(futures, loop=client.loop):
-            try:
-                yield future.result()
-            except Exception as error:
-                yield futures[future], Failure(f"the cluster gave up on it: {type(error).__name__}: {error}")
+            if future.status == "error" and isinstance(future.exception(), KilledWorker):
+                blamed.append(futures[future])
+            else:
+                yield _outcome_of(future, futures[future])
+        for call in blamed:
+            yield _outcome_of(client.submit(_attempt, call, pure=False), call)
+
+
+def _outcome_of(future: Any, call: Call) -> Finished:
+    try:
+        return future.result()
+    except Exception as error:
+        return call[0], Failure(f"the cluster gave up on it: {type(error).__name__}: {error}")
