@@ -81,7 +81,16 @@ def half(claims):
     return claims[GROWS]["evidence"][1]
 
 
+def timed_out(claim):
+    claim["verdict"] = "undecided"
+    claim["evidence"][1].update(outcome="undecided", scope="", witnesses=[])
+
+
 FALSE_VERDICTS = {
+    "another statement": lambda c: c[SQUARE].update(statement="1 = 2"),
+    "other hypotheses": lambda c: c[GROWS].update(hypotheses="$x > 1$"),
+    "a refutation called undecided": lambda c: c[GROWS].update(verdict="undecided"),
+    "a refutation called a time-out": lambda c: timed_out(c[GROWS]),
     "undecided turned to supported": lambda c: c[OPEN].update(verdict="supported"),
     "the same, with its evidence": lambda c: upheld(c[OPEN]),
     "a counterexample hidden": lambda c: upheld(c[GROWS]),
@@ -103,7 +112,6 @@ REWORDINGS = {
     "mutants": lambda c: c[SQUARE].update(mutants=[]),
     "kind": lambda c: c[GROWS].update(kind="false"),
     "title": lambda c: c[SQUARE].update(title="A cube"),
-    "statement": lambda c: c[SQUARE].update(statement="1 = 2"),
     "origin": lambda c: c[SQUARE].update(origin="extension"),
     "was undecided": lambda c: (
         c[TESTED].update(verdict="undecided"),

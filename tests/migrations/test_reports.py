@@ -21,3 +21,9 @@ def test_the_report_on_the_two_papers_stands(cli):
     code, printed = cli("recheck", STORED / "papers.json")
     assert code == 0, printed
     assert "changed   spwnn.lemma-1.printed: not as stored: its title" in printed
+
+
+def test_a_users_report_of_the_next_release_stands(cli):
+    stored = STORED.with_name("0.2.0")
+    code, printed = cli("recheck", stored / "report/results.json", "--claims", stored / "draft.py")
+    assert code == 0, printed

@@ -1,10 +1,10 @@
-"""How a claim's stored result differs from the one that today's code gives at the same seed."""
+"""How a result that this version stored differs from the one that it gives today at the same seed."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import fields
 from typing import Any
 
-from ..model.claims import HOLDING, Verdict
+from ..model.claims import Verdict
 from ..model.evidence import Evidence, Method, Outcome
 from ..results import ClaimResult
 
@@ -15,14 +15,16 @@ _OF_A_CHECK = (*_PLACES, "scope", "detail", "figures", "witnesses", "certificate
 # A search may find another proof. These are held to the stored certificate, which the kernel checks again.
 _OF_A_PROOF = ("steps", "classical", "cites")
 _OF_A_VARIANT = ("change", "by", "detail")
+_FAILING = (Verdict.REFUTED, Verdict.NOT_REPRODUCED)  # a stored time-out must not hide these
 _JUDGED = ("about", "evidence", "verdict", "note", "rests_on", "figures", "replay", "digest")
-_TEXTS = ("title", "statement", "hypotheses", "explanation", "source", "origin", "kind", "repair", "uses")
 
 
 def forged(stored: ClaimResult, fresh: ClaimResult) -> Iterator[str]:
     """What a run of the same version cannot have stored."""
     for name in _unequal(stored.about, fresh.about, _PLACES):
         yield f"its stored {name} is not the claim's"
+    if fresh.verdict in _FAILING and stored.verdict is not fresh.verdict:
+        yield f"it is stored as {stored.verdict}, and is {fresh.verdict} today"
     if len(stored.evidence) != len(fresh.evidence) and not any(map(_never_ran, stored.evidence)):
         yield "its evidence does not match the claim's checks"
         return
@@ -33,43 +35,6 @@ def forged(stored: ClaimResult, fresh: ClaimResult) -> Iterator[str]:
         for name in _unequal(stored, fresh, _JUDGED):
             if _variants(getattr(stored, name)) != _variants(getattr(fresh, name)):
                 yield f"its stored {name} are not those that it has today"
-
-
-def fallen(stored: ClaimResult, fresh: ClaimResult) -> Iterator[str]:
-    """Why a verdict of another version does not stand, if it does not."""
-    outcomes = {item.outcome for item in stored.evidence if not item.lapsed}
-    needed = {
-        Verdict.PROVED: any(item.theorem for item in stored.evidence),
-        Verdict.DERIVED: any(item.proof or item.theorem for item in stored.evidence),
-        Verdict.REFUTED: Outcome.VIOLATED in outcomes,
-        Verdict.NOT_REPRODUCED: Outcome.NOT_SHOWN in outcomes,
-    }
-    holds = stored.verdict in HOLDING
-    if not needed.get(stored.verdict, True) or (holds and outcomes != {Outcome.PASSED}):
-        yield f"it is stored as {stored.verdict}, which its own evidence does not give"
-    elif holds and not fresh.about.empirical and not _upheld(stored.verdict, fresh):
-        yield f"it is stored as {stored.verdict}, and is {fresh.verdict} today"
-
-
-def changed(stored: ClaimResult, fresh: ClaimResult) -> Iterator[str]:
-    """The verdict and the texts that are not as another version had them."""
-    if stored.verdict is not fresh.verdict:
-        yield f"it was {stored.verdict}, and is {fresh.verdict} today"
-    texts = [name for name in _TEXTS if getattr(stored.about, name) != getattr(fresh.about, name)]
-    derivations = [item.steps for item in fresh.evidence]
-    if any(item.steps not in derivations for item in stored.evidence if item.steps):
-        texts.append("derivation")
-    if {mutant.name for mutant in stored.mutants} != {mutant.name for mutant in fresh.mutants}:
-        texts.append("mutants")
-    if texts:
-        yield f"not as stored: its {', '.join(texts)}"
-
-
-def _upheld(verdict: Verdict, fresh: ClaimResult) -> bool:
-    """A derivation that still closes is upheld, even if today's rules let it count for less."""
-    if verdict is Verdict.PROVED or fresh.verdict is not Verdict.SUPPORTED:
-        return fresh.verdict in HOLDING[: HOLDING.index(verdict) + 1]
-    return verdict is Verdict.SUPPORTED or any(item.closed for item in fresh.evidence)
 
 
 def _forged_evidence(old: Evidence, new: Evidence) -> Iterator[str]:

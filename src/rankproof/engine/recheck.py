@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from .. import __version__
 from ..errors import InputError
-from ..model.claims import HOLDING, Verdict
+from ..model.claims import HOLDING, About, Verdict
 from ..model.evidence import Evidence, Method, Outcome, Witness
 from ..results import ClaimResult, Results
 from ..verdicts import settle
-from . import differences
+from . import differences, earlier
 from .catalogue import Catalogue, Entry
 from .manuscripts import is_manuscript
 from .runner import verify
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ..checks.base import Check
 
 _WHOLE = "the report"  # stands in place of an id where no one claim is at fault
+_WITHOUT_DIGESTS = "0.1.0"
 _EDITED = "its version, its settings or its list of claims were edited after the run"
 
 
@@ -37,7 +38,7 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
     """The code comes from `catalogue`; the results give only numbers.
 
     Results of this version must be what it computes. Those of another version may differ in their wording
-    and their checks, as long as their counterexamples recompute and nothing that they uphold fails today.
+    and their checks, if their proofs replay, their counterexamples recompute and their verdicts stand.
     """
     current = results.environment.get("rankproof") == __version__
     claims = _known_claims(results, catalogue, current)
@@ -52,7 +53,17 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
     )
     fresh = {claim.id: claim for claim in today.claims}
     reports = {claim.id: Rechecked(claim.id) for claim in results.claims}
-    arguments = [(catalogue.entries[claim.id], claim, fresh[claim.id], current) for claim in claims]
+    formal = {claim.id: claim.about for claim in results.claims if claim.about.formal}
+    arguments = [
+        (
+            catalogue.entries[c.id],
+            c,
+            fresh[c.id],
+            current,
+            {id: formal[id] for id in c.about.uses if id in formal},
+        )
+        for c in claims
+    ]
     reports |= {report.id: report for _, report in run_jobs(_recompute, arguments, jobs=jobs)}
     if current:
         return _require_the_same(results, today, reports)
@@ -62,17 +73,22 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
 def _list_the_changes(
     results: Results, fresh: dict[str, ClaimResult], reports: dict[str, Rechecked]
 ) -> list[Rechecked]:
-    """Results of format 1 have no digests."""
+    sealed = bool(results.digest) or results.environment.get("rankproof") != _WITHOUT_DIGESTS
     for claim in results.claims:
-        if results.digest and claim.digest != claim._digest():
-            reports[claim.id].problems.append("it was edited after the run")
+        report = reports[claim.id]
+        if sealed and claim.digest != claim._digest():
+            report.problems.append("it was edited after the run")
+        report.problems += earlier.unearned(claim)
         if claim.id in fresh:
-            reports[claim.id].problems += differences.fallen(claim, fresh[claim.id])
-            reports[claim.id].changes += differences.changed(claim, fresh[claim.id])
+            report.problems += earlier.fallen(claim, fresh[claim.id])
+            report.changes += earlier.changed(claim, fresh[claim.id])
+        elif earlier.is_released(claim):
+            report.changes.append("it is no longer a claim, so its verdict is not confirmed")
         else:
-            reports[claim.id].changes.append("it is no longer a claim, so its verdict is not confirmed")
-    edited = bool(results.digest) and results.digest != results._digest()
-    return [*reports.values(), *[Rechecked(_WHOLE, problems=[_EDITED])] * edited]
+            report.problems.append("no release had this claim with this verdict")
+    if sealed and results.digest != results._digest():
+        return [*reports.values(), Rechecked(_WHOLE, problems=[_EDITED])]
+    return list(reports.values())
 
 
 def _known_claims(results: Results, catalogue: Catalogue, current: bool) -> list[ClaimResult]:
@@ -122,7 +138,12 @@ def _require_the_same(results: Results, today: Results, reports: dict[str, Reche
 
 
 def _recompute(
-    watch: Watch, entry: Entry, stored: ClaimResult, fresh: ClaimResult, current: bool
+    watch: Watch,
+    entry: Entry,
+    stored: ClaimResult,
+    fresh: ClaimResult,
+    current: bool,
+    cited: dict[str, About],
 ) -> Rechecked:
     from ..checks.base import Mismatch, OtherSides
     from .execution import Examiner
@@ -130,11 +151,16 @@ def _recompute(
     examiner = Examiner(watch, entry)
     checks, _, failure = examiner.build()
     report = Rechecked(stored.id)
+    if entry.marked and entry.marked.problem and stored.verdict is not Verdict.ERROR:
+        report.problems.append(f"today's reader refuses its formula: {entry.marked.problem}")
+        return report
+    if not current and not (entry.file is None and earlier.is_released(stored)):
+        report.problems += earlier.restated(stored, examiner.claim)
     for position, evidence in enumerate(stored.evidence):
         violated, passed = evidence.outcome is Outcome.VIOLATED, evidence.outcome is Outcome.PASSED
         symbolic = evidence.method in (Method.SYMBOLIC, Method.COQ)
         symbolic = symbolic or evidence.proof or evidence.certificate is not None
-        derived = current and passed and symbolic
+        derived = passed and symbolic if current else earlier.has_kernel_proof(evidence)
         kind = "counterexample" if violated else "derivation" if derived else "certificate"
         # Another version's checks may have had other places and other names.
         able = checks[position : position + 1] if current else _namesakes_first(checks, evidence)
@@ -151,8 +177,10 @@ def _recompute(
                     if current or any(item.sides == evidence.sides for item in fresh.evidence):
                         raise
                     report.changes.append(f"the case of “{evidence.name}” stands, with other sides compared")
-            if derived:
+            if derived and current:
                 able[0].reprove(evidence)
+            elif derived:
+                earlier.replay(evidence, checks, cited)
             report.confirmed[kind] += len(evidence.witnesses) + derived
         except Exception as error:
             cause = str(error) if isinstance(error, Mismatch) else f"it cannot be recomputed ({error!r})"
