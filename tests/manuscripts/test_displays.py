@@ -94,6 +94,8 @@ def test_a_defining_link_is_a_hypothesis(read, body):
         (r"&a = b \\ &-c = g", "may continue the one above"),
         (r"a &= b - \\ &- c", "a minus ends the row above"),
         (r"a = b \quad \text{and hence} \quad 2c = g", "“and hence”"),
+        (r"a = b \quad \text{and $c < 0$}", "“and $c < 0$”"),
+        (r"a &= b && \text{hence } c < 0", "“hence”"),
         (r"a = b \quad \text{or} \quad a = -b", "“or”"),
         (r"a = b \quad \text{(why)} \quad \le c", "“(why)”"),
         (r"a \le b \quad \text{with probability } c", "probability"),

@@ -1,6 +1,7 @@
 """The check of a display in a manuscript."""
 
 from ..deciding.chains import Chain
+from ..deciding.question import Question
 from ..manuscripts.displays import Display
 from ..model.evidence import Evidence, Method, Outcome
 from ..theory import language
@@ -15,15 +16,37 @@ class Displayed(Formal):
         count = len(statement.conclusions)
         places = display.links if len(display.links) == count else [display.place] * count
         super().__init__(Chain(statement, places=[_as_prose(str(place)) for place in places]), NAME)
-        self._seconds = seconds
+        self._display, self._seconds = display, seconds
 
     def run(self, context: Context) -> Evidence:
         try:
             evidence = self.question.decide(context.seed, context.effort, self._seconds)
         except language.Unreadable as error:
             return Unreadable(f"{self.file}:{self.line}: {error}").run(context)
+        if evidence.outcome is Outcome.PASSED:
+            for line in self._display.unworded:
+                if self._is_ambiguous(line, context):
+                    return Unreadable(
+                        f"{self.file}:{self.line}: “{line}” may be a condition or a second claim, as the "
+                        r"formula does not need it. Put \text{for} before a condition, "
+                        "or give a claim its own row"
+                    ).run(context)
         evidence.decided = self.question.statement.in_full
         return evidence
+
+    def _is_ambiguous(self, line: str, context: Context) -> bool:
+        """The formula does not fail without this hypothesis, and as a further claim it would not hold."""
+        formula, others = self._display.formula, [each for each in self._display.given if each != line]
+        if self._outcome(formula, others, context) in (Outcome.VIOLATED, Outcome.ERROR):
+            return False
+        return self._outcome(f"{formula}, {line}", others, context) is not Outcome.PASSED
+
+    def _outcome(self, formula: str, given: list[str], context: Context) -> Outcome:
+        try:
+            question = Question(language.Statement(formula, given))
+            return question.decide(context.seed, context.effort, self._seconds).outcome
+        except language.Unreadable:
+            return Outcome.ERROR
 
 
 class Unreadable(Check):

@@ -16,6 +16,7 @@ from rankproof.errors import InputError
 
 MAX_BYTES = 1_000_000_000
 _MOST_CHAOS = 0.5  # the share of unlikely characters past which bytes are no text in any code page
+_LOOKALIKES = ["mac_cyrillic", "mac_latin2", "ptcp154"]  # obsolete, and taken for the code pages of Windows
 _CHUNK = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -61,7 +62,8 @@ def read_text(
         if file.seekable():
             file.seek(0)
         content = b"".join(held or chunks())
-    match = min(from_bytes(content, threshold=math.inf, preemptive_behaviour=False), key=_rank, default=None)
+    matches = from_bytes(content, threshold=math.inf, preemptive_behaviour=False, cp_exclusion=_LOOKALIKES)
+    match = min(matches, key=_rank, default=None)
     if match is None or (match.chaos > _MOST_CHAOS and not _is_utf_8(match)):
         raise InputError(f"{path} is not text in any known encoding: save it as text, in UTF-8")
     encoding = "utf_8" if _is_utf_8(match) else match.encoding

@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from .formulas import DEFINES, Item, Items, items_of, latex
-from .remarks import as_hypothesis, definitions, is_condition, without_quantifier, without_remark
+from .remarks import (
+    as_hypothesis,
+    definitions,
+    is_condition,
+    may_be_a_claim,
+    without_quantifier,
+    without_remark,
+)
 from .rows import CLOSING, PUNCTUATION, QUAD, bare, depths, split, states, trimmed, unbracketed
 from .tokens import Place, Stream, Token, Unread
 
@@ -23,7 +30,9 @@ class Display:
     formula: str = ""
     given: tuple[str, ...] = ()
     links: tuple[Place, ...] = ()  # where each relation's sign stands
+    unworded: tuple[str, ...] = ()  # the hypotheses that stand beside the formula as a further claim would
     problem: str = ""
+    title: str = ""  # of the manuscript
 
 
 @dataclass
@@ -42,6 +51,7 @@ class _Layout:
     given: list[str]
     chains: list[_Chain] = field(default_factory=list)
     conditions: list[tuple[int, Items]] = field(default_factory=list)  # with their rows
+    unworded: list[str] = field(default_factory=list)
     lowest: dict[int, _Chain] = field(default_factory=dict)  # in each column
 
     def add(self, row: int, column: int, left: Items, right: Items) -> None:
@@ -52,6 +62,8 @@ class _Layout:
             first, above = clause[0], self.lowest.get(column) or self.lowest.get(0)
             if (position or column) and above and is_condition(clause, self.given + self.definitions()):
                 self.conditions.append((row, unbracketed(clause)))
+                if may_be_a_claim(clause, above.items):
+                    self.unworded.append(as_hypothesis(clause))
                 continue
             if column and not states(clause) and first.text not in _OPERATORS:
                 raise Unread(rf"{first.place}: put “{latex(clause)[:60]}” in \text if it is a reason")
@@ -86,8 +98,8 @@ class _Layout:
 
 def formula_of(
     place: Place, kind: str, body: list[Token], marks: Sequence[list[Token]]
-) -> tuple[str, tuple[str, ...], tuple[Place, ...]]:
-    """A `Display`'s formula, hypotheses and links.
+) -> tuple[str, tuple[str, ...], tuple[Place, ...], tuple[str, ...]]:
+    """A `Display`'s formula, hypotheses, links and unworded hypotheses.
 
     `kind` is the environment, and `marks` are the comments' hypotheses. All macros are expanded.
     """
@@ -98,6 +110,7 @@ def formula_of(
         stream.argument(Token(kind, place))
     lines = (items_of([token for token in mark if token.text != "$"]) for mark in marks)
     given = [latex(part) for line in lines for part in split(line, ";") if part]
+    of_marks = set(given)
     items, quantified = without_quantifier(items_of(stream.pending[::-1]))
     given += [as_hypothesis(quantified)] * bool(quantified)
     rows = [row for row in split(items, "\\\\", anywhere=True) if bare(row)]
@@ -114,7 +127,8 @@ def formula_of(
     if premises and len({chain.row for chain in layout.chains}) > 1:
         raise Unread(f"{place}: its implication may or may not span the other rows. Give it its own display")
     links = (item.place for item, depth in depths(conclusion) if item.is_relation and not depth)
-    return latex(formula), tuple(given), tuple(links)
+    unworded = (line for line in dict.fromkeys(layout.unworded) if line not in of_marks)
+    return latex(formula), tuple(given), tuple(links), tuple(unworded)
 
 
 def _columns(row: Items, kind: str) -> Iterator[tuple[Items, Items]]:

@@ -2,15 +2,17 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError
+from . import titles
 from .bodies import ENVIRONMENTS, FOREIGN, cause, second_dollar, take_display
 from .definitions import DEFINING, define
 from .displays import Display
 from .files import File, Files
-from .macros import Group, Macros, Runaway
+from .macros import Group, Macro, Macros, Runaway
+from .marks import obstacle
 from .tokens import PARAGRAPH, Place, Source, Stream, Token, Unread, written
 
 MAX_DISPLAYS = 1000
@@ -38,7 +40,22 @@ _STANDARD = (
     "mathtools",
 )  # the language knows them
 _DISTRIBUTED = ("glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def", "pdfcolor")  # with TeX
-_INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
+_NOT_TEXT = (".aux", ".bbl", ".cfg", ".def", ".sty", ".pgf", ".pdf_tex")
+_WITH_FOLDER = (
+    r"\import",
+    r"\subimport",
+    r"\inputfrom",
+    r"\subinputfrom",
+    r"\includefrom",
+    r"\subincludefrom",
+)
+_IF_THERE = (r"\InputIfFileExists", r"\@input")
+_INPUTS = (r"\input", r"\@@input", r"\include", r"\subfile", r"\subfileinclude", *_WITH_FOLDER, *_IF_THERE)
+# By its name, a command that is not known may read a file as LaTeX.
+_MAY_INCLUDE = re.compile(
+    r"(?!.*(graphics|only|listing|verbatim|minted|pdf|svg)).*(input|include|import|file|load|metadata)", re.I
+)
+_PLAIN_ARGUMENTS = re.compile(r"\*?(?:\s*[\[{][^\[\]{}\n]*[\]}]){1,4}")
 _LOADS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _VERBATIM = ("verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt")
 _RAW = {
@@ -53,16 +70,15 @@ _ACTING = _DELIMITING | DEFINING | {*_INPUTS, r"\iffalse", r"\fi"}
 
 def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | None = None) -> list[Display]:
     """The marked displays in order. `shown` names a file in a place, and `text` stands for the first file."""
-    reader = _Reader(Files(path.parent, shown))
+    reader, start = _Reader(Files(path.parent, shown)), Place(shown(path), 1)
     try:
         reader.predefine(_PRELUDE)
+        reader.macros.define(Token(r"\jobname", start), Macro([Token(path.stem, start)]))
         reader.read(path, text=text)
     except Unread as error:
         raise InputError(str(error)) from None
-    if reader.marks:
-        place = reader.marks[0].place
-        reader.displays.append(Display("", place, problem=f"{place}: no display follows this mark"))
-    return reader.displays
+    reader.files.require_read()
+    return [replace(display, title=reader.title) for display in reader.displays]
 
 
 @dataclass
@@ -73,6 +89,8 @@ class _Reader:
     marks: list[Token] = field(default_factory=list)
     unread: set[str] = field(default_factory=lambda: set(_VERBATIM))  # environments
     hopeless: set[str] = field(default_factory=set)  # macros of packages that only TeX can follow
+    optional: set[str] = field(default_factory=set)  # files of which the manuscript asks whether they exist
+    title: str = ""
     work: int = 0
 
     def predefine(self, text: str) -> None:
@@ -85,6 +103,8 @@ class _Reader:
         with self.files.opened(path, text) as file:
             file.preamble_only = preamble_only
             self._walk(file)
+        self._report(self.marks, "no display follows this mark")
+        self.marks = []
         if file.of_package:
             self.macros.close_to(groups)
             del self.macros.branches[branches:]
@@ -122,9 +142,13 @@ class _Reader:
 
     def _obey(self, token: Token, before: str, file: File) -> None:
         stream, macros, text = file.stream, self.macros, token.text
-        if text in macros.defined and not token.final:
+        if text in titles.COMMANDS and not file.of_package:
+            self.title = titles.take_title(token, stream, macros) or self.title
+        elif text in macros.defined and not token.final:
             if self._matters(text, file):
                 macros.expand(token, stream)
+            else:
+                self._note_files(token, file)
         elif macros.expand(token, stream) or define(macros, token, stream, of_package=file.of_package):
             pass
         elif text in ("{", r"\begingroup"):
@@ -145,6 +169,8 @@ class _Reader:
             self._include(token, file)
         elif not file.of_package:
             self._obey_in_text(token, file)
+        elif token.is_mark:
+            self._report([token], "this mark is in a file that a package reads, where no display is checked")
 
     def _obey_in_text(self, token: Token, file: File) -> None:
         stream, text = file.stream, token.text
@@ -152,8 +178,12 @@ class _Reader:
             self.marks.append(token)
         elif text in _RAW and not stream.pending:
             file.source.skip(_RAW[text])
-        elif text == r"\excludecomment":
+        elif text == r"\excludecomment" and not self.macros.in_doubt:
             self.unread.add(stream.word(token))
+        elif text == r"\includecomment":
+            self.unread.discard(stream.word(token))
+        elif text == r"\IfFileExists":
+            self.optional.add(self._file_name([stream.argument(token)]).removesuffix(".tex"))
         elif text == r"\[":
             self._display(token, r"\]", file)
         elif text == "$" and not file.inline and second_dollar(stream):
@@ -165,47 +195,79 @@ class _Reader:
         elif text == r"\end":
             name = stream.word(token)
             self.macros.close(name)
-            file.ended = name == "document"
-            self._as_macro(Token(rf"\end{name}", token.place), file)
+            file.ended = name == "document" and not self.macros.in_doubt
+            self._as_macro(Token(rf"\end{name}", token.place).at(token), file)
+        else:
+            self._note_files(token, file)
+
+    def _marks_of(self, start: Token, file: File) -> list[Token]:
+        """Take the waiting marks for what begins at `start`. Any that may not mean it is an error."""
+        marks, self.marks = self.marks, []
+        for count in range(len(marks), 0, -1):
+            end = marks[count] if count < len(marks) else start
+            if why := obstacle(file.source.text, marks[count - 1].offset, end.offset, self._expansion):
+                advice = "Only displays are checked: put the mark directly above one"
+                self._report(marks[:count], f"this mark has no display, as {why}. {advice}")
+                return marks[count:]
+        return marks
+
+    def _expansion(self, name: str) -> str:
+        return " ".join(self.macros.reached(name, in_packages=False))
+
+    def _report(self, marks: list[Token], problem: str) -> None:
+        """Marks that nothing checks count as a display that cannot be read."""
+        if marks:
+            self._add(Display("", marks[0].place, problem=f"{marks[0].place}: {problem}"))
+
+    def _add(self, display: Display) -> None:
+        self.displays.append(display)
+        if len(self.displays) > MAX_DISPLAYS:
+            raise InputError(f"{display.place}: more displays are marked than the limit of {MAX_DISPLAYS:,}")
+
+    def _note_files(self, command: Token, file: File) -> None:
+        """A command that is not followed must not hide a file with marks."""
+        if _MAY_INCLUDE.match(command.text) and not file.of_package:
+            found = _PLAIN_ARGUMENTS.match(file.source.text, command.offset + len(command.text))
+            self.files.note(command, re.findall(r"[\[{]\s*(.*?)\s*[\]}]", found[0]) if found else [])
 
     def _begin(self, token: Token, name: str, file: File) -> None:
         if name == "document":
             file.ended = file.preamble_only
-        elif name.removesuffix("*") in self.unread:
+        elif name.removesuffix("*") in self.unread and not self._is_redefined(name):
             if not file.stream.pending and not file.source.skip(rf"(?s).*?\\end\s*\{{{re.escape(name)}\}}"):
                 raise Unread(rf"{token.place}: no \end{{{name}}} ends this environment")
         elif name.removesuffix("*") in (*ENVIRONMENTS, *FOREIGN):
             self._display(token, name, file)
         else:
             self.macros.open(token, Group(name))
-            self._as_macro(Token(rf"\{name}", token.place), file)
+            self._as_macro(Token(rf"\{name}", token.place).at(token), file)
+
+    def _is_redefined(self, name: str) -> bool:
+        """An author's own environment `comment` is typeset."""
+        macro = self.macros.defined.get(rf"\{name}")
+        return name == "comment" and macro is not None and r"\endcomment" in self.macros.defined
 
     def _as_macro(self, token: Token, file: File) -> bool:
         return self._matters(token.text, file) and self.macros.expand(token, file.stream)
 
     def _matters(self, name: str, file: File) -> bool:
         """Outside a marked display, a macro is expanded only if it defines, includes, displays or hides."""
-        defined = self.macros.defined
-        if (macro := defined.get(name)) is None or macro.problem or name in self.hopeless:
+        if (macro := self.macros.defined.get(name)) is None or macro.problem or name in self.hopeless:
             return False
-        if macro.of_package and not file.of_package:  # of a journal's style, only its names for displays
-            return not macro.body or (len(macro.body) < 30 and bool(macro.names & _DELIMITING))
-        reached, pending = {name}, [name]
-        while pending:
-            if (inner := defined.get(pending.pop())) and (file.of_package or not inner.of_package):
-                pending += inner.names - reached
-                reached |= inner.names
+        if macro.of_package and not file.of_package:  # of a journal's style, only its short names for these
+            displays = len(macro.body) < 30 and macro.names & _DELIMITING
+            includes = len(macro.body) < 100 and "#" in macro.names and macro.names & set(_INPUTS)
+            return bool(not macro.body or displays or includes)
+        reached = self.macros.reached(name, in_packages=file.of_package)
         self.work += len(reached) // 20
         return not macro.body or bool(reached & _ACTING)
 
     def _display(self, start: Token, closer: str, file: File) -> None:
-        marks, self.marks = self.marks, []
+        marks = self._marks_of(start, file)
         self._spend(file)
         if display := take_display(start, closer, marks, file.stream, self.macros):
-            self.displays.append(display)
+            self._add(display)
         self._spend(file)
-        if len(self.displays) > MAX_DISPLAYS:
-            raise InputError(f"{start.place}: more displays are marked than the limit of {MAX_DISPLAYS:,}")
 
     def _load(self, command: Token, file: File) -> None:
         """Only the packages that lie beside the manuscript are read."""
@@ -226,20 +288,30 @@ class _Reader:
         stream = file.stream
         stream.take("*")
         if stream.peek() == "{":
-            parts = [stream.argument(command) for _ in range(1 + command.text.endswith("import"))]
+            parts = [stream.argument(command) for _ in range(2 if command.text in _WITH_FOLDER else 1)]
         else:  # \input name
             parts = [[]]
             while (token := stream.next()) and not re.match(r"\s|[\\%}]", token.text):
                 parts[0].append(token)
             stream.put([token] if token else [])
-        name = str(Path(*(written(self.macros.expanded(part)).strip(' "') for part in parts)))
+        name = self._file_name(parts)
         if path := self.files.find(name, ".tex", ""):
             self._enter(command, path)
-        elif not (file.of_package or self.macros.in_doubt or name.removesuffix(".tex") in _DISTRIBUTED):
+        elif not (file.of_package or command.text in _IF_THERE or self._may_be_missing(name)):
             raise InputError(
                 f"{command.place}: {command.text} names “{name[:200]}”, and there is no such file"
             )
 
+    def _file_name(self, parts: list[list[Token]]) -> str:
+        return str(Path(*(written(self.macros.expanded(part)).strip(' "') for part in parts)))
+
+    def _may_be_missing(self, name: str) -> bool:
+        """It comes with TeX, the manuscript allows for its absence, or it holds none of the author's text."""
+        if name.removesuffix(".tex") in (*_DISTRIBUTED, *self.optional):
+            return True
+        return self.macros.in_doubt and ("#" in name or name.endswith(_NOT_TEXT))
+
     def _enter(self, command: Token, path: Path, *, preamble_only: bool = False) -> None:
         self.files.admit(command, path)
+        self.marks = [mark._replace(offset=0) for mark in self._marks_of(command, self.files.open[-1])]
         self.read(path, preamble_only=preamble_only)

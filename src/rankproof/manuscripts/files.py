@@ -4,10 +4,12 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 from ..errors import InputError
 from ..io.text import read_text
+from .marks import has_marks
 from .tokens import Place, Source, Stream, Token
 
 MAX_BYTES = 5_000_000  # of all files together, each counted as often as it is included
@@ -33,12 +35,26 @@ class Files:
     open: list[File] = field(default_factory=list)
     seen: list[Path] = field(default_factory=list)
     size: int = 0
+    noted: dict[Path, Token] = field(default_factory=dict)  # named by a command that is not followed
 
     def find(self, name: str, *endings: str) -> Path | None:
         """Beside the manuscript, as LaTeX looks, and then beside the files that include it."""
         folders = (self.root, *(file.path.parent for file in reversed(self.open)))
         paths = (folder / (name + ending) for folder in folders for ending in endings)
         return next(filter(os.path.isfile, paths), None)
+
+    def note(self, command: Token, arguments: list[str]) -> None:
+        for name in (*arguments, *(f"{folder}/{name}" for folder, name in pairwise(arguments))):
+            if path := self.find(name.removesuffix(".tex"), ".tex"):
+                self.noted.setdefault(path.resolve(), command)
+
+    def require_read(self) -> None:
+        for path, command in self.noted.items():
+            if path not in self.seen and has_marks(read_text(path, max_bytes=MAX_BYTES).text):
+                raise InputError(
+                    f"{command.place}: {command.text} is not followed, so the marks in {self.shown(path)} "
+                    r"would go unchecked. Include that file with \input"
+                )
 
     def admit(self, command: Token, path: Path) -> None:
         chain = [file.path for file in self.open]

@@ -14,7 +14,7 @@ NO_VALUE = "-NoValue-"
 # The reader knows these by name, however a package defines them.
 _KEPT = re.compile(
     r"\\(begin|end|label|tag|(eq|c|C|auto)?ref|text|(short)?intertext|nonumber|notag|q?quad|left|right|[][\\]"
-    r"|input|include|usepackage|(end)?(equation|align|eqnarray|document))"
+    r"|input|include|InputIfFileExists|IfFileExists|usepackage|(end)?(equation|align|eqnarray|document))"
 )
 # xparse's tests of an argument: the token that each looks for, and whether it is to be there.
 _CHOICES = {"Boolean": ("*", True), "NoValue": (NO_VALUE, True), "Value": (NO_VALUE, False)}
@@ -68,6 +68,15 @@ class Macros:
     @property
     def in_doubt(self) -> bool:
         return not all(self.branches) or any(group.doubtful for group in self.groups)
+
+    def reached(self, name: str, *, in_packages: bool = True) -> set[str]:
+        """The name, and every token that its expansion may hold."""
+        reached, pending = {name}, [name]
+        while pending:
+            if (inner := self.defined.get(pending.pop())) and (in_packages or not inner.of_package):
+                pending += inner.names - reached
+                reached |= inner.names
+        return reached
 
     def define(self, name: Token, macro: Macro | None, *, everywhere: bool = False) -> None:
         old = self.defined.get(name.text)
@@ -126,7 +135,7 @@ class Macros:
             stream.put([first] if first else [])
         elif token.text == r"\csname":
             name = "".join(each.text for each in self.expanded(stream.until([r"\endcsname"], token)))
-            stream.put([Token("\\" + name.strip(), token.place)])
+            stream.put([token._replace(text="\\" + name.strip(), final=False)])
         elif token.text == r"\@ifstar":
             starred, plain = stream.argument(token), stream.argument(token)
             stream.put(starred if stream.take("*") else plain)
@@ -160,7 +169,7 @@ class Macros:
         for token in body:
             after = next(body, token) if token.text == "#" else token
             is_argument = token.text == "#" and after.text in map(str, range(1, len(arguments) + 1))
-            result += arguments[int(after.text) - 1] if is_argument else [after._replace(place=call.place)]
+            result += arguments[int(after.text) - 1] if is_argument else [after.at(call)]
             if self.produced + len(result) - free > MAX_EXPANSION:
                 self.produced += MAX_EXPANSION
                 stream.put([token for each in arguments for token in each if token.is_mark])
@@ -212,7 +221,7 @@ def _value(parameter: Parameter, call: Token, stream: Stream) -> Sequence[Token]
         return [Token("*", call.place)] * stream.take("*")
     if parameter.kind == "o":
         given = stream.optional(call)
-        return [token._replace(place=call.place) for token in parameter.tokens] if given is None else given
+        return [token.at(call) for token in parameter.tokens] if given is None else given
     if parameter.kind == "t":
         if not all(map(stream.take, texts)):
             raise Unread(f"{call.place}: {call.text} is not followed by {''.join(texts)}, as it is defined")

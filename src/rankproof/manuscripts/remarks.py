@@ -32,6 +32,10 @@ _NEITHER = re.compile(
     r"^\W*(or|at|iff|only|otherwise|unless|for some|s\.\s?t|such that|subject to|w\.?h?\.?p)\b"
     r"|probability|only if"
 )
+_FURTHER = re.compile(
+    r"\W*(and|but|hence|thus|so|therefore|then|also|moreover|while|whereas|whence|which|i\.\s?e|impl\w+)\b",
+    re.IGNORECASE,
+)
 _NAME = r"(?:\\(?:math[a-z]+|bm|boldsymbol|hat|bar|tilde)\{\\?[A-Za-z]+\}|\\[A-Za-z]+|[A-Za-z])"
 
 
@@ -54,7 +58,12 @@ def without_remark(items: Items, *, own_column: bool) -> tuple[Items, Items]:
             continue
         is_reason = own_column or _REASON.match(words.split(")")[-1]) or item.text == r"\because"
         is_closed = bracketed and len(unbracketed(items[start:])) < len(trimmed(items[start:]))
-        if _NEITHER.search(words) or (after and item.head == r"\text" and not (is_reason or is_closed)):
+        claims = _FURTHER.match(words) and (states(after) or "$" in words)
+        if (
+            claims
+            or _NEITHER.search(words)
+            or (after and item.head == r"\text" and not (is_reason or is_closed))
+        ):
             raise Unread(
                 f"{item.place}: the words “{words.strip()[:60]}” are not read as a reason or a condition"
             )
@@ -110,6 +119,16 @@ def is_condition(clause: Items, given: list[str]) -> bool:
     names = [latex(name) for name in split(subject, ",")]
     others = [latex(side) for side in sides if side is not subject]
     return all(_is_new(name, [*given, *others]) for name in names)
+
+
+def may_be_a_claim(condition: Items, formula: Items) -> bool:
+    """No brackets set it apart, and it gives neither a shape, nor a law, nor the range of an index."""
+    text = as_hypothesis(condition)
+    if unbracketed(condition) != condition or re.search(r"\\sim\b|\\in\s*(\\math|\\\{|\[[^,]*\]$)", text):
+        return False
+    sides = sides_of(condition)
+    subject = latex(sides[1] if len(sides) == 3 else sides[0])
+    return not re.search(rf"_(\{{[^{{}}\\]*)?{re.escape(subject)}", latex(formula))
 
 
 def _is_new(name: str, known: Sequence[str]) -> bool:

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
 from pylatexenc.macrospec import LatexContextDb
 
+from .marks import hypotheses_of
+
 PARAGRAPH = "\n\n"
-# An editor comments a mark out by doubling its sign, and then the line below is a comment too.
-_MARK = re.compile(r"%(?:%+(?!.*\n\s*%(?!%*\s*rankproof)))?[^\S\n]*rankproof[^\S\n]*(?::(.*)|$)", re.I | re.M)
 _WITH_AT = re.compile(r"(\\[A-Za-z@]+)[ \t]*")
 _PROSE = re.compile(r"(?:[^\\%${}\n]|\n(?!\n))*")
 
@@ -33,6 +33,10 @@ class Token(NamedTuple):
     text: str
     place: Place
     final: bool = False  # LaTeX's own command of that name, whatever the author has defined since
+    offset: int = 0  # in the text of the file that `place` names
+
+    def at(self, other: "Token") -> "Token":
+        return self._replace(place=other.place, offset=other.offset)
 
     @property
     def is_mark(self) -> bool:
@@ -74,11 +78,12 @@ class Source:
                 return self._token(
                     "\\" + found.arg if found.tok == "macro" else found.arg.replace("$$", "$"), start
                 )
-            if mark := _MARK.match(self.text, start):
-                return self._token("%" + (mark[1] or ""), start)
+            if (hypotheses := hypotheses_of(self.text, start)) is not None:
+                return self._token("%" + hypotheses, start)
 
     def _token(self, text: str, position: int) -> Token:
-        return Token(text, Place(self._start.file, self._start.line + bisect(self._breaks, position)))
+        line = self._start.line + bisect(self._breaks, position)
+        return Token(text, Place(self._start.file, line), offset=position)
 
 
 class Stream:

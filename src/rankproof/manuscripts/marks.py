@@ -1,0 +1,67 @@
+"""Which comments are marks, and whether a mark belongs to the display that follows it."""
+
+import re
+from collections.abc import Callable
+from difflib import SequenceMatcher
+
+_NAME = "rankproof"
+_START = re.compile(r"(%+)[^\w%\n]*(r[a-z _-]{5,12}?)[^\S\n]*[:：](.*)", re.IGNORECASE)
+_WITHOUT_COLON = re.compile(r"(%+)[^\w%\n]*(rank[ _-]?proof)\b[ ;.,=-]*(.*)", re.IGNORECASE)
+_MATHEMATICS = re.compile(r"[\\$<>=^\u2200-\u22ff]|(?<![\w'’])[A-Zb-z]\b")
+_DISPLAY_IN_COMMENT = re.compile(r"^[^\S\n]*%[%\s]*(\\[\[a-z]|\$\$)", re.MULTILINE)
+_END_OF_DISPLAY = re.compile(r"(\\\]|\$\$|\\end\{[^{}]*\})[\s.,]*$")
+_COMMENT_LINES = re.compile(r"(?:\n[^\S\n]*%.*)*")
+_COMMENT = re.compile(r"(?<!\\)%.*(?:\n(?!\n))?")
+_COMMAND = re.compile(r"\\[A-Za-z@]+")
+_NOT_WORDS = re.compile(r"\\(?:begin|label)\{[^{}]*\}(?:\[[^\]]*\])?|\\[A-Za-z@]+|[{}]")
+_BOUNDARY = re.compile(r"\\(?:end|(?:sub)*section|chapter|paragraph|item)\b|\\begin\s*\{document\}")
+_SIGN = re.compile(
+    r"[=<>≤≥≠⪯⪰≺≻]|\\(?:[lg]eq?|[lg]eqslant|[lg]eqq|[lg]t|neq?|(?:prec|succ)(?:eq|curlyeq)?)(?![A-Za-z])"
+)
+
+
+def hypotheses_of(text: str, start: int) -> str | None:
+    """What the comment at `start` assumes, if it is a mark. A mark that is mistyped still counts.
+
+    >>> comments = ("% rankproof: a > 0", "% rank proof:", "% rankproof a > 0", "% rankproof is a tool")
+    >>> [hypotheses_of(comment, 0) for comment in comments]
+    [' a > 0', '', 'a > 0', None]
+    """
+    found = _START.match(text, start)
+    if not found or SequenceMatcher(None, _NAME, found[2].lower()).ratio() < 0.85:
+        found = _WITHOUT_COLON.match(text, start)
+        if not found or _is_sentence(found[3]):
+            return None
+    # An editor comments a mark out by doubling its sign, and then its display is a comment too.
+    below = _COMMENT_LINES.match(text, found.end())
+    if len(found[1]) > 1 and below and _DISPLAY_IN_COMMENT.search(below[0]):
+        return None
+    return found[3]
+
+
+def has_marks(text: str) -> bool:
+    return any(hypotheses_of(text, comment.start()) is not None for comment in _COMMENT.finditer(text))
+
+
+def obstacle(source: str, mark: int, display: int, expansion: Callable[[str], str]) -> str:
+    """Why the mark at one offset may not mean the display at the other.
+
+    `expansion` gives all that a command may stand for.
+    """
+    before, between = source[source.rfind("\n", 0, mark) + 1 : mark], source[mark:display]
+    text = _COMMENT.sub("", between)
+    words = _NOT_WORDS.sub("", text).strip()
+    if _BOUNDARY.search(text) or "\n\n" in words:
+        return "its paragraph ends before the next display"
+    if words and _DISPLAY_IN_COMMENT.search(between):
+        return "the display below it is commented out"
+    if words and _END_OF_DISPLAY.search(before):
+        return "it stands after one"
+    commands = set(_COMMAND.findall(text))
+    if _SIGN.search(" ".join([words, *commands, *map(expansion, commands)])):
+        return "a formula that is not a display comes first"
+    return ""
+
+
+def _is_sentence(text: str) -> bool:
+    return len(re.findall(r"[^\W\d_]{2,}", text)) > 1 and not _MATHEMATICS.search(text)
