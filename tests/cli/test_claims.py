@@ -61,8 +61,10 @@ def test_a_run_writes_its_views_and_is_the_same_for_any_jobs(cli):
 def test_the_replay_command_finds_the_same_counterexample(cli):
     cli("verify", write(SOUND), "--seed", 7)
     (evidence,) = stored()["claims"][1]["evidence"]
-    cli(*shlex.split(evidence["replay"])[1:], "--out", "replayed")
-    assert [claim["evidence"] for claim in stored("replayed")["claims"]] == [[evidence]]
+    whole = stored()
+    cli(*shlex.split(evidence["replay"])[1:])
+    assert [claim["evidence"] for claim in stored("rankproof-out/replay")["claims"]] == [[evidence]]
+    assert stored() == whole
 
 
 def test_a_claim_brings_along_what_it_uses(cli):
@@ -163,7 +165,7 @@ def test_an_unknown_id_gets_the_nearest(cli):
 
 
 def test_list_and_show(cli):
-    assert "mine.grows      refuted" in cli("list", write(SOUND))[1]
+    assert "(expected: refuted" in cli("list", write(SOUND))[1]
     assert "(a+b)^2 = a^2+2ab+b^2" in cli("show", "mine.py", "square")[1]
 
 

@@ -61,9 +61,9 @@ def test_list_show_and_fuzz_beside_a_claims_file(cli):
     code, printed = cli("list", "a.py", "paper.tex")
     assert code == 0
     assert [line.split()[:2] for line in printed.splitlines()] == [
-        ["mine", "holds"],
-        ["eq:square", "holds"],
-        ["eq:square-2", "holds"],
+        ["mine"],
+        ["eq:square", "unchecked"],
+        ["eq:square-2", "unchecked"],
         ["eq:square-3", "unreadable"],
     ]
     assert r"a^{2} \ge 0" in cli("show", "paper.tex", "eq:square")[1]
@@ -71,6 +71,7 @@ def test_list_show_and_fuzz_beside_a_claims_file(cli):
     code, printed = cli("fuzz", "paper.tex", "eq:square-2", "--seconds", 1)
     assert code == 1
     assert "replay: rankproof verify paper.tex eq:square-2" in printed
+    assert cli("fuzz", "paper.tex", "eq:square-3", "--seconds", 1)[0] == 1
 
 
 def test_recheck_finds_the_manuscript_and_sees_that_it_changed(cli, monkeypatch):
@@ -123,3 +124,43 @@ def test_every_statement_of_the_benchmark_reads_back_from_its_manuscript():
     for statement in statements:
         ((about, marked),) = read(Path("statement.tex"), as_manuscript(statement))
         assert marked.claim(about).statement == statement, marked
+
+
+BESIDE = {
+    r"A^\top A \succeq 0, \quad A \succeq 0": "error",
+    r"a^2 \ge 0 \qquad a \in [0, 1]": "error",
+    r"a^3 > 0, \quad a > 0, \quad b < 0": "error",
+    r"a^3 > 0, \quad a > 0": "proved",
+    r"a^2 \ge 0 \quad \text{for } a > 0": "proved",
+    r"a^2 \ge 0 \qquad (a > 0)": "proved",
+    r"\log a \le a - 1, \quad a > 0": "proved",
+    r"x_i^2 \ge 0, \quad i = 1, \dots, n": "proved",
+    r"a^3 > 1, \quad a > 0": "refuted",
+}
+
+
+def test_a_relation_beside_a_formula_is_assumed_only_if_it_is_needed(cli):
+    _, printed = cli("verify", write("".join(f"% rankproof:\n\\[ {formula} \\]\n" for formula in BESIDE)))
+    assert dict(zip(BESIDE, verdicts().values(), strict=True)) == BESIDE
+    assert r"paper.tex:2: “A\succeq 0” may be a condition or a second claim" in printed
+
+
+@pytest.mark.parametrize("start", ["elsewhere", "/"])
+def test_a_report_has_the_title_and_no_full_path(cli, tmp_path, monkeypatch, start):
+    Path("elsewhere").mkdir()
+    paper = tmp_path / write(r"\title[S]{On \emph{Squares} \\ of H\"older\thanks{Funded.}}" + TRUE)
+    monkeypatch.chdir(start)
+    assert cli("verify", paper, "--out", tmp_path / "out")[0] == 0
+    texts = {path.name: path.read_text(encoding="utf-8") for path in (tmp_path / "out").iterdir()}
+    assert not [name for name, text in texts.items() if tmp_path.name in text]
+    assert "<h1>What holds in “On Squares of Hölder”</h1>" in texts["index.html"]
+    assert cli("recheck", tmp_path / "out" / "results.json")[0] == 0
+
+
+def test_results_outlive_a_fault_in_the_pages_and_the_old_pages_do_not(cli, monkeypatch):
+    cli("verify", write(TRUE))
+    monkeypatch.setattr("rankproof.report.render", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        cli("verify", write(TRUE.replace("a^2", "a")))
+    assert verdicts() == {"eq:square": "refuted"}
+    assert [path.name for path in Path("rankproof-out").glob("[!.]*")] == ["results.json"]

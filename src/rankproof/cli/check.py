@@ -1,12 +1,13 @@
 """``rankproof check``."""
 
+import contextlib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import InputError
-from .claims import _write_report
+from .claims import REPORT, write_report
 from .common import stdout
 
 if TYPE_CHECKING:
@@ -47,26 +48,32 @@ def check(
     stdout.print(verdict, style="bold green" if result else "bold red")
     stdout.print("\n".join(grounds))
     if out and stored:
-        _write_report(out, stored)
+        from ..engine.manuscripts import STATEMENT, as_manuscript
+
+        write_report(out, stored, {STATEMENT: as_manuscript(statement)})
     raise typer.Exit(0 if result else 1)
 
 
 def _as_manuscript(statement: "Statement", out: Path, seconds: float | None, seed: int) -> "Results":
-    """Write the statement as a manuscript and verify that, so that `recheck` has all that it needs."""
+    """Verify the statement as a manuscript, so that `recheck` has all that it needs."""
     from ..engine import manuscripts, runner
     from ..engine.catalogue import Catalogue, displays
-    from ..io.outputs import require_writable, write_outputs
+    from ..io.outputs import require_writable
     from ..model.evidence import Outcome
     from ..theory.language import Unreadable
 
-    require_writable(out, ["index.html", "README.md", "results.json", manuscripts.STATEMENT])
+    require_writable(out, [*REPORT, manuscripts.STATEMENT])
     path, text = manuscripts.located(out / manuscripts.STATEMENT), manuscripts.as_manuscript(statement)
-    (entry,) = displays(path, text, seconds)
-    if not entry.marked or entry.marked.claim(entry.about).statement != statement:
-        raise InputError("written as a manuscript, the formula does not read back the same: leave out --out")
-    catalogue = Catalogue({entry.about.id: entry}, [manuscripts.named(path)])
-    results = runner.verify(catalogue, [entry.about.id], seed=seed)
+    start = manuscripts.starting_folder([path], out)
+    start.mkdir(parents=True, exist_ok=True)
+    with contextlib.chdir(start):
+        (entry,) = displays(path, text, seconds)
+        if not entry.marked or entry.marked.claim(entry.about).statement != statement:
+            raise InputError(
+                "written as a manuscript, the formula does not read back the same: leave out --out"
+            )
+        catalogue = Catalogue({entry.about.id: entry}, [manuscripts.named(path)])
+        results = runner.verify(catalogue, [entry.about.id], seed=seed)
     if (evidence := results.claims[0].evidence[0]).outcome is Outcome.ERROR:
         raise Unreadable(evidence.detail.removeprefix(f"{entry.about.location}: "))
-    write_outputs(out, {manuscripts.STATEMENT: text})
     return results

@@ -1,5 +1,6 @@
 """``rankproof verify``, ``list``, ``show``, ``recheck`` and ``fuzz``."""
 
+import contextlib
 import os
 import secrets
 from collections import Counter
@@ -16,10 +17,11 @@ from ..summary import explain, explain_evidence, headline
 from .common import DEFAULT_OUT, stderr, stdout
 
 if TYPE_CHECKING:
-    from ..engine.catalogue import Catalogue
+    from ..engine.catalogue import Catalogue, Entry
     from ..results import ClaimResult, Results
 
 MAX_DEFAULT_JOBS = 8
+REPORT = ("index.html", "README.md", "results.json")
 
 Targets = Annotated[
     list[str] | None,
@@ -42,12 +44,29 @@ def verify(
     timeout: Annotated[float | None, typer.Option(min=0.001, help="Seconds allowed to each check.")] = None,
 ) -> None:
     """Check claims and write the report. Exits with 1 if a verdict is not the expected one."""
-    from ..engine import runner
+    from ..engine import manuscripts
+    from ..engine.catalogue import split_targets
     from ..io.outputs import require_writable
+
+    require_writable(out, REPORT)
+    files, patterns = split_targets(targets or [])
+    if (start := manuscripts.starting_folder(files, out)) != Path.cwd():
+        files = [str(manuscripts.located(file)) for file in files]
+        stdout.print(f"Paths are relative to {start}.")
+    with contextlib.chdir(start):
+        catalogue, ids = _selection([*files, *patterns])
+        results = _checked(catalogue, ids, seed, _jobs(jobs), thorough, timeout)
+    _summarize(results, named=ids if targets else [])
+    write_report(out, results)
+    raise typer.Exit(0 if results.as_expected else 1)
+
+
+def _checked(
+    catalogue: "Catalogue", ids: list[str], seed: int, jobs: int, thorough: bool, timeout: float | None
+) -> "Results":
+    from ..engine import runner
     from ..verdicts import judge
 
-    require_writable(out, ["index.html", "README.md", "results.json"])
-    catalogue, ids = _selection(targets)
     with _progress() as progress:
         task = progress.add_task("Checking", total=len(catalogue.with_uses(ids)))
 
@@ -58,41 +77,47 @@ def verify(
             progress.console.print(f"{state:>14}  {claim.id}  ({seconds:.1f} s)", style="dim")
             progress.advance(task)
 
-        results = runner.verify(
-            catalogue,
-            ids,
-            seed=seed,
-            jobs=_jobs(jobs),
-            thorough=thorough,
-            timeout=timeout,
-            on_result=announce,
+        return runner.verify(
+            catalogue, ids, seed=seed, jobs=jobs, thorough=thorough, timeout=timeout, on_result=announce
         )
-    _summarize(results, named=ids if targets else [])
-    _write_report(out, results)
-    raise typer.Exit(0 if results.as_expected else 1)
 
 
-def _write_report(out: Path, results: "Results") -> None:
+def write_report(out: Path, results: "Results", sources: dict[str, str] | None = None) -> None:
+    """Replace the folder's report as a whole. If the pages cannot be made, the results are kept alone."""
     from ..io.outputs import write_outputs
+    from ..report import render
 
-    write_outputs(out, {"results.json": results.to_json()})  # first, so that it outlives a fault in a view
+    files = (sources or {}) | {"results.json": results.to_json()}
+    earlier = (*REPORT, "claims/", "figures/")
     with stderr.status("Writing the report"):
-        from ..report import render
-
-        write_outputs(out, render(results), prune=("claims/", "figures/"))
+        try:
+            pages = render(results)
+        except Exception:
+            write_outputs(out, files, prune=earlier)
+            raise
+        write_outputs(out, files | pages, prune=earlier)
     stdout.print(f"Report: {out / 'index.html'}")
 
 
 def list_claims(targets: Targets = None) -> None:
-    """List the claims with their expected verdicts. Checks nothing."""
+    """List the claims, and how each marked display is read. Checks nothing."""
     catalogue, ids = _selection(targets, indexed=True)
     width = max(map(len, ids))
-    for entry in (catalogue.entries[id] for id in ids):
-        about, marked = entry.about, entry.marked
-        expected = about.expected + (f" ({about.kind})" if about.kind else "")
-        title = marked.problem or f"{about.location}: {about.statement}" if marked else about.title
-        state = "unreadable" if marked and marked.problem else expected
-        stdout.print(f"{about.id:<{width}}  {state:<18}  {title}".rstrip())
+    for id in ids:
+        stdout.print(f"{id:<{width}}  {_listed(catalogue.entries[id])}".rstrip())
+
+
+def _listed(entry: "Entry") -> str:
+    about, marked = entry.about, entry.marked
+    if marked and marked.problem:
+        return f"unreadable  {marked.problem}"
+    if marked:
+        given = f"  for {about.hypotheses.replace('$', '')}" if about.hypotheses else ""
+        return f"unchecked   {about.location}: {about.statement}{given}"
+    if about.expected == HOLDS:
+        return about.title
+    kind = f", {about.kind}" if about.kind else ""
+    return f"{about.title} (expected: {about.expected}{kind})".lstrip()
 
 
 def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py | FILE.tex] ID")]) -> None:
@@ -107,7 +132,7 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py | FILE.t
             "statement": about.statement,
             "hypotheses": about.hypotheses,
             "source": about.source + ("" if about.origin == "stated" else f" ({about.origin})"),
-            "expected": about.expected + (f" ({about.kind})" if about.kind else ""),
+            "expected": "" if entry.marked else about.expected + (f" ({about.kind})" if about.kind else ""),
             "uses": ", ".join(about.uses),
             "repair": about.repair,
             "file": about.location,
@@ -157,7 +182,7 @@ def recheck(
         for problem in report.problems:
             stdout.print(f"rejected  {report.id}: {problem}", style="red")
     confirmed = sum((report.confirmed for report in reports), Counter[str]())
-    kinds = ["counterexample", "certificate", *["derivation"] * (version == __version__)]
+    kinds = ["counterexample", "certificate", "derivation"]
     counts = ", ".join(_count(confirmed[kind], kind) for kind in kinds)
     rejected, changed = (sum(bool(getattr(r, name)) for r in reports) for name in ("problems", "changes"))
     if rejected:

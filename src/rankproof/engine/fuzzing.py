@@ -41,6 +41,8 @@ def _search(watch: Watch, entry: Entry, first_seed: int, end: float, share: floa
     result = Fuzzed(entry.about.id, seed=first_seed)
     examiner = Examiner(watch, entry)
     checks, _, result.failure = examiner.build()
+    if entry.marked and entry.marked.problem:
+        result.failure = examiner.run(checks[0], examiner.context(first_seed, 0), "check 0")
     searching = [(position, check) for position, check in enumerate(checks) if check.searches]
     result.searchable = bool(searching)
     stop = time.time() + (end - time.time()) * share

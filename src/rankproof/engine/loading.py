@@ -88,12 +88,12 @@ def is_builtin(file: str | Path) -> bool:
 
 
 def shown(file: str | Path) -> str:
-    """A path as a report may show it: from the package or the working directory, where possible."""
+    """A path as a report may show it: from the package, or else from the working directory."""
     path = Path(file).resolve()
-    for root in (PACKAGE.resolve().parent if is_builtin(path) else None, Path.cwd()):
-        if root and path.is_relative_to(root):
-            return path.relative_to(root).as_posix()
-    return str(path)
+    try:
+        return Path(os.path.relpath(path, PACKAGE.resolve().parent if is_builtin(path) else None)).as_posix()
+    except ValueError:  # it is on another drive
+        return str(path)
 
 
 def describe(error: BaseException, file: str, line: int = 1) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -76,6 +76,25 @@ def named(path: Path) -> str:
     return Path(shown(path.parent), path.name).as_posix()
 
 
+def starting_folder(files: Sequence[str | Path], out: Path) -> Path:
+    """The folder from which a report names these files.
+
+    That is the working folder, unless the way from there would spell out a manuscript's full path.
+    """
+    here, folders = Path.cwd(), [located(file).parent for file in files]
+    if not files or not all(map(is_manuscript, files)):  # code may depend on where it is run
+        return here
+    if _shared([here, *folders]):
+        return here
+    return _shared([out.resolve(), *folders]) or _shared(folders) or here
+
+
+def _shared(folders: list[Path]) -> Path | None:
+    """The deepest folder that holds them all, if that is not the root."""
+    above = (folders[0], *folders[0].parents)[:-1]
+    return next((top for top in above if all(each.is_relative_to(top) for each in folders)), None)
+
+
 def read(path: Path, text: str | None = None, seconds: float | None = None) -> list[tuple[About, Marked]]:
     from ..manuscripts.document import read_manuscript
 
@@ -86,7 +105,7 @@ def read(path: Path, text: str | None = None, seconds: float | None = None) -> l
         for count in range(2, len(found) + 2):
             id = f"{stem}-{count}" if id in found else id
         marked = Marked(display, seconds)
-        about = About(id, _UNREAD, timeout=TIMEOUT, file=file, line=line)
+        about = About(id, _UNREAD, source=display.title, timeout=TIMEOUT, file=file, line=line)
         found[id] = marked.claim(about).about, marked
     if not found:
         raise InputError(f"{named(path)} marks no display: put the comment “% rankproof:” above one")

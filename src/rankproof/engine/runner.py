@@ -15,6 +15,7 @@ from .catalogue import Catalogue, Entry
 from .workers import Watch, run_jobs
 
 THOROUGH_EFFORT = 10.0
+REPLAY_FOLDER = "rankproof-out/replay"  # of its own, so that one claim does not replace a whole report
 LIBRARIES = ("cvxpy", "hypothesis", "numpy", "python-flint", "scipy", "sympy", "torch", "z3-solver")
 
 
@@ -72,9 +73,8 @@ def examine(
 
 def replay_command(catalogue: Catalogue, entry: Entry, seed: int, *, thorough: bool = False) -> str:
     files = catalogue.files if entry.file else []
-    return shlex.join(
-        ["rankproof", "verify", *files, entry.about.id, "--seed", str(seed), *["--thorough"] * thorough]
-    )
+    options = ["--seed", str(seed), "--thorough"] if thorough else ["--seed", str(seed)]
+    return shlex.join(["rankproof", "verify", *files, entry.about.id, *options, "--out", REPLAY_FOLDER])
 
 
 def _examine(

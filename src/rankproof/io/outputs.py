@@ -1,21 +1,28 @@
 """Write generated files into a folder without overwriting anything that rankproof did not write.
 
 A manifest in the folder lists the digests of what was written. A file is ours while it still has one of them.
+The files of two runs never stand side by side, whatever stops a write.
 """
 
 import hashlib
 import json
 import os
+import shutil
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from filelock import FileLock
+
 from ..errors import InputError
 from ..model.formats import Format
-from .atomic import _require_room, replacing, write_text
+from .atomic import _require_room, write_text
 
 MANIFEST = ".rankproof-files.json"
 FORMAT = 1
+LOCK = ".rankproof.lock"
+_STAGING = ".rankproof-staging"
 
 
 @dataclass
@@ -43,23 +50,65 @@ def require_writable(folder: Path, names: Iterable[str]) -> None:
 def write_outputs(
     folder: Path, files: Mapping[str, str | bytes], *, prune: str | tuple[str, ...] | None = None
 ) -> None:
-    """Write each file atomically. Earlier outputs whose names start with (one of) `prune` are removed."""
-    require_writable(folder, files)
+    """Write all the files or none. Earlier outputs whose names start with (one of) `prune` are removed."""
     contents = {name: data.encode() if isinstance(data, str) else data for name, data in files.items()}
-    known = _read_manifest(folder)
     fresh = {name: [_digest(data)] for name, data in contents.items()}
-    # Both versions are listed while writing, so that an interrupted run still knows its files.
-    _write_manifest(folder, known | {name: known.get(name, []) + new for name, new in fresh.items()})
-    for name, data in contents.items():
-        with replacing(folder / name) as temporary:
-            temporary.write_bytes(data)
-    for prefix in (prune,) if isinstance(prune, str) else prune or ():
-        for path in sorted(folder.glob(f"{prefix}*")):
-            name = path.relative_to(folder).as_posix()
-            if name not in fresh and _is_ours(folder, name, known):
-                path.unlink()
-                del known[name]
-    _write_manifest(folder, known | fresh)
+    require_writable(folder, ())
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / LOCK):
+        require_writable(folder, files)
+        known = _read_manifest(folder)
+        outdated = [name for name in known if name not in fresh and name.startswith(prune or ())]
+        # Both versions are listed while writing, so that an interrupted run still knows its files.
+        _write_manifest(folder, known | {name: known.get(name, []) + new for name, new in fresh.items()})
+        _exchange(folder, contents, [name for name in outdated if _is_inside(folder, name, known)])
+        _write_manifest(folder, {name: known[name] for name in known if name not in outdated} | fresh)
+
+
+def _exchange(folder: Path, contents: Mapping[str, bytes], removed: list[str]) -> None:
+    """Write the new files aside, move all the old ones out, and only then move the new ones in."""
+    staging = folder / _STAGING
+    shutil.rmtree(staging, ignore_errors=True)  # of a run that was killed
+    staging.mkdir()
+    try:
+        out = [(folder / name, staging / f"removed-{k}") for k, name in enumerate(removed)]
+        into = []
+        for k, (name, data) in enumerate(contents.items()):
+            new, target = staging / f"new-{k}", Path(os.path.realpath(folder / name))
+            new.write_bytes(data)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists():
+                _copy_permissions(target, new)
+                out.append((target, staging / f"old-{k}"))
+            into.append((new, target))
+        _move_all(out + into)
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+def _move_all(moves: list[tuple[Path, Path]]) -> None:
+    """Make every move, or take them all back."""
+    done = []
+    try:
+        for source, target in moves:
+            done.append((source, target))
+            shutil.move(source, target)
+    except BaseException:
+        for source, target in reversed(done):
+            if not source.exists():
+                shutil.move(target, source)
+        raise
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    with suppress(AttributeError, OSError):  # not on Windows, and only for those who may
+        os.chown(new, old.stat().st_uid, old.stat().st_gid)
+    shutil.copymode(old, new)
+
+
+def _is_inside(folder: Path, name: str, known: Mapping[str, list[str]]) -> bool:
+    """It is ours, and no name in a manifest leads out of the folder."""
+    return (folder / name).parent.resolve().is_relative_to(folder.resolve()) and _is_ours(folder, name, known)
 
 
 def _digest(data: bytes) -> str:

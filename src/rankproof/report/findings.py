@@ -228,7 +228,13 @@ class Findings:
             if paper := claim.about.paper:
                 group = Group(paper.id, paper.name, paper.citation, [], paper)
             else:
-                group = Group(f"file-{len(groups) + 1}", claim.about.file or "these claims", "", [])
+                name = claim.about.file or "these claims"
+                if claim.about.source and not name.endswith(".py"):  # a display's is its manuscript's title
+                    name, claim = (
+                        f"“{claim.about.source}”",
+                        replace(claim, about=replace(claim.about, source="")),
+                    )
+                group = Group(f"file-{len(groups) + 1}", name, "", [])
             groups.setdefault(paper or group.name, group).claims.append(claim)
         files = [group for group in groups.values() if not group.paper]
         papers = [group for group in groups.values() if group.paper]
