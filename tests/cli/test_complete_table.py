@@ -140,6 +140,60 @@ def test_replacing_a_file_is_said(cli, small):
     assert said == [False, True]
 
 
+def test_only_a_file_that_the_command_wrote_is_replaced(cli, small):
+    out = small.with_name("o.csv")
+    out.touch()  # an empty file has nothing to lose
+    assert cli("complete", "table", small, "--out", out)[0] == 0
+    for path in (out, small.with_name("other.csv")):
+        path.write_text("a year of work")
+        code, printed = cli("complete", "table", small, "--out", path)
+        assert (code, "was not written by rankproof" in printed) == (2, True)
+        assert path.read_text() == "a year of work"
+    assert len(list(small.parent.iterdir())) == 3
+
+
+@pytest.fixture
+def fill(cli, tmp_path):
+    def run(frame, *options):
+        frame.to_csv(tmp_path / "in.csv", index=False)
+        code, printed = cli("complete", "table", tmp_path / "in.csv", "--out", tmp_path / "out.csv", *options)
+        assert code == 0, printed
+        return pd.read_csv(tmp_path / "out.csv"), printed
+
+    return run
+
+
+def test_a_column_that_nothing_predicts_keeps_its_gaps(fill, noisy):
+    frame = noisy[0].assign(c0=np.random.default_rng(1).integers(1, 7, 600)).mask(noisy[1])
+    out, printed = fill(frame)
+    assert out.isna().sum().tolist() == [noisy[1][:, 0].sum()] + [0] * 11
+    assert re.search(rf"{noisy[1][:, 0].sum()} in 'c0'.*no better than the mean; --guess", printed)
+    assert f"with {noisy[1][:, 1:].sum()} cells filled" in printed
+    assert "warning" not in printed
+    for options in (["--guess"], ["--fill", "c0"]):
+        assert fill(frame, *options)[0].notna().all(axis=None)
+
+
+def test_an_exact_table_keeps_just_the_gaps_that_could_hold_anything(fill):
+    rng = np.random.default_rng(0)
+    truth = pd.DataFrame(rng.normal(size=(40, 3)) @ rng.normal(size=(3, 12))).add_prefix("c")
+    frame = truth.mask(rng.random(truth.shape) < 0.05)
+    frame.iloc[7, 2:] = None
+    out, printed = fill(frame)
+    assert out.iloc[7].isna().equals(frame.iloc[7].isna())
+    np.testing.assert_allclose(out.drop(7), truth.drop(7), atol=1e-7)
+    assert "on line 9: too few numbers" in printed
+
+
+def test_two_noisy_tables_that_share_no_row_or_column_do_not_fill_each_other(fill, noisy):
+    frame = noisy[0].mask(noisy[1])
+    frame.iloc[:300, 6:] = frame.iloc[300:, :6] = None
+    left = fill(frame)[0].isna().to_numpy()
+    assert left[:300, 6:].all()
+    assert left[300:, :6].all()
+    assert left[:300, :6].mean() < 0.01
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdout")
 def test_standard_output_carries_the_table_alone(small):
     command = [sys.executable, "-m", "rankproof", "complete", "table", small, "--out", "/dev/stdout"]

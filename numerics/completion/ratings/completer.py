@@ -17,6 +17,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 from rankproof.numerics.completion.ratings.data import Codes, encode_ids, keep_last, require_within_limits
 from rankproof.numerics.completion.ratings.factors import RatingProblem, Settings
 from rankproof.numerics.completion.ratings.search import Entries, Options, choose_settings
+from rankproof.numerics.completion.ratings.spelling import merge_alike, positions
 
 _LARGEST_RATING = 1e100
 
@@ -80,8 +81,8 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         user_column, item_column = _columns(X)
         require_within_limits(len(user_column))
         values = _ratings(y, len(user_column))
-        users, user_ids = encode_ids(user_column, "user")
-        items, item_ids = encode_ids(item_column, "item")
+        users, user_ids = merge_alike(*encode_ids(user_column, "user"))
+        items, item_ids = merge_alike(*encode_ids(item_column, "item"))
         require_within_limits(len(values), len(user_ids) + len(item_ids))
         rows = keep_last(users, items)
         data = Entries(users[rows], items[rows], values[rows], (len(user_ids), len(item_ids)))
@@ -159,10 +160,12 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         user_column, item_column = _columns(X)
         users, user_ids = encode_ids(user_column, "user")
         items, item_ids = encode_ids(item_column, "item")
-        return (
-            pd.Index(self.user_ids_, dtype=object).get_indexer(user_ids)[users],
-            pd.Index(self.item_ids_, dtype=object).get_indexer(item_ids)[items],
-        )
+        known_users, known_items = positions(self.user_ids_, user_ids), positions(self.item_ids_, item_ids)
+        if len(users) and max(known_users.max(), known_items.max()) < 0:
+            swapped = positions(self.item_ids_, user_ids), positions(self.user_ids_, item_ids)
+            if ((swapped[0][users] >= 0) & (swapped[1][items] >= 0)).mean() > 0.5:
+                raise ValueError("X has the items in its first column and the users in its second: swap them")
+        return known_users[users], known_items[items]
 
 
 def _columns(pairs: Any) -> tuple[Any, Any]:

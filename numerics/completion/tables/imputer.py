@@ -8,13 +8,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.sparse import block_array, csr_array
-from scipy.sparse.csgraph import connected_components
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from rankproof.numerics.completion.tables.determined import linked_groups, unpredicted_columns
 from rankproof.numerics.completion.tables.exact import fit_exact
 from rankproof.numerics.completion.tables.fills import NO_BETTER, find_doubts
 from rankproof.numerics.completion.tables.input import Labels, check_size, with_numeric_columns
@@ -92,20 +91,35 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Learn from a table with NaN for each missing entry. `y` is ignored."""
-        self._fit(X)
+        table, _ = self._fit(X)
+        self._warn(Labels(X), table)
         return self
 
     def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
         """Learn from a table and return it filled."""
-        table = self._fit(X)
+        table, _ = self._fit(X)
+        self._warn(Labels(X), table)
         filled = self._fill(table)
-        if not self.exact_:
-            core = np.ix_(~np.isnan(table).all(axis=1), self._columns)
-            doubts = find_doubts(table[core], filled[core], self._model.column_errors, self.holdout_error_)
-            for reason, columns in doubts.items():
-                where = Labels(X).name("column", self._columns[columns])
-                _doubt(f"The held-out error is no guide to {where}: {reason}")
+        self._warn_no_guide(Labels(X), table, filled)
         return filled
+
+    def fit_determined(self, X: ArrayLike, anyway: Mask) -> tuple[Array, Mask, Mask]:
+        """As `fit_transform`, but a gap that the seen entries do not determine stays NaN.
+
+        Also returns the gaps that stay for want of entries, and those that stay because nothing predicts
+        their column. The columns that `anyway` marks are filled whole.
+        """
+        table, free = self._fit(X)
+        gaps, seen = np.isnan(table) & ~anyway, ~np.isnan(table[:, self._columns])
+        free |= self._too_few(seen, axis=1)[:, None]
+        free[:, self._columns] |= self._too_few(seen[seen.any(axis=1)], axis=0)
+        unpredicted = np.zeros(table.shape[1], dtype=bool)
+        if not self.exact_:
+            unpredicted[self._columns] = unpredicted_columns(table[:, self._columns], self._model)
+        filled = self._fill(table)
+        self._warn_no_guide(Labels(X), np.where(gaps & (free | unpredicted), filled, table), filled)
+        filled[gaps & (free | unpredicted)] = np.nan
+        return filled, gaps & free & ~unpredicted, gaps & unpredicted
 
     def transform(self, X: ArrayLike) -> Array:
         """Fill each row from its own seen entries and the fitted model."""
@@ -121,7 +135,8 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
-    def _fit(self, X: Any) -> Array:
+    def _fit(self, X: Any) -> tuple[Array, Mask]:
+        """The table as numbers, and the entries that the seen ones leave free to move."""
         penalty_at, exponent = self._penalty()
         if not isinstance(self.max_iter, Integral) or self.max_iter < 1:
             raise ValueError(f"max_iter={self.max_iter!r} must be a whole number, 1 or more")
@@ -144,14 +159,22 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.n_iter_, self.converged_ = self._model.steps, self._model.converged and not exact.cut_short
 
         self._find_undetermined(seen[:, self._columns], rows, exact.undetermined)
-        self._warn(Labels(X), had_gaps=not seen[:, self._columns].all())
-        return table
+        if not self.converged_:
+            message = f"The fit did not converge in max_iter={self.max_iter} steps: raise max_iter"
+            warnings.warn(message, ConvergenceWarning, stacklevel=3)
+        free = np.ones(table.shape, dtype=bool)
+        if exact.undetermined is None:
+            free[np.ix_(rows, self._columns)] = np.not_equal.outer(*linked_groups(~np.isnan(core)))
+        else:
+            free[np.ix_(rows, self._columns)] = exact.undetermined
+        return table, free
 
     def _find_undetermined(self, seen: Mask, rows: np.ndarray, free: Mask | None) -> None:
         """Count each line's entries. An exact fit also knows which entries of `rows` are `free` to move."""
         poor_rows, poor_columns = self._too_few(seen, axis=1), self._too_few(seen[rows], axis=0)
         if free is None:
-            poor_columns |= _unlinked_columns(seen)
+            groups = linked_groups(seen)[1]
+            poor_columns |= groups != np.bincount(groups).argmax()
         else:
             free = free & ~poor_rows[rows, None] & ~poor_columns
             if free.any(axis=0).sum() < free.any(axis=1).sum():  # name the fewer lines
@@ -199,19 +222,25 @@ class LowRankImputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         length = seen.shape[axis]
         return seen.sum(axis=axis) < min(max(self.rank_, 1), length if self.exact_ else length / 2)
 
-    def _warn(self, labels: Labels, had_gaps: bool) -> None:
+    def _warn(self, labels: Labels, table: Array) -> None:
         if len(empty := np.setdiff1d(self.undetermined_columns_, self._columns)):
             _doubt(f"Nothing is seen in {labels.name('column', empty)}: filled with 0")
         self._warn_too_few(labels, "column", np.intersect1d(self.undetermined_columns_, self._columns))
         self._warn_too_few(labels, "row", self.undetermined_rows_)
-        if had_gaps and self.holdout_error_ > NO_BETTER:
+        if np.isnan(table[:, self._columns]).any() and self.holdout_error_ > NO_BETTER:
             _doubt(
                 "Held-out entries are predicted no better than by column means: "
                 "too few entries are seen, or the columns are unrelated"
             )
-        if not self.converged_:
-            message = f"The fit did not converge in max_iter={self.max_iter} steps: raise max_iter"
-            warnings.warn(message, ConvergenceWarning, stacklevel=4)
+
+    def _warn_no_guide(self, labels: Labels, table: Array, filled: Array) -> None:
+        if self.exact_:
+            return
+        core = np.ix_(~np.isnan(table).all(axis=1), self._columns)
+        doubts = find_doubts(table[core], filled[core], self._model.column_errors, self.holdout_error_)
+        for reason, columns in doubts.items():
+            where = labels.name("column", self._columns[columns])
+            _doubt(f"The held-out error is no guide to {where}: {reason}")
 
     def _warn_too_few(self, labels: Labels, axis: str, positions: np.ndarray) -> None:
         if len(positions):
@@ -239,12 +268,3 @@ def _evident_bounds(table: Array) -> tuple[Array, Array]:
     if low.min() >= 0 and high.max() <= 10 and not (table % 0.5 > 0).any():
         return np.maximum(floor, low.min()), np.minimum(ceiling, high.max())
     return floor, ceiling
-
-
-def _unlinked_columns(seen: Mask) -> Mask:
-    """The columns that no chain of shared rows links to the largest group of columns."""
-    if seen.all(axis=0).any() or seen.all(axis=1).any():
-        return np.zeros(seen.shape[1], dtype=bool)
-    links = csr_array(seen)
-    groups = connected_components(block_array([[None, links.T], [links, None]]), directed=False)[1]
-    return groups[: seen.shape[1]] != np.bincount(groups[: seen.shape[1]]).argmax()

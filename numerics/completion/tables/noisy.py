@@ -20,6 +20,8 @@ _HELD_OUT = 5_000  # folds of a tenth are added until this many entries are held
 _TOLERANCE = 2e-2  # of a step, as a share of the held-out error
 _RANK_SLACK = 1.01
 _LEAST_PER_COLUMN = 15
+_LEAST_FOR_RATIO = 8
+_BY_CHANCE = 2  # of n entries that nothing predicts, a fit may seem to explain this many n-ths
 
 
 def fit_noisy(
@@ -49,7 +51,7 @@ def fit_noisy(
     steps, converged = fit.settle(chosen.tolerance, max_steps, lambda: progress("fitting all entries"))
     penalty = fit.row_penalty()
     penalty = replace(penalty, centre=mean + unit * penalty.centre, unit=unit * penalty.unit)
-    return Model((penalty,), rank, chosen.error, steps, converged, chosen.column_errors)
+    return Model((penalty,), rank, chosen.error, steps, converged, chosen.column_errors, chosen.column_ratios)
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,16 @@ class _Trial:
         counts = np.bincount(columns, minlength=width)
         squares = np.bincount(columns, self.misses**2, width)
         return np.sqrt(squares / np.where(counts >= _LEAST_PER_COLUMN, counts, np.nan))
+
+    @property
+    def column_ratios(self) -> Array:
+        """The columns are centred, so the truth is what the mean misses by."""
+        width = self.fits[0].filled.shape[1]
+        columns = np.concatenate(self.held) % width
+        counts = np.bincount(columns, minlength=width)
+        own, means = (np.bincount(columns, misses**2, width) for misses in (self.misses, self.truth))
+        known = (counts >= _LEAST_FOR_RATIO) & (means > 0)
+        return np.sqrt(own / np.where(known, means, np.nan) + _BY_CHANCE / np.maximum(counts, 1))
 
     @property
     def tolerance(self) -> float:

@@ -68,6 +68,7 @@ class Model:
         penalties: Applied in turn, so the first settles what the last leaves free.
         error: The RMSE on held-out entries, in standard deviations of their columns.
         column_errors: The same for each column of a noisy table, or NaN if it has few held-out entries.
+        column_ratios: Each column's held-out error over that of its mean, plus what chance could take off it.
     """
 
     penalties: tuple[RowPenalty, ...]
@@ -76,6 +77,7 @@ class Model:
     steps: int
     converged: bool
     column_errors: Array | None = None
+    column_ratios: Array | None = None
 
     def estimate(self, table: Array) -> Array:
         """The table with an estimate for each NaN."""

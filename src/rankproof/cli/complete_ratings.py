@@ -1,12 +1,14 @@
 """``rankproof complete ratings``: fit a file of ratings, or load a saved model, and predict."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rankproof.errors import InputError
+from rankproof.io.written import writing_own
 
 from .common import stdout
 from .completing import (
@@ -42,10 +44,15 @@ def ratings(
     ] = None,
     separator: _Separator = None,
     decimal: _Decimal = None,
+    missing: Annotated[
+        list[str] | None,
+        _reading_option("A number that stands for no rating, like 99, or none if all are real.", "MARK"),
+    ] = None,
 ) -> None:
     """Predict ratings. The settings are chosen on a validation part of the file."""
     _check_options(file, predict, out, holdout, save)
 
+    from rankproof.io.ratings.doubts import refuse_foreign_pairs
     from rankproof.io.ratings.models import is_model, load_model, save_model
     from rankproof.numerics import RatingCompleter
 
@@ -57,22 +64,26 @@ def ratings(
         if saved:
             model, data = load_model(file), None
             names = tuple(getattr(model, "feature_names_in_", ()))
+            known = model.user_ids_, model.item_ids_
             stdout.print(
                 f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items"
             )
         else:
             model = RatingCompleter(max_rank=max_rank, random_state=seed)
-            data = _read_ratings(file, separator, chosen, decimal)
-            names = data.names
+            data = _read_ratings(file, separator, chosen, decimal, missing or [])
+            names, known = data.names, (data.user_ids, data.item_ids)
         # Before the fit: a fault then costs no time.
         asked = _read_pairs(predict, names, separator, chosen[:2], insist=saved) if predict else None
+        if predict and asked and not (saved and chosen):
+            refuse_foreign_pairs(predict, asked, *known, names)
         if data and holdout:
             _test(model, data, holdout, seed)
         if data and (predict or save or not holdout):
             _fit(model, data, "Fitted all")
         if save:
             replaced = _replaced(save)
-            save_model(model, save)
+            with writing_own(save):
+                save_model(model, save)
             stdout.print(f"Saved the model to {save}{replaced}")
         if asked and out:
             _predict(model, asked, out)
@@ -97,8 +108,12 @@ def _check_options(
         refuse_overwrite(path, *inputs)
 
 
-def _read_ratings(path: Path, separator: str | None, columns: list[str], decimal: str | None) -> "RatingFile":
+def _read_ratings(
+    path: Path, separator: str | None, columns: list[str], decimal: str | None, missing: list[str]
+) -> "RatingFile":
     """Say what was read, and keep each pair's last rating, so that no split puts a pair on both sides."""
+    from rankproof.io.markers import NO_MARKER
+    from rankproof.io.ratings.doubts import refuse_marker, refuse_matrix
     from rankproof.io.ratings.files import read_ratings
     from rankproof.numerics.completion.ratings.data import keep_last
 
@@ -111,8 +126,13 @@ def _read_ratings(path: Path, separator: str | None, columns: list[str], decimal
             columns=columns,
             decimal=decimal,
         )
-    rows = keep_last(data.users, data.items)
     stdout.print(data.description)
+    data = _tidied(path, data, [mark for mark in missing if mark != NO_MARKER])
+    rows = keep_last(data.users, data.items)
+    if not columns:
+        refuse_matrix(path, data, len(rows))
+    if NO_MARKER not in missing:
+        refuse_marker(path, data)
     stdout.print(
         f"{data.shape[0]:,} users, {data.shape[1]:,} items, ratings from {data.values.min():g} to "
         f"{data.values.max():g}; repeated pairs: {len(data.values) - len(rows):,} (the last rating counts)"
@@ -123,6 +143,26 @@ def _read_ratings(path: Path, separator: str | None, columns: list[str], decimal
     elif len(rows) in data.shape and min(data.shape) > 1:
         _warn(f"each {'user' if len(rows) == data.shape[0] else 'item'} has only one rating. {remedy}")
     return data.take(rows)
+
+
+def _tidied(path: Path, data: "RatingFile", marks: list[str]) -> "RatingFile":
+    """Without the ratings that are marks of none, and with one code for ids that look the same."""
+    import numpy as np
+
+    from rankproof.io.numbers import read_cell
+    from rankproof.numerics.completion.ratings.spelling import merge_alike
+
+    for mark in marks:
+        if (number := read_cell(mark, ".")) is None:
+            raise InputError(f"--missing {mark} must be a number, or none")
+        rated = np.flatnonzero(data.values != number)
+        if not len(rated):
+            raise InputError(f"{path} has no rating but those given to --missing")
+        stdout.print(f"Ratings of {mark} left out: {len(data.values) - len(rated):,}")
+        data = data.take(rated)
+    users, user_ids = merge_alike(data.users, data.user_ids)
+    items, item_ids = merge_alike(data.items, data.item_ids)
+    return replace(data, users=users, items=items, user_ids=user_ids, item_ids=item_ids)
 
 
 def _read_pairs(
@@ -191,7 +231,8 @@ def _predict(model: "RatingCompleter", asked: "PairFile", out: Path) -> None:
     from rankproof.io.ratings.files import write_predictions
 
     replaced = _replaced(out)
-    write_predictions(out, asked, model.predict(asked.pairs))
+    with writing_own(out):
+        write_predictions(out, asked, model.predict(asked.pairs))
     stdout.print(f"Wrote {len(asked.users):,} predictions to {out}{replaced}; {_fallbacks(model, asked)}")
     if 2 * model.count_fallbacks(asked.pairs) > len(asked.users):
         _warn("most pairs have an unseen user or item. Check that both files' columns were read rightly")

@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rankproof.errors import InputError
+from rankproof.io.written import writing_own
 
 from .common import stdout
 from .completing import (
     _Decimal,
+    _reading_flag,
     _reading_option,
     _replaced,
     _Separator,
@@ -21,6 +23,8 @@ from .completing import (
 )
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from rankproof.io.tables.files import Table
 
 _FEW_SEEN = 30
@@ -45,7 +49,8 @@ def table(
     header: Annotated[int | None, _reading_option("The row of column names, or 0 for none.", "ROW")] = None,
     decimal: _Decimal = None,
     missing: Annotated[
-        list[str] | None, _reading_option("A further mark of a gap, like -999.", "MARK")
+        list[str] | None,
+        _reading_option("A further mark of a gap, like -999, or none if no other number is one.", "MARK"),
     ] = None,
     keep: Annotated[
         list[str] | None, _reading_option("A column to leave out, by name or number.", "COLUMN")
@@ -54,6 +59,11 @@ def table(
     fill: Annotated[
         list[str] | None, _reading_option("A column to fill, though it looks like ids or dates.", "COLUMN")
     ] = None,
+    short_rows: Annotated[bool, _reading_flag("--short-rows", "A short row lacks its last cells.")] = False,
+    one_table: Annotated[bool, _reading_flag("--one-table", "No blank row starts another table.")] = False,
+    guess: Annotated[
+        bool, typer.Option("--guess", help="Also fill the gaps that the data do not determine.")
+    ] = False,
 ) -> None:
     """Fill the gaps of a table of numbers. Everything else in the file comes back as it was."""
     if out is None and holdout is None:
@@ -74,12 +84,13 @@ def table(
             f"--out {out} must end in {file.suffix or '.csv'}: the file comes back in its own format"
         )
 
+    options = Options(
+        sheet, header, decimal, missing or (), keep or (), separator, fill or (), short_rows, one_table
+    )
     with _speaking_aside(out):
         with showing_progress() as show:
             show("reading")
-            read = read_table(
-                file, Options(sheet, header, decimal, missing or (), keep or (), separator, fill or ())
-            )
+            read = read_table(file, options)
         stdout.print(f"Read {read.description}")
         if read.empty:
             _warn(f"nothing is seen in {', '.join(map(repr, read.empty))}: left empty")
@@ -87,7 +98,7 @@ def table(
         if holdout is not None:
             _score(read, imputer, holdout, seed)
         if out is not None:
-            _fill(read, imputer, out)
+            _fill(read, imputer, out, read.are_named(options.fill) | guess)
 
 
 def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
@@ -104,38 +115,34 @@ def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
         stdout.print(f"  {name:<22}{plain:>12.4g}{standardized:>12.4g}")
 
 
-def _fill(read: "Table", imputer: Any, out: Path) -> None:
+def _fill(read: "Table", imputer: Any, out: Path, anyway: "np.ndarray") -> None:
+    """Write the file with the fills that the data determine, and with all those of the columns `anyway`."""
     import numpy as np
-    import pandas as pd
 
     from rankproof.io.tables.files import _listed
-    from rankproof.numerics.completion.tables.fills import like_columns
 
-    bare, places, replaced = np.isnan(read.values).all(axis=1), np.array(read.places()), _replaced(out)
-    values = read.values[~bare] if bare.any() else read.values
-    filled, gaps = read.values.copy(), int(np.isnan(values).sum())
+    bare, replaced = np.isnan(read.values).all(axis=1), _replaced(out)
+    has_gaps, filled = np.isnan(read.values[~bare]).any(), read.values.copy()
+    undetermined: list[tuple[int, str]] = []
     with showing_progress() as show:
-        if gaps:
-            frame = pd.DataFrame(values, places[~bare], _distinct(read.columns), copy=False)
-            fills = imputer.set_params(progress=show).fit_transform(frame)
-            filled[~bare] = like_columns(
-                _rounded(fills, 0.0 if imputer.exact_ else imputer.holdout_error_), values
-            )
+        if has_gaps:
+            filled[~bare], undetermined = _fills(read, imputer.set_params(progress=show), ~bare, anyway)
         show("writing")
-        withheld = read.write_filled(out, filled)
-    if gaps:
-        _say_fit(imputer, values.size - gaps)
-        beyond = ((filled < np.nanmin(values, axis=0)) | (filled > np.nanmax(values, axis=0))) & np.isnan(
-            read.values
+        with writing_own(out):
+            withheld = read.write_filled(out, filled)
+    if has_gaps:
+        _say_fit(imputer, int(np.count_nonzero(~np.isnan(read.values))))
+    beyond = (filled < np.nanmin(read.values, axis=0)) | (filled > np.nanmax(read.values, axis=0))
+    if beyond.any():
+        where = _listed(np.array(read.columns)[beyond.any(axis=0)].tolist())
+        stdout.print(
+            f"Fills outside the range of their column's observed values: {beyond.sum():,}, in {where}"
         )
-        if beyond.any():
-            where = _listed([read.columns[column] for column in np.flatnonzero(beyond.any(axis=0))])
-            stdout.print(
-                f"Fills outside the range of their column's observed values: {beyond.sum():,}, in {where}"
-            )
+    bare_rows = _listed(np.array(read.places())[bare].tolist(), quote=False)
     left = [
         *read.left,
-        (read.values[bare].size, f"on {_listed(places[bare].tolist(), quote=False)}: no number in the row"),
+        *undetermined,
+        (read.values[bare].size, f"on {bare_rows}: no number in the row"),
         (withheld, "in formulas or merged cells"),
     ]
     if lines := [f"  {count:,} {why}" for count, why in left if count]:
@@ -145,8 +152,36 @@ def _fill(read: "Table", imputer: Any, out: Path) -> None:
         stdout.print(
             f"Text cells given an apostrophe, so that no spreadsheet runs them as formulas: {count:,}"
         )
-    count = gaps - withheld
+    count = int(np.isnan(read.values).sum() - np.isnan(filled).sum()) - withheld
     stdout.print(f"Wrote {out} with {count:,} {'cell' if count == 1 else 'cells'} filled{replaced}")
+
+
+def _fills(
+    read: "Table", imputer: Any, rows: "np.ndarray", anyway: "np.ndarray"
+) -> tuple["np.ndarray", list[tuple[int, str]]]:
+    """These rows filled, and for each group of gaps that stay their number, and where they are and why."""
+    import numpy as np
+    import pandas as pd
+
+    from rankproof.io.tables.files import _listed
+    from rankproof.numerics.completion.tables.fills import like_columns
+
+    values = read.values if rows.all() else read.values[rows]
+    places, columns = np.array(read.places())[rows], np.array(read.columns)
+    frame = pd.DataFrame(values, places, _distinct(read.columns), copy=False)
+    fills, free, unpredicted = imputer.fit_determined(frame, anyway)
+    fills = like_columns(_rounded(fills, 0.0 if imputer.exact_ else imputer.holdout_error_), values)
+    fills[free | unpredicted] = np.nan
+
+    def where(gaps: np.ndarray) -> str:
+        lines = _listed(places[gaps.any(axis=1)].tolist(), quote=False, most=3)
+        return f"in {_listed(columns[gaps.any(axis=0)].tolist())}, on {lines}"
+
+    reasons = (
+        (free, "too few numbers are seen to determine them"),
+        (unpredicted, "the other columns predict them no better than the mean"),
+    )
+    return fills, [(int(gaps.sum()), f"{where(gaps)}: {why}; --guess fills them") for gaps, why in reasons]
 
 
 def _say_fit(imputer: Any, seen: int) -> None:

@@ -11,6 +11,7 @@ import typer
 
 from rankproof.errors import InputError
 from rankproof.io.atomic import _is_stdout, _is_stream, _require_room
+from rankproof.io.written import require_own
 
 from .common import stderr
 
@@ -21,18 +22,23 @@ def _reading_option(text: str, metavar: str) -> Any:
     return typer.Option(help=text, metavar=metavar, rich_help_panel=_READING)
 
 
+def _reading_flag(name: str, text: str) -> Any:
+    return typer.Option(name, help=text, rich_help_panel=_READING)
+
+
 _Separator = Annotated[str | None, _reading_option("What splits the fields, such as ';' or tab.", "S")]
 _Decimal = Annotated[str | None, _reading_option("The decimal mark, . or ,", "MARK")]
 
 
 def refuse_overwrite(out: Path, *inputs: Path) -> None:
-    """Refuse, before any work, an output that cannot be written or is, under any name, an input."""
+    """Refuse, before any work, an output that cannot be written, is an input, or is a file of the user's."""
     if out.is_dir():
         raise InputError(f"{out} is a folder: name a file to write")
     for path in inputs:
         if out.exists() and path.exists() and out.samefile(path):
             raise InputError(f"writing {out} would overwrite the input {path}: choose another name")
     _require_room(out)
+    require_own(out)
 
 
 def _speaking_aside(*outs: Path | None) -> AbstractContextManager[Any]:

@@ -1,12 +1,14 @@
 """Read a network's data, one example in each row, from a .npy file or a table."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 from tokenize import TokenError
 
 import numpy as np
 
 from rankproof.errors import InputError
+from rankproof.io.markers import NO_MARKER
 from rankproof.io.tables.files import Options, read_table
 
 
@@ -46,12 +48,13 @@ def _read_npy(path: Path, token: int | None) -> tuple[np.ndarray, str]:
 
 
 def _read_table(path: Path, rows: int | None) -> tuple[np.ndarray, str]:
+    as_it_stands = Options(missing=[NO_MARKER], one_table=True)  # the network is given every number
     try:
-        table = read_table(path)
+        table = read_table(path, as_it_stands)
         names = table.values[0, int(np.isnan(table.values[0, 0])) :]  # an index column has no name
         numbered = (names == np.arange(len(names))).all()
         if table.layout.header is None and numbered and len(table.values) - 1 == rows:
-            table = read_table(path, Options(header=int(table.layout.rows[0]) + 1))
+            table = read_table(path, replace(as_it_stands, header=int(table.layout.rows[0]) + 1))
     except InputError as error:
         # The reader's advice names options of `complete table`, which this command does not have.
         cause = re.sub(r"\. [A-Z][^.]* --.*", "", str(error))

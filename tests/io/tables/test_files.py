@@ -64,7 +64,7 @@ def test_the_encoding_and_the_packing_come_back(tmp_path, encoding):
     [
         ("a,b\n$5,10 %\n,?\n", "a,b\n$5,10 %\n$0.75,0.75 %\n"),
         ('"a","b"\n"1,5",""\n,"2"\n', '"a","b"\n"1,5","0,75"\n"0,75","2"\n'),
-        ("n,a,b\nx,1,2\ny,3\nz,,\n", "n,a,b\nx,1,2\ny,3,0.75\nz,0.75,0.75\n"),
+        ("n,a,b\nx,1,2\ny,1\nz,,\n", "n,a,b\nx,1,2\ny,1,0.75\nz,0.75,0.75\n"),
         ("a,notes,b\n1,,\n3,,4\n", "a,notes,b\n1,,0.75\n3,,4\n"),
         ("n,=1+1,b\n@x,-1,\n-y,-$2,4\n", "n,'=1+1,b\n'@x,-1,0.75\n'-y,-$2,4\n"),
     ],

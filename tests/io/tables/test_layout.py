@@ -48,6 +48,8 @@ def shuffled(n):
         ("Kundennr.", lambda n: 1000 + n % 3, "ids"),
         ("Vorgang", lambda n: 10007 + n * 48271 % 89989, "likely ids"),
         ("badge", shuffled, "likely ids"),
+        ("where", lambda n: (10115, 80331, 20095, 50667)[n % 4], "codes"),
+        ("sales region", lambda n: 1 + n % 4, "codes"),
         ("smokes", lambda n: "1" * (n % 4 == 0), "ticks"),
     ],
 )
@@ -70,10 +72,12 @@ def test_measurements_with_like_names_are_filled(read, name):
     [
         ("annual salary", lambda n: 10007 + n * 48271 % 89989),
         ("x", lambda n: 20000 + 9000 * (n * 7 % 5) + 37 * n),
+        ("dose", lambda n: 250 * (1 + n % 4)),
+        ("price", lambda n: (199, 249, 549, 1299)[n % 4]),
         ("x", lambda n: 100 * (101 + n * 271 % 887)),
     ],
 )
-def test_large_amounts_that_never_repeat_are_filled(read, name, cell):
+def test_amounts_are_filled_whether_or_not_they_repeat(read, name, cell):
     assert read(with_column(name, cell)).columns == [name, "a", "b"]
 
 

@@ -6,6 +6,7 @@ import pytest
 from openpyxl import Workbook, load_workbook
 from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Font
+from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
 from rankproof.errors import InputError
 from rankproof.io.tables.files import Options, read_table
@@ -53,6 +54,18 @@ def test_only_the_gaps_of_the_first_sheet_that_has_any_change(book):
         assert "xl/charts/chart1.xml" in after.namelist()
         changed = [name for name in before.namelist() if before.read(name) != after.read(name)]
     assert changed == ["xl/worksheets/sheet2.xml"]
+
+
+@pytest.mark.parametrize("formula", [ArrayFormula("C2:C4", "=A2:A4*3"), DataTableFormula("C2:C4", r1="A1")])
+def test_the_whole_range_of_an_array_formula_is_left_alone(tmp_path, formula):
+    workbook = Workbook()
+    for row in ("abc", [1, 2, formula], [2, None, "#N/A"], [3, 6, 9], [4, 8, "#N/A"]):
+        workbook.active.append(list(row))
+    workbook.save(tmp_path / "book.xlsx")
+    assert read_table(tmp_path / "book.xlsx").write_filled(tmp_path / "out.xlsx", np.full((4, 3), 0.75)) == 2
+    sheet = load_workbook(tmp_path / "out.xlsx").active
+    assert [sheet[name].value for name in ("B3", "C3", "C5")] == [0.75, "#N/A", 0.75]
+    assert sheet["C2"].value.ref == "C2:C4"
 
 
 def test_cells_without_references_and_with_a_prefix_are_spliced():

@@ -32,6 +32,10 @@ class CsvFile:
         encoding = "utf_8_sig" if file.encoding == "utf_8" and file.byte_order_mark else file.encoding
         return cls(path, list(io.StringIO(file.text, newline="")), separator, encoding, [0])
 
+    @property
+    def name(self) -> str:
+        return str(self.path)
+
     def estimate_shape(self) -> tuple[int, int]:
         return len(self.lines), max(map(len, first_rows(self.lines, self.separator, 100)), default=0)
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from rankproof.errors import InputError
 from rankproof.io.delimited import SEPARATORS
+from rankproof.io.markers import NO_MARKER
 from rankproof.io.numbers import (
     MISSING,
     Kind,
@@ -19,7 +20,9 @@ from rankproof.io.numbers import (
     write_like,
 )
 from rankproof.io.tables.csv import CsvFile, defused
-from rankproof.io.tables.layout import Layout, find_layout
+from rankproof.io.tables.doubts import check_widths, refuse_foreign_block, refuse_marker, refuse_shifted_row
+from rankproof.io.tables.layout import Layout, find_layout, is_named
+from rankproof.io.tables.rows import Cells
 from rankproof.io.tables.xlsx import Sheet, sheets
 from rankproof.numerics.completion.tables.input import check_size
 
@@ -40,6 +43,8 @@ class Options:
     keep: Sequence[str] = ()
     separator: str | None = None
     fill: Sequence[str] = ()
+    short_rows: bool = False  # a short row lacks its last cells
+    one_table: bool = False  # no blank row or title starts another table
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,10 @@ class Table:
     def places(self) -> list[str]:
         """Where each row of `values` stands in the file."""
         return [self.source.place(row) for row in self.layout.rows]
+
+    def are_named(self, given: Sequence[str]) -> np.ndarray:
+        """Which columns of `values` are among those given, by name or by number."""
+        return np.array([is_named(self.layout.names, column, given) for column in self.layout.columns])
 
     def write_filled(self, out: Path, filled: np.ndarray) -> int:
         """Write the file with its gaps taken from `filled`, where NaN leaves one as it is.
@@ -128,7 +137,7 @@ def read_table(path: Path, options: Options | None = None) -> Table:
 
 
 def _read(source: CsvFile | Sheet, options: Options) -> Table:
-    name = f"{source.path}, sheet {source.title!r}" if isinstance(source, Sheet) else str(source.path)
+    name = source.name
     grid = _grid(source, name)
     decimal = options.decimal or _decimal_mark(grid, source, name)
     kinds, numbers = _read_cells(grid, decimal, options.missing)
@@ -161,7 +170,7 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
         )
 
     if isinstance(source, CsvFile):
-        _check_widths(grid, layout, source)
+        check_widths(source, layout, Cells(grid, kinds, numbers), options.short_rows)
     if len(
         wrong := np.argwhere((kinds[np.ix_(layout.rows, layout.columns)] == Kind.TEXT) | np.isinf(values))
     ):
@@ -171,6 +180,12 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
             f"{grid[row][column]!r} is not a finite number. Mend it, give it to --missing if it marks a gap, "
             "or give the column to --keep to leave it as it is"
         )
+    if NO_MARKER not in options.missing:
+        refuse_marker(source, layout, values)
+    if np.isnan(values).any() and not options.short_rows:
+        refuse_shifted_row(source, layout, values)
+    if np.isnan(values).any() and not options.one_table:
+        refuse_foreign_block(source, layout, kinds, values)
     texts = ((int(row), int(column), grid[row][column]) for row, column in np.argwhere(kinds == Kind.TEXT))
     first_seen = layout.rows[np.isnan(values).argmin(axis=0)]
     return Table(
@@ -252,20 +267,6 @@ def _read_cells(grid: Grid, decimal: str, marks: Sequence[str]) -> tuple[np.ndar
     marked = np.isin(numbers, read_row(marks, decimal, missing)[1])  # a number such as -999
     kinds[marked], numbers[marked] = Kind.MARK, np.nan
     return kinds, numbers
-
-
-def _check_widths(grid: Grid, layout: Layout, source: CsvFile) -> None:
-    """Refuse a row whose numbers may have slipped into other columns. A short row lacks its last cells."""
-    widths = np.array([len(grid[row]) for row in layout.rows])
-    usual = int(np.bincount(widths).argmax())
-    if source.separator != " " and layout.header is not None:
-        usual = max(usual, len(grid[layout.header]))
-    for row in layout.rows[widths != usual]:
-        if source.separator == " " or "".join(map(str, grid[row][usual:])).strip():
-            raise InputError(
-                f"{source.path}, {source.place(row)} has {len(grid[row])} fields, and the others {usual}: "
-                "quote a field that holds the separator, and mark each gap, for example with NA"
-            )
 
 
 def _describe(

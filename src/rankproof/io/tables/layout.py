@@ -1,11 +1,12 @@
 """Find the numbers in a grid of cells: below titles and header, beside labels, above notes."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from rankproof.io.columns import are_years, meaning, names_amount, names_things
+from rankproof.io.columns import are_years, meaning, names_amount, names_things, words
 from rankproof.io.numbers import Kind, Value
 from rankproof.io.tables.rows import (
     Cells,
@@ -19,6 +20,11 @@ from rankproof.io.tables.rows import (
 _MOST_TITLE_ROWS = 100
 _SAMPLE_ROWS = 200
 _SAMPLE_COLUMNS = 100
+_CATEGORY = re.compile(
+    r"(.* )?(region|district|county|state|country|province|zone|ward|tract|city|branch|department|dept|sector"
+    r"|industry|occupation|category|type|group|cluster|label|species|ethnicity|race|postal|cep|cp|pincode"
+    r"|postleitzahl|naics|sic|icd)|(code|codigo|código) .+"
+)
 
 
 @dataclass(frozen=True)
@@ -81,9 +87,9 @@ def find_layout(
     used, reasons = (body.kinds[rows] >= Kind.NUMBER).any(axis=0), {}
     beside = _side_tables(body.kinds[valued], names)
     for column in map(int, np.flatnonzero(numeric & used)):
-        if {names[column], str(column + 1)} & set(keep):
+        if is_named(names, column, keep):
             reasons[column] = "given to --keep"
-        elif not {names[column], str(column + 1)} & set(fill) and (
+        elif not is_named(names, column, fill) and (
             why := beside.get(column) or _why_label(body, valued, names, column)
         ):
             reasons[column] = why
@@ -105,6 +111,10 @@ def find_layout(
         second=second,
         doubtful=doubtful,
     )
+
+
+def is_named(names: list[str], column: int, given: Collection[str]) -> bool:
+    return names[column] in given or str(column + 1) in given
 
 
 def _side_tables(kinds: np.ndarray, names: list[str]) -> dict[int, str]:
@@ -139,6 +149,8 @@ def _why_label(body: Cells, rows: np.ndarray, names: list[str], column: int) -> 
     if counts or (column == 0 and len(seen) > 11 and (np.diff(seen) > 0).all()):
         is_determined = _correlation(body.numbers, rows, column) > 1 - 1e-12
         return None if is_determined else "serial numbers"
+    if _could_be_codes(seen, names[column]):
+        return "codes, as a few numbers repeat and none lies between them"
     if _could_be_ids(seen, texts) and not names_amount(names[column]):
         others = _sample(body.numbers, rows, column)[1]
         alike = np.count_nonzero((seen.min() <= others) & (others <= seen.max()))
@@ -146,6 +158,20 @@ def _why_label(body: Cells, rows: np.ndarray, names: list[str], column: int) -> 
         if 4 * alike < np.isfinite(others).sum() and _correlation(body.numbers, rows, column) < by_chance:
             return "likely ids, as none repeats and no other column follows them"
     return None
+
+
+def _could_be_codes(seen: np.ndarray, name: str) -> bool:
+    """Whether whole numbers repeat under a category's name, or far more than their spacing explains."""
+    distinct = np.unique(seen)
+    if not 2 < len(distinct) <= len(seen) / 2 or distinct[0] < 0 or distinct[-1] > 1e15:
+        return False
+    if _CATEGORY.fullmatch(words(name)):
+        return True
+    unit = np.gcd.reduce(np.diff(distinct).astype(np.int64))
+    is_sparse = np.ptp(distinct) / unit > 5 * len(distinct) and np.mean(np.diff(distinct) > unit) > 0.3
+    return bool(
+        is_sparse and distinct[0] >= 100 and distinct[-1] < 100 * distinct[0] and not names_amount(name)
+    )
 
 
 def _could_be_ids(seen: np.ndarray, texts: list[str]) -> bool:

@@ -26,7 +26,10 @@ _CELL = re.compile(r"<((?:\w+:)?)c\b([^>]*?)(?:/>|>(.*?)</\1c>)", re.DOTALL)
 _REFERENCE = re.compile(r"""\br=["']([A-Z]*)(\d+)""")
 _STYLE = re.compile(r"""\ss=["']\d+["']""")
 _FORMULA = re.compile(r"<(?:\w+:)?f\b")
-_MERGED = re.compile(r"""mergeCell ref=["']([A-Z\d:]+)""")
+# Only the first cell of a merged range, of an array formula or of a data table says that it is one.
+_RANGE = re.compile(
+    r"""<(?:\w+:)?(?:mergeCell|f(?=[^>]*\st=["'](?:array|dataTable)))\b[^>]*?\sref=["']([A-Z\d:$]+)"""
+)
 _CALCULATION = re.compile(rb"<((?:\w+:)?calcPr)\b(?![^>]*fullCalcOnLoad)")
 _LEAST_BYTES_PER_CELL = 15
 
@@ -39,6 +42,10 @@ class Sheet:
     title: str
     part: str
     declared: tuple[int, int]
+
+    @property
+    def name(self) -> str:
+        return f"{self.path}, sheet {self.title!r}"
 
     def estimate_shape(self) -> tuple[int, int]:
         """The declared size, unless the XML is too short for it: stray formatting can inflate it."""
@@ -119,7 +126,7 @@ def _value(cell: Any) -> Value:
 
 def _spliced(xml: str, pending: dict[int, dict[int, Value]]) -> tuple[str, int]:
     """The sheet with the pending numbers in their rows and columns, counted from 1, and how many went in."""
-    for left, top, right, bottom in map(range_boundaries, _MERGED.findall(xml)):
+    for left, top, right, bottom in map(range_boundaries, _RANGE.findall(xml)):
         for row in pending.keys() & range(top, bottom + 1):
             pending[row] = {
                 column: cell for column, cell in pending[row].items() if not left <= column <= right

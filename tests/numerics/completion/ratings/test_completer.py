@@ -188,3 +188,19 @@ def test_movielens_100k_meets_its_target():
     file = read_ratings(locate("ml-100k", Path(os.environ["RANKPROOF_DATA"])))
     train, test = map(file.take, np.split(np.random.default_rng(0).permutation(100_000), [90_000]))
     assert rmse(RatingCompleter().fit(train.pairs, train.values).predict(test.pairs), test.values) <= 0.883
+
+
+def test_spaces_of_any_kind_are_one_and_an_earlier_model_keeps_its_own_ids():
+    model = RatingCompleter().fit([("a", "x y"), ("b", "x\u00a0y"), ("a", "z"), ("b", "z")], [1, 2, 4, 5])
+    assert model.item_ids_.tolist() == ["x y", "z"]
+    expected = model.predict([("a", "x y"), ("a", "z")]).tolist()
+    model.item_ids_ = np.array(["x y", "x\u00a0y"], dtype=object)
+    assert model.predict([("a", "x y"), ("a", "x\u00a0y")]).tolist() == expected
+    model.item_ids_ = np.array(["x\u00a0y", "z"], dtype=object)
+    assert model.predict([("a", "x y"), ("a", "z")]).tolist() == expected
+
+
+def test_pairs_in_the_other_order_are_refused():
+    model = RatingCompleter().fit([("a", "x"), ("b", "y")], [1, 2])
+    with pytest.raises(ValueError, match="swap them"):
+        model.predict([("x", "b"), ("y", "a")])
