@@ -15,6 +15,7 @@ DISPLAY = "\\[ a = a \\]\n"
         "% rank proof: a > 0",
         "% Rank-Proof : a > 0",
         "% rankprof: a > 0",
+        "% rnakproof a > 0",
         "%! rankproof; a > 0",
         "% rankproof：a > 0",
         "%% rankproof: a > 0\n% A note.",
@@ -77,6 +78,9 @@ def test_a_mark_enters_an_included_file_and_never_leaves_one(read):
         r"\inputfrom{parts/}{a}",
         r"\subincludefrom*{parts}{a.tex}",
         r"\subfileinclude{parts/a}",
+        r"\def\name{parts/a} \input\name",
+        r"\def\blind{0} \if0\blind \input{parts/a} \fi \def\blind{1} \if0\blind \input{parts/a} \fi",
+        r"\def\mode{} \ifx\mode\empty \input{parts/a} \fi",
         r"\usepackage{mine} \part{a}",
         r"\ifdefined\short \end{document} \fi \input{parts/a}",
         r"\ifdefined\short \excludecomment{extra} \fi \begin{extra} \input{parts/a} \end{extra}",
@@ -94,6 +98,8 @@ def test_marks_are_found_however_their_file_is_included(read, text):
         (r"\ifdefined\long \input{aa} \fi", "no such file"),
         (r"\ifthenelse{\boolean{long}}{\input{aa}}{}", "no such file"),
         (r"\IfFileExists{a}{\input{aa}}{}", "no such file"),
+        (r"\newcommandx\part[1]{\input{#1}} \part{a}", "the marks in a.tex would go unchecked"),
+        (r"\NewDocumentCommand\part{r()}{\input{#1}} \part(a)", "the marks in a.tex would go unchecked"),
         (r"\ExecuteMetaData[a.tex]{tag}", "the marks in a.tex would go unchecked"),
         (r"\includestandalone[width=3cm]{a}", "the marks in a.tex would go unchecked"),
     ],
@@ -119,3 +125,12 @@ def test_a_mark_in_a_package_is_an_error(read):
 def test_a_manuscript_in_another_code_page_is_read(read, encoding, prose):
     text = f"\\title{{{prose}}}\n{prose}{MARK}{prose}{DISPLAY}"
     assert [(each.formula, each.title) for each in read(text.encode(encoding))] == [("a=a", prose)]
+
+
+def test_hypotheses_are_not_lost_in_a_plain_comment(read):
+    assert "seems to go on" in read("% rankproof: a > 0;\n% b > 0\n" + DISPLAY)[0].problem
+
+
+def test_a_mark_is_not_lost_as_an_argument(read):
+    with pytest.raises(InputError, match=r"paper\.tex:1: this mark stands between"):
+        read(r"\def\both#1#2{\begin{proof}#2\end{proof}} \both" + MARK + "{a}{" + DISPLAY + "}")

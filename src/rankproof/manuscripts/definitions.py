@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from .macros import NO_VALUE, Macro, Macros, Parameter
+from .macros import NO_VALUE, UNDEFINED, Macro, Macros, Parameter
 from .tokens import Stream, Token, Unread, tokens_of
 
 _COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\newrobustcmd")
@@ -14,7 +14,6 @@ _ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment")
 _OTHERS = (r"\let", r"\DeclareMathOperator", r"\newif", r"\global")
 DEFINING = frozenset((*_COMMANDS, *_XPARSE, *_DEFS, *_PAIRS, *_ENVIRONMENTS, *_OTHERS))
 _ONLY_IF_NEW = (r"\newcommand", r"\providecommand", r"\NewDocumentCommand", r"\ProvideDocumentCommand")
-_FORGETTING = (r"\relax", r"\undefined", r"\@undefined")
 
 
 def define(macros: Macros, command: Token, stream: Stream, *, of_package: bool = False) -> bool:
@@ -60,7 +59,7 @@ def _definitions(macros: Macros, command: Token, stream: Stream) -> list[tuple[T
     if command.text == r"\let":
         stream.take("=")
         other = stream.pending.pop() if stream.peek() else name
-        own = None if other.text in _FORGETTING else Macro([other._replace(final=True)])
+        own = None if other.text in UNDEFINED else Macro([other._replace(final=True)])
         return [(name, macros.defined.get(other.text, own))]
     if command.text == r"\DeclareMathOperator":
         return [(name, Macro([*latex(r"\operatorname{"), *stream.argument(command), *latex("}")]))]
@@ -113,7 +112,7 @@ def _specified(command: Token, specification: Sequence[Token], body: Sequence[To
     while kind := stream.peek():
         stream.next()
         if kind not in ("m", "o", "O", "s", "+"):
-            return Macro((), problem=f"its argument type {kind} at {command.place} is not read")
+            return Macro(body, problem=f"its argument type {kind} at {command.place} is not read")
         default = stream.argument(command) if kind == "O" else [Token(NO_VALUE, command.place)]
         parameters += [Parameter(kind.lower(), default)] * (kind != "+")
     return Macro(body, parameters)

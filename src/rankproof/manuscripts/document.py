@@ -12,10 +12,11 @@ from .definitions import DEFINING, define
 from .displays import Display
 from .files import File, Files
 from .macros import Group, Macro, Macros, Runaway
-from .marks import obstacle
+from .marks import problem_of
 from .tokens import PARAGRAPH, Place, Source, Stream, Token, Unread, written
 
 MAX_DISPLAYS = 1000
+MAX_MARKS = 100  # above one display
 MAX_WORK = 1_000_000  # tokens that all macros together produce
 
 # What LaTeX's own commands come to in a formula, and those of packages that authors take for their own.
@@ -176,6 +177,8 @@ class _Reader:
         stream, text = file.stream, token.text
         if token.is_mark:
             self.marks.append(token)
+            if len(self.marks) > MAX_MARKS:
+                raise InputError(f"{token.place}: more marks stand in a row than the limit of {MAX_MARKS}")
         elif text in _RAW and not stream.pending:
             file.source.skip(_RAW[text])
         elif text == r"\excludecomment" and not self.macros.in_doubt:
@@ -205,9 +208,8 @@ class _Reader:
         marks, self.marks = self.marks, []
         for count in range(len(marks), 0, -1):
             end = marks[count] if count < len(marks) else start
-            if why := obstacle(file.source.text, marks[count - 1].offset, end.offset, self._expansion):
-                advice = "Only displays are checked: put the mark directly above one"
-                self._report(marks[:count], f"this mark has no display, as {why}. {advice}")
+            if problem := problem_of(file.source.text, marks[count - 1].offset, end.offset, self._expansion):
+                self._report(marks[:count], problem)
                 return marks[count:]
         return marks
 
@@ -226,7 +228,10 @@ class _Reader:
 
     def _note_files(self, command: Token, file: File) -> None:
         """A command that is not followed must not hide a file with marks."""
-        if _MAY_INCLUDE.match(command.text) and not file.of_package:
+        macro = self.macros.defined.get(command.text)
+        if macro and macro.problem and not macro.of_package and macro.names & set(_INPUTS):
+            self.files.note_all(command)
+        elif _MAY_INCLUDE.match(command.text) and not file.of_package:
             found = _PLAIN_ARGUMENTS.match(file.source.text, command.offset + len(command.text))
             self.files.note(command, re.findall(r"[\[{]\s*(.*?)\s*[\]}]", found[0]) if found else [])
 
@@ -289,6 +294,8 @@ class _Reader:
         stream.take("*")
         if stream.peek() == "{":
             parts = [stream.argument(command) for _ in range(2 if command.text in _WITH_FOLDER else 1)]
+        elif stream.peek() in self.macros.defined:
+            parts = [stream.argument(command)]
         else:  # \input name
             parts = [[]]
             while (token := stream.next()) and not re.match(r"\s|[\\%}]", token.text):
@@ -297,6 +304,8 @@ class _Reader:
         name = self._file_name(parts)
         if path := self.files.find(name, ".tex", ""):
             self._enter(command, path)
+        elif "#" in name and not file.of_package:  # in a definition of a kind that is not known
+            self.files.note_all(command)
         elif not (file.of_package or command.text in _IF_THERE or self._may_be_missing(name)):
             raise InputError(
                 f"{command.place}: {command.text} names “{name[:200]}”, and there is no such file"
@@ -309,7 +318,7 @@ class _Reader:
         """It comes with TeX, the manuscript allows for its absence, or it holds none of the author's text."""
         if name.removesuffix(".tex") in (*_DISTRIBUTED, *self.optional):
             return True
-        return self.macros.in_doubt and ("#" in name or name.endswith(_NOT_TEXT))
+        return self.macros.in_doubt and name.endswith(_NOT_TEXT)
 
     def _enter(self, command: Token, path: Path, *, preamble_only: bool = False) -> None:
         self.files.admit(command, path)

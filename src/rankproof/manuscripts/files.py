@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 
 from ..errors import InputError
@@ -48,6 +48,12 @@ class Files:
             if path := self.find(name.removesuffix(".tex"), ".tex"):
                 self.noted.setdefault(path.resolve(), command)
 
+    def note_all(self, command: Token) -> None:
+        """For a command that may include any file."""
+        for pattern in ("*.tex", "*/*.tex", "*/*/*.tex"):
+            for path in filter(os.path.isfile, islice(self.root.glob(pattern), MAX_FILES)):
+                self.noted.setdefault(path.resolve(), command)
+
     def require_read(self) -> None:
         for path, command in self.noted.items():
             if path not in self.seen and has_marks(read_text(path, max_bytes=MAX_BYTES).text):
@@ -71,7 +77,7 @@ class Files:
             self.size += path.stat().st_size
             if self.size > MAX_BYTES:
                 raise InputError(f"with {self.shown(path)}, the manuscript is past its limit of 5 MB")
-            text = read_text(path, max_bytes=MAX_BYTES).text
+            text = read_text(path, max_bytes=MAX_BYTES).text.replace("\0", "")  # as TeX ignores them
         of_package = path.suffix in (".sty", ".cls") or any(file.of_package for file in self.open)
         at_is_letter = of_package or any(file.source.at_is_letter for file in self.open[-1:])
         source = Source(text, Place(self.shown(path), 1), at_is_letter=at_is_letter)

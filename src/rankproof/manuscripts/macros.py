@@ -10,6 +10,7 @@ from .tokens import Stream, Token, Unread, written
 MAX_EXPANSION = 20_000  # tokens that macros may produce in one display, or from one macro in the text
 MAX_GROUPS = 250
 NO_VALUE = "-NoValue-"
+UNDEFINED = (r"\relax", r"\undefined", r"\@undefined")
 
 # The reader knows these by name, however a package defines them.
 _KEPT = re.compile(
@@ -83,9 +84,8 @@ class Macros:
         if _KEPT.fullmatch(name.text) or not name.text.startswith("\\"):
             return
         if old and self.in_doubt and (not macro or old.problem or old.meaning != macro.meaning):
-            macro = Macro(
-                (), problem=f"it is defined anew at {name.place}, under a condition that is not read"
-            )
+            problem = f"it is defined anew at {name.place}, under a condition that is not read"
+            macro = Macro(macro.body if macro else (), problem=problem)
         scopes = [group.hidden for group in self.groups if group.hidden is not None]
         if everywhere:
             for hidden in scopes:
@@ -191,19 +191,30 @@ class Macros:
         """Where the outcome is not known, both branches are read."""
         outcome = self.switches.get(token.text)
         if token.text == r"\if" and stream.take("0"):
-            outcome = stream.take("0")
+            outcome = self._is_zero(stream)
         elif token.text in (r"\ifx", r"\ifdefined"):
             operands = [stream.next() or token for _ in range(1 + (token.text == r"\ifx"))]
             macros = [self.defined.get(each.text) for each in operands]
             known = [
                 macro.meaning if macro else each.text for each, macro in zip(operands, macros, strict=True)
             ]
-            if any(macros) or len(set(known)) < len(known):
+            settled = all(
+                macro or each.text in UNDEFINED for each, macro in zip(operands, macros, strict=True)
+            )
+            if (any(macros) and settled) or len(set(known)) < len(known):
                 outcome = len(set(known)) == 1
         if outcome is not False or self._skip(token, stream, (r"\else", r"\fi")) == r"\else":
             if len(self.branches) >= MAX_GROUPS:
                 raise Runaway(f"{token.place}: conditionals are nested more than {MAX_GROUPS} deep")
             self.branches.append(outcome is not None)
+
+    def _is_zero(self, stream: Stream) -> bool | None:
+        r"""What follows ``\if0``. Templates choose their version by ``\if0\blind``."""
+        if macro := self.defined.get(stream.peek()):
+            stream.next()
+            value = written(macro.body)
+            return value == "0" if value.isdigit() and not macro.problem else None
+        return stream.take("0")
 
     def _skip(self, start: Token, stream: Stream, endings: tuple[str, ...]) -> str:
         depth, before = 0, ""

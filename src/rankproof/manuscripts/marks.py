@@ -5,12 +5,14 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 
 _NAME = "rankproof"
-_START = re.compile(r"(%+)[^\w%\n]*(r[a-z _-]{5,12}?)[^\S\n]*[:：](.*)", re.IGNORECASE)
-_WITHOUT_COLON = re.compile(r"(%+)[^\w%\n]*(rank[ _-]?proof)\b[ ;.,=-]*(.*)", re.IGNORECASE)
+_START = re.compile(
+    r"(%+)[^\w%\n]*(rank[ _-]?[a-z]{3,6}|[a-z]{8,10})\b[^\S\n]*(?:([:：])|[ ;.,=-]*)(.*)", re.IGNORECASE
+)
+_GOES_ON = re.compile(r".*[;,][^\S\n]*\n[^\S\n]*%.*[<>=\\]")
 _MATHEMATICS = re.compile(r"[\\$<>=^\u2200-\u22ff]|(?<![\w'’])[A-Zb-z]\b")
 _DISPLAY_IN_COMMENT = re.compile(r"^[^\S\n]*%[%\s]*(\\[\[a-z]|\$\$)", re.MULTILINE)
 _END_OF_DISPLAY = re.compile(r"(\\\]|\$\$|\\end\{[^{}]*\})[\s.,]*$")
-_COMMENT_LINES = re.compile(r"(?:\n[^\S\n]*%.*)*")
+_COMMENT_LINES = re.compile(r"(?:\n[^\S\n]*%.*){0,20}")
 _COMMENT = re.compile(r"(?<!\\)%.*(?:\n(?!\n))?")
 _COMMAND = re.compile(r"\\[A-Za-z@]+")
 _NOT_WORDS = re.compile(r"\\(?:begin|label)\{[^{}]*\}(?:\[[^\]]*\])?|\\[A-Za-z@]+|[{}]")
@@ -29,26 +31,35 @@ def hypotheses_of(text: str, start: int) -> str | None:
     """
     found = _START.match(text, start)
     if not found or SequenceMatcher(None, _NAME, found[2].lower()).ratio() < 0.85:
-        found = _WITHOUT_COLON.match(text, start)
-        if not found or _is_sentence(found[3]):
-            return None
+        return None
+    signs, _, colon, hypotheses = found.groups()
+    if not colon and _is_prose(hypotheses):
+        return None
     # An editor comments a mark out by doubling its sign, and then its display is a comment too.
     below = _COMMENT_LINES.match(text, found.end())
-    if len(found[1]) > 1 and below and _DISPLAY_IN_COMMENT.search(below[0]):
+    if len(signs) > 1 and below and _DISPLAY_IN_COMMENT.search(below[0]):
         return None
-    return found[3]
+    return hypotheses
 
 
 def has_marks(text: str) -> bool:
     return any(hypotheses_of(text, comment.start()) is not None for comment in _COMMENT.finditer(text))
 
 
-def obstacle(source: str, mark: int, display: int, expansion: Callable[[str], str]) -> str:
-    """Why the mark at one offset may not mean the display at the other.
+def problem_of(source: str, mark: int, display: int, expansion: Callable[[str], str]) -> str:
+    """Why the mark at one offset cannot be taken for the display at the other, or nothing.
 
     `expansion` gives all that a command may stand for.
     """
     before, between = source[source.rfind("\n", 0, mark) + 1 : mark], source[mark:display]
+    if _GOES_ON.match(between):
+        return "this mark seems to go on in a plain comment. Start each of its lines with “% rankproof:”"
+    if why := _obstacle(before, between, expansion):
+        return f"this mark has no display, as {why}. Only displays are checked: put it directly above one"
+    return ""
+
+
+def _obstacle(before: str, between: str, expansion: Callable[[str], str]) -> str:
     text = _COMMENT.sub("", between)
     words = _NOT_WORDS.sub("", text).strip()
     if _BOUNDARY.search(text) or "\n\n" in words:
@@ -63,5 +74,7 @@ def obstacle(source: str, mark: int, display: int, expansion: Callable[[str], st
     return ""
 
 
-def _is_sentence(text: str) -> bool:
-    return len(re.findall(r"[^\W\d_]{2,}", text)) > 1 and not _MATHEMATICS.search(text)
+def _is_prose(text: str) -> bool:
+    """A sentence about the program, or a command line."""
+    is_command = text.startswith(("verify ", "list ", "fuzz ", "recheck ", "audit "))
+    return is_command or (len(text.split()) > 2 and not _MATHEMATICS.search(text))

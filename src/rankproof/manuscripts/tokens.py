@@ -115,7 +115,9 @@ class Stream:
             return self.until(["}"], of)
         if self.peek() in ("", "}", PARAGRAPH):
             raise Unread(f"{of.place}: {of.text} lacks an argument")
-        return [self.pending.pop()]
+        if (token := self.pending.pop()).is_mark:
+            raise Unread(f"{token.place}: this mark stands between {of.text} and its argument. Put it above")
+        return [token]
 
     def optional(self, of: Token) -> list[Token] | None:
         return self.until(["]"], of) if self.take("[") else None
