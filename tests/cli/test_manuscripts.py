@@ -134,7 +134,7 @@ BESIDE = {
     r"a^2 \ge 0 \quad \text{for } a > 0": "proved",
     r"a^2 \ge 0 \qquad (a > 0)": "proved",
     r"\log a \le a - 1, \quad a > 0": "proved",
-    r"x_i^2 \ge 0, \quad i = 1, \dots, n": "proved",
+    r"|x_i| \le \|x\|_2, \quad i = 1, \dots, n": "proved",
     r"a^3 > 1, \quad a > 0": "refuted",
 }
 

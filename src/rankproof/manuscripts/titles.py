@@ -3,7 +3,7 @@
 from pylatexenc.latex2text import LatexNodes2Text
 
 from .macros import Macros
-from .tokens import Stream, Token, Unread
+from .tokens import Stream, Token, Unread, written
 
 COMMANDS = (r"\title", r"\icmltitle", r"\TITLE")
 MAX_LENGTH = 200
@@ -23,7 +23,7 @@ def take_title(command: Token, stream: Stream, macros: Macros) -> str:
                 rest.take("*")
                 rest.argument(token)
             else:
-                kept.append(token.text + " " * token.text[1:].isalpha())
-        return " ".join(LatexNodes2Text().latex_to_text("".join(kept)).split())[:MAX_LENGTH]
+                kept.append(token)
+        return " ".join(LatexNodes2Text().latex_to_text(written(kept)).split())[:MAX_LENGTH]
     except (Unread, RecursionError, LookupError, TypeError, AttributeError):
         return ""
