@@ -15,13 +15,14 @@ if TYPE_CHECKING:
 
     from .checking import check
     from .model.claims import claim
-    from .model.paper import Paper
+    from .model.paper import Paper, Part
     from .theory.language import Function, Statement, Unreadable
 
 __version__ = "0.3.0"
 __all__ = [
     "Function",
     "Paper",
+    "Part",
     "Statement",
     "Unreadable",
     "check",
@@ -32,7 +33,7 @@ __all__ = [
     "strategies",
     "theory",
 ]
-_HOMES = {"Paper": ".model.paper", "check": ".checking", "claim": ".model.claims"}
+_HOMES = {"Paper": ".model.paper", "Part": ".model.paper", "check": ".checking", "claim": ".model.claims"}
 _HOMES |= dict.fromkeys(("Function", "Statement", "Unreadable"), ".theory.language")
 
 

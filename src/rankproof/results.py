@@ -9,14 +9,14 @@ from typing import Annotated, Any
 
 from rankproof.figures import Figure, Heatmap, Plot, Series, Table
 
-from .migrations.results import from_format_1
+from .migrations.results import from_format_1, from_format_2
 from .model.claims import HOLDING, HOLDS, About, Verdict
 from .model.evidence import Evidence
 from .model.formats import Format
 from .model.paper import Paper
 from .model.reproductions import Reproduction
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass
@@ -95,7 +95,7 @@ class Results:
     def _head(self) -> dict[str, Any]:
         head = asdict(replace(self, claims=[]))
         del head["claims"], head["digest"]
-        return head | {"papers": {paper.id: asdict(paper) for paper in self.papers}}
+        return head | {"papers": {paper.id: _stored_paper(paper) for paper in self.papers}}
 
     def _digest(self) -> str:
         return _digest_of([self._head(), [claim.digest or claim._digest() for claim in self.claims]])
@@ -129,7 +129,9 @@ def read_results(path: Path) -> Results:
     from pydantic import BeforeValidator
 
     shape: Any = Annotated[Results, BeforeValidator(_nested)]
-    return Format("a results.json of rankproof", FORMAT, shape, {1: from_format_1}).read(Path(path))
+    return Format("a results.json of rankproof", FORMAT, shape, {1: from_format_1, 2: from_format_2}).read(
+        Path(path)
+    )
 
 
 def _dumps(value: Any) -> str:
@@ -141,6 +143,11 @@ def _digest_of(value: Any) -> str:
     """Blind to the order of keys, and to whether a tool wrote a whole number as 60 or as 60.0."""
     same = json.loads(json.dumps(value), parse_int=lambda text: float(text) if len(text) < 16 else text)
     return hashlib.sha256(json.dumps(same, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _stored_paper(paper: Paper) -> dict[str, Any]:
+    """Empty contents are left out, so that the digest of a report of format 2 still holds."""
+    return {key: value for key, value in asdict(paper).items() if key != "contents" or value}
 
 
 def _stored_claim(claim: ClaimResult) -> dict[str, Any]:

@@ -107,7 +107,7 @@ def test_untouched_it_is_proved_even_with_windows_line_ends(cited, folder):
     assert (result.verdict, result.note) == ("proved", "")
 
 
-@pytest.mark.parametrize("field", ["statement", "hypotheses"])
+@pytest.mark.parametrize("field", ["title", "statement", "hypotheses"])
 def test_a_reworded_claim_counts_again_once_it_is_accepted(cited, folder, field, capsys):
     check = coq.CoqProof(replace(cited[ID].about, **{field: "other words"}), cited[ID].theorems)
     assert check.run(Context()).lapsed
@@ -116,6 +116,14 @@ def test_a_reworded_claim_counts_again_once_it_is_accepted(cited, folder, field,
     assert check.run(Context()).theorem
     assert cited[ID].run(Context()).lapsed
     assert cited["dropout.thm-2.6"].run(Context()).theorem
+
+
+def test_a_change_of_the_papers_notation_lapses_its_proofs(cited):
+    about = cited[ID].about
+    paper = replace(about.paper, notation=about.paper.notation.replace("- 1$", "+ 7$"))
+    evidence = coq.CoqProof(replace(about, paper=paper), cited[ID].theorems).run(Context())
+    assert evidence.lapsed
+    assert "notation" in evidence.detail
 
 
 def test_another_theorem_does_not_stand_in(cited):

@@ -29,6 +29,22 @@ def test_the_record_has_the_theorem_and_just_the_definitions_that_it_uses(tmp_pa
 
 
 @needs_coq
+def test_a_definition_is_recorded_however_it_is_declared(tmp_path):
+    source = """
+        #[global] Definition a := 1. Local Definition b := a.
+        Lemma c : nat. exact b. Defined.
+        Module Inner. Definition d := c. End Inner.
+        Class Held := held : nat. #[global] Instance e : Held := Inner.d.
+        Fixpoint f n := match n with 0 => 0 | S k => g k end with g n := match n with 0 => e | S k => f k end.
+        Theorem fact : g 0 = 1. Proof. reflexivity. Qed.
+    """
+    record = compiled(tmp_path, source)
+    used = {name.removeprefix("Main.") for name in record.theorems["fact"].definitions}
+    assert used >= {"a", "b", "c", "Inner.d", "e", "g"}
+    assert "a = 1" in record.listing(("fact",))
+
+
+@needs_coq
 @pytest.mark.parametrize(
     ("source", "cause"),
     [

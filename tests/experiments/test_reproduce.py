@@ -10,6 +10,7 @@ import subprocess
 import sys
 import threading
 import time
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -17,6 +18,7 @@ import pytest
 from rich.console import Console
 
 from rankproof.experiments import outputs, provenance, registry, scheduling, store
+from rankproof.experiments.model import SameStart
 
 HERE = Path(__file__).parent
 
@@ -195,6 +197,27 @@ def test_shipped_runs_are_continued_and_not_repeated(toy, reports, tmp_path):
     toy("--publish", "--no-run")
     assert "4 stored, 1 to run" in toy("--publish", "--reuse-shipped", "--out", tmp_path / "later")[1]
     assert len(store.published("toy")) == len(toy.starts()) == 5
+
+
+def test_only_outdated_runs_are_repeated(toy, reports, tmp_path):
+    toy("--depth", "1,2")
+    toy("--method", "=wild")
+    toy("--publish", "--no-run")
+    current, vouched, once_vouched, older = store.published("toy")
+    record = [
+        current,
+        replace(vouched, code="old", same_start=SameStart(current.code, "abc1234", 500)),
+        replace(once_vouched, code="old", same_start=SameStart("less old", "abc1234", 500)),
+        replace(older, code="old"),
+    ]
+    store.write(store.RECORDS / "toy.json", record)
+    assert re.match(r"3 of the 4 .* For 1 of these, .* 500 steps", provenance.staleness(record))
+
+    code, printed = toy("--repeat-older", "--publish", "--out", tmp_path / "later")
+    assert (code, len(toy.starts())) == (0, 4 + 2)
+    assert "For all of these" in printed
+    assert store.published("toy")[:2] == record[:2]
+    assert [run.code for run in store.published("toy")[2:]] == [current.code] * 2
 
 
 def test_someone_elses_file_is_never_overwritten(toy):

@@ -1,6 +1,9 @@
 """``recheck`` opens the reports of every release, and their evidence stands."""
 
+import gzip
 from pathlib import Path
+
+from rankproof.results import read_results
 
 STORED = Path(__file__).parents[1] / "stored" / "0.1.0"
 SAID = {
@@ -27,3 +30,11 @@ def test_a_users_report_of_the_next_release_stands(cli):
     stored = STORED.with_name("0.2.0")
     code, printed = cli("recheck", stored / "report/results.json", "--claims", stored / "draft.py")
     assert code == 0, printed
+
+
+def test_a_report_of_format_2_keeps_its_digests(tmp_path):
+    path = tmp_path / "results.json"
+    path.write_bytes(gzip.decompress((STORED.with_name("0.2.0") / "papers.json.gz").read_bytes()))
+    results = read_results(path)
+    assert results.digest == results._digest()
+    assert [paper.contents for paper in results.papers] == [(), ()]

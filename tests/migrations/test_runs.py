@@ -17,7 +17,7 @@ def test_the_run_of_each_release_keeps_its_values_and_is_found_for_its_cell(rele
     (path,) = (release / "runs").iterdir()
     stored, (run,) = json.loads(path.read_bytes()), store.read(path)
     renamed = {"function": run.function, "code": run.code} if stored["format"] == 1 else {}
-    assert asdict(run) == stored["runs"][0] | renamed
+    assert asdict(run) == stored["runs"][0] | renamed | {"same_start": None}
     first, *_ = registry.experiments()["table2"].grid("fast")
     cell = replace(first, settings=run.settings, seed=run.seed)
     assert store.Store(release / "runs").find(cell, older=True) == run
@@ -26,7 +26,7 @@ def test_the_run_of_each_release_keeps_its_values_and_is_found_for_its_cell(rele
 @pytest.mark.parametrize("index", range(len(RELEASED)))
 def test_a_released_run_opens_whole_and_is_found_for_its_cell(index, tmp_path):
     run, released = store.read(FILE)[index], RELEASED[index]
-    assert asdict(run) == released | {"function": run.function, "code": run.code}
+    assert asdict(run) == released | {"function": run.function, "code": run.code, "same_start": None}
     grids = (each.grid(each.protocols[0]) for each in registry.experiments().values())
     cell = next(cell for grid in grids for cell in grid if cell.identity == run.identity)
     shutil.copy(FILE, tmp_path)

@@ -13,7 +13,10 @@ from rankproof.io.outputs import MANIFEST, write_outputs
 from rankproof.io.ratings.models import load_model
 from rankproof.results import read_results
 
-MIGRATED = {"0.1.0": {(".format", 1, 2), (".claims.verdict", "proved", "derived")}}
+MIGRATED = {
+    "0.1.0": {(".format", 1, 3), (".claims.verdict", "proved", "derived")},
+    "0.2.0": {(".format", 2, 3)},
+}
 
 
 @pytest.fixture

@@ -8,7 +8,8 @@ from rankproof.results import Results
 def test_the_summary_counts_by_kind_and_by_paper(papers):
     assert Findings(papers).summary == [
         "4 claims hold: 2 are proved by machine, 1 is derived in steps that prose links and 1 is supported "
-        "by checks. That includes 1 extension of ours.",
+        "by checks. That includes 1 extension of ours. For 1 claim the machine is Coq alone. It checked a "
+        "theorem in its own language, which was compared with the formula and the title only by reading.",
         "In the dropout paper, 1 misprint and 1 gap in a proof leave their results standing. "
         "Each has a repair that holds.",
         "In the SPWNN paper, 1 statement is false as printed. It has a repair that holds.",
@@ -17,7 +18,7 @@ def test_the_summary_counts_by_kind_and_by_paper(papers):
     ]
 
 
-@pytest.mark.parametrize("kind", ["misprint", "gap", "boundary"])
+@pytest.mark.parametrize("kind", ["misprint", "loose", "gap", "boundary"])
 def test_a_result_that_stands_is_never_shown_as_failed(claim_result, kind):
     claim = claim_result("dropout.a.printed", "refuted", kind=kind, repair="dropout.a")
     shown, failed = standing(claim), STANDINGS["false"]
@@ -29,6 +30,14 @@ def test_a_result_that_stands_is_never_shown_as_failed(claim_result, kind):
     }
     summary = " ".join(Findings(Results(0, [claim, claim_result("dropout.a")])).summary)
     assert not any(word in summary for word in ("false", "refuted", "fail", "1 of 2"))
+
+
+def test_a_result_that_is_not_established_is_said_neither_to_stand_nor_to_be_false(claim_result):
+    claim = claim_result("spwnn.a.printed", "refuted", kind="unproven", repair="spwnn.a")
+    findings = Findings(Results(0, [claim, claim_result("spwnn.a")]))
+    assert findings.summary[-1] == "1 result is not established."
+    assert "neither shown nor disproved" in findings.reassurance(claim)
+    assert [claims for _, _, kinds in findings.refutations for _, claims in kinds] == [[claim]]
 
 
 def test_a_repair_that_did_not_hold_takes_the_reassurance_away(claim_result):

@@ -45,8 +45,10 @@ class Record:
 class Pairing:
     """A claim's wording, and the listing that was accepted as saying all of it."""
 
+    title: str
     statement: str
     hypotheses: str
+    notation: str  # a digest of its paper's, which defines the statement's symbols
     theorems: tuple[str, ...]
     listing: str  # a digest
 
@@ -57,7 +59,7 @@ class Accepted:
 
 
 RECORD = Format("a record of Coq's theorems", 1, Record)
-ACCEPTED = Format("a list of claims paired with Coq's theorems", 1, Accepted)
+ACCEPTED = Format("a list of claims paired with Coq's theorems", 2, Accepted)
 
 
 def digest(text: str) -> str:
@@ -91,16 +93,17 @@ class CoqProof(Check):
 
     def pairing(self, record: Record) -> Pairing:
         about = self.about
-        return Pairing(
-            about.statement, about.hypotheses, self.theorems, digest(record.listing(self.theorems))
-        )
+        notation = digest(about.paper.notation if about.paper else "")
+        listing = digest(record.listing(self.theorems))
+        return Pairing(about.title, about.statement, about.hypotheses, notation, self.theorems, listing)
 
     def run(self, context: Context) -> Evidence:
         try:
             record = self.record()
             if ACCEPTED.read(FOLDER / "accepted.json").claims.get(self.about.id) != self.pairing(record):
                 raise Mismatch(
-                    "the claim's wording or its theorems have changed since the two were compared. "
+                    "the claim's wording, its paper's notation or its theorems have changed since they were "
+                    "compared. "
                     f"Compare them again, and run `make accept CLAIMS={self.about.id}`"
                 )
         except (Mismatch, InputError, FileNotFoundError) as error:

@@ -272,7 +272,7 @@ def _summarize(results: "Results", named: list[str]) -> None:
         stdout.print(f"{sum(mutants)} of {_count(len(mutants), 'mutant')} caught.")
     for paper, stale in results.stale.items():
         stdout.print(
-            f"Some shipped runs of {paper} are stale. {stale} `rankproof reproduce` repeats them.",
+            f"Some shipped runs of {paper} are stale. {stale} See `rankproof reproduce --repeat-older`.",
             style="yellow",
         )
     if surprises := sum(not claim.as_expected for claim in results.claims):

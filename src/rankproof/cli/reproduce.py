@@ -56,6 +56,9 @@ def reproduce(
     reuse_shipped: Annotated[
         bool, _results("--reuse-shipped", help="Run only the cells that have no shipped or stored run.")
     ] = False,
+    repeat_older: Annotated[
+        bool, _results("--repeat-older", help="Run only the cells whose shipped or stored run is outdated.")
+    ] = False,
 ) -> None:
     """Repeat an experiment of the papers, and write its tables and figures beside the published values.
 
@@ -77,6 +80,8 @@ def reproduce(
         if narrowed or protocol or publish:
             raise InputError("--published writes the shipped runs whole: drop the filters and --publish")
         return _write_published(chosen, out, everything=name == "all")
+    if repeat_older and reuse_older:
+        raise InputError("--repeat-older runs again what --reuse-older keeps: give one of them")
     if publish and narrowed:
         raise InputError("only a whole grid can be published: drop the filters and --seed")
     if outputs.is_under_reports(out):
@@ -85,12 +90,13 @@ def reproduce(
         outputs.reports_folder()
     require_writable(out, [f"{each.name}.{suffix}" for each in chosen for suffix in ("csv", "svg")])
 
-    selection = Selection(filters, seed or (), protocol, whole=whole or publish or (no_run and not filters))
+    whole = whole or publish or repeat_older or (no_run and not filters)
+    selection = Selection(filters, seed or (), protocol, whole=whole)
     plans = [(experiment, selection.cells(experiment)) for experiment in chosen]
     store = Store(out / "runs")
     for fault in store.faults:
         stderr.print(f"warning: {fault}, and was skipped", style="yellow")
-    if reuse_shipped:
+    if reuse_shipped or repeat_older:
         store.remember(run for path in sorted(RECORDS.glob("*.json")) for run in read(path))
     resources = Resources(jobs, scheduler, device, data_dir and data_dir.resolve())
     failed = 0
@@ -98,6 +104,9 @@ def reproduce(
         try:
             if no_run:
                 result = reproduction.stored(cells, store, stdout)
+            elif repeat_older:
+                with _stopping_on_sigterm():
+                    result = reproduction.repeat_older(experiment, cells, store, resources, stdout)
             else:
                 with _stopping_on_sigterm():
                     result = reproduction.reproduce(

@@ -71,7 +71,9 @@ def _claims_of(folder: str) -> list[Claim]:
     package = importlib.import_module(f"{papers.__name__}.{folder}")
     names = _modules(package)
     claims = [claim for name in names for claim in vars(importlib.import_module(name)).get(REGISTRY, [])]
-    return [replace(claim, about=replace(claim.about, paper=package.PAPER)) for claim in claims]
+    for claim in claims:  # in place, since a claim's own checks may read its paper
+        vars(claim).update(about=replace(claim.about, paper=package.PAPER))
+    return claims
 
 
 def _modules(package: ModuleType) -> Iterator[str]:

@@ -59,35 +59,34 @@ def compile_afresh(folder: Path) -> Record:
 
 def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, CoqTheorem], dict[str, str]]:
     theorems = _declared(sources, "Theorem")
-    definitions = _declared(sources, "Definition|Fixpoint|Inductive|Record|Variant")
     modules = " ".join("RankProof." + file.removesuffix(".v").replace("/", ".") for file in sources)
     axioms = _gate(build, sources, modules)
-    commands = {name: f"Check @{name}" for name in theorems} | {name: f"Print {name}" for name in definitions}
-    # While nothing is imported, Coq prints each of our names with its module, unlike a bound variable.
-    qualified = _ask(build, f"Require {modules}.", commands)
+    files = {Path(file).stem: file for file in sources}
+    commands = {name: f"Check @{name}" for name in theorems}
+    mentions, definitions = _reached(build, f"Require {modules}.", commands, files)
+    commands |= definitions
 
-    stems = "|".join(Path(file).stem for file in sources)
-    mentions = {name: re.findall(rf"\b(?:{stems})\.[\w']+", text) for name, text in qualified.items()}
-
-    def uses(name: str, seen: dict[str, None]) -> list[str]:
+    def uses(name: str, entered: set[str]) -> list[str]:
+        """The definitions behind a name, each after those that it uses in turn."""
+        found = []
         for other in mentions[name]:
-            if other in commands and other != name and other not in seen:
-                uses(other, seen)
-                seen[other] = None
-        return list(seen)
+            if other not in entered:
+                entered.add(other)
+                found += uses(other, entered)
+                if other in definitions:
+                    found.append(other)
+        return found
 
-    used = {name: uses(name, {}) for name in theorems}
+    used = {name: uses(name, {name}) for name in theorems}
     needed = sorted({name for names in used.values() for name in names})
     asked = {name: commands[name] for name in [*theorems, *needed]}
     # Importing names one by one is many times faster than importing their modules.
     names = sorted({*asked, *(other for name in asked for other in mentions[name])})
-    imports = [f"Import {name.replace('.', '(')})." for name in names]
+    imports = [f"Import {name.replace('.', '(', 1)})." for name in names]
     shown = _ask(build, "\n".join([f"Require {modules}.", NOTATIONS, *imports]), asked)
-    for name, file in (theorems | definitions).items():
-        if name in shown:
-            shown[name] = (
-                _comment(sources[file], name) + shown[name].removeprefix("@").split("\n\nArguments")[0]
-            )
+    for name, text in shown.items():
+        comment = _comment(sources[files[name.partition(".")[0]]], name)
+        shown[name] = comment + text.removeprefix("@").split("\n\nArguments")[0]
     found = {
         name.partition(".")[2]: CoqTheorem(file, shown[name], used[name], axioms.get(name, []))
         for name, file in theorems.items()
@@ -95,6 +94,33 @@ def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, CoqTheorem
     if len(found) < len(theorems):
         raise InputError("two theorems have the same name")
     return found, {name: shown[name] for name in needed}
+
+
+def _reached(
+    build: Path, preamble: str, theorems: dict[str, str], modules: Iterable[str]
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """The names of ours that each theorem and definition mentions, and the command that shows a definition.
+
+    Coq says what a name is, so it does not matter how the source declares it. While nothing is imported, Coq
+    prints each of our names with its module, unlike a bound variable.
+    """
+    ours = re.compile(rf"\b(?:{'|'.join(modules)})(?:\.[\w']+)+")
+    printed = _ask(build, preamble, theorems)
+    about: dict[str, str] = {}
+    commands: dict[str, str] = {}
+    while new := {name for text in printed.values() for name in ours.findall(text)} - set(about):
+        about |= _ask(build, preamble, {name: f"About {name}" for name in new})
+        for name in new:  # of a finished proof, only the type counts
+            commands[name] = f"Check @{name}" if f"{name} is opaque" in about[name] else f"Print {name}"
+        printed |= _ask(build, preamble, {name: commands[name] for name in new})
+    # Constructors and fields are shown with their type.
+    members = {name for name in about if "Expands to: Constructor" in about[name]}
+    for name, text in printed.items():
+        if text.startswith("Record"):
+            module = name.rpartition(".")[0]
+            members |= {f"{module}.{field}" for field in re.findall(r"[{;]\s+([\w']+) :", text)}
+    mentions = {name: ours.findall(text) for name, text in printed.items()}
+    return mentions, {name: command for name, command in commands.items() if name not in members}
 
 
 def _comment(source: str, name: str) -> str:
@@ -172,7 +198,10 @@ def accept(checks: dict[str, CoqProof], ids: Sequence[str]) -> None:
         record = checks[id].record()
         pairs[id] = pair = checks[id].pairing(record)
         theorems = [record.theorems[name].statement for name in pair.theorems]
-        print(f"Accepted {id}", pair.statement, pair.hypotheses, *theorems, "", sep="\n")
+        print(f"Accepted {id}: {pair.title}", pair.statement, pair.hypotheses, *theorems, "", sep="\n")
+    for paper in dict.fromkeys(checks[id].about.paper for id in ids):
+        if paper:
+            print(f"In the notation: {paper.notation}\n")
     write_text(path, coq.stored(ACCEPTED, Accepted(dict(sorted(pairs.items())))))
 
 

@@ -46,6 +46,15 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class SameStart:
+    """Later code that was found to take a run's first steps, bit for bit. The run was not repeated."""
+
+    code: str
+    commit: str
+    steps: int
+
+
+@dataclass(frozen=True)
 class Run:
     """What a cell gave, and the code that gave it. ``run[name]`` looks in the settings, then the result."""
 
@@ -61,6 +70,7 @@ class Run:
     inputs: str = ""
     device: str = "cpu"
     finished: str = ""  # ISO 8601, in UTC
+    same_start: SameStart | None = None
 
     @property
     def ok(self) -> bool:

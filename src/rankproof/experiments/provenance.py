@@ -22,12 +22,25 @@ def fingerprint(function_name: str) -> str:
     return hashlib.sha256(_code(function_name).text.encode()).hexdigest()[:16]
 
 
+def is_outdated(run: Run) -> bool:
+    """Whether older code made the run, and today's is not known to take the same first steps."""
+    today = fingerprint(run.function)
+    return run.code != today and not (run.same_start and run.same_start.code == today)
+
+
 def staleness(runs: Sequence[Run]) -> str:
-    """A sentence on the runs that other code than today's made, or nothing if there are none."""
+    """A sentence or two on the runs that other code than today's made, or nothing if there are none."""
     older = [run for run in runs if run.code != fingerprint(run.function)]
+    if not older:
+        return ""
     commits = sorted({run.commit for run in older})
     which = ", ".join(commits) if len(commits) <= 3 else "each run's record names its commit"
-    return f"{len(older)} of the {len(runs)} runs come from older code: {which}." if older else ""
+    text = f"{len(older)} of the {len(runs)} runs come from older code: {which}."
+    steps = [run.same_start.steps for run in older if run.same_start and not is_outdated(run)]
+    if steps:
+        share = "all" if len(steps) == len(older) else len(steps)
+        text += f" For {share} of these, today's code was found to take the same first {min(steps)} steps."
+    return text
 
 
 @cache

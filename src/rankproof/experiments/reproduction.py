@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, ProgressColumn, Task, TextColumn
@@ -12,7 +12,7 @@ from rankproof.errors import InputError
 
 from .model import Cell, Experiment, Run
 from .outputs import duration
-from .provenance import staleness
+from .provenance import is_outdated, staleness
 from .scheduling import Failure, Resources, device_of, outcomes
 from .store import Store
 
@@ -50,6 +50,24 @@ def reproduce(
     if outdated and not reuse_older:
         console.print(f"{outdated} ran before with other code or on another device; see --reuse-older")
     failed = _run(missing, runs, store, resources, console)
+    return _gathered(cells, runs, console, failed)
+
+
+def repeat_older(
+    experiment: Experiment, cells: Sequence[Cell], store: Store, resources: Resources, console: Console
+) -> Reproduction:
+    """Run again the cells whose stored run is outdated, the cheapest first. A cell without a run stays so."""
+    _require_device(resources)
+    runs = {cell.identity: store.find(cell, older=True) for cell in cells}
+    outdated = [
+        replace(cell, seconds=run.seconds)
+        for cell in cells
+        if (run := runs[cell.identity]) and is_outdated(run)
+    ]
+    if outdated and experiment.prepare:
+        outdated = experiment.prepare(outdated, resources.data_dir)
+    console.print(f"{experiment.name}: {len(outdated)} to repeat", style="bold")
+    failed = _run(sorted(outdated, key=lambda cell: cell.seconds), runs, store, resources, console)
     return _gathered(cells, runs, console, failed)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rankproof.errors import InputError
 from rankproof.io.atomic import write_text
-from rankproof.migrations.runs import from_format_1
+from rankproof.migrations.runs import from_format_1, from_format_2
 from rankproof.model.formats import Format, TooNew
 
 from . import registry
@@ -16,7 +16,7 @@ from .model import Cell, Run
 from .names import PAPERS
 from .provenance import fingerprint
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass
@@ -24,7 +24,7 @@ class _File:
     runs: list[Run]
 
 
-_FORMAT = Format("a file of rankproof's runs", FORMAT, _File, {1: from_format_1})
+_FORMAT = Format("a file of rankproof's runs", FORMAT, _File, {1: from_format_1, 2: from_format_2})
 
 
 class _Records:

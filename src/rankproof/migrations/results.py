@@ -1,6 +1,6 @@
 """Migrations of ``results.json``, each from one format to the next."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 
@@ -13,7 +13,7 @@ def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
     for claim in stored["claims"]:
         prefix = claim["id"].partition(".")[0]
         if prefix in papers and claim["file"] not in stored["files"]:
-            claim["paper"], stored["papers"][prefix] = prefix, asdict(papers[prefix])
+            claim["paper"], stored["papers"][prefix] = prefix, asdict(replace(papers[prefix], contents=()))
         claim["empirical"] = "empirical" in claim["id"].split(".")
         if claim["verdict"] == "proved":
             claim["verdict"] = "derived"
@@ -21,4 +21,9 @@ def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
         for evidence in claim["evidence"]:
             if evidence["scope"] == "nothing":
                 evidence["scope"] = ""
+    return stored
+
+
+def from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 3 only adds: a paper may have `contents`, and a claim the kind "loose" or "unproven"."""
     return stored

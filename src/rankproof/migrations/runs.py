@@ -1,4 +1,4 @@
-"""Runs of format 1, which named a cell's function by its module and digested its code in another way."""
+"""Migrations of files of runs, each from one format to the next."""
 
 from typing import Any
 
@@ -34,8 +34,14 @@ _DIGESTS = {
 
 
 def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 1 named a cell's function by its module, and digested its code in another way."""
     for run in stored["runs"]:
         run["function"] = _NAMES.get(run["function"].removeprefix("rankproof.experiments."), run["function"])
         if "code" in run:
             run["code"] = _DIGESTS.get(run["code"], run["code"])
+    return stored
+
+
+def from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
+    """Format 3 only adds a run's `same_start`."""
     return stored

@@ -36,7 +36,9 @@ class FaultKind(StrEnum):
     """How a refuted statement fails."""
 
     MISPRINT = "misprint"  # a slip of notation
-    GAP = "gap"  # a step of a proof
+    LOOSE = "loose"  # a sentence that is true under another reading, or where it is used
+    GAP = "gap"  # a step of a proof, whose result stands by another route
+    UNPROVEN = "unproven"  # an argument, whose result is neither shown nor disproved
     FALSE = "false"  # the statement itself
     BOUNDARY = "boundary"  # a hypothesis was dropped on purpose
 
@@ -129,7 +131,7 @@ def claim(
         origin: "stated" by the paper, "rebuilt" from its proof, or an "extension" that it does not state.
         uses: Ids of the claims on which this one rests.
         expect: "holds" (proved, derived or supported), or a verdict.
-        kind: How a refuted statement fails: "misprint", "gap", "false" or "boundary".
+        kind: How a refuted statement fails: "misprint", "loose", "gap", "unproven", "false" or "boundary".
         repair: Id of the claim that holds in place of a refuted one.
         mutants: Near misses by name. Each replaces pieces of a `Statement`'s LaTeX, as ``{"+": "-"}``, or
             overrides the function's keyword defaults.

@@ -1,6 +1,6 @@
 """One folder for each paper. It declares its `PAPER`, and all the claims of its modules belong to that."""
 
-_FROM_OCR = (
+FROM_OCR = (
     "We read the papers from OCR text, so a misprint may be the scan’s and not the authors’. Compare it with "
     "the published page."
 )

@@ -21,8 +21,8 @@ from .vocabulary import (
     standing,
 )
 
-FAULTS = ("refuted", "false", "gap", "misprint")
-RESULT_STANDS = ("misprint", "gap", "boundary")
+FAULTS = ("refuted", "false", "unproven", "gap", "loose", "misprint")
+RESULT_STANDS = ("misprint", "loose", "gap", "boundary")
 
 
 @dataclass(frozen=True)
@@ -197,10 +197,10 @@ class Findings:
         return [(label, ids) for label, ids in links.items() if ids]
 
     def reassurance(self, claim: ClaimResult) -> str:
-        """That a refuted claim faults no result, unless this run speaks against its repair."""
+        """That a refuted claim disproves no result, unless this run speaks against its repair."""
         kind, repair = standing(claim), self.by_id.get(claim.about.repair or "")
         stands = kind.key in RESULT_STANDS and (repair is None or repair.verdict in HOLDING)
-        return f"{kind.gist.capitalize()}." if stands else ""
+        return f"{kind.gist.capitalize()}." if stands or kind.key == "unproven" else ""
 
     def origin(self, claim: ClaimResult) -> str:
         fails = claim.verdict in (Verdict.REFUTED, Verdict.NOT_REPRODUCED)

@@ -17,7 +17,7 @@ from rankproof.typeset.templates import templates_of
 
 from ..model.evidence import Evidence
 from ..results import ClaimResult, Results
-from . import grounds, markdown, names, tables
+from . import contents, grounds, markdown, names, tables
 from .findings import Findings, reason
 from .graph import dependency_graph
 
@@ -55,6 +55,7 @@ def render(results: Results) -> dict[str, str]:
         graphs=graphs,
         overview=overview,
         reproductions=reproductions,
+        contents=contents.of(findings),
     )
     files = {"index.html": environment.get_template("index.html").render(assets=_assets())}
     files |= markdown.pages(environment, findings, stems)

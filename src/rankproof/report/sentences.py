@@ -4,14 +4,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from ..model.claims import Verdict
+from ..model.evidence import Method
 from ..results import ClaimResult
-from .vocabulary import HOLDING, count, series, standing
+from .vocabulary import HOLDING, KIND_NOUNS, count, series, standing
 
 _WAYS = {
     Verdict.PROVED: "proved by machine",
     Verdict.DERIVED: "derived in steps that prose links",
     Verdict.SUPPORTED: "supported by checks",
 }
+_SLIGHT = ("misprint", "loose", "gap")
 
 
 def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
@@ -31,7 +33,18 @@ def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
         text += ": " + series([f"{count(number, 'is', 'are')} {way}" for way, number in ways.items()]) + "."
     if of_papers and (ours := sum(claim.about.origin == "extension" for claim in held)):
         text += f" That includes {count(ours, 'extension')} of ours."
-    return text
+    return text + _by_coq_alone(held)
+
+
+def _by_coq_alone(held: Sequence[ClaimResult]) -> str:
+    proved = [claim for claim in held if claim.verdict is Verdict.PROVED]
+    number = sum({item.method for item in claim.evidence if item.theorem} == {Method.COQ} for claim in proved)
+    if not number:
+        return ""
+    return (
+        f" For {count(number, 'claim')} the machine is Coq alone. It checked a theorem in its own language, "
+        "which was compared with the formula and the title only by reading."
+    )
 
 
 def faults(claims: Sequence[ClaimResult], by_id: Mapping[str, ClaimResult], place: str = "") -> str:
@@ -45,11 +58,10 @@ def faults(claims: Sequence[ClaimResult], by_id: Mapping[str, ClaimResult], plac
     grave = _counted(
         (kinds["refuted"], "claim is refuted by a counterexample", "claims are refuted by counterexamples"),
         (kinds["false"], "statement is false as printed", "statements are false as printed"),
+        (kinds["unproven"], "result is not established", "results are not established"),
     )
-    slight = _counted(
-        (kinds["misprint"], "misprint", "misprints"), (kinds["gap"], "gap in a proof", "gaps in proofs")
-    )
-    one = kinds["misprint"] + kinds["gap"] == 1
+    slight = _counted(*((kinds[kind], *KIND_NOUNS[kind]) for kind in _SLIGHT))
+    one = sum(kinds[kind] for kind in _SLIGHT) == 1
     if slight and broken:
         slight = f"there {'is' if one else 'are'} {slight}"
     elif slight:
@@ -58,6 +70,8 @@ def faults(claims: Sequence[ClaimResult], by_id: Mapping[str, ClaimResult], plac
     text = f"In {place}, {text}." if place else f"{text[0].upper()}{text[1:]}."
     if broken:
         return f"{text} In this run, {count(broken, 'repair')} did not hold."
+    if kinds["unproven"]:  # what holds in its place is less than it claimed
+        return text
     return (
         f"{text} {'It' if len(failing) == 1 else 'Each'} has a repair that holds." if all(repairs) else text
     )

@@ -27,8 +27,10 @@ STANDINGS = {
         Standing(
             "proved", "proved", "✓", "✅", "#17663a", "#d9efe0",
             "checked by machine, for all sizes",
-            "A machine checked the formula that is shown as proved, for all sizes: the proof assistant Coq, "
-            "or rankproof’s kernel from the hypotheses and the classical theorems listed.",
+            "A machine checked a proof, for all sizes. Rankproof’s kernel checks the very formula that is "
+            "shown as proved, from the hypotheses and the classical theorems listed. The proof assistant Coq "
+            "checks a theorem in its own language, which is shown too. That this theorem says what the claim "
+            "says was compared by reading, and no machine checked it.",
         ),
         Standing(
             "derived", "derived", "≈", "☑️", "#3d6314", "#e8f2d9",
@@ -50,9 +52,21 @@ STANDINGS = {
             "stands.",
         ),
         Standing(
+            "loose", "loose wording", "~", "💬", "#46607c", "#e7edf4",
+            "it fails to the letter, and has a true reading",
+            "The sentence has a counterexample under the reading that is named. It is true under another "
+            "natural reading, or where it is used, so no result is lost.",
+        ),
+        Standing(
             "gap", "gap", "◇", "🔹", "#7a5a00", "#faf0cd",
             "a step of a proof fails; the result stands",
             "One step of a proof has a counterexample. The result stands by another route.",
+        ),
+        Standing(
+            "unproven", "not established", "∴", "🔸", "#8a3f2a", "#f9e6de",
+            "the argument fails; the result is neither shown nor disproved",
+            "What the argument needs has a counterexample, and no other route to the result is known here. "
+            "The result may still be true.",
         ),
         Standing(
             "boundary", "boundary", "⊣", "📐", "#63479c", "#eee9f8",
@@ -116,7 +130,9 @@ OWN_ORIGINS = {"rebuilt": "rebuilt", "extension": "extension"}
 KIND_NOUNS = {
     "refuted": ("refuted claim", "refuted claims"),
     "false": ("statement false as printed", "statements false as printed"),
+    "unproven": ("result not established", "results not established"),
     "gap": ("gap in a proof", "gaps in proofs"),
+    "loose": ("loose sentence", "loose sentences"),
     "misprint": ("misprint", "misprints"),
     "boundary": ("boundary case", "boundary cases"),
 }
@@ -134,6 +150,8 @@ def statement_heading(claim: ClaimResult) -> str:
     about, kind = claim.about, standing(claim).key
     if kind == "boundary":
         return "Without the hypothesis"
+    if kind == "unproven":
+        return "What the argument needs"
     if not about.paper:
         return "The step" if kind == "gap" else "Statement"
     if about.origin == Origin.EXTENSION:

@@ -2,7 +2,7 @@
     those of Values.v. The field is that of the real algebraic numbers, which MathComp constructs. *)
 From mathcomp Require Import realalg.
 From RankProof Require Import LemmaA1 LemmaA3 Eq10To14 Recursion RecursionGeneral ConjugatePair LemmaA2.
-From RankProof Require Import SingleOutput ShallowIsTight SchattenBound Spectrum dropout.Values.
+From RankProof Require Import Eq16 SingleOutput ShallowIsTight SchattenBound Spectrum dropout.Values.
 
 Section Examples.
 Context {R : rcfType}.
@@ -66,6 +66,7 @@ Example prop_3_3_example := @prop_3_3 R _ _ _ cov_root y1 x1 widths.
 Example deep_is_rank_one_example :=
   deep_is_rank_one open widths isT ((lemma_3_1_equality _ _ open widths).2 prop_3_3_example.2).
 Example conjugate_pair_example := conjugate_pair target (@ltr01 R) cov_root_definite.
+Example eq_16_example := eq_16 open widths isT pos root target.
 Example lemma_3_2_example := lemma_3_2 closed widths pos root target.
 Example theorem_2_6_example := theorem_2_6 closed widths pos root target.
 Example convex_envelope_example := @convex_envelope R 2 _ _ _ _ _ closed widths pos root.

@@ -1,7 +1,8 @@
 """Mianjy and Arora on dropout as a squared nuclear norm."""
 
 from ...model.paper import Paper
-from .. import _FROM_OCR
+from .. import FROM_OCR
+from .contents import CONTENTS
 
 PAPER = Paper(
     id="dropout",
@@ -16,7 +17,7 @@ PAPER = Paper(
         r"networks that compute $M$, $\Theta^{**}$ its convex envelope, and "
         r"$\nu = \prod_j (1 + \lambda/d_j) - 1$."
     ),
-    caveats=[_FROM_OCR, "Of the dropout paper we had only the supplement, not the main text."],
+    caveats=[FROM_OCR, "Of the dropout paper we had only the supplement, not the main text."],
     terms={"OCR": "optical character recognition", "SGD": "stochastic gradient descent"},
     symbols={
         "weights": r"$W$ The layer $W_1$ acts first: $M = W_{k+1} \cdots W_1$",
@@ -30,14 +31,15 @@ PAPER = Paper(
         "spectrum": r"$(\sigma_i)$ the singular values of $\bar M$",
         "nu": r"$\nu$",
     },
+    contents=CONTENTS,
     order=[
         f"dropout.{name}"
         for name in (
             "prop-2.1", "thm-2.6", "thm-2.7", "lemma-3.1", "lemma-3.1.equality", "lemma-3.2", "prop-3.3",
             "lemma-a1", "lemma-a2.rescaling", "lemma-a2.attained", "lemma-a2.spectral", "lemma-a3",
-            "lemma-a4", "eq-10-14", "conjugate-pair", "training", "shallow-is-tight", "induced-is-diagonal",
-            "recursion.step", "recursion", "recursion.general", "schatten-bound", "deep-is-rank-one",
-            "single-output", "nu-product",
+            "lemma-a4", "eq-10-14", "eq-16", "conjugate-pair", "training", "shallow-is-tight",
+            "induced-is-diagonal", "recursion.step", "recursion", "recursion.general", "schatten-bound",
+            "deep-is-rank-one", "single-output", "nu-product",
         )
     ],
 )  # fmt: skip

@@ -20,7 +20,7 @@ from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, reg
 
 @claim(
     "dropout.shallow-is-tight",
-    title="With one hidden layer, the induced regularizer is its own convex envelope",
+    title="With one hidden layer, the induced regularizer meets its convex envelope",
     statement=r"\Theta(M) = \frac{\lambda}{d_1} \|MC^{1/2}\|_*^2",
     hypotheses=r"$k = 1$, $C \succ 0$ and $\operatorname{rank} M \le d_1$.",
     origin="extension",

@@ -94,25 +94,26 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
 
 @claim(
     "dropout.thm-2.7.step.printed",
-    title="The paper says, as we read it, that an equalized dropout optimum solves the convex problem",
+    title="Read to the letter, a sentence in Theorem 2.7's proof needs the theorem's gap condition",
     statement=r"\Theta(M^*) = \Theta^{**}(M^*) \implies \min_M (L + \Theta) "
     r"= \min_{\operatorname{rank} M \le r} (L + \Theta^{**})",
-    hypotheses=r"The left side holds for every global optimum $M^*$ of the dropout problem.",
+    hypotheses=r"The left side holds for every global optimum $M^*$ of the dropout problem. The "
+    "theorem's gap condition is not assumed.",
     source="The first paragraph of the proof of Theorem 2.7, in our paraphrase",
     origin="rebuilt",
     uses=["dropout.schatten-bound", "dropout.prop-3.3"],
     expect="refuted",
-    kind="gap",
+    kind="loose",
     repair="dropout.thm-2.7",
     control={"rank": 1},
 )
 def printed_step(rank: int | None = None) -> Iterator[checks.Check]:
     r"""We read the step as: if all dropout optima can be equalized, the two problems coincide.
 
-    The argument works the other way, from an equalized optimum of the convex problem, and the rest of
-    the paper's proof supplies just that. Here every dropout optimum has rank one and scores 81, while the
-    convex optimum $\operatorname{diag}(51/14, 9/14)$ scores less. This $\bar{M}$ is outside the gap
-    condition, so the theorem stands.
+    That fails for the $\bar{M}$ below, where every dropout optimum has rank one and scores 81, while the
+    convex optimum $\operatorname{diag}(51/14, 9/14)$ scores less. But this $\bar{M}$ is outside the theorem's
+    gap condition, under which the sentence is true. The next paragraph of the proof supplies the argument,
+    from an equalized optimum of the convex problem. So the sentence is loose, and the proof has no gap.
     """
     proof = theory.deep_optimum()
     weights = [fraction_array(layer) for layer in ([[1, 0], [1, 0]], np.full((2, 2), HALF), [[2, 2], [0, 0]])]

@@ -1,7 +1,8 @@
 """Li, Chen, Yang and Luo on the self-paced weighted nuclear norm."""
 
 from ...model.paper import Paper
-from .. import _FROM_OCR
+from .. import FROM_OCR
+from .contents import CONTENTS
 
 PAPER = Paper(
     id="spwnn",
@@ -17,7 +18,7 @@ PAPER = Paper(
         r"the threshold $\lambda$. The penalty $R$ enters the objective with the strength $\mu$. Weights "
         r"are frozen if $w$ counts as a constant when $R$ is differentiated."
     ),
-    caveats=[_FROM_OCR],
+    caveats=[FROM_OCR, "Our copy of the SPWNN paper lacks its appendices and its pictures."],
     terms={
         "SPWNN": "self-paced weighted nuclear norm",
         "LNN": "linear neural network, trained with no penalty",
@@ -41,13 +42,15 @@ PAPER = Paper(
         "rate": "learning rate",
         "frozen": "weights $w$ frozen",
     },
+    contents=CONTENTS,
     order=[
         f"spwnn.{name}"
         for name in (
             "def-1", "lemma-1", "thm-1", "thm-2", "gradient-flow", "mm-descent", "depth-separates",
             "depth-one", "complexity", "latent-penalty", "bias-law", "selection-order", "scale-free",
             "pacing-inactive", "table-1", "empirical.restores-singular-values",
-            "empirical.best-at-every-depth",
+            "empirical.converges-faster", "empirical.effective-rank",
+            "empirical.best-at-depths-1-and-2", "empirical.best-at-every-depth",
             "empirical.ratings-best", "empirical.robust-to-noise", "empirical.pacing-contributes",
             "empirical.depth-one-needs-penalty", "empirical.deep-needs-no-penalty",
             "empirical.filmtrust-baselines",

@@ -27,7 +27,7 @@ def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool =
 
 @claim(
     "spwnn.lemma-1",
-    title="Depth and Adam act on the gradient through one positive semi-definite matrix",
+    title="Depth and Adam's scaling act on the gradient through one positive semi-definite matrix",
     statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad Q = \sum_j (B_j^\top \otimes "
     r"A_j)\,G_j\,(B_j \otimes A_j^\top) \succeq 0, \quad \dot\sigma_i = u_i^\top \dot M v_i",
     hypotheses=r"$L$ is any differentiable function of $M = M_N \cdots M_1$, and vec stacks columns. "

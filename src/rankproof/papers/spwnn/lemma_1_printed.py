@@ -25,14 +25,14 @@ CORNER = rational([[0, 1], [0, 0]])
 
 @claim(
     "spwnn.lemma-1.printed",
-    title="The paper says that Eq. 3 gives Adam's trajectory",
+    title="The paper says, quoting Zhao (2022), that Eq. 3 gives Adam's trajectory",
     statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad \dot\sigma_i = "
     r"\operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M, \quad Q = \sum_j "
     r"\left((MM^\top)^{\frac{N-j}{N}} \otimes (M^\top M)^{\frac{j-1}{N}}\right) G_j \succeq 0",
     hypotheses=r"The depth $N$ exceeds 2, the layers start balanced, and vec stacks columns. We read the "
     r"optimizer as the flow $\dot M_j = -S_j \odot \nabla_j L$ with $S_j > 0$, which is Adam without "
     r"momentum at a small rate.",
-    source="Lemma 1, Eq. 3",
+    source="Lemma 1 and Eq. 3, quoted from Zhao (2022)",
     expect="refuted",
     kind="false",
     repair="spwnn.lemma-1",
@@ -40,7 +40,10 @@ CORNER = rational([[0, 1], [0, 0]])
     control={"mended": True},
 )
 def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
-    r"""Five things go wrong. The first two are slips of notation, and the other three remain once those are
+    r"""The lemma is not the authors' own: they quote it as Theorem 1 of Zhao (2022). We judge it as they
+    print it, and have not read that source, so we cannot say where the faults arose.
+
+    Five things go wrong. The first two are slips of notation, and the other three remain once those are
     mended.
 
     First, the Kronecker factors are in the order for stacked rows, not columns. Second, $v_i u_i^\top$ stands
@@ -52,8 +55,7 @@ def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
     enough gradient the paper's $S_j = (\nabla_j L^2 + s_j^2)^{-1/2}$ takes those values for some variances.
 
     The lemma's message stands: depth and Adam precondition the gradient. For plain gradient descent the
-    formula is right once the two slips are mended. The paper quotes it from Zhao (2022), which we have not
-    checked.
+    formula is right once the two slips are mended.
     """
 
     def q(c: Case, *, swapped: bool = True) -> np.ndarray:

@@ -134,7 +134,7 @@ def adam_step(adam: bool = True) -> Iterator[Any]:
     source="Section 4, below Eq. 6",
     origin="rebuilt",
     expect="refuted",
-    kind="gap",
+    kind="unproven",
     repair="spwnn.mm-descent",
     symbols={"x": "$M^0$ the start", "step": "$k + 1$ the step"},
     control={"adam": False},
@@ -145,8 +145,11 @@ def convergence_as_printed(adam: bool = True) -> Iterator[Any]:
     It never says that each step of Adam descends: the formula is our rebuilding of what that argument needs.
     We read "its algorithm" as the one of the experiments, with Adam and a growing $\lambda$, and test the
     property that MM guarantees: no step raises the objective. Both ends of a step are measured at the same
-    $\lambda$, which favours the claim. Adam's momentum still carries the iterate past the minimum. So the
-    argument has a gap. The algorithm may well converge, but MM does not show it.
+    $\lambda$, which favours the claim. Adam's momentum still carries the iterate past the minimum.
+
+    Nor does exact MM give the result: it makes the objective's values fall, but the iterates need not
+    converge, and the objective can lack a minimum (spwnn.minimizer-exists). The algorithm may well converge,
+    but that is not established.
 
     The seen entries are small, 0.05, which keeps the runs short. The weights $w$ are differentiated, as MM
     needs.

@@ -93,7 +93,7 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
 
 @claim(
     "spwnn.scale-free.printed",
-    title="The paper says that a singular value's importance depends on its relative size alone",
+    title="That only relative size matters is true of each value's share of the cost, but not of the cost",
     statement=Statement(
         "r_i(tM) = r_i(M)",
         given=[
@@ -104,7 +104,7 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
     source="Section 3, on the normalization",
     origin="rebuilt",
     expect="refuted",
-    kind="false",
+    kind="loose",
     repair="spwnn.scale-free",
     control={r"\|M\|_F": r"\sum_l \sigma_l(M)^{1-p}", "shares": True},
 )
@@ -112,9 +112,10 @@ def scale_free_as_printed(shares: bool = False) -> Iterator[Any]:
     r"""The paper says that dividing by $\|M\|_F$ makes each direction's importance depend on relative size
     alone.
 
-    We read "importance" as the cost $r_i$, which the penalty sums and the pacing compares with $\lambda$. The
-    weight $w_i$ is not normalized, so $r_i(tM) = t^{-p} r_i(M)$, and a change of units changes what is
-    selected. If importance means the shares $r_i / \sum_l r_l$, the sentence is true.
+    If "importance" means the share $r_i / \sum_l r_l$ of the penalty, that is true, as it is of the
+    direction in which the penalty pushes. The formula above reads it as the cost $r_i$ itself, which the
+    pacing compares with $\lambda$. The weight $w_i$ is not normalized, so $r_i(tM) = t^{-p} r_i(M)$, and a
+    change of units changes what is selected.
     """
 
     def importance(c: Case, t: int) -> list[Any]:

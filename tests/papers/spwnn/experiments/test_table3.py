@@ -14,7 +14,7 @@ from rankproof.experiments.store import published
 from rankproof.io.ratings.files import read_ratings
 from rankproof.papers.spwnn.empirical import ratings as empirical_ratings
 from rankproof.papers.spwnn.experiments import table3
-from rankproof.papers.spwnn.experiments.published import METHODS
+from rankproof.papers.spwnn.experiments.published import METHODS, TABLE3
 from rankproof.papers.spwnn.experiments.ratings import splits as rating_splits
 from rankproof.papers.spwnn.experiments.ratings import training as rating_training
 
@@ -119,7 +119,7 @@ def test_only_movielens_1m_may_be_missing(tmp_path, short, command):
     assert (code, len(rows), "1 cells have no run" in printed) == (0, 1, True)
 
 
-def runs_with(lead, *, protocol="thin", noise=0.001, wider_lead=None):
+def runs_with(lead, *, protocol="thin", noise=0.001):
     """The cells of the two smaller sets on every seed, with SPWNN ahead of the rest by `lead`."""
     rng = np.random.default_rng(0)
 
@@ -129,10 +129,7 @@ def runs_with(lead, *, protocol="thin", noise=0.001, wider_lead=None):
     runs = []
     for cell in table3.grid(protocol):
         ours = cell.settings["method"] == "spwnn"
-        wider = scores((lead if wider_lead is None else wider_lead) * ours)
-        runs.append(
-            Run("", cell.settings, cell.seed, scores(lead * ours) | {"solver": protocol, "wider": wider})
-        )
+        runs.append(Run("", cell.settings, cell.seed, scores(lead * ours) | {"solver": protocol}))
     return [run for run in runs if run["dataset"] != "ml-1m"]
 
 
@@ -142,14 +139,13 @@ def diverging(runs):
 
 RULE_CASES = {
     "ahead": (lambda: runs_with(0.02, protocol="dense"), True),
-    "ahead, but thin at depth 5": (lambda: runs_with(0.02), None),
+    "ahead, but thin": (lambda: runs_with(0.02), None),
     "ahead on two seeds": (lambda: [r for r in runs_with(0.02, protocol="dense") if r.seed < 3], None),
     "noisy": (lambda: runs_with(0.02, protocol="dense", noise=1), None),
     "behind": (lambda: runs_with(-0.02, protocol="dense"), False),
-    "behind at both widths": (lambda: runs_with(-0.02), False),
-    "behind on two seeds": (lambda: [run for run in runs_with(-0.02) if run.seed < 3], None),
-    "behind, but the cap binds": (lambda: runs_with(-0.02, wider_lead=0.02), None),
-    "behind, but thin at depth 5": (lambda: [run for run in runs_with(-0.02) if run["depth"] == 5], None),
+    "behind, but thin": (lambda: runs_with(-0.02), None),
+    "behind on two seeds": (lambda: [r for r in runs_with(-0.02, protocol="dense") if r.seed < 3], None),
+    "diverged, but thin": (lambda: diverging(runs_with(0.02)), None),
     "dense runs overrule thin ones": (lambda: runs_with(-0.02) + runs_with(0.02, protocol="dense"), True),
     "diverged": (lambda: diverging(runs_with(0.02, protocol="dense")), False),
     "no runs": (list, None),
@@ -160,6 +156,12 @@ RULE_CASES = {
 def test_the_rule_for_the_best_penalty(case):
     runs, holds = RULE_CASES[case]
     assert empirical_ratings.spwnn_leads(runs()).holds is holds
+
+
+def test_the_papers_own_table_has_one_cell_against_spwnn():
+    penalized = {cell: rmse for cell, rmse in TABLE3.items() if cell[-1] != "lnn"}
+    lower = [cell for cell, rmse in penalized.items() if rmse < TABLE3[*cell[:3], "spwnn"]]
+    assert lower == [("filmtrust", 0.7, 2, "ratio")]
 
 
 def test_a_fit_that_blew_up_is_not_chosen(tmp_path, short, monkeypatch):

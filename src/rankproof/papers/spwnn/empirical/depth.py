@@ -1,6 +1,7 @@
 """What Table 2 says about depth and penalties, decided by the rules of `rules`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from rankproof import checks, claim
 from rankproof.experiments.store import published
@@ -15,51 +16,79 @@ from rankproof.papers.spwnn.empirical.evidence import (
     table2_runs,
 )
 from rankproof.papers.spwnn.experiments import table2
+from rankproof.papers.spwnn.experiments.published import DEPTHS
 
 SETTING = (
     "Noiseless $100 \\times 100$ matrices, 90% seen, $\\mu = 10^{-5}$, under the settings that we infer."
 )
 
 
-@claim(
-    "spwnn.empirical.best-at-every-depth",
-    empirical=True,
-    title="SPWNN beats the other penalties at every depth",
-    statement=r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
-    hypotheses=f"{SETTING} Depths 1, 2 and 5, ranks 5 to 60, three seeds. Schatten's $p$ is 0.9, and the "
-    r"weighted norm has $w = 1/(\sigma + 10)$.",
-    source="Section 5.2 and Table 2",
-    uses=["spwnn.table-1"],
-    expect="undecided",
-    mutants={"ratio penalty": {"champion": "ratio"}},
+BEST: dict[str, Any] = {
+    "empirical": True,
+    "statement": r"\mathrm{RMSE}(\text{SPWNN}) < \mathrm{RMSE}(R) \text{ for each other penalty } R",
+    "source": "Section 5.2 and Table 2",
+    "mutants": {"ratio penalty": {"champion": "ratio"}},
+}
+RIVALS = (
+    r"Ranks 5 to 60, three seeds. Schatten's $p$ is 0.9, and the weighted norm has $w = 1/(\sigma + 10)$."
 )
-def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
-    """At each depth and against each rival, on the same matrices and masks, the 95% interval for the median
-    ratio of errors must show a gain of 1%.
 
-    All methods share one μ, as in the paper. Without noise the error is proportional to μ times the penalty's
-    slope, so a lead here shows a gentler penalty, and a rival matches it with a smaller μ or smaller weights.
-    At depth 5 our fast protocol does not end where the paper's rate does, so that depth is judged by runs of
-    400,000 steps.
-    """
+
+def _best_at(depths: Sequence[int], champion: str) -> Iterator[checks.Check]:
     yield checks.empirical(
         lambda _: finding(
-            rules.best_at_depths(table2_runs(), (1, 2, 5), champion),
+            rules.best_at_depths(table2_runs(), depths, champion),
             "SPWNN against each penalty",
-            *table2.heatmaps(published("table2")).values(),
+            *table2.heatmaps([run for run in published("table2") if run["depth"] in depths]).values(),
             says="At the paper's shared μ, SPWNN wins",
             among="pairings of a depth and a rival penalty",
-            experiments=["deep"],
+            experiments=["deep" if DEPTHS[-1] in depths else "table2"],
         ),
         name="Table 2",
         scope=STORED,
     )
+
+
+@claim(
+    "spwnn.empirical.best-at-depths-1-and-2",
+    title="SPWNN beats the other penalties at depths 1 and 2",
+    hypotheses=f"{SETTING} {RIVALS}",
+    uses=["spwnn.table-1"],
+    expect="supported",
+    **BEST,
+)
+def best_when_shallow(champion: str = "spwnn") -> Iterator[checks.Check]:
+    """At each depth and against each rival, on the same matrices and masks, the 95% interval for the median
+    ratio of errors must show a gain of 1%.
+
+    All methods share one μ, as in the paper. Without noise the error is proportional to μ times the penalty's
+    slope, so a lead here shows a gentler penalty. The paper does not give its rivals' parameters, and the
+    verdict is for those that are named above.
+    """
+    yield from _best_at(DEPTHS[:-1], champion)
     yield checks.empirical(
         lambda _: first_order_errors(champion),
         name="Bias law",
         scope="the first-order error of a converged run, on 40 × 40 matrices of ranks 2 to 20",
         method="numeric",
     )
+
+
+@claim(
+    "spwnn.empirical.best-at-every-depth",
+    title="SPWNN beats the other penalties at every depth, 5 included",
+    hypotheses=f"{SETTING} Depths 1, 2 and 5. {RIVALS}",
+    uses=["spwnn.table-1", "spwnn.empirical.best-at-depths-1-and-2"],
+    expect="undecided",
+    **BEST,
+)
+def best_at_every_depth(champion: str = "spwnn") -> Iterator[checks.Check]:
+    """The rule is that of depths 1 and 2, which have a claim of their own.
+
+    At depth 5 our fast protocol does not end where the paper's rate does, so that depth is judged by runs of
+    400,000 steps, which the rival penalties lack.
+    """
+    yield from _best_at(DEPTHS, champion)
 
 
 @claim(

@@ -55,10 +55,10 @@ def finding(
     summary += "".join(f"; {words} {count}" for words, count in others.items() if count) + "."
     if decision.holds is None and decision.lacking:
         summary += _remedy(experiments)
-    return checks.Finding(decision.holds, summary, [_table(decision, title), *figures])
+    return checks.Finding(decision.holds, summary, [table_of(decision, title), *figures])
 
 
-def _table(decision: Decision, title: str) -> Table:
+def table_of(decision: Decision, title: str) -> Table:
     rows = [[float(f"{x:.4g}") if isinstance(x, float) else x for x in row] for row in decision.rows]
     return Table(title, decision.header, rows)
 
@@ -68,7 +68,7 @@ def _remedy(experiments: Sequence[str]) -> str:
     return f" The missing runs come from {commands}." if commands else ""
 
 
-def _by_fast_runs(found: checks.Finding, depth: int) -> checks.Finding:
+def by_fast_runs(found: checks.Finding, depth: int) -> checks.Finding:
     """A finding on fast runs counts, either way, only where that protocol is faithful."""
     if admissible.fast_is_faithful(table2_runs(), depth):
         return found

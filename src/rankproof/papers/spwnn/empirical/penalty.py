@@ -7,10 +7,10 @@ from rankproof.experiments.store import published
 from rankproof.papers.spwnn.empirical import rules
 from rankproof.papers.spwnn.empirical.evidence import (
     STORED,
-    _by_fast_runs,
-    _table,
+    by_fast_runs,
     finding,
     first_order_shift,
+    table_of,
 )
 from rankproof.papers.spwnn.experiments.ablations import DEPTH, error_by_mu, study
 from rankproof.papers.spwnn.experiments.figures import restored_spectra
@@ -48,7 +48,7 @@ def restores_singular_values(champion: str = "spwnn") -> Iterator[checks.Check]:
         return finding(
             rules.restores_singular_values(band, champion),
             "The worst singular value",
-            _table(
+            table_of(
                 rules.restores_singular_values(other, champion, [100]),
                 "The same on Table 2's matrix, which fits the other reading of the caption",
             ),
@@ -98,7 +98,7 @@ def robust_to_noise(champion: str = "spwnn") -> Iterator[checks.Check]:
             among="comparisons with a rival penalty",
             experiments=["ablations"],
         )
-        return _by_fast_runs(found, DEPTH)
+        return by_fast_runs(found, DEPTH)
 
     yield checks.empirical(stored, name="Noisy data", scope=STORED)
 
@@ -134,6 +134,6 @@ def pacing_contributes(variant: str = "paper") -> Iterator[checks.Check]:
             among="settings",
             experiments=["ablations"],
         )
-        return _by_fast_runs(found, DEPTH)
+        return by_fast_runs(found, DEPTH)
 
     yield checks.empirical(stored, name="Pacing on and off", scope=STORED)

@@ -2,70 +2,65 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import sqrt
 
 from rankproof import checks, claim
 from rankproof.experiments.model import Run
 from rankproof.experiments.store import published
-from rankproof.figures import Table
-from rankproof.papers.spwnn.empirical.evidence import _remedy
+from rankproof.figures import Figure, Table
 from rankproof.papers.spwnn.empirical.rules import PENALTIES
 from rankproof.papers.spwnn.experiments import table3
-from rankproof.papers.spwnn.experiments.comparison import current
 from rankproof.papers.spwnn.experiments.ratings.splits import RESPLITS
+
+_PLACE = ("dataset", "observed", "depth")
 
 
 def spwnn_leads(runs: Sequence[Run], champion: str = "spwnn") -> checks.Finding:
     """The decision rule of `best_on_ratings`."""
-    known = {(*table3._place(run), run["protocol"], run["method"], run.seed): run for run in runs}
-    rivals = [method for method in PENALTIES if method != champion]
-    rows: list[list[str | float]] = []
-    lacking = 0
-    for place in table3._PLACES:
-        outcomes = []
-        for rival in rivals:
-            for protocol in ("dense", "thin"):  # the paper's own, if it has been run
-                pairs = [
-                    [known.get((*place, protocol, each, seed)) for each in (champion, rival)]
-                    for seed in table3._SEEDS
-                ]
-                if "missing" not in (by_seed := list({_outcome(*pair) for pair in pairs})):
-                    break
-            outcomes.append("missing" if "missing" in by_seed else "mixed" if by_seed[1:] else by_seed[0])
-        lacking += outcomes.count("missing")
-        rows.append([*place, *outcomes])
-    counts = Counter(outcome for row in rows for outcome in row[-len(rivals) :])
+    dense = _comparisons(runs, champion, "dense", "Dense runs, by which the statement is judged")
+    counts = Counter(outcome for row in dense.rows for outcome in row[len(_PLACE) :])
     holds = True if set(counts) == {"ahead"} else False if counts["behind"] else None
-    summary = (
-        f"In {counts.total()} comparisons with another penalty, SPWNN is ahead on all three seeds in "
-        f"{counts['ahead']} and behind on all three in {counts['behind']}"
-        f"{f'; runs are missing in {lacking}' if lacking else ''}. The rest decide nothing."
-        f"{_remedy(['table3 --data-dir DIR']) if holds is None and lacking else ''}"
-    )
-    table = Table("SPWNN against each other penalty", ["dataset", "observed", "depth", *rivals], rows)
-    thin = [run for run in current(runs) if run["protocol"] == "thin"]
-    return checks.Finding(holds, summary, [table, *([table3.heatmap(thin)] if thin else [])])
+    if set(counts) == {"missing"}:
+        summary = "Our runs are capped in rank and far shorter than the paper's, so they count neither way."
+    else:
+        summary = (
+            f"In {counts.total()} comparisons with another penalty, SPWNN is ahead on all three seeds in "
+            f"{counts['ahead']} and behind on all three in {counts['behind']}; runs are missing in "
+            f"{counts['missing']}. The rest decide nothing."
+        )
+    figures: list[Figure] = [] if set(counts) == {"missing"} else [dense]
+    if thin := [run for run in runs if run["protocol"] == "thin"]:
+        title = "SPWNN against each other penalty in our capped runs, which do not enter the verdict"
+        figures += [_comparisons(thin, champion, "thin", title), table3.heatmap(thin)]
+    return checks.Finding(holds, summary, figures)
+
+
+def _comparisons(runs: Sequence[Run], champion: str, protocol: str, title: str) -> Table:
+    """At each place and against each rival, the outcome on which all seeds agree."""
+    known = {
+        (*table3.place_of(run), run["method"], run.seed): run for run in runs if run["protocol"] == protocol
+    }
+
+    def outcome(place: tuple[str, float, int], rival: str) -> str:
+        found = {
+            _outcome(known.get((*place, champion, seed)), known.get((*place, rival, seed)))
+            for seed in table3.SEEDS
+        }
+        if "missing" in found:
+            return "missing"
+        return found.pop() if len(found) == 1 else "mixed"
+
+    rivals = [method for method in PENALTIES if method != champion]
+    rows = [(*place, *(outcome(place, rival) for rival in rivals)) for place in table3.PLACES]
+    return Table(title, [*_PLACE, *rivals], rows)
 
 
 def _outcome(ours: Run | None, theirs: Run | None) -> str:
-    """One seed's contest. That of two thin runs stands only if it comes out the same at twice the width."""
     if ours is None or theirs is None:
         return "missing"
-    thin = ours["protocol"] == "thin"
-    if thin and ours["depth"] > 2:
-        return "not the paper's network"
-    if not (ours.ok and theirs.ok):
-        return "ahead" if ours.ok else "behind" if theirs.ok else "within noise"
-    outcome = table3.Contest(ours, theirs, 1).outcome
-    if not thin:
-        return outcome
-    wider = [replace(run, result=run["wider"]) for run in (ours, theirs) if run.get("wider")]
-    return (
-        outcome
-        if len(wider) == 2 and table3.Contest(wider[0], wider[1], 1).outcome == outcome
-        else "the cap binds"
-    )
+    if ours.ok and theirs.ok:
+        return table3.Contest(ours, theirs).outcome
+    return "ahead" if ours.ok else "behind" if theirs.ok else "within noise"
 
 
 @claim(
@@ -76,17 +71,22 @@ def _outcome(ours: Run | None, theirs: Run | None) -> str:
     hypotheses="MovieLens 100K and FilmTrust, with 70% or 90% of the ratings observed, at depths 1, 2 and 5.",
     source="Section 5.3 and Table 3",
     uses=["spwnn.table-1"],
-    expect="not-reproduced",
+    expect="undecided",
     mutants={"nuclear norm": {"champion": "nuclear"}},
 )
 def best_on_ratings(champion: str = "spwnn") -> Iterator[checks.Check]:
     """Each comparison sets SPWNN against another penalty on the same three splits.
 
     It is ahead or behind when, on every split, the difference exceeds two paired standard errors. The
-    statement holds if it is ahead in all comparisons, and is not reproduced if it is behind in one. Our runs
-    are short and capped in rank. They count, either way, only if twice the cap gives the same outcome, and
-    not at depth 5, where we had to change the start and the rate of the middle layers. Dense runs always
-    count.
+    statement holds if it is ahead in all comparisons, and is not reproduced if it is behind in one. Only
+    runs of the paper's dense network count, and none has been made.
+
+    Our penalized runs are capped at rank 32 and take at most 1,000 steps of the paper's 400,000, and we
+    chose the rivals' weights ourselves. Such runs could not support the statement, so they do not count
+    against it either. They are shown below.
+
+    The paper's own Table 3 has one cell against the statement, by the least amount that it can print: on
+    FilmTrust at 70% and depth 2, the ratio penalty has 1.021 and SPWNN 1.022.
     """
     yield checks.empirical(
         lambda _: spwnn_leads(published("table3"), champion),

@@ -22,12 +22,12 @@ from rankproof.experiments.model import Run
 from rankproof.numerics.spwnn.synthetic import BAND, make_problem
 from rankproof.papers.spwnn.experiments import speed
 from rankproof.papers.spwnn.experiments.ablations import (
-    _MU_FACTORS,
-    _NOISE_SEEDS,
-    _PACING_SEEDS,
-    _PACING_SETTINGS,
-    _SCATTERING,
+    MU_FACTORS,
+    NOISE_SEEDS,
     NOISY_MU,
+    PACING_SEEDS,
+    PACING_SETTINGS,
+    SCATTERING,
 )
 from rankproof.papers.spwnn.experiments.admissible import fast_is_faithful
 from rankproof.papers.spwnn.experiments.deep import FRESH_SEEDS, HIGH_RANKS
@@ -148,11 +148,11 @@ def more_robust_to_noise(runs: Sequence[Run], champion: str = "spwnn") -> Decisi
 def pacing_contributes(runs: Sequence[Run], variant: str = "paper", without: str = "no pacing") -> Decision:
     """Pacing shows a gain in some setting. It is contradicted only if every setting excludes a gain of 1%."""
     parts = []
-    for p, noise, mu in _PACING_SETTINGS:
-        protocol = "inferred" if (p, noise, mu) == _SCATTERING else "fast"
+    for p, noise, mu in PACING_SETTINGS:
+        protocol = "inferred" if (p, noise, mu) == SCATTERING else "fast"
         setting = {"parameter": p, "noise": noise, "mu": mu, "protocol": protocol}
         sides = (_select(runs, **setting, variant=name) for name in (variant, without))
-        ratios = _ratios(*([error_of(side.get(seed)) for seed in _PACING_SEEDS] for side in sides))
+        ratios = _ratios(*([error_of(side.get(seed)) for seed in PACING_SEEDS] for side in sides))
         median = median_of(ratios)
         parts.append(_Part((p, noise, protocol), ratios, median, median.high < GAIN, median.low > GAIN))
     outcomes = {part.holds for part in parts}
@@ -272,9 +272,9 @@ def _tuned(runs: Sequence[Run], method: str) -> list[Bounds]:
 
     If that μ is an outermost one, a better one may lie beyond it, so its error is only an upper bound.
     """
-    candidates = [_select(runs, method=method, mu=NOISY_MU[method] * factor) for factor in _MU_FACTORS]
+    candidates = [_select(runs, method=method, mu=NOISY_MU[method] * factor) for factor in MU_FACTORS]
     errors = []
-    for seed in _NOISE_SEEDS:
+    for seed in NOISE_SEEDS:
         tried = [error_of(each.get(seed), lambda run: run["validation_rmse"]) for each in candidates]
         best = tried.index(min(tried))
         error = UNKNOWN if UNKNOWN in tried else error_of(candidates[best][seed])

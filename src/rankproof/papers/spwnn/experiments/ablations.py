@@ -20,13 +20,13 @@ NOISY_RANK = 20
 # The middle of each method's range of μ under noise. The penalties' slopes differ by a factor of hundreds.
 NOISY_MU = {"spwnn": 0.024, "nuclear": 6e-5, "weighted": 2e-3, "ratio": 0.016, "schatten": 4e-5}
 # The claims are judged on these seeds alone. Their rules were written after seeds 1 to 3 had been seen.
-_NOISE_SEEDS, _PACING_SEEDS = range(4, 16), range(4, 24)
-_MU_FACTORS = (0.25, 0.5, 1, 2, 4)
+NOISE_SEEDS, PACING_SEEDS = range(4, 16), range(4, 24)
+MU_FACTORS = (0.25, 0.5, 1, 2, 4)
 # p, noise and μ. Under noise, SPWNN at p = 0.5 collapses to rank one or does not settle, so 0.3 stands in.
-_PACING_SETTINGS = ((0.5, 0.0, MU), (0.3, NOISE, 0.02), (0.1, 0.0, MU), (0.1, NOISE, 0.024))
+PACING_SETTINGS = ((0.5, 0.0, MU), (0.3, NOISE, 0.02), (0.1, 0.0, MU), (0.1, NOISE, 0.024))
 # Here the fast runs scatter by a factor of 35 over the seeds, so they have not ended where the objective
 # puts them. That was seen only once they had run. The setting is judged at the paper's rate.
-_SCATTERING = _PACING_SETTINGS[0]
+SCATTERING = PACING_SETTINGS[0]
 
 
 def varied(method: str, rank: int, seed: int = SEEDS[0], *, quick: bool = False, **changes: Setting) -> Cell:
@@ -50,12 +50,12 @@ def _pacing() -> Iterator[Cell]:
             ((0.0, MU), (NOISE, noisy_mu)), SEEDS, ("paper", "no pacing")
         ):
             yield varied("spwnn", NOISY_RANK, seed, parameter=p, noise=noise, mu=mu, variant=variant)
-    for (p, noise, mu), seed, variant in product(_PACING_SETTINGS, _PACING_SEEDS, ("paper", "no pacing")):
+    for (p, noise, mu), seed, variant in product(PACING_SETTINGS, PACING_SEEDS, ("paper", "no pacing")):
         yield at_full_length(
             varied("spwnn", NOISY_RANK, seed, parameter=p, noise=noise, mu=mu, variant=variant)
         )
-    p, noise, mu = _SCATTERING
-    for seed, variant in product(_PACING_SEEDS, ("paper", "no pacing")):
+    p, noise, mu = SCATTERING
+    for seed, variant in product(PACING_SEEDS, ("paper", "no pacing")):
         one = varied(
             "spwnn", NOISY_RANK, seed, protocol="inferred", parameter=p, noise=noise, mu=mu, variant=variant
         )
@@ -68,14 +68,14 @@ def mu_sweep() -> Iterator[Cell]:
 
 
 def _noise() -> Iterator[Cell]:
-    for seed, method, factor in product((*SEEDS, *_NOISE_SEEDS), PENALIZED, _MU_FACTORS):
+    for seed, method, factor in product((*SEEDS, *NOISE_SEEDS), PENALIZED, MU_FACTORS):
         one = varied(method, NOISY_RANK, seed, noise=NOISE, mu=NOISY_MU[method] * factor, validate=True)
         yield one if seed in SEEDS else at_full_length(one)
 
 
 def _noise_twins() -> Iterator[Cell]:
     """Does the fast protocol end where the paper's rate does under noise too?"""
-    for seed, method in product(_NOISE_SEEDS, PENALIZED):
+    for seed, method in product(NOISE_SEEDS, PENALIZED):
         one = varied(method, NOISY_RANK, seed, noise=NOISE, mu=NOISY_MU[method], validate=True)
         yield at_full_length(one)
         yield replace(one, settings={**one.settings, "protocol": "inferred"}, seconds=150.0, optional=True)

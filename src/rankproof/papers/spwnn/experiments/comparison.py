@@ -35,7 +35,8 @@ def table2_beside_the_paper(runs: Sequence[Run]) -> Reproduction:
 
     def marks(run: Run) -> str:
         doubtful = run["protocol"] == "fast" and not faithful[run["depth"]]
-        return "†" * (run.ok and not is_finished(run)) + "‡" * doubtful
+        applies = {"†": run.ok and not is_finished(run), "‡": doubtful}
+        return "".join(mark for mark in applies if applies[mark])
 
     entries = {place: _entry(value, chosen(*place), 2.0, marks) for place, value in TABLE2.items()}
     panels = [
@@ -74,7 +75,12 @@ def table2_beside_the_paper(runs: Sequence[Run]) -> Reproduction:
         panels=panels,
         claims=[
             f"spwnn.empirical.{name}"
-            for name in ("best-at-every-depth", "depth-one-needs-penalty", "deep-needs-no-penalty")
+            for name in (
+                "best-at-depths-1-and-2",
+                "best-at-every-depth",
+                "depth-one-needs-penalty",
+                "deep-needs-no-penalty",
+            )
         ],
     )
 
@@ -89,23 +95,12 @@ def _twins(depth: int, ratios: Sequence[float]) -> str:
     )
 
 
-def current(runs: Sequence[Run]) -> list[Run]:
-    """Table 3's runs, less the stalling ones of a deep network, where a later run replaces them."""
-    cells = _grouped(runs, "dataset", "observed", "depth", "method", "protocol").values()
-    return [run for cell in cells for run in [each for each in cell if not _is_stalling(each)] or cell]
-
-
-def _is_stalling(run: Run) -> bool:
-    """Whether its thin middle layers started Gaussian. Those runs were not yet fitted at a second width."""
-    return run.ok and run["depth"] > 2 and run.get("solver") == "thin" and "wider" not in run.result
-
-
 def table3_beside_the_paper(runs: Sequence[Run]) -> Reproduction:
-    cells = _grouped(current(runs), "dataset", "observed", "depth", "method", "protocol")
+    cells = _grouped(runs, "dataset", "observed", "depth", "method", "protocol")
     chosen = {place: cells[*place, "dense"] or cells[*place, "thin"] for place in TABLE3}
 
     def marks(run: Run) -> str:
-        return "†" * _is_stalling(run) + "*" * (run.get("copy", "official") != "official")
+        return "" if run.get("copy", "official") == "official" else "*"
 
     entries = {place: _entry(value, chosen[place], 1.02, marks) for place, value in TABLE3.items()}
     panels = [
@@ -121,10 +116,7 @@ def table3_beside_the_paper(runs: Sequence[Run]) -> Reproduction:
     used = [run for cell in chosen.values() for run in cell]
     dense = sum(run.get("solver") == "dense" for run in used)
     changes = [abs(run["wider"]["rmse"] - run["rmse"]) for run in used if run.get("wider")]
-    legend = {
-        "†": "A run whose middle layers started Gaussian. Such a narrow network mostly stays at rank one.",
-        "*": "Run on a copy of the ratings that is not the official file.",
-    }
+    legend = {"*": "Run on a copy of the ratings that is not the official file."}
     return Reproduction(
         "table3",
         "Table 3: predicting real ratings",
@@ -141,7 +133,8 @@ def table3_beside_the_paper(runs: Sequence[Run]) -> Reproduction:
         caveats=[
             "The paper's splits and its μ are unknown. Another split moves a value by about 1%, and we "
             "chose μ and the step at which to stop on validation ratings.",
-            "Our runs are far shorter than the paper's 400,000 steps.",
+            "Our runs are capped in rank and far shorter than the paper's 400,000 steps. So they cannot say "
+            "which penalty is the best.",
         ],
         legend=_used(legend, entries),
         panels=panels,

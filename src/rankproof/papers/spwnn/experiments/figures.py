@@ -158,8 +158,10 @@ def _embedding(run: Run) -> Plot:
 
 
 def _label(run: Run) -> str:
-    slow = run["protocol"] == "inferred" and run["method"] != "lnn"
-    return f"{run['method']}{' at the paper’s rate' * slow}{' (cut short)' * (not is_finished(run))}"
+    label = run["method"]
+    if run["protocol"] == "inferred" and run["method"] != "lnn":
+        label += " at the paper’s rate"
+    return label if is_finished(run) else f"{label} (cut short)"
 
 
 EXPERIMENT = Experiment(

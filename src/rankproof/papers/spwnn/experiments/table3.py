@@ -11,12 +11,12 @@ from rankproof.experiments.model import Cell, Experiment, Run, Setting
 from rankproof.experiments.store import published
 from rankproof.figures import Figure, Heatmap, Table
 from rankproof.io.datasets import DATASETS, MissingDataset, digest, locate
-from rankproof.papers.spwnn.experiments.comparison import current, table3_beside_the_paper
+from rankproof.papers.spwnn.experiments.comparison import table3_beside_the_paper
 from rankproof.papers.spwnn.experiments.published import DEPTHS, METHODS, OBSERVED, TABLE3
 from rankproof.papers.spwnn.experiments.ratings.training import table3_cell
 
-_SEEDS = (1, 2, 3)
-_PLACES = list(product(("ml-100k", "filmtrust"), OBSERVED, DEPTHS))
+SEEDS = (1, 2, 3)
+PLACES = list(product(("ml-100k", "filmtrust"), OBSERVED, DEPTHS))
 _RIVALS = METHODS[1:-1]
 _SECONDS = {"ml-100k": 35.0, "filmtrust": 25.0, "ml-1m": 250.0}  # roughly, of a thin penalized cell
 _QUICK = ((2, "lnn"), (2, "spwnn"))  # beside depth 1
@@ -43,20 +43,20 @@ def grid(protocol: str) -> Iterator[Cell]:
             optional=dense or dataset == "ml-1m" or seed != 0,
         )
 
-    yield from (cell(*place, method, 0) for place, method in product(_PLACES, METHODS))
+    yield from (cell(*place, method, 0) for place, method in product(PLACES, METHODS))
     first = [run for run in published("table3") if run.ok and run.seed == 0 and run["method"] in _RIVALS]
-    best_rival = {_place(run): run["method"] for run in sorted(first, key=lambda run: -run["validation"])}
+    best_rival = {place_of(run): run["method"] for run in sorted(first, key=lambda run: -run["validation"])}
     later = [
-        (*place, method, _SEEDS[0]) for place, method in product(_PLACES, METHODS) if place[2] == DEPTHS[-1]
+        (*place, method, SEEDS[0]) for place, method in product(PLACES, METHODS) if place[2] == DEPTHS[-1]
     ]
-    for place, seed in product(sorted(_PLACES, key=lambda place: place[2]), _SEEDS):
+    for place, seed in product(sorted(PLACES, key=lambda place: place[2]), SEEDS):
         later += [(*place, method, seed) for method in ("spwnn", best_rival.get(place, _RIVALS[0]))]
     later += product(["ml-1m"], OBSERVED, DEPTHS if dense else [2], METHODS, [0])
-    later += [(*place, method, seed) for seed, place, method in product(_SEEDS, _PLACES, _RIVALS)]
+    later += [(*place, method, seed) for seed, place, method in product(SEEDS, PLACES, _RIVALS)]
     yield from (cell(*each) for each in dict.fromkeys(later))
 
 
-def _place(run: Run) -> tuple[str, float, int]:
+def place_of(run: Run) -> tuple[str, float, int]:
     return run["dataset"], run["observed"], run["depth"]
 
 
@@ -83,7 +83,6 @@ class Contest:
 
     spwnn: Run
     rival: Run
-    rivals: int
 
     @property
     def lead(self) -> float:
@@ -102,10 +101,6 @@ class Contest:
             return "within noise"
         return "ahead" if self.lead > 0 else "behind"
 
-    @property
-    def capped(self) -> bool:
-        return any(run["solver"] != "dense" for run in (self.spwnn, self.rival))
-
 
 def contests(runs: Sequence[Run]) -> list[Contest]:
     """One for each rating set, share, depth, protocol and seed at which SPWNN and a rival finished."""
@@ -117,7 +112,7 @@ def contests(runs: Sequence[Run]) -> list[Contest]:
     found = []
     for spwnn in (run for run in finished if run["method"] == "spwnn"):
         if rivals := [run for run in finished if run is not spwnn and place(run) == place(spwnn)]:
-            found.append(Contest(spwnn, min(rivals, key=lambda run: run["rmse"]), len(rivals)))
+            found.append(Contest(spwnn, min(rivals, key=lambda run: run["rmse"])))
     return found
 
 
@@ -126,8 +121,7 @@ def paper(run: Run) -> float:
 
 
 def views(runs: Sequence[Run]) -> dict[str, Figure]:
-    figures: dict[str, Figure] = {"table3": cell_table(runs), "table3-leads": lead_table(current(runs))}
-    runs = current(runs)
+    figures: dict[str, Figure] = {"table3": cell_table(runs), "table3-leads": lead_table(runs)}
     for protocol in dict.fromkeys(run["protocol"] for run in runs):
         suffix = "-dense" if protocol == "dense" else ""
         figures[f"table3-heatmap{suffix}"] = heatmap([run for run in runs if run["protocol"] == protocol])
