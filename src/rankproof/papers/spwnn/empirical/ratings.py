@@ -8,7 +8,7 @@ from rankproof import checks, claim
 from rankproof.experiments.model import Run
 from rankproof.experiments.store import published
 from rankproof.figures import Figure, Table
-from rankproof.papers.spwnn.empirical.rules import PENALTIES
+from rankproof.papers.spwnn.empirical.rules import PENALTIES, Row
 from rankproof.papers.spwnn.experiments import table3
 from rankproof.papers.spwnn.experiments.ratings.splits import RESPLITS
 
@@ -51,7 +51,7 @@ def _comparisons(runs: Sequence[Run], champion: str, protocol: str, title: str) 
         return found.pop() if len(found) == 1 else "mixed"
 
     rivals = [method for method in PENALTIES if method != champion]
-    rows = [(*place, *(outcome(place, rival) for rival in rivals)) for place in table3.PLACES]
+    rows: list[Row] = [(*place, *(outcome(place, rival) for rival in rivals)) for place in table3.PLACES]
     return Table(title, [*_PLACE, *rivals], rows)
 
 
