@@ -108,7 +108,8 @@ NUMBERED = "".join(f"{n % 5},{n % 9},{1 + n % 4}\n" for n in range(45))
         (NUMBERED, "1,2\n8,3\n2,2\n7,0\n", "items where the users should be"),
         (FEW, "ann,IT\nbo,TOY STORY\n", "letter case"),
         (NUMBERED, "01,2\n02,3\n", "leading zeros"),
-        (FEW, "".join(f"{n},{n + 50}\n" for n in range(12)), "would all get the mean"),
+        (FEW, "".join(f"{n},{n + 50}\n" for n in range(12)), "none of its 12 users"),
+        (FEW, "".join(f"ann,{n}\n" for n in range(12)), "none of its 12 items"),
     ],
 )
 def test_pairs_that_miss_the_ratings_by_a_slip_are_refused(cli, ratings, pairs, cause):

@@ -14,7 +14,7 @@ ADDS, MAP, CHANGE = (
     "What you might change",
 )
 WORTH_A_CHANGE = 0.02  # a smaller share of a loss is not worth advice
-RUINOUS = 0.4  # the share of a classifier's lead over chance that a very high rate takes away
+RUINOUS = 0.3  # the share of a classifier's lead over chance that a very high rate takes away
 LORA = (
     "LoRA drops the inputs of the adapter alone, and the frozen layer sees them all. Under squared error, "
     "that is a ridge penalty on the update BA: it pulls the update towards zero, and does not lower its "

@@ -49,6 +49,7 @@ def shuffled(n):
         ("Vorgang", lambda n: 10007 + n * 48271 % 89989, "likely ids"),
         ("badge", shuffled, "likely ids"),
         ("where", lambda n: (10115, 80331, 20095, 50667)[n % 4], "codes"),
+        ("where", lambda n: 10007 + n % 10 * 48271 % 89989 + n % 10 % 3, "codes"),
         ("sales region", lambda n: 1 + n % 4, "codes"),
         ("smokes", lambda n: "1" * (n % 4 == 0), "ticks"),
     ],

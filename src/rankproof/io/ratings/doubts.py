@@ -92,20 +92,24 @@ def refuse_foreign_pairs(path: Path, asked: PairFile, users: Ids, items: Ids, na
             f"unseen id, and {swapped.mean():.0%} if they are swapped. Say which is which in its first line, "
             "as item,user or user,item"
         )
-    for role, known, ids, codes, new in (
-        ("user", users, first, asked.users, new_user),
-        ("item", items, second, asked.items, new_item),
-    ):
-        respelled = new & _loosely(ids).isin(_loosely(known)).to_numpy()[codes]
-        if respelled.mean() > 0.02:
-            raise InputError(
-                f"{path} has {role}s such as {ids[codes[respelled.argmax()]]!r}, which the ratings spell "
-                "with other leading zeros or another letter case. Spell them alike in both files"
-            )
-    if mostly_strangers and len(asked.users) >= _FEW:
+    _refuse_other_ids(path, "user", first, users)
+    _refuse_other_ids(path, "item", second, items)
+
+
+def _refuse_other_ids(path: Path, role: str, ids: Ids, known: Ids) -> None:
+    """Refuse ids that are spelled in another way than the known ones, or are of another kind altogether."""
+    new = ids[positions(known, ids) < 0]
+    respelled = new[_loosely(new).isin(_loosely(known)).to_numpy()]
+    if len(respelled) > max(1, len(ids) / 50):
         raise InputError(
-            f"{path}: most pairs have neither a user nor an item of the ratings, and would all get the mean. "
-            "Name the right columns with --columns, or remove these pairs"
+            f"{path} has {role}s such as {respelled[0]!r}, which the ratings spell with other leading zeros "
+            "or another letter case. Spell them alike in both files"
+        )
+    if len(new) == len(ids) >= _FEW:
+        raise InputError(
+            f"{path}: none of its {len(ids):,} {role}s, such as {new[0]!r}, is among the ratings' ones, such "
+            f"as {known[0]!r}. Check its columns. If they are all new, predict from a saved model, with "
+            "--columns USER,ITEM"
         )
 
 

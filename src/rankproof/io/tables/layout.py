@@ -163,15 +163,21 @@ def _why_label(body: Cells, rows: np.ndarray, names: list[str], column: int) -> 
 def _could_be_codes(seen: np.ndarray, name: str) -> bool:
     """Whether whole numbers repeat under a category's name, or far more than their spacing explains."""
     distinct = np.unique(seen)
-    if not 2 < len(distinct) <= len(seen) / 2 or distinct[0] < 0 or distinct[-1] > 1e15:
+    if len(distinct) < 3 or distinct[0] < 0 or distinct[-1] > 1e15:
         return False
-    if _CATEGORY.fullmatch(words(name)):
+    mostly_repeat = len(distinct) <= len(seen) / 2
+    if mostly_repeat and _CATEGORY.fullmatch(words(name)):
         return True
-    unit = np.gcd.reduce(np.diff(distinct).astype(np.int64))
-    is_sparse = np.ptp(distinct) / unit > 5 * len(distinct) and np.mean(np.diff(distinct) > unit) > 0.3
-    return bool(
-        is_sparse and distinct[0] >= 100 and distinct[-1] < 100 * distinct[0] and not names_amount(name)
-    )
+    if names_amount(name) or not distinct[-1] / 100 < distinct[0] >= 100:  # codes have much the same length
+        return False
+    steps = np.diff(distinct).astype(np.int64)
+    steps //= np.gcd.reduce(steps)
+    if np.mean(steps > 1) < 0.3:
+        return False
+    if mostly_repeat:
+        return bool(steps.sum() > 5 * len(distinct))
+    by_chance = len(seen) ** 2 / (2 * steps.sum())
+    return bool(len(seen) - len(distinct) > max(len(seen) / 4, 20 * by_chance, 3))
 
 
 def _could_be_ids(seen: np.ndarray, texts: list[str]) -> bool:
