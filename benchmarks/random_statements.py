@@ -137,7 +137,7 @@ class Writer:
         self.symbols.append(x := symbol(self.pick(free), shape))
         if not plain and shape[0] == shape[1] and self.chance(0.3):
             kinds = [positive(x), positive(x, strict=True), nonzero(x)]
-            self.hypotheses.append(self.pick(kinds + [make("=", x, x.T)] * 2 * (not x.scalar)))
+            self.hypotheses.append(self.pick(kinds + [Equal(x, x.T)] * 2 * (not x.scalar)))
         return x
 
     def leaf(self, shape):
@@ -148,7 +148,7 @@ class Writer:
             return eye(rows) if rows == columns else ones(rows)
         if rows == ONE != columns:
             return self.leaf((columns, rows)).T
-        old = [x for x in self.symbols if x.shape == shape and x.data[1] == "real"]
+        old = [x for x in self.symbols if x.shape == shape and isinstance(x.sort, Real)]
         return self.pick(old) if old and self.chance(0.6 if len(old) < 3 else 1) else self.new(shape)
 
     def index(self, size):
@@ -159,7 +159,7 @@ class Writer:
     def whole(self):
         if (k := integer("k")) not in self.symbols:
             self.symbols.append(k)
-            self.hypotheses += [make("<=", number(self.pick([0, 1, 1])), k)] * self.chance(0.8)
+            self.hypotheses += [AtMost(number(self.pick([0, 1, 1])), k)] * self.chance(0.8)
         return k
 
     def fold(self, op, shape, depth):
@@ -172,9 +172,9 @@ class Writer:
         self.indices.append((i, size))
         body = self.term(shape, depth)
         if size != ONE and self.chance(0.7):
-            body = make("entry", self.leaf((size, ONE)), i, number(1)) * body
+            body = Entry(self.leaf((size, ONE)), i, number(1)) * body
         self.indices.pop()
-        return make(op, i, first, last, body)
+        return op(i, first, last, body)
 
     def term(self, shape, depth):
         if depth <= 0 or self.chance(0.1):
@@ -196,17 +196,17 @@ class Writer:
             *[lambda: t(rows, p) * t(p, columns)] * 3,
         ]
         if shape != SCALAR:
-            forms += [lambda: t(columns, rows).T, lambda: make("hadamard", t(), t())]
+            forms += [lambda: t(columns, rows).T, lambda: Hadamard(t(), t())]
             forms += [lambda: make(self.pick(["pinv", "transpose"]), t(columns, rows))]
             forms += self.laid_out(rows, columns, t) * 3
         if rows == columns:
             forms += [lambda: t() ** self.pick(POWERS)] * 2
-            forms += [lambda: self.pick([make("exp", t()), t() ** self.whole()])]
+            forms += [lambda: self.pick([Exp(t()), t() ** self.whole()])]
         if rows == columns != ONE:
-            forms += [lambda: make("diag", t(rows, ONE))]
+            forms += [lambda: DiagonalMatrix(t(rows, ONE))]
         if columns == ONE != rows:
-            forms += [lambda: make("diagonal", t(rows, rows))]
-            forms += [lambda: make("column", t(rows, p), self.index(p))] * (p != ONE)
+            forms += [lambda: Diagonal(t(rows, rows))]
+            forms += [lambda: Column(t(rows, p), self.index(p))] * (p != ONE)
         if shape == SCALAR:
             forms += [
                 lambda: make(self.pick(["abs", "abs", "sign", "log", "sin", "cos", "tanh"]), s()),
@@ -215,10 +215,10 @@ class Writer:
             ]
         if shape == SCALAR and p != ONE:
             forms += [
-                lambda: make("trace", t(p, p)),
-                lambda: make("inner", t(p, q), t(p, q)),
-                lambda: make("entry", t(p, q), self.index(p), self.index(q) if q != ONE else number(1)),
-                lambda: make("norm", t(p, q), data=self.pick(NORMS)) ** self.pick([1, 2]),
+                lambda: Trace(t(p, p)),
+                lambda: InnerProduct(t(p, q), t(p, q)),
+                lambda: Entry(t(p, q), self.index(p), self.index(q) if q != ONE else number(1)),
+                lambda: Norm(t(p, q), data=self.pick(NORMS)) ** self.pick([1, 2]),
                 lambda: make(self.pick(["det", "rank"]), t(p, p)),
                 lambda: make(self.pick(["sigma", "eigen"]), t(p, p), self.index(p)),
             ]
@@ -231,10 +231,10 @@ class Writer:
         (a, b), (c, d) = (
             ([M, N] if size == M * N else [size, ONE])[:: self.pick([1, -1])] for size in (rows, columns)
         )
-        forms = [lambda: make("block", *(t(h, w) for h in heights for w in widths), data=len(widths))]
+        forms = [lambda: Block(*(t(h, w) for h in heights for w in widths), data=len(widths))]
         forms *= len(heights) * len(widths) > 1
-        forms += [lambda: make("kron", t(a, c), t(b, d))] * (M * N in (rows, columns))
-        return forms + [lambda: make("vec", t(a, b))] * ((rows, columns) == (M * N, ONE))
+        forms += [lambda: Kronecker(t(a, c), t(b, d))] * (M * N in (rows, columns))
+        return forms + [lambda: Vec(t(a, b))] * ((rows, columns) == (M * N, ONE))
 
     def shape(self):
         return self.pick([*self.sizes, ONE]), self.pick([*self.sizes, ONE])
@@ -247,7 +247,7 @@ class Writer:
         x, y = (args[-1], args[-1]) if term.binds else (args[0], args[-1]) if args else (term, term)
 
         def same(*parts):
-            return make(op, *parts, data=term.data)
+            return op(*parts, data=term.data)
 
         def with_first(part):
             return same(*args[:-1], part) if term.binds else same(part, *args[1:])
@@ -255,56 +255,56 @@ class Writer:
         i, j = integer("l"), integer("j")
         forms = [lambda: same(*args[::-1])] * (len(args) > 1 and not term.binds) * 2
         if args and x.args and not x.binds:  # distribute over the inner operation, or exchange the two
-            forms += [lambda: make(x.op, *map(with_first, x.args), data=x.data)] * 2
-            forms += [lambda: make(x.op, *map(with_first, x.args[::-1]), data=x.data)]
-            forms += [lambda: make(x.op, with_first(x.args[0]), *x.args[1:], data=x.data)] * 2
-            forms += [lambda: with_first(make(x.op, *x.args[::-1], data=x.data))]
+            forms += [lambda: x.op(*map(with_first, x.args), data=x.data)] * 2
+            forms += [lambda: x.op(*map(with_first, x.args[::-1]), data=x.data)]
+            forms += [lambda: x.op(with_first(x.args[0]), *x.args[1:], data=x.data)] * 2
+            forms += [lambda: with_first(x.op(*x.args[::-1], data=x.data))]
         if len(args) == 2 and y.args and not y.binds:
-            forms += [lambda: make(y.op, *(same(x, part) for part in y.args), data=y.data)] * 2
-            forms += [lambda: make(y.op, same(x, y.args[0]), *y.args[1:], data=y.data)]
+            forms += [lambda: y.op(*(same(x, part) for part in y.args), data=y.data)] * 2
+            forms += [lambda: y.op(same(x, y.args[0]), *y.args[1:], data=y.data)]
         if args and x.binds:
-            forms += [lambda: make(x.op, *x.args[:-1], with_first(x.args[-1]))] * 3
-        if op in ("sum", "product"):
+            forms += [lambda: x.op(*x.args[:-1], with_first(x.args[-1]))] * 3
+        if op in (Sum, Prod):
             index, first, last, _ = args
             earlier, final = same(index, first, last - 1, x), substitute(x, {index: last})
-            forms += [lambda: make("add" if op == "sum" else "mul", earlier, final)]
+            forms += [lambda: make("add" if op is Sum else "mul", earlier, final)]
             forms += [lambda: same(index, first - 1, last - 1, substitute(x, {index: index + 1}))]
             forms += [lambda: (last - first + 1) * final]
-        if op == "mul" and not x.scalar and not y.scalar:
+        if op is Mul and not x.scalar and not y.scalar:
             inner = size_term(x.shape[1])
             forms += [lambda: (y.T * x.T).T]
-            forms += [lambda: make("sum", i, number(1), inner, make("column", x, i) * make("row", y, i))]
-        if op in ("trace", "det", "rank", "norm", "sigma", "eigen"):
+            forms += [lambda: Sum.over(i, number(1), inner, Column(x, i) * Row(y, i))]
+        if op in (Trace, Det, Rank, Norm, SingularValue, Eigenvalue):
             forms += [lambda: with_first(x.T), lambda: with_first(-x)]
         match op:
             case "trace":
-                forms += [lambda: make("sum", i, number(1), size_term(x.shape[0]), make("entry", x, i, i))]
+                forms += [lambda: Sum.over(i, number(1), size_term(x.shape[0]), Entry(x, i, i))]
             case "inner":
-                forms += [lambda: make("trace", x * y.T), lambda: make("vec", x).T * make("vec", y)]
+                forms += [lambda: Trace(x * y.T), lambda: Vec(x).T * Vec(y)]
             case "entry":
                 forms += [lambda: same(x.T, *args[:0:-1]), lambda: same(x, *args[:0:-1])]
             case "norm" | "abs":
-                forms += [lambda: make("inner", x, x) ** Fraction(1, 2), lambda: x]
+                forms += [lambda: InnerProduct(x, x) ** Fraction(1, 2), lambda: x]
             case "pow":
                 forms += [lambda: x * x ** (y - 1), lambda: x * x, lambda: (x**-1) ** -y]
             case "hadamard":
-                forms += [lambda: make("diag", x) * y]
+                forms += [lambda: DiagonalMatrix(x) * y]
             case "div":
                 forms += [lambda: y**-1 * x]
             case "diag":
-                forms += [lambda: make("hadamard", x * ones(shape[0]).T, eye(shape[0]))]
+                forms += [lambda: Hadamard(x * ones(shape[0]).T, eye(shape[0]))]
         if not forms or self.chance(0.15):
             other, factor = self.leaf(shape), self.leaf(SCALAR)
             forms = [lambda: term + other - other, lambda: factor * term / factor, lambda: term.T]
-            forms += [lambda: make("sum", j, number(1), self.whole(), term) / self.whole()]
+            forms += [lambda: Sum.over(j, number(1), self.whole(), term) / self.whole()]
             forms += [lambda: (term**2) ** Fraction(1, 2), lambda: (term ** Fraction(1, 2)) ** 2]
         return forms
 
     def slips(self, term):
         kin = [op for group in LOOKALIKES if term.op in group for op in group if op != term.op]
         forms = [lambda: make(self.pick(kin), *term.args)] * 2 * bool(kin)
-        forms += [lambda: make(term.op, *term.args[::-1], data=term.data)] * (len(term.args) > 1)
-        forms += [lambda: make("norm", *term.args, data=self.pick(NORMS))] * 2 * (term.op == "norm")
+        forms += [lambda: term.op(*term.args[::-1], data=term.data)] * (len(term.args) > 1)
+        forms += [lambda: Norm(*term.args, data=self.pick(NORMS))] * 2 * (isinstance(term, Norm))
         if term.op in FORMULAS:
             return forms
         forms += [lambda: term + self.pick([1, -1])] * term.scalar
@@ -322,9 +322,7 @@ class Writer:
             inside = [k for k, arg in enumerate(part.args) if k or not part.binds]
             if inside and self.rng.random() > 2 / (part.nodes + 1):
                 (k,) = self.rng.choices(inside, [part.args[k].nodes for k in inside])
-                return make(
-                    part.op, *part.args[:k], change(part.args[k]), *part.args[k + 1 :], data=part.data
-                )
+                return part.op(*part.args[:k], change(part.args[k]), *part.args[k + 1 :], data=part.data)
             if (new := self.pick(ways(part) or [lambda: part])()).shape != part.shape:
                 raise Unreadable("the shape has changed")
             return new
@@ -344,37 +342,35 @@ class Writer:
 
     def identity(self):
         left = self.term(self.shape(), self.pick([2, 2, 3]))
-        return make("=", left, self.rewrite(left))
+        return Equal(left, self.rewrite(left))
 
     def sign(self):
         shape = self.shape()
         x, y = self.term(shape, 1), self.term(shape, 1)
         squares = [x.T * x, (x + y).T * (x - y), x.T * x + y.T * y - x.T * y - y.T * x]
         term = self.pick([*squares, x.T * self.leaf((shape[0], shape[0])) * x, self.term(SCALAR, 2)])
-        return positive(make("trace", term) if not term.scalar and self.chance(0.5) else term)
+        return positive(Trace(term) if not term.scalar and self.chance(0.5) else term)
 
     def gradient(self):
         variable = self.new(self.pick([SCALAR, (self.sizes[0], ONE), *[tuple(self.sizes)] * 2]))
         body = (
-            self.term(SCALAR, 3)
-            if self.chance(0.4)
-            else make("inner", variable, self.term(variable.shape, 2))
+            self.term(SCALAR, 3) if self.chance(0.4) else InnerProduct(variable, self.term(variable.shape, 2))
         )
         if variable not in body.free:
             raise Unreadable("it is constant")
-        gradient = make("gradient", variable, body, variable)
-        return make("=", gradient, gradient_of(gradient)[0])
+        gradient = Gradient.of(variable, body, variable)
+        return Equal(gradient, gradient_of(gradient)[0])
 
     def mean(self):
         shape, rate = (self.pick([N, N, ONE]), self.pick([ONE, ONE, M])), self.new(SCALAR, plain=True)
         self.sizes, x = list(shape), self.new(shape, plain=True)
         law = self.pick([("bernoulli", rate), ("normal entries", self.pick(NUMBERS), rate)])
         self.laws.append(make("law", x, *law[1:], data=law[0]))
-        left = make("mean", self.pick([make("hadamard", x, self.term(shape, 1)), x.T * self.term(shape, 2)]))
+        left = Mean(self.pick([Hadamard(x, self.term(shape, 1)), x.T * self.term(shape, 2)]))
         centre = law[1] * (ones(shape[0]) * ones(shape[1]).T)
         if self.chance(0.5):
-            return make("=", left, substitute(left.args[0], {x: centre}))
-        return make("=", left, self.rewrite(left))
+            return Equal(left, substitute(left.args[0], {x: centre}))
+        return Equal(left, self.rewrite(left))
 
     def instance(self, statement):
         """Symbols that are drawn, or that a gradient varies, stay symbols. Bound ones may be captured."""
@@ -390,7 +386,7 @@ class Writer:
         self.symbols += free
         fixed = {part.args[0].name for part in parts if part.op in ("law", "gradient")}
         values = {}
-        for x in (x for x in free if x.data[1] == "real" and x.name not in fixed):
+        for x in (x for x in free if isinstance(x.sort, Real) and x.name not in fixed):
             if any(x in each.free for each in formulas[1:]):
                 if x.shape[0] == x.shape[1] and self.chance(0.2):
                     g = self.leaf((self.pick(self.sizes), x.shape[0]))
@@ -413,7 +409,7 @@ class Writer:
         shape = link.args[0].shape
         other, factor = self.leaf(shape), self.leaf(SCALAR)
         forms = [lambda x: x + other, lambda x: factor * x, lambda x: other.T * x * other, self.rewrite]
-        forms += [lambda x: x**2, lambda x: x**-1, lambda x: make("exp", x), lambda x: make("trace", x)]
+        forms += [lambda x: x**2, lambda x: x**-1, lambda x: Exp(x), lambda x: Trace(x)]
         sides = list(map(self.pick(forms), link.args))
         return make(
             {"preceq": "<=", "prec": "<"}.get(link.op, link.op) if sides[0].scalar else link.op, *sides
@@ -447,7 +443,7 @@ class Writer:
 
 
 def _bounds_a_size(formula, names):
-    return any(formula is make("<=", number(1), integer(name)) for name in names)
+    return any(formula is AtMost(number(1), integer(name)) for name in names)
 
 
 def written(seed):

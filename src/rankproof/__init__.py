@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from .checking import check
     from .model.claims import claim
     from .model.paper import Paper, Part
-    from .theory.language import Function, Statement, Unreadable
+    from .theory.notation import Statement
+    from .theory.operators import Function
+    from .theory.terms import Unreadable
 
 __version__ = "0.3.0"
 __all__ = [
@@ -34,7 +36,7 @@ __all__ = [
     "theory",
 ]
 _HOMES = {"Paper": ".model.paper", "Part": ".model.paper", "check": ".checking", "claim": ".model.claims"}
-_HOMES |= dict.fromkeys(("Function", "Statement", "Unreadable"), ".theory.language")
+_HOMES |= {"Function": ".theory.operators", "Statement": ".theory.notation", "Unreadable": ".theory.terms"}
 
 
 def _locate_z3() -> None:

@@ -8,9 +8,9 @@ from .deciding.question import Question
 from .model.claims import HOLDING, Verdict
 from .model.evidence import Evidence, Outcome
 from .refuting.witnesses import floats, stored_case
-from .theory.language import Statement
-from .theory.language.lines import Line
-from .theory.language.sizes import ONE
+from .theory.notation import Statement
+from .theory.notation.lines import Line
+from .theory.terms import ONE
 from .verdicts import judge
 
 
@@ -32,11 +32,13 @@ class Result:
             return None
         found: dict[str, Any] = {}
         for symbol, exact in stored_case(self.statement, self.evidence.witnesses[0].case).items():
-            value, kind = floats(exact), symbol.data[1]
-            if symbol.scalar and kind != "function":
-                found[symbol.name] = (int if kind == "integer" else float)(value.item())
+            value = floats(exact)
+            if symbol.whole:
+                found[symbol.name] = int(exact[0, 0])
+            elif symbol.numeric and symbol.shape[1] == ONE:
+                found[symbol.name] = value.item() if symbol.scalar else value[:, 0]
             else:
-                found[symbol.name] = value[:, 0] if symbol.shape[1] == ONE and kind == "real" else value
+                found[symbol.name] = value
         return found
 
     def __bool__(self) -> bool:
@@ -76,6 +78,7 @@ def reading(statement: Statement) -> list[str]:
     return [
         f"read as  {statement.latex}",
         *given,
+        *(f"  where  {condition}" for condition in statement.where),
         *(f"   note  {n.replace('$', '')}" for n in statement.notes),
     ]
 

@@ -6,7 +6,7 @@ Each is a statement of the language, so the tests attack it with the search, as 
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from ..language import Statement
+from ..notation import Statement
 from . import algebra, norms, order, scalars, spectra
 
 _WRITTEN = {

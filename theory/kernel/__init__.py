@@ -1,7 +1,7 @@
 """All that a proof trusts. Only `Proof` makes theorems, and only `replay` accepts a certificate."""
 
-from .certificates import certificate as certificate
-from .certificates import replay as replay
-from .polynomials import Refused as Refused
-from .proof import Proof as Proof
-from .proof import Theorem as Theorem
+from .certificates import Proved, certificate, replay
+from .polynomials import Refused
+from .proof import Proof, Theorem
+
+__all__ = ["Proof", "Proved", "Refused", "Theorem", "certificate", "replay"]

@@ -6,13 +6,13 @@ from typing import Any
 
 import z3
 
-from ..language.terms import Term, is_whole
+from ..operators import And, Equal, Or, Relation, Unequal
+from ..terms import Term
 from .normal import Normalizer
 from .polynomials import Poly, Refused
 
-# In z3's own steps, so that an answer does not depend on the machine's load. The time limit that goes with it
-# only ends computations that count no steps.
-EFFORT = 4_000_000
+EFFORT = 4_000_000  # in z3's own steps, so that an answer does not depend on the machine or its load
+_MILLISECONDS = 20_000  # only ends a computation that counts no steps. Those that do take a hundredth of it.
 
 
 class Arithmetic:
@@ -30,7 +30,7 @@ class Arithmetic:
             if complete
             else z3.SimpleSolver(ctx=self._context)
         )
-        solver.set("rlimit", effort, "timeout", 1000 + effort // 200)
+        solver.set("rlimit", effort, "timeout", _MILLISECONDS + effort // 100)
         return solver
 
     def implies(self, premises: list[Term], goal: Term) -> bool:
@@ -68,17 +68,17 @@ class Arithmetic:
 
     def _formula(self, formula: Term, negated: bool, meanings: dict[int, Any]) -> Any:
         op, args = formula.op, formula.args
-        if op in ("and", "or"):
-            return (z3.And if (op == "and") != negated else z3.Or)(
+        if op in (And, Or):
+            return (z3.And if (op is And) != negated else z3.Or)(
                 [self._formula(a, negated, meanings) for a in args]
             )
-        if op not in ("=", "!=", "<=", "<", "preceq", "prec") or not args[0].scalar:
+        if not isinstance(formula, Relation) or not args[0].scalar:
             raise Refused("arithmetic speaks only of scalars")
         gap = self._value(self.normal.poly(args[1] - args[0]), meanings)
-        if op in ("=", "!="):
-            return gap == 0 if (op == "=") != negated else gap != 0
-        gap, strict = -gap if negated else gap, (op in ("<", "prec")) != negated
-        return gap >= 0 if not strict else gap >= 1 if all(map(is_whole, args)) else gap > 0
+        if op in (Equal, Unequal):
+            return gap == 0 if (op is Equal) != negated else gap != 0
+        gap, strict = -gap if negated else gap, formula.strict != negated
+        return gap >= 0 if not strict else gap >= 1 if all(arg.whole for arg in args) else gap > 0
 
     def _value(self, poly: Poly, meanings: dict[int, Any]) -> Any:
         terms = [z3.RealVal(0, self._context)] * (not poly)

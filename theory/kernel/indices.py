@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any
 
-from ..language.sizes import ONE, Size
-from ..language.terms import Term
+from ..operators import Binder, Block, Diagonal, DiagonalMatrix, Kronecker, PseudoInverse, Transpose, Vec
+from ..terms import ONE, Size, Term
 from .polynomials import Refused
 
 MAX_BLOCKS = 256
@@ -24,19 +24,20 @@ def layout(term: Term, axis: int) -> Layout:
     op, args = term.op, term.args
     if term.shape[axis] == ONE:
         return None
-    if op in ("kron", "vec"):
-        sides = [(args[0], axis), (args[1], axis)] if op == "kron" else [(args[0], 1), (args[0], 0)]
+    if op in (Kronecker, Vec):
+        sides = [(args[0], axis), (args[1], axis)] if op is Kronecker else [(args[0], 1), (args[0], 0)]
         parts = [(x.shape[side], layout(x, side)) for x, side in sides if x.shape[side] != ONE]
         flat = tuple(
             each for part in parts for each in (part[1][1] if part[1] and part[1][0] == "pair" else [part])
         )
         return ("pair", flat) if len(flat) > 1 else flat[0][1]
-    if op == "block":
-        blocks = args[: term.data] if axis else args[:: term.data]
-        parts = [(x.shape[axis], layout(x, axis)) for x in blocks]
+    if isinstance(term, Block):
+        parts = [(x.shape[axis], layout(x, axis)) for x in term.edge(axis)]
         return ("part", tuple(parts)) if len(parts) > 1 else parts[0][1]
-    if op in ("transpose", "pinv", "diag", "diagonal"):
-        return layout(args[0], 0 if op.startswith("diag") else 1 - axis)
+    if op in (Transpose, PseudoInverse, DiagonalMatrix, Diagonal):
+        return layout(args[0], 0 if op in (DiagonalMatrix, Diagonal) else 1 - axis)
+    if isinstance(term, Binder):
+        args = (term.body,)
     same = [arg for arg in args if arg.shape[axis] == term.shape[axis]]
     return next(filter(None, (layout(arg, axis) for arg in (same[::-1] if axis else same))), None)
 

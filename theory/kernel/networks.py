@@ -8,8 +8,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..language.sizes import Size
-from ..language.terms import Term
+from ..terms import Size, Term
 from .polynomials import MAX_TERMS, Monomial, Refused, merged
 
 Factor = tuple[int, tuple[int, ...]]  # the number of a head, and its places

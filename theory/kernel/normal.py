@@ -9,38 +9,70 @@ from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from math import comb
 
-from ..language.calculus import is_euclidean
-from ..language.dependence import unaveraged
-from ..language.sizes import ONE, Size
-from ..language.terms import (
-    Term,
-    constant,
+from ..operators import (
+    Abs,
+    Add,
+    Block,
+    Column,
+    Derivative,
+    Det,
+    Diagonal,
+    DiagonalMatrix,
+    Div,
+    Eigenvalue,
+    Entry,
+    Exp,
+    Extremum,
+    Eye,
+    Hadamard,
+    InnerProduct,
+    Kronecker,
+    Law,
+    Log,
+    Max,
+    Mean,
+    Mul,
+    Neg,
+    Norm,
+    NuclearNorm,
+    Ones,
+    Pow,
+    PseudoInverse,
+    Rank,
+    Row,
+    SingularValue,
+    SpectralNorm,
+    Sum,
+    Trace,
+    Transpose,
+    Vec,
+    Zero,
     eye,
-    fresh,
-    integer,
-    make,
-    number,
-    size_term,
-    substitute,
-    term_size,
+    is_euclidean,
+    is_length,
 )
+from ..terms import ONE, Lambda, Number, Size, Symbol, Term, fresh, integer, number, size_term, substitute
 from .indices import Index, block_of, indices, layout, places, skeleton, split
 from .networks import Head, Product, canonical, components, contracted, multiplied
-from .polynomials import Atom, Poly, Refused, Ring, added, constant_poly, merged, scaled
+from .polynomials import Atom, Poly, Ring, added, constant_poly, scaled
 
 MAX_EXPANDED_POWER = 16
 FIXED = -1000  # places from here down stand for index terms; those above, for a matrix's row and column
+RANDOM = 0  # in the place of a place, for the symbol that a mean binds
 _Bound = Mapping[Term, int]  # the place of each index of a sum
+
+_OF_ENTRIES = {Mul, Div, Transpose, Trace, InnerProduct, Kronecker, Hadamard, Mean}
+_OF_ENTRIES |= {Entry, Row, Column, Vec, DiagonalMatrix, Diagonal}
+_MAX_MOMENT = 8
 
 
 class Normalizer(Ring):
     """`symmetric` lists the symmetric symbols, and `natural` the whole numbers that are at least 1."""
 
-    def __init__(self, laws: Mapping[Term, Term], symmetric: set[Term], natural: set[str]) -> None:
+    def __init__(self, symmetric: set[Term], natural: set[str]) -> None:
         super().__init__()
-        self.laws, self.symmetric, self.natural = laws, symmetric, natural
+        self.symmetric, self.natural = symmetric, natural
         self.heads: list[Head] = []
         self._heads: dict[Hashable, int] = {}
         self._keys: dict[Hashable, int] = {}
@@ -62,14 +94,12 @@ class Normalizer(Ring):
     def equal(self, left: Term, right: Term) -> bool:
         return self.is_zero(self.poly(left - right))
 
-    def slope(self, poly: Poly, variable: Term) -> Poly:
-        """The derivative in a scalar symbol, on which no other atom may depend."""
-        ((own, _),) = min(self.poly(variable))
-        for atom in (self.atoms[k] for monomial in poly for k, _ in monomial if k != own):
-            terms = [atom.term] if atom.term else [self.heads[head].term for head, _ in atom.key[0]]  # type: ignore[index]
-            if any(term.free & {variable, *self.laws} for term in terms):
-                raise Refused(f"it is not a polynomial in {variable} and its reciprocal")
-        return added({merged(m, [(own, -1)]): c * dict(m).get(own, 0)} for m, c in poly.items())
+    def argument_key(self, term: Term) -> Hashable:
+        """As `key`, for a term of any sort."""
+        if isinstance(term, Lambda):
+            variable = fresh(Symbol("#", term.variable.sort), *term.free)
+            return variable, self.key(substitute(term.body, {term.variable: variable}))
+        return self.key(term) if term.numeric else self._identity(term)
 
     def is_positive(self, size: Size | None) -> bool:
         return bool(size and size.parts and size.parts[-1][1] > 0 and size.names <= self.natural)
@@ -96,61 +126,51 @@ class Normalizer(Ring):
 
     def _scalar(self, term: Term) -> Poly | None:
         """A scalar that is a function of scalars or is opaque; None for one that is made of entries."""
-        op, args = term.op, term.args
-        if op == "number":
-            return constant_poly(term.data)
-        if is_euclidean(term) or (op == "norm" and args[0].scalar):
-            return self.poly(
-                make("abs", args[0]) if args[0].scalar else make("inner", args[0], args[0]) ** Fraction(1, 2)
-            )
-        if op in ("add", "neg"):
-            return scaled(added(map(self.poly, args)), 1 if op == "add" else -1)
-        if op == "mul" and args[0].scalar:
-            return self.times(*map(self.poly, args))
-        if op in ("max", "min", "abs"):
-            parts = list({self.key(arg): self.poly(arg) for arg in args}.values())
-            if all(set(part) <= {()} for part in parts):
-                values = [part.get((), Fraction(0)) for part in parts]
-                return constant_poly(
-                    abs(values[0]) if op == "abs" else max(values) if op == "max" else min(values)
-                )
-            if op == "abs":
-                lead = parts[0][min(parts[0])]
-                return scaled(
-                    self.of(
-                        op,
-                        make("abs", args[0] / number(lead)) if abs(lead) != 1 else term,
-                        scaled(parts[0], 1 / lead),
-                    ),
-                    abs(lead),
-                )
-            return parts[0] if len(parts) == 1 else self.of(op, term, *parts)
-        if op == "pow" and (power := self._exponent(args[1])) is not None:
-            base = self.poly(args[0])
-            if power.denominator > 1 and base not in ({}, constant_poly(1)):
-                base = self.of(
-                    "root", args[0] ** Fraction(1, power.denominator), base, order=power.denominator
-                )
-            return self.power(self.inverse(base, args[0] ** -1) if power < 0 else base, abs(power.numerator))
-        if op == "det" and args[0].scalar:
-            return self.poly(args[0])
-        if op in (
-            "mul",
-            "div",
-            "transpose",
-            "trace",
-            "inner",
-            "entry",
-            "mean",
-            "kron",
-            "hadamard",
-            "row",
-            "column",
-        ):
-            return None
-        if op in ("vec", "diag", "diagonal") or (op == "sum" and self._range(term)):
+        match term:
+            case Number():
+                return constant_poly(term.constant())
+            case Norm(args=(x,)) if x.scalar:
+                return self.poly(Abs(x))
+            case Norm(args=(x,)) if is_euclidean(term):
+                return self.poly(InnerProduct(x, x) ** Fraction(1, 2))
+            case Add(args=parts):
+                return added(map(self.poly, parts))
+            case Neg(args=(x,)):
+                return scaled(self.poly(x), -1)
+            case Mul(args=(x, y)) if x.scalar:
+                return self.times(self.poly(x), self.poly(y))
+            case Abs():
+                return self._absolute(term)
+            case Extremum():
+                return self._extremum(term)
+            case Pow(args=(x, y)) if (power := self._exponent(y)) is not None:
+                return self._rational_power(x, power)
+            case Det(args=(x,)) if x.scalar:
+                return self.poly(x)
+        if term.op in _OF_ENTRIES or (isinstance(term, Sum) and self._range(term)):
             return None
         return self.atom(Atom("opaque", self._identity(term), term))
+
+    def _absolute(self, term: Term) -> Poly:
+        inside = self.poly(term.args[0])
+        if set(inside) <= {()}:
+            return constant_poly(abs(inside.get((), Fraction(0))))
+        lead = inside[min(inside)]
+        shown = term if abs(lead) == 1 else Abs(term.args[0] / number(lead))
+        return scaled(self.of("abs", shown, scaled(inside, 1 / lead)), abs(lead))
+
+    def _extremum(self, term: Extremum) -> Poly:
+        parts = list({self.key(arg): self.poly(arg) for arg in term.args}.values())
+        if all(set(part) <= {()} for part in parts):
+            values = [part.get((), Fraction(0)) for part in parts]
+            return constant_poly(max(values) if term.op is Max else min(values))
+        return parts[0] if len(parts) == 1 else self.of("max" if term.op is Max else "min", term, *parts)
+
+    def _rational_power(self, x: Term, power: Fraction) -> Poly:
+        base, order = self.poly(x), power.denominator
+        if order > 1 and base not in ({}, constant_poly(1)):
+            base = self.of("root", x ** Fraction(1, order), base, order=order)
+        return self.power(self.inverse(base, x**-1) if power < 0 else base, abs(power.numerator))
 
     def _exponent(self, term: Term) -> Fraction | None:
         poly = self.poly(term)
@@ -161,30 +181,23 @@ class Normalizer(Ring):
             else None
         )
 
-    def _range(self, fold: Term) -> Size | None:
+    def _range(self, fold: Sum) -> Size | None:
         """The size of a sum from 1. One that may be empty is opaque, as its terms may be undefined."""
-        size = term_size(fold.args[2])
-        return size if constant(fold.args[1]) == 1 and self.is_positive(size) else None
+        size = fold.last.as_size()
+        return size if fold.first.constant() == 1 and self.is_positive(size) else None
 
     def _identity(self, term: Term) -> Hashable:
-        op, args = term.op, term.args
-        if op == "gradient" or not args or unaveraged(term, self.laws):
+        # Two functions with one normal form agree only where both are defined, which may be a single point.
+        if isinstance(term, Derivative) or not term.args:
             return term
-        if term.binds:
-            index = fresh(integer("#"), *term.free)
-            return (
-                op,
-                self.key(args[1]),
-                self.key(args[2]),
-                index,
-                self.key(substitute(args[3], {args[0]: index})),
-            )
-        if op == "norm" and term.data == "2":
-            return self._identity(make("sigma", args[0], number(1)))
-        same = [args[0]]
-        if op in ("det", "eigen", "rank", "sigma") or (op == "norm" and term.data == "*"):
-            same += [args[0].T] + [-args[0], -args[0].T] * (op not in ("det", "eigen"))
-        return op, term.data, min(map(self.key, same)), *map(self.key, args[1:])
+        x, *rest = term.args
+        if isinstance(term, SpectralNorm):
+            return self._identity(SingularValue(x, number(1)))
+        if isinstance(term, Det | Eigenvalue):
+            return term.head, min(map(self.key, (x, x.T))), *map(self.key, rest)
+        if isinstance(term, Rank | SingularValue | NuclearNorm):
+            return term.head, min(map(self.key, (x, x.T, -x, -x.T))), *map(self.key, rest)
+        return term.head, *map(self.argument_key, term.args)
 
     def _factor(self, head: Head, at: tuple[int, ...]) -> list[Product]:
         if (count := self._heads.setdefault((head.kind, head.key), len(self.heads))) == len(self.heads):
@@ -194,16 +207,17 @@ class Normalizer(Ring):
     def _opaque(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
         """The indices of sums that a term mentions become its first places."""
         renaming: dict[Term, Term] = {}
-        for index in (index for index in bound if index in term.free):
+        for index in (index for index in bound if index in term.free and index.whole):
             renaming[index] = fresh(integer("#"), *term.free, *renaming.values())
         term, symmetric = substitute(term, renaming), term in self.symmetric
-        if term.op in ("pow", "pinv", "exp", "log") and not term.scalar and not unaveraged(term, self.laws):
+        if term.op in (Pow, PseudoInverse, Exp, Log) and not term.scalar:
             ours, theirs = self.key(term.args[0]), self.key(term.args[0].T)
             symmetric = ours == theirs
             if theirs < ours:
-                term, row, column = make(term.op, term.args[0].T, *term.args[1:]), column, row
+                term, row, column = term.rebuilt(term.args[0].T, *term.args[1:]), column, row
         shape = skeleton(row), skeleton(column)
-        has_form = term.scalar and term.op != "mean" and not unaveraged(term, self.laws)
+        is_random = any(bound.get(symbol) == RANDOM for symbol in term.free)
+        has_form = term.scalar and not isinstance(term, Mean) and not is_random
         key = self.key(term) if has_form else self._identity(term)
         symmetric = symmetric and shape[0] == shape[1] and shape[0][:1] == ("at",)
         at = *(bound[index] for index in renaming), *(place for place, _ in (*places(row), *places(column)))
@@ -229,15 +243,11 @@ class Normalizer(Ring):
             return ()
         if term in bound:
             return "at", size, bound[term]
-        return (
-            ("at", size, FIXED - self.key(term))
-            if term.free.isdisjoint(bound) and not unaveraged(term, self.laws)
-            else None
-        )
+        return ("at", size, FIXED - self.key(term)) if term.free.isdisjoint(bound) else None
 
     def _at(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
         self.spend(1)
-        if term.scalar and term.free.isdisjoint(bound) and not unaveraged(term, self.laws):
+        if term.scalar and term.free.isdisjoint(bound):
             return [Product(coefficient, monomial) for monomial, coefficient in self.poly(term).items()]
         return self._expanded(term, row, column, bound)
 
@@ -255,63 +265,62 @@ class Normalizer(Ring):
                 products, [Product(summed=tuple(pair for index in over for pair in places(index)))]
             )
 
-        match term.op, term.args:
-            case "zero" | "ones", _:
-                return [Product()] * (term.op == "ones")
-            case "eye", _:
+        match term:
+            case Zero():
+                return []
+            case Ones():
+                return [Product()]
+            case Eye():
                 return self._delta(row, column)
-            case "add", parts:
+            case Add(args=parts):
                 return [product for part in parts for product in at(part, row, column)]
-            case "neg", (x,):
+            case Neg(args=(x,)):
                 return [replace(product, coefficient=-product.coefficient) for product in at(x, row, column)]
-            case "transpose", (x,):
+            case Transpose(args=(x,)):
                 return at(x, column, row)
-            case "div", (x, y):
+            case Div(args=(x, y)):
                 return multiplied(at(x, row, column), at(y**-1))
-            case "mul", (x, y) if x.scalar or y.scalar:
-                return (
-                    multiplied(at(x), at(y, row, column))
-                    if x.scalar
-                    else multiplied(at(x, row, column), at(y))
-                )
-            case "mul", (x, y):
+            case Mul(args=(x, y)) if x.scalar:
+                return multiplied(at(x), at(y, row, column))
+            case Mul(args=(x, y)) if y.scalar:
+                return multiplied(at(x, row, column), at(y))
+            case Mul(args=(x, y)):
                 inner = self._over(x.shape[1], (x, 1), (y, 0))
                 return [p for k in inner for p in summed(multiplied(at(x, row, k), at(y, k, column)), k)]
-            case "hadamard", (x, y):
+            case Hadamard(args=(x, y)):
                 return multiplied(at(x, row, column), at(y, row, column))
-            case "inner", (x, y):
-                return at(make("trace", x.T * y))
-            case "trace", (x,):
+            case InnerProduct(args=(x, y)):
+                return at(Trace(x.T * y))
+            case Trace(args=(x,)):
                 return [p for k in self._over(x.shape[0], (x, 0), (x, 1)) for p in summed(at(x, k, k), k)]
-            case "diagonal", (x,):
+            case Diagonal(args=(x,)):
                 return at(x, row, row)
-            case "diag", (x,) if (delta := self._delta(row, column)) is not None:
+            case DiagonalMatrix(args=(x,)) if (delta := self._delta(row, column)) is not None:
                 return multiplied(delta, at(x, row))
-            case "kron", (x, y):
+            case Kronecker(args=(x, y)):
                 rows, columns = split(row, x.shape[0], y.shape[0]), split(column, x.shape[1], y.shape[1])
-                return (
-                    multiplied(at(x, rows[0], columns[0]), at(y, rows[1], columns[1]))
-                    if rows and columns
-                    else None
-                )
-            case "vec", (x,) if pair := split(row, x.shape[1], x.shape[0]):
+                if rows and columns:
+                    return multiplied(at(x, rows[0], columns[0]), at(y, rows[1], columns[1]))
+            case Vec(args=(x,)) if pair := split(row, x.shape[1], x.shape[0]):
                 return at(x, pair[1], pair[0])
-            case "block", parts:
-                i = block_of(row, tuple(part.shape[0] for part in parts[:: term.data]))
-                j = block_of(column, tuple(part.shape[1] for part in parts[: term.data]))
-                return at(parts[i[0] * term.data + j[0]], i[1], j[1]) if i and j else None
-            case "entry" | "row" | "column", (x, *given):
-                first = row if term.op == "column" else self._index(given[0], x.shape[0], bound)
-                second = column if term.op == "row" else self._index(given[-1], x.shape[1], bound)
+            case Block():
+                i = block_of(row, tuple(part.shape[0] for part in term.edge(0)))
+                j = block_of(column, tuple(part.shape[1] for part in term.edge(1)))
+                return at(term.rows[i[0]][j[0]], i[1], j[1]) if i and j else None
+            case Entry() | Row() | Column():
+                x, *given = term.args
+                first = row if term.op is Column else self._index(given[0], x.shape[0], bound)
+                second = column if term.op is Row else self._index(given[-1], x.shape[1], bound)
                 return None if first is None or second is None else at(x, first, second)
-            case "sum", (index, _, last, body) if last.free.isdisjoint(bound) and (size := self._range(term)):
+            case Sum() if term.last.free.isdisjoint(bound) and (size := self._range(term)):
                 place = self._new()
-                return summed(self._at(body, row, column, {**bound, index: place}), ("at", size, place))
-            case "pow", (x, y) if y.free.isdisjoint(bound) and not unaveraged(y, self.laws):
+                return summed(
+                    self._at(term.body, row, column, {**bound, term.variable: place}), ("at", size, place)
+                )
+            case Pow(args=(x, y)) if y.free.isdisjoint(bound):
                 return self._powered(x, self._exponent(y), row, column, bound)
-            case "mean", (x,):
-                means = [self._mean(product) for product in at(x, row, column)]
-                return None if None in means else [product for mean in means for product in mean or []]
+            case Mean():
+                return self._mean(term, row, column, bound)
         return None
 
     def _powered(
@@ -320,58 +329,54 @@ class Normalizer(Ring):
         if power is None or power.denominator > 1 or power == -1:
             return None
         factor, count = x if power >= 0 else x**-1, abs(int(power))
-        if power > 0 and count % 2 == 0 and (x.op == "abs" or is_euclidean(x)):
-            factor, count = make("inner", x.args[0], x.args[0]), count // 2
-        elif power > 0 and count % 2 == 0 and x.op == "pow" and constant(x.args[1]) == Fraction(1, 2):
+        if power > 0 and count % 2 == 0 and is_length(x):
+            factor, count = InnerProduct(x.args[0], x.args[0]), count // 2
+        elif power > 0 and count % 2 == 0 and x.op is Pow and x.args[1].constant() == Fraction(1, 2):
             factor, count = x.args[0], count // 2
         return self._at(
             reduce(Term.__mul__, [factor] * count) if count else eye(x.shape[0]), row, column, bound
         )
 
-    def _mean(self, product: Product) -> list[Product] | None:
+    def _mean(self, mean: Mean, row: Index, column: Index, bound: _Bound) -> list[Product] | None:
+        x = fresh(Symbol("#x", mean.variable.sort), *mean.free, *bound)
+        averaged: list[Product] = []
+        for product in self._at(mean.body_at(x), row, column, {**bound, x: RANDOM}):
+            if (moment := self._moment(product, x, mean.law, bound)) is None:
+                return None
+            averaged += moment
+        return averaged
+
+    def _moment(self, product: Product, x: Term, law: Law, bound: _Bound) -> list[Product] | None:
         """A moment is the sum, over the partitions of its factors, of the products of cumulants."""
-        drawn: dict[Term, list[tuple[Index, Index]]] = {}
+        plain = tuple(("at", size) if size != ONE else () for size in x.shape)
+        entries: list[tuple[Index, Index]] = []
         kept = []
         for head, at in product.factors:
-            term = self.heads[head].term
-            if not unaveraged(term, self.laws):
+            if x not in self.heads[head].term.free:
                 kept.append((head, at))
-                continue
-            plain = [("at", size) if size != ONE else () for size in term.shape]
-            if term not in self.laws or list(self.heads[head].key[2]) != plain:  # type: ignore[index]
+            elif self.heads[head].key == (x, (), plain):
+                row, column = ((*index, at[-axis]) if index else () for axis, index in enumerate(plain))
+                entries.append((row, column))
+            else:
                 return None
-            row, column = ((*index, at[-axis]) if index else () for axis, index in enumerate(plain))
-            drawn.setdefault(term, []).append((row, column))
-        result = [replace(product, factors=tuple(kept))]
-        for x, entries in drawn.items():
-            if len(entries) > (2 if self.laws[x].data == "moments" else 8):
-                return None
-            cumulants = (
-                [self._cumulant(self.laws[x], block) for block in blocks] for blocks in _partitions(entries)
+        if len(entries) > min(law.moments, _MAX_MOMENT):
+            return None
+        moments: list[Product] = []
+        for blocks in _partitions(entries):
+            moments += reduce(
+                multiplied, (self._cumulant(law, block, bound) for block in blocks), [Product()]
             )
-            result = multiplied(result, [p for each in cumulants for p in reduce(multiplied, each)])
-        return result
+        return multiplied([replace(product, factors=tuple(kept))], moments)
 
-    def _cumulant(self, law: Term, entries: list[tuple[Index, Index]]) -> list[Product]:
-        if law.data != "bernoulli" and len(entries) > 2:
+    def _cumulant(self, law: Law, entries: list[tuple[Index, Index]], bound: _Bound) -> list[Product]:
+        if (value := law.cumulant(len(entries))) is None:
             return []
-        if law.data in ("normal", "moments"):
-            return self._at(law.args[len(entries)], entries[0][0], entries[1][0] if entries[1:] else (), {})
-        value = (
-            _bernoulli_cumulant(law.args[1], len(entries))
-            if law.data == "bernoulli"
-            else law.args[len(entries)]
-        )
+        if not law.scalar:
+            return self._at(value, entries[0][0], entries[1][0] if entries[1:] else (), bound)
         deltas = [
             self._delta(entries[0][axis], other[axis]) or [] for other in entries[1:] for axis in (0, 1)
         ]
-        return reduce(multiplied, deltas, self._at(value, (), (), {}))
-
-
-def _bernoulli_cumulant(rate: Term, order: int) -> Term:
-    """κ_n = θ − Σ_{m<n} C(n−1, m−1) κ_m θ, since every moment is θ."""
-    earlier = (number(comb(order - 1, m - 1)) * _bernoulli_cumulant(rate, m) * rate for m in range(1, order))
-    return reduce(Term.__sub__, earlier, rate)
+        return reduce(multiplied, deltas, self._at(value, (), (), bound))
 
 
 def _partitions(items: list[tuple[Index, Index]]) -> Iterator[list[list[tuple[Index, Index]]]]:

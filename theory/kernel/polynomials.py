@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ..language.terms import Term
+from ..terms import Term
 
 MAX_TERMS = 20_000
 MAX_WORK = 1_000_000  # small operations, for one step

@@ -8,8 +8,8 @@ from typing import Any
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from ..language import Statement
-from ..language.lines import Line
+from ..notation import Statement
+from ..notation.lines import Line
 from . import smt
 from .prover import exact, has_fixed_sizes, prove_equal
 from .reading import refuse_ambiguous_vectors

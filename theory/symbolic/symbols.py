@@ -136,7 +136,7 @@ class SquaredNorm(_Scalar):
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
 
 
-class _Averaged:
+class Expectation:
     """Shared by the two expectations. The arguments after the first name what is averaged over."""
 
     args: tuple[Any, ...]
@@ -150,11 +150,11 @@ class _Averaged:
         return text if exp is None else rf"\left({text}\right)^{{{exp}}}"
 
 
-class ScalarExpectation(_Averaged, _Scalar):
+class ScalarExpectation(Expectation, _Scalar):
     """Built by `expectation`."""
 
 
-class MatrixExpectation(_Averaged, sp.MatrixExpr):
+class MatrixExpectation(Expectation, sp.MatrixExpr):
     """Built by `expectation`."""
 
     @property

@@ -4,7 +4,8 @@ from ..deciding.chains import Chain
 from ..deciding.question import Question
 from ..manuscripts.displays import Display
 from ..model.evidence import Evidence, Method, Outcome
-from ..theory import language
+from ..theory.notation import Statement
+from ..theory.terms import Unreadable
 from .base import Check, Context
 from .statements import Formal
 
@@ -12,7 +13,7 @@ NAME = "The display"
 
 
 class Displayed(Formal):
-    def __init__(self, statement: language.Statement, display: Display, seconds: float | None) -> None:
+    def __init__(self, statement: Statement, display: Display, seconds: float | None) -> None:
         count = len(statement.conclusions)
         places = display.links if len(display.links) == count else [display.place] * count
         super().__init__(Chain(statement, places=[_as_prose(str(place)) for place in places]), NAME)
@@ -21,12 +22,12 @@ class Displayed(Formal):
     def run(self, context: Context) -> Evidence:
         try:
             evidence = self.question.decide(context.seed, context.effort, self._seconds)
-        except language.Unreadable as error:
-            return Unreadable(f"{self.file}:{self.line}: {error}").run(context)
+        except Unreadable as error:
+            return UnreadDisplay(f"{self.file}:{self.line}: {error}").run(context)
         if evidence.outcome is Outcome.PASSED:
             for line in self._display.unworded:
                 if self._is_ambiguous(line, context):
-                    return Unreadable(
+                    return UnreadDisplay(
                         f"{self.file}:{self.line}: “{line}” may be a condition or a second claim, as the "
                         r"formula does not need it. Put \text{for} before a condition, "
                         "or give a claim its own row"
@@ -43,13 +44,13 @@ class Displayed(Formal):
 
     def _outcome(self, formula: str, given: list[str], context: Context) -> Outcome:
         try:
-            question = Question(language.Statement(formula, given))
+            question = Question(Statement(formula, given))
             return question.decide(context.seed, context.effort, self._seconds).outcome
-        except language.Unreadable:
+        except Unreadable:
             return Outcome.ERROR
 
 
-class Unreadable(Check):
+class UnreadDisplay(Check):
     method = Method.KERNEL
 
     def __init__(self, problem: str) -> None:

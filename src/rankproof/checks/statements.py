@@ -9,9 +9,11 @@ from ..deciding.question import Question
 from ..model.evidence import Evidence, Method, Witness
 from ..refuting.floats import Floats
 from ..refuting.witnesses import floats, values_of
+from ..theory import operators
 from ..theory.kernel import Refused
-from ..theory.language import Statement
-from ..theory.language.sizes import ONE
+from ..theory.notation import Statement
+from ..theory.operators import Equal
+from ..theory.terms import ONE, Symbol
 from .base import Check, CheckError, Context, Mismatch
 
 
@@ -77,13 +79,13 @@ def sides_of(statement: Statement, case: Mapping[str, Any], link: int = -1) -> t
     (7.0, -1.0)
     """
     values = {symbol: floats(value)[None] for symbol, value in values_of(statement, case).items()}
-    sizes = {s.name: int(value.item()) for s, value in values.items() if s.data[1] == "integer"}
-    at, relation = Floats(np, values, sizes, statement.laws, 1), statement.conclusions[link]
+    sizes = {s.name: int(value.item()) for s, value in values.items() if s.whole}
+    at, relation = Floats(np, values, sizes, 1), statement.conclusions[link]
     for each in statement.hypotheses:
-        if each.op == "=" and each.args[0].op == "symbol" and each.args[0] not in at.values:
+        if each.op is Equal and isinstance(each.args[0], Symbol) and each.args[0] not in at.values:
             at.values[each.args[0]] = at(each.args[1])
     left, right = (
         at(side).item() if side.scalar else at(side)[0, :, 0] if side.shape[1] == ONE else at(side)[0]
         for side in relation.args
     )
-    return (right, left) if relation.data else (left, right)
+    return (right, left) if isinstance(relation, operators.Relation) and relation.mirrored else (left, right)

@@ -8,9 +8,11 @@ from sympy.logic.boolalg import Boolean
 
 from ..deciding.question import Question
 from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
-from ..theory import Derivation, Unsupported, language
+from ..theory import Derivation, Unsupported
+from ..theory.notation import Statement
 from ..theory.symbolic.prover import exact
 from ..theory.symbolic.symbols import SympyNumber
+from ..theory.terms import Unreadable
 from .base import Check, CheckError, Context
 from .casewise import at_case, describe_margin, stored_case, witness_of
 from .premises import restates
@@ -87,12 +89,12 @@ class Symbolic(Check):
 
     def _by_kernel(self, evidence: Evidence) -> Evidence:
         if evidence.outcome is Outcome.PASSED and not (evidence.warning or self.step.has_fixed_sizes):
-            with contextlib.suppress(language.Unreadable):
+            with contextlib.suppress(Unreadable):
                 return self._formal().question.proof() or evidence
         return evidence
 
     def _formal(self) -> Formal:
-        return Formal(Question(language.Statement(self.step.claimed, self.step.given)))
+        return Formal(Question(Statement(self.step.claimed, self.step.given)))
 
     def reprove(self, stored: Evidence) -> None:
         Check.reprove(self, stored) if stored.certificate is None else self._formal().reprove(stored)

@@ -12,7 +12,7 @@ from .common import stdout
 
 if TYPE_CHECKING:
     from ..results import Results
-    from ..theory.language import Statement
+    from ..theory.notation import Statement
 
 
 def check(
@@ -31,7 +31,8 @@ def check(
 ) -> None:
     """Prove a formula, or find its counterexample. Exits with 1 if it is refuted or undecided."""
     from .. import checking
-    from ..theory.language import Statement, Unreadable
+    from ..theory.notation import Statement
+    from ..theory.terms import Unreadable
 
     try:
         statement = Statement(formula, given or [])
@@ -60,7 +61,7 @@ def _as_manuscript(statement: "Statement", out: Path, seconds: float | None, see
     from ..engine.catalogue import Catalogue, displays
     from ..io.outputs import require_writable
     from ..model.evidence import Outcome
-    from ..theory.language import Unreadable
+    from ..theory.terms import Unreadable
 
     require_writable(out, [*REPORT, manuscripts.STATEMENT])
     path, text = manuscripts.located(out / manuscripts.STATEMENT), manuscripts.as_manuscript(statement)

@@ -1,11 +1,8 @@
 """Find the first wrong link of a chain. A counterexample only names the first link that fails at its case."""
 
-from copy import copy
-
 from ..model.evidence import Evidence, Outcome
 from ..refuting import witnesses
 from ..refuting.space import Counterexample, Space
-from ..theory.language import Statement
 from .question import Question
 
 
@@ -15,10 +12,12 @@ class Chain(Question):
     ) -> Evidence:
         evidence = super().decide(seed, effort, seconds, prove=prove)
         found = self._failure(evidence)
-        while found and found.position:
-            earlier = Question(_start(self.statement, found.position)).decide(seed, effort, seconds)
+        while found and 0 < (count := found.link.position) < len(self.statement.conclusions):
+            earlier = Question(self.statement.restated(self.statement.conclusions[:count])).decide(
+                seed, effort, seconds
+            )
             if not (sooner := self._failure(earlier)):
-                evidence.detail += _standing(earlier, found.position)
+                evidence.detail += _standing(earlier, count)
                 break
             found, evidence = sooner, witnesses.refutation(self.statement, sooner, self.places)
         return evidence
@@ -26,19 +25,9 @@ class Chain(Question):
     def _failure(self, evidence: Evidence) -> Counterexample | None:
         if evidence.outcome is not Outcome.VIOLATED:
             return None
-        try:
-            case = witnesses.stored_case(self.statement, evidence.witnesses[0].case)
-            return Space(self.statement).confirm(case)
-        except ArithmeticError:  # a later link is not defined there
-            return None
-
-
-def _start(whole: Statement, count: int) -> Statement:
-    """The first links of a statement, wherever all of it is defined."""
-    start = copy(whole)
-    start.conclusions = whole.conclusions[:count]
-    start.hypotheses += tuple(each for each in whole.domain if each not in start.domain)
-    return start
+        return Space(self.statement).confirm(
+            witnesses.stored_case(self.statement, evidence.witnesses[0].case)
+        )
 
 
 def _standing(earlier: Evidence, count: int) -> str:

@@ -15,7 +15,7 @@ from ..results import ClaimResult
 
 if TYPE_CHECKING:
     from ..checks.base import Check
-    from ..theory.language import Statement
+    from ..theory.notation import Statement
 
 _DECIDED = (*HOLDING, Verdict.REFUTED, Verdict.NOT_REPRODUCED)
 _TEXTS = (
@@ -51,7 +51,8 @@ def replay(stored: Evidence, checks: Sequence["Check"], cited: Mapping[str, Abou
     from ..checks.statements import Formal
     from ..deciding.question import Question
     from ..theory.kernel import Refused
-    from ..theory.language import Statement, Unreadable
+    from ..theory.notation import Statement
+    from ..theory.terms import Unreadable
 
     if stored.certificate is None:
         raise Mismatch("it is missing")
@@ -127,7 +128,7 @@ def _upheld(verdict: Verdict, fresh: ClaimResult) -> bool:
 
 def _statement_of(about: About, like: "Statement | None" = None) -> "Statement":
     """The stored text of a formal claim, as today's reader takes it."""
-    from ..theory.language import Statement
+    from ..theory.notation import Statement
 
     listed = _GIVEN.match(about.hypotheses)
     given = re.findall(r"\$([^$]*)\$", listed[0]) if listed else []

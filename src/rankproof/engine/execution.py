@@ -21,7 +21,7 @@ from ..deciding.question import Question
 from ..model.claims import Claim
 from ..model.evidence import Evidence, Method, Outcome
 from ..results import ClaimResult, MutantResult, figure_from, plain
-from ..theory.language import Statement
+from ..theory.notation import Statement
 from .catalogue import IMPORT_SECONDS, Entry
 from .loading import PAPERS, describe, load, shown
 from .workers import Interrupted, Watch

@@ -15,7 +15,7 @@ from .loading import shown
 if TYPE_CHECKING:
     from ..checks.base import Check
     from ..manuscripts.displays import Display
-    from ..theory.language import Statement
+    from ..theory.notation import Statement
 
 STATEMENT = "statement.tex"  # what `rankproof check --out` writes
 TIMEOUT = 180.0  # a chain is searched again, up to its first wrong link
@@ -33,10 +33,10 @@ class Marked:
         statement, problem = self._read()
 
         def checks() -> Iterator["Check"]:
-            from ..checks.displays import Displayed, Unreadable
+            from ..checks.displays import Displayed, UnreadDisplay
 
             display = self.display
-            check = Displayed(statement, display, self.seconds) if statement else Unreadable(problem)
+            check = Displayed(statement, display, self.seconds) if statement else UnreadDisplay(problem)
             check.file, check.line = display.place
             yield check
 
@@ -49,7 +49,7 @@ class Marked:
         return self._read()[1]
 
     def _read(self) -> tuple["Statement | None", str]:
-        from ..theory.language import Statement
+        from ..theory.notation import Statement
 
         display = self.display
         try:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from ..theory.language import Unreadable
-from ..theory.language.syntax import RELATIONS, tokens
+from ..theory.notation.tokens import RELATIONS, tokens
+from ..theory.terms import Unreadable
 from .tokens import Place, Stream, Token, Unread, written
 
 TEXTS = re.compile(r"\\(text(rm|it|up|normal|sf|tt|sc)?|[mh]box|emph)")

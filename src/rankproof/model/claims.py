@@ -11,7 +11,7 @@ from ..errors import InputError
 from .paper import Paper, is_glossary
 
 if TYPE_CHECKING:
-    from ..theory.language import Statement
+    from ..theory.notation import Statement
 
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
 DEFAULT_TIMEOUT = 60.0
@@ -187,7 +187,7 @@ def claim(
 def _formal(statement: object) -> "Statement | None":
     if isinstance(statement, str):
         return None
-    from ..theory.language import Statement
+    from ..theory.notation import Statement
 
     return statement if isinstance(statement, Statement) else None
 

@@ -11,31 +11,47 @@ import z3
 
 from ..theory.kernel import Refused
 from ..theory.kernel.polynomials import Poly
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.domains import positive
-from ..theory.language.terms import Term, eye, is_whole, make, number, walk
+from ..theory.operators import (
+    All,
+    AtMost,
+    Below,
+    Det,
+    Equal,
+    Exp,
+    FrobeniusNorm,
+    Log,
+    Min,
+    NuclearNorm,
+    Prec,
+    Preceq,
+    Rank,
+    SingularValue,
+    SpectralNorm,
+    Sum,
+    Trace,
+    Unequal,
+    eye,
+    is_euclidean,
+    positive,
+)
+from ..theory.terms import Term, number, walk
 from . import sums
 from .forms import closed_parts, is_scalar_relation, traced
-from .matching import kind
+from .matching import Kind, kind
 
 if TYPE_CHECKING:
     from .prover import Prover
 
 MAX_NEW_FACTS = 90  # in one round
 EFFORT = 300_000  # of z3, for one question
-_ALWAYS = {"trace", "norm F", "root", "inverse", "sum"}
-_RELATED = {
-    "norm F": {"norm 2"},
-    "norm 2": {"sigma"},
-    "norm *": {"norm 2"},
-    "sigma": {"norm 2"},
-    "exp": {"log"},
-    "log": {"exp"},
-    "matrix exp": {"exp"},
-    "det": {"power"},
-    "rank": {"norm *"},
-    "tanh": {"exp"},
+_ALWAYS: set[Kind] = {Trace, FrobeniusNorm, "root", "inverse", Sum}
+_SAME: dict[Kind, Kind] = {SpectralNorm: SingularValue, SingularValue: SpectralNorm}
+_RELATED: dict[Kind, Kind] = _SAME | {
+    FrobeniusNorm: SpectralNorm,
+    NuclearNorm: SpectralNorm,
+    Rank: NuclearNorm,
 }
+_RELATED |= {Exp: Log, Log: Exp, "matrix exp": Exp, Det: "power"}
 Fact = tuple[Term, Callable[[], object]]  # a formula that may hold, and how to try to make it known
 
 
@@ -45,7 +61,7 @@ class Facts:
     def __init__(self, prover: "Prover", goal: Term, depth: int) -> None:
         self.prover, self.proof, self.goal, self.depth = prover, prover.proof, goal, depth
         self.pool: dict[Term, Callable[[], object]] = {}
-        self.bank: dict[str, list[Term]] = {}
+        self.bank: dict[Kind, list[Term]] = {}
         self._seen: set[object] = set()
         self._fresh: list[Term] = []
         self._offer(
@@ -54,27 +70,25 @@ class Facts:
             if is_scalar_relation(formula)
         )
         self._note(goal, *prover.known(stated=True))
-        self.kinds = (
-            _ALWAYS | set(self.bank) | {other for each in self.bank for other in _RELATED.get(each, ())}
-        )
+        self.kinds = _ALWAYS | set(self.bank) | {_RELATED[each] for each in self.bank if each in _RELATED}
+        self.kinds |= {each for own in self.bank for each in prover.defining(own)}
         if (
-            any(part.op == "rank" for each in prover.known(stated=True) for part in walk(each))
-            or self.kinds & {"norm *"}
-            or any(part.op == "min" for part in closed_parts(goal))
+            any(part.op is Rank for each in prover.known(stated=True) for part in walk(each))
+            or self.kinds & {NuclearNorm}
+            or any(part.op is Min for part in closed_parts(goal))
         ):
-            self.kinds |= {"rank"}
+            self.kinds |= {Rank}
 
     def _note(self, *terms: Term) -> None:
         for term in closed_parts(*terms):
-            is_fact = term.op in ("=", "preceq", "prec") and not term.args[0].scalar
+            is_fact = term.op in (Equal, Preceq, Prec) and not term.args[0].scalar
             if term not in self._seen and (kind(term) or is_fact) and not (is_fact and term is self.goal):
                 self._seen.add(term)
-                for label in {
-                    kind(term) or term.op,
-                    *{"norm 2": ["sigma"], "sigma": ["norm 2"]}.get(kind(term), []),
-                }:
-                    self.bank.setdefault(label, []).append(term)
-                self._fresh += [term] * (not is_fact)
+                label = kind(term) or term.op
+                for each in dict.fromkeys([label, _SAME.get(label, label)]):
+                    self.bank.setdefault(each, []).append(term)
+                if not is_fact:
+                    self._fresh.append(term)
             if (traced(term) is not None or is_euclidean(term)) and ("words", term) not in self._seen:
                 self._seen.add(("words", term))
                 words = self.prover.words
@@ -91,7 +105,7 @@ class Facts:
                 self.proof.solver.formula(formula)
             except Refused:
                 continue
-            is_trivial = formula.op in ("=", "<=") and not self.proof.normal.poly(
+            is_trivial = formula.op in (Equal, AtMost) and not self.proof.normal.poly(
                 formula.args[1] - formula.args[0]
             )
             if (key, formula) not in self._seen and not is_trivial:
@@ -131,7 +145,7 @@ class Facts:
                 ),
             )
         if traced(term) is not None and (simpler := prover.reduced(term)) is not None:
-            yield make("=", term, simpler), partial(prover.establish, make("=", term, simpler), depth)
+            yield Equal(term, simpler), partial(prover.establish, Equal(term, simpler), depth)
         yield from sums.facts(prover, term, depth)
 
     def _congruences(self) -> Iterator[Fact]:
@@ -139,27 +153,23 @@ class Facts:
         key = self.proof.normal.key
         for label, terms in self.bank.items():
             distinct = list(
-                {
-                    key(term): term
-                    for term in terms
-                    if kind(term) and term.scalar and not term.binds and term.op != "mean"
-                }.values()
+                {key(term): term for term in terms if kind(term) and term.scalar and not term.binds}.values()
             )
-            for a, b in itertools.combinations(distinct[:14] if label != "trace" else [], 2):
-                alike = (a.op, a.data, [x.shape for x in a.args]) == (b.op, b.data, [y.shape for y in b.args])
+            for a, b in itertools.combinations(distinct[:14] if label is not Trace else [], 2):
+                alike = (a.head, [x.shape for x in a.args]) == (b.head, [y.shape for y in b.args])
                 if alike and all(
-                    self.prover.samples.allow(make("=", *pair))
+                    self.prover.samples.allow(Equal(*pair))
                     for pair in zip(a.args, b.args, strict=True)
                     if pair[0] is not pair[1]
                 ):
-                    yield make("=", a, b), partial(self.prover.congruent, a, b, self.depth - 1)
+                    yield Equal(a, b), partial(self.prover.congruent, a, b, self.depth - 1)
 
     def _specialized(self) -> Iterator[Fact]:
         places = {
             arg for terms in self.bank.values() for term in terms if not term.binds for arg in term.args[1:]
         }
-        for formula in (each for each in self.prover.known() if each.op == "all"):
-            for place in sorted(filter(is_whole, places), key=repr):
+        for formula in (each for each in self.prover.known() if isinstance(each, All)):
+            for place in sorted((place for place in places if place.whole), key=repr):
                 yield from sums.specialized(self.prover, formula, place, self.depth - 1)
 
     def solve(self) -> bool:
@@ -186,7 +196,7 @@ class Facts:
         pending = [
             normal.poly(each.args[1] - each.args[0])
             for each in closed_parts(formula)
-            if each.op in ("=", "!=", "<=", "<")
+            if each.op in (Equal, Unequal, AtMost, Below)
         ]
         for poly in pending:
             new = {atom for monomial in poly for atom, _ in monomial} - found
@@ -225,13 +235,13 @@ class Facts:
 
     def _breaks(self, model: Any, formula: Term) -> bool:
         """In floating point, with each root, quotient and extreme computed from its parts."""
-        if formula.op not in ("=", "<=", "<"):
+        if formula.op not in (Equal, AtMost, Below):
             return False
         try:
             gap = self._value(model, self.proof.normal.poly(formula.args[1] - formula.args[0]))
         except (ArithmeticError, ValueError):
             return True
-        return gap < -1e-9 or (formula.op == "=" and gap > 1e-9) or (formula.op == "<" and gap <= 0)
+        return gap < -1e-9 or (formula.op is Equal and gap > 1e-9) or (formula.op is Below and gap <= 0)
 
     def _value(self, model: Any, poly: Poly) -> float:
         return sum(

@@ -3,33 +3,48 @@
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.sizes import ONE, SCALAR, Shape
-from ..theory.language.terms import RELATIONS, Term, constant, make, number, symbol, total
+from ..theory.operators import (
+    Add,
+    And,
+    Div,
+    Eye,
+    InnerProduct,
+    Mul,
+    Neg,
+    Or,
+    Pow,
+    Relation,
+    Trace,
+    Transpose,
+    Zero,
+    is_euclidean,
+    total,
+)
+from ..theory.terms import INTEGER, ONE, SCALAR, Real, Shape, Symbol, Term, number
 
 
-def hole_at(position: int, shape: Shape = SCALAR, kind: str = "real") -> Term:
+def hole_at(position: int, shape: Shape = SCALAR, *, whole: bool = False) -> Term:
     """A symbol that marks where an equation is applied."""
-    return symbol(f"H_{{{position}}}''", shape, kind)
+    return Symbol(f"H_{{{position}}}''", INTEGER if whole else Real(shape))
 
 
 def transposed(term: Term) -> Term:
-    if term.scalar or term.op == "eye":
+    if term.scalar or term.op is Eye:
         return term
-    if term.op in ("transpose", "neg"):
-        return term.args[0] if term.op == "transpose" else negated(transposed(term.args[0]))
-    if term.op == "mul":
+    if term.op in (Transpose, Neg):
+        return term.args[0] if term.op is Transpose else negated(transposed(term.args[0]))
+    if term.op is Mul:
         scalars, matrices = factors(term)
         return product([*scalars, *map(transposed, matrices[::-1])])
-    return total([transposed(part) for part in term.args]) if term.op == "add" else term.T
+    return total([transposed(part) for part in term.args]) if term.op is Add else term.T
 
 
 def negated(term: Term) -> Term:
-    return term.args[0] if term.op == "neg" else term if is_zero(term) else -term
+    return term.args[0] if term.op is Neg else term if is_zero(term) else -term
 
 
 def is_zero(term: Term) -> bool:
-    return term.op == "zero" or term is number(0)
+    return term.op is Zero or term is number(0)
 
 
 def difference(left: Term, right: Term) -> Term:
@@ -40,25 +55,25 @@ def difference(left: Term, right: Term) -> Term:
 
 
 def summands(term: Term) -> list[Term]:
-    if term.op in ("add", "neg"):
+    if term.op in (Add, Neg):
         parts = [part for arg in term.args for part in summands(arg)]
-        return parts if term.op == "add" else list(map(negated, parts))
+        return parts if term.op is Add else list(map(negated, parts))
     return [] if is_zero(term) else [term]
 
 
 def factors(term: Term, *, opened: bool = False) -> tuple[list[Term], list[Term]]:
     """The scalars and the matrices whose product a term is. If `opened`, a row … column is not a scalar."""
     op, args = term.op, term.args
-    if op == "mul" and (opened or not term.scalar or args[0].scalar):
+    if op is Mul and (opened or not term.scalar or args[0].scalar):
         left, right = (factors(arg) for arg in args)
         return left[0] + right[0], left[1] + right[1]
-    if op in ("neg", "div"):
+    if op in (Neg, Div):
         scalars, matrices = factors(args[0], opened=opened)
-        return [number(-1) if op == "neg" else number(1) / args[1], *scalars], matrices
-    if op == "transpose" and args[0].op in ("mul", "transpose"):
+        return [number(-1) if op is Neg else number(1) / args[1], *scalars], matrices
+    if op is Transpose and args[0].op in (Mul, Transpose):
         return factors(transposed(args[0]), opened=opened)
-    if op == "pow" and not term.scalar and constant(args[1]) in (2, 3, 4):
-        return factors(product([args[0]] * int(constant(args[1]) or 0)))
+    if op is Pow and not term.scalar and args[1].constant() in (2, 3, 4):
+        return factors(product([args[0]] * int(args[1].constant() or 0)))
     return ([term] * (term is not number(1)), []) if term.scalar else ([], [term])
 
 
@@ -73,23 +88,23 @@ def product(parts: Sequence[Term]) -> Term:
 def traced(term: Term) -> Term | None:
     """A square matrix, or a row … column, whose trace a scalar is."""
     op, args = term.op, term.args
-    if op == "trace" and not args[0].scalar:
+    if op is Trace and not args[0].scalar:
         return args[0]
-    if op == "inner" and not args[0].scalar:
+    if op is InnerProduct and not args[0].scalar:
         return transposed(args[0]) * args[1]
-    if op == "pow" and constant(args[1]) == 2 and is_euclidean(args[0]):
-        return traced(make("inner", *args[0].args * 2))
-    return term if op == "mul" and term.scalar and args[0].shape[1] != ONE else None
+    if op is Pow and args[1].constant() == 2 and is_euclidean(args[0]):
+        return traced(InnerProduct(*args[0].args * 2))
+    return term if op is Mul and term.scalar and args[0].shape[1] != ONE else None
 
 
 def trace(square: Term) -> Term:
-    return square if square.scalar else make("trace", square)
+    return square if square.scalar else Trace(square)
 
 
 def is_scalar_relation(formula: Term) -> bool:
-    if formula.op in ("and", "or"):
+    if formula.op in (And, Or):
         return all(map(is_scalar_relation, formula.args))
-    return formula.op in RELATIONS and formula.args[0].scalar
+    return isinstance(formula, Relation) and formula.args[0].scalar
 
 
 def closed_parts(*terms: Term) -> Iterator[Term]:
@@ -99,4 +114,4 @@ def closed_parts(*terms: Term) -> Iterator[Term]:
         if term not in seen:
             seen.add(term)
             yield term
-            pending += [] if term.binds or term.op == "mean" else term.args
+            pending += [] if term.binds else term.args

@@ -6,22 +6,46 @@ from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 
 from ..theory.kernel import Refused
+from ..theory.kernel.formulas import instantiation
 from ..theory.kernel.normal import Normalizer
-from ..theory.kernel.proof import instantiation
-from ..theory.language import Statement, Unreadable
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.sizes import ONE, Size
-from ..theory.language.terms import (
-    FORMULAS,
-    Term,
-    constant,
+from ..theory.operators import (
+    Abs,
+    Add,
+    Block,
+    Div,
+    Equal,
+    Exp,
+    Eye,
+    Fold,
+    FrobeniusNorm,
+    Log,
+    Max,
+    Mean,
+    Min,
+    Mul,
+    Neg,
+    Norm,
+    Pow,
+    Relation,
+    SingularValue,
+    SpectralNorm,
+    Trace,
+    Transpose,
     eye,
+    is_euclidean,
+    total,
+)
+from ..theory.terms import (
+    FORMULA,
+    ONE,
+    Proposition,
+    Size,
+    Symbol,
+    Term,
+    Unreadable,
     integer,
-    is_whole,
     number,
     substitute,
-    term_size,
-    total,
     walk,
 )
 from .forms import (
@@ -38,25 +62,26 @@ from .forms import (
 
 MAX_MATCHES = 40  # of one link
 MAX_TARGETS = 14  # of one kind
-_ARITHMETIC = ("add", "neg", "mul", "div", "transpose", "abs", "max", "min", "block", *FORMULAS)
+_ARITHMETIC = (Add, Neg, Mul, Div, Transpose, Abs, Max, Min, Block)
+Kind = type[Term] | str  # an operator, or words for one use of it
 
 
 @lru_cache(maxsize=4096)
-def kind(term: Term) -> str:
+def kind(term: Term) -> Kind:
     """What sort of quantity a term is, or "" if the normal form sees through it."""
     op, args = term.op, term.args
-    if traced(term) is not None and op != "pow":
-        return "trace"
-    if op == "pow":
-        power = constant(args[1])
+    if traced(term) is not None and op is not Pow:
+        return Trace
+    if op is Pow:
+        power = args[1].constant()
         if power is not None and (term.scalar or (power.denominator == 1 and power != -1)):
             return "root" if power.denominator > 1 else ""
         return "power" if term.scalar else "inverse" if power == -1 else "matrix power"
-    if op == "norm":
-        return "norm F" if is_euclidean(term) else f"norm {term.data}"
-    if op in ("exp", "log"):
-        return op if term.scalar else f"matrix {op}"
-    return "" if op in _ARITHMETIC or not args else op
+    if is_euclidean(term):
+        return FrobeniusNorm
+    if op in (Exp, Log) and not term.scalar:
+        return "matrix exp" if op is Exp else "matrix log"
+    return "" if op in _ARITHMETIC or not args or not term.numeric else op
 
 
 @dataclass(frozen=True)
@@ -70,7 +95,7 @@ class Pattern:
     """One link of a lemma."""
 
     name: str
-    lemma: Statement
+    lemma: Proposition
     link: int
 
     @cached_property
@@ -78,16 +103,11 @@ class Pattern:
         return self.lemma.conclusions[self.link]
 
     @cached_property
-    def size_names(self) -> set[str]:
-        parts = walk(*self.lemma.conclusions, *self.lemma.hypotheses, *self.lemma.symbols)
-        return {name for part in parts for size in part.shape for name in size.names}
-
-    @cached_property
     def variables(self) -> frozenset[Term]:
-        return frozenset(s for s in self.lemma.symbols if s.name not in self.size_names)
+        return frozenset(s for s in self.lemma.symbols if s.name not in self.lemma.size_names)
 
     @cached_property
-    def kinds(self) -> set[str]:
+    def kinds(self) -> set[Kind]:
         return {kind(part) for part in closed_parts(self.formula)} - {""}
 
     @cached_property
@@ -95,7 +115,7 @@ class Pattern:
         """The parts by which to find an instance: quantities, and hypotheses about matrices."""
         given = [each for each in self.lemma.hypotheses if not is_scalar_relation(each)]
         return _quantities(self.formula, *self.lemma.hypotheses) + [
-            each for each in given if each.op != "all"
+            each for each in given if isinstance(each, Relation)
         ]
 
     @cached_property
@@ -120,8 +140,9 @@ def _variables(terms: Iterable[Term]) -> frozenset[Term]:
 
 
 @cache
-def patterns(name: str, lemma: Statement) -> list[Pattern]:
-    return [Pattern(name, lemma, link) for link in range(len(lemma.conclusions)) if not lemma.laws]
+def patterns(name: str, lemma: Proposition) -> list[Pattern]:
+    has_means = any(isinstance(part, Mean) for part in walk(*lemma.conclusions, *lemma.hypotheses))
+    return [] if has_means else [Pattern(name, lemma, link) for link in range(len(lemma.conclusions))]
 
 
 @dataclass(frozen=True)
@@ -135,12 +156,12 @@ class Matcher:
     def __init__(self, normal: Normalizer, pattern: Pattern) -> None:
         self.normal, self.pattern = normal, pattern
 
-    def forward(self, bank: Mapping[str, list[Term]]) -> Iterator[Instance]:
+    def forward(self, bank: Mapping[Kind, list[Term]]) -> Iterator[Instance]:
         """The instances whose triggers are among the terms, which are listed by their kind."""
         for trigger in self.pattern.triggers:
             yield from self._instances(self._all(trigger, bank, Binding()))
 
-    def backward(self, goal: Term, bank: Mapping[str, list[Term]]) -> Iterator[Instance]:
+    def backward(self, goal: Term, bank: Mapping[Kind, list[Term]]) -> Iterator[Instance]:
         """The instances that conclude a goal. Variables that it leaves open are found among the terms."""
         for found in itertools.islice(self.match(self.pattern.formula, goal, Binding()), MAX_MATCHES):
             handles = [
@@ -152,7 +173,7 @@ class Matcher:
             yield from self._instances(more if handles else [found])
 
     def _all(
-        self, parts: Sequence[Term], bank: Mapping[str, list[Term]], found: Binding
+        self, parts: Sequence[Term], bank: Mapping[Kind, list[Term]], found: Binding
     ) -> Iterator[Binding]:
         if not parts:
             yield found
@@ -197,20 +218,23 @@ class Matcher:
             if ours.names <= sizes.keys() and ours.replace(sizes) != theirs:
                 return
         found = Binding(found.values, sizes)
-        if (part.op in FORMULAS) != (target.op in FORMULAS) or (target.scalar and not part.scalar):
+        if (part.sort == FORMULA) != (target.sort == FORMULA) or (target.scalar and not part.scalar):
             return
-        if part.op not in FORMULAS and (closed := self._closed(part, found)) is not None:
+        if part.sort != FORMULA and (closed := self._closed(part, found)) is not None:
             if closed is target or (
-                closed.shape == target.shape and self.normal.key(closed) == self.normal.key(target)
+                closed.numeric
+                and target.numeric
+                and closed.shape == target.shape
+                and self.normal.key(closed) == self.normal.key(target)
             ):
                 yield found
-        elif part.op != "symbol":
+        elif not isinstance(part, Symbol):
             for pairs in self._ways(part, target, found):
                 yield from self._each(pairs, found)
-        elif part.name in self.pattern.size_names:
-            if size := term_size(target):
+        elif part.name in self.pattern.lemma.size_names:
+            if size := target.as_size():
                 yield Binding(found.values, sizes | {part.name: size})
-        elif part.data[1] != "integer" or is_whole(target):
+        elif not part.whole or target.whole:
             yield Binding({**found.values, part: target}, sizes)
 
     def _each(self, pairs: list[tuple[Term, Term]], found: Binding) -> Iterator[Binding]:
@@ -223,46 +247,49 @@ class Matcher:
     def _ways(self, part: Term, target: Term, found: Binding) -> Iterator[list[tuple[Term, Term]]]:
         """Ways to pair the arguments of a part of the lemma with parts of the target."""
         op, args = part.op, part.args
-        if op in ("transpose", "neg"):
-            yield [(args[0], (transposed if op == "transpose" else negated)(target))]
-        elif kind(part) == "trace":
+        if op in (Transpose, Neg):
+            yield [(args[0], (transposed if op is Transpose else negated)(target))]
+        elif kind(part) is Trace:
             square = traced(part) or part
-            for turned in _rotations(target, whole=op != "mul"):
-                yield from _splits(square, turned) if square.op == "mul" else [[(square, turned)]]
-        elif op == "add":
+            for turned in _rotations(target, whole=op is not Mul):
+                yield from _splits(square, turned) if square.op is Mul else [[(square, turned)]]
+        elif op is Add:
             yield from self._sums(part, target, found)
-        elif op == "mul":
+        elif op is Mul:
             yield from _splits(part, target)
-        elif op == "sigma" and kind(target) == "norm 2":
+        elif op is SingularValue and kind(target) is SpectralNorm:
             yield [(args[0], target.args[0]), (args[1], number(1))]
-        elif op == "norm" and kind(part) == "norm 2" and target.op == "sigma" and target.args[1] is number(1):
+        elif kind(part) is SpectralNorm and target.op is SingularValue and target.args[1] is number(1):
             yield [(args[0], target.args[0])]
-        elif op == target.op and len(args) == len(target.args) and kind(part) == kind(target):
+        elif (
+            (op is target.op or isinstance(part, Norm))
+            and len(args) == len(target.args)
+            and kind(part) == kind(target)
+        ):
             pairs = list(zip(args, target.args, strict=True))
             if part.binds:
                 yield from self._fold(part, target)
-            elif op != "block" or part.data == target.data:
+            elif op is not Block or part.head == target.head:
                 yield pairs
                 yield from (
                     [[(args[0], target.args[1]), (args[1], target.args[0])]]
-                    if op in ("=", "min", "max")
+                    if op in (Equal, Min, Max)
                     else []
                 )
-        elif op == "div" and constant(args[0]) == 1:
+        elif op is Div and args[0].constant() == 1:
             yield [(args[1], number(1) / target)]
 
     def _fold(self, part: Term, target: Term) -> Iterator[list[tuple[Term, Term]]]:
         """The last value is left to the kernel. The index is matched as if it were a variable."""
-        if part.op != "gradient":
+        if isinstance(part, Fold) and isinstance(target, Fold):
             index = integer("#")
-            bodies = part.args[3], substitute(target.args[3], {target.args[0]: index})
-            yield [(part.args[1], target.args[1]), (part.args[0], index), bodies]
+            yield [(part.first, target.first), (part.variable, index), (part.body, target.body_at(index))]
 
     def _sums(self, part: Term, target: Term, found: Binding) -> Iterator[list[tuple[Term, Term]]]:
         first, rest, parts = part.args[0], total(part.args[1:]), summands(target)
         for known, other in ((first, rest), (rest, first)):
             if (closed := self._closed(known, found)) is not None and closed.shape == target.shape:
-                if closed.op != "eye" or closed in parts:
+                if closed.op is not Eye or closed in parts:
                     yield [(other, difference(target, closed))]
                 return
         for k in range(len(parts) * (1 < len(parts) < 6)):
@@ -288,13 +315,13 @@ def _splits(part: Term, target: Term) -> list[list[tuple[Term, Term]]]:
 def _each_split(part: Term, target: Term) -> Iterator[list[tuple[Term, Term]]]:
     left, right = part.args
     scalars, matrices = factors(target, opened=not left.scalar)
-    if target.op == "add" and not target.scalar:
+    if target.op is Add and not target.scalar:
         scalars, matrices = _factored(target)
     if left.scalar and right.scalar:
         for k in range(len(scalars) * (len(scalars) > 1)):
             yield [(left, scalars[k]), (right, product(scalars[:k] + scalars[k + 1 :]))]
     elif left.scalar:
-        if matrices and (scalars or right.op == "eye"):
+        if matrices and (scalars or right.op is Eye):
             yield [(right, product(matrices)), (left, product(scalars))]
     elif not right.scalar:
         for k in range(1, len(matrices)):

@@ -4,8 +4,8 @@ from collections import Counter
 
 from ..theory.kernel.networks import Factor
 from ..theory.kernel.normal import Normalizer
-from ..theory.language.sizes import ONE
-from ..theory.language.terms import Term, number, ones, total
+from ..theory.operators import Mean, Sum, ones, total
+from ..theory.terms import ONE, Term, number
 from .forms import product, trace, transposed
 
 
@@ -17,7 +17,7 @@ def in_traces(normal: Normalizer, whole: Term) -> Term | None:
         for position, exponent in monomial:
             atom = normal.atoms[position]
             part = _chain(normal, list(atom.key[0])) if atom.kind == "network" else atom.term  # type: ignore[index]
-            if part is None or part.op in ("mean", "sum"):
+            if part is None or part.op in (Mean, Sum):
                 return None
             parts.append(part if exponent == 1 else part**exponent)
         terms.append(product(parts))

@@ -5,9 +5,21 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.domains import positive
-from ..theory.language.terms import Term, Unreadable, constant, make, number, total
+from ..theory.operators import (
+    Add,
+    AtMost,
+    Div,
+    Equal,
+    FrobeniusNorm,
+    Mul,
+    Norm,
+    Pow,
+    SpectralNorm,
+    is_euclidean,
+    positive,
+    total,
+)
+from ..theory.terms import Term, Unreadable, number
 from .forms import closed_parts, product, transposed
 from .linear import solution
 from .words import Poly
@@ -21,29 +33,29 @@ Factors = tuple[Term, ...]  # norms, whose arguments are multiplied
 
 def by_squaring(prover: "Prover", goal: Term, depth: int) -> bool:
     low, high = goal.args
-    if goal.op != "<=" or not any(map(_is_root, (low, high))):
+    if goal.op is not AtMost or not any(map(_is_root, (low, high))):
         return False
-    premises = [positive(high), make("<=", _squared(low), _squared(high))]
+    premises = [positive(high), AtMost(_squared(low), _squared(high))]
     return all(prover.establish(each, depth - 1 + k) for k, each in enumerate(premises)) and bool(
         prover.proof.arithmetic(goal, premises)
     )
 
 
 def _is_root(term: Term) -> bool:
-    return is_euclidean(term) or (term.op == "pow" and constant(term.args[1]) == Fraction(1, 2))
+    return is_euclidean(term) or (term.op is Pow and term.args[1].constant() == Fraction(1, 2))
 
 
 def _squared(term: Term) -> Term:
-    if term.op == "div" or (term.op == "mul" and term.args[0].scalar):
-        return make(term.op, *map(_squared, term.args))
-    return term.args[0] if _is_root(term) and term.op == "pow" else term**2
+    if term.op is Div or (term.op is Mul and term.args[0].scalar):
+        return term.rebuilt(*map(_squared, term.args))
+    return term.args[0] if _is_root(term) and term.op is Pow else term**2
 
 
 def by_factors(prover: "Prover", goal: Term, depth: int) -> bool:
     """‖AB − CD‖ ≤ ‖A − C‖‖B‖ + ‖C‖‖B − D‖, say, as AB − CD is (A − C)B + C(B − D)."""
     low, high = goal.args
     bounds = [each for each in _monomials(high) if each]
-    if goal.op != "<=" or not _is_norm(low) or not 0 < len(bounds) <= 4 or max(map(len, bounds)) > 4:
+    if goal.op is not AtMost or not _is_norm(low) or not 0 < len(bounds) <= 4 or max(map(len, bounds)) > 4:
         return False
     (whole,) = low.args
     rewriter = prover.rewriter(depth, whole, *(norm.args[0] for each in bounds for norm in each))
@@ -53,10 +65,8 @@ def by_factors(prover: "Prover", goal: Term, depth: int) -> bool:
     def value(term: Term) -> Poly:
         return rewriter.reduced(prover.words.poly(term), whole.shape)[0]
 
-    inverses = [
-        p for p in closed_parts(whole) if p.op == "pow" and not p.scalar and constant(p.args[1]) == -1
-    ]
-    for extra in [(), *((make("norm", each, data="2"),) for each in inverses)]:
+    inverses = [p for p in closed_parts(whole) if p.op is Pow and not p.scalar and p.args[1].constant() == -1]
+    for extra in [(), *((SpectralNorm(each),) for each in inverses)]:
         choices = itertools.product(*(list(_orders(each + extra, whole)) for each in bounds))
         for chosen in itertools.islice(choices, MAX_CHOICES):
             weights = _combination([value(_product(each)) for each in chosen], value(whole))
@@ -66,21 +76,21 @@ def by_factors(prover: "Prover", goal: Term, depth: int) -> bool:
 
 
 def _is_norm(term: Term) -> bool:
-    return term.op == "norm" and len(term.args) == 1 and not term.args[0].scalar
+    return isinstance(term, Norm) and not term.args[0].scalar
 
 
 def _monomials(term: Term) -> list[Factors]:
     """The norms in each term of a scalar's expansion."""
     op, args = term.op, term.args
-    if op == "add":
+    if op is Add:
         return [each for arg in args for each in _monomials(arg)]
-    if op == "pow" and constant(args[1]) in (2, 3):
-        return _monomials(product([args[0]] * int(constant(args[1]) or 0)))
-    if op == "mul" and args[0].scalar:
+    if op is Pow and args[1].constant() in (2, 3):
+        return _monomials(product([args[0]] * int(args[1].constant() or 0)))
+    if op is Mul and args[0].scalar:
         return [a + b for a in _monomials(args[0]) for b in _monomials(args[1])]
-    if constant(term) in (2, 3):
-        return [()] * int(constant(term) or 0)
-    return _monomials(args[0]) if op == "div" else [(term,) * _is_norm(term)]
+    if term.constant() in (2, 3):
+        return [()] * int(term.constant() or 0)
+    return _monomials(args[0]) if op is Div else [(term,) * _is_norm(term)]
 
 
 def _product(norms: Factors) -> Term:
@@ -91,7 +101,7 @@ def _orders(norms: Factors, like: Term) -> Iterator[Factors]:
     """The ways to multiply the arguments, or their transposes, to a matrix of a given shape."""
     for flips in itertools.product((False, True), repeat=len(norms)):
         turned = [
-            make("norm", transposed(norm.args[0]), data="F" if is_euclidean(norm) else norm.data)
+            (FrobeniusNorm if is_euclidean(norm) else norm.rebuilt)(transposed(norm.args[0]))
             if flip
             else norm
             for flip, norm in zip(flips, norms, strict=True)
@@ -117,25 +127,27 @@ def _bounded(prover: "Prover", goal: Term, parts: list[tuple[Fraction, Factors]]
     low = goal.args[0]
 
     def norm(term: Term) -> Term:
-        return make("norm", term, data=low.data)
+        return low.rebuilt(term)
 
     parts = [part for part in parts if part[0]]
     terms = [product([number(weight), _product(norms)]) for weight, norms in parts]
     steps = [
-        make("<=", norm(total(terms[: k + 1])), norm(total(terms[:k])) + norm(terms[k]))
+        AtMost(norm(total(terms[: k + 1])), norm(total(terms[:k])) + norm(terms[k]))
         for k in range(1, len(terms))
     ]
     for term, (weight, norms) in zip(terms, parts, strict=True):
         bound = norm(_product(norms))
-        steps += [make("=", norm(term), number(abs(weight)) * bound)]
+        steps += [Equal(norm(term), number(abs(weight)) * bound)]
         for k in range(len(norms) - 1, 0, -1):
-            kind = "2" if all(each.data == "2" and not is_euclidean(each) for each in norms[:k]) else low.data
-            rest = norms[0] if k == 1 else make("norm", _product(norms[:k]), data=kind)
-            steps += [make("<=", bound, rest * norms[k]), positive(rest), positive(norms[k])]
+            are_spectral = all(each.op is SpectralNorm and not is_euclidean(each) for each in norms[:k])
+            rest = (
+                norms[0] if k == 1 else (SpectralNorm if are_spectral else low.rebuilt)(_product(norms[:k]))
+            )
+            steps += [AtMost(bound, rest * norms[k]), positive(rest), positive(norms[k])]
             bound = rest
     rewritten = norm(total(terms))
     if not all(map(prover.samples.allow, steps)) or not prover.defined(rewritten, depth - 1):
         return False
     if not all(prover.establish(step, 1) for step in steps) or not prover.congruent(low, rewritten, depth):
         return False
-    return prover.directly(goal, depth, make("=", low, rewritten), *steps)
+    return prover.directly(goal, depth, Equal(low, rewritten), *steps)

@@ -3,7 +3,8 @@
 import itertools
 from typing import TYPE_CHECKING
 
-from ..theory.language.terms import Term, constant, eye, make, rewritten
+from ..theory.operators import Det, Div, Equal, Kronecker, Mul, Pow, Transpose, eye
+from ..theory.terms import Term, rewritten
 from .forms import closed_parts, factors, hole_at, product, transposed
 
 if TYPE_CHECKING:
@@ -12,22 +13,22 @@ if TYPE_CHECKING:
 
 def by_mixed_products(prover: "Prover", goal: Term, depth: int) -> bool:
     """Write (A ⊗ B)(C ⊗ D) as AC ⊗ BD, and then rewrite each side of ⊗."""
-    equations = [make("=", side, new) for side in goal.args if (new := rewritten(side, _mixed)) is not side]
+    equations = [Equal(side, new) for side in goal.args if (new := rewritten(side, _mixed)) is not side]
     if not equations:
-        inside = {arg for part in closed_parts(goal) if part.op == "kron" for arg in part.args}
+        inside = {arg for part in closed_parts(goal) if part.op is Kronecker for arg in part.args}
         simpler = {arg: prover.reduced(arg) for arg in sorted(inside, key=repr)}
-        equations = [make("=", arg, new) for arg, new in simpler.items() if new is not None]
+        equations = [Equal(arg, new) for arg, new in simpler.items() if new is not None]
     ready = bool(equations) and all(prover.establish(each, depth - 1) for each in equations)
     return ready and prover.by_substitution(goal, equations, depth)
 
 
 def _mixed(term: Term) -> Term:
-    if term.op == "transpose" and term.args[0].op == "kron":
-        return make("kron", *map(transposed, term.args[0].args))
-    if term.op == "mul" and all(arg.op == "kron" for arg in term.args):
+    if term.op is Transpose and term.args[0].op is Kronecker:
+        return Kronecker(*map(transposed, term.args[0].args))
+    if term.op is Mul and all(arg.op is Kronecker for arg in term.args):
         pairs = list(zip(*(arg.args for arg in term.args), strict=True))
         if all(a.shape[1] == b.shape[0] for a, b in pairs):
-            return make("kron", *(a * b for a, b in pairs))
+            return Kronecker(*(a * b for a, b in pairs))
     return term
 
 
@@ -35,10 +36,10 @@ def by_clearing(prover: "Prover", goal: Term, depth: int) -> bool:
     """M⁻¹y = z, from Mz = y."""
     for side, other in (goal.args, goal.args[::-1]):
         scalars, (first, *rest) = factors(side) if not side.scalar else ([], [side])
-        if scalars or not rest or first.op != "pow" or constant(first.args[1]) != -1:
+        if scalars or not rest or first.op is not Pow or first.args[1].constant() != -1:
             continue
         matrix, holes = first.args[0], [hole_at(0, side.shape), hole_at(1, first.shape)]
-        equations = [make("=", product(rest), matrix * other), make("=", first * matrix, eye(first.shape[0]))]
+        equations = [Equal(product(rest), matrix * other), Equal(first * matrix, eye(first.shape[0]))]
         if all(prover.establish(each, depth - 1) for each in equations):
             context = first * holes[0] + holes[1] * other
             pairs = list(zip(holes, equations, strict=True))
@@ -53,13 +54,12 @@ def by_determinants(prover: "Prover", goal: Term, depth: int) -> bool:
     if not all(0 < len(side) <= 3 for side in sides) or len({x.shape for side in sides for x in side}) > 1:
         return False
     for orders in itertools.product(*map(itertools.permutations, sides)):
-        if prover.samples.allow(make("=", *map(product, orders))):
-            ends = [make("det", product(order)) for order in orders]
+        if prover.samples.allow(Equal(*map(product, orders))):
+            ends = [Det(product(order)) for order in orders]
             steps = [
-                make(
-                    "=",
-                    make("det", product(order[: k + 1])),
-                    make("det", product(order[:k])) * make("det", order[k]),
+                Equal(
+                    Det(product(order[: k + 1])),
+                    Det(product(order[:k])) * Det(order[k]),
                 )
                 for order in orders
                 for k in range(1, len(order))
@@ -67,14 +67,14 @@ def by_determinants(prover: "Prover", goal: Term, depth: int) -> bool:
             ready = all(prover.establish(step, 1) for step in steps) and prover.congruent(
                 ends[0], ends[1], depth
             )
-            return ready and bool(prover.proof.arithmetic(goal, [make("=", *ends), *steps]))
+            return ready and bool(prover.proof.arithmetic(goal, [Equal(*ends), *steps]))
     return False
 
 
 def _determinants(term: Term) -> tuple[list[Term], list[Term]]:
     """The matrices whose determinants stand above the line, and below it."""
-    if term.op in ("mul", "div") and term.args[0].scalar:
+    if term.op in (Mul, Div) and term.args[0].scalar:
         first, second = map(_determinants, term.args)
-        above, below = second if term.op == "mul" else second[::-1]
+        above, below = second if term.op is Mul else second[::-1]
         return first[0] + above, first[1] + below
-    return [term.args[0]] if term.op == "det" else [], []
+    return [term.args[0]] if term.op is Det else [], []

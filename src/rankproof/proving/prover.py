@@ -1,24 +1,59 @@
 """Choose methods by the form of a goal, and establish the side conditions that they need in the same way."""
 
 import contextlib
-import math
-import time
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 
+from ..refuting.hunt import Deadline
 from ..theory.kernel import Proof, Refused
+from ..theory.kernel.formulas import extremes, sum_of_squares
 from ..theory.kernel.polynomials import MAX_WORK
-from ..theory.kernel.proof import extremes, sum_of_squares
-from ..theory.language.calculus import NoDerivative, differential
-from ..theory.language.dependence import unaveraged
-from ..theory.language.domains import conditions, positive
-from ..theory.language.sizes import ONE, SCALAR
-from ..theory.language.terms import Term, Unreadable, is_whole, make, number, substitute, total, walk
+from ..theory.operators import (
+    All,
+    And,
+    AtMost,
+    Below,
+    Connective,
+    Derivative,
+    Eigenvalue,
+    Equal,
+    Eye,
+    Largest,
+    Least,
+    Mean,
+    Or,
+    Prec,
+    Preceq,
+    PseudoInverse,
+    Rank,
+    RealSpectrum,
+    Relation,
+    SingularValue,
+    Sum,
+    Trace,
+    Unequal,
+    positive,
+    total,
+)
+from ..theory.terms import (
+    ONE,
+    SCALAR,
+    Lambda,
+    Real,
+    Symbol,
+    Term,
+    Unreadable,
+    conditions,
+    number,
+    substitute,
+    walk,
+)
+from ..theory.terms.contexts import NoDerivative
 from . import norms, products, sums
 from .forms import closed_parts, difference, hole_at, is_scalar_relation
 from .gradients import gradient_of
-from .matching import Instance, Matcher, Pattern, kind, patterns
+from .matching import Instance, Kind, Matcher, Pattern, kind, patterns
 from .moments import in_traces
 from .rewriting import Rewriter
 from .samples import Samples
@@ -26,6 +61,7 @@ from .words import Poly, TooLong, Word, Words
 
 DEPTH = 3  # of side conditions within side conditions
 QUESTIONS = 600  # goals and calls of z3, for one formula
+REWRITE = 0.002  # what one step of rewriting counts for
 _GIVING_UP = (Refused, Unreadable, NoDerivative, TooLong)
 
 
@@ -34,11 +70,13 @@ class _Spent(Exception):
 
 
 class Prover:
-    def __init__(self, proof: Proof, samples: Callable[[], Samples], deadline: float = math.inf) -> None:
-        self.proof, self._samples, self.deadline = proof, samples, deadline
+    def __init__(
+        self, proof: Proof, samples: Callable[[], Samples], deadline: Deadline | None = None
+    ) -> None:
+        self.proof, self._samples, self.deadline = proof, samples, deadline or Deadline()
         self.words = Words(proof.normal)
         self._outer: Prover | None = None
-        self._left = [0]
+        self._left = [0.0]
         self._asked: Term | None = None
         self._failed: dict[Hashable, int] = {}  # the depth at which a goal failed, or is being tried
         self._stated: list[Term] = [theorem.formula for theorem in proof.theorems]
@@ -63,18 +101,18 @@ class Prover:
         """Whether they are shown to contradict each other, with the formula's conditions."""
         self._left[0] = QUESTIONS // 4
         for known in (
-            each for each in self.known() if each.op in ("<", "prec", "!=") or is_scalar_relation(each)
+            each for each in self.known() if each.op in (Below, Prec, Unequal) or is_scalar_relation(each)
         ):
-            size = known.args[0] if known.op in ("or", "and") else difference(*known.args[::-1])
-            if known.op == "!=" and not size.scalar and self.prove(make("=", *known.args), 0.2):
+            size = known.args[0] if known.op in (Or, And) else difference(*known.args[::-1])
+            if known.op is Unequal and not size.scalar and self.prove(Equal(*known.args), 0.2):
                 return True
-            if known.op == "prec" and self.prove(make("<=", make("trace", size), number(0)), 0.2):
+            if known.op is Prec and self.prove(AtMost(Trace(size), number(0)), 0.2):
                 return True
-        return self.prove(make("<", number(0), number(0)))
+        return self.prove(Below(number(0), number(0)))
 
-    def spend(self, questions: int = 1) -> None:
+    def spend(self, questions: float = 1) -> None:
         self._left[0] -= questions
-        if min(self._left[0], self.proof.normal.work) < 0 or time.monotonic() > self.deadline:
+        if min(self._left[0], self.proof.normal.work) < 0 or self.deadline.left < 0:
             raise _Spent
 
     def known(self, *, stated: bool = False) -> list[Term]:
@@ -83,10 +121,7 @@ class Prover:
         return [*(self._outer.known(stated=stated) if self._outer else []), *own]
 
     def defined(self, term: Term, depth: int) -> bool:
-        laws = self.proof.statement.laws
-        return all(
-            self.establish(each, max(depth, 0)) for each in conditions(term) if not unaveraged(each, laws)
-        )
+        return all(self.establish(each, max(depth, 0)) for each in conditions(term))
 
     def establish(self, goal: Term, depth: int) -> bool:
         try:
@@ -109,12 +144,11 @@ class Prover:
         return False
 
     def _methods(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
-        if goal.op in ("all", "real"):
-            yield (
-                self._for_all
-                if goal.op == "all"
-                else lambda g, d: self.establish(make("=", g.args[0], g.args[0].T), d)
-            )
+        if isinstance(goal, All):
+            yield self._for_all
+        if isinstance(goal, RealSpectrum):
+            yield lambda _, depth: self.establish(Equal(goal.args[0], goal.args[0].T), depth)
+        if not isinstance(goal, Relation | Connective):
             return
         # What is known of a defined symbol under a root is said of the symbol, so it is written out last.
         kept = {part.args[0] for part in walk(goal) if kind(part) in ("matrix power", "matrix log")}
@@ -122,17 +156,22 @@ class Prover:
         if is_scalar_relation(goal):
             yield self._by_arithmetic
         else:
-            yield from [self._by_rewriting] * (goal.op == "=")
+            if goal.op is Equal:
+                yield self._by_rewriting
             yield self._by_lemma
-            if goal.op == "=" and depth > 1:
+            if goal.op is Equal and depth > 1:
                 yield self._by_coefficients
                 yield from (
                     partial(each, self) for each in (products.by_mixed_products, products.by_clearing)
                 )
-            yield from [self._by_squares] * (goal.op == "preceq" and depth > 0)
-            yield from [partial(sums.by_eigenvalues, self)] * (goal.op == "preceq" and depth > 2)
-            yield from [partial(sums.by_induction, self)] * (goal.op in ("=", "preceq") and depth > 1)
-        yield from [partial(self._by_definitions, kept=set())] * bool(kept)
+            if goal.op is Preceq and depth > 0:
+                yield self._by_squares
+            if goal.op is Preceq and depth > 2:
+                yield partial(sums.by_eigenvalues, self)
+            if goal.op in (Equal, Preceq) and depth > 1:
+                yield partial(sums.by_induction, self)
+        if kept:
+            yield partial(self._by_definitions, kept=set())
 
     def directly(self, goal: Term, depth: int, *known: Term) -> bool:
         """Conclude from what has just become known."""
@@ -140,21 +179,22 @@ class Prover:
 
         self._stated += known
         if self.proof.theorem(goal) or not is_scalar_relation(goal):
-            method = self._by_rewriting if goal.op == "=" else self._by_squares
+            method = self._by_rewriting if goal.op is Equal else self._by_squares
             return bool(self.proof.theorem(goal) or method(goal, depth))
         facts = Facts(self, goal, depth)
         return facts.solve() or (facts.grow() and facts.solve())
 
     def _for_all(self, goal: Term, depth: int) -> bool:
-        index, first, last, body = goal.args
-        for fold in (part for part in closed_parts(body) if part.op in ("largest", "least")):
+        assert isinstance(goal, All)
+        index, first, last, body = goal.variable, goal.first, goal.last, goal.body
+        for fold in (part for part in closed_parts(body) if part.op in (Largest, Least)):
             if index not in fold.free and self.defined(extremes(fold), depth - 1):
                 self.proof.extreme(fold, None)
         inner = self.proof.inner(first, last, index.name)
         prover = Prover(inner, lambda: self.samples.within(*inner.range), self.deadline)
         prover._outer, prover._left, prover.words = self, self._left, self.words
-        for formula in (each for each in self.known() if each.op == "all"):
-            ends = make("<=", formula.args[1], inner.range[0]), make("<=", inner.range[0], formula.args[2])
+        for formula in (each for each in self.known() if isinstance(each, All)):
+            ends = AtMost(formula.first, inner.range[0]), AtMost(inner.range[0], formula.last)
             if all(prover.establish(end, 0) for end in ends):
                 prover._stated.append(inner.specialize(formula, inner.range[0]).formula)
         body = substitute(body, {index: inner.range[0]})
@@ -165,25 +205,27 @@ class Prover:
 
     def _by_definitions(self, goal: Term, depth: int, kept: set[Term]) -> bool:
         """Write out the gradients, and the symbols that a hypothesis defines."""
-        if goal.op == "=":
+        if goal.op is Equal:
             for gradient, value in (goal.args, goal.args[::-1]):
                 with contextlib.suppress(Refused):
-                    if gradient.op == "gradient" and all(
-                        self.establish(c, depth - 1) for c in differential(gradient)[2]
+                    if isinstance(gradient, Derivative) and all(
+                        self.establish(c, depth - 1) for c in gradient.along().needs
                     ):
                         return bool(self.proof.differentiate(gradient, value))
         equations = []
-        for gradient in (part for part in closed_parts(goal) if part.op == "gradient"):
+        for gradient in (part for part in closed_parts(goal) if isinstance(part, Derivative)):
             value, needs = gradient_of(gradient)
             if all(self.establish(need, depth - 1) for need in needs) and self.defined(value, depth - 1):
                 equations.append(self.proof.differentiate(gradient, value).formula)
         for each in self.proof.statement.hypotheses:
-            is_definition = (
-                each.op == "=" and each.args[0].op == "symbol" and each.args[0] not in each.args[1].free
-            )
-            equations += [each] * (
-                is_definition and each.args[0] in goal.free - kept and each.args[0].data[1] == "real"
-            )
+            name = each.args[0]
+            if (
+                each.op is Equal
+                and name in goal.free - kept
+                and not name.whole
+                and name not in each.args[1].free
+            ):
+                equations.append(each)
         return bool(equations) and self.by_substitution(goal, equations, depth)
 
     def by_substitution(self, goal: Term, equations: Sequence[Term], depth: int) -> bool:
@@ -201,22 +243,22 @@ class Prover:
         """f(X) = f(Y), from X = Y."""
         pairs = zip(a.args, b.args, strict=True)
         differing = {
-            k: make("=", x, y) for k, (x, y) in enumerate(pairs) if not self.proof.normal.equal(x, y)
+            k: Equal(x, y)
+            for k, (x, y) in enumerate(pairs)
+            if x is not y and not self.proof.normal.equal(x, y)
         }
         if not all(self.establish(equation, depth) for equation in differing.values()):
             return False
-        context = make(
-            a.op, *(_hole(k, x) if k in differing else x for k, x in enumerate(a.args)), data=a.data
-        )
+        context = a.rebuilt(*(_hole(k, x) if k in differing else x for k, x in enumerate(a.args)))
         equations = [(context.args[k], equation) for k, equation in differing.items()]
-        return bool(self.proof.rewrite(make("=", a, b), context, equations))
+        return bool(self.proof.rewrite(Equal(a, b), context, equations))
 
     def _by_arithmetic(self, goal: Term, depth: int) -> bool:
         from .facts import Facts  # z3 is slow to load
 
-        facts, is_order = Facts(self, goal, depth), goal.op in ("<=", "<", "=")
+        facts, is_order = Facts(self, goal, depth), goal.op in (AtMost, Below, Equal)
         stages: list[Callable[[], object]] = [facts.solve]
-        if goal.op == "=":
+        if goal.op is Equal:
             stages += [lambda: self._by_rewriting(goal, depth)]
         stages += [lambda: facts.grow() and facts.solve()] * (depth > 0)
         if depth and is_order:
@@ -227,16 +269,16 @@ class Prover:
             ]
         if depth > 1:
             stages += [
-                lambda: goal.op == "<=" and self._by_squares(goal, depth),
+                lambda: goal.op is AtMost and self._by_squares(goal, depth),
                 lambda: sums.by_spectrum(self, goal, depth),
                 lambda: self._by_traces(goal, depth),
-                lambda: goal.op == "=" and products.by_determinants(self, goal, depth),
+                lambda: goal.op is Equal and products.by_determinants(self, goal, depth),
                 lambda: is_order and norms.by_factors(self, goal, depth),
                 lambda: is_order and norms.by_squaring(self, goal, depth),
             ]
             stages += [lambda: facts.grow() and facts.solve()] * (depth - 1)
-        if depth > 1 and goal.op == "=" and any(part.binds for part in goal.args):
-            halves = make("<=", *goal.args), make("<=", *goal.args[::-1])
+        if depth > 1 and goal.op is Equal and any(part.binds for part in goal.args):
+            halves = AtMost(*goal.args), AtMost(*goal.args[::-1])
             stages += [
                 lambda: (
                     all(self.establish(half, depth) for half in halves)
@@ -255,8 +297,15 @@ class Prover:
     def _patterns(self) -> list[Pattern]:
         return [pattern for name, lemma in self.proof.lemmas.items() for pattern in patterns(name, lemma)]
 
+    def defining(self, own: Kind) -> set[Kind]:
+        """The kinds in the lemmas that state what a function of this kind is, such as sin and cos for tan."""
+        definitions = (
+            each for each in self._patterns if each.formula.op is Equal and not each.lemma.hypotheses
+        )
+        return {other for each in definitions if _is_plain(each.formula.args[0], own) for other in each.kinds}
+
     def instances(
-        self, bank: Mapping[str, list[Term]], kinds: set[str], wanted: Callable[[Term], bool]
+        self, bank: Mapping[Kind, list[Term]], kinds: set[Kind], wanted: Callable[[Term], bool]
     ) -> Iterator[Instance]:
         for pattern in self._patterns:
             if wanted(pattern.formula) and pattern.kinds <= kinds:
@@ -267,7 +316,7 @@ class Prover:
 
     def _is_likely(self, instance: Instance) -> bool:
         parts = walk(instance.formula)
-        if any(part.op in ("sigma", "eigen", "rank") and ONE in part.args[0].shape for part in parts):
+        if any(part.op in (SingularValue, Eigenvalue, Rank) and ONE in part.args[0].shape for part in parts):
             return False
         return instance.formula.free <= self.proof.symbols and all(map(self.samples.allow, instance.premises))
 
@@ -279,8 +328,8 @@ class Prover:
                 return False
         return self.defined(instance.formula, depth) and bool(self.proof.cite(*instance.arguments))
 
-    def _bank(self, *terms: Term) -> dict[str, list[Term]]:
-        bank: dict[str, list[Term]] = {}
+    def _bank(self, *terms: Term) -> dict[Kind, list[Term]]:
+        bank: dict[Kind, list[Term]] = {}
         for term in closed_parts(*terms):
             bank.setdefault(kind(term), []).append(term)
         for formula in self.known():
@@ -291,9 +340,11 @@ class Prover:
         bank, (low, high) = self._bank(goal), goal.args
         found: list[Instance] = []
         for pattern in (
-            each for each in self._patterns if each.formula.op in (goal.op, {"preceq": "prec"}.get(goal.op))
+            each
+            for each in self._patterns
+            if each.formula.op in (goal.op, Prec if goal.op is Preceq else None)
         ):
-            wanted = make(pattern.formula.op, low, high)
+            wanted = pattern.formula.rebuilt(low, high)
             found += filter(self._is_likely, Matcher(self.proof.normal, pattern).backward(wanted, bank))
         for instance in sorted(
             found, key=lambda each: sum(p.nodes for p in each.premises if not self.proof.theorem(p))
@@ -315,18 +366,20 @@ class Prover:
                 return self.cite(pending[equation], depth - 1)
             return self.defined(equation, depth - 1) and bool(self.proof.theorem(equation))
 
-        rewriter = Rewriter(self.words, self.proof, establish, partial(self.spend, 0))
+        rewriter = Rewriter(self.words, self.proof, establish, partial(self.spend, REWRITE))
         known = [
-            each for each in self.known() if each.op == "=" and not any(p.op == "gradient" for p in each.args)
+            each
+            for each in self.known()
+            if each.op is Equal and not any(isinstance(p, Derivative) for p in each.args)
         ]
         known = [
             each for each in known if each in self.known(stated=True) or any(p.binds for p in walk(each))
         ]
         bank = self._bank(*terms, *known)
-        if set(bank) & {"inverse", "pinv", "matrix power", "matrix exp", "matrix log"} or any(
+        if set(bank) & {"inverse", PseudoInverse, "matrix power", "matrix exp", "matrix log"} or any(
             not e.args[0].scalar for e in known
         ):
-            for instance in self.instances(bank, set(bank), lambda f: f.op == "=" and not f.args[0].scalar):
+            for instance in self.instances(bank, set(bank), lambda f: f.op is Equal and not f.args[0].scalar):
                 is_definition = len(instance.arguments[2]) == 1
                 if is_definition or all(self.establish(p, 0) for p in instance.premises):
                     pending.setdefault(instance.formula, instance)
@@ -350,7 +403,7 @@ class Prover:
         scalars: dict[Word, Poly] = {}
         for (word, own), coefficient in words.poly(difference(*goal.args)).items():
             scalars.setdefault(word, {})[(), own] = coefficient
-        equations = [make("=", words.term(poly, SCALAR), number(0)) for poly in scalars.values()]
+        equations = [Equal(words.term(poly, SCALAR), number(0)) for poly in scalars.values()]
         if not all(map(self.samples.allow, equations)) or not all(
             self.establish(each, depth) for each in equations
         ):
@@ -364,8 +417,8 @@ class Prover:
 
     def _by_traces(self, goal: Term, depth: int) -> bool:
         """Write the means and the sums of entries with matrices, which is how the lemmas speak."""
-        parts = [part for part in closed_parts(goal) if part.op in ("mean", "sum") and part.scalar]
-        equations = [make("=", p, new) for p in parts if (new := in_traces(self.proof.normal, p)) is not None]
+        parts = [part for part in closed_parts(goal) if part.op in (Mean, Sum) and part.scalar]
+        equations = [Equal(p, new) for p in parts if (new := in_traces(self.proof.normal, p)) is not None]
         ready = bool(equations) and all(self.establish(each, 0) for each in equations)
         return ready and self.by_substitution(goal, equations, depth)
 
@@ -383,9 +436,9 @@ class Prover:
         gap = difference(high, low)
         if not any(word or set(scalars) & set(self.words.traces) for word, scalars in self.words.poly(gap)):
             return False
-        orders = [each for each in self.known(stated=True) if each.op in ("preceq", "prec")]
+        orders = [each for each in self.known(stated=True) if each.op in (Preceq, Prec)]
         bank = self._bank(goal, *orders)
-        lemmas = self.instances(bank, set(bank), lambda formula: formula.op in ("preceq", "prec"))
+        lemmas = self.instances(bank, set(bank), lambda formula: formula.op in (Preceq, Prec))
         cited = {each.formula: each for each in lemmas if each.formula is not goal}
         middles = {
             self.proof.normal.key(m): m
@@ -400,9 +453,13 @@ class Prover:
             self.words.traces
         )
         weights = [self.words.terms[letter] for letter in sorted(letters)]
-        bounds = [each for each in self.known(stated=True) if each.op in ("<=", "<") and each.free & gap.free]
+        bounds = [
+            each for each in self.known(stated=True) if each.op in (AtMost, Below) and each.free & gap.free
+        ]
         weights += [
-            difference(*each.args[::-1]) for each in bounds if any(s.data[1] == "real" for s in each.free)
+            difference(*each.args[::-1])
+            for each in bounds
+            if any(isinstance(s.sort, Real) for s in each.free)
         ]
         weights = list(
             {self.proof.normal.key(w): w for w in weights if self.samples.allow(positive(w))}.values()
@@ -421,22 +478,26 @@ class Prover:
                 each for each in cited if any(difference(*each.args[::-1]) is middle for *_, middle in parts)
             ):
                 self.cite(cited[each], depth - 1)
-            needs = [positive(part[k]) for part in parts for k in (0, 2) if part[k].op != "eye"]
-            identity = make("=", gap, sum_of_squares(parts, low))
-            needs += [make("=", low, low.T), *conditions(identity)]
+            needs = [positive(part[k]) for part in parts for k in (0, 2) if part[k].op is not Eye]
+            identity = Equal(gap, sum_of_squares(parts, low))
+            needs += [Equal(low, low.T), *conditions(identity)]
             is_ready = all(self.establish(need, depth - 1) for need in needs)
             if is_ready and (self.proof.theorem(identity) or rewriter.prove(identity, 30)):
                 return bool(self.proof.squares(goal, parts))
         return False
 
 
+def _is_plain(term: Term, own: Kind) -> bool:
+    return kind(term) == own and all(isinstance(arg, Symbol) and arg.scalar for arg in term.args)
+
+
 def _hole(position: int, like: Term) -> Term:
-    return hole_at(position, like.shape, "integer" if is_whole(like) else "real")
+    return hole_at(position, like.shape, whole=like.whole)
 
 
 def _opened(term: Term, holes: Mapping[Term, Term]) -> Term:
     if term in holes or not term.args:
         return holes.get(term, term)
-    if term.binds:
-        return substitute(term, {key: hole for key, hole in holes.items() if key.op == "symbol"})
-    return make(term.op, *(_opened(arg, holes) for arg in term.args), data=term.data)
+    if isinstance(term, Lambda):
+        return substitute(term, {key: hole for key, hole in holes.items() if isinstance(key, Symbol)})
+    return term.rebuilt(*(_opened(arg, holes) for arg in term.args))

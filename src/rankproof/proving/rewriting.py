@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from ..theory.kernel import Proof
-from ..theory.language.sizes import ONE, SCALAR, Shape
-from ..theory.language.terms import Term, make, total
+from ..theory.operators import Equal, total
+from ..theory.terms import ONE, SCALAR, Shape, Term
 from .forms import hole_at, product, trace, transposed
 from .words import Monomial, Poly, TooLong, Word, Words, added, between
 
@@ -43,7 +43,7 @@ class Rule:
 class Rewriter:
     """`establish` makes an equation known, and is asked only for those that a proof uses.
 
-    `tick` raises once the time is up.
+    `tick` counts one step, and raises once the effort is spent.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class Rewriter:
             if self.words.terms[word[0]].shape[0] == ONE and term not in self._seen:
                 self._seen.add(term)
                 poly = {(word, ()): Fraction(1), ((), (letter,)): Fraction(-1)}
-                self._add(Rule(poly, SCALAR, make("=", term, term)))
+                self._add(Rule(poly, SCALAR, Equal(term, term)))
 
     def _add(self, rule: Rule) -> None:
         if not rule.poly:
@@ -206,7 +206,7 @@ class Rewriter:
         if rule.equation is None:
             rest = added([(-1, rule.poly), (1, {rule.lead: rule.poly[rule.lead]})])
             sides = (self.words.term(side, rule.shape) for side in ({rule.lead: rule.poly[rule.lead]}, rest))
-            rule.equation = make("=", *sides)
+            rule.equation = Equal(*sides)
         if not rule.parts:
             return self.establish(rule.equation)
         return bool(self.proof.theorem(rule.equation)) or self._conclude(rule.equation, rule.parts)

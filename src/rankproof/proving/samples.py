@@ -4,10 +4,10 @@ import numpy as np
 
 from ..refuting.draws import draw
 from ..refuting.floats import Floats, TooLarge
-from ..refuting.margins import STRICT, violation
+from ..refuting.margins import is_strict, violation
 from ..refuting.space import Space
-from ..theory.language.dependence import unaveraged
-from ..theory.language.terms import Term
+from ..theory.operators import Mean
+from ..theory.terms import Symbol, Term
 
 CASES = 24  # at each choice of sizes
 
@@ -35,7 +35,7 @@ class Samples:
             try:
                 at = space.at(sizes, free)
                 kept = np.flatnonzero(
-                    space.admitted(at) & (np.isfinite(space.worst(at)) if not at.laws else True)
+                    space.admitted(at) & (True if Mean in space.ops else np.isfinite(space.worst(at)))
                 )
             except TooLarge:
                 continue
@@ -50,12 +50,14 @@ class Samples:
             low, high = at.full(at(first)), at.full(at(last))
             if (kept := (low <= high)[:, 0, 0]).any():
                 values = {
-                    term: at.full(value)[kept] for term, value in at.values.items() if term.op == "symbol"
+                    term: at.full(value)[kept]
+                    for term, value in at.values.items()
+                    if isinstance(term, Symbol)
                 }
                 values[index] = (low + np.arange(at.count)[:, None, None] % np.maximum(high - low + 1, 1))[
                     kept
                 ]
-                groups.append(Floats(np, values, at.sizes, at.laws, int(kept.sum())))
+                groups.append(Floats(np, values, at.sizes, int(kept.sum())))
         return Samples(groups)
 
     def believe(self, formula: Term) -> None:
@@ -65,10 +67,8 @@ class Samples:
     @np.errstate(all="ignore")
     def allow(self, formula: Term) -> bool:
         """A few failures are put down to rounding."""
-        if any(unaveraged(formula, at.laws) for at in self._groups[:1]):
-            return False
         if formula not in self._answers:
-            limit = -1e-13 if (formula.args[3] if formula.op == "all" else formula).op in STRICT else 1e-6
+            limit = -1e-13 if is_strict(formula) else 1e-6
             try:
                 failures = (np.mean(~(violation(at, formula) <= limit)) for at in self._groups)
                 self._answers[formula] = all(share < 0.1 for share in failures)

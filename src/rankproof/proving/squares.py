@@ -9,8 +9,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..theory.language.sizes import ONE, SCALAR, Shape, Size
-from ..theory.language.terms import Term, eye, number
+from ..theory.operators import eye
+from ..theory.terms import ONE, SCALAR, Shape, Size, Term, number
 from .forms import product
 from .linear import solution
 from .rewriting import Rewriter

@@ -4,9 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ..model.evidence import ProofStep
 from ..theory.classical import LIBRARY
-from ..theory.kernel import Proof, Theorem
+from ..theory.kernel import Proof, Proved, Theorem
 from ..theory.kernel.certificates import needed
-from ..theory.language.terms import Term, walk
+from ..theory.notation import Statement
+from ..theory.operators import AtMost, Below, Equal, NonIncreasing, Or, Pow, Unequal
+from ..theory.terms import Term, walk
 
 _RULES = {
     "algebra": ("algebra", "Both sides have the same normal form"),
@@ -24,13 +26,12 @@ _RULES = {
 }
 
 
-def cited(conclusions: Sequence[Theorem]) -> list[str]:
+def cited(proved: Proved) -> list[str]:
     """The names of the lemmas that a proof rests on."""
-    return list(
-        dict.fromkeys(
-            each.arguments[0] for each in _in_order(conclusions, domains=True) if each.rule == "cite"
-        )
+    theorems = (
+        each for group in (proved.links, *proved.wider.values()) for each in _in_order(group, domains=True)
     )
+    return list(dict.fromkeys(each.arguments[0] for each in theorems if each.rule == "cite"))
 
 
 def known_as(conclusions: Sequence[Theorem]) -> list[str]:
@@ -51,12 +52,12 @@ def known_as(conclusions: Sequence[Theorem]) -> list[str]:
 
 
 def steps(
-    goals: Sequence[Term], conclusions: Sequence[Theorem], reasons: Mapping[Term, str]
+    statement: Statement, conclusions: Sequence[Theorem], reasons: Mapping[Term, str]
 ) -> list[ProofStep]:
     """`reasons` has an author's words for some formulas."""
     proof, found = conclusions[0].proof, list[ProofStep]()
     numbers: dict[Theorem, list[int]] = {}  # the steps that stand for a theorem
-    written = {proof.theorem(goal): goal for goal in (*reasons, *goals)}
+    written = {proof.theorem(goal): goal for goal in (*reasons, *statement.conclusions)}
     for theorem in _in_order(conclusions, domains=False):
         grounds = [premise for premise, is_ground in theorem.premises.items() if is_ground]
         earlier = sorted({number for premise in grounds for number in numbers.get(premise, ())})
@@ -64,7 +65,7 @@ def steps(
             numbers[theorem] = [] if theorem.rule != "algebra" else earlier
             continue
         formula = written.get(theorem, theorem.formula)
-        found.append(_step(theorem, formula, earlier, reasons.get(formula, "")))
+        found.append(_step(statement, theorem, formula, earlier, reasons.get(formula, "")))
         numbers[theorem] = [len(found)]
     return found
 
@@ -83,30 +84,38 @@ def _in_order(conclusions: Sequence[Theorem], *, domains: bool) -> Iterator[Theo
 def _is_routine(theorem: Theorem) -> bool:
     """Bounds on whole numbers, and what is defined or symmetric at sight."""
     formula = theorem.formula
-    counts = all(symbol.data[1] == "integer" for symbol in formula.free) and formula.op in (
-        "<=",
-        "<",
-        "or",
-        "!=",
+    counts = all(symbol.whole for symbol in formula.free) and formula.op in (
+        AtMost,
+        Below,
+        Or,
+        Unequal,
     )
-    is_plain = counts and not any(part.binds or part.op == "pow" for part in walk(formula))
-    at_sight = formula.op != "=" or formula.args[1] is formula.args[0].T or formula.args[0] is formula.args[1]
-    return is_plain or theorem.rule in ("domain", "range") or (theorem.rule == "algebra" and at_sight)
+    is_plain = counts and not any(part.binds or part.op is Pow for part in walk(formula))
+    at_sight = (
+        formula.op is not Equal or formula.args[1] is formula.args[0].T or formula.args[0] is formula.args[1]
+    )
+    return (
+        is_plain
+        or formula.op is NonIncreasing
+        or theorem.rule in ("domain", "range")
+        or (theorem.rule == "algebra" and at_sight)
+    )
 
 
-def _step(theorem: Theorem, formula: Term, earlier: list[int], reason: str) -> ProofStep:
+def _step(
+    statement: Statement, theorem: Theorem, formula: Term, earlier: list[int], reason: str
+) -> ProofStep:
     if theorem.rule in ("hypothesis", "domain"):
-        return ProofStep("This is given.", str(formula), "hypothesis", closed=False)
+        return ProofStep("This is given.", statement.typeset(formula), "hypothesis", closed=False)
     if theorem.rule == "cite":
         name = theorem.arguments[0]
         rule, words = ("a classical theorem", name) if name in LIBRARY else ("a claim", f"The claim {name}")
     else:
         rule, words = _RULES[theorem.rule]
     listed = [f"({number})" for number in earlier]
-    words += f", with {' and '.join([', '.join(listed[:-1]), listed[-1]] if listed[1:] else listed)}" * bool(
-        listed
-    )
+    if listed:
+        words += ", with " + (f"{', '.join(listed[:-1])} and {listed[-1]}" if listed[1:] else listed[0])
     if theorem.proof.range and theorem.proof.range[0] in formula.free:
-        index, first, last = theorem.proof.range
+        index, first, last = map(statement.typeset, theorem.proof.range)
         words += rf", for any ${first} \le {index} \le {last}$"
-    return ProofStep(f"{reason} {words}.".lstrip(), str(formula), rule, closed=True)
+    return ProofStep(f"{reason} {words}.".lstrip(), statement.typeset(formula), rule, closed=True)

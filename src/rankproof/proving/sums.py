@@ -7,25 +7,49 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from ..theory.kernel import Refused
-from ..theory.kernel.proof import extremes, spectral_equation
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.domains import conditions, positive
-from ..theory.language.sizes import ONE
-from ..theory.language.terms import (
-    Term,
-    constant,
+from ..theory.kernel.formulas import extremes, peeled, spectral_equation
+from ..theory.operators import (
+    Add,
+    All,
+    AtMost,
+    Below,
+    Div,
+    Eigenvalue,
+    Entry,
+    Equal,
+    Exp,
+    Extreme,
+    Eye,
+    Largest,
+    Least,
+    Log,
+    Mul,
+    Neg,
+    Pow,
+    Prod,
+    Relation,
+    SpectralNorm,
+    Sum,
+    Trace,
+    Zero,
     eye,
+    is_euclidean,
+    positive,
+    total,
+    zero,
+)
+from ..theory.terms import (
+    ONE,
+    Term,
+    conditions,
     fresh,
     integer,
-    make,
     number,
     rewritten,
     size_term,
     substitute,
     symbol,
-    total,
     walk,
-    zero,
 )
 from .forms import (
     closed_parts,
@@ -47,24 +71,18 @@ if TYPE_CHECKING:
 def facts(prover: "Prover", term: Term, depth: int) -> Iterator["Fact"]:
     """What the kernel's rules for sums, extremes and spectra say of a scalar."""
     proof = prover.proof
-    if term.op in ("sum", "product") and term.scalar:
-        index, first, last, body = term.args
-        parts = make(term.op, index, first, last - 1, body), substitute(body, {index: last})
-        peeled = make("=", term, make("add" if term.op == "sum" else "mul", *parts))
-        empty = make("=", term, number(term.op == "product"))
-        for formula, condition in ((peeled, make("<=", first, last)), (empty, make("<", last, first))):
-            wanted = formula is empty or (proof.range and proof.range[0] in last.free and last.op == "symbol")
-            if (wanted or last is first) and prover.samples.allow(condition):
-                yield formula, partial(_peel, prover, term, condition, depth)
-        for sign in (make("<", number(0), term), make("<=", number(0), term)) * (
-            term.op == "sum" and depth >= 0
-        ):
-            if prover.samples.allow(sign):
-                yield sign, partial(by_induction, prover, sign, depth)
-    if term.op in ("largest", "least"):
-        each = extremes(term)
-        for end in term.args[1:3]:
-            for formula, realize in specialized(prover, each, end, depth):
+    if isinstance(term, Sum | Prod) and term.scalar:
+        first, last = term.first, term.last
+        is_running = proof.range and last is proof.range[0]
+        for empty, condition in ((False, AtMost(first, last)), (True, Below(last, first))):
+            if (empty or is_running or last is first) and prover.samples.allow(condition):
+                yield peeled(term, empty=empty), partial(_peel, prover, term, condition, depth)
+    if isinstance(term, Sum) and term.scalar and depth >= 0:
+        for sign in filter(prover.samples.allow, (Below(number(0), term), AtMost(number(0), term))):
+            yield sign, partial(by_induction, prover, sign, depth)
+    if isinstance(term, Extreme):
+        for end in (term.first, term.last):
+            for formula, realize in specialized(prover, extremes(term), end, depth):
                 yield formula, partial(_at_an_end, prover, term, realize, depth)
     if (found := _spectral(prover, term)) is not None:
         yield spectral_equation(*found), partial(_diagonalize, prover, found, depth)
@@ -75,12 +93,12 @@ def _at_an_end(prover: "Prover", fold: Term, specialize: Callable[[], object], d
 
 
 def _peel(prover: "Prover", fold: Term, condition: Term, depth: int) -> object:
-    return prover.establish(condition, depth) and prover.proof.peel(fold, condition.op == "<")
+    return prover.establish(condition, depth) and prover.proof.peel(fold, condition.op is Below)
 
 
-def specialized(prover: "Prover", formula: Term, place: Term, depth: int) -> Iterator["Fact"]:
-    index, first, last, body = formula.args
-    bounds = make("<=", first, place), make("<=", place, last)
+def specialized(prover: "Prover", formula: All, place: Term, depth: int) -> Iterator["Fact"]:
+    index, first, last, body = formula.variable, formula.first, formula.last, formula.body
+    bounds = AtMost(first, place), AtMost(place, last)
 
     def realize() -> object:
         return all(prover.establish(bound, depth) for bound in bounds) and prover.proof.specialize(
@@ -93,10 +111,16 @@ def specialized(prover: "Prover", formula: Term, place: Term, depth: int) -> Ite
 
 def _spectral(prover: "Prover", term: Term) -> tuple[Term, Term, Term, str] | None:
     """The arguments of `diagonalize`, for a trace, a norm or an extreme eigenvalue of f(S)."""
-    if not term.args or (whole := term.args[0]).scalar or whole.shape[0] != whole.shape[1]:
+    if (
+        not term.args
+        or term.binds
+        or not (whole := term.args[0]).numeric
+        or whole.scalar
+        or whole.shape[0] != whole.shape[1]
+    ):
         return None
-    measure = {"trace": "sum", "norm": "norm" * (term.data == "2")}.get(term.op, "")
-    if term.op == "eigen":
+    measure = "sum" if term.op is Trace else "norm" if term.op is SpectralNorm else ""
+    if term.op is Eigenvalue:
         measure = {number(1): "largest", size_term(whole.shape[0]): "least"}.get(term.args[1], "")
     inside = set(_variables(whole))
     if not measure or len(inside) != 1 or whole in inside:
@@ -104,30 +128,30 @@ def _spectral(prover: "Prover", term: Term) -> tuple[Term, Term, Term, str] | No
     (matrix,) = inside
     hole = symbol("S''", matrix.shape)
     function = _replaced(whole, matrix, hole)
-    return (matrix, hole, function, measure) if prover.samples.allow(make("=", matrix, matrix.T)) else None
+    return (matrix, hole, function, measure) if prover.samples.allow(Equal(matrix, matrix.T)) else None
 
 
 def _is_function(term: Term) -> bool:
     fits = all(arg.scalar or arg.shape == term.shape for arg in term.args)
-    is_gram = term.op == "mul" and any(a is b.T for a, b in (term.args, term.args[::-1]))
-    return term.op in ("add", "neg", "mul", "div", "pow", "exp", "log") and fits and not is_gram
+    is_gram = term.op is Mul and any(a is b.T for a, b in (term.args, term.args[::-1]))
+    return term.op in (Add, Neg, Mul, Div, Pow, Exp, Log) and fits and not is_gram
 
 
 def _variables(term: Term) -> Iterator[Term]:
     if _is_function(term):
         yield from (each for arg in term.args if not arg.scalar for each in _variables(arg))
-    elif term.op not in ("eye", "zero"):
+    elif term.op not in (Eye, Zero):
         yield term
 
 
 def _replaced(term: Term, matrix: Term, hole: Term) -> Term:
     if term is matrix or term.scalar or not term.args:
         return hole if term is matrix else term
-    return make(term.op, *(_replaced(arg, matrix, hole) for arg in term.args))
+    return term.rebuilt(*(_replaced(arg, matrix, hole) for arg in term.args))
 
 
 def _diagonalize(prover: "Prover", arguments: tuple[Term, Term, Term, str], depth: int) -> object:
-    symmetric = make("=", arguments[0], arguments[0].T)
+    symmetric = Equal(arguments[0], arguments[0].T)
     ready = prover.establish(symmetric, depth) and prover.defined(spectral_equation(*arguments), depth)
     return ready and prover.proof.diagonalize(*arguments)
 
@@ -142,9 +166,7 @@ def by_spectrum(prover: "Prover", goal: Term, depth: int) -> bool:
         {each[0] for each in found.values()} if any(each[3] == "sum" for each in found.values()) else ()
     ):
         hole = symbol("S''", matrix.shape)
-        if make("trace", matrix) in set(walk(goal)) and _diagonalize(
-            prover, (matrix, hole, hole, "sum"), depth
-        ):
+        if Trace(matrix) in set(walk(goal)) and _diagonalize(prover, (matrix, hole, hole, "sum"), depth):
             equations.append(spectral_equation(matrix, hole, hole, "sum"))
     return prover.by_substitution(goal, equations, depth)
 
@@ -153,11 +175,11 @@ def by_eigenvalues(prover: "Prover", goal: Term, depth: int) -> bool:
     """f(S) ⪯ g(S), as no eigenvalue of the difference is negative."""
     low, high = goal.args
     gap = difference(high, low)
-    least = make("eigen", gap, size_term(gap.shape[0]))
+    least = Eigenvalue(gap, size_term(gap.shape[0]))
     if _spectral(prover, least) is None:
         return False
     prover.samples.believe(positive(least))
-    needs = make("=", gap, gap.T), make("=", low, low.T), positive(least), positive(gap)
+    needs = Equal(gap, gap.T), Equal(low, low.T), positive(least), positive(gap)
     return all(prover.establish(need, depth) for need in needs) and bool(
         prover.proof.theorem(goal) or prover.proof.squares(goal, [(number(1), eye(gap.shape[0]), gap)])
     )
@@ -165,8 +187,8 @@ def by_eigenvalues(prover: "Prover", goal: Term, depth: int) -> bool:
 
 def by_extremes(prover: "Prover", goal: Term, depth: int) -> bool:
     """A largest value is below a bound if each value is."""
-    for (fold, bound), op in ((goal.args, "largest"), (goal.args[::-1], "least")):
-        if goal.op == "<=" and fold.op == op:
+    for (fold, bound), op in ((goal.args, Largest), (goal.args[::-1], Least)):
+        if goal.op is AtMost and fold.op is op:
             prover.samples.believe(extremes(fold, bound))
             return prover.establish(extremes(fold, bound), depth) and bool(prover.proof.extreme(fold, bound))
     return False
@@ -177,13 +199,13 @@ def by_multipliers(prover: "Prover", goal: Term, depth: int) -> bool:
     given = [
         each
         for each in prover.proof.statement.hypotheses
-        if each.op == "=" and each.args[0].scalar and any(side.op == "sum" for side in each.args)
+        if each.op is Equal and each.args[0].scalar and any(side.op is Sum for side in each.args)
     ][:3]
     for signs in list(itertools.product((0, 1, -1), repeat=len(given)))[1:]:
         added = [
             product([number(s), difference(*each.args)]) for s, each in zip(signs, given, strict=True) if s
         ]
-        shifted = make(goal.op, goal.args[0], total([goal.args[1], *added]))
+        shifted = goal.rebuilt(goal.args[0], total([goal.args[1], *added]))
         if by_induction(prover, shifted, depth):
             return bool(prover.proof.arithmetic(goal, [shifted, *given]))
     return False
@@ -191,37 +213,43 @@ def by_multipliers(prover: "Prover", goal: Term, depth: int) -> bool:
 
 def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
     """Compare the sums of one range term by term, with a rest that telescopes or is zero."""
-    low, high = goal.args
+    assert isinstance(goal, Relation)
+    relation, (low, high) = type(goal), goal.args
     parts = [factors(part) for part in _spread(difference(low, high))]
-    folds = [each for scalars, matrices in parts for each in (*scalars, *matrices) if each.op == "sum"]
-    for first, last in dict.fromkeys(fold.args[1:3] for fold in folds):
-        index = fresh(integer("i"), *prover.proof.symbols, *prover.proof.statement.laws)
+    folds = [each for scalars, matrices in parts for each in (*scalars, *matrices) if isinstance(each, Sum)]
+    for first, last in dict.fromkeys((fold.first, fold.last) for fold in folds):
+        index = fresh(integer("i"), *prover.proof.symbols)
         sums, rest = [], []
         for scalars, matrices in parts:
             others = [_as_sum(each, last) if first is number(1) else each for each in (*scalars, *matrices)]
             fold = next(
-                (each for each in others if each.op == "sum" and each.args[1:3] == (first, last)), None
+                (each for each in others if isinstance(each, Sum) and each.args[:2] == (first, last)), None
             )
             if fold is not None and matrices in ([], [fold]):
                 others.remove(fold)
                 sums.append((product(others), fold))
             else:
                 rest.append(negated(product(scalars + matrices)))
-        terms = total([product([c, substitute(s.args[3], {s.args[0]: index})]) for c, s in sums], low.shape)
+        terms = total([product([c, s.body_at(index)]) for c, s in sums], low.shape)
         right = total(rest, low.shape)
-        second = first + 1 if (value := constant(first)) is None else number(value + 1)
+        second = first + 1 if (value := first.constant()) is None else number(value + 1)
         for bound, start in itertools.product(_bounds(prover, right, terms, index, last), (first, second)):
             step = difference(bound, substitute(bound, {index: index - 1}))
             ends = difference(substitute(bound, {index: last}), substitute(bound, {index: start - 1}))
             ends = ends if start is first else ends + substitute(terms, {index: first})
-            for op in dict.fromkeys([goal.op, "<=" if goal.op == "<" else goal.op, "="]) if sums else ():
-                formula = make("all", index, start, last, make(op, terms, step))
+            for op in (
+                dict.fromkeys([relation, AtMost if relation is Below else relation, Equal]) if sums else ()
+            ):
+                formula = All.over(index, start, last, op(terms, step))
                 if not all(
-                    map(prover.samples.allow, (make("<=" if op == "<" else goal.op, ends, right), formula))
+                    map(prover.samples.allow, ((AtMost if op is Below else relation)(ends, right), formula))
                 ):
                     continue
-                spans = [make("<=", start if op == "<" else start - 1, last)]
-                needs = [*spans * (not is_zero(bound) or op == "<" or start is not first), *conditions(ends)]
+                spans = [AtMost(start if op is Below else start - 1, last)]
+                needs = [
+                    *spans * (not is_zero(bound) or op is Below or start is not first),
+                    *conditions(ends),
+                ]
                 if all(prover.establish(need, depth - 1) for need in needs) and prover.establish(
                     formula, depth
                 ):
@@ -236,7 +264,7 @@ def _spread(term: Term) -> list[Term]:
     found = []
     for part in summands(term):
         each = [factor for group in factors(part) for factor in group]
-        inner = next((f for f in each if f.op == "add" and any(p.op == "sum" for p in closed_parts(f))), None)
+        inner = next((f for f in each if f.op is Add and any(p.op is Sum for p in closed_parts(f))), None)
         if inner is None or not all(f.scalar or f is inner for f in each):
             found.append(part)
         else:
@@ -250,21 +278,21 @@ def _as_sum(term: Term, last: Term) -> Term:
     square, j = traced(term), fresh(integer("j"), term)
     if square is None:
         return term
-    if term.op == "pow" and is_euclidean(term.args[0]) and square.scalar:
+    if term.op is Pow and is_euclidean(term.args[0]) and square.scalar:
         (x,) = term.args[0].args
-        size, body = x.shape[0], make("entry", x, j, number(1)) ** 2
+        size, body = x.shape[0], Entry(x, j, number(1)) ** 2
     elif square.scalar:
         row, column = square.args
-        size, body = column.shape[0], make("entry", row, number(1), j) * make("entry", column, j, number(1))
+        size, body = column.shape[0], Entry(row, number(1), j) * Entry(column, j, number(1))
     else:
-        size, body = square.shape[0], make("entry", square, j, j)
-    return make("sum", j, number(1), last, body) if size != ONE and size_term(size) is last else term
+        size, body = square.shape[0], Entry(square, j, j)
+    return Sum.over(j, number(1), last, body) if size != ONE and size_term(size) is last else term
 
 
 def _bounds(prover: "Prover", rest: Term, terms: Term, index: Term, last: Term) -> Iterator[Term]:
     """Guesses at G, where the terms are to be compared with G(i) − G(i − 1)."""
     yield zero(rest.shape)
-    counts = [s for s in last.free if constant(difference(last, s)) is not None]
+    counts = [s for s in last.free if difference(last, s).constant() is not None]
     for count in counts[:1]:
         written = rewritten(rest, lambda part: _as_sum(part, last))
         if count in written.free:
@@ -287,7 +315,7 @@ def _powers_joined(term: Term) -> Term:
             [
                 (a, b)
                 for a, b in ((*joined[-1:], part), (part, *joined[-1:]))
-                if a.op == "pow" and a.args[0] is b
+                if a.op is Pow and a.args[0] is b
             ]
             if joined
             else []

@@ -9,9 +9,24 @@ from functools import reduce
 from itertools import groupby
 
 from ..theory.kernel.normal import Normalizer
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.sizes import ONE, Shape
-from ..theory.language.terms import Term, constant, eye, make, number, total, zero
+from ..theory.operators import (
+    Add,
+    Block,
+    Div,
+    Equal,
+    Eye,
+    Mul,
+    Neg,
+    Pow,
+    Trace,
+    Transpose,
+    Zero,
+    eye,
+    is_euclidean,
+    total,
+    zero,
+)
+from ..theory.terms import ONE, Shape, Term, number
 from .forms import product, trace, traced
 
 MAX_POWER = 8
@@ -85,7 +100,7 @@ class Words:
 
     def _trace(self, word: Word, shape: Shape) -> Poly:
         if not word:
-            return UNIT if shape[0] == ONE else self._scalar(make("trace", eye(shape[0])))
+            return UNIT if shape[0] == ONE else self._scalar(Trace(eye(shape[0])))
         rows = [k for k, letter in enumerate(word) if self.terms[letter].shape[0] == ONE]
         if len(rows) > 1:  # a product of two scalars
             first, rest = word[rows[0] : rows[1]], word[rows[1] :] + word[: rows[0]]
@@ -110,27 +125,27 @@ class Words:
 
     def _expanded(self, term: Term) -> Poly:
         op, args = term.op, term.args
-        if op in ("zero", "eye") or constant(term) is not None:
-            return added([(constant(term) or int(op == "eye"), UNIT)])
+        if op in (Zero, Eye) or term.constant() is not None:
+            return added([(term.constant() or int(op is Eye), UNIT)])
         if (square := traced(term)) is not None:
             return self.trace(self.opened(square), square.shape)
-        if op in ("add", "neg"):
-            return added((1 if op == "add" else -1, self.poly(arg)) for arg in args)
-        if op in ("mul", "div"):
-            return times(self.poly(args[0]), self.poly(args[1] if op == "mul" else args[1] ** -1))
-        if op == "transpose":
+        if op in (Add, Neg):
+            return added((1 if op is Add else -1, self.poly(arg)) for arg in args)
+        if op in (Mul, Div):
+            return times(self.poly(args[0]), self.poly(args[1] if op is Mul else args[1] ** -1))
+        if op is Transpose:
             return self.transposed(self.poly(args[0]))
-        if op == "block":
+        if isinstance(term, Block):
             return self._blocks(term)
-        power = constant(args[1]) if op == "pow" else None
+        power = args[1].constant() if op is Pow else None
         if power is not None and power.denominator == 1 and abs(power) <= MAX_POWER:
             return self._power(args[0], int(power))
         if power is not None and power.denominator == 2 and 1 < abs(power.numerator) <= MAX_POWER:
             return self._power(args[0] ** (power / abs(power.numerator)), abs(power.numerator))
         if is_euclidean(term):
-            self._note(term, make("=", term * term, term**2))
+            self._note(term, Equal(term * term, term**2))
         elif term.scalar and power == Fraction(1, 2):
-            self._note(term, make("=", term * term, args[0]))
+            self._note(term, Equal(term * term, args[0]))
         return self._scalar(term) if term.scalar else {((self.letter(term),), ()): Fraction(1)}
 
     def _power(self, base: Term, count: int) -> Poly:
@@ -140,32 +155,32 @@ class Words:
             return reduce(times, [self.poly(base if count > 0 else base**-1)] * abs(count), UNIT)
         if not base.scalar:
             return {((self.letter(base**-1),), ()): Fraction(1)}
-        if value := constant(base):
+        if value := base.constant():
             return added([(1 / value, UNIT)])
-        if base.op == "pow" and (power := constant(base.args[1])) in (2, 3, 4):
+        if base.op is Pow and (power := base.args[1].constant()) in (2, 3, 4):
             return self._power(base.args[0], -int(power or 0))
-        if base.op == "mul" and base.args[0].scalar:
+        if base.op is Mul and base.args[0].scalar:
             return times(*(self.poly(arg**-1) for arg in base.args))
-        self._note(number(1) / base, make("=", base * (number(1) / base), number(1)))
+        self._note(number(1) / base, Equal(base * (number(1) / base), number(1)))
         return self._scalar(number(1) / base)
 
-    def _blocks(self, term: Term) -> Poly:
+    def _blocks(self, term: Block) -> Poly:
         """Σ E_i A_ij F_jᵀ, where E_i and F_j are block columns of the identity."""
         sides = []
-        for axis, blocks in enumerate((term.args[:: term.data], term.args[: term.data])):
+        for axis, blocks in enumerate(map(term.edge, (0, 1))):
             sizes = [block.shape[axis] for block in blocks]
             columns = [
-                make("block", *(eye(s) if i == k else zero((s, size)) for i, s in enumerate(sizes)), data=1)
+                Block.of([[eye(s) if i == k else zero((s, size))] for i, s in enumerate(sizes)])
                 for k, size in enumerate(sizes)
             ]
             sides.append([(self.letter(column),) if len(sizes) > 1 else () for column in columns])
             for a in columns * (len(sizes) > 1):
                 self._polys[a] = {((self.letter(a),), ()): Fraction(1)}
-                self._note(a, make("=", total([b * b.T for b in columns]), eye(term.shape[axis])))
+                self._note(a, Equal(total([b * b.T for b in columns]), eye(term.shape[axis])))
                 for b in columns:
-                    self._note(a, make("=", a.T * b, eye(a.shape[1]) if a is b else zero((a.T * b).shape)))
+                    self._note(a, Equal(a.T * b, eye(a.shape[1]) if a is b else zero((a.T * b).shape)))
         return added(
-            (1, between(sides[0][k // term.data], self.poly(block), self.flipped(sides[1][k % term.data])))
+            (1, between(sides[0][k // term.width], self.poly(block), self.flipped(sides[1][k % term.width])))
             for k, block in enumerate(term.args)
         )
 

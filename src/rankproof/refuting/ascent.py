@@ -6,6 +6,7 @@ from functools import reduce
 import numpy as np
 import torch
 
+from ..theory.operators import zero
 from .draws import Values
 from .margins import violation
 from .space import Sizes, Space
@@ -37,11 +38,7 @@ def climb(
     tensors = [tensor for group in moving.values() for tensor in group]
     mean, square = ([torch.zeros_like(tensor) for tensor in tensors] for _ in range(2))
     # The ratio of two sides is the better guide, unless one of them is zero.
-    has_zero = any(
-        side.op in ("zero", "number") and not side.data
-        for link in space.statement.conclusions
-        for side in link.args
-    )
+    has_zero = any(side is zero(side.shape) for link in space.statement.conclusions for side in link.args)
     wide = torch.asarray((rng.random((count, 1, 1)) < 0.3) | has_zero)
     for step in range(1, steps + 1):
         free = fixed | {term: p * torch.exp(s + r + c) for term, (p, s, r, c) in moving.items()}

@@ -1,10 +1,10 @@
 """Random values for free symbols: small whole numbers, structured and degenerate matrices, all scales."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from ..theory.language.terms import Term
+from ..theory.terms import Term
 
 DECADES = 6  # scales run from 10⁻⁶ to 10⁶
 Values = dict[Term, np.ndarray]
@@ -39,6 +39,54 @@ def draw(
             nudge = 0 if small else rng.choice([0, 0.1, 0.001], (count, 1, 1)) * rng.normal(size=shape)
             value = np.where(rng.random((count, 1, 1)) < 0.1, twin * (1 + nudge), value)
         values[term] = value
+    return values
+
+
+def generic(
+    free: Mapping[Term, str], sizes: Mapping[str, int], count: int, rng: np.random.Generator
+) -> Values:
+    """Normal values of moderate size, with no structure and of full rank."""
+    values: Values = {}
+    for term, kind in free.items():
+        shape = count, term.shape[0].value(sizes), term.shape[1].value(sizes)
+        if kind == "real":
+            values[term] = rng.normal(size=shape) * rng.choice([0.2, 1, 1, 3], (count, 1, 1))
+        else:
+            values[term] = _constant(kind, shape, rng)
+    return values
+
+
+def with_constants(
+    free: Mapping[Term, str], values: Values, constants: Sequence[float], rng: np.random.Generator
+) -> Values:
+    """Some symbols scaled by a number of the formula, or by one close to it."""
+    own = np.array(constants)
+    near = np.concatenate(
+        [own, own, own + 1, own - 1, own * 1.001, own * 0.999, own * 2, own / 2, own**0.5, 1 / own]
+    )
+    changed = dict(values)
+    for term in (term for term in values if free[term] == "real"):
+        count, rows, columns = values[term].shape
+        factor = rng.choice(near, (count, 1, 1)) * rng.choice([1, 1, -1], (count, 1, 1))
+        pattern = np.where(rng.random((count, 1, 1)) < 0.6, np.eye(rows, columns), np.sign(values[term]))
+        changed[term] = np.where(rng.random((count, 1, 1)) < 0.5, factor * pattern, values[term])
+    return changed
+
+
+def plain(free: Mapping[Term, str], sizes: Mapping[str, int]) -> Values:
+    """A few cases that have one form at every size: each pattern for all symbols, and then in turns."""
+    values: Values = {}
+    for position, (term, kind) in enumerate(free.items()):
+        rows, columns = term.shape[0].value(sizes), term.shape[1].value(sizes)
+        unit, places = np.eye(rows, columns), np.arange(1.0, rows + 1)[:, None]
+        line = np.ones((rows, 1)) if columns == 1 else unit
+        patterns = [unit, np.ones_like(unit), line / places, line * places, line * (-1) ** places]
+        if kind == "real":
+            order = [*range(len(patterns)), *((k + position) % len(patterns) for k in range(len(patterns)))]
+            values[term] = np.array([patterns[k] for k in order])
+        else:
+            fixed = {"mask": np.ones_like(unit), "frame": unit, "corner": unit * (places == 1)}[kind]
+            values[term] = np.array([fixed] * 2 * len(patterns))
     return values
 
 

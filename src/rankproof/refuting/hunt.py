@@ -1,23 +1,56 @@
-"""The search for a counterexample: small cases, then wide ones, then ascent."""
+"""The search for a counterexample: small cases, wide ones, rays, ties and ascent."""
 
+import contextlib
+import itertools
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..theory.language import Statement
-from ..theory.language.enclosures import Matrix, Unclear, Undefined
-from ..theory.language.terms import Term
-from .draws import Values, draw
+from ..theory.exact.cases import Unmet
+from ..theory.exact.enclosures import Unclear, Undefined
+from ..theory.exact.evaluation import Case
+from ..theory.operators import Equal
+from ..theory.terms import Proposition
+from . import newton, rays
+from .draws import Values, draw, generic, with_constants
 from .floats import TooLarge
+from .margins import is_strict
 from .shrinking import shrunk
-from .space import MAX_SIZE, MAX_TERMS, NOISE, Counterexample, Point, Sizes, Space, picked
+from .space import MAX_SIZE, MAX_TERMS, NOISE, Counterexample, Point, Sizes, Space, met, picked
 
 BATCH = 96
 STARTS = 48
+MAX_ENTRIES = 20_000  # of the free symbols, over a batch
 DOUBT = 1e-3  # a violation this large, at moderate values, is no rounding
+_ASCENTS = [
+    (2, 200),
+    (3, 300),
+    (4, 200),
+    (3, 300),
+    (5, 150),
+    (6, 150),
+    (8, 150),
+    (MAX_SIZE, 100),
+]  # size, steps
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """By default it counts the processor's time, so that the load on the machine changes no verdict."""
+
+    end: float = math.inf
+    clock: Callable[[], float] = time.process_time
+
+    @staticmethod
+    def after(seconds: float, clock: Callable[[], float] = time.process_time) -> "Deadline":
+        return Deadline(clock() + seconds, clock)
+
+    @property
+    def left(self) -> float:
+        return self.end - self.clock()
 
 
 @dataclass
@@ -32,25 +65,28 @@ class Tally:
     tightest: Point | None = None
     doubt: str = ""  # why a violation in floating point could be neither confirmed nor dismissed
     timed_out: bool = False
+    generic: int = 0  # the cases without a round number or a size of 1
+    trend: str = ""  # along what a margin is about to cross zero
 
 
 class Hunt:
     """Each stage stops at the first counterexample, which is then in `found`, or at the deadline."""
 
     def __init__(
-        self, statement: Statement, seed: int, seconds: float = math.inf, *, shrink: bool = True
+        self, statement: Proposition, seed: int, deadline: Deadline | None = None, *, shrink: bool = True
     ) -> None:
         self.space, self.rng, self.shrink = Space(statement), np.random.default_rng(seed), shrink
-        self.deadline = time.monotonic() + seconds
+        self._spaces = [self.space, Space(statement, loose=True)] if self.space.plan.divides else [self.space]
+        self.deadline = deadline or Deadline()
         self.tally = Tally()
         self.found: Counterexample | None = None
 
     @property
     def over(self) -> bool:
-        self.tally.timed_out |= self.found is None and time.monotonic() > self.deadline
+        self.tally.timed_out |= self.found is None and self.deadline.left < 0
         return self.found is not None or self.tally.timed_out
 
-    def try_case(self, case: Mapping[Term, Matrix]) -> None:
+    def try_case(self, case: Case) -> None:
         try:
             self.found = self.found or self.space.confirm(case)
         except (Undefined, Unclear) as error:
@@ -59,22 +95,76 @@ class Hunt:
 
     @np.errstate(all="ignore")
     def small(self) -> None:
-        every = self.space.sizes(self.rng, 3)
-        spread = every[:6] + every[6:][:: -max(1, len(every) // 8)][::-1]
-        for sizes in spread:
-            self._batch(sizes, small=True)
-        for sizes in spread[-3:]:
-            self._batch(sizes, small=False)
+        for space in self._spaces:
+            every = space.sizes(self.rng, 3)
+            spread = every[:6] + every[6:][:: -max(1, len(every) // 8)][::-1]
+            for sizes in spread:
+                self._batch(space, sizes, small=True)
+            for sizes in spread[-3:]:
+                self._batch(space, sizes, small=False)
 
     @np.errstate(all="ignore")
     def wide(self, effort: float = 1.0) -> None:
+        for space in self._spaces:
+            self._own_values(space, math.ceil(8 * effort))
         for largest, count in ((3, 20), (5, 30), (8, 24), (MAX_SIZE, 16), (MAX_TERMS, 16)):
             choices = self.space.sizes(self.rng, largest)
             rounds = math.ceil(count * effort) if self.space.plan.free else min(len(choices), 200)
             order = self.rng.permutation(len(choices)) if largest == 3 else np.arange(len(choices))
-            for k in range(rounds * bool(choices)):
-                self._batch(choices[order[k % len(choices)]], small=k % 4 == 3)
+            for k in range(rounds if choices else 0):
+                self._batch(self.space, choices[order[k % len(choices)]], small=k % 4 == 3)
             self.tally.scaled |= not self.over
+
+    def _own_values(self, space: Space, rounds: int) -> None:
+        """The formula's own numbers, and generic cases, which are moved onto the equations that are left."""
+        choices = space.sizes(self.rng, 3)
+        for k in range(rounds if choices and space.plan.free else 0):
+            with contextlib.suppress(TooLarge):
+                sizes = choices[k % len(choices)]
+                if space.constants and not self.over:
+                    values = draw(space.plan.free, sizes, 2 * BATCH, self.rng, small=True)
+                    self._examine(
+                        space, sizes, with_constants(space.plan.free, values, space.constants, self.rng)
+                    )
+                sizes = choices[k // 2 % len(choices)] if k % 2 else roomy(space, choices, k // 2)
+                if not self.over:
+                    self._examine(space, sizes, generic_cases(space, sizes, self.rng))
+
+    @np.errstate(all="ignore")
+    def follow(self) -> None:
+        """Sizes and scales far beyond the others, on a few plain cases."""
+        if not (choices := self.space.sizes(self.rng, 3) or self.space.sizes(self.rng, MAX_SIZE)):
+            return
+        start = roomy(self.space, choices)
+        for ray in (*rays.at_own_sizes(self.space, start), *rays.rays(self.space, start)):
+            trend = rays.Trend(self.space)
+            with contextlib.suppress(TooLarge):
+                for sizes, free in ray.cases(self.space):
+                    if self.over:
+                        return
+                    scores = self._examine(self.space, sizes, free, counted=False, tightens=False)
+                    trend.add(self.space.at(sizes, free), np.isfinite(scores))
+            if ray.words and trend.crosses:
+                self.tally.trend = self.tally.trend or ray.words
+
+    @np.errstate(all="ignore")
+    def tie(self) -> None:
+        """A strict relation fails where its sides are equal, which no random case shows."""
+        space, choices = self.space, self.space.sizes(self.rng, 3)
+        strict = [link for link in space.statement.conclusions if is_strict(link) and link.args[0].scalar]
+        for link, sizes in itertools.product(strict, choices[:1] + choices[-2:] if space.plan.free else []):
+            with contextlib.suppress(TooLarge):
+                start = generic(space.plan.free, sizes, newton.ROWS, self.rng)
+                free = newton.settled(space, sizes, start, [*space.plan.equations, Equal(*link.args)])
+                at = space.at(sizes, free)
+                gap = abs(at.full(at(link.args[0]) - at(link.args[1])))[:, 0, 0]
+                for row in np.flatnonzero((gap < 1e-11) & met(at, space.statement.hypotheses, DOUBT))[:4]:
+                    point = picked(sizes, free, gap, row)
+                    if not self.over and _is_moderate(space, point):
+                        self._confirm(
+                            space, Point(sizes, {t: value.round(5) for t, value in point.free.items()})
+                        )
+                        self.tally.doubt = "its sides agree to eleven digits at a case that is not rational"
 
     @np.errstate(all="ignore")
     def ascend(self, effort: float = 1.0) -> None:
@@ -82,21 +172,12 @@ class Hunt:
         if (
             self.over
             or "real" not in space.plan.free.values()
-            or all(link.op == "=" for link in space.statement.conclusions)
+            or all(link.op is Equal for link in space.statement.conclusions)
         ):
             return
         from .ascent import climb
 
-        for largest, steps in [
-            (2, 200),
-            (3, 300),
-            (4, 200),
-            (3, 300),
-            (5, 150),
-            (6, 150),
-            (8, 150),
-            (MAX_SIZE, 100),
-        ] * math.ceil(effort):
+        for largest, steps in _ASCENTS * math.ceil(effort):
             choices = [
                 sizes
                 for sizes in space.sizes(self.rng, max(largest, 4))
@@ -111,7 +192,7 @@ class Hunt:
             try:
                 starts = self._starts(sizes)
                 for free in climb(space, sizes, starts, steps, self.rng):
-                    self._examine(sizes, free, counted=False)
+                    self._examine(space, sizes, free, counted=False)
                     if self.over:
                         break
             except TooLarge:
@@ -132,53 +213,94 @@ class Hunt:
             )
         return free
 
-    def _batch(self, sizes: Sizes, *, small: bool) -> None:
-        entries = sum(
-            term.shape[0].value(sizes) * term.shape[1].value(sizes) for term in self.space.plan.free
-        )
-        for count in (max(2, min(BATCH, 20_000 // max(entries, 1))), 8, 1):
-            try:
-                if not self.over and entries < 20_000:
-                    self._examine(
-                        sizes, draw(self.space.plan.free, sizes, count, self.rng, small=small), exactly=small
-                    )
+    def _batch(self, space: Space, sizes: Sizes, *, small: bool) -> None:
+        entries = sum(term.shape[0].value(sizes) * term.shape[1].value(sizes) for term in space.plan.free)
+        if self.over or entries >= MAX_ENTRIES:
+            return
+        for count in (max(2, min(BATCH, MAX_ENTRIES // max(entries, 1))), 8, 1):
+            with contextlib.suppress(TooLarge):
+                self._examine(
+                    space, sizes, draw(space.plan.free, sizes, count, self.rng, small=small), exactly=small
+                )
                 return
-            except TooLarge:
-                continue
 
-    def _examine(self, sizes: Sizes, free: Values, *, exactly: bool = False, counted: bool = True) -> None:
+    def _examine(
+        self,
+        space: Space,
+        sizes: Sizes,
+        free: Values,
+        *,
+        exactly: bool = False,
+        counted: bool = True,
+        tightens: bool = True,
+    ) -> np.ndarray:
         """Floats only nominate. The worst cases of a batch, and one small one, are computed exactly."""
-        tally, scores = self.tally, self.space.scores(sizes, free)
+        tally, scores = self.tally, space.scores(sizes, free)
         valid = np.flatnonzero(np.isfinite(scores))
         if not len(valid):
-            return
-        tally.cases += len(valid) * counted
-        tally.reach = {name: max(value, tally.reach.get(name, value)) for name, value in sizes.items()}
+            return scores
+        if counted:
+            tally.cases += len(valid)
+            tally.generic += int(_are_generic(space, sizes, free, len(scores))[valid].sum())
+            tally.reach = {name: max(value, tally.reach.get(name, value)) for name, value in sizes.items()}
         ranked = valid[np.argsort(-scores[valid], kind="stable")]
         suspects = ranked[scores[ranked] > NOISE]
-        cheap = max((sizes[name] for name in self.space.dimensions), default=0) <= 3
+        cheap = tightens and max((sizes[name] for name in space.dimensions), default=0) <= 3
         chosen = [*suspects[:1], *self.rng.permutation(suspects[1:])[: 3 if cheap else 1]]
-        for row in chosen + [self.rng.choice(valid)] * (cheap and (exactly or not tally.exact)):
+        if cheap and (exactly or not tally.exact):
+            chosen.append(self.rng.choice(valid))
+        for row in chosen:
             if not self.over:
-                self._confirm(picked(sizes, free, scores, row))
+                self._confirm(space, picked(sizes, free, scores, row))
         # A case with a zero symbol is mostly a trivial tie. Of other ties, the first is kept.
-        filled = [value.any((1, 2)) for term, value in free.items() if self.space.plan.free[term] == "real"]
-        for row in ranked[np.all([scores <= NOISE, *filled], axis=0)[ranked]][:1]:
+        filled = [value.any((1, 2)) for term, value in free.items() if space.plan.free[term] == "real"]
+        for row in (
+            ranked[np.all([scores <= NOISE, *filled], axis=0)[ranked]][:1]
+            if tightens and space is self.space
+            else ()
+        ):
             if tally.tightest is None or tally.tightest.violation < min(scores[row], -NOISE):
                 tally.tightest = picked(sizes, free, scores, row)
+        return scores
 
-    def _confirm(self, point: Point) -> None:
+    def _confirm(self, space: Space, point: Point) -> None:
         try:
-            self.found = self.space.confirm(self.space.case(point))
+            self.found = space.confirm(space.case(point))
             self.tally.exact += 1
         except (Undefined, Unclear) as error:
-            moderate = all(
-                abs(value).min() > 0.05 and abs(value).max() < 5
-                for term, value in point.free.items()
-                if self.space.plan.free[term] == "real"
-            )
-            rounded = "hypothesis" in str(error) and " = " in str(error)
-            if point.violation > DOUBT and moderate and (rounded or isinstance(error, Unclear)):
-                self.tally.doubt = "no rational case near it meets the hypotheses" if rounded else str(error)
+            is_rounded = isinstance(error, Unmet) and isinstance(error.args[1], Equal)
+            if (
+                point.violation > DOUBT
+                and _is_moderate(space, point)
+                and (is_rounded or isinstance(error, Unclear))
+            ):
+                self.tally.doubt = (
+                    "no case near it is shown to meet the hypotheses" if is_rounded else str(error)
+                )
         if self.found and self.shrink:
-            _, self.found = shrunk(self.space, point, self.found, self.rng)
+            _, self.found = shrunk(space, point, self.found, self.rng)
+
+
+def roomy(space: Space, choices: list[Sizes], turn: int = 0) -> Sizes:
+    """Of the smallest sizes that have the fewest 1s, the one whose turn it is."""
+    ones = [sum(sizes[name] < 2 for name in space.integers) for sizes in choices]
+    best = [sizes for sizes, count in zip(choices, ones, strict=True) if count == min(ones)]
+    return best[turn % len(best)]
+
+
+def generic_cases(space: Space, sizes: Sizes, rng: np.random.Generator) -> Values:
+    values = generic(space.plan.free, sizes, BATCH, rng)
+    return newton.settled(space, sizes, values, space.plan.equations) if space.plan.equations else values
+
+
+def _are_generic(space: Space, sizes: Sizes, free: Values, count: int) -> np.ndarray:
+    result = np.full(count, all(sizes[name] > 1 for name in space.dimensions - space.fixed))
+    for value in (value for term, value in free.items() if space.plan.free[term] == "real"):
+        digits = value / 10.0 ** np.floor(np.log10(abs(value).max((1, 2), keepdims=True) + 1e-300))
+        result &= (abs(digits - digits.round(5)) > 1e-9).any((1, 2))
+    return result
+
+
+def _is_moderate(space: Space, point: Point) -> bool:
+    real = (value for term, value in point.free.items() if space.plan.free[term] == "real")
+    return all(abs(value).min() > 0.05 and abs(value).max() < 5 for value in real)

@@ -5,26 +5,63 @@ A recipe need not be right. Every hypothesis is tested on what comes out.
 
 from dataclasses import dataclass, field
 
-from ..theory.language import Statement
-from ..theory.language.calculus import is_euclidean
-from ..theory.language.laws import degree
-from ..theory.language.sizes import ONE, Shape, Size
-from ..theory.language.terms import (
-    Term,
-    constant,
+from ..theory.operators import (
+    Add,
+    All,
+    AtMost,
+    Below,
+    Block,
+    Column,
+    DiagonalMatrix,
+    Div,
+    Entry,
+    Equal,
+    Hadamard,
+    InfinityNorm,
+    InnerProduct,
+    Loewner,
+    Max,
+    Mean,
+    Min,
+    Mul,
+    Neg,
+    Norm,
+    Pow,
+    Prec,
+    Preceq,
+    PseudoInverse,
+    Rank,
+    Row,
+    Spectral,
+    Sum,
+    Transpose,
+    Vec,
+    Zero,
+    degree,
     eye,
-    integer,
-    make,
-    number,
+    is_euclidean,
     ones,
+    zero,
+)
+from ..theory.terms import (
+    ONE,
+    Distribution,
+    Map,
+    Proposition,
+    Shape,
+    Size,
+    Symbol,
+    Term,
+    integer,
+    number,
     size_term,
     substitute,
     symbol,
-    term_size,
-    zero,
+    walk,
 )
 
 STAIRS = Size.of(5)
+SPARE_POINTS = Size.of(3)  # of a finite law, beyond one for each entry
 
 
 @dataclass
@@ -38,6 +75,8 @@ class Plan:
     steps: list[tuple[Term, Term]] = field(default_factory=list)  # each symbol with its value, in order
     defined: set[Term] = field(default_factory=set)  # symbols whose value a hypothesis gives outright
     tested: list[Term] = field(default_factory=list)  # inequalities that no recipe meets
+    equations: list[Term] = field(default_factory=list)  # and equations, which Newton's method may meet
+    divides: bool = False  # some recipe misses the cases at which a factor is zero or negative
 
     def new(self, shape: Shape, kind: str = "real") -> Term:
         self.free[made := symbol(f"#{len(self.free)}", shape)] = kind
@@ -48,7 +87,7 @@ class Plan:
         return (
             factor * factor.T
             if full or size == ONE
-            else factor * make("diag", self.new((size, ONE), "mask")) * factor.T
+            else factor * DiagonalMatrix(self.new((size, ONE), "mask")) * factor.T
         )
 
 
@@ -68,12 +107,16 @@ class _Wants:
     linear: list[Term] = field(default_factory=list)  # terms that must vanish
     entrywise: bool = False  # the bounds are on each entry
     missed: list[Term] = field(default_factory=list)
+    entries: All | None = None  # an equation for each of its first entries
+    loose: bool = False  # nothing may be solved for by dividing
+    divides: bool = False
 
 
-def plan(statement: Statement) -> Plan:
+def plan(statement: Proposition, *, loose: bool = False) -> Plan:
+    """A `loose` one leaves to chance and to Newton's method each relation that it would have to divide."""
     result = Plan()
-    left = [s for s in statement.symbols if s.data[1] != "integer"]
-    usable = [each for each in statement.domain if each.op in ("<=", "<", "preceq", "prec", "all")]
+    left: list[Term] = [s for s in case_symbols(statement) if not s.whole]
+    usable = [each for each in statement.domain if each.op in (AtMost, Below, Preceq, Prec, All)]
     facts = [fact for fact in dict.fromkeys([*statement.hypotheses, *usable]) if fact.free & set(left)]
     for fact in list(facts):
         if blocks := _gram_blocks(fact, left, result):
@@ -81,18 +124,20 @@ def plan(statement: Statement) -> Plan:
             left = [s for s in left if s not in blocks]
     first, later = result.steps, []
     while left:  # the symbol that is built last is the one that can take all the hypotheses on it
-        wants = {s: _wants(s, [fact for fact in facts if s in fact.free]) for s in left}
+        wants = {s: _wants(s, [fact for fact in facts if s in fact.free], loose) for s in left}
         last = min(
             left[::-1],
             key=lambda s: (
-                sum(1 + 3 * (f.op in ("=", "preceq", "prec")) for f in wants[s].missed),
+                sum(1 + 3 * (f.op in (Equal, Preceq, Prec)) for f in wants[s].missed),
                 not wants[s].value,
             ),
         )
         later.append((last, _recipe(last, wants[last], result)))
-        result.tested += [fact for fact in wants[last].missed if fact.op != "="]
+        result.tested += [fact for fact in wants[last].missed if fact.op is not Equal]
+        result.equations += [fact for fact in wants[last].missed if fact.op is Equal]
+        result.divides |= wants[last].divides
         if wants[last].value and any(
-            fact.op == "=" and set(fact.args) == {last, wants[last].value} for fact in facts
+            fact.op is Equal and set(fact.args) == {last, wants[last].value} for fact in facts
         ):
             result.defined.add(last)
         left.remove(last)
@@ -101,15 +146,22 @@ def plan(statement: Statement) -> Plan:
     return result
 
 
+def case_symbols(statement: Proposition) -> list[Symbol]:
+    """A law is left out if the statement needs no more of it than its mean and its covariance."""
+    means = (part for part in walk(*statement.hypotheses, *statement.claims) if isinstance(part, Mean))
+    needed = {symbol for mean in means if not mean.is_plain for symbol in mean.law.free}
+    return [s for s in statement.symbols if s in needed or not isinstance(s.sort, Distribution)]
+
+
 def _gram_blocks(fact: Term, left: list[Term], result: Plan) -> dict[Term, Term]:
     """A positive semi-definite block matrix of symbols is the Gram matrix of one factor for each row."""
     if (
-        fact.op not in ("preceq", "prec")
-        or fact.args[0].op != "zero"
-        or (block := fact.args[1]).op != "block"
+        not isinstance(fact, Loewner)
+        or fact.args[0].op is not Zero
+        or not isinstance(block := fact.args[1], Block)
     ):
         return {}
-    width = block.data
+    width = block.width
     upper = {(k // width, k % width): part for k, part in enumerate(block.args) if k // width <= k % width}
     if len(block.args) != width**2 or len(set(upper.values()) & set(left)) < len(upper):
         return {}
@@ -117,68 +169,78 @@ def _gram_blocks(fact: Term, left: list[Term], result: Plan) -> dict[Term, Term]
     return {part: factors[i] * factors[j].T for (i, j), part in upper.items()}
 
 
-def _isolated(x: Term, side: Term, other: Term, *, equation: bool) -> tuple[Term, bool] | None:
+def _isolated(x: Term, side: Term, other: Term, wants: _Wants, *, equation: bool) -> tuple[Term, bool] | None:
     """Solve `side` ~ `other` for x, if x stands in it once. The flag says that the direction turned."""
-    turned = False
+    turned = divides = False
     while side is not x:
         holding = [k for k, arg in enumerate(side.args) if x in arg.free]
         if len(holding) != 1:
             return None
         inside, rest = side.args[holding[0]], [arg for k, arg in enumerate(side.args) if k != holding[0]]
-        if side.op == "add":
-            other = make("add", other, *(-arg for arg in rest))
-        elif side.op in ("neg", "transpose"):
-            other, turned = make(side.op, other), turned != (side.op == "neg")
-        elif side.op == "mul" and rest[0].scalar:
-            other, turned = other / rest[0], turned != (rest[0].op == "neg")
-        elif side.op == "div" and holding == [0]:
+        divides |= (
+            side.op in (Mul, Div)
+            and bool(rest[0].free)
+            and not (equation and holding == [0] and side.op is Div)
+        )
+        if divides and wants.loose:
+            return None
+        if side.op is Add:
+            other = Add(other, *(-arg for arg in rest))
+        elif side.op in (Neg, Transpose):
+            other, turned = side.rebuilt(other), turned != (side.op is Neg)
+        elif side.op is Mul and rest[0].scalar:
+            other, turned = other / rest[0], turned != (rest[0].op is Neg)
+        elif side.op is Div and holding == [0]:
             other = other * rest[0]
-        elif side.op == "div" and side.scalar and equation:
+        elif side.op is Div and side.scalar and equation:
             other = rest[0] / other
         else:
             return None
         side = inside
+    wants.divides |= divides
     return other, turned
 
 
-def _wants(x: Term, facts: list[Term]) -> _Wants:
-    wants = _Wants()
-    for fact in facts:
-        if not (_take_equation(x, fact, wants) if fact.op == "=" else _take_bound(x, fact, wants)):
+def _wants(x: Term, facts: list[Term], loose: bool) -> _Wants:
+    wants = _Wants(loose=loose)
+    for fact in facts if x.numeric else ():
+        is_taken = _take_equation(x, fact, wants) if fact.op is Equal else _take_bound(x, fact, wants)
+        if not is_taken and not _take_entries(x, fact, wants):
             wants.missed.append(fact)
     if wants.value or any(bound.free for bound in (wants.lower, wants.upper) if bound):  # no freedom is left
-        wants.missed += [make("=", residual, zero(residual.shape)) for residual in wants.linear]
+        wants.missed += [Equal(residual, zero(residual.shape)) for residual in wants.linear]
     return wants
 
 
 def _take_equation(x: Term, fact: Term, wants: _Wants) -> bool:
     for side, other in (fact.args, fact.args[::-1]):
         alone = x not in other.free
-        solved = _isolated(x, side, other, equation=True) if alone else None
+        solved = _isolated(x, side, other, wants, equation=True) if alone else None
         if solved and not wants.value:
             wants.value = solved[0]
         elif (side, other) in ((x, x.T), (x.T, -x), (x, -x.T)) or (
-            x.shape[0] == x.shape[1] and side is x + x.T and other.op == "zero"
+            x.shape[0] == x.shape[1] and side is x + x.T and other.op is Zero
         ):
             wants.symmetry = 1 if other is x.T else -1
-        elif other is eye(other.shape[0]) and side.op == "mul" and set(side.args) == {x, x.T}:
+        elif other is eye(other.shape[0]) and side.op is Mul and set(side.args) == {x, x.T}:
             wants.shape = wants.shape or ("rows" if side.args[0] is x else "columns")
-        elif other is x and side.args in ((x, x), (x, number(2))) and side.op in ("mul", "pow", "hadamard"):
-            wants.shape = "binary" if side.op == "hadamard" or x.scalar else "projection"
-        elif alone and side is make("rank", x):
+        elif other is x and side.args in ((x, x), (x, number(2))) and side.op in (Mul, Pow, Hadamard):
+            wants.shape = "binary" if side.op is Hadamard or x.scalar else "projection"
+        elif alone and side is Rank(x):
             wants.rank = other
         elif (
             alone
             and is_euclidean(
-                norm := side.args[0] if side.op == "pow" and constant(side.args[1]) == 2 else side
+                norm := side.args[0] if side.op is Pow and side.args[1].constant() == 2 else side
             )
             and norm.args == (x,)
         ):
             wants.length = other if norm is side else other ** (number(1) / 2)
-        elif degree(side - other, x) == 1:
+        elif degree(side - other, x) == 1 and not wants.loose:
+            wants.divides |= x.scalar and len((side - other).free) > 1
             wants.linear.append(side - other)
             wants.scaled = (side, other) if alone and side.scalar else wants.scaled
-        elif alone and side.op in ("norm", "sigma", "eigen") and side.args[0] is x:
+        elif alone and isinstance(side, Norm | Spectral) and side.args[0] is x:
             wants.scaled = side, other
         else:
             continue
@@ -186,17 +248,28 @@ def _take_equation(x: Term, fact: Term, wants: _Wants) -> bool:
     return False
 
 
+def _take_entries(x: Term, fact: Term, wants: _Wants) -> bool:
+    """x_i = … for each i from 1 to some last one."""
+    if not isinstance(fact, All) or fact.first is not number(1) or fact.body.op is not Equal or wants.entries:
+        return False
+    entry, value = fact.body.args
+    if x.shape[1] != ONE or x.scalar or entry is not Entry(x, fact.variable, number(1)) or x in value.free:
+        return False
+    wants.entries = fact
+    return True
+
+
 def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
     target, indices = x, set()
-    while fact.op == "all":
-        if fact.args[1] is not number(1) or term_size(fact.args[2]) not in x.shape:
+    while isinstance(fact, All):
+        if fact.first is not number(1) or fact.last.as_size() not in x.shape:
             return False  # it says nothing of the other entries
-        indices.add(fact.args[0])
-        fact = fact.args[3]
-    if fact.op not in ("<=", "<", "preceq", "prec"):
+        indices.add(fact.variable)
+        fact = fact.body
+    if fact.op not in (AtMost, Below, Preceq, Prec):
         return False
     if indices:
-        target = next((side for side in fact.args if side.op == "entry" and side.args[0] is x), x)
+        target = next((side for side in fact.args if side.op is Entry and side.args[0] is x), x)
         places = [place for place in target.args[1:] if place is not number(1)]
         if target is not x and (
             set(places) != indices or len(places) != 2 - x.shape.count(ONE) or len(set(places)) < len(places)
@@ -205,10 +278,10 @@ def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
     for (side, other), is_upper in ((fact.args, True), (fact.args[::-1], False)):
         if x in other.free or other.free & indices:
             continue
-        if side is make("rank", x) and is_upper:
-            wants.rank = other - 1 if fact.op == "<" else other
+        if side is Rank(x) and is_upper:
+            wants.rank = other - 1 if fact.op is Below else other
             return True
-        solved = (other, False) if side is target else _isolated(x, side, other, equation=False)
+        solved = (other, False) if side is target else _isolated(x, side, other, wants, equation=False)
         name = "upper" if solved and is_upper != solved[1] else "lower"
         held = getattr(wants, name)
         if solved and not solved[0].free & indices and (held is None or not held.free or solved[0].scalar):
@@ -216,9 +289,9 @@ def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
             setattr(
                 wants,
                 name,
-                make("min" if name == "upper" else "max", held, solved[0]) if joined else solved[0],
+                (Min if name == "upper" else Max)(held, solved[0]) if joined else solved[0],
             )
-            wants.strict |= fact.op == "prec"
+            wants.strict |= fact.op is Prec
             wants.entrywise |= target is not x
             return True
     return False
@@ -226,23 +299,26 @@ def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
 
 def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
     rows, columns = x.shape
-    if x.data[1] == "function":
+    if isinstance(x.sort, Distribution):
+        return _standard_law(rows, result)
+    if isinstance(x.sort, Map):
         start, places, drops = result.new((ONE, ONE)), result.new((STAIRS, ONE)), result.new((STAIRS, ONE))
-        return make("block", start, number(0), places, make("hadamard", drops, drops), data=2)
+        return Block.of([[start, number(0)], [places, Hadamard(drops, drops)]])
     if wants.value:
         return wants.value
+    if wants.entries:
+        return _with_entries(x, wants.entries, result.new(x.shape))
     if wants.shape == "binary":
         return result.new(x.shape, "mask")
     if wants.shape in ("columns", "rows"):
-        tall = x.shape if wants.shape == "columns" else (columns, rows)
-        turn = result.new((tall[0], tall[0]))
-        cayley = (
-            (eye(tall[0]) - turn + turn.T) * (eye(tall[0]) + turn - turn.T) ** -1 * result.new(tall, "frame")
+        return (
+            _orthonormal(x.shape, result)
+            if wants.shape == "columns"
+            else _orthonormal((columns, rows), result).T
         )
-        return cayley if wants.shape == "columns" else cayley.T
     if wants.shape == "projection":
-        image = result.new(x.shape) * make("diag", result.new((rows, ONE), "mask"))
-        onto = image * make("pinv", image)
+        image = result.new(x.shape) * DiagonalMatrix(result.new((rows, ONE), "mask"))
+        onto = image * PseudoInverse(image)
         return (
             onto if wants.symmetry or wants.lower else onto + onto * result.new(x.shape) * (eye(rows) - onto)
         )
@@ -250,12 +326,12 @@ def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
     if value is None and wants.length:
         corner, mirror = result.new(x.shape, "corner"), result.new(x.shape)
         return wants.length * (
-            corner - number(2) * make("inner", mirror, corner) / make("inner", mirror, mirror) * mirror
+            corner - number(2) * InnerProduct(mirror, corner) / InnerProduct(mirror, mirror) * mirror
         )
-    if value is None and wants.rank and (inner := term_size(wants.rank)) and inner.parts:
-        factor = result.new((rows, inner)) * make("diag", result.new((inner, ONE), "mask"))
+    if value is None and wants.rank and (inner := wants.rank.as_size()) and inner.parts:
+        factor = result.new((rows, inner)) * DiagonalMatrix(result.new((inner, ONE), "mask"))
         value = factor * (
-            make("diag", result.new((inner, ONE))) * factor.T
+            DiagonalMatrix(result.new((inner, ONE))) * factor.T
             if wants.symmetry
             else result.new((inner, columns))
         )
@@ -270,40 +346,56 @@ def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
     return value
 
 
+def _orthonormal(tall: Shape, result: Plan) -> Term:
+    """Columns of the identity, turned by Cayley's transform, which keeps them rational."""
+    turn, unit = result.new((tall[0], tall[0])), eye(tall[0])
+    return (unit - turn + turn.T) * (unit + turn - turn.T) ** -1 * result.new(tall, "frame")
+
+
+def _standard_law(size: Size, result: Plan) -> Term:
+    """Every finite law with the mean 0 and the covariance I has probabilities q_k0² and values q_k / q_k0,
+    for a matrix Q with orthonormal columns."""
+    frame = _orthonormal((size + SPARE_POINTS, size + ONE), result)
+    first, others = Column(frame, number(1)), frame * Block.of([[zero((ONE, size))], [eye(size)]])
+    return Block.of([[Hadamard(first, first), DiagonalMatrix(first) ** -1 * others]])
+
+
+def _with_entries(x: Term, equations: All, start: Term) -> Term:
+    i = equations.variable
+    change = (equations.body.args[1] - Entry(start, i, number(1))) * Column(eye(x.shape[0]), i)
+    return start + Sum.over(i, equations.first, equations.last, change)
+
+
 def _bounded(x: Term, wants: _Wants, result: Plan) -> Term:
     (rows, columns), lower, upper = x.shape, wants.lower, wants.upper
     if wants.entrywise or x.scalar:
         a, everywhere = result.new(x.shape), ones(rows) * ones(columns).T
-        step = make("hadamard", a, a)
+        step = Hadamard(a, a)
         if lower and upper and x.scalar:
             return lower + (upper - lower) * step / (step + result.new(x.shape) ** 2)
         if lower and upper:
-            step = (
-                (upper - lower)
-                * step
-                / (make("norm", make("vec", step), data="inf") + result.new((ONE, ONE)) ** 2)
-            )
+            step = (upper - lower) * step / (InfinityNorm(Vec(step)) + result.new((ONE, ONE)) ** 2)
         return lower * everywhere + step if lower else upper * everywhere - step  # type: ignore[operator]
-    if wants.rank and (inner := term_size(wants.rank)) and inner.parts:
+    if wants.rank and (inner := wants.rank.as_size()) and inner.parts:
         step = (factor := result.new((rows, inner))) * factor.T
     else:
         step = result.gram(rows, full=wants.strict)
     if lower and upper:  # a parallel sum lies below both its parts
         room = upper - lower
-        return upper - room * make("pinv", room + step) * room
+        return upper - room * PseudoInverse(room + step) * room
     return lower + step if lower else upper - step  # type: ignore[operator]
 
 
 def _projected(x: Term, residuals: list[Term], start: Term) -> Term:
     """The solution of linear equations that is nearest to `start`."""
     i, j, (rows, columns) = integer("#i"), integer("#j"), x.shape
-    unit = make("column", eye(rows), i) * make("row", eye(columns), j)
+    unit = Column(eye(rows), i) * Row(eye(columns), j)
 
     def residual(at: Term) -> Term:
-        return make("block", *(make("vec", substitute(each, {x: at})) for each in residuals), data=1)
+        return Block.of([[Vec(substitute(each, {x: at}))] for each in residuals])
 
     def summed(body: Term) -> Term:
-        return make("sum", i, number(1), size_term(rows), make("sum", j, number(1), size_term(columns), body))
+        return Sum.over(i, number(1), size_term(rows), Sum.over(j, number(1), size_term(columns), body))
 
-    matrix = summed((residual(unit) - residual(zero(x.shape))) * make("vec", unit).T)
-    return start - summed(make("inner", make("pinv", matrix) * residual(start), make("vec", unit)) * unit)
+    matrix = summed((residual(unit) - residual(zero(x.shape))) * Vec(unit).T)
+    return start - summed(InnerProduct(PseudoInverse(matrix) * residual(start), Vec(unit)) * unit)

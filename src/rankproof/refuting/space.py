@@ -2,23 +2,27 @@
 
 import contextlib
 import itertools
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
 from flint import ctx
 
-from ..theory.language import Statement, enclosures
-from ..theory.language.exact import Exact, Link, links
-from ..theory.language.sizes import ONE
-from ..theory.language.terms import Term, constant, integer, make, number, size_term, walk
+from ..theory.exact import enclosures
+from ..theory.exact.cases import Link, links
+from ..theory.exact.enclosures import Undefined, Value
+from ..theory.exact.evaluation import Case, Exact
+from ..theory.operators import All, AtMost, Call, Equal, Relation
+from ..theory.terms import ONE, Proposition, Term, integer, number, size_term, walk
+from ..theory.terms.contexts import Array
 from .draws import Values
-from .floats import Array, Floats, TooLarge
-from .margins import STRICT, violation
-from .recipes import plan
+from .floats import Floats, TooLarge
+from .margins import is_strict, violation
+from .recipes import case_symbols, plan
 
 MAX_SIZE = 12
 MAX_TERMS = 1000
@@ -37,16 +41,16 @@ class Point:
 class Counterexample:
     """`link` is the first that fails. With Python functions in the formula, its sides are floats."""
 
-    case: Mapping[Term, enclosures.Matrix]
+    case: Case
     link: Link
-    position: int
 
 
 class Space:
-    def __init__(self, statement: Statement) -> None:
-        self.statement, self.plan = statement, plan(statement)
-        self.integers = [s.name for s in statement.symbols if s.data[1] == "integer"]
-        self.terms = list(walk(*statement.hypotheses, *statement.conclusions, *statement.laws.values()))
+    def __init__(self, statement: Proposition, *, loose: bool = False) -> None:
+        self.statement, self.plan = statement, plan(statement, loose=loose)
+        self.symbols = case_symbols(statement)
+        self.integers = [s.name for s in statement.symbols if s.whole]
+        self.terms = list(walk(*statement.hypotheses, *statement.conclusions))
         self.ops = {term.op for term in self.terms}
         shapes = [term.shape for term in (*self.terms, *self.plan.free)]
         self.dimensions = {name for shape in shapes for size in shape for name in size.names}
@@ -55,7 +59,24 @@ class Space:
         self._limits = [each for each in (*statement.hypotheses, *statement.domain) if each.free <= whole]
         self._limits = [each for each in self._limits if all(part.scalar for part in walk(each))]
         drawn = {size for term in self.plan.free for size in term.shape if size.names}
-        self._limits += [make("<=", number(1), size_term(size)) for size in drawn]
+        self._limits += [AtMost(number(1), size_term(size)) for size in drawn]
+
+    @cached_property
+    @np.errstate(all="ignore")
+    def constants(self) -> list[float]:
+        """The sizes of the numbers that are written, such as 10³⁰, but for those that any search tries."""
+        closed = [t for t in self.terms if t.numeric and not t.free and all(part.scalar for part in walk(t))]
+        values = set()
+        for term in closed:
+            with contextlib.suppress(TooLarge):
+                values.add(abs(Floats(np, {}, {}, 1)(term).item()))
+        return sorted(value for value in values - {0, 1, 2} if math.isfinite(value))
+
+    @cached_property
+    def fixed(self) -> set[str]:
+        """The sizes that the hypotheses on whole numbers keep at 1."""
+        choices = self.sizes(np.random.default_rng(0), MAX_SIZE)
+        return {name for name in self.dimensions if all(sizes[name] == 1 for sizes in choices)}
 
     def sizes(self, rng: np.random.Generator, largest: int) -> list[Sizes]:
         """Values of the whole numbers that their hypotheses allow. Up to 3, they come smallest first."""
@@ -67,8 +88,8 @@ class Space:
         else:
             near = [
                 int(value) + step
-                for term in self.terms
-                if (value := constant(term)) and abs(value) <= 10 * MAX_TERMS
+                for value in self.constants
+                if value <= 10 * MAX_TERMS
                 for step in (-1, 0, 1)
             ]
             table = rng.integers(1, min(largest, MAX_SIZE) + 1, (600, count))
@@ -85,51 +106,34 @@ class Space:
                 table = np.where(
                     (rng.random(table.shape) < 0.7) & ~(small & (long > 5 * MAX_SIZE)), long, table
                 )
-        at = Floats(
-            np,
-            {integer(name): table[:, k, None, None] * 1.0 for k, name in enumerate(self.integers)},
-            {},
-            {},
-            len(table),
+        return self.allowed(
+            [dict(zip(self.integers, row, strict=True)) for row in dict.fromkeys(map(tuple, table.tolist()))]
         )
-        allowed = np.ones(len(table), dtype=bool)
+
+    def allowed(self, choices: list[Sizes]) -> list[Sizes]:
+        if not choices:
+            return []
+        columns = {integer(name): [[[float(sizes[name])]] for sizes in choices] for name in self.integers}
+        at = Floats(np, {name: np.array(column) for name, column in columns.items()}, {}, len(choices))
+        kept = np.ones(len(choices), dtype=bool)
         for limit in self._limits:
             with contextlib.suppress(TooLarge):  # it is tested again on each case
-                allowed &= self._met(at, [limit])
-        return [
-            dict(zip(self.integers, row, strict=True))
-            for row in dict.fromkeys(map(tuple, table[allowed].tolist()))
-        ]
+                kept &= met(at, [limit])
+        return list(itertools.compress(choices, kept))
 
     def at(self, sizes: Sizes, free: Mapping[Term, Array], xp: Any = np) -> Floats:
-        at = Floats(xp, free, sizes, self.statement.laws, max(map(len, free.values()), default=1))
+        at = Floats(xp, free, sizes, max(map(len, free.values()), default=1))
         for symbol, recipe in self.plan.steps:
             at.values[symbol] = at(recipe)
         return at
 
-    def _met(self, at: Floats, formulas: list[Term]) -> np.ndarray:
-        met = np.ones(at.count, dtype=bool)
-        for each in formulas:
-            inner = each
-            while inner.op == "all":
-                inner = inner.args[3]
-            met &= at.plain(violation(at, each))[:, 0, 0] < (
-                -1e-14 if inner.op in STRICT else NOISE if inner.op == "=" else 1e-13
-            )
-        return met
-
     def admitted(self, at: Floats) -> np.ndarray:
-        laws = [
-            each
-            for each in self.statement.domain
-            if any(each.free & law.free for law in self.statement.laws.values())
-        ]
-        return self._met(at, [*self.statement.hypotheses, *laws])
+        return met(at, self.statement.hypotheses)
 
     def worst(self, at: Floats, *, wide: Array = True) -> Array:
         """The violation of the link that fails most. A strict link counts as failing where it is tight."""
         margins = [
-            violation(at, link, wide=wide) + 2 * NOISE * (link.op in STRICT)
+            violation(at, link, wide=wide) + 2 * NOISE * is_strict(link)
             for link in self.statement.conclusions
         ]
         return at.full(reduce(at.xp.maximum, margins))[:, 0, 0]
@@ -139,18 +143,20 @@ class Space:
         at = self.at(sizes, free)
         return np.where(self.admitted(at), self.worst(at), np.nan)
 
-    def case(self, point: Point) -> dict[Term, enclosures.Matrix]:
+    def case(self, point: Point) -> Case:
         """A point's symbols in rationals. Free values count to 14 digits."""
-        values = {integer(name): enclosures.matrix([[value]]) for name, value in point.sizes.items()}
+        values: dict[Term, Value] = {
+            integer(name): enclosures.matrix([[value]]) for name, value in point.sizes.items()
+        }
         for term, value in point.free.items():
             values[term] = enclosures.matrix([[Fraction(f"{x:.14g}") for x in row] for row in value.tolist()])
-        at, omitted = Exact(values, self.statement.laws), set()
+        at, omitted = Exact(values), set()
         with ctx.workprec(enclosures.PRECISION):
             for symbol, recipe in self.plan.steps:
-                if "call" in self.ops and any(part.op == "call" for part in walk(recipe)):
+                if Call in self.ops and any(part.op is Call for part in walk(recipe)):
                     value = self.at(point.sizes, stacked(point))(recipe)[0]
                 else:
-                    value = at.value(recipe)
+                    value = at(recipe)
                 if isinstance(value, np.ndarray) or not enclosures.is_exact(value):
                     if symbol in self.plan.defined:
                         omitted.add(symbol)
@@ -159,41 +165,43 @@ class Space:
                             [[Fraction(f"{float(x):.14g}") for x in row] for row in value.tolist()]
                         )
                 at.values[symbol] = value
-        return {s: at.values[s] for s in self.statement.symbols if s not in omitted or "call" in self.ops}
+        return {s: at.values[s] for s in self.symbols if s not in omitted or Call in self.ops}
 
-    def confirm(self, case: Mapping[Term, enclosures.Matrix]) -> Counterexample | None:
+    def confirm(self, case: Case) -> Counterexample | None:
         """None if the formula holds at the case. Raises `Undefined` outside the hypotheses, or `Unclear`."""
-        found = self._float_links(case) if "call" in self.ops else links(self.statement, case)
-        return next(
-            (Counterexample(case, link, k) for k, link in enumerate(found) if link.holds is False), None
-        )
+        found = self._float_links(case) if Call in self.ops else links(self.statement, case)
+        return next((Counterexample(case, link) for link in found if link.holds is False), None)
 
-    def _float_links(self, case: Mapping[Term, enclosures.Matrix]) -> list[Link]:
+    def _float_links(self, case: Case) -> list[Link]:
         """A link fails only by far more than a nudge to the inputs' last digits moves it."""
-        sizes = {s.name: int(value[0, 0]) for s, value in case.items() if s.data[1] == "integer"}
+        sizes = {s.name: int(value[0, 0]) for s, value in case.items() if s.whole}
         nudges = 1 + 1e-13 * np.random.default_rng(0).uniform(-1, 1, (len(case), 8, 1, 1))
         values = {
             s: np.array(v.tolist(), dtype=float) * nudge
             for (s, v), nudge in zip(case.items(), nudges, strict=True)
         }
-        at = Floats(
-            np,
-            {s: value for s, value in values.items() if s.name not in sizes},
-            sizes,
-            self.statement.laws,
-            8,
-        )
-        margins = [violation(at, link)[:, 0, 0] for link in self.statement.conclusions]
-        if not self.admitted(at).all() or not np.isfinite(np.concatenate(margins)).all():
-            raise enclosures.Undefined("a hypothesis is not met")
-        return [
-            Link(
-                link,
-                (at(link.args[0])[0], at(link.args[1])[0]),
-                bool(margin.min() <= max(1e-6, 1e4 * np.ptp(margin))),
-            )
-            for link, margin in zip(self.statement.conclusions, margins, strict=True)
-        ]
+        at = Floats(np, {s: value for s, value in values.items() if s.name not in sizes}, sizes, 8)
+        found = []
+        for position, link in enumerate(self.statement.claims):
+            margin = violation(at, link)[:, 0, 0]
+            if np.isfinite(margin).all() and isinstance(link, Relation):
+                holds = bool(margin.min() <= max(1e-6, 1e4 * np.ptp(margin)))
+                found.append(Link(position, link, (at(link.args[0])[0], at(link.args[1])[0]), holds))
+        if not found or not self.admitted(at).all():
+            raise Undefined("a hypothesis is not met")
+        return found
+
+
+def met(at: Floats, formulas: Iterable[Term], margin: float = 1e-14) -> np.ndarray:
+    """At which cases all hold, a strict one by more than the margin."""
+    result = np.ones(at.count, dtype=bool)
+    for each in formulas:
+        inner = each
+        while isinstance(inner, All):
+            inner = inner.body
+        limit = -margin if is_strict(inner) else NOISE if isinstance(inner, Equal) else 1e-13
+        result &= at.plain(violation(at, each))[:, 0, 0] < limit
+    return result
 
 
 def stacked(*points: Point) -> Values:

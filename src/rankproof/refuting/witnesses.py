@@ -8,31 +8,44 @@ from typing import Any
 import numpy as np
 
 from ..model.evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
-from ..theory.language import Statement, enclosures
-from ..theory.language.sizes import ONE, Size
-from ..theory.language.terms import Term
+from ..theory.exact import enclosures
+from ..theory.exact.cases import Link
+from ..theory.exact.enclosures import Value
+from ..theory.exact.evaluation import Case
+from ..theory.notation import Statement
+from ..theory.operators import AtMost, Below, Equal, Prec, Preceq, Unequal
+from ..theory.terms import ONE, Distribution, Map, Proposition, Size, Symbol, Term
 from .space import Counterexample
 
 SHOWN_ENTRIES = 144
-_RELATIONS = {"=": "=", "!=": "≠", "<=": "≤", "<": "<", "preceq": "⪯", "prec": "≺"}
+_SIGNS = {Equal: "=", Unequal: "≠", AtMost: "≤", Below: "<", Preceq: "⪯", Prec: "≺"}
 _METHODS = {"exact": Method.EXACT, "interval": Method.INTERVAL, "floating-point": Method.NUMERIC}
-Case = Mapping[Term, enclosures.Matrix]
 
 
 def refutation(statement: Statement, found: Counterexample, places: list[str]) -> Evidence:
     """`places` says where each link was written, if that is known."""
     link, stored = found.link, witness(found)
-    which = (
-        f"Link {found.position + 1} of {len(statement.conclusions)}" if statement.conclusions[1:] else "It"
-    )
-    which += f", at {places[found.position]}," if places and statement.conclusions[1:] else ""
-    detail = f"{which} fails{_how(found)}, in {stored.arithmetic} arithmetic."
+    detail = f"{_which(statement, link, places)} fails{_how(found)}, in {stored.arithmetic} arithmetic."
+    if link.nearby:
+        detail += (
+            " The values are rounded: a case that meets the equations exactly is shown to lie next to them."
+        )
     evidence = Evidence(
         _METHODS[stored.arithmetic], Outcome.VIOLATED, "a case that meets the hypotheses", detail
     )
-    evidence.sides = f"${link.relation.args[0]}$", f"${link.relation.args[1]}$"
+    left, right = map(statement.typeset, link.relation.args)
+    evidence.sides = f"${left}$", f"${right}$"
     evidence.witnesses, evidence.random = [stored], True
     return evidence
+
+
+def _which(statement: Statement, link: Link, places: list[str]) -> str:
+    count = len(statement.conclusions)
+    if link.position >= count:
+        return "The chain's middle is not defined at this case, and the relation between its two ends"
+    if count == 1:
+        return "It"
+    return f"Link {link.position + 1} of {count}" + (f", at {places[link.position]}," if places else "")
 
 
 def witness(found: Counterexample) -> Witness:
@@ -41,6 +54,7 @@ def witness(found: Counterexample) -> Witness:
         "floating-point" if isinstance(s, np.ndarray) else "exact" if enclosures.is_exact(s) else "interval"
         for s in sides
     ]
+    kinds += ["interval"] if found.link.nearby else []
     left, right = map(floats, sides)
     digits = 16 if np.allclose(left, right, rtol=1e-6, atol=0) else 8
     shown = [_shown(side, term, digits) for side, term in zip(sides, relation.args, strict=True)]
@@ -51,7 +65,7 @@ def witness(found: Counterexample) -> Witness:
         },
         left=shown[0],
         right=shown[1],
-        relation=Relation(_RELATIONS[relation.op]),
+        relation=Relation(_SIGNS[type(relation)]),
         shown=shown_case(found.case),
         shown_left=shown[0],
         shown_right=shown[1],
@@ -59,7 +73,7 @@ def witness(found: Counterexample) -> Witness:
     )
 
 
-def stored_case(statement: Statement, stored: Any) -> dict[Term, enclosures.Matrix]:
+def stored_case(statement: Proposition, stored: Any) -> dict[Symbol, Value]:
     """Raises `ValueError` or `TypeError` unless it is rows of rational numbers."""
 
     def rational(text: str) -> Fraction:
@@ -90,7 +104,7 @@ def _how(found: Counterexample) -> str:
     op, (left, right) = found.link.relation.op, map(floats, found.link.sides)
     with np.errstate(all="ignore"):
         gap = right - left
-    if op not in ("preceq", "prec") or not np.isfinite(gap).all():
+    if op not in (Preceq, Prec) or not np.isfinite(gap).all():
         return ""
     if not (
         np.allclose(left, left.T, rtol=1e-12, atol=0) and np.allclose(right, right.T, rtol=1e-12, atol=0)
@@ -101,7 +115,12 @@ def _how(found: Counterexample) -> str:
 
 def _shown(value: Any, term: Term, digits: int = 8) -> str:
     rows = [[_number(x, digits) for x in row] for row in value.tolist()]
-    if term.op == "symbol" and term.data[1] == "function":
+    if isinstance(term.sort, Distribution):
+        outcomes = (
+            f"{z[0] if len(z) == 1 else '[' + ', '.join(z) + ']'} with probability {p}" for p, *z in rows
+        )
+        return "before it is shifted and scaled, " + "; ".join(outcomes)
+    if isinstance(term.sort, Map):
         drops = ", ".join(f"by {drop} at {place}" for place, drop in rows[1:] if drop != "0")
         return rows[0][0] + f", falling {drops}" * bool(drops)
     if len(rows) * len(rows[0]) > SHOWN_ENTRIES:
@@ -124,7 +143,7 @@ def _number(x: Any, digits: int) -> str:
     return "0" if ball.contains(0) else f"{ball.mid().str(digits, radius=False)}…"
 
 
-def values_of(statement: Statement, case: Mapping[str, Any]) -> dict[Term, enclosures.Matrix]:
+def values_of(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, Value]:
     """A case that an author wrote, with the sizes that its arrays have. A float counts as it is printed."""
     symbols = {symbol.name: symbol for symbol in statement.symbols}
     if unknown := sorted(set(case) - set(symbols)):

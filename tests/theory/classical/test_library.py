@@ -22,16 +22,16 @@ def attacked(statement):
 def near_misses(link):
     """A link made strict, with a side scaled or shifted by a thousandth, and at last flipped."""
     (left, right), step = link.args, Fraction(1, 1000)
-    if link.op == "!=":
-        yield make("<", left, right)
+    if link.op is Unequal:
+        yield Below(left, right)
         return
     if link.op in STRICT:
         yield make(STRICT[link.op], left, right)
     if left is not zero(left.shape):
-        yield make(link.op, number(1 + step) * left, right)
+        yield link.op(number(1 + step) * left, right)
     if left.shape[0] == left.shape[1]:
-        yield make(link.op, left + number(step) * eye(left.shape[0]), right)
-    yield make(link.op, right, left)
+        yield link.op(left + number(step) * eye(left.shape[0]), right)
+    yield link.op(right, left)
 
 
 def test_no_theorem_hides_another_of_its_name():

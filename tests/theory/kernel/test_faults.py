@@ -9,7 +9,7 @@ from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.kernel import Proof, Refused
 from rankproof.theory.language import Statement, Unreadable
-from rankproof.theory.language.terms import make, number, symbol
+from rankproof.theory.language.terms import number, symbol
 
 MASK = r"b \sim \operatorname{Bernoulli}(t)"
 FLIPPED = r"b \sim \operatorname{Bernoulli}(p); p = 1 - t"
@@ -101,9 +101,9 @@ def test_a_gradient_does_not_capture_a_parameter_through_a_law():
     statement = read(rf"\frac{{\partial}}{{\partial t}} \mathbb{{E}}[b] = 0; {MASK}")
     proof, hole = Proof(statement, LIBRARY), symbol("h")
     t, mean, _ = statement.conclusions[0].args[0].args
-    proof.differentiate(make("gradient", symbol("t'"), t, t), number(0))
+    proof.differentiate(Gradient.of(symbol("t'"), t, t), number(0))
     with pytest.raises(Refused):
-        proof.replace(make("=", make("gradient", t, hole, t), number(0)), [(hole, make("=", mean, t))])
+        proof.replace(Equal(Gradient.of(t, hole, t), number(0)), [(hole, Equal(mean, t))])
 
 
 def test_a_lemma_does_not_capture_a_parameter_through_a_law():
@@ -130,4 +130,4 @@ def test_sizes_without_a_case_are_left_out_of_the_samples():
     statement = read(
         r"\sum_{i=1}^n \lambda_i(A)^2 \le \|A + B\|_F^2; A = -A^\top; A, B \in \mathbb{R}^{n \times n}"
     )
-    assert Samples.of(Space(statement)).allow(make("<=", number(0), number(1)))
+    assert Samples.of(Space(statement)).allow(AtMost(number(0), number(1)))

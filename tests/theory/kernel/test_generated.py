@@ -22,7 +22,7 @@ def test_a_kernel_that_ignores_transposes_is_caught(monkeypatch):
     sound = Normalizer._by_rule
 
     def unsound(self, term, row, column, bound):
-        is_square = term.op == "transpose" and term.shape[0] == term.shape[1]
+        is_square = term.op is Transpose and term.shape[0] == term.shape[1]
         return sound(self, term, *((column, row) if is_square else (row, column)), bound)
 
     monkeypatch.setattr(Normalizer, "_by_rule", unsound)

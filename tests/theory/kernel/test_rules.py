@@ -44,11 +44,11 @@ class World:
 
 
 def le(low, high):
-    return make("<=", low, high)
+    return AtMost(low, high)
 
 
 def eq(left, right):
-    return make("=", left, right)
+    return Equal(left, right)
 
 
 def refused(match=None):
@@ -72,7 +72,7 @@ def refused(match=None):
 def test_algebra_takes_only_what_is_known_to_be_defined(formula, needed):
     world = World(needed)
     if "a^k" in formula:
-        world.proof.arithmetic(make("or", le(ZERO, k), make("!=", a, ZERO)), [le(ZERO, k)])
+        world.proof.arithmetic(Or(le(ZERO, k), Unequal(a, ZERO)), [le(ZERO, k)])
     assert world.knows(formula)
     with refused("not known"):
         World().proof.algebra(world(formula))
@@ -83,14 +83,14 @@ def test_a_step_has_only_the_symbols_and_sizes_of_its_statement():
     for term in (h, eye(M), eye(N - ONE), symbol("A", (N, ONE))):
         with refused("foreign"):
             proof.algebra(eq(term, term))
-    bound_size = make("sum", n, UNIT, k, make("trace", eye(N)))
+    bound_size = Sum.over(n, UNIT, k, Trace(eye(N)))
     with refused("bound"):
         proof.algebra(eq(bound_size, bound_size))
 
 
 def test_a_random_symbol_stands_only_in_a_mean():
     proof = Proof(Statement(r"\mathbb{E}[b] = t", [r"b \sim \operatorname{Bernoulli}(t)"]), LIBRARY)
-    proof.algebra(eq(make("mean", b * b), t))
+    proof.algebra(eq(Mean(b * b), t))
     with refused("foreign"):
         proof.algebra(eq(b, b))
 
@@ -147,22 +147,22 @@ def test_rewrite_does_not_divide_by_what_may_be_zero():
 def test_replace():
     world = World("a = b", r"\exp(b) < t")
     with refused("not known"):
-        world.proof.replace(make("<", t, make("exp", h)), [(h, eq(a, b))])
+        world.proof.replace(Below(t, Exp(h)), [(h, eq(a, b))])
     with refused("does not fit"):
-        world.proof.replace(make("<", make("exp", h), t), [(h, le(a, b))])
-    world.proof.replace(make("<", make("exp", h), t), [(h, eq(a, b))])
+        world.proof.replace(Below(Exp(h), t), [(h, le(a, b))])
+    world.proof.replace(Below(Exp(h), t), [(h, eq(a, b))])
     assert world.knows(r"\exp(a) < t")
 
 
 def test_replace_lets_no_binder_capture_a_symbol():
     world = World("a = 0", "k = 0")
-    constant = make("gradient", a, ZERO, a)
+    constant = Gradient.of(a, ZERO, a)
     world.proof.differentiate(constant, ZERO)
-    world.proof.replace(eq(make("gradient", a, h, a), ZERO), [(h, eq(a, ZERO))])
+    world.proof.replace(eq(Gradient.of(a, h, a), ZERO), [(h, eq(a, ZERO))])
     assert not world.knows(r"\frac{\partial}{\partial a} a = 0")
-    world.proof.replace(eq(make("sum", k, UNIT, n, h), ZERO), [(h, eq(k, ZERO))])
+    world.proof.replace(eq(Sum.over(k, UNIT, n, h), ZERO), [(h, eq(k, ZERO))])
     with refused():
-        world.proof.algebra(eq(make("sum", k, UNIT, n, k), ZERO))
+        world.proof.algebra(eq(Sum.over(k, UNIT, n, k), ZERO))
 
 
 def test_squares():
@@ -172,7 +172,7 @@ def test_squares():
         with refused("not known"):
             world.proof.squares(goal, wrong)
     with refused("only"):
-        world.proof.squares(make("prec", *goal.args), [(UNIT, A - B, eye(N))])
+        world.proof.squares(Prec(*goal.args), [(UNIT, A - B, eye(N))])
     assert world.proof.squares(goal, [(UNIT, A - B, eye(N))]).formula is goal
 
 
@@ -246,7 +246,7 @@ LEMMAS = {
         ("size", ({}, {"n": Size.of(2)}), ({}, {"n": Size.of(0)})),
         ("size", ({}, {"n": ONE}), ({}, {"n": Size.of("k")})),
         ("whole", ({"k": j - k}, {}), ({"k": k / 2}, {})),
-        ("whole", ({"k": make("rank", A)}, {}), ({"k": a}, {})),
+        ("whole", ({"k": Rank(A)}, {}), ({"k": a}, {})),
         ("sum", ({"j": n, "a": a}, {}), ({"j": k, "a": a}, {})),
         ("sum", ({"j": n, "a": a}, {}), ({"j": n, "a": UNIT / a}, {})),
     ],
@@ -262,7 +262,7 @@ def test_cite_lets_no_binder_capture_a_symbol():
     proof = World(lemmas=LEMMAS).proof
     proof.cite("sum", 0, {"j": n, "a": k}, {})
     with refused():
-        proof.algebra(eq(make("sum", k, UNIT, n, k), n * k))
+        proof.algebra(eq(Sum.over(k, UNIT, n, k), n * k))
 
 
 @pytest.mark.parametrize("name", ["law", "unknown"])
@@ -293,12 +293,12 @@ def test_differentiate(gradient, given, right, wrong):
 
 
 def test_differentiate_stops_at_a_kink():
-    gradient = make("gradient", a, make("abs", a), ZERO)
+    gradient = Gradient.of(a, Abs(a), ZERO)
     with refused():
         World().proof.differentiate(gradient, ZERO)
     with refused("no rule"):
-        World().proof.differentiate(make("gradient", a, make("max", a, ZERO), a), UNIT)
-    assert World().proof.differentiate(make("gradient", a, make("abs", a), UNIT), UNIT)
+        World().proof.differentiate(Gradient.of(a, Max(a, ZERO), a), UNIT)
+    assert World().proof.differentiate(Gradient.of(a, Abs(a), UNIT), UNIT)
 
 
 def test_differentiate_follows_a_law_that_varies():
@@ -307,7 +307,7 @@ def test_differentiate_follows_a_law_that_varies():
     with refused():
         proof.differentiate(gradient, ZERO)
     with refused():
-        proof.differentiate(make("gradient", t, make("mean", make("exp", b)), t), ZERO)
+        proof.differentiate(Gradient.of(t, Mean(Exp(b)), t), ZERO)
     assert proof.differentiate(gradient, UNIT)
 
 
@@ -318,7 +318,7 @@ def test_generalize_and_specialize():
         with refused():
             world.proof.specialize(each, outside)
     with refused("not known"):
-        world.proof.specialize(make("all", i, UNIT, k, le(i, ZERO)), number(2))
+        world.proof.specialize(All.over(i, UNIT, k, le(i, ZERO)), number(2))
     assert world.proof.specialize(each, number(2)).formula is le(number(2), k + 1)
 
 
@@ -359,7 +359,7 @@ def test_induct_needs_a_range_that_is_long_enough(step, first, start, bound, eno
     def inducted(given):
         world = World(given)
         each = world.for_all(number(first), k, lambda _: make(step, UNIT, number(1 + (step == "<"))))
-        world.proof.induct(each, [(UNIT, make("sum", j, number(start), k, UNIT))], bound)
+        world.proof.induct(each, [(UNIT, Sum.over(j, number(start), k, UNIT))], bound)
         return world
 
     assert inducted(enough).knows(conclusion)
@@ -369,13 +369,13 @@ def test_induct_needs_a_range_that_is_long_enough(step, first, start, bound, eno
 
 def test_induct_needs_the_step_of_these_sums():
     world = World(r"k \ge 0")
-    each, fold = world.for_all(UNIT, k, lambda _: eq(UNIT, UNIT)), make("sum", j, UNIT, k, UNIT)
+    each, fold = world.for_all(UNIT, k, lambda _: eq(UNIT, UNIT)), Sum.over(j, UNIT, k, UNIT)
     for sums, bound in [
         ([(UNIT, fold)], i * i),
         ([(number(2), fold)], i),
-        ([(UNIT, make("sum", j, UNIT, n, UNIT))], i),
-        ([(UNIT, make("sum", j, number(-1), k, UNIT))], i),
-        ([(UNIT, make("product", j, UNIT, k, UNIT))], i),
+        ([(UNIT, Sum.over(j, UNIT, n, UNIT))], i),
+        ([(UNIT, Sum.over(j, number(-1), k, UNIT))], i),
+        ([(UNIT, Prod.over(j, UNIT, k, UNIT))], i),
         ([(i, fold)], i * (i + 1) / 2),
     ]:
         with refused():
@@ -384,7 +384,7 @@ def test_induct_needs_the_step_of_these_sums():
 
 
 def test_peel():
-    product = make("product", i, UNIT, k, A + i * B)
+    product = Prod.over(i, UNIT, k, A + i * B)
     for given, empty in ((r"k \ge 0", False), (r"k \le 1", True)):
         with refused("not known"):
             World(given).proof.peel(product, empty)
@@ -394,7 +394,7 @@ def test_peel():
     assert world.knows(r"\prod_{i=1}^k (A + iB) = (\prod_{i=1}^{k-1} (A + iB)) (A + kB)")
     assert not world.knows(r"\prod_{i=1}^k (A + iB) = (A + kB) \prod_{i=1}^{k-1} (A + iB)")
     with refused():
-        world.proof.peel(make("largest", i, UNIT, k, i), False)
+        world.proof.peel(Largest.over(i, UNIT, k, i), False)
 
 
 def test_extreme():
@@ -415,14 +415,14 @@ def test_no_values_have_no_largest():
         UNIT, k, lambda _: le(UNIT, ZERO), lambda index: [le(UNIT, index), le(index, k), eq(k, ZERO)]
     )
     with refused("not known"):
-        world.proof.extreme(make("largest", i, UNIT, k, UNIT), ZERO)
+        world.proof.extreme(Largest.over(i, UNIT, k, UNIT), ZERO)
 
 
 def test_diagonalize():
     with refused("not known"):
         World().proof.diagonalize(A, H, H * H, "norm")
     world = World(r"A = A^\top")
-    for function in (H * B, make("hadamard", H, H), make("trace", H) * H, H + A, H**-1):
+    for function in (H * B, Hadamard(H, H), Trace(H) * H, H + A, H**-1):
         with refused():
             world.proof.diagonalize(A, H, function, "sum")
     with refused("no such measure"):

@@ -1,0 +1,72 @@
+"""What a search without a counterexample may say. It supports a statement only if it could have failed."""
+
+from ..model.evidence import Evidence, Method, Outcome
+from ..refuting import witnesses
+from ..refuting.hunt import Hunt
+from ..refuting.space import NOISE
+from ..theory.operators import Applied, Derivative, Equal, Unequal
+from ..theory.terms import Term, walk
+
+
+def searched(hunts: list[Hunt], attempt: str, *, cut: bool) -> Evidence:
+    """The first hunt is of the whole statement. `cut` says that a time limit was not asked for."""
+    evidence = Evidence(Method.FUZZ, Outcome.UNDECIDED, _scope(hunts), random=True)
+    evidence.detail = next(filter(None, map(_weakness, hunts)), "")
+    if not evidence.detail:
+        evidence.outcome = Outcome.PASSED
+        ran_out = "The time ran out." if cut and any(hunt.tally.timed_out for hunt in hunts) else ""
+        evidence.detail = " ".join(
+            filter(None, [attempt, "No counterexample was found.", ran_out, _tightest(hunts[0])])
+        )
+    return evidence
+
+
+def _scope(hunts: list[Hunt]) -> str:
+    tally = hunts[0].tally
+    parts = [f"{sum(hunt.tally.cases for hunt in hunts):,} cases that meet the hypotheses"]
+    parts += [f"${name}$ up to {value:,}" for name, value in tally.reach.items()]
+    if tally.scaled and hunts[0].space.plan.free:
+        parts.append("scales from 1e-6 to 1e+6")
+    if tally.climbs:
+        parts.append(f"{tally.climbs:,} gradient ascents")
+    return "; ".join(parts)
+
+
+def _weakness(hunt: Hunt) -> str:
+    tally = hunt.tally
+    if not tally.cases:
+        return "No case was found that meets the hypotheses and at which the formula is defined."
+    if any(isinstance(link, Unequal) for link in hunt.space.statement.conclusions):
+        return "No proof was found, and cases at which two sides differ do not show that they always do."
+    if any(map(_may_jump, hunt.space.terms)):
+        return "No proof was found, and differences do not show a derivative where its term may jump."
+    if tally.doubt:
+        return f"It seems to fail in floating point, but that is not confirmed: {tally.doubt}."
+    if tally.timed_out and not tally.scaled:
+        return "The time ran out before the search had left the smallest cases."
+    if tally.trend:
+        return f"No counterexample was found, but as {tally.trend}, its margin heads for zero and beyond."
+    if not tally.generic:
+        return "Only special cases, with round numbers or a size of 1, were found to meet the hypotheses."
+    return ""
+
+
+def _may_jump(term: Term) -> bool:
+    if not isinstance(term, Derivative):
+        return False
+    return any(
+        term.variable in part.free and (part.whole or isinstance(part, Applied)) for part in walk(term.body)
+    )
+
+
+def _tightest(hunt: Hunt) -> str:
+    point = hunt.tally.tightest
+    if point is None or all(isinstance(link, Equal) for link in hunt.space.statement.conclusions):
+        return ""
+    at = hunt.space.at(point.sizes, {term: value[None] for term, value in point.free.items()})
+    listed = ", ".join(
+        f"${s.name}$ = {witnesses.roughly(at(s)[0], s)}" for s in hunt.space.symbols if s.numeric
+    )
+    if point.violation >= -NOISE:
+        return f"The sides are equal, to rounding, at {listed}."
+    return f"The tightest case has a relative margin of {-point.violation:.1e}, at {listed}."

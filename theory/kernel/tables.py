@@ -1,0 +1,96 @@
+"""Terms as rows of plain data: a class's name, a parameter, and the positions of earlier rows."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..operators import Call, Function, eye, ones, zero
+from ..operators.functions import OF_REALS
+from ..terms import (
+    INTEGER,
+    SCALAR,
+    Distribution,
+    Lambda,
+    Number,
+    Proposition,
+    Real,
+    Size,
+    Sort,
+    Symbol,
+    Term,
+    size_term,
+    walk,
+)
+from ..terms.terms import OPERATORS
+from .polynomials import Refused
+
+
+class TermTable:
+    def __init__(self) -> None:
+        self.rows: list[list[Any]] = []
+        self._positions: dict[Term, int] = {}
+
+    def position(self, term: Term) -> int:
+        if term not in self._positions:
+            is_sized = not term.args and not term.scalar
+            parts = map(size_term, term.shape) if is_sized else term.args
+            row = [term.op.__name__, _parameter(term), *map(self.position, parts)]
+            self._positions[term] = len(self.rows)
+            self.rows.append(row)
+        return self._positions[term]
+
+
+def _parameter(term: Term) -> Any:
+    if isinstance(term, Symbol):
+        return [term.name, type(term.sort).__name__]
+    if isinstance(term, Number):
+        return str(term.constant())
+    if isinstance(term, Call):
+        return term.function.name
+    return term.parameter if term.args else None
+
+
+def functions_of(statement: Proposition) -> dict[str, Function]:
+    """The Python functions that rows may name."""
+    parts = walk(*statement.hypotheses, *statement.conclusions)
+    return {part.function.name: part.function for part in parts if isinstance(part, Call)}
+
+
+def read_terms(rows: Sequence[Any], statement: Proposition) -> list[Term]:
+    functions = functions_of(statement)
+    terms: list[Term] = []
+    for name, parameter, *positions in rows:
+        args = [terms[position] for position in positions]
+        terms.append(read_term(name, functions[parameter] if name == "Call" else parameter, args))
+    return terms
+
+
+def read_term(name: str, parameter: Any, args: list[Term]) -> Term:
+    if name == "Number" and str(parameter).replace("/", "", 1).isdigit():
+        return Number(Fraction(parameter))
+    if name == "Lambda":
+        return Lambda(*args)
+    if name not in ("Symbol", "Eye", "Ones", "Zero"):
+        return OPERATORS[name](*args, parameter=parameter)
+    rows, columns = shape = (size_of(args[0]), size_of(args[1])) if args else SCALAR
+    if name != "Symbol":
+        return {"Eye": eye(rows), "Ones": ones(rows), "Zero": zero((rows, columns))}[name]
+    sorts: dict[str, Sort] = {
+        "Real": Real(shape),
+        "Distribution": Distribution(shape),
+        "Integer": INTEGER,
+        "Map": OF_REALS,
+    }
+    return Symbol(symbol_name(parameter[0]), sorts[parameter[1]])
+
+
+def symbol_name(name: object) -> str:
+    if "#" in str(name):
+        raise Refused("a name with # is the kernel's own")
+    return str(name)
+
+
+def size_of(term: Term) -> Size:
+    if (size := term.as_size()) is None:
+        raise Refused(f"{term} is not a size")
+    return size

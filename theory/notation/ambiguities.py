@@ -1,0 +1,241 @@
+"""What a reader could take in another way than the language does. It is refused, or said in a note."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from ..operators import (
+    Abs,
+    Add,
+    All,
+    Binomial,
+    Column,
+    Derivative,
+    Div,
+    Entry,
+    Equal,
+    Exp,
+    Eye,
+    Factorial,
+    Fold,
+    Loewner,
+    Mul,
+    Norm,
+    Ones,
+    Order,
+    Pi,
+    Pow,
+    Rank,
+    Row,
+    SingularValue,
+    positive,
+)
+from ..terms import ONE, Number, Real, Symbol, Term, number, walk
+from .inference import Unknowns
+from .tokens import letter_of
+from .typed import two_readings
+from .typeset import latex
+
+if TYPE_CHECKING:
+    from .readings import Reading
+
+_NOT_NEGATIVE = (Number, Pi, Abs, Norm, SingularValue, Exp, Rank, Factorial, Binomial)
+
+
+def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> None:
+    """Of symbols that are not declared, and whose names promise more than the hypotheses say of them."""
+    claimed = {symbol for link in conclusions for symbol in link.free}
+    given = {symbol for each in (*hypotheses, *reading.laws.values()) for symbol in each.free}
+    undeclared = [symbol for symbol in reading.symbols if symbol.name not in reading.names.declared]
+    for symbol in undeclared:
+        if symbol in claimed - given:
+            _refuse_unexplained(symbol, reading, hypotheses)
+        elif symbol in given - claimed:
+            _refuse_idle(symbol, reading, hypotheses)
+    _refuse_sequences([s for s in reading.symbols if s in claimed | given], given, reading)
+    _refuse_side_conditions(reading, given)
+
+
+def _refuse_unexplained(symbol: Symbol, reading: "Reading", hypotheses: Sequence[Term]) -> None:
+    name, letter, usage = symbol.name, letter_of(symbol.name), reading.names.usage
+    defined = {each.args[0] for each in hypotheses if isinstance(each, Equal)}
+    plain = next((s for s in reading.symbols if s.name in (letter, rf"\mathbf{{{letter}}}")), None)
+    has_matrix = any(ONE not in s.shape for s in reading.symbols)
+    if name == "i" and symbol not in reading.reader.indexing and "i" not in usage.lowered | usage.whole:
+        raise two_readings(
+            r"i is a whole number, or is √−1, which is not in the language. Declare i \in \mathbb{N}"
+        )
+    if name.startswith(r"\bar") and plain and plain.name in usage.indexed:
+        raise two_readings(
+            f"{name} is the mean of the {plain.name}_i, or a second symbol. Define it, or declare it"
+        )
+    is_variable = plain and any(
+        isinstance(part, Derivative) for chain in reading.conclusions for part in walk(*chain)
+    )
+    if (name.startswith(r"\dot") or name.endswith("'")) and (plain in defined or is_variable):
+        raise two_readings(
+            rf"{name} is a derivative or a second symbol. Write \frac{{d}}{{dt}}, or declare {name}"
+        )
+    is_numbered = name in usage.indexed or name.endswith((r"_{\max}", r"_{\min}"))
+    if letter in (r"\lambda", r"\sigma") and is_numbered and has_matrix:
+        raise two_readings(f"{name} may or may not be of a matrix. Write {letter}_i(A), or declare {name}")
+
+
+def _refuse_idle(symbol: Symbol, reading: "Reading", hypotheses: Sequence[Term]) -> None:
+    """What only the hypotheses have may stand for one value, or for all."""
+    is_size = any(symbol.name in size.names for each in reading.symbols for size in each.shape)
+    is_alone = sum(symbol in each.free for each in hypotheses) == 1 and not is_size
+    if symbol.name in ("i", "j") or (symbol.whole and symbol in reading.reader.indexing and is_alone):
+        raise two_readings(
+            rf"{symbol.name} may be one index or every one. Write x_i \ge 0 \forall i = 1, \dots, n"
+        )
+    for name, definition in reading.found.definitions.items():
+        bounds = [each for each in hypotheses if symbol in each.free and not isinstance(each, Equal)]
+        if (
+            symbol.name in definition.parameters
+            and bounds
+            and not any(symbol in law.free for law in reading.laws.values())
+        ):
+            raise two_readings(
+                f"what is said of {symbol.name} limits the definition of {name}, which the language cannot say, "
+                "or has no bearing on the formula. Say it of the arguments"
+            )
+
+
+def _refuse_sequences(symbols: list[Symbol], given: set[Symbol], reading: "Reading") -> None:
+    """x_k and x_{k+1} are two symbols, so what is said of them says nothing of x_0, nor changes with k."""
+    labelled: dict[str, dict[Symbol, str]] = {}
+    for symbol in symbols:
+        if match := re.fullmatch(r"(.+?)(?:_\{|\^\{\()([0-9ijklnNtTK+-]+)\)?\}", symbol.name):
+            labelled.setdefault(match[1], {})[symbol] = match[2]
+    whole = {symbol.name for symbol in symbols if symbol.whole and symbol in given}
+    for base, labels in labelled.items():
+        steps = [
+            label for symbol, label in labels.items() if symbol in given and re.search("[a-zA-Z][+-]", label)
+        ]
+        unsaid = [s for s in labels if s not in given and s.name not in reading.names.declared]
+        moving = [label for label in labels.values() if whole & set(label)] if len(labels) > 1 else []
+        is_declared = all(symbol.name in reading.names.declared for symbol in labels)
+        if (steps and unsaid) or (moving and not is_declared and not steps):
+            raise two_readings(
+                f"{', '.join(symbol.name for symbol in labels)} are separate symbols, or members of a sequence "
+                f"{base}, which is not in the language. Declare each"
+            )
+
+
+def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:
+    """In `a + 1/a ≥ 2, a > 0`, the second relation is hardly claimed for all a."""
+    for chain in reading.conclusions if len(reading.conclusions) > 1 else ():
+        sides = {side for link in chain for side in link.args if side.free}
+        (bare, *others) = sides or [number(0)]
+        if isinstance(bare, Symbol) and not others and bare not in given and not bare.whole:
+            raise two_readings(
+                f"“{latex(chain[0])}” is claimed too, or is a condition. Give it as a hypothesis, or by itself"
+            )
+
+
+def refuse_chosen_indices(links: Sequence[Term], indices: set[Symbol]) -> None:
+    """x_i ≥ x_j, with an i that the formula has, may single out that entry."""
+    places: dict[Term, set[Term]] = {}
+    for part in walk(*links):
+        if isinstance(part, Entry) and part.args[0].shape[1] == ONE:
+            places.setdefault(part.args[0], set()).add(part.args[1])
+    for others in places.values():
+        if len(others) > 1 and (chosen := indices & others):
+            raise two_readings(
+                rf"{min(map(repr, chosen))} may be one index or every one. Declare it, or write \forall"
+            )
+
+
+def refuse_hidden_dependence(
+    reading: "Reading", hypotheses: Sequence[Term], formulas: Sequence[Term]
+) -> None:
+    """A derivative holds every other symbol fixed, which its author may not mean."""
+    for derivative in (part for part in walk(*formulas) if isinstance(part, Derivative)):
+        variable, others = derivative.variable, derivative.body.free - {derivative.variable}
+        others = frozenset(symbol for symbol in others if isinstance(symbol.sort, Real))
+        tied = _tied(variable, hypotheses) & others
+        is_total, is_constant = variable.name in reading.reader.totals, variable not in derivative.body.free
+        if is_constant and others and (is_total or tied or isinstance(derivative.body, Symbol)):
+            suspects = tied or others
+        else:
+            suspects = tied if is_total else _defined_by_entries(variable, hypotheses) & others
+        if suspects:
+            raise two_readings(
+                f"{min(map(repr, suspects))} may or may not vary with {variable.name} in the derivative. Define it whole"
+            )
+
+
+def _tied(variable: Symbol, hypotheses: Sequence[Term]) -> frozenset[Symbol]:
+    """The symbols that stand in an equation with a variable."""
+    equations = (each for each in map(_unquantified, hypotheses) if isinstance(each, Equal))
+    return frozenset(symbol for each in equations if variable in each.free for symbol in each.free)
+
+
+def _defined_by_entries(variable: Symbol, hypotheses: Sequence[Term]) -> frozenset[Symbol]:
+    equations = (each.args for each in map(_unquantified, hypotheses) if isinstance(each, Equal))
+    parts = (
+        left for left, right in equations if isinstance(left, Entry | Row | Column) and variable in right.free
+    )
+    return frozenset(symbol for part in parts for symbol in part.args[0].free)
+
+
+def _unquantified(formula: Term) -> Term:
+    return _unquantified(formula.body) if isinstance(formula, All) else formula
+
+
+def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
+    """Two identities whose sizes nothing fixes may or may not have one size."""
+
+    def open_in(*ops: type[Term]) -> set[str]:
+        sizes = {size for part in walk(*terms) if part.op in ops for size in part.shape}
+        return {name for size in sizes for name in unknowns.open_in(size)}
+
+    if len(open_in(Eye, Ones) - open_in(Symbol)) > 1:
+        raise two_readings("its identities or vectors of ones may or may not have one size. Write I_n")
+
+
+def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> Iterator[str]:
+    for part in walk(*hypotheses, *conclusions):
+        if isinstance(part, Pow) and not part.args[1].whole:
+            yield from _power(part.args[0], part.args[1], hypotheses)
+        if isinstance(part, Derivative):
+            variable, others = part.variable, part.body.free - {part.variable}
+            is_doubtful = variable.name in reading.reader.totals or variable not in part.body.free
+            for symbol in sorted(others if is_doubtful else others & _tied(variable, hypotheses), key=repr):
+                if isinstance(symbol.sort, Real):
+                    yield f"In the derivative in ${variable.name}$, ${symbol.name}$ is held fixed."
+
+
+def _power(base: Term, exponent: Term, hypotheses: Sequence[Term]) -> Iterator[str]:
+    """A power whose exponent is not whole by its form is defined only for a base that is not negative."""
+    value, sign = exponent.constant(), positive(base)
+    if is_not_negative(base) or (value is not None and value.denominator % 2 == 0):
+        return
+    bounds = [part for part in walk(*hypotheses) if isinstance(part, Order | Loewner)]
+    if any(part.args == sign.args for part in bounds):
+        return
+    has_quotient = any(isinstance(part, Div) and part.args[1].free for part in walk(exponent))
+    may_be_whole = all(symbol.whole for symbol in exponent.free) and not has_quotient
+    is_fixed = any(isinstance(each, Equal) and exponent in each.args for each in hypotheses)
+    real = {symbol for symbol in base.free if not symbol.whole}
+    if (may_be_whole or is_fixed) and real and not any(part.free & real for part in bounds):
+        raise two_readings(
+            f"{latex(base**exponent)} may or may not be meant for a negative base. "
+            rf"Give {latex(sign)}, or name a whole exponent, as in l \in \mathbb{{N}} and l = 2^k"
+        )
+    yield f"The power ${latex(base**exponent)}$ is taken where ${latex(sign)}$."
+
+
+def is_not_negative(term: Term) -> bool:
+    """By its form."""
+    if isinstance(term, Add | Mul | Div) and term.scalar and term.args[0].scalar:
+        return all(map(is_not_negative, term.args))
+    if isinstance(term, Fold) and term.scalar:
+        return is_not_negative(term.body)
+    if isinstance(term, Pow):
+        power = term.args[1].constant()
+        is_square = term.scalar and power is not None and power % 2 == 0
+        return is_square or not term.args[1].whole or is_not_negative(term.args[0])
+    is_gram = isinstance(term, Mul) and any(a is b.T for a, b in (term.args, term.args[::-1]))
+    return is_gram or isinstance(term, Eye) or (isinstance(term, _NOT_NEGATIVE) and term.scalar)

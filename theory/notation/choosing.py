@@ -1,0 +1,127 @@
+"""Take the reading that departs least from the conventions, and ask if there are two."""
+
+import heapq
+from collections.abc import Mapping
+
+from ..operators import Function
+from ..terms import Lambda, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
+from .clauses import Clauses, clauses
+from .dependence import Passed
+from .functions import IsSymbol
+from .names import Names
+from .reader import IsFamily, Reader
+from .readings import Built, Reading
+from .typed import two_readings
+from .typeset import latex
+from .usage import RARE, Usage, convention, departures
+
+MAX_READINGS = 300  # that are tried in one pass
+Departures = frozenset[tuple[str, str]]  # letters, each with what it is taken for
+
+
+def read(formula: str | None, given: list[str], built: Built, functions: Mapping[str, Function]) -> Reading:
+    undefined: frozenset[str] = frozenset()
+    families: set[str] = set()
+    while True:
+        found = clauses(formula, given, undefined)
+        usage = Usage(found)
+        usage.families = families
+        try:
+            return _Choice(found, built, usage, functions).best()
+        except IsSymbol as symbol:
+            undefined |= {symbol.args[0]}
+        except IsFamily as family:
+            if family.args[0] in families:
+                raise Unreadable(f"{family.args[0]} may be a vector or many. Declare its shape") from None
+            families.add(family.args[0])
+
+
+class _Choice:
+    def __init__(self, found: Clauses, built: Built, usage: Usage, functions: Mapping[str, Function]) -> None:
+        self.found, self.built, self.usage, self.functions = found, built, usage, functions
+        self.problem: Unreadable | None = None  # with the usual reading
+
+    def best(self) -> Reading:
+        for rare in (False, True):
+            for lenient in (False, True):
+                if reading := self._cheapest(lenient, rare):
+                    return reading
+        raise self.problem or Unreadable("no shapes fit")
+
+    def _cheapest(self, lenient: bool, rare: bool) -> Reading | None:
+        """Where a reading fails, each letter in the terms that do not fit is taken for something else."""
+        pending: list[tuple[int, list[tuple[str, str]]]] = [(0, [])]
+        seen: set[Departures] = set()
+        fits: list[tuple[int, Reading]] = []
+        while pending and len(seen) < MAX_READINGS and not (fits and pending[0][0] > fits[0][0]):
+            cost, chosen = heapq.heappop(pending)
+            if frozenset(chosen) in seen:
+                continue
+            seen.add(frozenset(chosen))
+            reader = Reader(Names(self.usage, dict(chosen)), self.found.definitions, self.functions, lenient)
+            try:
+                reading = Reading(self.found, self.built, reader)
+                fits += [] if _has_only_scalar_capitals(reading) else [(cost, reading)]
+            except ShapeError as error:
+                if not chosen and not rare:
+                    self.problem = explained(error, reader.names)
+                for letter in _blamed(error, reader) - dict(chosen).keys():
+                    for kind, price in departures(letter).items():
+                        if (rare or price < RARE) and not (lenient and kind == "scalar"):
+                            heapq.heappush(pending, (cost + price, sorted([*chosen, (letter, kind)])))
+            except Unreadable:
+                if cost < RARE:
+                    raise
+        if len(fits) > 1:
+            name, _ = min(fits[0][1].names.departures.items() ^ fits[1][1].names.departures.items())
+            raise two_readings(f"{name} may be a scalar or not. Declare its shape")
+        return fits[0][1] if fits else None
+
+
+def _blamed(error: ShapeError, reader: Reader) -> set[str]:
+    names, terms = reader.names, error.args[1]
+    letters = {names.bases.get(symbol.name, symbol.name) for symbol in reader.symbols_in(*terms)}
+    return set(filter(names.is_open, letters if terms else names.usage.letters)) & set(names.usage.letters)
+
+
+def _has_only_scalar_capitals(reading: Reading) -> bool:
+    """In A > 0, B > 0 ⟹ AB > 0, the author hardly means numbers."""
+    names = reading.names
+    is_rare = any(departures(letter)[kind] > RARE for letter, kind in names.departures.items())
+    real = [symbol for symbol in reading.symbols if isinstance(symbol.sort, Real)]
+    return is_rare and all(symbol.scalar and convention(symbol.name) == "matrix" for symbol in real)
+
+
+def explained(error: ShapeError, names: Names | None = None) -> Unreadable:
+    """Only where all shapes are given can a misfit be called the author's slip."""
+    problem, terms = error.args
+    listed = _shapes_of(terms)
+    symbols = {symbol.name for term in terms for symbol in term.free}
+    guessed = sorted(symbols & names.bases.keys() - names.least.keys()) if names else []
+    if guessed or not terms:
+        which = f"the shape of {guessed[0]}" if len(guessed) == 1 else "the shapes"
+        return Unreadable(
+            f"it is not understood with the shapes that were tried: {problem}{listed}. Declare {which}"
+        )
+    if isinstance(error, Misfit):
+        return Misshapen(f"the shapes do not conform: {problem}{listed}")
+    return Unreadable(f"it is not understood: {problem}{listed}")
+
+
+class Misshapen(Unreadable):
+    """The declared shapes do not fit the formula, which is therefore wrong as it is written."""
+
+
+def _shapes_of(terms: list[Term]) -> str:
+    unknown = sorted({n for part in walk(*terms) for size in part.shape for n in size.names if n[0] == "?"})
+    letters = {name: Size.of(f"n_{{{k}}}") for k, name in enumerate(unknown, 1)}
+
+    def described(term: Term) -> str:
+        rows, columns = (latex(size_term(size.replace(letters))) for size in term.shape)
+        text = latex(term).replace(Passed.MARK, "")
+        for name, size in letters.items():
+            text = text.replace(name, latex(size_term(size)))
+        return f"{text[:60]} is " + ("a scalar" if term.scalar else f"{rows} × {columns}")
+
+    shown = [term.body if isinstance(term, Lambda) else term for term in terms[:4]]
+    return f" ({', and '.join(dict.fromkeys(map(described, shown)))})" if terms else ""

@@ -1,0 +1,479 @@
+"""A formula and its hypotheses, sorted by kind: declarations, laws, defined functions and relations."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from ..operators import Law
+from ..terms import Unreadable
+from ..terms.terms import OPERATORS
+from .ellipses import RANGE, with_ranges
+from .indices import bound_by, free_letters
+from .sets import FALLING, ORTHOGONAL, is_capital, membership, property_of
+from .syntax import Node, letters_in, lone_letter, parse, subscript_of, term_node
+from .tokens import (
+    FOR_ALL,
+    MEAN,
+    RELATIONS,
+    SEPARATORS,
+    Tokens,
+    closing,
+    is_name,
+    joined,
+    split,
+    tokens,
+)
+from .typed import two_readings
+
+Ranges = tuple[Node, ...]  # each as it would stand below a sum
+_VERBS = (*RELATIONS, r"\in", r"\sim")
+_RISING, _FALLING = {"<", r"\le", r"\prec", r"\preceq"}, {">", r"\ge", r"\succ", r"\succeq"}
+
+
+@dataclass(frozen=True)
+class Quantified:
+    chain: Node
+    ranges: Ranges = ()
+
+
+@dataclass(frozen=True)
+class Declared:
+    subject: Node
+    sizes: tuple[Node, ...] = ()
+    ranges: Ranges = ()
+
+
+@dataclass(frozen=True)
+class Drawn:
+    subject: Node
+    law: type[Law]
+    parameters: Node
+    ranges: Ranges = ()
+
+
+@dataclass(frozen=True)
+class Definition:
+    subscript: str | None
+    parameters: tuple[str, ...]
+    body: Node
+    latex: str
+    ranges: Ranges = ()  # of the subscript, outside which it says nothing
+
+    @property
+    def letters(self) -> tuple[str, ...]:
+        return (self.subscript, *self.parameters) if self.subscript else self.parameters
+
+
+@dataclass
+class Clauses:
+    """All that a statement says, parsed but not yet read."""
+
+    conclusions: list[Node] = field(default_factory=list)
+    relations: list[Quantified] = field(default_factory=list)
+    shapes: list[Declared] = field(default_factory=list)
+    integers: list[tuple[Node, int | None]] = field(default_factory=list)  # and the least value
+    laws: list[Drawn] = field(default_factory=list)
+    falling: list[str] = field(default_factory=list)
+    orthogonal: list[Node] = field(default_factory=list)
+    definitions: dict[str, Definition] = field(default_factory=dict)
+
+    def trees(self) -> Iterator[Node]:
+        yield from self.conclusions
+        for relation in self.relations:
+            yield from (relation.chain, *relation.ranges)
+        for drawn in self.laws:
+            yield from (drawn.subject, drawn.parameters)
+        for definition in self.definitions.values():
+            yield from (definition.body, *definition.ranges)
+
+    def ranges(self) -> Iterator[Node]:
+        for each in (*self.relations, *self.shapes, *self.laws, *self.definitions.values()):
+            yield from each.ranges  # type: ignore[attr-defined]
+
+
+@dataclass
+class _Clause:
+    """One thing that a hypothesis says of one subject."""
+
+    line: Tokens
+    ranges: list[Tokens] = field(default_factory=list)
+
+    def indexes_with(self, span: Tokens) -> bool:
+        """Whether a letter that the range binds stands in one of its subscripts."""
+        lowered = (
+            self.line[at : closing(self.line, at + 1)] for at, token in enumerate(self.line) if token == "_"
+        )
+        return any(letter in inside for inside in lowered for letter in _letters(span))
+
+
+def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = frozenset()) -> Clauses:
+    """A name in `undefined` is a symbol, even where an equation looks like its definition."""
+    conclusion, premises = _parts_of(formula) if formula is not None else ([], [])
+    lines = [with_ranges(_trimmed(tokens(line))) for line in given] + premises
+    _unify_bold([*conclusion, *lines])
+    found = Clauses(conclusions=[_chain(item) for item in conclusion])
+    claimed = {letter for chain in found.conclusions for letter in free_letters(chain)}
+    sorter = _Sorter(found, [*conclusion, *lines], undefined)
+    for clause in _clauses_of(lines, claimed):
+        try:
+            sorter.sort(clause)
+        except Unreadable as error:
+            raise Unreadable(f"in the hypothesis “{joined(clause.line)[:80]}”, {error}") from None
+    return found
+
+
+# The formula
+
+
+def _parts_of(formula: str) -> tuple[list[Tokens], list[Tokens]]:
+    """Its chains, and the lines of hypotheses that stand inside it."""
+    if re.search(r"\\(mathrm|operatorname|text)\s*\{\s*d\s*\}", formula) and not re.search(
+        r"\\int|frac", formula
+    ):
+        raise Unreadable(r"differentials are not in the language. Write a gradient, as \nabla_x")
+    written, premises = _without_laws(with_ranges(_trimmed(tokens(formula))))
+    first, *consequences = split(written, (r"\implies",))
+    premises[:0] = [first] if consequences else []
+    chains: list[Tokens] = []
+    for step in consequences or [first]:
+        body, *quantifiers = map(_trimmed, split(step, FOR_ALL))
+        items, ranges = _without_ranges(_items(body))
+        premises += [*ranges, *(line for line in quantifiers if _is_restriction(line, body))]
+        for item in items:
+            stated, defined = _without_definitions(item)
+            chains += stated
+            premises += defined
+        if not items and not quantifiers:
+            raise Unreadable("the formula is empty" if not written else "it states no relation between terms")
+    if not chains:
+        raise Unreadable("it claims nothing. A definition goes among the hypotheses, and ∀ after the formula")
+    return chains, premises
+
+
+def _is_restriction(quantifier: Tokens, body: Tokens) -> bool:
+    """A formula is claimed for all values anyway, so a bare ∀x adds nothing."""
+    if _has_verb(quantifier):
+        return True
+    if not all(name and name[0] in body and is_name(name[0]) for name in split(quantifier, SEPARATORS)):
+        raise Unreadable(f"“for all {joined(quantifier)[:40]}” names no symbol of the formula")
+    return False
+
+
+def _without_laws(line: Tokens) -> tuple[Tokens, list[Tokens]]:
+    """Take out the laws that are written under an 𝔼."""
+    laws: list[Tokens] = []
+    for at in reversed(range(len(line))):
+        if line[at : at + 3] == [MEAN, "_", "{"] and r"\sim" in (
+            inside := line[at + 3 : closing(line, at + 2)]
+        ):
+            drawn = [token for part in split(inside, (",",)) for token in (*split(part, (r"\sim",))[0], ",")]
+            laws.insert(0, inside)
+            line = [*line[: at + 3], *drawn[:-1], *line[at + 3 + len(inside) :]]
+    return line, laws
+
+
+def _without_definitions(chain: Tokens) -> tuple[list[Tokens], list[Tokens]]:
+    """In `s := a + b ≥ 0` and `0 ≤ a + b =: s`, the new symbol's link is a hypothesis."""
+    sides, defined = split(chain, RELATIONS), []
+    if len(sides) > 1 and chain[len(sides[0])] == ":=" and _is_symbol(sides[0]):
+        defined.append([*sides[0], "=", *sides[1]])
+        chain, sides = chain[len(sides[0]) + 1 :], sides[1:]
+    if len(sides) > 1 and chain[-len(sides[-1]) - 1] in ("=:", ":=") and _is_symbol(sides[-1]):
+        defined.append([*sides[-1], "=", *sides[-2]])
+        chain, sides = chain[: -len(sides[-1]) - 1], sides[:-1]
+    return [chain] if len(sides) > 1 or not defined else [], defined
+
+
+def _is_symbol(line: Tokens) -> bool:
+    """A letter with at most one script."""
+    is_scripted = line[1:2] in (["_"], ["^"]) and closing(line, 2) == len(line) - 1
+    is_power = line[1:2] == ["^"] and line[3] != r"\star"
+    return bool(line) and is_name(line[0]) and (len(line) == 1 or (is_scripted and not is_power))
+
+
+# Lines of hypotheses
+
+
+def _trimmed(line: Tokens) -> Tokens:
+    return _trimmed(line[:-1]) if line[-1:] in (["."], [","], [";"]) else line
+
+
+def _has_verb(line: Tokens) -> bool:
+    return len(split(line, _VERBS)) > 1 or bool(line and property_of(line[-1]))
+
+
+def _letters(span: Tokens) -> list[str]:
+    named = split(span, (r"\in",))[0] if RANGE not in span else span
+    return bound_by(parse(named))
+
+
+def _items(line: Tokens) -> list[Tokens]:
+    """What commas part. In `0 < a, b < 1`, they may or may not."""
+    items = [item for item in split(line, SEPARATORS) if item]
+    stating = [item for item in items if _has_verb(item)]
+    for item, following in zip(stating, stating[1:], strict=False):
+        sides, others = split(item, RELATIONS), split(following, RELATIONS)
+        if len(sides) == len(others) == 2 and _is_symbol(sides[1]) and _is_symbol(others[0]):
+            signs = {item[len(sides[0])], following[len(others[0])]}
+            is_number = not any(map(is_name, sides[0]))
+            if is_number and sides[1] != others[0] and (signs <= _RISING or signs <= _FALLING):
+                raise two_readings(
+                    f"“{joined(item)}, {joined(following)}” bounds each symbol on one side or on both"
+                )
+    return items
+
+
+def _without_ranges(items: list[Tokens]) -> tuple[list[Tokens], list[Tokens]]:
+    """The other items, and those such as `i, j = 1, …, n`."""
+    others: list[Tokens] = []
+    ranges: list[Tokens] = []
+    for item in items:
+        if item[2:3] != [RANGE]:
+            others.append(item)
+            continue
+        while others and len(others[-1]) == 1:
+            item = [*others.pop(), ",", *item]
+        ranges.append(item)
+    return others, ranges
+
+
+def _subjects(items: list[Tokens]) -> Iterator[Tokens]:
+    """In "A, B ⪰ 0" each name gets the relation. Vectors that are orthogonal are so to each other."""
+    names: list[Tokens] = []
+    for item in items:
+        if not _has_verb(item):
+            if not any(map(is_name, item)):
+                raise _no_relation(item)
+            names.append(item)
+            continue
+        subject = split(item, _VERBS)[0]
+        subject = subject[:-1] if subject == item else subject
+        names, rest = [*names, subject], item[len(subject) :]
+        if property_of(rest[0]) == ORTHOGONAL and not any(name and is_capital(name[0]) for name in names):
+            if len(names) == 1:
+                raise two_readings(
+                    "a vector is orthogonal to others, and a matrix by itself. Write the equation"
+                )
+            yield from ([*a, "^", "{", r"\top", "}", *b, "=", "0"] for a, b in combinations(names, 2))
+        else:
+            yield from (name + rest for name in names)
+        names = []
+    if names:
+        raise _no_relation(names[0])
+
+
+def _no_relation(item: Tokens) -> Unreadable:
+    return Unreadable(f"the hypothesis “{joined(item)[:80]}” states no relation")
+
+
+def _clauses_of(lines: list[Tokens], claimed: set[str]) -> list[_Clause]:
+    """A range quantifies the clauses of its line; on a line by itself, all that have no range of their own."""
+    found: list[_Clause] = []
+    alone: list[Tokens] = []
+    for line in lines:
+        body, *quantifiers = map(_trimmed, split(line, FOR_ALL))
+        items, ranges = _without_ranges(_items(body))
+        own = [_Clause(each) for each in _subjects(items)]
+        _refuse_partial_definitions(own)
+        for span in quantifiers:
+            if not (covered := [each for each in own if set(_letters(span)) & set(each.line)]):
+                raise Unreadable(f"“for all {joined(span)[:40]}” follows no hypothesis that has that symbol")
+            for each in covered:
+                each.ranges.append(span)
+        for span in ranges:
+            covered = [each for each in own if each.indexes_with(span)]
+            is_claimed = bool(claimed & set(_letters(span)))
+            if not covered and not is_claimed:
+                alone.append(span)
+            elif is_claimed:
+                own += _memberships(span)
+            for each in covered if "=" in span or not is_claimed else ():
+                each.ranges.append(span)
+        found += own
+    for span in alone:
+        if any(set(_letters(span)) & set(_letters(other)) for other in alone if other != span):
+            raise two_readings(f"{_letters(span)[0]} has two ranges. Put each after its hypothesis")
+        open_ = (each for each in found if not any(set(_letters(span)) & set(other) for other in each.ranges))
+        covered = [each for each in open_ if each.indexes_with(span)]
+        for each in covered:
+            each.ranges.append(span)
+        found += [] if covered else _memberships(span)
+    return found
+
+
+def _memberships(span: Tokens) -> list[_Clause]:
+    return [_Clause([letter, r"\in", *span[span.index(RANGE) :]]) for letter in _letters(span)]
+
+
+def _refuse_partial_definitions(line: list[_Clause]) -> None:
+    for clause in line:
+        parameters = (
+            set(match[3].split()[::2])
+            if (match := _DEFINITION.match(" ".join(clause.line))) and match[3]
+            else set()
+        )
+        for other in line:
+            is_condition = len(split(other.line, RELATIONS)) > 1 and not _DEFINITION.match(
+                " ".join(other.line)
+            )
+            if is_condition and (shared := parameters & set(other.line)):
+                raise two_readings(
+                    f"“{joined(other.line)}” limits the definition of {clause.line[0]}, which the language "
+                    f"cannot say, or is about the symbol {min(shared)}. Give it as a hypothesis of its own"
+                )
+
+
+def _unify_bold(lines: list[Tokens]) -> None:
+    """A letter is one symbol whether bold or not, unless a line has both, or the plain one is a scalar."""
+    apart, bold = set(), set()
+    declarations = [
+        split(item, (r"\in",)) for line in lines for item in split(line, FOR_ALL)[:1] if r"\in" in item
+    ]
+    declared = [token for parts in declarations for token in parts[0]]
+    for line in [*lines, declared]:
+        bare = _without_subscripts(line)
+        apart |= {token for token in bare if _plain(token) != token and _plain(token) in bare}
+        bold |= {token for token in line if _plain(token) != token and is_name(token)}
+    scalars = {
+        token for parts in declarations if "^" not in parts[-1] for token in _without_subscripts(parts[0])
+    }
+    spelling = {_plain(token): token for token in bold - apart if _plain(token) not in scalars}
+    for line in lines:
+        for at, token in enumerate(line):
+            is_transposition = token == "T" and line[at - 2 : at] == ["^", "{"]
+            line[at] = token if is_transposition else spelling.get(token, token)
+
+
+def _without_subscripts(line: Tokens) -> set[str]:
+    return {token for token, after in zip(line, [*line[1:], ""], strict=False) if after != "_"}
+
+
+def _plain(token: str) -> str:
+    return re.sub(r"^\\mathbf\{(.*)\}$", r"\1", token)
+
+
+def _chain(line: Tokens) -> Node:
+    tree = parse(line)
+    if len(tree.parts) != 1 or tree.parts[0].kind != "chain":
+        raise Unreadable("it states no relation: a statement needs =, ≤, <, ⪯ or the like")
+    return tree.parts[0]
+
+
+# Each clause
+
+_DEFINITION = re.compile(r"(\S+)(?: _ \{ (\S+) \})?(?: \( (\S+(?: , \S+)*) \))? :?= (.+)")
+
+
+class _Sorter:
+    def __init__(self, found: Clauses, lines: list[Tokens], undefined: frozenset[str]) -> None:
+        self.found, self.lines, self.undefined = found, lines, undefined
+
+    def sort(self, clause: _Clause) -> None:
+        line = clause.line
+        if len(parts := split(line, ("=:",))) == 2:
+            line = [*parts[1], "=", *parts[0]]
+        if self._define(line, clause.ranges):
+            return
+        ranges = tuple(map(_index_range, clause.ranges))
+        if line and (meaning := property_of(line[-1])):
+            self._describe(line[:-1], meaning, ranges)
+        elif len(parts := split(line, (r"\in",))) == 2:
+            self._declare(parts[0], parts[1], ranges)
+        elif len(parts := split(line, (r"\sim",))) == 2:
+            self._draw(parts[0], parts[1], ranges)
+        elif len(split(line, (r"\ne",))) > 2:
+            raise two_readings("a ≠ b ≠ c may or may not say that a ≠ c. Write each pair")
+        else:
+            self.found.relations.append(Quantified(_chain(line), ranges))
+
+    def _state(self, template: Tokens, name: Tokens, ranges: Ranges) -> None:
+        needs_brackets = "^" in template and ("^" in name or not _is_symbol(name))
+        subject = ["(", *name, ")"] if needs_brackets else name
+        line = [part for token in template for part in (subject if token == "@" else [token])]
+        self.found.relations.append(Quantified(_chain(line), ranges))
+
+    def _describe(self, name: Tokens, meaning: str, ranges: Ranges) -> None:
+        if meaning == FALLING:
+            if len(name) != 1 or not is_name(name[0]):
+                raise Unreadable("only a function, named by one letter, can be non-increasing")
+            self.found.falling.append(name[0])
+            return
+        if meaning == ORTHOGONAL:
+            self.found.orthogonal.append(term_node(name))
+        for text in meaning.split(";"):
+            self._state(tokens(text), name, ranges)
+
+    def _declare(self, name: Tokens, space: Tokens, ranges: Ranges) -> None:
+        subject, member = term_node(name), membership(name, space)
+        below = subscript_of(subject.parts[0]) if subject.kind == "product" else None
+        is_entry = bool(ranges) or bool(below and set(letters_in(below)) & {"i", "j"})
+        if member.whole and is_entry:
+            raise Unreadable("a vector or a matrix of whole numbers is not in the language")
+        if member.whole:
+            self.found.integers.append((subject, member.least))
+        elif not member.bounds_only or lone_letter(subject):
+            self.found.shapes.append(Declared(subject, tuple(map(term_node, member.sizes)), ranges))
+        for template in member.relations:
+            if member.sizes and is_entry:  # the entries of the family's member i get another index
+                template = [{"i": "l"}.get(token, token) for token in template]
+            self._state(template, name, ranges)
+
+    def _draw(self, name: Tokens, law: Tokens, ranges: Ranges) -> None:
+        word = re.sub(r"^\\operatorname\{(.*)\}$", r"\1", law[0]) if law else ""
+        laws = [each for each in OPERATORS.values() if issubclass(each, Law) and word in each.spellings]
+        if not laws or law[1:2] != ["("] or closing(law, 1) != len(law) - 1:
+            raise Unreadable(r"the laws are \mathcal{N}(μ, Σ), Bernoulli(θ) and \mathcal{D}(μ, Σ)")
+        if (drawn := Drawn(term_node(name), laws[0], parse(law[2:-1]), ranges)) not in self.found.laws:
+            self.found.laws.append(drawn)
+
+    def _define(self, line: Tokens, spans: list[Tokens]) -> bool:
+        """``f(x, y) = …`` and ``r_i = …`` define a function, if their name never stands alone."""
+        match = _DEFINITION.fullmatch(" ".join(line))
+        if not match or not is_name(name := match[1]) or name in {*self.found.definitions, *self.undefined}:
+            return False
+        subscript, parameters, body = match[2], tuple((match[3] or "").split()[::2]), match[4].split()
+        letters = [subscript, *parameters] if subscript else parameters
+        if not letters or not all(map(is_name, letters)) or len(set(letters)) < len(letters):
+            return False
+        if _has_verb(body) or self._stands_alone(name, "_" if subscript else "("):
+            return False
+        if not parameters and (subscript not in ("i", "j", "l") or subscript not in body):
+            return False
+        limiting = [span for span in spans if not _is_unlimited(span)]
+        if limiting and (parameters or len(limiting) > 1):
+            raise Unreadable("a function that is defined for only some arguments is not in the language")
+        text = re.sub(r"\) d (\w)$", r")\\,d\1", re.sub(r"(?<=[\w}]) \(", "(", joined(line)))
+        for span in limiting:
+            text += r" \text{ for all } " + joined(span).replace(" = ", r" \in ")
+        ranges = tuple(map(_index_range, limiting))
+        self.found.definitions[name] = Definition(subscript, parameters, term_node(body), text, ranges)
+        return True
+
+    def _stands_alone(self, name: str, usual: str) -> bool:
+        for line in self.lines:
+            for before, token, after in zip(["", *line], line, [*line[1:], ""], strict=False):
+                is_derived = (
+                    after == "'" or before in (r"\nabla", r"\partial") or (before, after) == ("d", "}")
+                )
+                is_function = usual == "(" and (is_derived or (after == "^" and name in "fgh"))
+                if token == name and after != usual and not is_function:
+                    return True
+        return False
+
+
+def _is_unlimited(span: Tokens) -> bool:
+    """As `x` and `x ∈ ℝⁿ` are."""
+    *names, space = split(span, (r"\in",))
+    if not names:
+        return not _has_verb(span)
+    member = membership(names[0], space)
+    return len(names) == 1 and not member.relations and not member.whole
+
+
+def _index_range(span: Tokens) -> Node:
+    if r"\in" in span and RANGE not in span:
+        raise Unreadable(
+            "a hypothesis can hold for all values of an index from a first to a last, but not for all of a set"
+        )
+    return parse(span)

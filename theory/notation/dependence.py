@@ -1,0 +1,155 @@
+"""What varies with what: the last step from the reader's terms to those of a statement.
+
+A mean comes to bind the random symbols in it, each with its law. A defined symbol is written out, under its
+name, where it varies with a random symbol or with the variable of a derivative. A defined function takes its
+arguments, and a law inside it follows a parameter of the same name.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..operators import Derivative, Equal, Mean, Named
+from ..terms import Lambda, Operator, Real, Sort, Symbol, Term, Unreadable, substitute, walk
+from ..terms.contexts import Page
+from ..terms.terms import Fit
+from .typed import two_readings
+from .typeset import latex
+
+
+class Averaged(Operator, abstract=True):
+    """A mean before it has its laws. Its parameter lists the symbols that are written below it, if any."""
+
+    def sort_of(self, fit: Fit) -> Sort:
+        return Real(fit.alike(*self.args))
+
+    def latex(self, page: Page) -> str:
+        return r"\mathbb{E}" + page.fenced(page(self.args[0]), "[", "]")
+
+
+class Passed(Operator, abstract=True):
+    """A defined function before it has taken its arguments. It has those, then its parameters, then its body."""
+
+    arity = None
+    MARK = "§"
+
+    @property
+    def arguments(self) -> dict[Symbol, Term]:
+        count = len(self.args) // 2
+        return dict(zip(self.args[count:-1], self.args[:count], strict=True))  # type: ignore[arg-type]
+
+    def sort_of(self, fit: Fit) -> Sort:
+        fit.numeric(*self.args)
+        return self.args[-1].sort
+
+    def _free(self) -> frozenset[Symbol]:
+        return (
+            self.args[-1]
+            .free.difference(self.arguments)
+            .union(*(arg.free for arg in self.arguments.values()))
+        )
+
+
+@dataclass(frozen=True)
+class _Place:
+    """The binders around a term."""
+
+    moving: frozenset[Symbol] = frozenset()  # the variables of derivatives
+    bound: frozenset[Symbol] = frozenset()  # indices and parameters
+    opened: tuple[Symbol, ...] = ()  # the symbols in whose definitions the term stands
+
+    def named(self, symbol: Symbol) -> Symbol | None:
+        return next((each for each in self.bound if each.name.removesuffix(Passed.MARK) == symbol.name), None)
+
+
+class Dependence:
+    def __init__(self, hypotheses: Sequence[Term], laws: Mapping[Symbol, Term]) -> None:
+        self.laws = laws
+        self.definitions: dict[Symbol, Term] = {}
+        for each in hypotheses:
+            if isinstance(each, Equal) and isinstance(x := each.args[0], Symbol):
+                is_new = x not in self.definitions and x not in laws
+                if is_new and x not in self.reached(each.args[1]):
+                    self.definitions[x] = each.args[1]
+        self._done: dict[tuple[Term, _Place], Term] = {}
+
+    def reached(self, term: Term) -> set[Symbol]:
+        """The symbols in a term, in their definitions and in their laws."""
+        found = list(term.free)
+        for each in found:
+            found += (self.definitions.get(each) or self.laws.get(each) or each).free - set(found)
+        return set(found)
+
+    def is_random(self, symbol: Term) -> bool:
+        return not self.resolved(symbol).free.isdisjoint(self.laws)
+
+    def resolved(self, term: Term, place: _Place = _Place()) -> Term:
+        if (term, place) not in self._done:
+            self._done[term, place] = self._resolved(term, place)
+        return self._done[term, place]
+
+    def _resolved(self, term: Term, place: _Place) -> Term:
+        if isinstance(term, Symbol):
+            return self._symbol(term, place)
+        if isinstance(term, Averaged):
+            return self._mean(term, place)
+        if isinstance(term, Passed):
+            body = self.resolved(term.args[-1], replace(place, bound=place.bound.union(term.arguments)))
+            return substitute(body, {p: self.resolved(arg, place) for p, arg in term.arguments.items()})
+        if isinstance(term, Derivative):
+            body = self.resolved(term.body, replace(place, moving=place.moving | {term.variable}))
+            return term.rebuilt(self.resolved(term.point, place), Lambda(term.variable, body))
+        if isinstance(term, Lambda):
+            return Lambda(
+                term.variable, self.resolved(term.body, replace(place, bound=place.bound | {term.variable}))
+            )
+        return term.rebuilt(*(self.resolved(arg, place) for arg in term.args))
+
+    def _symbol(self, symbol: Symbol, place: _Place) -> Term:
+        if symbol in place.moving | place.bound or symbol not in self.definitions:
+            return symbol
+        if symbol in place.opened:
+            raise Unreadable(f"{symbol.name} is defined in terms of itself")
+        for each in sorted(self.reached(symbol) - {symbol}, key=repr):
+            if place.named(each):
+                raise two_readings(
+                    f"{symbol.name} may or may not vary with the bound {each.name}. Write it out"
+                )
+        value = self.resolved(self.definitions[symbol], _Place(place.moving, opened=(*place.opened, symbol)))
+        return Named(value, parameter=symbol.name) if value.free & {*place.moving, *self.laws} else symbol
+
+    def _mean(self, term: Averaged, place: _Place) -> Term:
+        body = self.resolved(term.args[0], place)
+        random = {x for x in body.free & self.laws.keys() if x not in place.bound}
+        if random & place.moving:
+            raise two_readings(
+                f"{min(random & place.moving, key=repr)} is both averaged and differentiated in. Rename one"
+            )
+        if term.parameter:
+            random &= self._listed(term.parameter)
+        if (
+            not random
+            and not any(isinstance(part, Mean) for part in walk(body))
+            and body.free.isdisjoint(self.laws)
+        ):
+            raise Unreadable(
+                rf"nothing in {latex(term)} is random. Give a law, as in x \sim \mathcal{{N}}(0, I)"
+            )
+        for x in sorted(random, key=repr, reverse=True):
+            body = Mean.over(x, self.law_of(x, place), body)
+        return body
+
+    def _listed(self, written: Sequence[tuple[str, str]]) -> set[Symbol]:
+        listed = set()
+        for name, letter in written:
+            matching = [x for x in self.laws if x.name == name] or [x for x in self.laws if x.name == letter]
+            if not matching:
+                raise Unreadable(rf"{name} stands below an \mathbb{{E}}, and has no law")
+            listed.add(matching[0])
+        return listed
+
+    def law_of(self, x: Symbol, place: _Place = _Place()) -> Term:
+        law = self.laws[x]
+        if self.reached(law) & self.laws.keys():
+            raise Unreadable("a law's parameters cannot be random")
+        following = {each: bound for each in law.free if (bound := place.named(each))}
+        return self.resolved(substitute(law, following), place)

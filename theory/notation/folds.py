@@ -1,0 +1,207 @@
+"""Read sums, products, extremes and “for all”, each with its range and as far as it reaches."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+from typing import TYPE_CHECKING
+
+from ..operators import Add, All, Fold, Infimum, Largest, Least, Max, Min, Mul, Prod, Sum, Supremum
+from ..terms import Lambda, Operator, Symbol, Term, Unreadable, integer, number, symbol
+from .indices import bound_by, free_letters, is_big
+from .spans import Limit, Span, spans_of
+from .syntax import Node, atom_ahead, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
+from .tokens import letter_of
+from .typed import two_readings
+from .usage import INDICES, WHOLE
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+_FOLDS: dict[str, type[Fold]] = {r"\sum": Sum, r"\prod": Prod}
+_FOLDS |= {r"\max": Largest, r"\sup": Largest, r"\min": Least, r"\inf": Least}
+
+
+def read_fold(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
+    word, scripts = factor.parts[0].text, dict(scripts_of(factor))
+    op, below = _FOLDS[word], scripts["_"] or factor
+    if scripts.keys() - {"^", "_"}:
+        raise Unreadable(f"{word} takes only its limits")
+    if reader.names.usage.is_interval(factor):
+        return _optimum(reader, op, below, scripts.get("^"), parts)
+    spans = _spans(reader, below.parts, scripts.get("^"))
+    letters = {span.letter for span in spans}
+    reach = parts if op is Sum else _reach(word, letters, parts)
+    (term,) = _nested(reader, op, spans, lambda: [reader.product(reach)])
+    return term
+
+
+def for_all(reader: "Reader", ranges: Sequence[Node], read: Callable[[], list[Term]]) -> list[Term]:
+    spans = [span for each in ranges for span in _spans(reader, each.parts, None, quantifies=True)]
+    for span in spans:
+        if span.letter not in {*INDICES, "t", *reader.names.usage.lowered} - set("uvwxyz"):
+            raise Unreadable("a hypothesis can hold for all values of an index, but not of a real symbol")
+    return _nested(reader, All, spans, read)
+
+
+def surely_bound(reader: "Reader", below: Node) -> list[str]:
+    """The first index, and not the j of i < j."""
+    first = below.parts[0]
+    is_pair = len(first.parts) == 3 and first.kind == "chain"
+    return (
+        bound_by(below)[:1]
+        if is_pair and len(below.parts) == 1
+        else [x for x in bound_by(below) if x in "ijkl"]
+    )
+
+
+def _spans(
+    reader: "Reader", items: Sequence[Node], above: Node | None, *, quantifies: bool = False
+) -> list[Span]:
+    def is_new(letter: str) -> bool:
+        is_taken = letter in reader.scope or letter in reader.names.declared
+        return letter in ("i", "j") and not is_taken and (quantifies or letter not in reader.names.usage.free)
+
+    return spans_of(items, above, is_new)
+
+
+def _reach(word: str, letters: set[str], parts: list[Node]) -> list[Node]:
+    """Takes from `parts` the factors that a product or an extreme is of."""
+    end = len(parts)
+    for at, part in enumerate(parts):
+        is_apart = (
+            at and is_big(part) and not letters & set(free_letters(Node("product", "", tuple(parts[at:]))))
+        )
+        if is_apart or part.text in (r"\otimes", r"\odot"):
+            end = at - 1 if parts[at - 1].kind == "times" and is_apart else at
+            break
+    used = [at for at, part in enumerate(parts[:end]) if letters & set(letters_in(part))]
+    after = [part for part in parts[used[-1] + 1 : end] if part.kind == "factor"] if used else []
+    if (
+        after
+        and atom_ahead(after).text == "("
+        and parts[used[-1] + 1] is after[0]
+        and subscript_of(parts[used[-1]])
+    ):
+        after = after[1:]  # it may be the argument of σ_i, and that letter has no other reading with it
+        used.append(used[-1] + 1)
+    if after:
+        are_sizes = all(
+            part.parts[0].text in (r"\lVert", r"\lvert") or part.parts[0].kind == "number" for part in after
+        )
+        if word == r"\prod" or not are_sizes:
+            raise two_readings(f"{word} may or may not reach over “{spelled(after[0])[:40]}”. Use brackets")
+        end = used[-1] + 1
+    reach = parts[:end]
+    del parts[:end]
+    return reach
+
+
+def _nested(
+    reader: "Reader", op: type[Fold], spans: list[Span], read: Callable[[], list[Term]]
+) -> list[Term]:
+    if not spans:
+        return read()
+    span, index = spans[0], integer(spans[0].letter)
+    first = _tightest(reader, Max, span.lower) or number(1)
+    last = _tightest(reader, Min, span.upper)
+    excluded = list(map(reader.index, span.excluded))
+    if last and last.constant() in (0, 1) and first.free:
+        raise two_readings(
+            f"an index from {spelled(span.lower[0][0])} to {last} falls, or takes no value. Let it rise"
+        )
+    outer = dict(reader.spans)
+    with reader.binding(index):
+        reader.spans[index] = first, last
+        bodies = _nested(reader, op, spans[1:], read)
+        if last and reader.ranges.get(index):
+            reader.limits += [(last, size) for size in reader.ranges[index]]
+        elif last:
+            reader.names.counts |= {free.name for free in last.free}
+        if not last and op in (Largest, Least) and not reader.ranges.get(index):
+            raise Unreadable(
+                f"{span.letter} indexes nothing, and an optimum over a set is not in the language"
+            )
+        pieces = [(first, last or reader.last_value(index))]
+    if excluded:
+        if len(excluded) > 1 or op in (Largest, Least):
+            raise Unreadable("only a sum, a product or a “for all” can leave out a value, and only one")
+        is_inside = outer.get(excluded[0]) == (first, last) or (not last and not span.lower)
+        pieces = _without(reader, *pieces[0], excluded[0], is_inside)
+    folds = [[reader.make(op, low, high, Lambda(index, body)) for low, high in pieces] for body in bodies]
+    if op is All:
+        return [each for parts in folds for each in parts]
+    return [reduce(lambda a, b: reader.make(Add if op is Sum else Mul, a, b), parts) for parts in folds]
+
+
+def _tightest(reader: "Reader", op: type[Operator], limits: list[Limit]) -> Term | None:
+    """A limit that follows from another, as n does from i < j ≤ n, is left out."""
+    terms = [(reader.index(node), step) for node, step in limits]
+    side = 0 if op is Max else 1
+    implied = {reader.spans[term][side] for term, _ in terms if term in reader.spans}
+    kept = [term + step if step else term for term, step in terms if step or term not in implied]
+    if not kept:
+        return None
+    return kept[0] if len(set(kept)) == 1 else reader.make(op, *kept)
+
+
+def _without(
+    reader: "Reader", first: Term, last: Term, excluded: Term, is_inside: bool
+) -> list[tuple[Term, Term]]:
+    before, after = excluded - 1, excluded + 1
+    if not is_inside:
+        before, after = reader.make(Min, last, before), reader.make(Max, first, after)
+    return [(first, before), (after, last)]
+
+
+def runs_over(reader: "Reader", index: Term, written: Node) -> bool:
+    """Whether an index is bound, with just the limits that are written."""
+    span, *more = _spans(reader, written.parts, None, quantifies=True)
+    limits = _tightest(reader, Max, span.lower) or number(1), _tightest(reader, Min, span.upper)
+    return (
+        not more and not span.excluded and (limits == (number(1), None) or reader.spans.get(index) == limits)
+    )
+
+
+def cover(reader: "Reader", whole: Term, axes: dict[str, int], ranges: Sequence[Node]) -> bool:
+    """Whether the ranges leave out no place of a symbol. `axes` has the axis along which each letter runs."""
+    for span in (span for each in ranges for span in _spans(reader, each.parts, None, quantifies=True)):
+        first, last = _tightest(reader, Max, span.lower), _tightest(reader, Min, span.upper)
+        if span.letter not in axes or span.excluded or first not in (None, number(1)):
+            return False
+        size = last.as_size() if last else whole.shape[axes[span.letter]]
+        if (
+            size is None
+            or size.names & axes.keys()
+            or not reader.names.unknowns.same(size, whole.shape[axes[span.letter]])
+        ):
+            return False
+    return True
+
+
+def _optimum(reader: "Reader", op: type[Fold], below: Node, above: Node | None, parts: list[Node]) -> Term:
+    letter, item = bound_by(below)[0], below.parts[0]
+    signs = [sign.text for sign in item.parts[1::2]] if item.kind == "chain" else []
+    interval = only_factor(item.parts[2]) if signs == [r"\in"] else None
+    if signs == [r"\le", r"\le"]:
+        ends = item.parts[::4]
+        if letter == "t" and any(
+            letter_of(each) in {*WHOLE, "T"} for end in ends for each in letters_in(end)
+        ):
+            raise two_readings(r"t runs over whole or over real numbers. Call it i, or write t \in [a, b]")
+    elif interval and len(interval.parts) == 1 and interval.parts[0].text == "[":
+        ends = interval.parts[0].parts[0].parts
+    else:
+        ends = ()
+    if (
+        len(ends) != 2
+        or above
+        or len(below.parts) > 1
+        or lone_letter(item.parts[len(signs) * 2 - 2]) != letter
+    ):
+        raise Unreadable(
+            "an optimum is over an index or a closed interval. One over another set is not in the language"
+        )
+    first, last = map(reader.term, ends)
+    variable: Symbol = symbol(letter)
+    with reader.binding(variable):
+        body = reader.product(_reach(r"\max", {letter}, parts))
+    return reader.make(Supremum if op is Largest else Infimum, first, last, Lambda(variable, body))

@@ -1,0 +1,289 @@
+"""Read functions, with the arguments that follow them."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ..operators import (
+    Add,
+    Call,
+    Det,
+    Diagonal,
+    DiagonalMatrix,
+    Div,
+    Extremum,
+    Integral,
+    Law,
+    Log,
+    Min,
+    Mul,
+    Named,
+    Pow,
+    SingularValue,
+    Spectral,
+    Trace,
+)
+from ..terms import INTEGER, ONE, Operator, Real, ShapeError, Symbol, Term, Unreadable, number
+from ..terms.terms import OPERATORS
+from . import derivatives, folds
+from .clauses import Definition
+from .dependence import Averaged, Passed
+from .indices import is_big
+from .inference import Extent
+from .syntax import (
+    Node,
+    Scripts,
+    atom_ahead,
+    only_factor,
+    scripts_of,
+    spelled,
+    subscript_of,
+    without_subscript,
+)
+from .tokens import MEAN
+from .typed import two_readings
+from .usage import full_name, is_label
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+MAX_CALLS = 200
+_OF_MATRICES = ("tr", "trace", "det", "rank", "rk", "vec", "diag", "logdet")
+_MEANS = ("e", "var", "cov")
+
+
+class IsSymbol(Exception):
+    """An r_i is used outside the range for which it is given, so r is a vector and not a definition."""
+
+
+def read_word(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
+    word, scripts, below = factor.parts[0].text, scripts_of(factor), subscript_of(factor)
+    if is_big(factor):
+        return folds.read_fold(reader, factor, parts)
+    if word == r"\nabla" or (word == r"\partial" and below):
+        return derivatives.read_nabla(reader, scripts, parts)
+    if word == r"\int":
+        return _integral(reader, scripts, parts)
+    name = word.removesuffix("}").rpartition("{")[2].lstrip("\\")
+    if (
+        name not in reader.functions
+        and name.lower() not in (*_MEANS, "logdet")
+        and not _operator(name.lower())
+    ):
+        is_unknown = word.startswith(r"\operatorname")
+        raise Unreadable(f"{word} is not in the language" if is_unknown else f"{word} cannot stand here")
+    name, scripts = name if name in reader.functions else name.lower(), without_subscript(scripts)
+    if below and (name in reader.functions or name not in ("log", "e")):
+        raise Unreadable(f"{name} takes no subscript")
+
+    def value(*args: Term) -> Term:
+        return _value(reader, name, below, list(args))
+
+    bracket = atom_ahead(parts)
+    is_inside = name in _MEANS and bracket.text == "(" and len(parts[0].parts) > 1  # as in 𝔼(x − μ)²
+    if (
+        bracket.text in ("(", "[", r"\{") or (bracket.kind == "braces" and len(parts[0].parts) == 1)
+    ) and not is_inside:
+        return read_applied(reader, parts, scripts, value)
+    _refuse_inverse(scripts)
+    return reader.scripted(value(_bare_argument(reader, name, word, parts)), scripts)
+
+
+def _operator(name: str) -> type[Operator] | None:
+    functions = (op for op in OPERATORS.values() if not issubclass(op, Law))
+    return next((op for op in functions if name in op.spellings or "\\" + name in op.spellings), None)
+
+
+def _refuse_inverse(scripts: Scripts) -> None:
+    above = dict(scripts).get("^")
+    if above and (spelled(above) == "-1" or is_label(spelled(above))):
+        raise two_readings(
+            f"^{{{spelled(above)}}} on a function makes another function, or a power of its value. Put it after the argument"
+        )
+
+
+def read_applied(
+    reader: "Reader", parts: list[Node], scripts: Scripts, function: Callable[..., Term]
+) -> Term:
+    """A function of the bracket that follows. Powers on the function or the bracket act on the value."""
+    _refuse_inverse(scripts)
+    bracket = parts.pop(0)
+    return reader.scripted(function(*reader.arguments(bracket.parts[0])), scripts + scripts_of(bracket))
+
+
+def _bare_argument(reader: "Reader", name: str, word: str, parts: list[Node]) -> Term:
+    """Without brackets, a function takes the letters and numbers that follow it, and a mean the product."""
+    if name in _MEANS:
+        return reader.run(parts, lambda node: node.kind == "times" or node.parts[0].text in (word, MEAN))
+    first, letters = atom_ahead(parts), [atom_ahead(parts)]
+
+    def ends(node: Node) -> bool:
+        letters.append(atom := atom_ahead([node]))
+        return atom.kind not in ("name", "number")
+
+    argument = reader.run(parts, ends) if first.kind in ("name", "number") else reader.factor(parts)
+    is_long = name not in _OF_MATRICES and sum(a.kind == "name" and a.text != r"\pi" for a in letters) > 1
+    is_divided = (
+        bool(parts) and parts[0].text == "/" and _operator(name) is not Trace and first.kind != "word"
+    )
+    is_followed = first.kind != "word" and atom_ahead(parts).kind not in ("", "word")
+    if is_long or is_divided or is_followed:
+        raise two_readings(
+            f"{word} may or may not reach past what follows it first. Put its argument in brackets"
+        )
+    return argument
+
+
+def _value(reader: "Reader", name: str, below: Node | None, args: list[Term]) -> Term:
+    if name in reader.functions:
+        return reader.make(Call, *args, parameter=reader.functions[name])
+    op = _operator(name)
+    if op and issubclass(op, Extremum):
+        if len(args) < 2:
+            raise Unreadable(rf"\{name} needs two arguments, or an index")
+        return reader.make(op, *args) if len(set(args)) > 1 else args[0]
+    if name == "cov" and len(args) == 2:
+        return _covariance(reader, *args)
+    if len(args) != (op.arity if op else 1):
+        raise Unreadable(f"{name} does not take {len(args)} arguments")
+    x = args[0]
+    if name in _OF_MATRICES:
+        reader.not_scalar(x)
+    if name == "e":
+        return reader.make(Averaged, x, parameter=_averaged_names(below))
+    if op is None:
+        return reader.make(Log, reader.make(Det, x)) if name == "logdet" else _covariance(reader, x, x)
+    if below:
+        return reader.make(Div, reader.make(Log, x), reader.make(Log, reader.term(below)))
+    return reader.make(Diagonal if op is DiagonalMatrix and x.shape[1] != ONE else op, *args)
+
+
+def _averaged_names(below: Node | None) -> tuple[tuple[str, str], ...] | None:
+    """Each symbol below an 𝔼: its name, and its letter, as b_i stands for b."""
+    if below is None:
+        return None
+    factors = [only_factor(item) for item in below.parts]
+    if not all(factor and factor.parts[0].kind == "name" and not full_name(factor)[1] for factor in factors):
+        raise Unreadable(rf"below \mathbb{{E}} stand random symbols or their laws, not “{spelled(below)}”")
+    return tuple((full_name(factor)[0], factor.parts[0].text) for factor in factors if factor)
+
+
+def _covariance(reader: "Reader", x: Term, y: Term) -> Term:
+    first, second = (
+        reader.make(Add, *(each.args if each.op is Add else [each]), -reader.make(Averaged, each))
+        for each in (x, y)
+    )
+    if first is second and x.scalar:
+        return reader.make(Averaged, reader.make(Pow, first, number(2)))
+    return reader.make(Averaged, reader.make(Mul, first, second if y.scalar else second.T))
+
+
+def spectral_operator(letter: str) -> type[Spectral] | None:
+    return next((op for op in OPERATORS.values() if issubclass(op, Spectral) and op.letter == letter), None)
+
+
+def read_spectral(reader: "Reader", op: type[Spectral], factor: Node, parts: list[Node]) -> Term:
+    below = subscript_of(factor) or factor
+
+    def value(*args: Term) -> Term:
+        if len(args) != 1 or args[0].scalar:
+            raise ShapeError(f"{op.letter} with a subscript is of one matrix", args)
+        rows, columns = map(Extent, args[0].shape)
+        last = reader.make(Min, rows, columns) if op is SingularValue and rows is not columns else rows
+        end = {r"\max": number(1), r"\min": last}.get(spelled(below))
+        return reader.make(op, args[0], end or reader.placed(below, last))
+
+    return read_applied(reader, parts, without_subscript(scripts_of(factor)), value)
+
+
+def _integral(reader: "Reader", scripts: Scripts, parts: list[Node]) -> Term:
+    texts, limits = [spelled(part) for part in parts[:4]], dict(scripts)
+    first, last = limits.get("_"), limits.get("^")
+    function = reader.names.symbols.get(texts[0]) if texts else None
+    is_formed = len(texts) == 4 and texts[1:3] == [f"({texts[3]})", "d"] and len(parts[3].parts) == 1
+    if not (
+        first and last and function and is_formed and len(scripts) == 2 and parts[3].parts[0].kind == "name"
+    ):
+        raise Unreadable(r"an integral has the form \int_a^b c(s)\,ds, for c \text{ non-increasing}")
+    del parts[:4]
+    return reader.make(Integral, function, reader.term(first), reader.term(last))
+
+
+# Functions that a hypothesis defines
+
+
+def read_defined(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
+    name, below = factor.parts[0].text, subscript_of(factor)
+    scripts = [script for script in without_subscript(scripts_of(factor)) if script[0] != "'"]
+    order = [mark for mark, _ in scripts_of(factor)].count("'")
+    parameters = reader.definitions[name].parameters
+    if order and len(parameters) != 1:
+        raise Unreadable(f"{name}' is a derivative only of a function of one argument")
+    if not parameters:
+        return reader.scripted(defined_value(reader, name, below, []), scripts)
+    if atom_ahead(parts).text != "(":
+        raise Unreadable(f"{name} lacks its arguments")
+    return read_applied(
+        reader,
+        parts,
+        scripts,
+        lambda *args: defined_value(reader, name, below, list(args), (parameters[0],) * order),
+    )
+
+
+def defined_value(
+    reader: "Reader", name: str, below: Node | None, given: list[Term], slopes: tuple[str, ...] = ()
+) -> Term:
+    """A defined function at its arguments, after it is differentiated in the parameters `slopes`."""
+    definition = reader.definitions[name]
+    if bool(below) != bool(definition.subscript) or len(given) != len(definition.parameters):
+        raise Unreadable(f"{name} is used with other arguments than in its definition")
+    args = [reader.index(below), *given] if below else given
+    if definition.ranges and not folds.runs_over(reader, args[0], definition.ranges[0]):
+        raise IsSymbol(name)
+    if name in reader.hidden:
+        raise Unreadable(f"{name} is defined in terms of itself")
+    reader.calls += 1
+    if reader.calls > MAX_CALLS:
+        raise Unreadable(f"it uses its definitions more than {MAX_CALLS} times")
+    parameters = [
+        _parameter(letter, arg, letter in slopes)
+        for letter, arg in zip(definition.letters, args, strict=True)
+    ]
+    body = _body(reader, name, definition, dict(zip(parameters, args, strict=True)))
+    variables = [parameters[definition.letters.index(letter)] for letter in slopes]
+    value = reader.make(Passed, *args, *parameters, derivatives.derived(reader, variables, body))
+    label = name + ("@" if below else "")
+    return reader.make(Named, value, *args, parameter=derivatives.nablas(slopes, len(given) > 1) + label)
+
+
+def _parameter(letter: str, argument: Term, varies: bool) -> Symbol:
+    """A whole one gets a name that no size can have."""
+    return (
+        Symbol(letter + Passed.MARK, INTEGER)
+        if argument.whole and not varies
+        else Symbol(letter, Real(argument.shape))
+    )
+
+
+def _body(reader: "Reader", name: str, definition: Definition, passed: dict[Symbol, Term]) -> Term:
+    saved = reader.scope, reader.hidden, reader.passed
+    outer = {parameter: reader.ranges.pop(parameter, []) for parameter in passed}
+    reader.hidden |= {name, *reader.scope}
+    reader.scope = dict(zip(definition.letters, passed, strict=True))
+    reader.passed = {key: value for key, value in reader.passed.items() if key not in passed} | {
+        parameter: reader.passed.get(argument, argument)
+        for parameter, argument in passed.items()  # type: ignore[call-overload]
+    }
+    body = reader.term(definition.body)
+    reader.scope, reader.hidden, reader.passed = saved
+    inner = {parameter: reader.ranges.pop(parameter, []) for parameter in passed}
+    reader.ranges |= outer
+    for parameter, argument in passed.items():
+        if inner[parameter]:
+            reader.ranges.setdefault(argument, []).extend(inner[parameter])
+        if parameter in reader.indexing:
+            reader.indexing |= argument.free
+        twin = reader.names.symbols.get(parameter.name)
+        if twin and twin in reader.of_laws:  # the law follows the parameter, so they have one shape
+            reader.make(Add, twin, parameter)
+    return body

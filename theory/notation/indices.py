@@ -1,0 +1,37 @@
+"""Which letters a big operator or a “for all” may bind, as far as that shows before anything is read."""
+
+from collections.abc import Iterator
+
+from .syntax import Node, letters_in, lone_letter, scripts_of, subscript_of
+
+BIG_OPERATORS = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
+
+
+def is_big(node: Node) -> bool:
+    return node.kind == "factor" and node.parts[0].text in BIG_OPERATORS and subscript_of(node) is not None
+
+
+def bound_by(subscript: Node) -> list[str]:
+    """The indices in "i", "i, j = 1", "1 ≤ i < j ≤ n" and "i ∈ [n]"; and both letters of "i < j"."""
+    terms: list[Node] = []
+    for item in subscript.parts:
+        operands = item.parts[::2] if item.kind == "chain" else (item,)
+        if len(operands) > 2:
+            operands = operands[1:-1]
+        elif len(operands) == 2 and item.parts[1].text in ("=", r"\in"):
+            operands = operands[:1]
+        terms += operands
+    return list(dict.fromkeys(filter(None, map(lone_letter, terms))))
+
+
+def free_letters(node: Node, bound: frozenset[str] = frozenset()) -> Iterator[str]:
+    """The letters that stand somewhere outside the reach of every operator that may bind them."""
+    if node.kind == "name" and node.text not in bound:
+        yield node.text
+    for part in node.parts:
+        if node.kind == "product" and is_big(part) and (below := subscript_of(part)):
+            bound |= set(bound_by(below))
+            limits = (name for _, limit in scripts_of(part) if limit for name in letters_in(limit))
+            yield from (name for name in limits if name not in bound)
+        else:
+            yield from free_letters(part, bound)

@@ -1,0 +1,307 @@
+"""One reading of all the clauses, under one choice of what each undeclared letter stands for."""
+
+from dataclasses import dataclass, field
+
+from ..operators import (
+    All,
+    AnyLaw,
+    Bernoulli,
+    Column,
+    Entry,
+    Equal,
+    Eye,
+    Min,
+    Mul,
+    NonIncreasing,
+    Normal,
+    Order,
+    Row,
+    Spectral,
+    zero,
+)
+from ..operators.functions import OF_REALS
+from ..terms import (
+    INTEGER,
+    ONE,
+    Distribution,
+    Lambda,
+    Misfit,
+    Real,
+    ShapeError,
+    Size,
+    Symbol,
+    Term,
+    Unreadable,
+    number,
+    substitute,
+    walk,
+)
+from . import ambiguities, folds
+from .clauses import Clauses, Declared, Drawn, Quantified
+from .indices import bound_by
+from .inference import Extent
+from .reader import Reader
+from .syntax import Node, lone_letter, only_factor, spelled, subscript_of
+from .typed import two_readings
+from .usage import full_name, indices_in
+
+_COUNTERS = set("jklrst")  # as the last value of a sum, these usually count only some of the entries
+
+
+@dataclass
+class Built:
+    """What arrives as terms, and so needs no reading."""
+
+    symbols: dict[Symbol, int | None] = field(default_factory=dict)  # with the least value of a whole one
+    conclusions: list[Term] = field(default_factory=list)
+    hypotheses: list[Term] = field(default_factory=list)
+    laws: dict[Symbol, Term] = field(default_factory=dict)
+
+
+class Reading:
+    """Its terms have every size resolved, but do not yet say what varies with what."""
+
+    def __init__(self, found: Clauses, built: Built, reader: Reader) -> None:
+        self.found, self.reader, self.names = found, reader, reader.names
+        self._declare_all(built)
+        laws = [*built.laws.items(), *map(self._law, found.laws)]
+        reader.of_laws = {symbol for _, law in laws for symbol in law.free}
+        conclusions = [[each] for each in built.conclusions]
+        conclusions += [reader.chain(chain, claimed=True) for chain in found.conclusions]
+        claimed = {symbol for chain in conclusions for link in chain for symbol in link.free}
+        hypotheses = [[NonIncreasing(self.names.symbols[name])] for name in dict.fromkeys(found.falling)]
+        hypotheses += [[each] for each in built.hypotheses]
+        hypotheses += [chain for each in found.relations for chain in self._quantified(each, claimed)]
+        for subject in map(reader.term, found.orthogonal):
+            if subject.scalar or not self.names.unknowns.same(*subject.shape):
+                raise two_readings("only a square matrix is orthogonal in one sense. Write the equation")
+
+        terms = [term for chain in (*conclusions, *hypotheses, *laws) for term in chain]
+        sizes = self._sizes(terms, [term for chain in hypotheses for term in chain])
+
+        def resolved(term: Term) -> Term:
+            return substitute(term, {}, sizes)
+
+        self.conclusions = [list(map(resolved, chain)) for chain in conclusions]
+        self.hypotheses = [list(map(resolved, chain)) for chain in hypotheses]
+        self.laws = {Symbol(x.name, x.sort.resized(sizes)): resolved(law) for x, law in laws}
+        self.symbols = [Symbol(x.name, x.sort.resized(sizes)) for x in self.names.symbols.values()]
+        if len(self.laws) < len(laws):
+            raise Unreadable("a random symbol has two laws")
+
+    # Declarations
+
+    def _declare_all(self, built: Built) -> None:
+        names, new = self.names, self.names.unknowns.new
+        for symbol, least in built.symbols.items():
+            names.declare(symbol.name, symbol.sort)
+            if symbol.whole:
+                names.least[symbol.name] = least
+        for name in self.found.falling:
+            names.declare(name, OF_REALS)
+        for name in sorted(names.usage.families):
+            names.declare(name, Real((new(), new())))
+            names.families.add(name)
+        for node, least in self.found.integers:
+            names.declare(name := _name(node), INTEGER)
+            known = [value for value in (least, names.least.get(name)) if value is not None]
+            names.least[name] = max(known, default=None)
+        for each in sorted(self.found.shapes, key=lambda each: bool(each.ranges)):
+            self._declare(each)
+
+    def _declare(self, declared: Declared) -> None:
+        names, factor, name = self.names, only_factor(declared.subject), _name(declared.subject)
+        sizes = list(map(self.reader.size, declared.sizes))
+        shape = (*sizes, ONE, ONE)[0], (*sizes, ONE, ONE)[1]
+        if name in ("I", r"\mathbf{I}") and shape[0] == shape[1] != ONE:
+            raise two_readings("I is the identity or any matrix. Write I_n undeclared, or rename it")
+        base, below = (factor.parts[0].text, subscript_of(factor)) if factor else ("", None)
+        places = [lone_letter(place) for place in indices_in(below, 2)] if below else []
+        bound = {letter for each in declared.ranges for letter in bound_by(each)}
+        if bound & set(places) or (places and base in names.usage.indexed):
+            self._declare_members(base, [place or "" for place in places], shape, declared)
+        elif declared.ranges:
+            raise Unreadable(f"{name} does not run over the index of its “for all”")
+        elif sizes or name not in names.least:
+            names.declare(name, Real(shape))
+
+    def _declare_members(
+        self, base: str, places: list[str], shape: tuple[Size, Size], declared: Declared
+    ) -> None:
+        """Scalars x_i are the entries of a vector, and vectors x_i the columns of a matrix."""
+        names, new, is_scalar = self.names, self.names.unknowns.new, not declared.sizes
+        if shape[1] != ONE or (not is_scalar and len(places) > 1):
+            raise Unreadable(
+                f"{_name(declared.subject)} is a family of matrices, which is not in the language"
+            )
+        if base in names.declared:
+            whole = names.symbols[base]
+            if not is_scalar and (
+                base not in names.families or not names.unknowns.same(whole.shape[0], shape[0])
+            ):
+                raise Unreadable(f"{base} is declared in two ways")
+            if is_scalar:
+                return
+        elif is_scalar:
+            names.declare(base, Real((new(), new() if places[1:] else ONE)))
+        else:
+            names.declare(base, Real((shape[0], new())))
+            names.families.add(base)
+        axes = {letter: axis + (not is_scalar) for axis, letter in enumerate(places)}
+        if not folds.cover(self.reader, names.symbols[base], axes, declared.ranges) and not is_scalar:
+            raise Unreadable(f"a family is numbered from 1 to a size, and that of {base} is not")
+
+    def _law(self, drawn: Drawn) -> tuple[Symbol, Term]:
+        reader, factor = self.reader, only_factor(drawn.subject)
+        below = subscript_of(factor) if factor and spelled(drawn.subject) not in self.names.declared else None
+        places = [lone_letter(place) or "" for place in indices_in(below, 2)] if below else []
+        given = [reader.term(part) for part in drawn.parameters.parts]
+        is_entrywise = bool(places) and set(places) <= {*"ijkl", *self.names.usage.bound}
+        if len(given) != (1 if drawn.law is Bernoulli else 2):
+            raise Unreadable(f"the law of “{spelled(drawn.subject)}” has too few or too many parameters")
+        x = (
+            self._drawn_entries(factor.parts[0], places, given, drawn)
+            if factor and is_entrywise
+            else reader.term(drawn.subject)
+        )
+        if not isinstance(x, Symbol) or (drawn.ranges and not is_entrywise):
+            raise Unreadable(
+                f"a law is of a symbol or of all its entries, and “{spelled(drawn.subject)}” is neither"
+            )
+        if x.whole:
+            raise ShapeError("a law is of a real symbol", [x])
+        if drawn.law is Bernoulli or is_entrywise:
+            return x, reader.make(drawn.law, *given)
+        given[0] = zero(x.shape) if given[0] is number(0) else given[0]
+        if x.shape[1] != ONE:
+            raise ShapeError("a mean and a covariance are of a vector. For entries, write X_{ij}", [x])
+        reader.make(Equal, x, given[0])
+        standard = (
+            [Symbol(rf"\mathcal{{D}}_{{{x.name}}}", Distribution(x.shape))] if drawn.law is AnyLaw else []
+        )
+        try:
+            reader.make(Equal, given[1], reader.make(Mul, x, x.T))
+        except ShapeError:
+            raise ShapeError(
+                "the covariance of a vector is a matrix of its size, such as σ²I", [x, given[1]]
+            ) from None
+        return x, reader.make(drawn.law, *given, *standard)
+
+    def _drawn_entries(self, owner: Node, places: list[str], given: list[Term], drawn: Drawn) -> Term:
+        names = self.names
+        if owner.kind == "name" and owner.text not in names.declared:
+            names.usage.indexed.setdefault(owner.text, len(places))
+        x = self.reader.term(Node("factor", "", (owner,)))
+        if any(free.name in places for parameter in given for free in parameter.free):
+            raise Unreadable("a law's parameters cannot vary with the entry")
+        if owner.text in names.families or drawn.law not in (Normal, Bernoulli):
+            raise Unreadable("a family of random vectors, or of variables of any law, is not in the language")
+        if not all(parameter.scalar for parameter in given):
+            raise ShapeError(
+                "the law of an entry has scalar parameters. A family of random vectors is not in the language",
+                given,
+            )
+        axes = {letter: axis for axis, letter in enumerate(places)}
+        is_whole = len(axes) == len(places) and (len(places) == 2 or x.shape[1] == ONE)
+        if not is_whole or not folds.cover(self.reader, x, axes, drawn.ranges):
+            raise Unreadable(
+                f"a law is of all the entries of a symbol, and that of {owner.text} leaves some out"
+            )
+        return x
+
+    # Hypotheses
+
+    def _quantified(self, relation: Quantified, claimed: set[Symbol]) -> list[list[Term]]:
+        """An undeclared index holds for all its values, unless the formula has it and it is not i or j."""
+        reader, names = self.reader, self.names
+        reader.ranges.clear()
+        links = folds.for_all(reader, relation.ranges, lambda: reader.chain(relation.chain))
+        free = {symbol for link in links for symbol in link.free}
+        indices = [
+            index
+            for index in reader.ranges
+            if isinstance(index, Symbol)
+            and index in free
+            and reader.ranges[index]
+            and index.name not in names.declared
+            and index.name in {*"ijl", *names.usage.bound}
+            and (index.name in "ij" or index not in claimed)
+        ]
+        ambiguities.refuse_chosen_indices(links, set(indices) & claimed)
+        for index in reversed(indices):
+            links = [
+                reader.make(All, number(1), reader.last_value(index), Lambda(index, link)) for link in links
+            ]
+        return [[link] for link in links] if any(isinstance(link, All) for link in links) else [links]
+
+    # Sizes
+
+    def _sizes(self, terms: list[Term], hypotheses: list[Term]) -> dict[str, Size]:
+        unknowns = self.names.unknowns
+        if not unknowns.settle():
+            raise Misfit("the sizes of its blocks or Kronecker products do not fit", [])
+        self._tie_identities(terms)
+        self._tie_limits(terms, hypotheses)
+        ambiguities.refuse_loose_constants(terms, unknowns)
+        sizes = self.names.name_sizes([term.shape for term in walk(*terms, *self.names.symbols.values())])
+        return sizes | {"?": ONE}  # so that every size that stands as a number is rewritten too
+
+    def _tie_identities(self, terms: list[Term]) -> None:
+        """The identity behind δ_ij is as large as what its indices index elsewhere."""
+        unknowns = self.names.unknowns
+        indexed = [part for part in walk(*terms) if isinstance(part, Entry | Row | Column)]
+        extents: dict[Term, list[Size]] = {}
+        for part in indexed:
+            sizes = part.args[0].shape[1:] if isinstance(part, Column) else part.args[0].shape
+            for index, size in zip(part.args[1:], sizes, strict=False):
+                extents.setdefault(index, []).append(size)
+        for entry in (part for part in indexed if isinstance(part, Entry) and isinstance(part.args[0], Eye)):
+            for size in (size for index in entry.args[1:] if index.free for size in extents[index]):
+                if unknowns.open_in(entry.args[0].shape[0]):
+                    unknowns.same(entry.args[0].shape[0], size)
+
+    def _tie_limits(self, terms: list[Term], hypotheses: list[Term]) -> None:
+        """The last value of a sum is the size of what it runs over, if nothing says that it may be less."""
+        unknowns, usage = self.names.unknowns, self.names.usage
+        above = {each.args[0]: each.args[1] for each in hypotheses if isinstance(each, Order)}
+        candidates: dict[Size, dict[str, None]] = {}
+        for last, extent in self.reader.limits:
+            for _ in range(len(above)):
+                last = (
+                    above[last]
+                    if last in above and isinstance(above[last], Symbol) and above[last].whole
+                    else last
+                )
+            is_spectral = isinstance(extent, Min)  # a sum of singular values
+            size = unknowns.known((extent.args[1] if is_spectral else extent).parameter)
+            is_size = isinstance(last, Symbol) and last.name not in usage.bound and last not in above
+            if is_size and unknowns.open_in(size) and (not is_spectral or repr(last) == "n"):
+                candidates.setdefault(size, {})[repr(last)] = None
+        for size, letters in candidates.items():
+            likely = [letter for letter in letters if letter not in _COUNTERS] or list(letters)
+            if not unknowns.open_in(size):
+                continue
+            if len(likely) > 1 or (likely[0] in _COUNTERS and self._is_used_whole(size, terms)):
+                raise two_readings(
+                    f"the last index {likely[0]} may be the size of what it indexes, or less. Declare the shapes"
+                )
+            unknowns.same(size, Size.of(likely[0]))
+
+    def _is_used_whole(self, size: Size, terms: list[Term]) -> bool:
+        """Whether a symbol of this size stands anywhere but under an index."""
+        known = self.names.unknowns.known
+        for part in walk(*terms):
+            for position, arg in enumerate(part.args):
+                is_indexed = position == 0 and isinstance(part, Entry | Row | Column | Spectral)
+                if isinstance(arg, Symbol) and size in map(known, arg.shape) and not is_indexed:
+                    return True
+                if isinstance(arg, Extent) and known(arg.as_size()) == size and not isinstance(part, All):
+                    return True
+        return False
+
+
+def _name(node: Node) -> str:
+    factor = only_factor(node)
+    if factor is None or factor.parts[0].kind != "name" or full_name(factor)[1]:
+        raise Unreadable(f"only a symbol can be declared, not “{spelled(node)}”")
+    return full_name(factor)[0]

@@ -1,0 +1,248 @@
+"""A formula with its hypotheses: the one object that is typeset, searched and proved."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..operators import AtMost, Equal, Function, Law, NonIncreasing, Relation, written_out
+from ..operators.relations import between_ends
+from ..terms import (
+    Distribution,
+    Lambda,
+    Map,
+    Proposition,
+    ShapeError,
+    Symbol,
+    Term,
+    Unreadable,
+    conditions,
+    integer,
+    number,
+    size_term,
+    walk,
+)
+from . import ambiguities, choosing
+from .definedness import shown_domain
+from .dependence import Dependence
+from .readings import Built, Reading
+from .typeset import Typesetter
+
+MAX_HYPOTHESES = 40
+MAX_SYMBOLS = 40
+MAX_FIXED_SIZE = 64
+_WHOLE_NUMBERS = {1: r"\mathbb{N}", 0: r"\mathbb{N}_0", None: r"\mathbb{Z}"}
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How a proposition is shown. All of it is typeset from the terms that are decided."""
+
+    latex: str
+    given: tuple[str, ...]
+    where: tuple[str, ...]
+    notes: tuple[str, ...]
+    laws: Mapping[Symbol, Term]
+
+
+class Statement(Proposition):
+    r"""A formula that is claimed for all sizes and values that meet its hypotheses, wherever it is defined.
+
+    Args:
+        formula: LaTeX, or a sympy relation. It is data, and is never run.
+        given: The hypotheses, in either form: shapes, relations, definitions and laws.
+        functions: Further functions, by name, each a Python function of floats or arrays, or a `Function`.
+
+    >>> statement = Statement(r"\|AB\|_F \le \|A\|_2 \|B\|_F")
+    >>> statement.given
+    ('A \\in \\mathbb{R}^{m \\times n}', 'B \\in \\mathbb{R}^{n \\times p}')
+    """
+
+    latex: str  # the formula as it was read
+    given: tuple[str, ...]  # its declarations and hypotheses as they were read, in LaTeX
+    where: tuple[str, ...]  # the other conditions under which its links are defined
+    notes: tuple[str, ...]  # the conventions that the reading used, as prose with $math$
+    laws: Mapping[Symbol, Term]  # that the hypotheses state. Each mean holds its own.
+    functions: Mapping[str, Function]
+    _source: tuple[str, Sequence[str]]  # the text in which a near miss replaces pieces
+
+    def __init__(
+        self, formula: Any, given: Iterable[Any] | str = (), *, functions: Mapping[str, Any] | None = None
+    ) -> None:
+        lines = [given] if isinstance(given, str) else list(given)
+        if len(lines) > MAX_HYPOTHESES:
+            raise Unreadable(f"it has {len(lines)} hypotheses, and the limit is {MAX_HYPOTHESES}")
+        named = {
+            name: function if isinstance(function, Function) else Function(name, function)
+            for name, function in (functions or {}).items()
+        }
+        is_text = all(isinstance(part, str) for part in (formula, *lines))
+        try:
+            texts = [line for line in lines if isinstance(line, str)]
+            built = Built() if is_text else _from_sympy(formula, lines)
+            proposition, wording = _stated(
+                choosing.read(formula if isinstance(formula, str) else None, texts, built, named)
+            )
+        except ShapeError as error:
+            raise choosing.explained(error) from None
+        except RecursionError:
+            raise Unreadable("it is nested too deeply") from None
+        self._set(
+            proposition, wording, named, (formula, lines) if is_text else (wording.latex, wording.given)
+        )
+
+    def _set(
+        self, proposition: Proposition, wording: Wording, functions: Mapping[str, Function], source: Any
+    ) -> None:
+        vars(self).update(vars(proposition), **vars(wording), functions=functions, _source=source)
+
+    def restated(self, conclusions: Sequence[Term], premises: Sequence[Term] = ()) -> "Statement":
+        """Other conclusions about the same symbols, under these hypotheses and more."""
+        page, new = Typesetter(self.laws), object.__new__(Statement)
+        is_same = tuple(conclusions) == self.conclusions
+        proposition = Proposition(
+            tuple(conclusions), (*self.hypotheses, *premises), self.symbols, self.ends if is_same else ()
+        )
+        text = self.latex if is_same else page.chain(conclusions)
+        wording = Wording(text, (*self.given, *map(page, premises)), self.where, self.notes, self.laws)
+        new._set(proposition, wording, self.functions, (wording.latex, wording.given))
+        return new
+
+    def replace(self, changes: Mapping[str, str]) -> "Statement":
+        """A near miss: each piece of LaTeX is replaced in the formula, or else in the hypotheses."""
+        formula, lines = self._source
+        for old, new in changes.items():
+            if old in formula:
+                formula = formula.replace(old, new)
+            elif any(old in line for line in lines):
+                lines = [line.replace(old, new) for line in lines]
+            else:
+                raise Unreadable(f"“{old}” is not in the statement")
+        return Statement(formula, lines, functions=self.functions)
+
+    def typeset(self, term: Term) -> str:
+        """A term about this statement's symbols, in LaTeX."""
+        return Typesetter(self.laws)(term)
+
+    @property
+    def in_full(self) -> str:
+        """The formula with its hypotheses, in LaTeX."""
+        return rf"{self.latex} \quad \text{{for }} " + r";\ ".join(self.given) if self.given else self.latex
+
+    @property
+    def conditions(self) -> str:
+        """The hypotheses and the conventions of the reading, as prose with mathematics between dollars."""
+        sentences = [_listed(self.given)] if self.given else []
+        if self.where:
+            sentences.append(f"It is claimed where it is defined, which needs {_listed(self.where)}")
+        return " ".join([*sentences, *self.notes])
+
+    def __repr__(self) -> str:
+        return f"Statement({self.latex!r}, given={list(self.given)!r})"
+
+    def _repr_latex_(self) -> str:
+        return f"$$ {self.in_full} $$"
+
+
+def _listed(formulas: Sequence[str]) -> str:
+    return ", ".join(f"${formula}$" for formula in formulas) + "."
+
+
+def _from_sympy(formula: Any, lines: list[Any]) -> Built:
+    from ..symbolic.to_terms import built  # sympy is slow to load
+
+    return built(formula, lines)
+
+
+def _stated(reading: Reading) -> tuple[Proposition, Wording]:
+    dependence = Dependence([each for chain in reading.hypotheses for each in chain], reading.laws)
+    conclusions = [list(map(dependence.resolved, chain)) for chain in reading.conclusions]
+    hypotheses = [list(map(dependence.resolved, chain)) for chain in reading.hypotheses]
+    random = {Equal(x, value) for x, value in dependence.definitions.items() if dependence.is_random(x)}
+    facts = [
+        written_out(dependence.resolved(each))
+        for chain in reading.hypotheses
+        for each in chain
+        if each not in random
+    ]
+    chains = [list(map(written_out, chain)) for chain in conclusions]
+    links = [link for chain in chains for link in chain]
+    if loose := {x for each in (*facts, *links) for x in each.free} & reading.laws.keys():
+        raise Unreadable(rf"{min(map(repr, loose))} is random, and stands outside any \mathbb{{E}}")
+    ambiguities.refuse_guesses(reading, facts, links)
+    ambiguities.refuse_hidden_dependence(reading, facts, [*facts, *links])
+
+    laws = {x: dependence.law_of(x) for x in reading.laws}
+    sizes, shown, ranges = _symbols(reading)
+    used = {symbol for each in (*facts, *links) for symbol in each.free} | set(sizes)
+    facts += [each for law in laws.values() for each in conditions(written_out(law)) if each.free <= used]
+    ranges = [each for each in ranges if each.free <= used]
+    symbols = tuple(symbol for symbol in (*sizes, *shown) if symbol in used)
+    ends = [end for chain in chains if (end := _ends(chain))]
+    proposition = Proposition(tuple(links), tuple(dict.fromkeys([*ranges, *facts])), symbols, tuple(ends))
+
+    page = Typesetter(laws)
+    assumed, where = shown_domain(proposition)
+    given = [
+        *_declarations(shown, reading, page),
+        *(definition.latex for definition in reading.found.definitions.values()),
+        *(page.chain(chain) for chain in hypotheses if not isinstance(chain[0], NonIncreasing)),
+        *(law.stated(page, x) for x, law in laws.items() if isinstance(law, Law)),
+        *map(page, assumed),
+    ]
+    notes = [*reading.reader.notes, *ambiguities.notes(reading, proposition.hypotheses, links)]
+    latex = r", \quad ".join(map(page.chain, conclusions))
+    return proposition, Wording(
+        latex, tuple(given), tuple(map(page, where)), tuple(dict.fromkeys(notes)), laws
+    )
+
+
+def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
+    """The sizes, the other symbols, and the ranges of the whole numbers among them."""
+    written = [
+        term for chain in (*reading.conclusions, *reading.hypotheses, *reading.laws.items()) for term in chain
+    ]
+    sizes = list(dict.fromkeys(size for term in walk(*written, *reading.symbols) for size in term.shape))
+    names = sorted({name for size in sizes for name in size.names})
+    free = {symbol for term in written for symbol in term.free if symbol.name not in names}
+    others = list(
+        dict.fromkeys(symbol for symbol in (*reading.symbols, *sorted(free, key=repr)) if symbol in free)
+    )
+    if clash := [
+        t.variable.name for t in walk(*written) if isinstance(t, Lambda) and t.variable.name in names
+    ]:
+        raise Unreadable(f"{clash[0]} is both a size and an index")
+    if len(others) + len(names) > MAX_SYMBOLS:
+        raise Unreadable(f"it has more than {MAX_SYMBOLS} symbols")
+    if any(size.value(dict.fromkeys(size.names, 1)) > MAX_FIXED_SIZE for size in sizes):
+        raise Unreadable(f"it has a size above {MAX_FIXED_SIZE}: name the size, as in ℝⁿ")
+    if real := [symbol.name for symbol in reading.symbols if symbol.name in names and not symbol.whole]:
+        raise Unreadable(f"{real[0]} is both a size and a real symbol")
+    least = {symbol: reading.names.least.get(symbol.name, 1) for symbol in others if symbol.whole}
+    ranges: list[Term] = [AtMost(number(1), integer(name)) for name in names]
+    ranges += [AtMost(number(low), symbol) for symbol, low in least.items() if low is not None]
+    ranges += [AtMost(number(1), size_term(size)) for size in sizes if size.parts[-1][1] < 0]
+    return list(map(integer, names)), others, ranges
+
+
+def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> list[str]:
+    spaces: dict[str, list[str]] = {}
+    for symbol in symbols:
+        if symbol.whole:
+            kind = rf"\in {_WHOLE_NUMBERS[reading.names.least.get(symbol.name, 1)]}"
+        else:
+            kind = (
+                r"\text{ non-increasing}"
+                if isinstance(symbol.sort, Map)
+                else rf"\in {page.space(symbol.shape)}"
+            )
+        if not isinstance(symbol.sort, Distribution):
+            spaces.setdefault(kind, []).append(symbol.name)
+    return [f"{', '.join(names)} {kind}" for kind, names in spaces.items()]
+
+
+def _ends(chain: list[Term]) -> Term | None:
+    """The relation between a chain's ends, if that may be defined where the chain is not."""
+    links = [link for link in chain if isinstance(link, Relation)]
+    is_joined = all(a.written[1] is b.written[0] for a, b in zip(links, links[1:], strict=False))
+    ends = between_ends(links) if len(links) > 1 and is_joined else None
+    return ends if ends and set(conditions(*chain)) - set(conditions(ends)) else None

@@ -1,0 +1,139 @@
+"""How a statement uses its letters, and what a letter stands for by convention."""
+
+from .clauses import Clauses
+from .indices import bound_by, free_letters, is_big
+from .syntax import Node, Scripts, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
+from .tokens import letter_of
+
+WHOLE = set("ijklmndN")
+INDICES = set("ijklmn")
+_VECTORS = set("uvwxyz")
+_OFTEN_VECTORS = {
+    *"abcefghpqrs",
+    *(rf"\{name}" for name in ["alpha", "beta", "delta", "epsilon", "varepsilon", "mu", "theta", "xi"]),
+}
+_OFTEN_SCALARS = set("CDGKLMRT")
+RARE = 100  # a departure that costs this much is tried only after all readings without one
+
+
+def convention(name: str) -> str:
+    letter = letter_of(name)
+    if letter.lstrip("\\")[0].isupper() and letter != "N":
+        return "matrix"
+    return "vector" if letter in _VECTORS or name.startswith((r"\mathbf", r"\vec")) else "scalar"
+
+
+def departures(name: str) -> dict[str, int]:
+    """What else a letter may stand for, each with the cost of reading it so."""
+    letter, usual = letter_of(name), convention(name)
+    is_bold = name.startswith((r"\mathbf", r"\vec"))
+    if usual == "vector":
+        return {} if is_bold else {"scalar": 2}
+    if usual == "scalar":
+        return {"vector": 2 if letter in _OFTEN_VECTORS else 7 if letter in WHOLE else 5}
+    if is_bold:
+        return {"vector": RARE}
+    return {"vector": RARE, "scalar": 6 if letter in _OFTEN_SCALARS else RARE + 1}
+
+
+def full_name(factor: Node) -> tuple[str, Scripts]:
+    """A symbol's name with its subscript, primes, star or bracketed superscript; and the scripts left."""
+    below, above, rest = "", "", []
+    for mark, inside in scripts_of(factor):
+        text = spelled(inside) if inside else ""
+        if mark == "_" and text != r"\dagger":
+            below = f"_{{{text}}}"
+        elif mark == "'" or (mark == "^" and (text == r"\star" or is_label(text))):
+            above += "'" if mark == "'" else "^*" if text == r"\star" else f"^{{{text}}}"
+        else:
+            rest.append((mark, inside))
+    return factor.parts[0].text + below + above, rest
+
+
+def is_label(text: str) -> bool:
+    return text[:1] == "(" and text[-1] == ")" and text.count("(") == 1 and text != "(T)"
+
+
+def indices_in(subscript: Node, count: int) -> list[Node]:
+    """The parts of a subscript. Where `count` is 2, "ij" and "12" are two."""
+    (first, *rest), text = subscript.parts, spelled(subscript)
+    if rest or count != 2:
+        return list(subscript.parts)
+    if text.isdigit() and len(text) == 2:
+        return [Node("number", digit) for digit in text]
+    return list(first.parts) if first.kind == "product" and len(first.parts) == 2 else [first]
+
+
+class Usage:
+    """All that can be seen before anything is read."""
+
+    def __init__(self, clauses: Clauses) -> None:
+        factors = [node for tree in clauses.trees() for node in tree.walk() if node.kind == "factor"]
+        named = [factor for factor in factors if factor.parts[0].kind == "name"]
+        self.letters = list(dict.fromkeys(factor.parts[0].text for factor in named))
+        self.bare = {factor.parts[0].text for factor in named if full_name(factor)[0] == factor.parts[0].text}
+        self.free = {letter for tree in clauses.conclusions for letter in free_letters(tree)}
+        self.lowered = {  # the letters in subscripts, but for those below big operators
+            letter
+            for factor in factors
+            if not is_big(factor) and (below := subscript_of(factor))
+            for letter in letters_in(below)
+        }
+        self._integers = {spelled(node) for node, _ in clauses.integers}
+        self.bound = {letter for span in clauses.ranges() for letter in bound_by(span)}
+        self.bound |= {d.subscript for d in clauses.definitions.values() if d.subscript and not d.parameters}
+        self.whole: set[str] = set()  # the letters in limits
+        for factor in factors:
+            if is_big(factor) and (below := subscript_of(factor)) and not self.is_interval(factor):
+                self.whole |= {name for _, limit in scripts_of(factor) if limit for name in letters_in(limit)}
+                self.bound |= set(bound_by(below))
+        self.indexed = self._indexed(clauses, named)  # how many indices a letter takes, if one runs over all
+        self.subjects = {base for each in clauses.relations for base in _subjects(each.chain)}
+        self.families: set[str] = set()  # letters that were found to stand for many vectors
+
+    def is_interval(self, operator: Node) -> bool:
+        """Whether a largest or least value is over real numbers, and not over an index."""
+        below = subscript_of(operator)
+        if (
+            operator.parts[0].text in (r"\sum", r"\prod")
+            or below is None
+            or len(letters := bound_by(below)) != 1
+        ):
+            return False
+        if any(part.text == r"\range" for part in below.walk()):
+            return False
+        is_between = any(part.text == r"\in" for part in below.walk())
+        return is_between or letters[0] not in INDICES | self.lowered | self._integers
+
+    def _indexed(self, clauses: Clauses, named: list[Node]) -> dict[str, int]:
+        trees = [each.chain for each in clauses.relations] + [
+            each.body for each in clauses.definitions.values()
+        ]
+        given = {node for tree in trees for node in tree.walk()}
+        indexed: dict[str, int] = {}
+        for factor in named:
+            if below := subscript_of(factor):
+                base, count, letters = factor.parts[0].text, len(indices_in(below, 2)), set(letters_in(below))
+                is_entry = count == 2 or convention(base) != "matrix"
+                is_every = factor in given and letters & {"i", "j"} and is_entry
+                is_place = count == 2 and letters and letters <= set("ijkl") and convention(base) == "matrix"
+                if self.bound & letters or is_every or is_place:
+                    indexed.setdefault(base, count)
+        return indexed
+
+
+def _subjects(chain: Node) -> list[str]:
+    """The letter that a hypothesis defines, or bounds by numbers."""
+    sides = chain.parts[::2]
+    lettered = [side for side in sides if letters_in(side)]
+    is_definition = chain.parts[1].text in ("=", ":=") and not lone_letter(sides[1])
+    factor = (
+        only_factor(sides[0] if is_definition else lettered[0])
+        if is_definition or len(lettered) == 1
+        else None
+    )
+    return (
+        [factor.parts[0].text]
+        if factor and factor.parts[0].kind == "name" and not full_name(factor)[1]
+        else []
+    )

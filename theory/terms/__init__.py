@@ -1,0 +1,53 @@
+"""Sorts, terms, their one binder, and a proposition as plain data. Each operator is in `operators`."""
+
+from .binding import fresh, rewritten, substitute, walk
+from .domains import conditions
+from .propositions import Proposition
+from .sizes import ONE, SCALAR, Shape, Size
+from .sorts import FORMULA, INTEGER, REAL, Distribution, Map, Real, Sort
+from .terms import (
+    Lambda,
+    Misfit,
+    Number,
+    Operator,
+    ShapeError,
+    Symbol,
+    Term,
+    Unreadable,
+    integer,
+    number,
+    size_term,
+    symbol,
+)
+
+__all__ = [
+    "FORMULA",
+    "INTEGER",
+    "ONE",
+    "REAL",
+    "SCALAR",
+    "Distribution",
+    "Lambda",
+    "Map",
+    "Misfit",
+    "Number",
+    "Operator",
+    "Proposition",
+    "Real",
+    "Shape",
+    "ShapeError",
+    "Size",
+    "Sort",
+    "Symbol",
+    "Term",
+    "Unreadable",
+    "conditions",
+    "fresh",
+    "integer",
+    "number",
+    "rewritten",
+    "size_term",
+    "substitute",
+    "symbol",
+    "walk",
+]

@@ -1,0 +1,65 @@
+"""What kind of thing a term is. Every sort has a shape, which is that of its values where it has any."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from .sizes import SCALAR, Shape, Size, resized
+
+
+@dataclass(frozen=True)
+class Real:
+    """A real matrix. A scalar is 1 × 1, and a vector is a column."""
+
+    shape: Shape
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Real":
+        return Real(resized(self.shape, sizes))
+
+
+@dataclass(frozen=True)
+class Integer:
+    """A whole number. It may stand wherever a real scalar may."""
+
+    shape = SCALAR
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Integer":
+        return self
+
+
+@dataclass(frozen=True)
+class Truth:
+    """What holds or fails."""
+
+    shape = SCALAR
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Truth":
+        return self
+
+
+@dataclass(frozen=True)
+class Map:
+    """A function of one argument."""
+
+    argument: "Sort"
+    result: "Sort"
+
+    @property
+    def shape(self) -> Shape:
+        return self.result.shape
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Map":
+        return Map(self.argument.resized(sizes), self.result.resized(sizes))
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """The law of a random matrix."""
+
+    shape: Shape
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Distribution":
+        return Distribution(resized(self.shape, sizes))
+
+
+Sort = Real | Integer | Truth | Map | Distribution
+REAL, INTEGER, FORMULA = Real(SCALAR), Integer(), Truth()
