@@ -36,6 +36,7 @@ THEOREMS = {
     "The cosine is above its parabola": r"\cos(a) \ge 1 - \frac{a^2}{2}",
     "The sine of a sum": r"\sin(a + b) = \sin(a) \cos(b) + \cos(a) \sin(b)",
     "The cosine of a sum": r"\cos(a + b) = \cos(a) \cos(b) - \sin(a) \sin(b)",
+    "The definition of the tangent": r"\tan(a) = \frac{\sin(a)}{\cos(a)}",
     "The definition of the hyperbolic tangent": r"\tanh(a) = \frac{\exp(2a) - 1}{\exp(2a) + 1}",
     "The definition of the sign": r"\operatorname{sign}(a) a = |a|, |\operatorname{sign}(a)| \le 1",
     "The sign of a positive number": r"\operatorname{sign}(a) = 1; a > 0",

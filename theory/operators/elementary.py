@@ -57,6 +57,25 @@ class Cos(OfNumber):
         return -Sin(x)
 
 
+class Tan(OfNumber):
+    spellings = (r"\tan",)
+
+    def domain(self) -> Iterator[Term]:
+        yield relations.nonzero(Cos(self.args[0]))
+
+    def exact(self, at: ExactCase) -> en.Scalar:
+        if not (value := arb(at.number(self.args[0])).tan()).is_finite():
+            raise en.Unclear("a tangent may be at its pole")
+        return value
+
+    def floats(self, at: FloatCases) -> Array:
+        value = at.xp.tan(at(self.args[0]))
+        return at.unless(abs(value) > 1e15, value)
+
+    def slope(self, x: Term) -> Term:
+        return self**2 + 1
+
+
 class Tanh(OfNumber):
     spellings, domain = (r"\tanh",), everywhere
 
