@@ -163,3 +163,28 @@ class Gradient(Derivative):
     def floats(self, at: FloatCases) -> Array:
         slopes = float_slopes(at, self.variable, at(self.point), lambda inner: inner(self.body), 1e-4)
         return slopes.reshape(-1, *at.shape(self))
+
+
+class Hessian(Derivative):
+    """In a scalar or a vector."""
+
+    order, domain = 2, everywhere
+
+    def sort_of(self, fit: Fit) -> Sort:
+        rows, columns = self.shape_of_variable(fit)
+        fit.need(columns == ONE, "a Hessian is taken in a scalar or a vector")
+        return Real((rows, rows))
+
+    def paired(self, value: Term, directions: tuple[Symbol, ...]) -> Term:
+        return matrices.InnerProduct(directions[0], value * directions[1])
+
+    def placed(self, i: Term, j: Term) -> tuple[Term, ...]:
+        return tuple(entries.unit(self.variable.shape, index, number(1)) for index in (i, j))
+
+    def floats(self, at: FloatCases) -> Array:
+        def gradient(inner: FloatCases) -> Array:
+            return float_slopes(inner, self.variable, inner(self.variable), lambda a: a(self.body), 1e-3)[
+                ..., 0
+            ]
+
+        return float_slopes(at, self.variable, at(self.point), gradient, 1e-3)[..., 0]
