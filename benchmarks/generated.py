@@ -4,7 +4,8 @@
 
 Each seed from FIRST to before LAST gives one statement. The prover tries it, whatever the search says of it,
 and for half of the seeds without the numerical cases that steer it from false steps. Each certificate is
-replayed, and each theorem is held against the search. A false theorem or a crash fails. Seeds that
+replayed, and each theorem is held against the search. One that has a definition or a range is also decided as
+it is plainly written, and the two must agree. A false theorem, a misreading or a crash fails. Seeds that
 passed in RESULTS.jsonl are not run again. The summary is of that whole file, so `0 0` only summarizes it.
 """
 
@@ -19,26 +20,28 @@ from pathlib import Path
 
 from rankproof.proving import Prover
 from rankproof.proving.samples import Samples
-from rankproof.refuting.hunt import Hunt
+from rankproof.refuting.hunt import Deadline, Hunt
+from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
-from rankproof.theory.kernel import Proof, Refused, certificate, replay
+from rankproof.theory.exact.enclosures import Unclear, Undefined
+from rankproof.theory.kernel import Proof, Proved, Refused, certificate, replay
 from rankproof.theory.kernel.certificates import needed
 from rankproof.theory.kernel.proof import RULES
-from rankproof.theory.language import Statement
-from rankproof.theory.language.terms import walk
+from rankproof.theory.notation import Statement
+from rankproof.theory.terms import walk
 
-written = runpy.run_path(str(Path(__file__).with_name("random_statements.py")))["written"]
+drafts = runpy.run_path(str(Path(__file__).with_name("random_statements.py")))["drafts"]
 EFFORT = 0.04  # of the search for a proof
 PROVING_SECONDS = 0.5
 LIMIT_SECONDS = 20  # of CPU time for one statement
-FAULTS = ("false theorem", "crash")
+FAULTS = ("false theorem", "misread", "crash")
 
 
 class OutOfTime(BaseException):
     pass
 
 
-def proof_of(statement, samples, deadline=float("inf"), effort=EFFORT):
+def proof_of(statement, samples, deadline=None, effort=EFFORT):
     """A certificate as it would be stored, or None."""
     try:
         proof = Proof(statement, LIBRARY)
@@ -48,32 +51,54 @@ def proof_of(statement, samples, deadline=float("inf"), effort=EFFORT):
         theorems = [proof.algebra(link) for link in statement.conclusions]
     except Refused:
         return None
-    return json.loads(json.dumps(certificate(proof, theorems)))
+    return json.loads(json.dumps(certificate(Proved(theorems))))
 
 
 def examined(statement, seed, proving_seconds):
     hunt = Hunt(statement, seed, shrink=False)
     hunt.small()
     samples = (lambda: Samples([])) if seed % 2 else lambda: Samples.of(hunt.space)
-    stored = proof_of(statement, samples, time.monotonic() + proving_seconds)
+    stored = proof_of(statement, samples, Deadline.after(proving_seconds))
     if stored is None:
         return {"outcome": "refuted" if hunt.found else "open"}
-    rules = {theorem.rule for theorem in needed(replay(statement, LIBRARY, stored))}
-    operations = {part.op for part in walk(*statement.conclusions)}
+    rules = {theorem.rule for theorem in needed(replay(statement, LIBRARY, stored).links)}
+    operations = {part.op.__name__ for part in walk(*statement.conclusions)}
     hunt.wide(0.1)
     outcome = "false theorem" if hunt.found else "proved" if hunt.tally.cases else "proved without a case"
     # Exact gradients share the chain rule with the kernel. Those in floating point are differences.
-    differs = "gradient" in operations and not all(map(Samples.of(hunt.space).allow, statement.conclusions))
+    differs = {"Gradient", "Hessian"} & operations and not all(
+        map(Samples.of(hunt.space).allow, statement.conclusions)
+    )
     if outcome == "proved" and (hunt.tally.doubt or differs):
         outcome = "proved but doubted in floating point"
     return {"outcome": outcome, "rules": sorted(rules & RULES.keys()), "operations": sorted(operations)}
 
 
+def is_misread(statement, plain, outcome, seed):
+    """Whether a theorem fails as it is plainly written, or a counterexample does not."""
+    if statement == plain or not outcome.startswith(("proved", "refuted")):
+        return False
+    hunt = Hunt(plain if outcome.startswith("proved") else statement, seed, shrink=False)
+    hunt.small()
+    if outcome.startswith("proved"):
+        hunt.wide(0.1)
+        return hunt.found is not None
+    try:
+        return Space(plain).confirm({s: v for s, v in hunt.found.case.items() if s in plain.symbols}) is None
+    except Unclear:
+        return False
+    except Undefined:
+        return True
+
+
 def trial(seed, proving_seconds=PROVING_SECONDS):
     result, start = {"seed": seed}, time.process_time()
     try:
-        result["formula"], result["given"] = written(seed)
-        result |= examined(Statement(result["formula"], result["given"]), seed, proving_seconds)
+        (result["formula"], result["given"]), *plain = drafts(seed)
+        statement = Statement(result["formula"], result["given"])
+        result |= examined(statement, seed, proving_seconds) | {"reworded": bool(plain)}
+        if plain and is_misread(statement, Statement(*plain[0]), result["outcome"], seed):
+            result["outcome"] = "misread"
     except OutOfTime:
         result["outcome"] = "out of time"
     except Exception:
@@ -88,13 +113,14 @@ def summarize(results):
     distinct = {(result.get("formula"), *result.get("given", ())) for result in results}
     mean = sum(result["seconds"] for result in results) / max(len(results), 1)
     print(f"{len(results):,} statements, {len(distinct):,} distinct, {mean:.3f} s of CPU each")
+    print(f"{sum(result.get('reworded', False) for result in results):,} written in two ways")
     for outcome, count in Counter(result["outcome"] for result in results).most_common():
         print(f"{count:8,} {outcome}")
     for field in ("rules", "operations"):
         counts = Counter(name for result in results for name in result.get(field, ()))
         print(f"{field} in theorems:", ", ".join(f"{name} {count:,}" for name, count in counts.most_common()))
     faults = sum(result["outcome"] in FAULTS for result in results)
-    print(f"{faults} false theorems or crashes")
+    print(f"{faults} false theorems, misreadings or crashes")
     return faults
 
 

@@ -3,7 +3,8 @@
     python benchmarks/random_statements.py FIRST LAST
 
 A statement relates a random term to a rewriting of it, sound or subtly unsound. Or it is an instance of a
-classical theorem or of one of `PATTERNS`, at random sizes and terms. Half are then made near misses.
+classical theorem or of one of `PATTERNS`, at random sizes and terms. Half are then made near misses. Some are
+written twice: plainly, and with a definition or a range in another notation, which must not change the verdict.
 """
 
 import contextlib
@@ -14,25 +15,93 @@ from functools import cache
 
 from rankproof.proving.gradients import gradient_of
 from rankproof.theory.classical import LIBRARY
-from rankproof.theory.language import Statement, Unreadable
-from rankproof.theory.language.calculus import NoDerivative
-from rankproof.theory.language.domains import nonzero, positive
-from rankproof.theory.language.sizes import ONE, SCALAR, Size
-from rankproof.theory.language.terms import (
-    FORMULAS,
-    NORMS,
+from rankproof.theory.notation import Statement
+from rankproof.theory.notation.typeset import Typesetter
+from rankproof.theory.operators import (
+    Abs,
+    Add,
+    All,
+    AnyLaw,
+    AtMost,
+    Below,
+    Bernoulli,
+    Block,
+    Column,
+    Cos,
+    Derivative,
+    Det,
+    Diagonal,
+    DiagonalMatrix,
+    Div,
+    Eigenvalue,
+    Entry,
+    Equal,
+    Exp,
+    Fold,
+    FrobeniusNorm,
+    Gradient,
+    Hadamard,
+    InfinityNorm,
+    InnerProduct,
+    Kronecker,
+    Largest,
+    Least,
+    Log,
+    Max,
+    Mean,
+    Min,
+    Mul,
+    Named,
+    Neg,
+    NonIncreasing,
+    Norm,
+    Normal,
+    NuclearNorm,
+    OneNorm,
+    Pow,
+    Prec,
+    Preceq,
+    Prod,
+    PseudoInverse,
+    Rank,
+    Row,
+    Sign,
+    Sin,
+    SingularValue,
+    Spectral,
+    SpectralNorm,
+    Sum,
+    Tanh,
+    Trace,
+    Transpose,
+    Unequal,
+    Vec,
     eye,
-    integer,
-    make,
-    number,
+    nonzero,
     ones,
+    positive,
+)
+from rankproof.theory.operators.derivatives import Hessian
+from rankproof.theory.operators.elementary import Tan
+from rankproof.theory.terms import (
+    ONE,
+    SCALAR,
+    Distribution,
+    Lambda,
+    Map,
+    Real,
+    Size,
+    Symbol,
+    Unreadable,
+    integer,
+    number,
     rewritten,
     size_term,
     substitute,
     symbol,
     walk,
 )
-from rankproof.theory.language.typeset import latex, space
+from rankproof.theory.terms.contexts import NoDerivative
 
 _X, _S = r"; x, y \in \mathbb{R}^n", r"; A = A^\top; A \in \mathbb{R}^{n \times n}"
 _MASK = r"; b_i \sim \operatorname{Bernoulli}(t); b, x \in \mathbb{R}^n"
@@ -92,22 +161,35 @@ PATTERNS = [  # for the rules that instances of classical theorems seldom need
     r"\nabla_A \log \det(A) = A^{-1}" + _S,
     r"\nabla_X \operatorname{tr}(A X^{-1}) = -(X^{-1} A X^{-1})^\top",
     r"\nabla_x \|Ax - y\|^2 = 2 A^\top w; w = Ax - y",
+    r"\nabla^2_x (x^\top A x) = A + A^\top",
+    r"\nabla^2_x \|x\|^4 = 4 \|x\|^2 I + 8 x x^\top",
+    r"\frac{d^2}{dt^2} \sin(a t) = -a^2 \sin(a t)",
+    r"\nabla_X \operatorname{tr}(X^3) = 3 (X^2)^\top",
+    r"\nabla_t \tan(t) = 1 + \tan(t)^2",
+    r"\nabla_u \mathbb{E}[x^\top A x] = (A + A^\top) u" + _NORMAL,
+    r"\nabla_s \mathbb{E}[a^4] = 6 s; a \sim \mathcal{N}(0, s)",
+    r"\nabla_t \mathbb{E}[a^2] = 2 t; a \sim \mathcal{D}(t, s)",
+    r"\mathbb{E}[a^4] \ge s^2; a \sim \mathcal{D}(0, s)",
+    r"\mathbb{E}[a^2 b] = s t; a \sim \mathcal{D}(0, s); b \sim \operatorname{Bernoulli}(t)",
 ]
 M, N, TWO = Size.of("m"), Size.of("n"), Size.of(2)
 SIZES = [N] * 7 + [M] * 3 + [ONE, ONE, TWO, M + N, N + ONE, M * N]
 NUMBERS = [number(Fraction(text)) for text in ("0", "1", "2", "2", "3", "-1", "1/2", "-2")]
 POWERS = [number(Fraction(text)) for text in ("2", "2", "2", "3", "-1", "-1", "0", "1/2", "-2", "3/2")]
+NORMS = (FrobeniusNorm, SpectralNorm, NuclearNorm, OneNorm, InfinityNorm)
+FOLDS = (Sum, Prod, Largest, Least)
 LOOKALIKES = [
-    ("mul", "hadamard", "kron", "div"),
-    ("trace", "det", "rank"),
-    ("transpose", "pinv", "neg"),
-    ("sum", "product", "largest", "least"),
-    ("max", "min", "add"),
-    ("sigma", "eigen"),
-    ("row", "column"),
-    ("abs", "sign", "neg", "sin", "cos", "tanh", "exp", "log"),
-    ("<=", "<", "=", "!="),
-    ("preceq", "prec", "="),
+    (Mul, Hadamard, Kronecker, Div),
+    (Trace, Det, Rank),
+    (Transpose, PseudoInverse, Neg),
+    FOLDS,
+    NORMS,
+    (Max, Min, Add),
+    (SingularValue, Eigenvalue),
+    (Row, Column),
+    (Abs, Sign, Neg, Sin, Cos, Tan, Tanh, Exp, Log),
+    (AtMost, Below, Equal, Unequal),
+    (Preceq, Prec, Equal),
 ]
 MISFIT = (Unreadable, NoDerivative)
 
@@ -122,7 +204,7 @@ class Writer:
     def __init__(self, rng):
         self.rng, self.pick = rng, rng.choice
         self.sizes = [self.pick(SIZES), self.pick(SIZES[:-3])]
-        self.symbols, self.hypotheses, self.laws, self.indices = [], [], [], []
+        self.symbols, self.hypotheses, self.laws, self.indices = [], [], {}, []
 
     def chance(self, probability):
         return self.rng.random() < probability
@@ -174,7 +256,7 @@ class Writer:
         if size != ONE and self.chance(0.7):
             body = Entry(self.leaf((size, ONE)), i, number(1)) * body
         self.indices.pop()
-        return op(i, first, last, body)
+        return op.over(i, first, last, body)
 
     def term(self, shape, depth):
         if depth <= 0 or self.chance(0.1):
@@ -192,12 +274,12 @@ class Writer:
             lambda: t() - t(),
             lambda: s() * t(),
             lambda: t() / s(),
-            lambda: self.fold("sum", shape, depth - 1),
+            lambda: self.fold(Sum, shape, depth - 1),
             *[lambda: t(rows, p) * t(p, columns)] * 3,
         ]
         if shape != SCALAR:
             forms += [lambda: t(columns, rows).T, lambda: Hadamard(t(), t())]
-            forms += [lambda: make(self.pick(["pinv", "transpose"]), t(columns, rows))]
+            forms += [lambda: self.pick([PseudoInverse, Transpose])(t(columns, rows))]
             forms += self.laid_out(rows, columns, t) * 3
         if rows == columns:
             forms += [lambda: t() ** self.pick(POWERS)] * 2
@@ -209,18 +291,18 @@ class Writer:
             forms += [lambda: Column(t(rows, p), self.index(p))] * (p != ONE)
         if shape == SCALAR:
             forms += [
-                lambda: make(self.pick(["abs", "abs", "sign", "log", "sin", "cos", "tanh"]), s()),
-                lambda: make(self.pick(["max", "min"]), s(), s()),
-                lambda: self.fold(self.pick(["sum", "product", "largest", "least"]), shape, depth - 1),
+                lambda: self.pick([Abs, Abs, Sign, Log, Sin, Cos, Tan, Tanh])(s()),
+                lambda: self.pick([Max, Min])(s(), s()),
+                lambda: self.fold(self.pick(FOLDS), shape, depth - 1),
             ]
         if shape == SCALAR and p != ONE:
             forms += [
                 lambda: Trace(t(p, p)),
                 lambda: InnerProduct(t(p, q), t(p, q)),
                 lambda: Entry(t(p, q), self.index(p), self.index(q) if q != ONE else number(1)),
-                lambda: Norm(t(p, q), data=self.pick(NORMS)) ** self.pick([1, 2]),
-                lambda: make(self.pick(["det", "rank"]), t(p, p)),
-                lambda: make(self.pick(["sigma", "eigen"]), t(p, p), self.index(p)),
+                lambda: self.pick(NORMS)(t(p, q)) ** self.pick([1, 2]),
+                lambda: self.pick([Det, Rank])(t(p, p)),
+                lambda: self.pick([SingularValue, Eigenvalue])(t(p, p), self.index(p)),
             ]
         return self.pick(forms)()
 
@@ -231,7 +313,7 @@ class Writer:
         (a, b), (c, d) = (
             ([M, N] if size == M * N else [size, ONE])[:: self.pick([1, -1])] for size in (rows, columns)
         )
-        forms = [lambda: Block(*(t(h, w) for h in heights for w in widths), data=len(widths))]
+        forms = [lambda: Block.of([[t(h, w) for w in widths] for h in heights])]
         forms *= len(heights) * len(widths) > 1
         forms += [lambda: Kronecker(t(a, c), t(b, d))] * (M * N in (rows, columns))
         return forms + [lambda: Vec(t(a, b))] * ((rows, columns) == (M * N, ONE))
@@ -244,54 +326,54 @@ class Writer:
     def rewritings(self, term):
         """What an author might write for a term. Some are always right, and some only at times."""
         op, args, shape = term.op, term.args, term.shape
-        x, y = (args[-1], args[-1]) if term.binds else (args[0], args[-1]) if args else (term, term)
+        x, y = (term.body, term.body) if term.binds else (args[0], args[-1]) if args else (term, term)
 
         def same(*parts):
-            return op(*parts, data=term.data)
+            return term.rebuilt(*parts)
 
         def with_first(part):
-            return same(*args[:-1], part) if term.binds else same(part, *args[1:])
+            return with_body(term, part) if term.binds else same(part, *args[1:])
 
         i, j = integer("l"), integer("j")
         forms = [lambda: same(*args[::-1])] * (len(args) > 1 and not term.binds) * 2
         if args and x.args and not x.binds:  # distribute over the inner operation, or exchange the two
-            forms += [lambda: x.op(*map(with_first, x.args), data=x.data)] * 2
-            forms += [lambda: x.op(*map(with_first, x.args[::-1]), data=x.data)]
-            forms += [lambda: x.op(with_first(x.args[0]), *x.args[1:], data=x.data)] * 2
-            forms += [lambda: with_first(x.op(*x.args[::-1], data=x.data))]
+            forms += [lambda: x.rebuilt(*map(with_first, x.args))] * 2
+            forms += [lambda: x.rebuilt(*map(with_first, x.args[::-1]))]
+            forms += [lambda: x.rebuilt(with_first(x.args[0]), *x.args[1:])] * 2
+            forms += [lambda: with_first(x.rebuilt(*x.args[::-1]))]
         if len(args) == 2 and y.args and not y.binds:
-            forms += [lambda: y.op(*(same(x, part) for part in y.args), data=y.data)] * 2
-            forms += [lambda: y.op(same(x, y.args[0]), *y.args[1:], data=y.data)]
+            forms += [lambda: y.rebuilt(*(same(x, part) for part in y.args))] * 2
+            forms += [lambda: y.rebuilt(same(x, y.args[0]), *y.args[1:])]
         if args and x.binds:
-            forms += [lambda: x.op(*x.args[:-1], with_first(x.args[-1]))] * 3
+            forms += [lambda: with_body(x, with_first(x.body))] * 3
         if op in (Sum, Prod):
-            index, first, last, _ = args
-            earlier, final = same(index, first, last - 1, x), substitute(x, {index: last})
-            forms += [lambda: make("add" if op is Sum else "mul", earlier, final)]
-            forms += [lambda: same(index, first - 1, last - 1, substitute(x, {index: index + 1}))]
+            index, first, last = term.variable, term.first, term.last
+            earlier, final = op.over(index, first, last - 1, x), substitute(x, {index: last})
+            forms += [lambda: (Add if op is Sum else Mul)(earlier, final)]
+            forms += [lambda: op.over(index, first - 1, last - 1, substitute(x, {index: index + 1}))]
             forms += [lambda: (last - first + 1) * final]
         if op is Mul and not x.scalar and not y.scalar:
             inner = size_term(x.shape[1])
             forms += [lambda: (y.T * x.T).T]
             forms += [lambda: Sum.over(i, number(1), inner, Column(x, i) * Row(y, i))]
-        if op in (Trace, Det, Rank, Norm, SingularValue, Eigenvalue):
+        if isinstance(term, Trace | Det | Rank | Norm | Spectral):
             forms += [lambda: with_first(x.T), lambda: with_first(-x)]
-        match op:
-            case "trace":
+        match term:
+            case Trace():
                 forms += [lambda: Sum.over(i, number(1), size_term(x.shape[0]), Entry(x, i, i))]
-            case "inner":
+            case InnerProduct():
                 forms += [lambda: Trace(x * y.T), lambda: Vec(x).T * Vec(y)]
-            case "entry":
+            case Entry():
                 forms += [lambda: same(x.T, *args[:0:-1]), lambda: same(x, *args[:0:-1])]
-            case "norm" | "abs":
+            case Norm() | Abs():
                 forms += [lambda: InnerProduct(x, x) ** Fraction(1, 2), lambda: x]
-            case "pow":
+            case Pow():
                 forms += [lambda: x * x ** (y - 1), lambda: x * x, lambda: (x**-1) ** -y]
-            case "hadamard":
+            case Hadamard():
                 forms += [lambda: DiagonalMatrix(x) * y]
-            case "div":
+            case Div():
                 forms += [lambda: y**-1 * x]
-            case "diag":
+            case DiagonalMatrix():
                 forms += [lambda: Hadamard(x * ones(shape[0]).T, eye(shape[0]))]
         if not forms or self.chance(0.15):
             other, factor = self.leaf(shape), self.leaf(SCALAR)
@@ -302,27 +384,28 @@ class Writer:
 
     def slips(self, term):
         kin = [op for group in LOOKALIKES if term.op in group for op in group if op != term.op]
-        forms = [lambda: make(self.pick(kin), *term.args)] * 2 * bool(kin)
-        forms += [lambda: term.op(*term.args[::-1], data=term.data)] * (len(term.args) > 1)
-        forms += [lambda: Norm(*term.args, data=self.pick(NORMS))] * 2 * (isinstance(term, Norm))
-        if term.op in FORMULAS:
+        forms = [lambda: self.pick(kin)(*term.args)] * 2 * bool(kin)
+        forms += [lambda: term.rebuilt(*term.args[::-1])] * (len(term.args) > 1)
+        if not term.numeric:
             return forms
         forms += [lambda: term + self.pick([1, -1])] * term.scalar
         return [
             *forms,
             lambda: -term,
             lambda: term.T,
-            lambda: self.pick(term.args or [self.leaf(term.shape)]),
+            lambda: self.pick([arg for arg in term.args if arg.numeric] or [self.leaf(term.shape)]),
         ]
 
     def changed(self, term, ways):
         """One occurrence of one subterm, changed in one of its ways."""
 
         def change(part):
-            inside = [k for k, arg in enumerate(part.args) if k or not part.binds]
+            if isinstance(part, Lambda):
+                return Lambda(part.variable, change(part.body))
+            inside = [k for k, arg in enumerate(part.args) if not isinstance(arg.sort, Distribution)]
             if inside and self.rng.random() > 2 / (part.nodes + 1):
                 (k,) = self.rng.choices(inside, [part.args[k].nodes for k in inside])
-                return part.op(*part.args[:k], change(part.args[k]), *part.args[k + 1 :], data=part.data)
+                return part.rebuilt(*part.args[:k], change(part.args[k]), *part.args[k + 1 :])
             if (new := self.pick(ways(part) or [lambda: part])()).shape != part.shape:
                 raise Unreadable("the shape has changed")
             return new
@@ -358,23 +441,45 @@ class Writer:
         )
         if variable not in body.free:
             raise Unreadable("it is constant")
-        gradient = Gradient.of(variable, body, variable)
+        kind = Hessian if variable.shape[1] == ONE and self.chance(0.25) else Gradient
+        gradient = kind.of(variable, body, self.term(variable.shape, 1) if self.chance(0.2) else variable)
         return Equal(gradient, gradient_of(gradient)[0])
 
     def mean(self):
         shape, rate = (self.pick([N, N, ONE]), self.pick([ONE, ONE, M])), self.new(SCALAR, plain=True)
         self.sizes, x = list(shape), self.new(shape, plain=True)
-        law = self.pick([("bernoulli", rate), ("normal entries", self.pick(NUMBERS), rate)])
-        self.laws.append(make("law", x, *law[1:], data=law[0]))
-        left = Mean(self.pick([Hadamard(x, self.term(shape, 1)), x.T * self.term(shape, 2)]))
-        centre = law[1] * (ones(shape[0]) * ones(shape[1]).T)
-        if self.chance(0.5):
-            return Equal(left, substitute(left.args[0], {x: centre}))
-        return Equal(left, self.rewrite(left))
+        centre = self.pick([*NUMBERS, rate, rate])
+        laws = [Bernoulli(rate), Normal(centre, self.pick([rate, rate**2, number(1)]))]
+        if x.scalar:
+            laws.append(AnyLaw(centre, rate, Symbol(rf"\mathcal{{D}}_{{{x.name}}}", Distribution(SCALAR))))
+        law = self.laws[x] = self.pick(laws)
+        left = Mean.over(x, law, self.pick([Hadamard(x, self.term(shape, 1)), x.T * self.term(shape, 2)]))
+        right = left.body_at(law.args[0] * (ones(shape[0]) * ones(shape[1]).T))
+        if left.scalar and self.chance(0.4):  # the law follows the variable, or is wrongly held fixed
+            gradient, fixed = Gradient.of(rate, left), Gradient.of(rate, self.pick([right, left.body]))
+            value = gradient_of(self.pick([gradient, fixed]))[0]
+            return Equal(gradient, Mean.over(x, law, value) if x in value.free else value)
+        return Equal(left, right if self.chance(0.5) else self.rewrite(left))
+
+    def ranged(self):
+        """Signs of some entries, and a sum of some entries."""
+        x, k = self.new((N, ONE), plain=True), self.whole()
+        i, ends = integer("i"), [number(1), number(2), k, k, size_term(N), size_term(N)]
+        entry, sign = Entry(x, i, number(1)), self.pick([positive, lambda a: AtMost(a, number(1))])
+        for _ in range(self.pick([1, 2])):
+            self.hypotheses.append(
+                All.over(i, self.pick([number(1), number(1), number(2)]), self.pick(ends[2:]), sign(entry))
+            )
+            sign = positive if self.chance(0.5) else sign
+        first, last = self.pick(ends[:3] + ends[:1]), self.pick(ends[2:])
+        total = Sum.over(i, first, last, entry)
+        return self.pick(
+            [positive(total), AtMost(total, last), positive(Entry(x, self.pick(ends), number(1)))]
+        )
 
     def instance(self, statement):
         """Symbols that are drawn, or that a gradient varies, stay symbols. Bound ones may be captured."""
-        formulas = [self.pick(statement.conclusions), *statement.laws.values(), *statement.hypotheses]
+        formulas = [self.pick(statement.conclusions), *statement.hypotheses]
         parts = list(walk(*formulas))
         names = sorted({name for part in parts for size in part.shape for name in size.names})
         sizes = {name: self.pick(self.sizes) for name in names}
@@ -384,7 +489,8 @@ class Writer:
         if {x.name for x in free} & {x.name for x in self.symbols}:
             raise Unreadable("a letter has two shapes")
         self.symbols += free
-        fixed = {part.args[0].name for part in parts if part.op in ("law", "gradient")}
+        fixed = {part.variable.name for part in parts if isinstance(part, Derivative)}
+        fixed |= {x.name for law in statement.laws.values() for x in law.free}
         values = {}
         for x in (x for x in free if isinstance(x.sort, Real) and x.name not in fixed):
             if any(x in each.free for each in formulas[1:]):
@@ -394,8 +500,12 @@ class Writer:
             elif self.chance(0.5):
                 values[x] = self.term(x.shape, self.pick([0, 1, 1, 2]))
         link, *rest = (rewritten(each, lambda part: values.get(part, part)) for each in formulas)
-        self.laws += [each for each in rest if each.op == "law"]
-        self.hypotheses += [each for each in rest if each.op != "law"]
+        for x, law in statement.laws.items():
+            if x.name in {each.name for each in self.symbols}:
+                raise Unreadable("a letter has two meanings")
+            self.symbols.append(x := x.resized(sizes))
+            self.laws[x] = substitute(law, {}, sizes)
+        self.hypotheses += [each for each in rest if not isinstance(each, NonIncreasing)]
         return link
 
     def known(self):
@@ -411,9 +521,7 @@ class Writer:
         forms = [lambda x: x + other, lambda x: factor * x, lambda x: other.T * x * other, self.rewrite]
         forms += [lambda x: x**2, lambda x: x**-1, lambda x: Exp(x), lambda x: Trace(x)]
         sides = list(map(self.pick(forms), link.args))
-        return make(
-            {"preceq": "<=", "prec": "<"}.get(link.op, link.op) if sides[0].scalar else link.op, *sides
-        )
+        return ({Preceq: AtMost, Prec: Below}.get(link.op, link.op) if sides[0].scalar else link.op)(*sides)
 
     def statement(self):
         kinds = {
@@ -422,7 +530,8 @@ class Writer:
             self.pattern: 5,
             self.sign: 1,
             self.gradient: 2,
-            self.mean: 1,
+            self.mean: 2,
+            self.ranged: 1,
         }
         link = self.rng.choices(list(kinds), list(kinds.values()))[0]()
         link = self.carried(link) if self.chance(0.2) else link
@@ -434,25 +543,99 @@ class Writer:
                 link = self.changed(link, self.slips)
         if link.args[0] is link.args[1] or link.nodes > 90:
             raise Unreadable("it is empty, or too long")
-        free = frozenset().union(*(each.free for each in (link, *self.hypotheses, *self.laws)))
-        kinds = {"integer": r"\in \mathbb{Z}", "function": r"\text{ non-increasing}"}
+        return link
+
+    # Writing
+
+    def written(self, link):
+        page = Typesetter(self.laws)
+        free = frozenset().union(
+            *(each.free for each in (link, *self.hypotheses, *self.laws.values())), self.laws
+        )
         given = [
-            f"{x.name} " + kinds.get(x.data[1], rf"\in {space(x.shape)}") for x in self.symbols if x in free
+            f"{x.name} {_kind(x, page)}"
+            for x in self.symbols
+            if x in free and not isinstance(x.sort, Distribution)
         ]
-        return latex(link), [*given, *map(latex, self.hypotheses), *map(latex, self.laws)]
+        return page(link), [
+            *given,
+            *map(page, self.hypotheses),
+            *(law.stated(page, x) for x, law in self.laws.items()),
+        ]
+
+    def with_definition(self, link):
+        """A part of the link under a name: as a symbol, or as a function of a symbol in it."""
+        bound = {part.variable for part in walk(link) if isinstance(part, Fold)}
+        parts = [
+            p
+            for p in walk(link)
+            if p.numeric and p.nodes > 2 and p.free and not p.whole and not p.free & bound
+        ]
+        if not parts:
+            raise Unreadable("it has no part to name")
+        part, page = self.pick(parts), Typesetter(self.laws)
+        given = self.written(link)[1]
+        arguments = sorted((x for x in part.free if isinstance(x.sort, Real)), key=repr)
+        if arguments and self.chance(0.5):
+            x = self.pick(arguments)
+            line, name = f"f({x.name}) = {page(part)}", Named(part, x, parameter="f")
+            if self.chance(0.5) and not any(x in law.free for law in self.laws.values()):
+                line = f"f(p) = {page(substitute(part, {x: symbol('p', x.shape)}))}"
+        else:
+            line, name = f"L = {page(part)}", Named(part, parameter="L")
+            given.insert(0, f"L {_kind(part, page)}")
+        return page(rewritten(link, lambda each: name if each is part else each)), [*given, line]
+
+    def with_ranges(self, link):
+        """Each range of a hypothesis in one of the ways that authors write it."""
+        formula, given = self.written(link)
+        page = Typesetter(self.laws)
+        for each in (each for each in self.hypotheses if isinstance(each, All)):
+            body, i, first, last = map(page, (each.body, each.variable, each.first, each.last))
+            spans = [rf"{i} = {first}, \dots, {last}", rf"{i} \in \{{{first}, \dots, {last}\}}"]
+            spans += [rf"{i} \in [{last}]"] if first == "1" else []
+            given[given.index(page(each))] = (
+                body + self.pick([", ", r" \quad \forall ", r"\ \forall "]) + self.pick(spans)
+            )
+        return formula, given
+
+
+def with_body(binder, body):
+    return binder.rebuilt(*binder.args[:-1], Lambda(binder.variable, body))
+
+
+def _kind(x, page):
+    if isinstance(x.sort, Map):
+        return r"\text{ non-increasing}"
+    return r"\in \mathbb{Z}" if x.whole else rf"\in {page.space(x.shape)}"
 
 
 def _bounds_a_size(formula, names):
     return any(formula is AtMost(number(1), integer(name)) for name in names)
 
 
-def written(seed):
-    """The first of a seed's drafts that is in the language: its formula, and its hypotheses."""
+def drafts(seed):
+    """The first of a seed's drafts that is in the language, each way it is written: the plain one last."""
     rng = random.Random(seed)
     while True:
         with contextlib.suppress(*MISFIT):
-            Statement(*(draft := Writer(rng).statement()))
-            return draft
+            writer = Writer(rng)
+            link = writer.statement()
+            ways = [writer.written(link)]
+            if any(isinstance(each, All) for each in writer.hypotheses):
+                ways.insert(0, writer.with_ranges(link))
+            elif writer.chance(
+                0.5 if any(isinstance(part, Derivative | Mean) for part in walk(link)) else 0.15
+            ):
+                ways.insert(0, writer.with_definition(link))
+            for way in ways:
+                Statement(*way)
+            return ways
+
+
+def written(seed):
+    """A formula and its hypotheses."""
+    return drafts(seed)[0]
 
 
 if __name__ == "__main__":

@@ -101,7 +101,7 @@ def _links(at: Exact, stated: tuple[Term, ...], claims: list[Term], nearby: bool
         except (Undefined, Unclear) as error:
             errors.append(error)
     if all(link.holds is not False for link in found):
-        for error in errors:
-            if isinstance(error, Unclear) or not found:
-                raise error
+        for cause in errors:
+            if isinstance(cause, Unclear) or not found:
+                raise cause
     return found

@@ -55,7 +55,7 @@ class Exact:
 
     def truth(self, formula: Term) -> bool | None:
         """None where the intervals cannot tell."""
-        return formula.exact(self)  # type: ignore[no-any-return]
+        return formula.exact(self)
 
     def symmetric(self, term: Term) -> bool | None:
         """By its value where that is exact or clearly not symmetric, and otherwise by its form."""

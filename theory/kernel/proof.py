@@ -171,7 +171,7 @@ class Proof:
             return op, frozenset(map(self.key, args))
         if isinstance(formula, All):
             index = fresh(integer("#"), *formula.free)
-            return op, key(formula.first), key(formula.last), index, self.key(formula.body_at(index))
+            return "all", key(formula.first), key(formula.last), index, self.key(formula.body_at(index))
         if op in (Equal, Unequal):
             return op, frozenset([key(args[0] - args[1]), key(args[1] - args[0])])
         if isinstance(formula, Relation) and args[0].scalar:

@@ -76,6 +76,10 @@ def _refuse_unexplained(symbol: Symbol, reading: "Reading", hypotheses: Sequence
         raise two_readings(
             rf"{name} is a derivative or a second symbol. Write \frac{{d}}{{dt}}, or declare {name}"
         )
+    if re.fullmatch(r".+_\{[ijk]\}", name) and plain and ONE not in plain.shape:
+        raise two_readings(
+            f"{name} is a row, a column or a second matrix. Write {letter}_{{i,:}}, or declare {name}"
+        )
     is_numbered = name in usage.indexed or name.endswith((r"_{\max}", r"_{\min}"))
     if letter in (r"\lambda", r"\sigma") and is_numbered and has_matrix:
         raise two_readings(f"{name} may or may not be of a matrix. Write {letter}_i(A), or declare {name}")

@@ -28,7 +28,8 @@ def shown_domain(proposition: Proposition) -> tuple[list[Term], list[Term]]:
     The first are those that every link shares, of three kinds: that a matrix is invertible, that a bare
     symbol is definite, and inequalities between whole numbers.
     """
-    hypotheses, others = [], []
+    hypotheses: list[Term] = []
+    others: list[Term] = []
     for condition in proposition.domain:
         if _goes_without_saying(condition, proposition):
             continue

@@ -16,6 +16,15 @@ from .typed import two_readings
 from .typeset import latex
 
 
+MAX_NODES = 3000
+
+
+def limited(term: Term) -> Term:
+    if term.nodes > MAX_NODES:
+        raise Unreadable(f"it has more than {MAX_NODES} operations")
+    return term
+
+
 class Averaged(Operator, abstract=True):
     """A mean before it has its laws. Its parameter lists the symbols that are written below it, if any."""
 
@@ -94,7 +103,9 @@ class Dependence:
             return self._mean(term, place)
         if isinstance(term, Passed):
             body = self.resolved(term.args[-1], replace(place, bound=place.bound.union(term.arguments)))
-            return substitute(body, {p: self.resolved(arg, place) for p, arg in term.arguments.items()})
+            return limited(
+                substitute(body, {p: self.resolved(arg, place) for p, arg in term.arguments.items()})
+            )
         if isinstance(term, Derivative):
             body = self.resolved(term.body, replace(place, moving=place.moving | {term.variable}))
             return term.rebuilt(self.resolved(term.point, place), Lambda(term.variable, body))

@@ -43,7 +43,7 @@ def _family(line: Tokens, before: list[Tokens], after: Tokens) -> Tokens:
     start = after[:3]
     if start[1:] != ["_", "{"] or not is_name(start[0]):
         return []
-    members = []
+    members: list[Tokens] = []
     while before and before[-1][:3] == start and closing(before[-1], 2) == len(before[-1]) - 1:
         members.insert(0, before.pop()[3:-1])
     end = closing(after, 2)

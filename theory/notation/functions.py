@@ -267,12 +267,12 @@ def _parameter(letter: str, argument: Term, varies: bool) -> Symbol:
 
 def _body(reader: "Reader", name: str, definition: Definition, passed: dict[Symbol, Term]) -> Term:
     saved = reader.scope, reader.hidden, reader.passed
-    outer = {parameter: reader.ranges.pop(parameter, []) for parameter in passed}
+    outer: dict[Term, list[Term]] = {parameter: reader.ranges.pop(parameter, []) for parameter in passed}
     reader.hidden |= {name, *reader.scope}
     reader.scope = dict(zip(definition.letters, passed, strict=True))
     reader.passed = {key: value for key, value in reader.passed.items() if key not in passed} | {
         parameter: reader.passed.get(argument, argument)
-        for parameter, argument in passed.items()  # type: ignore[call-overload]
+        for parameter, argument in passed.items()
     }
     body = reader.term(definition.body)
     reader.scope, reader.hidden, reader.passed = saved

@@ -20,6 +20,9 @@ def bound_by(subscript: Node) -> list[str]:
             operands = operands[1:-1]
         elif len(operands) == 2 and item.parts[1].text in ("=", r"\in"):
             operands = operands[:1]
+        elif len(operands) == 2:
+            lone = [operand for operand in operands if lone_letter(operand)]
+            operands = tuple([each for each in lone if lone_letter(each) in ("i", "j", "k", "l")] or lone[:1])
         terms += operands
     return list(dict.fromkeys(filter(None, map(lone_letter, terms))))
 

@@ -33,7 +33,7 @@ class Extent(Term):
         return cls._made((), size, INTEGER)
 
     def as_size(self) -> Size:
-        return self.parameter  # type: ignore[no-any-return]
+        return self.parameter
 
     def resized(self, sizes: Mapping[str, Size]) -> Term:
         return size_term(self.as_size().replace(sizes))

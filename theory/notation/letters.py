@@ -144,7 +144,7 @@ def _indexed(reader: "Reader", factor: Node, below: Node) -> Term | None:
     if is_of_capital and len(indices_in(below, 2)) == 2 and names.kind(owner.upper()) == "matrix":
         owner = base = owner.upper()
     kind = names.kind(owner if owner in names.declared else base)
-    count = 2 if kind == "matrix" else 1
+    count = 2 if kind == "matrix" or (len(below.parts) == 2 and owner in names.declared) else 1
     if kind == "scalar" or len(indices_in(below, count)) != count:
         return None
     varies = any(leaf.text in reader.scope or leaf.text == ":" for leaf in leaves)

@@ -10,8 +10,6 @@ from ..operators import (
     Abs,
     Add,
     All,
-    AtMost,
-    Below,
     Binomial,
     Block,
     Column,
@@ -25,6 +23,7 @@ from ..operators import (
     InfinityNorm,
     InnerProduct,
     Kronecker,
+    Loewner,
     Max,
     Mul,
     Neg,
@@ -32,8 +31,6 @@ from ..operators import (
     OneNorm,
     Order,
     Pow,
-    Prec,
-    Preceq,
     PseudoInverse,
     Relation,
     Row,
@@ -41,6 +38,7 @@ from ..operators import (
     Sum,
     zero,
 )
+from ..operators.relations import order
 from ..terms import (
     ONE,
     SCALAR,
@@ -61,6 +59,7 @@ from ..terms import (
 from ..terms.terms import OPERATORS
 from . import derivatives, folds, functions, letters
 from .clauses import Definition
+from .dependence import limited
 from .indices import free_letters, is_big
 from .inference import Extent
 from .names import Names
@@ -78,7 +77,6 @@ from .syntax import (
 from .typed import two_readings
 from .usage import convention, full_name, indices_in
 
-MAX_NODES = 3000
 _TENSOR_PRODUCTS: dict[str, type[Operator]] = {r"\otimes": Kronecker, r"\odot": Hadamard}
 Ends = Callable[[Node], bool]  # whether a product ends before this part
 
@@ -100,7 +98,7 @@ class Reader:
         self.names, self.definitions, self.functions, self.lenient = names, definitions, functions, lenient
         self.scope: dict[str, Symbol] = {}  # the bound letters
         self.hidden: frozenset[str] = frozenset()  # those that are bound where a defined function is used
-        self.passed: dict[Symbol, Term] = {}  # the latest argument for each parameter of a function
+        self.passed: dict[Term, Term] = {}  # the latest argument for each parameter of a function
         self.spans: dict[Term, tuple[Term, Term | None]] = {}  # the limits of each bound index, where written
         self.ranges: dict[Term, list[Term]] = {}  # for each index, the last value of all that it indexes
         self.indexing: set[Term] = set()  # every term that has served as an index
@@ -113,10 +111,7 @@ class Reader:
 
     def make(self, op: type[Operator], *args: Term, parameter: Hashable = None) -> Term:
         self.names.unknowns.align(op, args)
-        term = op.fitted(args, parameter, self.names.unknowns.same)
-        if term.nodes > MAX_NODES:
-            raise Unreadable(f"it has more than {MAX_NODES} operations")
-        return term
+        return limited(op.fitted(args, parameter, self.names.unknowns.same))
 
     def symbols_in(self, *terms: Term) -> set[Symbol]:
         """The free symbols, with those of its argument for each parameter."""
@@ -144,7 +139,7 @@ class Reader:
             raise Unreadable("∈ declares a symbol, and stands only in a hypothesis")
         op, mirrored = relations[0], relations[0].signs.index(sign) > 0
         if all(side.shape[1] == ONE for side in sides):
-            op = {Preceq: AtMost, Prec: Below}.get(op, op)  # type: ignore[call-overload]
+            op = order(scalar=True, strict=op.strict) if issubclass(op, Loewner) else op
         sides = sides[::-1] if mirrored else sides
         is_entrywise = issubclass(op, Order) and all(side.shape[1] == ONE for side in sides)
         if not (is_entrywise and self.lenient) or all(side.scalar for side in sides):
@@ -438,8 +433,8 @@ class Reader:
             self.notes["A matrix's 1-norm and ∞-norm are its largest column sum and row sum."] = None
         if norm or below is None:
             value = self.make(norm or SpectralNorm, term)
-        elif is_vector and (order := self.term(below)).constant() != 0:
-            value = self._vector_norm(term, order)
+        elif is_vector and (index := self.term(below)).constant() != 0:
+            value = self._vector_norm(term, index)
         else:
             raise Unreadable(f"the norm {mark} is not in the language: a matrix has F, 2, *, 1 and ∞")
         return self.scripted(value, without_subscript(scripts))

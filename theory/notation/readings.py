@@ -69,14 +69,14 @@ class Reading:
         conclusions = [[each] for each in built.conclusions]
         conclusions += [reader.chain(chain, claimed=True) for chain in found.conclusions]
         claimed = {symbol for chain in conclusions for link in chain for symbol in link.free}
-        hypotheses = [[NonIncreasing(self.names.symbols[name])] for name in dict.fromkeys(found.falling)]
+        hypotheses: list[list[Term]] = [[NonIncreasing(self.names.symbols[name])] for name in dict.fromkeys(found.falling)]
         hypotheses += [[each] for each in built.hypotheses]
         hypotheses += [chain for each in found.relations for chain in self._quantified(each, claimed)]
         for subject in map(reader.term, found.orthogonal):
             if subject.scalar or not self.names.unknowns.same(*subject.shape):
                 raise two_readings("only a square matrix is orthogonal in one sense. Write the equation")
 
-        terms = [term for chain in (*conclusions, *hypotheses, *laws) for term in chain]
+        terms = [term for chain in (*conclusions, *hypotheses, *map(list, laws)) for term in chain]
         sizes = self._sizes(terms, [term for chain in hypotheses for term in chain])
 
         def resolved(term: Term) -> Term:

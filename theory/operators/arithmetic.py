@@ -334,7 +334,8 @@ class Pow(Operator):
 
 def real_power(at: FloatCases, x: Array, exponent: Array) -> Array:
     def of_number(values: Array) -> Array:
-        return at.unless((values < 0) | ((values == 0) & (exponent < 0)), values) ** exponent + 0 * values
+        base = at.unless((values < 0) | ((values == 0) & (exponent < 0)), values)
+        return base**exponent + 0 * base  # NaN to the power 0 would be 1
 
     return spectra.float_function(at, of_number, x) + 0 * exponent
 

@@ -113,7 +113,7 @@ class Call(Operator):
 
     @property
     def function(self) -> Function:
-        return self.parameter  # type: ignore[no-any-return]
+        return self.parameter
 
     def sort_of(self, fit: Fit) -> Sort:
         fit.need(isinstance(self.parameter, Function), "it names no function")

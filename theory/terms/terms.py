@@ -18,7 +18,7 @@ from .sorts import FORMULA, INTEGER, REAL, Integer, Map, Real, Sort
 
 MAX_DEPTH = 120
 MAX_WRITTEN = 50_000
-_MADE: "WeakValueDictionary[Hashable, Any]" = WeakValueDictionary()
+_MADE: "WeakValueDictionary[Any, Any]" = WeakValueDictionary()
 
 
 class Unreadable(ValueError):
@@ -133,7 +133,7 @@ class Term:
         return bool(self.args) and isinstance(self.args[-1], Lambda)
 
     @property
-    def head(self) -> Hashable:
+    def head(self) -> tuple[Any, ...]:
         return self.op, self.parameter
 
     def rebuilt(self, *args: "Term") -> "Term":

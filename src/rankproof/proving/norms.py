@@ -131,7 +131,7 @@ def _bounded(prover: "Prover", goal: Term, parts: list[tuple[Fraction, Factors]]
 
     parts = [part for part in parts if part[0]]
     terms = [product([number(weight), _product(norms)]) for weight, norms in parts]
-    steps = [
+    steps: list[Term] = [
         AtMost(norm(total(terms[: k + 1])), norm(total(terms[:k])) + norm(terms[k]))
         for k in range(1, len(terms))
     ]

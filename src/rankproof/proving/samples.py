@@ -49,7 +49,7 @@ class Samples:
         for at in self._groups:
             low, high = at.full(at(first)), at.full(at(last))
             if (kept := (low <= high)[:, 0, 0]).any():
-                values = {
+                values: dict[Term, np.ndarray] = {
                     term: at.full(value)[kept]
                     for term, value in at.values.items()
                     if isinstance(term, Symbol)

@@ -1,6 +1,7 @@
 """Gradient ascent on the violation, from many starts in one batch."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import reduce
 
 import numpy as np
@@ -12,6 +13,17 @@ from .margins import violation
 from .space import Sizes, Space
 
 RATE = 0.1
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """The matrices are small, and on a busy machine more threads would mostly wait for each other."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
 
 
 def climb(

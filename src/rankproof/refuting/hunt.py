@@ -42,10 +42,10 @@ class Deadline:
     """By default it counts the processor's time, so that the load on the machine changes no verdict."""
 
     end: float = math.inf
-    clock: Callable[[], float] = time.process_time
+    clock: Callable[[], float] = time.thread_time
 
     @staticmethod
-    def after(seconds: float, clock: Callable[[], float] = time.process_time) -> "Deadline":
+    def after(seconds: float, clock: Callable[[], float] = time.thread_time) -> "Deadline":
         return Deadline(clock() + seconds, clock)
 
     @property
@@ -168,36 +168,29 @@ class Hunt:
 
     @np.errstate(all="ignore")
     def ascend(self, effort: float = 1.0) -> None:
-        space = self.space
-        if (
-            self.over
-            or "real" not in space.plan.free.values()
-            or all(link.op is Equal for link in space.statement.conclusions)
-        ):
+        has_inequality = not all(isinstance(link, Equal) for link in self.space.statement.conclusions)
+        if self.over or not has_inequality or "real" not in self.space.plan.free.values():
             return
-        from .ascent import climb
+        from .ascent import climb, one_thread  # torch is slow to load
 
         for largest, steps in _ASCENTS * math.ceil(effort):
-            choices = [
-                sizes
-                for sizes in space.sizes(self.rng, max(largest, 4))
-                if max(sizes.values(), default=0) <= largest
-            ]
-            choices = sorted(choices, key=lambda sizes: -sum(sizes[name] for name in space.dimensions))[
-                : 1 + len(choices) // 3
-            ]
-            if self.over or not choices:
+            if self.over or (sizes := self._sizes_to_climb(largest)) is None:
                 continue
-            sizes = choices[0 if self.rng.random() < 0.7 else self.rng.integers(len(choices))]
-            try:
-                starts = self._starts(sizes)
-                for free in climb(space, sizes, starts, steps, self.rng):
-                    self._examine(space, sizes, free, counted=False)
+            with contextlib.suppress(TooLarge), one_thread():
+                for free in climb(self.space, sizes, self._starts(sizes), steps, self.rng):
+                    self._examine(self.space, sizes, free, counted=False)
                     if self.over:
                         break
-            except TooLarge:
-                continue
-            self.tally.climbs += STARTS
+                self.tally.climbs += STARTS
+
+    def _sizes_to_climb(self, largest: int) -> Sizes | None:
+        """Mostly the largest, and else any of the larger third."""
+        choices = self.space.sizes(self.rng, max(largest, 4))
+        choices = [sizes for sizes in choices if max(sizes.values(), default=0) <= largest]
+        choices.sort(key=lambda sizes: -sum(sizes[name] for name in self.space.dimensions))
+        if not choices:
+            return None
+        return choices[0 if self.rng.random() < 0.7 else self.rng.integers(1 + len(choices) // 3)]
 
     def _starts(self, sizes: Sizes) -> Values:
         """A third are the best of many random cases, nudged off their ties; the others are Gaussian."""

@@ -16,6 +16,7 @@ MAX_SQUARE = 64  # the side of a matrix
 MAX_OWN_SQUARE = 200  # where the formula has that number
 MAX_LENGTH = 2**14  # of a vector or a sum
 _EXPONENTS = [2**k for k in range(7)]  # of 10, for a scale. Its square must be a float.
+_SLOW = 0.1  # a margin whose steps shrink faster than this has as good as reached its limit
 _CLEAR = 1e-6  # a relative margin, or a change in one, that is no rounding
 
 
@@ -92,7 +93,7 @@ class Trend:
         is_rising = (last < 0).all(0) & (rises > _CLEAR * abs(last[1:])).all(0)
         rate = np.minimum(rises[1] / rises[0], rises[2] / rises[1])
         to_come = np.where(rate < 1, rises[2] * rate / (1 - rate), np.inf)
-        return bool((is_rising & (to_come > 2 * -last[-1])).any())
+        return bool((is_rising & (rate > _SLOW) & (to_come > 2 * -last[-1])).any())
 
 
 def _measures(at: Floats, link: Relation) -> Iterator[np.ndarray]:

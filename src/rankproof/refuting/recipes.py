@@ -370,7 +370,7 @@ def _bounded(x: Term, wants: _Wants, result: Plan) -> Term:
     (rows, columns), lower, upper = x.shape, wants.lower, wants.upper
     if wants.entrywise or x.scalar:
         a, everywhere = result.new(x.shape), ones(rows) * ones(columns).T
-        step = Hadamard(a, a)
+        step: Term = Hadamard(a, a)
         if lower and upper and x.scalar:
             return lower + (upper - lower) * step / (step + result.new(x.shape) ** 2)
         if lower and upper:

@@ -6,10 +6,10 @@ import pytest
 
 from rankproof.refuting.hunt import Hunt
 from rankproof.theory.classical import LIBRARY, algebra, norms, order, scalars, spectra
-from rankproof.theory.language import Statement
-from rankproof.theory.language.terms import eye, make, number, zero
+from rankproof.theory.operators import AtMost, Below, Prec, Preceq, Unequal, eye, zero
+from rankproof.theory.terms import number
 
-STRICT = {"<=": "<", "preceq": "prec"}
+STRICT = {AtMost: Below, Preceq: Prec}
 
 
 def attacked(statement):
@@ -26,12 +26,12 @@ def near_misses(link):
         yield Below(left, right)
         return
     if link.op in STRICT:
-        yield make(STRICT[link.op], left, right)
+        yield STRICT[link.op](left, right)
     if left is not zero(left.shape):
-        yield link.op(number(1 + step) * left, right)
+        yield link.rebuilt(number(1 + step) * left, right)
     if left.shape[0] == left.shape[1]:
-        yield link.op(left + number(step) * eye(left.shape[0]), right)
-    yield link.op(right, left)
+        yield link.rebuilt(left + number(step) * eye(left.shape[0]), right)
+    yield link.rebuilt(right, left)
 
 
 def test_no_theorem_hides_another_of_its_name():
@@ -52,4 +52,4 @@ def test_a_theorem_has_cases_and_no_counterexample(name):
 def test_each_link_of_a_theorem_has_a_near_miss_that_is_refuted(name):
     theorem = LIBRARY[name]
     for link in theorem.conclusions:
-        assert any(attacked(Statement(str(miss), theorem.given)).found for miss in near_misses(link)), link
+        assert any(attacked(theorem.restated([miss])).found for miss in near_misses(link)), link

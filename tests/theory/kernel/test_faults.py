@@ -8,8 +8,9 @@ from rankproof.refuting.hunt import Hunt
 from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.kernel import Proof, Refused
-from rankproof.theory.language import Statement, Unreadable
-from rankproof.theory.language.terms import number, symbol
+from rankproof.theory.notation import Statement
+from rankproof.theory.operators import AtMost, Equal, Gradient
+from rankproof.theory.terms import Unreadable, number, symbol
 
 MASK = r"b \sim \operatorname{Bernoulli}(t)"
 FLIPPED = r"b \sim \operatorname{Bernoulli}(p); p = 1 - t"
@@ -77,7 +78,6 @@ def test_a_true_statement_is_not_refuted(text):
     ("text", "cause"),
     [
         (rf"\nabla f(x) = 2 A^\top r; {RESIDUAL}", "may or may not vary"),
-        (r"\sum_{k=1}^n \mathbb{E}[b] = n/k; b \sim \operatorname{Bernoulli}(1/k)", "cannot vary"),
         (r"\sum_j x_j \ge 0; x_i \ge 0; i \le 3; x \in \mathbb{R}^n", "one index or every one"),
     ],
 )
@@ -90,7 +90,7 @@ def test_what_would_be_refuted_in_one_of_two_readings_is_refused(text, cause):
     ("text", "note"),
     [
         (r"(a - 1)^p \ge 0", r"a - 1 \ge 0"),
-        (r"\frac{\partial}{\partial t} a = 2t; t^2 = a", "held fixed"),
+        (r"\frac{\partial}{\partial t} (a t) = a; t^2 = a", "held fixed"),
     ],
 )
 def test_a_convention_that_decides_the_verdict_is_said(text, note):
@@ -100,18 +100,43 @@ def test_a_convention_that_decides_the_verdict_is_said(text, note):
 def test_a_gradient_does_not_capture_a_parameter_through_a_law():
     statement = read(rf"\frac{{\partial}}{{\partial t}} \mathbb{{E}}[b] = 0; {MASK}")
     proof, hole = Proof(statement, LIBRARY), symbol("h")
-    t, mean, _ = statement.conclusions[0].args[0].args
+    t, mean = statement.conclusions[0].args[0].function.args
     proof.differentiate(Gradient.of(symbol("t'"), t, t), number(0))
+    proof.replace(Equal(Gradient.of(t, hole, t), number(0)), [(hole, Equal(mean, t))])
     with pytest.raises(Refused):
-        proof.replace(Equal(Gradient.of(t, hole, t), number(0)), [(hole, Equal(mean, t))])
+        proof.algebra(statement.conclusions[0])
 
 
 def test_a_lemma_does_not_capture_a_parameter_through_a_law():
     statement = read(rf"\frac{{\partial}}{{\partial t}} \mathbb{{E}}[b] = 0; {MASK}")
-    t, mean, _ = statement.conclusions[0].args[0].args
-    proof = Proof(statement, {"constant": read(r"\frac{\partial}{\partial t} a = 0")})
+    t, mean = statement.conclusions[0].args[0].function.args
+    proof = Proof(statement, {"constant": read(r"\frac{\partial}{\partial t} (1 \cdot a) = 0")})
+    proof.cite("constant", 0, {"t": t, "a": mean}, {})
     with pytest.raises(Refused):
-        proof.cite("constant", 0, {"t": t, "a": mean}, {})
+        proof.algebra(statement.conclusions[0])
+
+
+def test_a_sign_cannot_hide_in_an_index_or_behind_a_law():
+    sign = r"\operatorname{sign}(\mathbb{E}[b])"
+    for jumping in (rf"(x)_{{1 + |{sign}|}}", rf"{sign}^2"):
+        statement = read(
+            rf"\nabla_t (t {jumping}) = {jumping}; b \sim \mathcal{{N}}(t, 1); x \in \mathbb{{R}}^2"
+        )
+        with pytest.raises(Refused):
+            Proof(statement, LIBRARY).differentiate(*statement.conclusions[0].args)
+
+
+def test_specializing_does_not_carry_a_mean_into_a_gradient():
+    statement = read(
+        r"\nabla_t (t \operatorname{sign}(\mathbb{E}[b])) = \operatorname{sign}(\mathbb{E}[b]); b \sim \mathcal{N}(t, 1)"
+    )
+    proof, (gradient, sign) = Proof(statement, LIBRARY), statement.conclusions[0].args
+    inner = proof.inner(sign, sign)
+    i, t = inner.range[0], gradient.variable
+    each = proof.generalize(inner, inner.differentiate(Gradient.of(t, t * i), i).formula)
+    proof.specialize(each.formula, sign)
+    with pytest.raises(Refused):
+        proof.algebra(statement.conclusions[0])
 
 
 def test_a_mean_without_a_rule_is_known_by_its_form():

@@ -6,7 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from rankproof.theory.kernel.normal import Normalizer
-from rankproof.theory.language import Statement
+from rankproof.theory.notation import Statement
+from rankproof.theory.operators import Transpose
 
 GENERATED = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "generated.py"))
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rankproof.theory.kernel import Proof
-from rankproof.theory.language import Statement
+from rankproof.theory.notation import Statement
 
 SQUARE = r"A, B, C \in \mathbb{R}^{n \times n}"
 TWO_SIZES = r"A \in \mathbb{R}^{m \times m}; B \in \mathbb{R}^{n \times n}"

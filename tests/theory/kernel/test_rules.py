@@ -4,9 +4,30 @@ import pytest
 
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.kernel import Proof, Refused, Theorem
-from rankproof.theory.language import Statement
-from rankproof.theory.language.sizes import ONE, Size
-from rankproof.theory.language.terms import eye, integer, make, number, symbol
+from rankproof.theory.notation import Statement
+from rankproof.theory.operators import (
+    Abs,
+    All,
+    AtMost,
+    Below,
+    Bernoulli,
+    Equal,
+    Exp,
+    Gradient,
+    Hadamard,
+    Largest,
+    Max,
+    Mean,
+    Or,
+    Prec,
+    Prod,
+    Rank,
+    Sum,
+    Trace,
+    Unequal,
+    eye,
+)
+from rankproof.theory.terms import ONE, Size, integer, number, symbol
 
 M, N = Size.of("m"), Size.of("n")
 A, B, H = (symbol(name, (N, N)) for name in "ABH")
@@ -90,7 +111,7 @@ def test_a_step_has_only_the_symbols_and_sizes_of_its_statement():
 
 def test_a_random_symbol_stands_only_in_a_mean():
     proof = Proof(Statement(r"\mathbb{E}[b] = t", [r"b \sim \operatorname{Bernoulli}(t)"]), LIBRARY)
-    proof.algebra(eq(Mean(b * b), t))
+    proof.algebra(eq(Mean.over(b, Bernoulli(t), b * b), t))
     with refused("foreign"):
         proof.algebra(eq(b, b))
 
@@ -265,10 +286,15 @@ def test_cite_lets_no_binder_capture_a_symbol():
         proof.algebra(eq(Sum.over(k, UNIT, n, k), n * k))
 
 
-@pytest.mark.parametrize("name", ["law", "unknown"])
-def test_only_a_listed_lemma_without_laws_is_cited(name):
+def test_only_a_listed_lemma_is_cited():
     with refused("cannot be cited"):
-        World(lemmas=LEMMAS).proof.cite(name, 0, {"t": t}, {})
+        World(lemmas=LEMMAS).proof.cite("unknown", 0, {"t": t}, {})
+
+
+def test_a_lemma_on_a_mean_needs_the_parameters_of_a_law():
+    with refused("not known"):
+        World(lemmas=LEMMAS).proof.cite("law", 0, {"t": t}, {})
+    assert World(r"0 \le t \le 1", lemmas=LEMMAS).proof.cite("law", 0, {"t": t}, {})
 
 
 @pytest.mark.parametrize(
@@ -287,7 +313,7 @@ def test_differentiate(gradient, given, right, wrong):
     term = world.side(f"({gradient})")
     if "det" in gradient:
         assert world.knows(r"\det(A) \ne 0")
-    with refused("not the gradient"):
+    with refused("not the derivative"):
         world.proof.differentiate(term, world.side(wrong))
     assert world.proof.differentiate(term, world.side(right))
 
@@ -296,7 +322,7 @@ def test_differentiate_stops_at_a_kink():
     gradient = Gradient.of(a, Abs(a), ZERO)
     with refused():
         World().proof.differentiate(gradient, ZERO)
-    with refused("no rule"):
+    with refused("not known"):
         World().proof.differentiate(Gradient.of(a, Max(a, ZERO), a), UNIT)
     assert World().proof.differentiate(Gradient.of(a, Abs(a), UNIT), UNIT)
 
@@ -307,7 +333,7 @@ def test_differentiate_follows_a_law_that_varies():
     with refused():
         proof.differentiate(gradient, ZERO)
     with refused():
-        proof.differentiate(Gradient.of(t, Mean(Exp(b)), t), ZERO)
+        proof.differentiate(Gradient.of(t, Mean.over(b, Bernoulli(t), Exp(b)), t), ZERO)
     assert proof.differentiate(gradient, UNIT)
 
 
@@ -350,15 +376,15 @@ def test_an_inner_proof_has_a_new_index_and_one_outer_proof():
 @pytest.mark.parametrize(
     ("step", "first", "start", "bound", "enough", "too_little", "conclusion"),
     [
-        ("=", 1, 1, i, r"k \ge 0", r"k \ge -1", r"\sum_{l=1}^k 1 = k"),
-        ("<", 1, 1, number(2) * i, r"k \ge 1", r"k \ge 0", r"\sum_{l=1}^k 1 < 2k"),
-        ("=", 2, 1, i, r"k \ge 1", r"k \ge 0", r"\sum_{l=1}^k 1 = k"),
+        (Equal, 1, 1, i, r"k \ge 0", r"k \ge -1", r"\sum_{l=1}^k 1 = k"),
+        (Below, 1, 1, number(2) * i, r"k \ge 1", r"k \ge 0", r"\sum_{l=1}^k 1 < 2k"),
+        (Equal, 2, 1, i, r"k \ge 1", r"k \ge 0", r"\sum_{l=1}^k 1 = k"),
     ],
 )
 def test_induct_needs_a_range_that_is_long_enough(step, first, start, bound, enough, too_little, conclusion):
     def inducted(given):
         world = World(given)
-        each = world.for_all(number(first), k, lambda _: make(step, UNIT, number(1 + (step == "<"))))
+        each = world.for_all(number(first), k, lambda _: step(UNIT, number(1 + (step is Below))))
         world.proof.induct(each, [(UNIT, Sum.over(j, number(start), k, UNIT))], bound)
         return world
 

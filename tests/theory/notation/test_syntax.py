@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from rankproof.theory.language import Statement, Unreadable
+from rankproof.theory.notation import Statement
+from rankproof.theory.terms import Unreadable
 
 BENCHMARK = Path(__file__).parents[3] / "benchmarks" / "statements.jsonl"
 ROWS = [json.loads(line) for line in BENCHMARK.read_text(encoding="utf-8").splitlines()]

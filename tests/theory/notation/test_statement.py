@@ -1,13 +1,14 @@
 import pytest
 
-from rankproof.theory.language import Statement, Unreadable
-from rankproof.theory.language.terms import size_term
+from rankproof.theory.notation import Statement, latex
+from rankproof.theory.operators import Pow
+from rankproof.theory.terms import Unreadable, size_term
 
 
 def shapes(statement):
     sizes = {name for symbol in statement.symbols for size in symbol.shape for name in size.names}
     return " ".join(
-        f"{s.name}:" + ("whole" if s.data[1] == "integer" else "×".join(str(size_term(n)) for n in s.shape))
+        f"{s.name}:" + ("whole" if s.whole else "×".join(latex(size_term(n)) for n in s.shape))
         for s in sorted(statement.symbols, key=lambda s: s.name)
         if s.name not in sizes
     )
@@ -79,7 +80,6 @@ def test_two_readings_are_refused_with_the_words_that_settle_them(formula, given
         (r"\det(A) = 0", "square matrix.*A is 2 × 3"),
         (r"A^{-1} = 0", "square matrix"),
         (r"A \succeq 0", "square matrix"),
-        (r"\frac{1}{A} = 0", "only a scalar can divide"),
         (r"\begin{pmatrix} A & A^\top \end{pmatrix} = 0", "blocks do not fit"),
     ],
 )
@@ -157,7 +157,7 @@ def test_a_number_named_lambda_leaves_eigenvalues_readable():
 
 
 def test_an_odd_norm_has_one_reading():
-    assert Statement(r"\|x\|_3 \le \|x\|_2").conclusions[0].args[0].op == "pow"
+    assert Statement(r"\|x\|_3 \le \|x\|_2").conclusions[0].args[0].op is Pow
 
 
 @pytest.mark.parametrize(

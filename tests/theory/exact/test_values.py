@@ -10,9 +10,10 @@ from scipy.linalg import expm, funm, sqrtm
 
 from rankproof import checks
 from rankproof.refuting.witnesses import floats, values_of
-from rankproof.theory.language import Statement, enclosures
-from rankproof.theory.language.enclosures import Undefined
-from rankproof.theory.language.exact import links
+from rankproof.theory.exact import enclosures
+from rankproof.theory.exact.cases import links
+from rankproof.theory.exact.enclosures import Undefined
+from rankproof.theory.notation import Statement
 
 SHAPES = {"A": (3, 3), "S": (3, 3), "B": (3, 2), "x": (3, 1), "a": ()}
 TERMS = {

@@ -3,7 +3,8 @@ import pytest
 import sympy as sp
 
 from rankproof import checks
-from rankproof.theory.language import Statement, Unreadable
+from rankproof.theory.notation import Statement
+from rankproof.theory.terms import Unreadable
 
 a, b = sp.symbols("a b", real=True)
 n = sp.Symbol("n", integer=True, positive=True)

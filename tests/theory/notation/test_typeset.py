@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from rankproof.theory.classical import LIBRARY
-from rankproof.theory.language import Statement
+from rankproof.theory.notation import Statement
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
 
