@@ -9,6 +9,7 @@ it is plainly written, and the two must agree. A false theorem, a misreading or 
 passed in RESULTS.jsonl are not run again. The summary is of that whole file, so `0 0` only summarizes it.
 """
 
+import contextlib
 import json
 import runpy
 import signal
@@ -18,9 +19,13 @@ import traceback
 from collections import Counter
 from pathlib import Path
 
+import numpy as np
+
 from rankproof.proving import Prover
 from rankproof.proving.samples import Samples
-from rankproof.refuting.hunt import Deadline, Hunt
+from rankproof.refuting.draws import generic
+from rankproof.refuting.floats import TooLarge
+from rankproof.refuting.hunt import Deadline, Hunt, roomy
 from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.exact.enclosures import Unclear, Undefined
@@ -28,6 +33,7 @@ from rankproof.theory.kernel import Proof, Proved, Refused, certificate, replay
 from rankproof.theory.kernel.certificates import needed
 from rankproof.theory.kernel.proof import RULES
 from rankproof.theory.notation import Statement
+from rankproof.theory.operators import Equal
 from rankproof.theory.terms import walk
 
 drafts = runpy.run_path(str(Path(__file__).with_name("random_statements.py")))["drafts"]
@@ -66,12 +72,23 @@ def examined(statement, seed, proving_seconds):
     hunt.wide(0.1)
     outcome = "false theorem" if hunt.found else "proved" if hunt.tally.cases else "proved without a case"
     # Exact gradients share the chain rule with the kernel. Those in floating point are differences.
-    differs = {"Gradient", "Hessian"} & operations and not all(
-        map(Samples.of(hunt.space).allow, statement.conclusions)
-    )
+    differs = {"Gradient", "Hessian"} & operations and differs_in_floats(hunt.space, seed)
     if outcome == "proved" and (hunt.tally.doubt or differs):
         outcome = "proved but doubted in floating point"
     return {"outcome": outcome, "rules": sorted(rules & RULES.keys()), "operations": sorted(operations)}
+
+
+@np.errstate(all="ignore")
+def differs_in_floats(space, seed):
+    """Whether an equation fails by more than differences can err, at many generic cases."""
+    rng, (link,) = np.random.default_rng(seed), space.statement.conclusions
+    if not isinstance(link, Equal) or not (choices := space.sizes(rng, 3)):
+        return False
+    with contextlib.suppress(TooLarge):
+        at = space.at(sizes := roomy(space, choices), generic(space.plan.free, sizes, 16, rng))
+        left, right = (at.full(at(side))[space.admitted(at)] for side in link.args)
+        return (at.length(left - right) > 1e-3 * (1 + at.length(right))).sum() > len(left) / 4
+    return False
 
 
 def is_misread(statement, plain, outcome, seed):

@@ -4,7 +4,7 @@
 
 A statement relates a random term to a rewriting of it, sound or subtly unsound. Or it is an instance of a
 classical theorem or of one of `PATTERNS`, at random sizes and terms. Half are then made near misses. Some are
-written twice: plainly, and with a definition or a range in another notation, which must not change the verdict.
+written twice: plainly, and with a definition or a range in another notation, which must not matter.
 """
 
 import contextlib
@@ -41,6 +41,7 @@ from rankproof.theory.operators import (
     FrobeniusNorm,
     Gradient,
     Hadamard,
+    Hessian,
     InfinityNorm,
     InnerProduct,
     Kronecker,
@@ -71,6 +72,7 @@ from rankproof.theory.operators import (
     Spectral,
     SpectralNorm,
     Sum,
+    Tan,
     Tanh,
     Trace,
     Transpose,
@@ -81,8 +83,6 @@ from rankproof.theory.operators import (
     ones,
     positive,
 )
-from rankproof.theory.operators.derivatives import Hessian
-from rankproof.theory.operators.elementary import Tan
 from rankproof.theory.terms import (
     ONE,
     SCALAR,

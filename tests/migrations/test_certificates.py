@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -21,9 +22,14 @@ def test_a_released_certificate_replays(row):
 
 
 def test_a_released_certificate_proves_no_other_statement():
-    for row, other in zip(ROWS[:12], ROWS[1:], strict=False):
+    for row, other in pairwise(ROWS[:13]):
         with pytest.raises(Refused):
-            Question(Statement(row["formula"].replace("=", r"\ne", 1).replace(r"\le ", "> ").replace(r"\leq", ">"), row["given"])).proved(other["proof"])
+            Question(
+                Statement(
+                    row["formula"].replace("=", r"\ne", 1).replace(r"\le ", "> ").replace(r"\leq", ">"),
+                    row["given"],
+                )
+            ).proved(other["proof"])
 
 
 def test_a_chain_that_held_only_where_all_of_it_is_defined_is_refused():
@@ -34,8 +40,15 @@ def test_a_chain_that_held_only_where_all_of_it_is_defined_is_refused():
 
 
 def test_a_derivative_through_a_law_replays():
-    statement = Statement(r"\nabla_t \mathbb{E}[b] = -1", [r"b \sim \operatorname{Bernoulli}(p)", "p = 1 - t"])
-    terms = [["symbol", ["t", "real"]], ["symbol", ["b", "real"]], ["mean", None, 1], ["gradient", None, 0, 2, 0]]
+    statement = Statement(
+        r"\nabla_t \mathbb{E}[b] = -1", [r"b \sim \operatorname{Bernoulli}(p)", "p = 1 - t"]
+    )
+    terms = [
+        ["symbol", ["t", "real"]],
+        ["symbol", ["b", "real"]],
+        ["mean", None, 1],
+        ["gradient", None, 0, 2, 0],
+    ]
     terms += [["number", "1"], ["neg", None, 4]]
     stored = {"format": 1, "terms": terms, "steps": [["differentiate", {"term": 3}, {"term": 5}]]}
     assert Question(statement).proved(stored).theorem

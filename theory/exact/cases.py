@@ -63,7 +63,7 @@ def links(proposition: Proposition, case: Case) -> list[Link]:
 
 
 def _definitions(proposition: Proposition, case: Case) -> tuple[dict[Symbol, Term], list[Term]]:
-    """The value of each symbol that the case lacks, in terms of those that it has; and the other hypotheses."""
+    """The value of each symbol that the case lacks, in terms of the rest; and the other hypotheses."""
     defined: dict[Symbol, Term] = {}
     others = list(proposition.hypotheses)
     for _ in range(len(proposition.symbols) - len(case)):

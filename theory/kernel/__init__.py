@@ -3,5 +3,3 @@
 from .certificates import Proved, certificate, replay
 from .polynomials import Refused
 from .proof import Proof, Theorem
-
-__all__ = ["Proof", "Proved", "Refused", "Theorem", "certificate", "replay"]

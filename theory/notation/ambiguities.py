@@ -101,8 +101,8 @@ def _refuse_idle(symbol: Symbol, reading: "Reading", hypotheses: Sequence[Term])
             and not any(symbol in law.free for law in reading.laws.values())
         ):
             raise two_readings(
-                f"what is said of {symbol.name} limits the definition of {name}, which the language cannot say, "
-                "or has no bearing on the formula. Say it of the arguments"
+                f"what is said of {symbol.name} limits the definition of {name}, which the language "
+                "cannot say, or has no bearing on the formula. Say it of the arguments"
             )
 
 
@@ -122,8 +122,8 @@ def _refuse_sequences(symbols: list[Symbol], given: set[Symbol], reading: "Readi
         is_declared = all(symbol.name in reading.names.declared for symbol in labels)
         if (steps and unsaid) or (moving and not is_declared and not steps):
             raise two_readings(
-                f"{', '.join(symbol.name for symbol in labels)} are separate symbols, or members of a sequence "
-                f"{base}, which is not in the language. Declare each"
+                f"{', '.join(symbol.name for symbol in labels)} are separate symbols, or members of "
+                f"a sequence {base}, which is not in the language. Declare each"
             )
 
 
@@ -134,7 +134,7 @@ def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:
         (bare, *others) = sides or [number(0)]
         if isinstance(bare, Symbol) and not others and bare not in given and not bare.whole:
             raise two_readings(
-                f"“{latex(chain[0])}” is claimed too, or is a condition. Give it as a hypothesis, or by itself"
+                f"“{latex(chain[0])}” is claimed too, or is a condition. Give it as a hypothesis"
             )
 
 
@@ -166,7 +166,8 @@ def refuse_hidden_dependence(
             suspects = tied if is_total else _defined_by_entries(variable, hypotheses) & others
         if suspects:
             raise two_readings(
-                f"{min(map(repr, suspects))} may or may not vary with {variable.name} in the derivative. Define it whole"
+                f"{min(map(repr, suspects))} may or may not vary with {variable.name} in the derivative. "
+                "Define it whole"
             )
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from ..operators import Law
 from ..terms import Unreadable
@@ -212,7 +212,7 @@ def _items(line: Tokens) -> list[Tokens]:
     """What commas part. In `0 < a, b < 1`, they may or may not."""
     items = [item for item in split(line, SEPARATORS) if item]
     stating = [item for item in items if _has_verb(item)]
-    for item, following in zip(stating, stating[1:], strict=False):
+    for item, following in pairwise(stating):
         sides, others = split(item, RELATIONS), split(following, RELATIONS)
         if len(sides) == len(others) == 2 and _is_symbol(sides[1]) and _is_symbol(others[0]):
             signs = {item[len(sides[0])], following[len(others[0])]}
@@ -268,7 +268,7 @@ def _no_relation(item: Tokens) -> Unreadable:
 
 
 def _clauses_of(lines: list[Tokens], claimed: set[str]) -> list[_Clause]:
-    """A range quantifies the clauses of its line; on a line by itself, all that have no range of their own."""
+    """A range quantifies the clauses of its line; on a line by itself, all that have none of their own."""
     found: list[_Clause] = []
     alone: list[Tokens] = []
     for line in lines:
@@ -453,9 +453,8 @@ class _Sorter:
     def _stands_alone(self, name: str, usual: str) -> bool:
         for line in self.lines:
             for before, token, after in zip(["", *line], line, [*line[1:], ""], strict=False):
-                is_derived = (
-                    after == "'" or before in (r"\nabla", r"\partial") or (before, after) == ("d", "}")
-                )
+                is_above = after == "}" and before in ("d", "}") and r"\frac" in line  # as in d²f/dt²
+                is_derived = after == "'" or before in (r"\nabla", r"\partial") or is_above
                 is_function = usual == "(" and (is_derived or (after == "^" and name in "fgh"))
                 if token == name and after != usual and not is_function:
                     return True
@@ -474,6 +473,6 @@ def _is_unlimited(span: Tokens) -> bool:
 def _index_range(span: Tokens) -> Node:
     if r"\in" in span and RANGE not in span:
         raise Unreadable(
-            "a hypothesis can hold for all values of an index from a first to a last, but not for all of a set"
+            "a hypothesis can hold for all values of an index from a first to a last, but not of a set"
         )
     return parse(span)

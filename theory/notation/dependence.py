@@ -15,7 +15,6 @@ from ..terms.terms import Fit
 from .typed import two_readings
 from .typeset import latex
 
-
 MAX_NODES = 3000
 
 
@@ -36,7 +35,7 @@ class Averaged(Operator, abstract=True):
 
 
 class Passed(Operator, abstract=True):
-    """A defined function before it has taken its arguments. It has those, then its parameters, then its body."""
+    """A defined function yet to take its arguments. It has those, then its parameters, then its body."""
 
     arity = None
     MARK = "§"

@@ -1,6 +1,7 @@
 """Lists with dots, as ranges. `1, …, n`, `{1, …, n}` and `[n]` all become `\\range{1}{n}`."""
 
 import re
+from itertools import pairwise
 
 from ..terms import Unreadable
 from .tokens import RELATIONS, SEPARATORS, Tokens, closing, depths, is_name, joined, split
@@ -55,7 +56,7 @@ def _family(line: Tokens, before: list[Tokens], after: Tokens) -> Tokens:
 
 
 def _range(first: list[Tokens], last: list[Tokens]) -> Tokens:
-    steps = [*zip(first, first[1:], strict=False), *zip(last, last[1:], strict=False)]
+    steps = [*pairwise(first), *pairwise(last)]
     (start, low), (end, high) = _offset(first[0]), _offset(last[-1])
     falls = (start == end and high < low) or (start and not end)
     has_relation = any(len(split(item, (*RELATIONS, r"\in"))) > 1 for item in (*first, *last))

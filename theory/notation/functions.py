@@ -97,7 +97,8 @@ def _refuse_inverse(scripts: Scripts) -> None:
     above = dict(scripts).get("^")
     if above and (spelled(above) == "-1" or is_label(spelled(above))):
         raise two_readings(
-            f"^{{{spelled(above)}}} on a function makes another function, or a power of its value. Put it after the argument"
+            f"^{{{spelled(above)}}} on a function makes another function, or a power of its value. "
+            "Put it after the argument"
         )
 
 
@@ -271,8 +272,7 @@ def _body(reader: "Reader", name: str, definition: Definition, passed: dict[Symb
     reader.hidden |= {name, *reader.scope}
     reader.scope = dict(zip(definition.letters, passed, strict=True))
     reader.passed = {key: value for key, value in reader.passed.items() if key not in passed} | {
-        parameter: reader.passed.get(argument, argument)
-        for parameter, argument in passed.items()
+        parameter: reader.passed.get(argument, argument) for parameter, argument in passed.items()
     }
     body = reader.term(definition.body)
     reader.scope, reader.hidden, reader.passed = saved

@@ -36,13 +36,8 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     names, base, scripts = reader.names, factor.parts[0].text, scripts_of(factor)
     (name, rest), below = full_name(factor), subscript_of(factor)
     applied = atom_ahead(parts).text == "("
-    if base in reader.scope and (name == base or (name.endswith("}") and name not in names.declared)):
-        if below is None or spelled(below) == r"\dagger" or not reader.scope[base].scalar:
-            return (
-                _with_entry(reader, reader.scope[base], scripts)
-                if below
-                else reader.scripted(reader.scope[base], scripts)
-            )
+    if variable := _bound(reader, factor):
+        return _with_entry(reader, variable, scripts) if below else reader.scripted(variable, scripts)
     if base in reader.hidden and base not in reader.definitions:
         raise two_readings(
             f"{base} is bound where a function is used, and is a symbol in its definition. Rename one"
@@ -66,6 +61,16 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     _refuse_bound(reader, name, factor, rest)
     symbol = names.get(name, base, whole=reader.in_index and names.kind(base) == "scalar")
     return _with_brackets(reader, reader.scripted(symbol, rest), factor, parts)
+
+
+def _bound(reader: "Reader", factor: Node) -> Term | None:
+    """The bound variable that a letter is, unless its scripts make it another symbol."""
+    base, name = factor.parts[0].text, full_name(factor)[0]
+    variable = reader.scope.get(base)
+    if variable is None or name == base:
+        return variable
+    is_part = name.endswith("}") and not (variable.scalar and name.startswith(base + "_"))
+    return variable if is_part and name not in reader.names.declared else None
 
 
 def _with_brackets(reader: "Reader", term: Term, factor: Node, parts: list[Node]) -> Term:
@@ -161,7 +166,7 @@ def _indexed(reader: "Reader", factor: Node, below: Node) -> Term | None:
 
 
 def _with_entry(reader: "Reader", whole: Term, scripts: Scripts) -> Term:
-    """A^{-1}_{ij} and A_{ij}^⊤ are entries of the inverse and the transpose. Any other power is of the entry."""
+    """A^{-1}_{ij} and A_{ij}^⊤ are entries of the inverse and the transpose. A power is of the entry."""
     below, above = dict(scripts)["_"], dict(scripts).get("^")
     subscript_first = sorted(scripts, key=lambda script: script[0] != "_")
     if ONE in whole.shape or above is None or below is None:
@@ -170,7 +175,8 @@ def _with_entry(reader: "Reader", whole: Term, scripts: Scripts) -> Term:
     is_line = any(part.text == ":" for part in below.walk())
     if is_before and (is_line or text not in _OF_THE_MATRIX):
         raise two_readings(
-            f"a superscript before an index may be of the matrix or of its part. Write (A^{{{text}}})_{{ij}} or (A_{{ij}})^{{{text}}}"
+            f"a superscript before an index may be of the matrix or of its part. "
+            f"Write (A^{{{text}}})_{{ij}} or (A_{{ij}})^{{{text}}}"
         )
     if is_before or (not is_line and text in _OF_THE_MATRIX and text != "-1"):
         return reader.scripted(whole, sorted(scripts, key=lambda script: script[0] != "^"))

@@ -69,7 +69,9 @@ class Reading:
         conclusions = [[each] for each in built.conclusions]
         conclusions += [reader.chain(chain, claimed=True) for chain in found.conclusions]
         claimed = {symbol for chain in conclusions for link in chain for symbol in link.free}
-        hypotheses: list[list[Term]] = [[NonIncreasing(self.names.symbols[name])] for name in dict.fromkeys(found.falling)]
+        hypotheses: list[list[Term]] = [
+            [NonIncreasing(self.names.symbols[name])] for name in dict.fromkeys(found.falling)
+        ]
         hypotheses += [[each] for each in built.hypotheses]
         hypotheses += [chain for each in found.relations for chain in self._quantified(each, claimed)]
         for subject in map(reader.term, found.orthogonal):
@@ -198,7 +200,7 @@ class Reading:
             raise Unreadable("a family of random vectors, or of variables of any law, is not in the language")
         if not all(parameter.scalar for parameter in given):
             raise ShapeError(
-                "the law of an entry has scalar parameters. A family of random vectors is not in the language",
+                "the law of an entry has scalar parameters, and random vectors have no index",
                 given,
             )
         axes = {letter: axis for axis, letter in enumerate(places)}
@@ -283,7 +285,8 @@ class Reading:
                 continue
             if len(likely) > 1 or (likely[0] in _COUNTERS and self._is_used_whole(size, terms)):
                 raise two_readings(
-                    f"the last index {likely[0]} may be the size of what it indexes, or less. Declare the shapes"
+                    f"the last index {likely[0]} may be the size of what it indexes, or less. "
+                    "Declare the shapes"
                 )
             unknowns.same(size, Size.of(likely[0]))
 

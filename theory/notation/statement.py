@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 from ..operators import AtMost, Equal, Function, Law, NonIncreasing, Relation, written_out
@@ -243,6 +244,6 @@ def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> 
 def _ends(chain: list[Term]) -> Term | None:
     """The relation between a chain's ends, if that may be defined where the chain is not."""
     links = [link for link in chain if isinstance(link, Relation)]
-    is_joined = all(a.written[1] is b.written[0] for a, b in zip(links, links[1:], strict=False))
+    is_joined = all(a.written[1] is b.written[0] for a, b in pairwise(links))
     ends = between_ends(links) if len(links) > 1 and is_joined else None
     return ends if ends and set(conditions(*chain)) - set(conditions(ends)) else None

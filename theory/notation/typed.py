@@ -13,12 +13,12 @@ _ESCAPED = re.compile(
     r"[\a\b\f\v]|\t(?:op|imes|heta|au|ext|anh?|ilde|frac|o|r)\b|\n(?:abla|eq?|u|ot)\b|\r(?:ho|ight|angle|Vert|vert)\b"
 )
 _FUNCTIONS = (
-    "tr Tr trace det log ln exp sin cos tan sinh cosh tanh max min sup inf rank diag vec sqrt abs norm sign sgn "
-    "relu sum prod mean var Var cov Cov erf inv dot"
+    "tr Tr trace det log ln exp sin cos tan sinh cosh tanh max min sup inf rank diag vec sqrt abs norm "
+    "sign sgn relu sum prod mean var Var cov Cov erf inv dot"
 )
 _WORDS = (
-    "trace det log exp sin cos tan sinh cosh tanh max min sup inf rank diag sqrt sum prod mod lim alpha beta gamma "
-    "delta eps eta theta lambda sigma tau rho phi psi and for all the where with iff"
+    "trace det log exp sin cos tan sinh cosh tanh max min sup inf rank diag sqrt sum prod mod lim alpha "
+    "beta gamma delta eps eta theta lambda sigma tau rho phi psi and for all the where with iff"
 )
 _LABELS = "max min op opt new old init avg true nuc fro Fro"
 _NOT_MATHEMATICS = re.compile(

@@ -48,7 +48,7 @@ def upgraded(
 
 
 def _terms(rows: list[Any], statement: Statement) -> list[Term]:
-    """A term that the statement has, but for its laws, is the statement's. There a law may follow a gradient."""
+    """A term that the statement has, but for its laws, is the statement's. There a law may have moved."""
     parts = walk(*statement.hypotheses, *statement.conclusions)
     own = {_without_laws(part): part for part in parts if any(isinstance(each, Mean) for each in walk(part))}
     terms: list[Term] = []

@@ -106,7 +106,9 @@ def _thin_set(defined: Space, allowed: Space, own: list[Term], rng: np.random.Ge
                 if isinstance(each, Loewner):
                     skew = at.full(at.asymmetry(at(each.args[1])))[admitted]
                     if (skew > 1e-6).any() and (skew > 1e-6).sum() > (skew <= 1e-6).sum():
-                        return f"it is defined only where ${latex(each.args[1])}$ is symmetric, which is a thin set"
+                        return (
+                            f"it is defined only on the thin set where ${latex(each.args[1])}$ is symmetric"
+                        )
                 elif _is_thin(defined, each, at, admitted, sizes, rng):
                     return f"it is defined only on a thin set, as it needs ${latex(each)}$"
     return ""

@@ -97,7 +97,7 @@ class Trend:
 
 
 def _measures(at: Floats, link: Relation) -> Iterator[np.ndarray]:
-    """The ratio of the sides less 1, and for scalars their difference. Each is NaN where rounding may rule."""
+    """The ratio of the sides less 1, and for scalars their difference. NaN where rounding may rule."""
     relative = at.full(violation(at, link, wide=False))[:, 0, 0]
     is_clear = at.full(violation(at, link))[:, 0, 0] < -_CLEAR
     yield np.where(is_clear, 2 * relative / (1 - relative), np.nan)

@@ -128,7 +128,8 @@ def test_a_sign_cannot_hide_in_an_index_or_behind_a_law():
 
 def test_specializing_does_not_carry_a_mean_into_a_gradient():
     statement = read(
-        r"\nabla_t (t \operatorname{sign}(\mathbb{E}[b])) = \operatorname{sign}(\mathbb{E}[b]); b \sim \mathcal{N}(t, 1)"
+        r"\nabla_t (t \operatorname{sign}(\mathbb{E}[b])) = \operatorname{sign}(\mathbb{E}[b]);"
+        r"b \sim \mathcal{N}(t, 1)"
     )
     proof, (gradient, sign) = Proof(statement, LIBRARY), statement.conclusions[0].args
     inner = proof.inner(sign, sign)

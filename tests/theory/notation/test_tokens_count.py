@@ -12,8 +12,28 @@ from rankproof import Statement, Unreadable
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
 TOKEN = re.compile(r"\\(?:operatorname\*?|math[a-z]+|text|begin|end)\{[^{}]*\}|\\[a-zA-Z]+|\\.|\S")
 # These only group, space or multiply, so that what is left may well say the same.
-LAYOUT = {*"{}()[],", r"\left", r"\right", r"\big", r"\Big", r"\,", r"\ ", r"\quad", r"\cdot", r"\times", r"\forall"}
-CHANGES = [("+", "-"), ("=", r"\le"), ("<", r"\le"), (r"\ge", ">"), ("^", "_"), (r"\sum", r"\prod"), (r"\max", r"\min")]
+LAYOUT = {
+    *"{}()[],",
+    r"\left",
+    r"\right",
+    r"\big",
+    r"\Big",
+    r"\,",
+    r"\ ",
+    r"\quad",
+    r"\cdot",
+    r"\times",
+    r"\forall",
+}
+CHANGES = [
+    ("+", "-"),
+    ("=", r"\le"),
+    ("<", r"\le"),
+    (r"\ge", ">"),
+    ("^", "_"),
+    (r"\sum", r"\prod"),
+    (r"\max", r"\min"),
+]
 
 
 def readable():
@@ -51,7 +71,11 @@ def test_an_edit_changes_the_reading_or_is_refused(seed):
         text = texts[line]
         match = rng.choice([each for each in TOKEN.finditer(text) if each[0] not in LAYOUT])
         new = rng.choice(others(match[0]))
-        formula, *given = [*texts[:line], f"{text[: match.start()]} {new} {text[match.end() :]}", *texts[line + 1 :]]
+        formula, *given = [
+            *texts[:line],
+            f"{text[: match.start()]} {new} {text[match.end() :]}",
+            *texts[line + 1 :],
+        ]
         try:
             edited = Statement(formula, given)
         except Unreadable:
