@@ -26,7 +26,11 @@ from rankproof.papers.spwnn.experiments import speed
 )
 def converges_faster(champion: str = "spwnn", rival: str = "lnn") -> Iterator[checks.Check]:
     """Both networks start from the same weights, on the same matrix and mask. On each problem, the 95%
-    interval for the median ratio of their steps must show a gain of 1%. That comparison is all the evidence.
+    interval for the median ratio of their steps must show a gain of 1%.
+
+    On Figure 4's problem the two are level, within 3%. At rank 10 SPWNN takes 0.8% to 7% fewer steps, which
+    falls just short of the rule. What the runs do show is that SPWNN goes further: the plain network stops,
+    and by step 50,000 SPWNN's error is lower in all 18 pairs. If that is what the paper means, it is right.
     """
     runs = published("speed")
     yield checks.empirical(
