@@ -69,9 +69,10 @@ class Fold(Ranged, abstract=True):
         index = self.variable
         sizes = {size for part in walk(self.body) for size in part.shape} if conditions else set()
         is_filled = self.first is number(1) and self.last.as_size() in sizes  # a size is at least 1
-        known = relations.AtMost(self.first, index), relations.AtMost(index, self.last)
         if index in self.first.free | self.last.free:  # a limit then speaks of another index of that name
-            known = ()  # type: ignore[assignment]
+            index = fresh(index, self.first, self.last, *conditions)
+            conditions = [substitute(each, {self.variable: index}) for each in conditions]
+        known = relations.AtMost(self.first, index), relations.AtMost(index, self.last)
         for condition in conditions:
             if is_filled and index not in condition.free:
                 yield condition
