@@ -19,6 +19,7 @@ from ..operators import (
     Factorial,
     Fold,
     Loewner,
+    Mean,
     Mul,
     Norm,
     Ones,
@@ -54,6 +55,8 @@ def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: 
             _refuse_idle(symbol, reading, hypotheses)
     _refuse_sequences([s for s in reading.symbols if s in claimed | given], given, reading)
     _refuse_side_conditions(reading, given)
+    _refuse_real_counts(reading, hypotheses)
+    _refuse_joint_moments(hypotheses)
 
 
 def _refuse_unexplained(symbol: Symbol, reading: "Reading", hypotheses: Sequence[Term]) -> None:
@@ -138,6 +141,31 @@ def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:
             )
 
 
+def _refuse_real_counts(reading: "Reading", hypotheses: Sequence[Term]) -> None:
+    """Nobody says d > 0 or d = ‖x‖ of a whole number, or takes one for the mean of a law."""
+    names = reading.names
+    sizes = {name for each in names.declared for size in names.symbols[each].shape for name in size.names}
+    suspects = {law.args[0] for law in reading.laws.values()}
+    for each in hypotheses:
+        if isinstance(each, Equal) and not all(side.whole for side in each.args):
+            suspects.add(each.args[0])
+        if isinstance(each, Order) and (least := each.args[0].constant()) is not None and least < 1:
+            suspects.add(each.args[1])
+    for symbol in reading.symbols:
+        is_assumed = symbol.name in set("dklm") - names.declared - names.usage.whole - sizes
+        if is_assumed and symbol.whole and symbol in suspects - reading.reader.indexing:
+            raise two_readings(f"{symbol.name} may be a whole or a real number. Declare it")
+
+
+def _refuse_joint_moments(hypotheses: Sequence[Term]) -> None:
+    for mean in (part for part in walk(*hypotheses) if isinstance(part, Mean)):
+        if isinstance(inner := mean.body, Mean) and isinstance(inner.body, Mul):
+            raise two_readings(
+                f"{mean.variable.name} and {inner.variable.name} are independent, as each has its own law, "
+                "or are related by a hypothesis. Give the law of one vector that holds both"
+            )
+
+
 def refuse_chosen_indices(links: Sequence[Term], indices: set[Symbol]) -> None:
     """x_i ≥ x_j, with an i that the formula has, may single out that entry."""
     places: dict[Term, set[Term]] = {}
@@ -163,11 +191,11 @@ def refuse_hidden_dependence(
         if is_constant and others and (is_total or tied or isinstance(derivative.body, Symbol)):
             suspects = tied or others
         else:
-            suspects = tied if is_total else _defined_by_entries(variable, hypotheses) & others
+            suspects = tied if is_total else others & _given_by(variable, hypotheses)
         if suspects:
             raise two_readings(
                 f"{min(map(repr, suspects))} may or may not vary with {variable.name} in the derivative. "
-                "Define it whole"
+                "Define it whole, with its name on the left, or write its equation with 0 on one side"
             )
 
 
@@ -177,12 +205,16 @@ def _tied(variable: Symbol, hypotheses: Sequence[Term]) -> frozenset[Symbol]:
     return frozenset(symbol for each in equations if variable in each.free for symbol in each.free)
 
 
-def _defined_by_entries(variable: Symbol, hypotheses: Sequence[Term]) -> frozenset[Symbol]:
-    equations = (each.args for each in map(_unquantified, hypotheses) if isinstance(each, Equal))
-    parts = (
-        left for left, right in equations if isinstance(left, Entry | Row | Column) and variable in right.free
-    )
-    return frozenset(symbol for part in parts for symbol in part.args[0].free)
+def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
+    """The symbols that equations give, whole or by parts, in terms of a variable or of such symbols."""
+    equations = [each.args for each in map(_unquantified, hypotheses) if isinstance(each, Equal)]
+    found: set[Term] = {variable}
+    for _ in equations:
+        for side, value in (pair for sides in equations for pair in (sides, sides[::-1])):
+            owner = side.args[0] if isinstance(side, Entry | Row | Column) else side
+            if isinstance(owner, Symbol) and value.free & found:
+                found.add(owner)
+    return found
 
 
 def _unquantified(formula: Term) -> Term:
@@ -212,6 +244,19 @@ def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[
                     yield f"In the derivative in ${variable.name}$, ${symbol.name}$ is held fixed."
 
 
+def may_have_negative_base(power: Term, hypotheses: Sequence[Term]) -> bool:
+    """Whether its author may mean a negative base too, as for a cube root or the exponent 2^k."""
+    if not isinstance(power, Pow) or power.args[1].whole or is_not_negative(power.args[0]):
+        return False
+    base, exponent = power.args
+    if (value := exponent.constant()) is not None and value.denominator % 2 == 0:
+        return False
+    has_quotient = any(isinstance(part, Div) and part.args[1].free for part in walk(exponent))
+    may_be_whole = all(symbol.whole for symbol in exponent.free) and not has_quotient
+    is_fixed = any(isinstance(each, Equal) and exponent in each.args for each in hypotheses)
+    return (may_be_whole or is_fixed) and not all(symbol.whole for symbol in base.free)
+
+
 def _power(base: Term, exponent: Term, hypotheses: Sequence[Term]) -> Iterator[str]:
     """A power whose exponent is not whole by its form is defined only for a base that is not negative."""
     value, sign = exponent.constant(), positive(base)
@@ -220,11 +265,8 @@ def _power(base: Term, exponent: Term, hypotheses: Sequence[Term]) -> Iterator[s
     bounds = [part for part in walk(*hypotheses) if isinstance(part, Order | Loewner)]
     if any(part.args == sign.args for part in bounds):
         return
-    has_quotient = any(isinstance(part, Div) and part.args[1].free for part in walk(exponent))
-    may_be_whole = all(symbol.whole for symbol in exponent.free) and not has_quotient
-    is_fixed = any(isinstance(each, Equal) and exponent in each.args for each in hypotheses)
     real = {symbol for symbol in base.free if not symbol.whole}
-    if (may_be_whole or is_fixed) and real and not any(part.free & real for part in bounds):
+    if may_have_negative_base(base**exponent, hypotheses) and not any(part.free & real for part in bounds):
         raise two_readings(
             f"{latex(base**exponent)} may or may not be meant for a negative base. "
             rf"Give {latex(sign)}, or name a whole exponent, as in l \in \mathbb{{N}} and l = 2^k"

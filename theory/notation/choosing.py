@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Mapping
 
-from ..operators import Function
+from ..operators import Div, Function, Relation
 from ..terms import Lambda, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
 from .clauses import Clauses, clauses
 from .dependence import Passed
@@ -61,7 +61,7 @@ class _Choice:
             reader = Reader(Names(self.usage, dict(chosen)), self.found.definitions, self.functions, lenient)
             try:
                 reading = Reading(self.found, self.built, reader)
-                fits += [] if _has_only_scalar_capitals(reading) else [(cost, reading)]
+                fits += [] if _has_unlikely_scalars(reading) else [(cost, reading)]
             except ShapeError as error:
                 if not chosen and not rare:
                     self.problem = explained(error, reader.names)
@@ -84,12 +84,17 @@ def _blamed(error: ShapeError, reader: Reader) -> set[str]:
     return set(filter(names.is_open, letters if terms else names.usage.letters)) & set(names.usage.letters)
 
 
-def _has_only_scalar_capitals(reading: Reading) -> bool:
-    """In A > 0, B > 0 ⟹ AB > 0, the author hardly means numbers."""
-    names = reading.names
-    is_rare = any(departures(letter)[kind] > RARE for letter, kind in names.departures.items())
+def _has_unlikely_scalars(reading: Reading) -> bool:
+    """In A > 0, B > 0 ⟹ AB > 0, and in (A + λ)⁻¹B = B(A + λ)⁻¹, the author hardly means numbers."""
+    rare = {letter for letter, kind in reading.names.departures.items() if departures(letter)[kind] > RARE}
     real = [symbol for symbol in reading.symbols if isinstance(symbol.sort, Real)]
-    return is_rare and all(symbol.scalar and convention(symbol.name) == "matrix" for symbol in real)
+    if rare and all(symbol.scalar and convention(symbol.name) == "matrix" for symbol in real):
+        return True
+    links = [link for chain in (*reading.conclusions, *reading.hypotheses) for link in chain]
+    sides = {side for part in walk(*links) if isinstance(part, Relation) for side in part.args}
+    divisors = {part.args[1] for part in walk(*links) if isinstance(part, Div)}
+    evident = {symbol.name for symbol in real if symbol in sides | divisors | reading.laws.keys()}
+    return bool(rare - {reading.names.bases.get(name, name) for name in evident})
 
 
 def explained(error: ShapeError, names: Names | None = None) -> Unreadable:

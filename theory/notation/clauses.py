@@ -114,8 +114,9 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
     _unify_bold([*conclusion, *lines])
     found = Clauses(conclusions=[_chain(item) for item in conclusion])
     claimed = {letter for chain in found.conclusions for letter in free_letters(chain)}
-    sorter = _Sorter(found, [*conclusion, *lines], undefined)
-    for clause in _clauses_of(lines, claimed):
+    given_clauses = _clauses_of(lines, claimed)
+    sorter = _Sorter(found, [*conclusion, *lines], [each.line for each in given_clauses], undefined)
+    for clause in given_clauses:
         try:
             sorter.sort(clause)
         except Unreadable as error:
@@ -296,6 +297,10 @@ def _clauses_of(lines: list[Tokens], claimed: set[str]) -> list[_Clause]:
             raise two_readings(f"{_letters(span)[0]} has two ranges. Put each after its hypothesis")
         open_ = (each for each in found if not any(set(_letters(span)) & set(other) for other in each.ranges))
         covered = [each for each in open_ if each.indexes_with(span)]
+        if covered and r"\in" in span and not set(_letters(span)) <= {"i", "j"}:
+            raise two_readings(
+                rf"{_letters(span)[0]} may be one index or every one. Write \forall, or bound it with \le"
+            )
         for each in covered:
             each.ranges.append(span)
         found += [] if covered else _memberships(span)
@@ -314,9 +319,10 @@ def _refuse_partial_definitions(line: list[_Clause]) -> None:
             else set()
         )
         for other in line:
-            is_condition = len(split(other.line, RELATIONS)) > 1 and not _DEFINITION.match(
+            is_relation = len(split(other.line, RELATIONS)) > 1 and not _DEFINITION.match(
                 " ".join(other.line)
             )
+            is_condition = is_relation or (r"\in" in other.line and not _is_unlimited(other.line))
             if is_condition and (shared := parameters & set(other.line)):
                 raise two_readings(
                     f"“{joined(other.line)}” limits the definition of {clause.line[0]}, which the language "
@@ -366,8 +372,10 @@ _DEFINITION = re.compile(r"(\S+)(?: _ \{ (\S+) \})?(?: \( (\S+(?: , \S+)*) \))? 
 
 
 class _Sorter:
-    def __init__(self, found: Clauses, lines: list[Tokens], undefined: frozenset[str]) -> None:
-        self.found, self.lines, self.undefined = found, lines, undefined
+    def __init__(
+        self, found: Clauses, lines: list[Tokens], given: list[Tokens], undefined: frozenset[str]
+    ) -> None:
+        self.found, self.lines, self.given, self.undefined = found, lines, given, undefined
 
     def sort(self, clause: _Clause) -> None:
         line = clause.line
@@ -440,6 +448,8 @@ class _Sorter:
             return False
         if not parameters and (subscript not in ("i", "j", "l") or subscript not in body):
             return False
+        if not spans and self._is_at_one_point(line, name, subscript, parameters, body):
+            return False
         limiting = [span for span in spans if not _is_unlimited(span)]
         if limiting and (parameters or len(limiting) > 1):
             raise Unreadable("a function that is defined for only some arguments is not in the language")
@@ -449,6 +459,20 @@ class _Sorter:
         ranges = tuple(map(_index_range, limiting))
         self.found.definitions[name] = Definition(subscript, parameters, term_node(body), text, ranges)
         return True
+
+    def _is_at_one_point(
+        self, line: Tokens, name: str, subscript: str | None, parameters: tuple[str, ...], body: Tokens
+    ) -> bool:
+        """As f(a) = 0 is, x_i = y_i for a declared i, and f(a) = a beside a definition of f."""
+        others = [each for each in self.given if each != line]
+        if not parameters:
+            return any(each[:2] == [subscript, r"\in"] for each in others)
+        if not {subscript, *parameters} & set(body):
+            return True
+        matches = (_DEFINITION.fullmatch(" ".join(each)) for each in others)
+        rivals = [set(match[3].split()[::2]) for match in matches if match and match[1] == name and match[3]]
+        is_shared = sum(bool(set(parameters) & set(each)) for each in self.lines) > 1
+        return is_shared and any(all(map(is_name, letters)) for letters in rivals)
 
     def _stands_alone(self, name: str, usual: str) -> bool:
         for line in self.lines:

@@ -58,9 +58,12 @@ def _spans(
 ) -> list[Span]:
     def is_new(letter: str) -> bool:
         is_taken = letter in reader.scope or letter in reader.names.declared
-        return letter in ("i", "j") and not is_taken and (quantifies or letter not in reader.names.usage.free)
+        if quantifies:
+            return letter in ("i", "j") and not is_taken
+        is_index = letter in ("i", "j") or (letter in ("k", "l") and letter in reader.names.usage.lowered)
+        return is_index and not is_taken and letter not in reader.names.usage.free | reader.free
 
-    return spans_of(items, above, is_new)
+    return spans_of(items, above, is_new, quantifies=quantifies)
 
 
 def _reach(word: str, letters: set[str], parts: list[Node]) -> list[Node]:

@@ -79,13 +79,29 @@ def read_word(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         return _value(reader, name, below, list(args))
 
     bracket = atom_ahead(parts)
-    is_inside = name in _MEANS and bracket.text == "(" and len(parts[0].parts) > 1  # as in 𝔼(x − μ)²
+    is_inside = bracket.text == "(" and _takes_scripts(name, word, parts[0])
     if (
         bracket.text in ("(", "[", r"\{") or (bracket.kind == "braces" and len(parts[0].parts) == 1)
     ) and not is_inside:
         return read_applied(reader, parts, scripts, value)
     _refuse_inverse(scripts)
     return reader.scripted(value(_bare_argument(reader, name, word, parts)), scripts)
+
+
+def _takes_scripts(name: str, word: str, bracket: Node) -> bool:
+    """Whether the power on a function's bracket is a part of the argument, as in 𝔼(x − μ)²."""
+    above = dict(scripts_of(bracket)).get("^")
+    if above is None or name not in ("e", "tr", "trace"):
+        return name == "e" and bool(scripts_of(bracket))
+    inside = bracket.parts[0].parts[0]
+    is_sum = any(part.kind == "sum" for part in inside.parts)
+    if name == "e" and is_sum:
+        return True
+    if name == "e" or is_sum or not (spelled(above).isdigit() or only_factor(inside)):
+        raise two_readings(
+            f"in {word}(…)^{{{spelled(above)}}}, the power is of the argument or of the value. Add brackets"
+        )
+    return False
 
 
 def _operator(name: str) -> type[Operator] | None:

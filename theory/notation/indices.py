@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from .syntax import Node, letters_in, lone_letter, scripts_of, subscript_of
 
 BIG_OPERATORS = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
+PAIRS = {("i", "j"), ("j", "k"), ("k", "l")}  # in i < j or i ≠ j, both letters may be indices
 
 
 def is_big(node: Node) -> bool:
@@ -17,7 +18,8 @@ def bound_by(subscript: Node) -> list[str]:
     for item in subscript.parts:
         operands = item.parts[::2] if item.kind == "chain" else (item,)
         if len(operands) > 2:
-            operands = operands[1:-1]
+            is_pair = (lone_letter(operands[0]), lone_letter(operands[1])) in PAIRS
+            operands = operands[:-1] if is_pair else operands[1:-1]
         elif len(operands) == 2 and item.parts[1].text in ("=", r"\in"):
             operands = operands[:1]
         elif len(operands) == 2:

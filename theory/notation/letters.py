@@ -36,6 +36,8 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     names, base, scripts = reader.names, factor.parts[0].text, scripts_of(factor)
     (name, rest), below = full_name(factor), subscript_of(factor)
     applied = atom_ahead(parts).text == "("
+    if below and any(part.kind == "chain" for part in below.parts):
+        raise Unreadable(rf"{base} has a relation as its subscript. A sum is \sum, and a product \prod")
     if variable := _bound(reader, factor):
         return _with_entry(reader, variable, scripts) if below else reader.scripted(variable, scripts)
     if base in reader.hidden and base not in reader.definitions:

@@ -97,6 +97,7 @@ class Reader:
     ) -> None:
         self.names, self.definitions, self.functions, self.lenient = names, definitions, functions, lenient
         self.scope: dict[str, Symbol] = {}  # the bound letters
+        self.free: set[str] = set()  # the letters that stand outside all sums in the relation being read
         self.hidden: frozenset[str] = frozenset()  # those that are bound where a defined function is used
         self.passed: dict[Term, Term] = {}  # the latest argument for each parameter of a function
         self.spans: dict[Term, tuple[Term, Term | None]] = {}  # the limits of each bound index, where written
@@ -126,6 +127,7 @@ class Reader:
     def chain(self, node: Node, *, claimed: bool = False) -> list[Term]:
         for side in node.parts[2:-1:2]:
             _refuse_two_relations(side)
+        self.free = set(free_letters(node))
         terms = [self.term(part) for part in node.parts[::2]]
         signs = [part.text.replace(":", "") for part in node.parts[1::2]]
         return [

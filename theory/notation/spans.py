@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ..terms import Unreadable
 from .ellipses import RANGE
+from .indices import PAIRS
 from .syntax import Node, lone_letter, only_factor, spelled
 from .typed import two_readings
 
@@ -29,9 +30,11 @@ class Span:
             self.lower.append((other, 1 if sign == ">" else 0))
 
 
-def spans_of(items: Sequence[Node], above: Node | None, is_new: Callable[[str], bool]) -> list[Span]:
+def spans_of(
+    items: Sequence[Node], above: Node | None, is_new: Callable[[str], bool], *, quantifies: bool
+) -> list[Span]:
     """The outermost index first. `is_new` says whether the second letter of i < j is an index too."""
-    parser = _Parser(items, is_new)
+    parser = _Parser(items, is_new, quantifies)
     for item in items:
         parser.take(item)
     if not parser.spans or parser.opened:
@@ -49,8 +52,8 @@ def spans_of(items: Sequence[Node], above: Node | None, is_new: Callable[[str], 
 
 
 class _Parser:
-    def __init__(self, items: Sequence[Node], is_new: Callable[[str], bool]) -> None:
-        self.text, self.is_new = ", ".join(map(spelled, items)), is_new
+    def __init__(self, items: Sequence[Node], is_new: Callable[[str], bool], quantifies: bool) -> None:
+        self.text, self.is_new, self.quantifies = ", ".join(map(spelled, items)), is_new, quantifies
         self.spans: dict[str, Span] = {}
         self.waiting: list[Span] = []  # letters that share the limits of the next, as in i, j = 1
         self.opened: tuple[str, Node] | None = None  # the start of 1 ≤ i, j ≤ n
@@ -59,6 +62,14 @@ class _Parser:
 
     def refusal(self) -> Unreadable:
         return Unreadable(f"the range “{self.text}” is not in the language: an index runs over whole numbers")
+
+    def _one_or_two(self) -> Unreadable:
+        return two_readings(
+            f"“{self.text}” may or may not run over its last letter too. Write out each range"
+        )
+
+    def _is_open(self, letter: str | None) -> bool:
+        return letter is not None and letter not in self.spans and self.is_new(letter)
 
     def _new(self, node: Node) -> Span:
         if not (letter := lone_letter(node)) or letter in self.spans:
@@ -102,7 +113,10 @@ class _Parser:
             or self.waiting
         ):
             raise self.refusal()
-        if (letter := lone_letter(sides[0])) and letter not in self.spans and self.is_new(letter):
+        is_triple = self._is_open(lone_letter(sides[0])) and tuple(map(lone_letter, sides[-2:])) in PAIRS
+        if is_triple or self._is_open(lone_letter(sides[-1])):
+            raise self._one_or_two()
+        if self._is_open(lone_letter(sides[0])):
             self._new(sides[0]).limit(signs[-1], sides[-1])
         self.is_closed = True
         for k, side in enumerate(sides[1:-1]):
@@ -125,7 +139,11 @@ class _Parser:
             return
         if not ours and theirs not in self.spans:
             self._new(right)
-        if theirs and theirs not in self.spans and self.is_new(theirs):
+        if self.waiting and sign == r"\ne" and theirs not in self.spans:
+            raise two_readings(f"“{self.text}” leaves a value out of one index or of all. Write each")
+        if self._is_open(theirs):
+            if self._is_open(ours) and (ours, theirs) not in PAIRS and not self.quantifies:
+                raise self._one_or_two()
             self._new(right)
         if ours and ours not in self.spans and (theirs not in self.spans or self.is_new(ours)):
             shared = self.waiting if sign != r"\ne" and theirs not in self.spans else []  # as in i, j ≤ n

@@ -15,7 +15,10 @@ MAX_NESTING = 30
 
 RELATIONS = ("=", ":=", "=:", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
 TIMES = (r"\cdot", r"\times", "*", "/", r"\otimes", r"\odot")
-FOR_ALL = (r"\forall", r"\operatorname{forall}", r"\operatorname{forevery}", r"\operatorname{foreach}")
+FOR_ALL = (
+    r"\forall",
+    *(rf"\operatorname{{{word}}}" for word in ("for", "forall", "forevery", "foreach", "where")),
+)
 SEPARATORS = (",", ";", r"\operatorname{and}", r"\land", r"\wedge")
 OPENING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\begin": r"\end"}
 OPENING |= {r"\lVert": r"\rVert", r"\lvert": r"\rvert"}
@@ -140,7 +143,9 @@ def closing(line: Tokens, start: int) -> int:
 
 def joined(found: Tokens) -> str:
     """Tokens as LaTeX."""
-    text = re.sub(r" ?([_^{]) ?| (?=[}),\]'])|(?<=[(\[]) ", r"\1", " ".join(found))
+    text = re.sub(r" ?([_^{]) ?| (?=[}),\]'])|(?<=[(\[]) ", r"\1", " ".join(found)).replace(
+        r"_{\dagger}", "_+"
+    )
     return re.sub(r"\\range\{(.*?)\}\{(.*?)\}", r"\\{\1, \\dots, \2\\}", text)
 
 

@@ -256,6 +256,8 @@ class Pow(Operator):
         text = "/".join(map(page, exponent.args)) if is_fraction else page(exponent)
         if text in ("T", "-T"):  # which would be a transpose
             text = text.replace("T", "(T)")
+        if isinstance(base, matrices.Trace) and base.args[0].args:  # the power could be of the argument
+            return f"{page.fenced(page(base))}^{{{text}}}"
         return f"{page.held(base, Tightness.ATOM)}^{{{text}}}"
 
     def exact(self, at: ExactCase) -> en.Value:
@@ -266,6 +268,8 @@ class Pow(Operator):
         x, count = en.inverse(x) if p < 0 else x, abs(int(p.p))
         if en.is_exact(x) and count * max(a.height_bits() for a in x.entries()) > en.MAX_BITS:
             x = arb_mat(x)
+        if count > en.MAX_BITS and base.scalar:
+            return en.matrix([[en.arb(x[0, 0]) ** count]])
         if count > en.MAX_BITS:
             raise en.Unclear("a power is too large")
         return x**count if count else en.identity(x.nrows())

@@ -4,7 +4,7 @@ from ..model.evidence import Evidence, Method, Outcome
 from ..refuting import witnesses
 from ..refuting.hunt import Hunt
 from ..refuting.space import NOISE
-from ..theory.operators import Applied, Derivative, Equal, Unequal
+from ..theory.operators import Applied, Cos, Derivative, Equal, Exp, Mean, Normal, Sin, Tan, Unequal
 from ..theory.terms import Term, walk
 
 
@@ -40,6 +40,10 @@ def _weakness(hunt: Hunt) -> str:
         return "No proof was found, and cases at which two sides differ do not show that they always do."
     if any(map(_may_jump, hunt.space.terms)):
         return "No proof was found, and differences do not show a derivative where its term may jump."
+    if any(map(_is_rough_mean, hunt.space.terms)):
+        return "No proof was found, and only a polynomial in normal variables has an exact mean."
+    if any(map(_is_periodic, walk(*hunt.space.plan.equations))):
+        return "No proof was found, and the search meets only some roots of a periodic equation."
     if tally.doubt:
         return f"It seems to fail in floating point, but that is not confirmed: {tally.doubt}."
     if tally.timed_out and not tally.scaled:
@@ -57,6 +61,14 @@ def _may_jump(term: Term) -> bool:
     return any(
         term.variable in part.free and (part.whole or isinstance(part, Applied)) for part in walk(term.body)
     )
+
+
+def _is_rough_mean(term: Term) -> bool:
+    return isinstance(term, Mean) and isinstance(term.law, Normal) and not term.is_plain
+
+
+def _is_periodic(term: Term) -> bool:
+    return isinstance(term, Sin | Cos | Tan) or (isinstance(term, Exp) and not term.scalar)
 
 
 def _tightest(hunt: Hunt) -> str:

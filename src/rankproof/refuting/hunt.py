@@ -12,7 +12,7 @@ import numpy as np
 from ..theory.exact.cases import Unmet
 from ..theory.exact.enclosures import Unclear, Undefined
 from ..theory.exact.evaluation import Case
-from ..theory.operators import Equal
+from ..theory.operators import Call, Equal
 from ..theory.terms import Proposition
 from . import newton, rays
 from .draws import Values, draw, generic, with_constants
@@ -136,6 +136,7 @@ class Hunt:
         if not (choices := self.space.sizes(self.rng, 3) or self.space.sizes(self.rng, MAX_SIZE)):
             return
         start = roomy(self.space, choices)
+        is_scalar = all(term.scalar and not term.binds and term.op is not Call for term in self.space.terms)
         for ray in (*rays.at_own_sizes(self.space, start), *rays.rays(self.space, start)):
             trend = rays.Trend(self.space)
             with contextlib.suppress(TooLarge):
@@ -143,6 +144,8 @@ class Hunt:
                     if self.over:
                         return
                     scores = self._examine(self.space, sizes, free, counted=False, tightens=False)
+                    if is_scalar and not self.over:  # floats may have overflowed, or rounded a side to zero
+                        self._confirm(self.space, picked(sizes, free, np.zeros(1), 0))
                     trend.add(self.space.at(sizes, free), np.isfinite(scores))
             if ray.words and trend.crosses:
                 self.tally.trend = self.tally.trend or ray.words

@@ -7,8 +7,9 @@ from itertools import combinations
 import numpy as np
 
 from ..theory.notation import latex
-from ..theory.operators import AtMost, Loewner, RealSpectrum
-from ..theory.terms import Proposition, Symbol, Term, conditions
+from ..theory.notation.ambiguities import may_have_negative_base
+from ..theory.operators import AtMost, Loewner, RealSpectrum, positive
+from ..theory.terms import Proposition, Symbol, Term, conditions, walk
 from .draws import draw
 from .floats import Floats, TooLarge
 from .hunt import generic_cases, roomy
@@ -32,9 +33,23 @@ def narrowing(claim: Proposition) -> str:
     bare = [each for each in own if isinstance(each, Loewner) and isinstance(each.args[1], Symbol)]
     defined, allowed = Space(claim), Space(Proposition((), (*claim.hypotheses, *bare), claim.symbols))
     rng = np.random.default_rng(0)
-    return _forced_size(defined, allowed, own, rng) or _thin_set(
-        defined, allowed, [each for each in own if each not in bare], rng
+    return (
+        _forced_size(defined, allowed, own, rng)
+        or _thin_set(defined, allowed, [each for each in own if each not in bare], rng)
+        or _negative_base(claim, rng)
     )
+
+
+def _negative_base(claim: Proposition, rng: np.random.Generator) -> str:
+    """A cube root is not defined for a negative number, though its author may think so."""
+    parts = (part for part in walk(*claim.conclusions) if part.free <= set(claim.symbols))
+    for power in (part for part in parts if may_have_negative_base(part, claim.hypotheses)):
+        sign, space = positive(power.args[0]), Space(Proposition((), claim.hypotheses, claim.symbols))
+        for sizes in space.sizes(rng, 3)[-2:]:
+            for at, admitted in _cases(space, sizes, rng, small=True):
+                if (admitted & (at.full(violation(at, sign))[:, 0, 0] > NOISE)).any():
+                    return f"${latex(power)}$ is defined only where ${latex(sign)}$, which is not given"
+    return ""
 
 
 def _cases(

@@ -36,7 +36,7 @@ def rays(space: Space, start: Sizes) -> Iterator[Ray]:
     for names in _alone_and_together(space.integers):
         words = f"${names[0]}$ grows" if len(names) == 1 else "the sizes grow"
         limit = MAX_SQUARE if space.square & set(names) else MAX_LENGTH
-        yield _sized(space, words, start, names, [2**k for k in range(1, limit.bit_length())])
+        yield _sized(space, words, start, names, [2**k for k in range(limit.bit_length())])
         if not space.dimensions & set(names):
             yield _sized(space, words, start, names, [10**k for k in _EXPONENTS])
             yield _sized(space, f"${names[0]}$ falls", start, names, [-(10**k) for k in _EXPONENTS])

@@ -12,6 +12,11 @@ from rankproof.theory.notation.choosing import Misshapen
 
 MISREAD = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks" / "misread.py"))
 PROVED = [
+    r"\mathbb{E}(x - \mu)^2 = 1; x \sim \mathcal{N}(\mu, 1)",
+    r"(\operatorname{tr}(A + B))^2 \ge 0",
+    r"a^2 \ge a \text{ for } a \ge 1",
+    r"s^2 \ge 4ab, \text{ where } s = a + b",
+    r"(1 - \eta)^{2^k - 1} \ge 0; 0 < \eta < 1",
     r"‖αx‖ ≤ |α| ‖x‖; x ∈ ℝ^n",
     r"∑_i x_i² ≥ 0",
     r"√(a²) = |a|",
@@ -55,6 +60,8 @@ PROVED = [
     r"\cosh(a)^2 - \sinh(a)^2 = 1",
 ]
 TRUE = [
+    r"\sum_{k \ne l} x_k x_l = (\sum_k x_k)^2 - \|x\|^2",
+    r"\sum_{i < j \le n} x_i x_j \le n \|x\|^2",
     r"\nabla_X \operatorname{tr}(X^k) = k (X^{k-1})^\top",
     r"\mathbb{E}[x^4] \ge 1; x \sim \mathcal{D}(0, 1)",
     r"x_i + \sum_{j \ne i} x_j = \sum_j x_j",
@@ -66,6 +73,13 @@ TRUE = [
     r"\sum_{i=1}^n \frac{1}{i^2} \le \frac{\pi^2}{6}",
 ]
 REFUTED = [
+    r"f(b) = 0; f(a) = 0; f(t) = t^2 - 1",
+    r"f(b) = b; f(a) = a; f(t) = t^2; a > 0",
+    r"x_2 = y_2; x_i = y_i; i \in \mathbb{N}",
+    r"A_{12} \le A_{22}; A_{ii} \ge \sum_{j \ne i} |A_{ij}|; A \in \mathbb{R}^{n \times n}",
+    r"(1 + 1/n)^n \le 2.7182",
+    r"n! \le 1000^n",
+    r"e^{-t} \ge 10^{-400}; t > 0",
     r"\nabla_X \operatorname{tr}(X^k) = k X^{k-1}",
     r"\tan(a) \ge a",
     r"\mathbb{E}[x_1^3] = \mathbb{E}[x_2^3]; x \sim \mathcal{D}(0, I_2)",
@@ -78,6 +92,9 @@ REFUTED = [
     r"a \ge 10^{-40}; a > 0",
 ]
 FALSE = [
+    r"\mathbb{E}[|x|] \ge 0.805; x \sim \mathcal{N}(0, 1)",
+    r"\mathbb{E}[\max_i b_i] \le 0.1; b_i \sim \operatorname{Bernoulli}(0.001)",
+    r"\cos a = 1 \implies a = 0",
     r"(c^2 - 2) a = (c^2 - 2) b \implies a = b",
     r"(a^2 - 2)^2 > 0",
     r"\log a \le 1000",
@@ -85,10 +102,31 @@ FALSE = [
     r"\|A\|_* \le 20 \|A\|_F",
 ]
 NARROW = [
+    r"\sqrt[3]{a} \ge 0; -8 \le a \le 8",
+    r"A^{2^k} = (A^{2^k})^\top; \|A\|_2 \le 1",
     r"(A^\top A)^{-1} A^\top = A^\top (A A^\top)^{-1}",
     r"\sqrt{a} + \sqrt{-a} = 0",
 ]
 AMBIGUOUS = [
+    r"\frac{d}{dt} e^{A + tB} = B e^{A + tB}",
+    r"AB = BA; |A| \ne 0",
+    r"|cA| = |c| |A|",
+    r"f(a) = 0 \implies f(b) = 0",
+    r"\nabla_W (\|W\|_F^2 + \|z\|^2) = 2W; z_i = \tanh(h_i); h = Wx",
+    r"\nabla_x (\|x\|^2 + \|z\|^2) = 2x; Ax = z",
+    r"\frac{a+c}{b+d} \le a + c; a, b, c, d > 0",
+    r"\mathbb{E}[x] \ge 1; x \sim \mathcal{N}(m, 1)",
+    r"d \ge 1; d = \|x - y\|",
+    r"\mathbb{E}(x)^2 = \mathbb{E}(x^2); x \sim \mathcal{N}(\mu,1)",
+    r"\sum_i x_i \ge 0; x_k \ge 0; k \in \{1, \dots, n\}; x \in \mathbb{R}^n",
+    r"\operatorname{Var}(x+y) = 2; x, y \sim \mathcal{N}(0,1); \operatorname{Cov}(x,y) = \rho",
+    r"\sum_{j \ne i} |A_{ij}| \le \|A\|_\infty",
+    r"\sum_{i<j<k} x_i x_j x_k \ge 0",
+    r"\Sigma_{i=1}^n x_i^2 = \|x\|^2",
+    r"\operatorname{tr}(X^\top X)^{1/2} = \|X\|_*",
+    r"\operatorname{tr}(A+B)^2 = \operatorname{tr} A^2 + 2 \operatorname{tr} AB + \operatorname{tr} B^2",
+    r"f(-1) = -1; f(t) = t, t \in \mathbb{R}_+",
+    r"\sum_{i, j \ne k} A_{ij} \ge 0",
     r"AB > 0; A > 0; B > 0",
     r"\exp(x) \ge 0; x \in \mathbb{R}^n",
     r"\nabla_x f(Ax) = 2 A^\top A x; f(x) = \|x\|^2",
