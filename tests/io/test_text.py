@@ -33,6 +33,16 @@ def test_other_code_pages_are_read(tmp_path, encoding, text):
 
 
 @pytest.mark.parametrize(
+    "name", ["Søren", "Muñoz", "Forlì", "Île-de-France", "São Paulo", "Guðrún", "Œuvre", "µg/m³", "O’Brien"]
+)
+@pytest.mark.parametrize("rows", [1, 3, 200])
+def test_a_western_name_among_numbers_is_read(tmp_path, name, rows):
+    text = "name,x,y\n" + f"{name},1.5,20\nLee,2.5,31\n" * rows
+    (path := tmp_path / "names.csv").write_bytes(text.encode("cp1252"))
+    assert read_text(path).text == text
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "",

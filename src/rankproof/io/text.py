@@ -16,7 +16,12 @@ from rankproof.errors import InputError
 
 MAX_BYTES = 1_000_000_000
 _MOST_CHAOS = 0.5  # the share of unlikely characters past which bytes are no text in any code page
-_LOOKALIKES = ["mac_cyrillic", "mac_latin2", "ptcp154"]  # obsolete, and taken for the code pages of Windows
+# The likelier first. Rarer code pages are left out, since they would more often be mistaken than met.
+_ENCODINGS = [
+    *("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"),
+    *("cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949", "euc_jp", "cp950", "cp1253", "koi8_r"),
+]
+_WESTERN_LEAD = 0.1  # of chaos: a few accented names among numbers look about as odd in any code page
 _CHUNK = 2**20
 _GZIP_MAGIC = b"\x1f\x8b"
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -31,6 +36,7 @@ class TextFile:
     encoding: str
     byte_order_mark: bool
     gzipped: bool
+    content: bytes  # once unpacked
 
 
 def read_text(
@@ -62,21 +68,23 @@ def read_text(
         if file.seekable():
             file.seek(0)
         content = b"".join(held or chunks())
-    matches = from_bytes(content, threshold=math.inf, preemptive_behaviour=False, cp_exclusion=_LOOKALIKES)
+    matches = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=_rank, default=None)
-    if match is None or (match.chaos > _MOST_CHAOS and not _is_utf_8(match)):
+    if match is None or (match.chaos > _MOST_CHAOS and _encoding(match) != "utf_8"):
         raise InputError(f"{path} is not text in any known encoding: save it as text, in UTF-8")
-    encoding = "utf_8" if _is_utf_8(match) else match.encoding
-    return TextFile(str(match).removeprefix("\ufeff"), encoding, match.bom, gzipped)
+    return TextFile(str(match).removeprefix("\ufeff"), _encoding(match), match.bom, gzipped, content)
 
 
-def _rank(match: CharsetMatch) -> tuple[bool, float, bool]:
-    """Numbers and formulas have too few letters for a language to decide, so the usual encodings win ties."""
-    return not _is_utf_8(match), match.chaos, "cp1252" not in match.could_be_from_charset
+def _rank(match: CharsetMatch) -> tuple[bool, float, float, float, int]:
+    """Numbers and formulas have too few letters for a language to decide, so the usual encodings lead."""
+    encoding = _encoding(match)
+    chaos = match.chaos - _WESTERN_LEAD if encoding == "cp1252" else match.chaos
+    return encoding != "utf_8", chaos, -match.coherence, -match.multi_byte_usage, _ENCODINGS.index(encoding)
 
 
-def _is_utf_8(match: CharsetMatch) -> bool:
-    return not {"ascii", "utf_8"}.isdisjoint(match.could_be_from_charset)
+def _encoding(match: CharsetMatch) -> str:
+    """The likeliest of the encodings that give this text."""
+    return next((name for name in _ENCODINGS if name in match.could_be_from_charset), "utf_8")
 
 
 def as_spreadsheet_text(field: str) -> str:

@@ -88,15 +88,16 @@ class Table:
         return self.source.write(out, self._changes(filled))
 
     def _changes(self, filled: np.ndarray) -> Iterator[tuple[int, dict[int, Value]]]:
-        yield from self.formulas.items()
+        """The new cells of each row that has any, from the top."""
         gaps, positions = np.isnan(self.values) & ~np.isnan(filled), self.layout.columns.tolist()
-        for row in np.flatnonzero(gaps.any(axis=1)):
-            columns = np.flatnonzero(gaps[row]).tolist()
-            cells = zip(columns, filled[row, columns].tolist(), strict=True)
-            yield (
-                self.layout.rows[row],
-                {positions[column]: self._cell(fill, column) for column, fill in cells},
-            )
+        rows = {int(self.layout.rows[row]): row for row in np.flatnonzero(gaps.any(axis=1))}
+        for place in sorted({*self.formulas, *rows}):
+            cells = dict(self.formulas.get(place, {}))
+            if place in rows:
+                columns = np.flatnonzero(gaps[rows[place]]).tolist()
+                for column, fill in zip(columns, filled[rows[place], columns].tolist(), strict=True):
+                    cells[positions[column]] = self._cell(fill, column)
+            yield place, cells
 
     def _cell(self, number: float, column: int) -> Value:
         sample = self.samples[column]
