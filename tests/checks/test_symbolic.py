@@ -86,3 +86,18 @@ def test_a_prover_that_says_yes_to_everything_is_found_out(monkeypatch):
 def test_what_is_no_expression_is_refused(side):
     with pytest.raises((CheckError, TypeError, sp.SympifyError)):
         checks.identity(side, side)
+
+
+@pytest.mark.parametrize(
+    "check",
+    [
+        checks.bound(x, y, given=[x <= y]),
+        checks.bound(x, y, given=[p > 1, 2 * y - 2 * x > 0]),
+        checks.identity(x**2, y, given=[sp.Eq(y, x**2)]),
+        checks.identity(A * B, B * A, given=[sp.Eq(A * B, B * A)]),
+    ],
+)
+def test_a_statement_that_its_hypothesis_restates_does_not_hold(check):
+    evidence = check.run(Context())
+    assert (str(evidence.outcome), evidence.proof) == ("undecided", False)
+    assert "restates the conclusion" in evidence.detail

@@ -15,7 +15,7 @@ from ..theory.symbolic.symbols import SympyNumber
 from ..theory.terms import Unreadable
 from .base import Check, CheckError, Context
 from .casewise import at_case, describe_margin, stored_case, witness_of
-from .premises import restates
+from .premises import is_circular
 from .probe import Probe, reach_of
 from .search import TrialTally
 from .sides import FLOATING, INTERVAL
@@ -33,7 +33,7 @@ _EVALUATED = (
 class Symbolic(Check):
     method = Method.SYMBOLIC
 
-    def __init__(self, single_step: Derivation, name: str) -> None:
+    def __init__(self, single_step: Derivation, name: str, warning: str = "") -> None:
         super().__init__(name)
         (self.step,) = single_step.steps
         left, right = self.step.sides
@@ -51,7 +51,7 @@ class Symbolic(Check):
         self._probe = Probe(self.step)
         (self.left, self.right), self.relation = self._probe.sides, self._probe.relation
         self.whole = self._probe.whole
-        self._warning = ""
+        self._warning = warning
 
     def run(self, context: Context) -> Evidence:
         """The search runs after a proof too, so that a fault of the prover would show."""
@@ -68,7 +68,7 @@ class Symbolic(Check):
             raise CheckError(
                 f"the prover accepted a statement that fails at {show(tally.doubted)}; please report it"
             )
-        if tally.passed:
+        if tally.passed and proof.outcome is Outcome.PASSED:
             confirmed = f", and confirmed at {len(tally.passed)} exact point{'s' * (len(tally.passed) > 1)}."
             proof.detail = proof.detail.replace(".", confirmed, 1)
         return proof
@@ -108,10 +108,11 @@ class Symbolic(Check):
 
     def _labelled(self, evidence: Evidence) -> Evidence:
         evidence.decided = self.step.decided
+        if is_circular(self.step, []):
+            detail = "A hypothesis restates the conclusion, so there is nothing to check. Remove it."
+            return Evidence(Method.SYMBOLIC, Outcome.UNDECIDED, "no case", detail, decided=self.step.decided)
         if self.left == self.right:
             evidence.warning = f"both sides are the same expression, so nothing was checked. {_EVALUATED}."
-        elif any(restates(hypothesis, self.step.claimed) for hypothesis in self.step.given):
-            evidence.warning = "a hypothesis restates the conclusion, so nothing was checked."
         elif self._warning and evidence.outcome is not Outcome.PASSED:
             evidence.warning = f"{self._warning}."
         return evidence
@@ -170,9 +171,7 @@ def identity(
         right = sp.ZeroMatrix(*left.shape)
     proof = Derivation()
     proof.equal(left, right, given=given)
-    check = Symbolic(proof, name)
-    check._warning = f"one side is zero. {_EVALUATED}" if built_zero else ""
-    return check
+    return Symbolic(proof, name, f"one side is zero. {_EVALUATED}" if built_zero else "")
 
 
 def bound(
