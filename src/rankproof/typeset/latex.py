@@ -29,6 +29,7 @@ _SPELLINGS = {
     r"\\operatorname\*": r"\\operatorname",
     r"\\operatorname\{(\w+)\\[,; ]\s*(\w+)\}": "\\\\operatorname{\\1\N{THIN SPACE}\\2}",
     r"(?<!\\)\\!": "",
+    r"(?<!\\)\\sim(?![A-Za-z])": "\N{TILDE OPERATOR}",  # the library gives the keyboard's tilde
 }
 _ARGUMENTS = {"mfrac": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2, "msubsup": 3, "munderover": 3}
 _ATTRIBUTES = {
