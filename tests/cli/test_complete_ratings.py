@@ -181,3 +181,10 @@ def test_a_file_of_the_user_s_is_not_replaced(cli, options):
     code, printed = cli("complete", "ratings", "r.csv", *options.split())
     assert (code, "was not written by rankproof" in printed) == (2, True)
     assert Path("mine").read_text() == "a year of work"
+
+
+def test_a_fit_that_is_cut_short_is_refused(cli, monkeypatch):
+    monkeypatch.setattr("rankproof.cli.complete_ratings._MOST_SWEEPS", 1)
+    code, printed = cli("complete", "ratings", "r.csv", "--save", "m")
+    assert (code, "did not converge" in printed) == (2, True)
+    assert not Path("m").exists()

@@ -204,3 +204,22 @@ def test_running_out_of_memory_is_an_error_and_no_traceback(cli, small, monkeypa
     monkeypatch.setattr("rankproof.io.tables.files.read_table", lambda *_: np.empty(2**55))
     code, printed = cli("complete", "table", small, "--holdout", 0.1)
     assert (code, "the memory ran out" in printed) == (2, True)
+
+
+@pytest.mark.parametrize("name", ["Muñoz".encode("cp1252"), "Łódź".encode("cp1250"), b"\xfb\xfc\x8b\xb4"])
+def test_text_comes_back_in_its_own_bytes(cli, tmp_path, name):
+    """The last name is Japanese. Its code page has two spellings of one character."""
+    text = b"who,a,b,c\r\nN1,1,2,3\r\n%bN2,2,%b,6\r\nN3,3,6,9\r\nN4,4,8,12"
+    text = text.replace(b"N", name)
+    (tmp_path / "in.csv").write_bytes(text % (b"=", b""))
+    assert cli("complete", "table", tmp_path / "in.csv", "--out", tmp_path / "out.csv")[0] == 0
+    assert (tmp_path / "out.csv").read_bytes() == text % (b"'=", b"4")
+
+
+@pytest.mark.parametrize("option", [("--out", "out.csv"), ("--holdout", 0.1)])
+def test_a_fit_that_is_cut_short_is_refused(cli, tmp_path, monkeypatch, noisy, option):
+    monkeypatch.chdir(tmp_path)
+    noisy[0].mask(noisy[1])[:60].to_csv("in.csv")
+    code, printed = cli("complete", "table", "in.csv", *option, "--max-iter", 1)
+    assert (code, "--max-iter 300" in printed) == (2, True)
+    assert not (tmp_path / "out.csv").exists()

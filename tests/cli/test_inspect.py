@@ -33,7 +33,7 @@ def model(tmp_path, monkeypatch):
 @pytest.fixture
 def inspect(cli, model):
     def run(*arguments):
-        code, printed = cli("inspect", "--activation", "none", *arguments)
+        code, printed = cli("inspect", "--activation", "none", "--loss", "squared", *arguments)
         assert code == 0, printed
         return json.loads(Path("rankproof-out/inspection.json").read_text())
 

@@ -93,7 +93,9 @@ def test_dropout_before_a_linear_head_is_a_ridge_regression(inspect, near_sample
 @pytest.mark.parametrize(("name", "activation"), [("ReLU", nn.ReLU), ("tanh", nn.Tanh)])
 def test_two_dropouts_with_activations_are_sampled(inspect, near_sampled, name, activation):
     model = two_dropouts(activation)
-    found, _ = inspect(model.state_dict(), "--keep", "0.8,0.9", "--activation", name, x=X, y=Y)
+    found, _ = inspect(
+        model.state_dict(), "--keep", "0.8,0.9", "--activation", name, "--dropout-after", x=X, y=Y
+    )
     assert found.loss.plain == pytest.approx(squared_error(model(X)).mean().item(), rel=1e-4)
     assert near_sampled(found.loss.expected, model, X, squared_error, found.loss.error)
     assert (found.optimum, found.regularizer, found.effect.spectrum, found.rates) == (None, None, None, [])
@@ -142,10 +144,21 @@ def test_one_rate_goes_only_where_a_sequential_has_room_for_dropout(inspect, nea
 
 
 @pytest.mark.parametrize(("activation", "matters"), [("relu", False), ("tanh", True), ("gelu", True)])
-def test_the_order_of_dropout_and_activation_is_stated_where_it_matters(inspect, activation, matters):
+def test_the_order_of_dropout_and_activation_is_asked_where_it_matters(inspect, activation, matters):
     state = nn.Sequential(nn.Linear(5, 8), nn.Dropout(), nn.Tanh(), nn.Linear(8, 3)).state_dict()
-    _, printed = inspect(state, "--keep", 0.5, "--activation", activation, x=X)
-    assert ("If yours comes before it" in printed) == matters
+    options = "--keep", 0.5, "--activation", activation
+    assert ("--dropout-after" in inspect(state, *options, x=X, refused=matters)) == matters
+    assert inspect(state, *options, "--dropout-after", x=X)[0].activations == [activation]
+
+
+def test_the_loss_is_asked_where_the_fit_does_not_show_it(inspect):
+    """Small logits, as strong weight decay leaves them, lie nearer to the targets than their softmax does."""
+    labels = torch.arange(200) % 10
+    x = nn.functional.one_hot(labels).float()
+    for weight in (torch.eye(10) - 0.1, 0.01 * torch.randn(10, 10)):
+        assert "--loss" in inspect({"weight": weight}, "--keep", 0.8, x=x, y=labels, refused=True)
+    assert inspect({"weight": 5 * torch.eye(10)}, "--keep", 0.8, x=x, y=labels)[0].logits
+    assert not inspect({"weight": 0.8 * torch.eye(10)}, "--keep", 0.8, x=x, y=labels)[0].logits
 
 
 @pytest.mark.parametrize("depth", [1, 2, 3])
@@ -247,7 +260,9 @@ def test_degenerate_networks_get_finite_figures_and_whole_sentences(widths, rows
         rows and s * rng.standard_normal((rows, w))
         for s, w in zip(scales[1:], (widths[0], widths[-1]), strict=True)
     )
-    found = analyse(layers, x, y, keep=keep, input_keep=first, activations=[activation] * len(keep))
+    found = analyse(
+        layers, x, y, keep=keep, input_keep=first, activations=[activation] * len(keep), logits=False
+    )
     inspection = Inspection("w", [], layers, [], found)
     text = str([*answer([inspection]), *(part.paragraphs for part in sections(inspection))])
     assert not {"nan", "inf", "None"} & set(

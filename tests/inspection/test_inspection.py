@@ -68,7 +68,14 @@ def test_each_piece_of_advice_works(inspect):
     assert "head_dropout 0.3" in inspect(".", *advice, refused=True)
     assert inspect(".", *advice, "--keep", 0.7)[0].layers[0].name == "out"
     assert "--activation" in inspect(".", "--from-layer", "dense", "--keep", 0.7, refused=True)
-    assert len(inspect(".", "--from-layer", "dense", "--keep", 0.7, "--activation", "gelu")[0].layers) == 2
+    assert (
+        len(
+            inspect(".", "--from-layer", "dense", "--keep", 0.7, "--activation", "gelu", "--dropout-after")[
+                0
+            ].layers
+        )
+        == 2
+    )
 
 
 @pytest.mark.parametrize("dtype", [torch.float16, torch.bfloat16, torch.float8_e4m3fn, torch.float8_e5m2])

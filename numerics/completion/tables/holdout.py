@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from rankproof.numerics.completion.ratings.biases import fit_biases
 from rankproof.numerics.completion.tables.fills import like_columns
-from rankproof.numerics.completion.tables.imputer import LowRankImputer
+from rankproof.numerics.completion.tables.imputer import LowRankImputer, UndeterminedWarning
 from rankproof.numerics.completion.tables.rows import column_moments
 from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.pacing import Array
@@ -41,7 +41,7 @@ def holdout_errors(
     rows, columns = np.nonzero(~np.isnan(training))
     biases = fit_biases(rows, columns, ((training - mean) / unit)[rows, columns], table.shape)
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # they would speak of gaps that the user's table lacks
+        warnings.simplefilter("ignore", UndeterminedWarning)  # of gaps that the user's table lacks
         filled = clone(imputer).fit_transform(training)
     guesses = {
         "low rank": (like_columns(filled, training) if like_column else filled)[held],

@@ -19,12 +19,15 @@ from .completing import (
     _speaking_aside,
     _warn,
     refuse_overwrite,
+    requiring_convergence,
     showing_progress,
 )
 
 if TYPE_CHECKING:
     from rankproof.io.ratings.files import PairFile, RatingFile
     from rankproof.numerics import RatingCompleter
+
+_MOST_SWEEPS = 1000  # far more than a fit takes, since no option raises it
 
 
 def ratings(
@@ -69,7 +72,7 @@ def ratings(
                 f"{file}: a model of {len(model.user_ids_):,} users and {len(model.item_ids_):,} items"
             )
         else:
-            model = RatingCompleter(max_rank=max_rank, random_state=seed)
+            model = RatingCompleter(max_rank=max_rank, max_iter=_MOST_SWEEPS, random_state=seed)
             data = _read_ratings(file, separator, chosen, decimal, missing or [])
             names, known = data.names, (data.user_ids, data.item_ids)
         # Before the fit: a fault then costs no time.
@@ -185,7 +188,7 @@ def _read_pairs(
 
 def _fit(model: "RatingCompleter", data: "RatingFile", lead: str) -> None:
     try:
-        with showing_progress() as show:
+        with showing_progress() as show, requiring_convergence("Try a lower --max-rank"):
             model.fit(data.pairs, data.values, progress=show)
     except ValueError as error:
         raise InputError(str(error)) from error

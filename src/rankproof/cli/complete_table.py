@@ -1,6 +1,7 @@
 """`rankproof complete table`: the user's own file, with its gaps filled."""
 
 import math
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -19,6 +20,7 @@ from .completing import (
     _speaking_aside,
     _warn,
     refuse_overwrite,
+    requiring_convergence,
     showing_progress,
 )
 
@@ -101,10 +103,14 @@ def table(
             _fill(read, imputer, out, read.are_named(options.fill) | guess)
 
 
+def _converging(imputer: Any) -> AbstractContextManager[None]:
+    return requiring_convergence(f"Allow more steps, as in --max-iter {max(10 * imputer.max_iter, 300)}")
+
+
 def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
     from rankproof.numerics.completion.tables.holdout import holdout_errors
 
-    with showing_progress() as show:
+    with showing_progress() as show, _converging(imputer):
         imputer.set_params(progress=lambda message: show(f"holdout: {message}"))
         try:
             count, errors = holdout_errors(imputer, read.values, share, seed, like_column=True)
@@ -124,7 +130,7 @@ def _fill(read: "Table", imputer: Any, out: Path, anyway: "np.ndarray") -> None:
     bare, replaced = np.isnan(read.values).all(axis=1), _replaced(out)
     has_gaps, filled = np.isnan(read.values[~bare]).any(), read.values.copy()
     undetermined: list[tuple[int, str]] = []
-    with showing_progress() as show:
+    with showing_progress() as show, _converging(imputer):
         if has_gaps:
             filled[~bare], undetermined = _fills(read, imputer.set_params(progress=show), ~bare, anyway)
         show("writing")

@@ -81,3 +81,16 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
             raise InputError("the memory ran out. Free some, or use a sample of the rows") from None
     for warning in caught:
         _warn(warning.message)
+
+
+@contextmanager
+def requiring_convergence(remedy: str) -> Iterator[None]:
+    """Refuse a fit that its limit of steps cuts short: its numbers are not the model's."""
+    from sklearn.exceptions import ConvergenceWarning
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("error", ConvergenceWarning)
+        try:
+            yield
+        except ConvergenceWarning:
+            raise InputError(f"the fit did not converge, so nothing was written. {remedy}") from None

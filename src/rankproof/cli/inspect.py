@@ -59,9 +59,15 @@ def inspect(
         str | None,
         typer.Option(
             metavar="NAME",
-            help="What a classifier was trained on: squared or cross-entropy. By default, its fit decides.",
+            help="What a classifier was trained on, if its fit leaves doubt: squared or cross-entropy.",
         ),
     ] = None,
+    dropout_after: Annotated[
+        bool,
+        typer.Option(
+            "--dropout-after", help="Each dropout follows its activation. Needed for tanh, gelu and the like."
+        ),
+    ] = False,
 ) -> None:
     """Say what dropout adds to a trained network, what it does to its map, and what one might change."""
     rates = None if keep is None else _numbers(keep)
@@ -83,6 +89,7 @@ def inspect(
         _names(activation),
         transpose,
         loss,
+        dropout_after,
     )
     inspections = _inspections(request)
     write_outputs(out, documents(*inspections), prune="inspection.")

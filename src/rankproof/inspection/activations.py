@@ -92,14 +92,14 @@ def spread(rate: float, layers: Sequence[Layer], activations: Sequence[str]) -> 
     ]
 
 
-def doubt_of_order(activations: Sequence[str], keep: Sequence[float]) -> list[str]:
+def require_any_order(activations: Sequence[str], keep: Sequence[float]) -> None:
     """A mask commutes with an activation only if that is positively homogeneous."""
-    pairs = zip(activations, keep, strict=True)
-    curved = {name for name, rate in pairs if rate < 1} - {LINEAR, "relu", "leaky_relu"}
-    return [
-        f"Dropout was put after {name}. If yours comes before it, these are not your network's figures."
-        for name in sorted(curved)
-    ]
+    for name, rate in zip(activations, keep, strict=True):
+        if rate < 1 and name not in (LINEAR, "relu", "leaky_relu"):
+            raise InputError(
+                f"dropout does not do the same before {name} as after it, and weights do not record the "
+                f"order. If yours follows {name}, pass --dropout-after. Dropout before it is not modelled"
+            )
 
 
 def has_room_before(first: Layer, file: WeightsFile) -> bool:

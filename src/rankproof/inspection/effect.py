@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import log_softmax
 
+from rankproof.errors import InputError
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.chain import Chain, Moments, centred, moments, narrow, unit_noise
 from rankproof.numerics.dropout.induced import induced_regularizer
 from rankproof.numerics.dropout.whitening import whitened_spectrum
+
+_MOST_OFFSET = 0.25  # between the means of the outputs and of the targets, as a share of the latter
 
 Measure = Callable[[np.ndarray], Sequence[np.ndarray]]  # from the outputs, some figures of each row
 
@@ -113,14 +116,11 @@ def probability_errors(outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
 
 
 def classes(chain: Chain, rows: np.ndarray, targets: np.ndarray, logits: bool | None) -> Classes:
-    """If `logits` is None, the outputs are logits where they fit better so, and better than a guess."""
+    """If `logits` is None, the outputs must show what they were trained on."""
     plain = chain.outputs(rows)
     labels = _predicted(targets, logits=False)
     if logits is None:
-        error, guess = probability_errors(plain, targets).mean(), squares(centred(targets)).mean()
-        lead = np.mean(_predicted(plain, logits=True) == labels) - np.bincount(labels).max() / len(rows)
-        fitted = error < 0.9 * guess or lead > len(rows) ** -0.5  # two standard errors, at most
-        logits = bool(fitted and error < squares(plain - targets).mean())
+        logits = _are_logits(plain, targets)
     before = _predicted(plain, logits)
 
     def measure(outputs: np.ndarray) -> list[np.ndarray]:
@@ -131,6 +131,23 @@ def classes(chain: Chain, rows: np.ndarray, targets: np.ndarray, logits: bool | 
     off = [float(figure.mean()) for figure in measure(plain)]
     on = [mean for mean, _ in sampled(chain, rows, measure)]
     return Classes(logits, on[0], off[1], on[1], *((off[2], on[2]) if logits else (None, None)))
+
+
+def _are_logits(outputs: np.ndarray, targets: np.ndarray) -> bool:
+    """Training on squared error ends below a constant's error, and near the targets' mean. Logits do not."""
+    labels, guess = _predicted(targets, logits=False), squares(centred(targets)).mean()
+    as_logits, as_values = probability_errors(outputs, targets).mean(), squares(outputs - targets).mean()
+    offset = np.linalg.norm((outputs - targets).mean(0)) / (np.linalg.norm(targets.mean(0)) or 1)
+    if as_values < min(0.9 * guess, as_logits) and offset < _MOST_OFFSET:
+        return False
+    lead = np.mean(_predicted(outputs, logits=True) == labels) - np.bincount(labels).max() / len(labels)
+    fitted = as_logits < 0.9 * guess or lead > len(labels) ** -0.5  # two standard errors, at most
+    if fitted and as_values > max(guess, as_logits):
+        return True
+    raise InputError(
+        "the targets are classes, and the outputs do not show what the network was trained on. Pass "
+        "--loss cross-entropy if they are logits, or --loss squared"
+    )
 
 
 def _log_probabilities(outputs: np.ndarray) -> np.ndarray:

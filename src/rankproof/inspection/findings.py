@@ -48,10 +48,7 @@ def caveats(inspection: Inspection) -> list[str]:
     if not inspection.adapter and inspection.left_out:
         found.append("The rest of the model was left out, and so was any dropout in it.")
     if inspection.analysis.logits:
-        found.append(
-            "The outputs were read as logits, trained on cross-entropy. If it was squared error, pass "
-            "--loss squared."
-        )
+        found.append("The outputs were read as logits, trained on cross-entropy.")
     return found
 
 

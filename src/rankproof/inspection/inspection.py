@@ -104,8 +104,8 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
     if hidden and np.isscalar(keep):
         rates, placed = nonlinear.spread(rates[0], layers, activations)
         notes += placed
-    if head is None:
-        notes += nonlinear.doubt_of_order(activations, rates)
+    if head is None and not request.dropout_after:
+        nonlinear.require_any_order(activations, rates)
 
     x, y, sources = read_data(layers, file, request)
     if hidden and request.activations and x is not None and y is not None:

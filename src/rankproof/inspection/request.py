@@ -28,6 +28,7 @@ class Request:
     activations: Sequence[str] | None = None
     transpose: bool | None = None
     loss: str | None = None
+    dropout_after: bool = False
 
     @property
     def name(self) -> str:
