@@ -50,7 +50,7 @@ def moments(rows: np.ndarray) -> Moments:
 
 
 @dataclass(frozen=True)
-class Chain:
+class LayerChain:
     """Layer i takes `activations[i]` of what reaches it, keeps each unit at `keep[i]`, and maps the rest."""
 
     weights: Sequence[np.ndarray]
@@ -81,14 +81,14 @@ class Chain:
         """Whether the biases can give all masked hidden units the mean zero, and the outputs any mean."""
         return self.biases[-1] is not None and all(self.biased[0] < site for site in self.sites if site)
 
-    def split(self, rows: np.ndarray, start: int) -> tuple[np.ndarray, "Chain"]:
+    def split(self, rows: np.ndarray, start: int) -> tuple[np.ndarray, "LayerChain"]:
         """The features that enter layer `start` with dropout off, and the chain from there."""
         body = replace(self, weights=self.weights[:start])
         features = ACTIVATIONS[self.activations[start]](torch.from_numpy(body.outputs(rows))).numpy()
         activations = [LINEAR, *self.activations[start + 1 :]]
-        return features, Chain(self.weights[start:], self.biases[start:], self.keep[start:], activations)
+        return features, LayerChain(self.weights[start:], self.biases[start:], self.keep[start:], activations)
 
-    def with_rate(self, site: int, rate: float) -> "Chain":
+    def with_rate(self, site: int, rate: float) -> "LayerChain":
         return replace(self, keep=[*self.keep[:site], rate, *self.keep[site + 1 :]])
 
     def outputs(self, rows: np.ndarray, rng: np.random.Generator | None = None) -> np.ndarray:
@@ -110,7 +110,7 @@ class Chain:
             yield rest.outputs(rows, rng)
 
 
-def unit_noise(chain: Chain, inputs: Moments) -> list[np.ndarray]:
+def unit_noise(chain: LayerChain, inputs: Moments) -> list[np.ndarray]:
     """What the mask on each unit adds to the squared error of a linear chain. One array for each layer.
 
     A mask multiplies all that reaches it, earlier noise included, by an error of variance λ. So it adds λ

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .chain import Chain, centred
+from .chain import LayerChain, centred
 from .envelope import EnvelopeSolution, solve_envelope
 from .regularizer import effective_regularization
 
 
-class Fit(NamedTuple):
+class BestMap(NamedTuple):
     """The map x ↦ matrix · x + offset. No weights of the chain's shape have a loss below plain + added."""
 
     matrix: np.ndarray
@@ -29,7 +29,7 @@ class Fit(NamedTuple):
         return np.sum((targets - inputs @ self.matrix.T - self.offset) ** 2, axis=1)
 
 
-def best_fit(chain: Chain, inputs: np.ndarray, targets: np.ndarray) -> Fit:
+def best_fit(chain: LayerChain, inputs: np.ndarray, targets: np.ndarray) -> BestMap:
     """The optimum for this chain's widths, rates and places of biases. Its weights' values play no part."""
     ridge = chain.variances[0] * np.mean(inputs**2, axis=0)
     x, y = inputs, targets
@@ -51,4 +51,4 @@ def best_fit(chain: Chain, inputs: np.ndarray, targets: np.ndarray) -> Fit:
     added = np.sum(solution.matrix**2 * ridge) + nu * solution.shrunk.sum() ** 2
     shallow = sum(site > 0 for site in chain.sites) <= 1
     attainable = centring == chain.can_centre and (shallow or solution.rank <= 1)
-    return Fit(matrix, offset, float(plain), float(added), attainable, solution)
+    return BestMap(matrix, offset, float(plain), float(added), attainable, solution)

@@ -60,7 +60,7 @@ class ClaimResult:
         enough = HOLDING[: HOLDING.index(expected) + 1] if expected in HOLDING else (expected,)
         return self.verdict in enough and not self.survivors
 
-    def _digest(self) -> str:
+    def fresh_digest(self) -> str:
         return _digest_of(_stored_claim(self))
 
 
@@ -88,7 +88,7 @@ class Results:
 
     def to_json(self) -> str:
         """One line for each field of a claim and for each of its checks, so that runs can be compared."""
-        head = {"format": FORMAT} | self._head() | {"digest": self.digest or self._digest()}
+        head = {"format": FORMAT} | self._head() | {"digest": self.digest or self.fresh_digest()}
         claims = ",\n".join(_claim_text(claim) for claim in self.claims)
         return f'{_dumps(head)[:-1]}, "claims": [\n{claims}\n]}}\n'
 
@@ -97,8 +97,8 @@ class Results:
         del head["claims"], head["digest"]
         return head | {"papers": {paper.id: _stored_paper(paper) for paper in self.papers}}
 
-    def _digest(self) -> str:
-        return _digest_of([self._head(), [claim.digest or claim._digest() for claim in self.claims]])
+    def fresh_digest(self) -> str:
+        return _digest_of([self._head(), [claim.digest or claim.fresh_digest() for claim in self.claims]])
 
 
 def plain(value: Any) -> Any:
@@ -160,7 +160,7 @@ def _stored_claim(claim: ClaimResult) -> dict[str, Any]:
 
 def _claim_text(claim: ClaimResult) -> str:
     lines = []
-    for key, value in (_stored_claim(claim) | {"digest": claim.digest or claim._digest()}).items():
+    for key, value in (_stored_claim(claim) | {"digest": claim.digest or claim.fresh_digest()}).items():
         listed = key in ("evidence", "mutants", "figures") and value
         text = "[\n" + ",\n".join(f"  {_dumps(item)}" for item in value) + "]" if listed else _dumps(value)
         lines.append(f"{_dumps(key)}: {text}")

@@ -8,7 +8,7 @@ import pytest
 
 from rankproof.checks import coq
 from rankproof.checks.base import Context, Mismatch
-from rankproof.engine.catalogue import Entry
+from rankproof.engine.catalogue import CatalogueEntry
 from rankproof.engine.execution import Examiner
 from rankproof.engine.proofs import CLASSICAL, accept, proofs
 from rankproof.errors import InputError
@@ -35,7 +35,7 @@ class Unwatched:
 
 
 def examined(about):
-    result = Examiner(Unwatched(), Entry(about, None)).examine(seed=0)
+    result = Examiner(Unwatched(), CatalogueEntry(about, None)).examine(seed=0)
     settle([result])
     return result
 

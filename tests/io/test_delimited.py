@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rankproof.errors import InputError
 from rankproof.io.delimited import choose_separator
 from rankproof.io.ratings.files import read_ratings
-from rankproof.io.tables.files import Options, read_table
+from rankproof.io.tables.files import TableOptions, read_table
 
 TEXTS = [
     "11 Jan 2024 10:00",
@@ -74,7 +74,7 @@ def test_a_file_that_reads_in_two_ways_is_refused(tmp_path, text):
 )
 def test_any_separator_can_be_named(tmp_path, named, mark):
     (path := tmp_path / "t.csv").write_text("1#2#3,5\n1#5#NA\n".replace("#", mark))
-    table = read_table(path, Options(separator=named))
+    table = read_table(path, TableOptions(separator=named))
     table.write_filled(path, np.full((2, 3), 4.0))
     assert path.read_text() == "1#2#3,5\n1#5#4\n".replace("#", mark)
     assert read_ratings(path, separator=named).values.tolist() == [3.5, 4]

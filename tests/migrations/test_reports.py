@@ -36,5 +36,5 @@ def test_a_report_of_format_2_keeps_its_digests(tmp_path):
     path = tmp_path / "results.json"
     path.write_bytes(gzip.decompress((STORED.with_name("0.2.0") / "papers.json.gz").read_bytes()))
     results = read_results(path)
-    assert results.digest == results._digest()
+    assert results.digest == results.fresh_digest()
     assert [paper.contents for paper in results.papers] == [(), ()]

@@ -37,7 +37,7 @@ def test_the_contents_are_stored_and_covered_by_the_digest(results, tmp_path):
     assert read_results(path).papers[0].contents == tuple(PARTS)
     path.write_text(results.to_json().replace("asserts nothing", "is right"), encoding="utf-8")
     edited = read_results(path)
-    assert edited.digest != edited._digest()
+    assert edited.digest != edited.fresh_digest()
 
 
 def test_a_part_without_a_claim_needs_a_reason():

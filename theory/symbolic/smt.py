@@ -42,7 +42,7 @@ def decide(statement: sp.Basic, given: Sequence[sp.Basic] = ()) -> Validity:
     A subexpression that z3 cannot express, such as a symbolic power, counts as an unknown with its sign.
     Contradictory hypotheses, from which anything would follow, raise `Unsupported`, as does giving up.
     """
-    translate = _Translator()
+    translate = _Z3Translator()
     hypotheses = [translate(hypothesis) for hypothesis in given]
     translate.radicands.clear()  # a hypothesis about a root presumes that the root is real
     goal = translate(statement)
@@ -69,7 +69,7 @@ def _solve(*constraints: z3.BoolRef) -> z3.ModelRef | None:
     return solver.model() if answer == z3.sat else None
 
 
-class _Translator:
+class _Z3Translator:
     def __init__(self) -> None:
         self.unknowns: dict[sp.Expr, z3.ArithRef] = {}
         self.facts: list[z3.BoolRef] = []

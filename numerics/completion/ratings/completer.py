@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted, column_or_1d
 
 from rankproof.numerics.completion.ratings.data import Codes, encode_ids, keep_last, require_within_limits
 from rankproof.numerics.completion.ratings.factors import RatingProblem, Settings
-from rankproof.numerics.completion.ratings.search import Entries, Options, choose_settings
+from rankproof.numerics.completion.ratings.search import CodedRatings, SearchOptions, choose_settings
 from rankproof.numerics.completion.ratings.spelling import merge_alike, positions
 
 _LARGEST_RATING = 1e100
@@ -85,10 +85,10 @@ class RatingCompleter(RegressorMixin, BaseEstimator):
         items, item_ids = merge_alike(*encode_ids(item_column, "item"))
         require_within_limits(len(values), len(user_ids) + len(item_ids))
         rows = keep_last(users, items)
-        data = Entries(users[rows], items[rows], values[rows], (len(user_ids), len(item_ids)))
+        data = CodedRatings(users[rows], items[rows], values[rows], (len(user_ids), len(item_ids)))
 
         seed = int(check_random_state(self.random_state).randint(2**31))
-        options = Options(
+        options = SearchOptions(
             self.max_rank,
             self.spectral_weights,
             self.pattern,

@@ -19,7 +19,7 @@ from sklearn.utils.extmath import randomized_svd
 
 from rankproof.numerics.completion.ratings.biases import Biases, fit_biases
 from rankproof.numerics.completion.ratings.data import Codes
-from rankproof.numerics.completion.ratings.pattern import Pattern, find_patterns
+from rankproof.numerics.completion.ratings.pattern import PatternFeatures, find_patterns
 from rankproof.numerics.completion.ratings.rows import RowRegressions, Table
 from rankproof.numerics.rmse import rmse
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -43,7 +43,7 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class Fit:
+class FactorFit:
     """Balanced factors, their singular values, and the objective after each sweep."""
 
     tables: Tables
@@ -109,13 +109,13 @@ class RatingProblem:
         return float(sum(np.sqrt(side.counts[side.counts > 0].mean()) for side in self.sides))
 
     @cached_property
-    def patterns(self) -> tuple[Pattern, Pattern]:
+    def patterns(self) -> tuple[PatternFeatures, PatternFeatures]:
         return find_patterns(self._matrix, self._seed)
 
     def predictor(self, tables: Tables) -> Predictor:
         return Predictor(self.biases, tables, self.scale, self.bounds)
 
-    def fit(self, settings: Settings, start: Tables | None = None, *, max_iter: int, tol: float) -> Fit:
+    def fit(self, settings: Settings, start: Tables | None = None, *, max_iter: int, tol: float) -> FactorFit:
         """Sweep until the objective twice in a row falls by less than `tol` of itself.
 
         Each sweep starts from an extrapolated point. One that raises the objective is taken back, and the
@@ -138,8 +138,8 @@ class RatingProblem:
             if len(objectives) == 1:  # the first step mends the start, and is no direction to go on in
                 previous = tables
             if len(objectives) >= 3 and objectives[-3] - objectives[-1] <= 2 * tol * max(objectives[-1], 1):
-                return Fit(tables, sigma, objectives, converged=True)
-        return Fit(tables, sigma, objectives, converged=False)
+                return FactorFit(tables, sigma, objectives, converged=True)
+        return FactorFit(tables, sigma, objectives, converged=False)
 
     def _fill_rank(self, start: Tables | None) -> Tables:
         """Put the residuals' singular vectors in the place of components that the start lacks."""

@@ -11,7 +11,7 @@ _COUNT_WEIGHT = 0.3
 _CONSTANT = 0.1  # small, or a component with a free mean would slowly take the offsets' place
 
 
-class Pattern:
+class PatternFeatures:
     """One side's features X, and the ridge regression of a table of factors on them."""
 
     def __init__(self, features: Table) -> None:
@@ -24,7 +24,7 @@ class Pattern:
         return self.features @ (shrinkage[:, None] * (self.features.T @ table))
 
 
-def find_patterns(matrix: csr_array, seed: int) -> tuple[Pattern, Pattern]:
+def find_patterns(matrix: csr_array, seed: int) -> tuple[PatternFeatures, PatternFeatures]:
     """The users' and the items' features: their rows of the mask in its leading directions, and log counts.
 
     The mask is damped by the counts first, or the busiest users and items would take every direction.
@@ -35,10 +35,10 @@ def find_patterns(matrix: csr_array, seed: int) -> tuple[Pattern, Pattern]:
     damped = diags_array(damping[0]) @ mask @ diags_array(damping[1])
     left, sigma, right = randomized_svd(damped, min(_DIRECTIONS, *matrix.shape), n_iter=2, random_state=seed)
 
-    def side(index: int, vectors: Table) -> Pattern:
+    def side(index: int, vectors: Table) -> PatternFeatures:
         directions = _standardize(vectors * sigma * damping[index][:, None])
         activity = _COUNT_WEIGHT * _standardize(np.log1p(counts[index], dtype=np.float32)[:, None])
-        return Pattern(np.hstack([directions, activity, np.full_like(activity, _CONSTANT)]))
+        return PatternFeatures(np.hstack([directions, activity, np.full_like(activity, _CONSTANT)]))
 
     return side(0, left), side(1, right.T)
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rankproof.numerics.completion.ratings.data import Codes
-from rankproof.numerics.completion.ratings.factors import Fit, RatingProblem, Settings
+from rankproof.numerics.completion.ratings.factors import FactorFit, RatingProblem, Settings
 from rankproof.numerics.rmse import rmse
 
 # One grid serves all data. Ridges are multiples of the problem's noise edge, so they follow its size.
@@ -27,7 +27,7 @@ _LEAST_VALIDATION = 10
 _MOST_VALIDATION = 200_000
 
 
-class Entries(NamedTuple):
+class CodedRatings(NamedTuple):
     """Ratings by their users' and items' codes, without repeated pairs."""
 
     users: Codes
@@ -37,7 +37,7 @@ class Entries(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Options:
+class SearchOptions:
     """`RatingCompleter`'s parameters, with its seed drawn and a function to tell of progress."""
 
     max_rank: int
@@ -51,16 +51,16 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Trial:
+class GridPoint:
     """A point of the grid, with its settings, its fit and its validation RMSE."""
 
     point: Point
     settings: Settings
-    fit: Fit
+    fit: FactorFit
     error: float
 
 
-def choose_settings(data: Entries, options: Options) -> tuple[Trial | None, dict[str, float]]:
+def choose_settings(data: CodedRatings, options: SearchOptions) -> tuple[GridPoint | None, dict[str, float]]:
     """The best trial and each model's validation RMSE; none if the ratings are too few to validate on.
 
     On large data the models are compared on a sample, and only the winner is tuned again on everything.
@@ -68,18 +68,18 @@ def choose_settings(data: Entries, options: Options) -> tuple[Trial | None, dict
     if options.validation_fraction * len(data.values) < _LEAST_VALIDATION:
         return None, {}
     sample = _sample(data, options.seed) if len(data.values) > 2 * SAMPLE_SIZE else data
-    search = Search(sample, options, "choosing settings" + ("" if sample is data else " on a sample"))
+    search = GridWalk(sample, options, "choosing settings" + ("" if sample is data else " on a sample"))
     trials = search.compare()
     errors = search.baselines() | {name: trial.error for name, trial in trials.items()}
     best = min(trials.values(), key=lambda trial: trial.error)
     if sample is not data:
         growth = np.sqrt(np.prod(data.shape, dtype=float) / np.prod(sample.shape, dtype=float))  # that of σ
-        search = Search(data, options, "tuning them on all ratings")
+        search = GridWalk(data, options, "tuning them on all ratings")
         best = search.retune(best.point, float(growth * best.settings.pivot))
     return best, errors
 
 
-def _sample(data: Entries, seed: int) -> Entries:
+def _sample(data: CodedRatings, seed: int) -> CodedRatings:
     """All ratings of random users, or of random items if those are more, up to just past the sample size."""
     side = int(np.argmax(data.shape))
     codes = (data.users, data.items)[side]
@@ -89,13 +89,13 @@ def _sample(data: Entries, seed: int) -> Entries:
     (user_codes, users), (item_codes, items) = (
         np.unique(column[rows], return_inverse=True) for column in (data.users, data.items)
     )
-    return Entries(users, items, data.values[rows], (len(user_codes), len(item_codes)))
+    return CodedRatings(users, items, data.values[rows], (len(user_codes), len(item_codes)))
 
 
-class Search:
+class GridWalk:
     """A walk over the grid, one axis at a time, each fit starting from the best one so far."""
 
-    def __init__(self, data: Entries, options: Options, stage: str) -> None:
+    def __init__(self, data: CodedRatings, options: SearchOptions, stage: str) -> None:
         self._options = options
         self._stage = stage
         self._visited: set[Point] = set()
@@ -120,7 +120,7 @@ class Search:
         predictions = np.clip(biases.predict(self._users, self._items), *self._problem.bounds)
         return {"mean": rmse(biases.mean, self._values), "biases": rmse(predictions, self._values)}
 
-    def compare(self) -> dict[str, Trial]:
+    def compare(self) -> dict[str, GridPoint]:
         """Tune the nuclear norm alone, then with each addition, and then with both."""
         spectral_weights, pattern = self._options.spectral_weights, self._options.pattern
         first = self._try((RIDGES.index(1.0), 0, 0), None)
@@ -133,16 +133,16 @@ class Search:
             best["both"] = self._add(best["pattern"], _POWER, 1)
         return best
 
-    def retune(self, point: Point, pivot: float) -> Trial:
+    def retune(self, point: Point, pivot: float) -> GridPoint:
         """Tune the ridges of a model that was chosen on other data."""
         axes = [_RIDGE, _PATTERN] if point[_PATTERN] else [_RIDGE]
         return self._descend(self._try(point, None, pivot), axes)
 
-    def _add(self, base: Trial, axis: int, index: int) -> Trial:
+    def _add(self, base: GridPoint, axis: int, index: int) -> GridPoint:
         """Switch a part of the model on, and tune it together with the ridge."""
         return self._descend(self._try(_moved(base.point, axis, index), base), [_RIDGE, axis])
 
-    def _descend(self, best: Trial, axes: list[int]) -> Trial:
+    def _descend(self, best: GridPoint, axes: list[int]) -> GridPoint:
         """Move along the axes until no neighbour is better."""
         before = None
         while best is not before:
@@ -160,7 +160,7 @@ class Search:
         lowest = 0 if axis == _RIDGE else 1  # index 0 would switch the part off again
         return near if lowest <= near[axis] < len(_AXES[axis]) and near not in self._visited else None
 
-    def _try(self, point: Point, base: Trial | None, pivot: float | None = None) -> Trial:
+    def _try(self, point: Point, base: GridPoint | None, pivot: float | None = None) -> GridPoint:
         self._visited.add(point)
         self._options.report(f"{self._stage}, trial {len(self._visited)}")
         ridge, p, pattern_ridge = (axis[index] for axis, index in zip(_AXES, point, strict=True))
@@ -170,14 +170,14 @@ class Search:
             settings, start, max_iter=self._options.max_iter, tol=_SLACK * self._options.tol
         )
         predictions = self._problem.predictor(fit.tables).predict(self._users, self._items)
-        return Trial(point, settings, fit, rmse(predictions, self._values))
+        return GridPoint(point, settings, fit, rmse(predictions, self._values))
 
 
 def _moved(point: Point, axis: int, index: int) -> Point:
     return (*point[:axis], index, *point[axis + 1 :])
 
 
-def _pivot(base: Trial | None) -> float:
+def _pivot(base: GridPoint | None) -> float:
     """Σσ²/Σσ of the last fit without weights, so that switching them on hardly moves the best ridge."""
     if base is None or not base.fit.sigma.size:
         return 1.0

@@ -41,8 +41,8 @@ def fit_exact(
     scaled = table / unit
     solve = partial(solve_irls, p=p, max_steps=max_steps, max_rank=max(_RANK_TIMES_CELLS // table.size, 1))
 
-    def run_trial(patience: int) -> _Trial:
-        trial = _Trial(scaled, deviation / unit, patience, rng, progress)
+    def run_trial(patience: int) -> _Recovery:
+        trial = _Recovery(scaled, deviation / unit, patience, rng, progress)
         if len(trial.truth):
             trial.status = solve(trial.training, callback=trial.watch).status
         return trial
@@ -79,7 +79,7 @@ def fit_exact(
     return ExactFit(model, undetermined_entries(~np.isnan(table), top))
 
 
-class _Trial:
+class _Recovery:
     """A part of the table with a few entries held out, and the best that an iterate has done on them."""
 
     def __init__(

@@ -42,7 +42,7 @@ def fit_noisy(
         means = RowPenalty(mean, unit, np.zeros((len(mean), 0)), np.zeros(0))
         return Model((means,), rank=0, error=np.nan, steps=1, converged=True)
 
-    by_level = _best_level(_Trial.start(scaled[rows], held, penalty_at, rng), progress)
+    by_level = _best_level(_FoldFits.start(scaled[rows], held, penalty_at, rng), progress)
     rank, by_rank = _best_rank(by_level, progress)
     chosen = min(by_level, by_rank, key=lambda trial: trial.error)
 
@@ -55,7 +55,7 @@ def fit_noisy(
 
 
 @dataclass(frozen=True)
-class _Trial:
+class _FoldFits:
     """One fit for each fold, which has not seen the entries at that fold's flat positions."""
 
     fits: list[SmoothedFit]
@@ -127,10 +127,10 @@ def _held_out(eligible: Mask, rng: np.random.Generator) -> list[np.ndarray]:
     return list(np.sort(rng.choice(places, (count, size), replace=False), axis=1))
 
 
-def _best_level(trial: _Trial, progress: Callable[[str], None]) -> _Trial:
+def _best_level(trial: _FoldFits, progress: Callable[[str], None]) -> _FoldFits:
     """Lower the level from the largest singular value until the held-out error has twice failed to fall."""
 
-    def at(level: float, start: _Trial) -> _Trial:
+    def at(level: float, start: _FoldFits) -> _FoldFits:
         message = f"choosing the smoothing, held-out error {start.error:.3g}"
         return start.refitted(lambda fit: replace(fit, level=level), lambda: progress(message))
 
@@ -143,10 +143,10 @@ def _best_level(trial: _Trial, progress: Callable[[str], None]) -> _Trial:
     return best
 
 
-def _best_rank(smooth: _Trial, progress: Callable[[str], None]) -> tuple[int, _Trial]:
+def _best_rank(smooth: _FoldFits, progress: Callable[[str], None]) -> tuple[int, _FoldFits]:
     """The least rank that predicts nearly as well as an ample one, and the best trial on the way."""
 
-    def at(rank: int) -> _Trial:
+    def at(rank: int) -> _FoldFits:
         return smooth.refitted(
             lambda fit: fit.at_rank(rank), lambda: progress(f"finding the rank, trying {rank}")
         )

@@ -65,11 +65,11 @@ class Check(Located, ABC):
         """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""
         raise Mismatch("this check stores no counterexample")
 
-    def _by_kernel(self, evidence: Evidence) -> Evidence:
+    def by_kernel(self, evidence: Evidence) -> Evidence:
         """The kernel's proof of the same formula in place of this evidence, if it finds one."""
         return evidence
 
-    def _passes_at(self, witness: Witness) -> bool:
+    def passes_at(self, witness: Witness) -> bool:
         """Does it hold at the inputs of another check's counterexample?"""
         raise CheckError("a check of this kind cannot be a control")
 

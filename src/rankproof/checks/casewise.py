@@ -12,10 +12,10 @@ from typing import Any, TypedDict
 import numpy as np
 from hypothesis.strategies import SearchStrategy
 
-from ..model.evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
+from ..model.evidence import ArithmeticKind, Evidence, Method, Outcome, RelationSign, Witness
 from .base import Check, Context, Mismatch, OtherSides
 from .reach import FarSearch
-from .search import Trial, TrialTally, search, try_each
+from .search import CaseTrial, TrialTally, search, try_each
 from .sides import EXACT, FLOATING, INTERVAL, as_floats, flatten
 from .storage import decode, encode, show, show_inputs
 
@@ -65,17 +65,17 @@ class CasewiseCheck(Check):
         )
 
     @abstractmethod
-    def trial(self, case: Any) -> Trial | None:
+    def trial(self, case: Any) -> CaseTrial | None:
         """The claim at a case that meets the hypotheses."""
 
-    def retrial(self, stored_case: Any) -> Trial | None:
-        """The claim at the case of a stored `Trial`, without any search."""
+    def retrial(self, stored_case: Any) -> CaseTrial | None:
+        """The claim at the case of a stored `CaseTrial`, without any search."""
         return self.attempt(stored_case)
 
     def admits(self, case: Any) -> bool:
         return "given" not in self.options or bool(self.options["given"](copy.deepcopy(case)))
 
-    def attempt(self, case: Any) -> Trial | None:
+    def attempt(self, case: Any) -> CaseTrial | None:
         return self.trial(case) if self.admits(case) else None
 
     def examples(self, context: Context) -> int:
@@ -84,10 +84,10 @@ class CasewiseCheck(Check):
     def explore(self, context: Context) -> TrialTally:
         tally = self._near(context)
         if self.searches and self._reaches_far and tally.passed and not (tally.violation or tally.cause):
-            tally.drawn, tally.reach = len(tally.passed), self._far(tally, context).notes
+            tally.drawn, tally.reach = len(tally.passed), self.search_far(tally, context).notes
         return tally
 
-    def _far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
+    def search_far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
         reach = FarSearch(self, tally, context, beyond=beyond)
         reach.grow(self.examples(context) // 3)
         return reach
@@ -136,11 +136,11 @@ class CasewiseCheck(Check):
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         confirm(witness, self.retrial(stored_case(witness)), violated=violated)
 
-    def _passes_at(self, witness: Witness) -> bool:
+    def passes_at(self, witness: Witness) -> bool:
         trial = self.retrial(stored_case(witness))
         return trial is not None and trial.violated is False
 
-    def _method_of(self, trials: list[Trial]) -> Method:
+    def _method_of(self, trials: list[CaseTrial]) -> Method:
         kinds = {trial.gap.arithmetic for trial in trials}
         if not kinds or FLOATING in kinds or (self.searches and trials[0].tolerance):
             return self.method
@@ -156,7 +156,7 @@ class CasewiseCheck(Check):
         return f"{self.options['scope']}; {cases}" if "scope" in self.options else cases
 
 
-def witness_of(trial: Trial, relation: str) -> Witness:
+def witness_of(trial: CaseTrial, relation: str) -> Witness:
     close = trial.gap.excess != 0 and (
         abs(trial.gap.relative) < 1e-6 or show(trial.left, 6) == show(trial.right, 6)
     )
@@ -164,11 +164,11 @@ def witness_of(trial: Trial, relation: str) -> Witness:
         case=encode(trial.case),
         left=_stored_side(trial.left, trial.gap.arithmetic),
         right=_stored_side(trial.right, trial.gap.arithmetic),
-        relation=Relation(relation),
+        relation=RelationSign(relation),
         shown=show_inputs(trial.case),
         shown_left=show(trial.left, 16 if close else 8),
         shown_right=show(trial.right, 16 if close else 8),
-        arithmetic=Arithmetic(trial.gap.arithmetic),
+        arithmetic=ArithmeticKind(trial.gap.arithmetic),
     )
     return replace(witness, digest=digest_of(witness))
 
@@ -186,7 +186,7 @@ def stored_case(witness: Witness) -> Any:
         raise Mismatch(f"its inputs cannot be read ({type(error).__name__}: {error})") from error
 
 
-def confirm(witness: Witness, trial: Trial | None, *, violated: bool) -> None:
+def confirm(witness: Witness, trial: CaseTrial | None, *, violated: bool) -> None:
     """Raise `Mismatch` unless the recomputed `trial` has the stored outcome and the stored sides."""
     if trial is None:
         raise Mismatch("its inputs do not meet the hypotheses")
@@ -208,7 +208,7 @@ def _stored_side(side: Any, arithmetic: str) -> list[Any]:
     return list(encode(as_floats(side).tolist()))
 
 
-def _agrees(stored: Any, side: Any, trial: Trial) -> bool:
+def _agrees(stored: Any, side: Any, trial: CaseTrial) -> bool:
     if trial.gap.arithmetic == EXACT:
         return bool(stored == _stored_side(side, EXACT))
     values, fresh = np.array(decode(stored)), as_floats(side)
@@ -217,7 +217,7 @@ def _agrees(stored: Any, side: Any, trial: Trial) -> bool:
     return values.shape == fresh.shape and np.allclose(values, fresh, rtol=0, atol=room)
 
 
-def _describe_violation(trial: Trial) -> str:
+def _describe_violation(trial: CaseTrial) -> str:
     gap = trial.gap
     if gap.excess == 0:
         return f"The sides are equal, in {gap.arithmetic} arithmetic."
@@ -225,7 +225,7 @@ def _describe_violation(trial: Trial) -> str:
     return f"It fails by {gap.excess:.3g}, in {gap.arithmetic} arithmetic{room}."
 
 
-def describe_margin(trials: list[Trial], relation: str) -> str:
+def describe_margin(trials: list[CaseTrial], relation: str) -> str:
     informative = [trial for trial in trials if trial.gap.scale] or trials
     worst = max(informative, key=lambda trial: trial.gap.relative)
     nearest = max(informative, key=lambda trial: trial.gap.excess / (trial.tolerance or 1))

@@ -12,7 +12,7 @@ from . import precision, rounding
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .reach import CHEAP, FarSearch
-from .search import Trial, TrialTally, Unjudged
+from .search import CaseTrial, TrialTally, Unjudged
 from .sides import DOUBLE_EPS, EXACT, FLOATING, INTERVAL, Gap, OfCase, Value, as_floats, flatten, measure
 from .storage import is_tensor, leaves, map_leaves
 from .symbolic import bound
@@ -59,10 +59,10 @@ class Comparison(CasewiseCheck):
             tally = super()._near(context)
         return tally
 
-    def _far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
+    def search_far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
         """A stated tolerance is known to fit the stated cases only, so it keeps the search within them."""
         examples, beyond = self.examples(context), beyond and self.rtol is None and not self.scale
-        reach = super()._far(tally, context, beyond=beyond)
+        reach = super().search_far(tally, context, beyond=beyond)
         if beyond and not tally.violation:
             reach.rescale(examples // 2)
         if self.relation != "=" and not tally.violation:
@@ -83,7 +83,7 @@ class Comparison(CasewiseCheck):
         )
         return left, right
 
-    def trial(self, case: Any) -> Trial | None:
+    def trial(self, case: Any) -> CaseTrial | None:
         try:
             trial = self._compared(case, *self.sides(case))
         except (CheckError, OverflowError) as error:
@@ -96,7 +96,7 @@ class Comparison(CasewiseCheck):
             return self._entry_by_entry(trial)
         return trial
 
-    def _blame_arithmetic(self, trial: Trial) -> None:
+    def _blame_arithmetic(self, trial: CaseTrial) -> None:
         """Raise `Unjudged` if overflow or single precision can explain the difference."""
         case, gap = trial.case, trial.gap
         functions = [lambda other, side=side: _at(side, other) for side in (self.left, self.right)]
@@ -116,7 +116,7 @@ class Comparison(CasewiseCheck):
             if eps > DOUBLE_EPS and (hidden if nudged else gap.excess <= size * eps**0.125):
                 raise Unjudged(precision.SINGLE)
 
-    def _entry_by_entry(self, trial: Trial) -> Trial:
+    def _entry_by_entry(self, trial: CaseTrial) -> CaseTrial:
         values = trial.left, trial.right
         found = precision.entry_apart(self.sides, trial.case, values, self.relation, trial.gap.eps)
         if found is None:
@@ -124,9 +124,9 @@ class Comparison(CasewiseCheck):
         if not rounding.float_leaves(trial.case):
             raise Unjudged(precision.SPREAD)
         excess, scale, noise = found
-        return Trial(trial.case, *values, replace(trial.gap, excess=excess, scale=scale), True, noise)
+        return CaseTrial(trial.case, *values, replace(trial.gap, excess=excess, scale=scale), True, noise)
 
-    def _compared(self, case: Any, left: Any, right: Any) -> Trial | None:
+    def _compared(self, case: Any, left: Any, right: Any) -> CaseTrial | None:
         gap = measure(left, right, self.relation)
         if gap is None or gap.skipped:
             floating = any(
@@ -139,13 +139,13 @@ class Comparison(CasewiseCheck):
         whole = all(flatten(side)[0].dtype.kind in "biu" for side in (left, right))
         if gap.arithmetic != FLOATING and whole and rounding.float_leaves(case):
             if not gap.broken or rounding.sensitivity(self.sides, case, (left, right)) == 0:
-                return Trial(case, left, right, replace(gap, arithmetic=FLOATING), gap.broken)
-            return Trial(case, left, right, gap, None)  # a count or a truth value that rounding decides
+                return CaseTrial(case, left, right, replace(gap, arithmetic=FLOATING), gap.broken)
+            return CaseTrial(case, left, right, gap, None)  # a count or a truth value that rounding decides
         if gap.arithmetic != FLOATING and not self.rtol:
-            return Trial(case, left, right, gap, gap.broken)
-        return self._within_rounding(Trial(case, left, right, gap, False, self._tolerance(case, gap)))
+            return CaseTrial(case, left, right, gap, gap.broken)
+        return self._within_rounding(CaseTrial(case, left, right, gap, False, self._tolerance(case, gap)))
 
-    def _within_rounding(self, trial: Trial) -> Trial:
+    def _within_rounding(self, trial: CaseTrial) -> CaseTrial:
         case, gap, strict = trial.case, trial.gap, self.relation == "<"
         if gap.excess <= (-trial.tolerance if strict else trial.tolerance) and not (
             strict and gap.excess == 0
@@ -161,16 +161,16 @@ class Comparison(CasewiseCheck):
             # An orthogonal input is orthogonal only to rounding, so the noise counts here too.
             room = self._tolerance(case, replace(exact_gap, eps=gap.eps)) + noise
             if exact_gap.excess > room or (strict and exact_gap.excess == 0):
-                return Trial(case, *values, exact_gap, True, room)
+                return CaseTrial(case, *values, exact_gap, True, room)
             if not exact_gap.broken or (_is_small(case, replace(exact_gap, eps=gap.eps)) and not strict):
-                return Trial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
+                return CaseTrial(case, *values, replace(exact_gap, arithmetic=FLOATING), False, room)
         if math.isinf(gap.excess):
             raise Unjudged(precision.OVERFLOW)
         if gap.excess > trial.tolerance:
             return replace(trial, violated=True)
         return replace(trial, violated=False if _is_small(case, gap) and not strict else None)
 
-    def _without_conditioning(self, trial: Trial) -> Trial:
+    def _without_conditioning(self, trial: CaseTrial) -> CaseTrial:
         """A case without floats, such as a seed, cannot be nudged. Agreement is then to two thirds of the
         digits, and only a difference in the first half of them is a violation."""
         gap = trial.gap

@@ -14,7 +14,7 @@ from ..model.evidence import Method, Witness
 from .base import Check, CheckError
 from .casewise import CaseOptions, CasewiseCheck, stored_case
 from .rounding import ULPS
-from .search import Trial
+from .search import CaseTrial
 from .sides import DOUBLE_EPS, FLOATING, Gap
 
 SOLVER_EPS = 1e-9
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 Problem = Callable[[Any], tuple["cvxpy.Problem", "cvxpy.Variable"]]
 
 
-class Optimum(CasewiseCheck):
+class OptimumCheck(CasewiseCheck):
     """Points are compared by evaluating the objective. The solver's status and value are not trusted."""
 
     relation = "≤"
@@ -44,7 +44,7 @@ class Optimum(CasewiseCheck):
         super().__init__("Optimum", options)
         self.problem, self.candidate = problem, candidate
 
-    def trial(self, case: Any) -> Trial | None:
+    def trial(self, case: Any) -> CaseTrial | None:
         """If the solver finds no optimum, as when the cost is unbounded, it looks near the claimed point."""
         import cvxpy
 
@@ -62,7 +62,7 @@ class Optimum(CasewiseCheck):
                 return self._compare(case, problem, variable, np.array(variable.value))
         return None
 
-    def retrial(self, stored_case: Any) -> Trial | None:
+    def retrial(self, stored_case: Any) -> CaseTrial | None:
         inputs = stored_case.inputs
         return (
             self._compare(inputs, *self._build(inputs), stored_case.solver_point)
@@ -70,7 +70,7 @@ class Optimum(CasewiseCheck):
             else None
         )
 
-    def _passes_at(self, witness: Witness) -> bool:
+    def passes_at(self, witness: Witness) -> bool:
         trial = self.attempt(stored_case(witness).inputs)
         return trial is not None and trial.violated is False
 
@@ -96,7 +96,7 @@ class Optimum(CasewiseCheck):
             raise CheckError("the claimed optimum is NaN or infinite")
         return claimed
 
-    def _compare(self, case: Any, problem: Any, variable: Any, found: np.ndarray) -> Trial:
+    def _compare(self, case: Any, problem: Any, variable: Any, found: np.ndarray) -> CaseTrial:
         claimed = self._claimed(case, variable)
         (ours, our_breach), (theirs, their_breach) = (_cost(problem, variable, x) for x in (claimed, found))
         reach = max(float(np.abs(claimed).max()), float(np.abs(found).max()))
@@ -110,7 +110,7 @@ class Optimum(CasewiseCheck):
         blurred = rounding > 100 * RTOL * swing and not problem.objective.expr.is_constant()
         stored = Case(inputs=case, claimed_point=claimed, solver_point=found)
         if our_breach > RTOL * reach + SOLVER_EPS or np.isnan(ours):
-            return Trial(stored, np.inf, theirs, Gap(np.inf, scale, FLOATING, None), True, tolerance)
+            return CaseTrial(stored, np.inf, theirs, Gap(np.inf, scale, FLOATING, None), True, tolerance)
         gap = Gap(ours - theirs, scale, FLOATING, None)
         if gap.excess > 0 and not their_breach and np.abs(claimed - found).max() > _APART * _radius(claimed):
             # A feasible point elsewhere owes nothing to the solver's accuracy, however steep the cost is.
@@ -120,7 +120,9 @@ class Optimum(CasewiseCheck):
             tolerance, SOLVER_EPS * (not scale)
         )
         solved &= not (blurred and gap.excess <= tolerance)
-        return Trial(stored, ours, theirs, gap, bool(gap.excess > tolerance) if solved else None, tolerance)
+        return CaseTrial(
+            stored, ours, theirs, gap, bool(gap.excess > tolerance) if solved else None, tolerance
+        )
 
 
 def _cost(problem: Any, variable: Any, point: np.ndarray) -> tuple[float, float]:
@@ -192,4 +194,4 @@ def optimum(problem: Problem, candidate: Callable[[Any], ArrayLike], **options: 
     or leaves a function's domain, costs infinity. Where the solver fails, the case does not count. A complex,
     integer, diagonal or sparse variable is refused.
     """
-    return Optimum(problem, candidate, options)
+    return OptimumCheck(problem, candidate, options)

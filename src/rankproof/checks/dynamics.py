@@ -16,7 +16,7 @@ from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison
 from .reach import FarSearch
 from .rounding import NUDGE_ULPS, ignoring_failures, is_float
-from .search import Trial, TrialTally
+from .search import CaseTrial, TrialTally
 from .sides import OfCase, Value, as_floats, measure
 from .storage import fields_of, is_tensor, leaves, map_leaves
 
@@ -61,11 +61,11 @@ def gradient(
         return list(slopes) if not isinstance(point, torch.Tensor) else slopes[0]
 
     defaults: CaseOptions = {"name": "Gradient", "sides": ("claimed gradient", "autograd"), "examples": 50}
-    return _Gradient(claimed, autograd, "=", defaults | options, rtol=rtol)
+    return _GradientCheck(claimed, autograd, "=", defaults | options, rtol=rtol)
 
 
-class _Gradient(Comparison):
-    def _compared(self, case: Any, left: Any, right: Any) -> Trial | None:
+class _GradientCheck(Comparison):
+    def _compared(self, case: Any, left: Any, right: Any) -> CaseTrial | None:
         found = as_floats(right)
         if not np.isfinite(found).all() and self._nearby(case):
             return None
@@ -119,7 +119,7 @@ class DescentCheck(Comparison):
             raise ValueError(f"steps={steps} must be at least 1")
         self.objective, self.step, self.steps = objective, step, steps
 
-    def trial(self, case: Any) -> Trial | None:
+    def trial(self, case: Any) -> CaseTrial | None:
         """The first step that rises, or else the one that comes nearest. The start sets the scale."""
         state, values = case, [self.objective(copy.deepcopy(case))]
         self.scale = float(np.abs(as_floats(values[0])).max())
@@ -129,7 +129,7 @@ class DescentCheck(Comparison):
             values.append(self.objective(copy.deepcopy(state)))
             if (gap := measure(values[-1], values[-2], "≤")) is None:
                 return None
-            trial: Trial | None = Trial(
+            trial: CaseTrial | None = CaseTrial(
                 before, values[-1], values[-2], gap, False, self._tolerance(before, gap)
             )
             if gap.excess > self._tolerance(before, gap) or gap.broken:
@@ -142,10 +142,12 @@ class DescentCheck(Comparison):
             nearest, case=case, gap=replace(nearest.gap, scale=max(self.scale, nearest.gap.scale))
         )
 
-    def _far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
-        return CasewiseCheck._far(self, tally, context)  # a step's length is seldom meant for every scale
+    def search_far(self, tally: TrialTally, context: Context, *, beyond: bool = True) -> FarSearch:
+        return CasewiseCheck.search_far(
+            self, tally, context
+        )  # a step's length is seldom meant for every scale
 
-    def retrial(self, stored_case: Any) -> Trial | None:
+    def retrial(self, stored_case: Any) -> CaseTrial | None:
         self.scale = 0.0
         return super().trial(stored_case) if self.admits(stored_case) else None
 
@@ -191,7 +193,7 @@ class Flow(CasewiseCheck):
         start, *moved = (as_floats(self.advance(copy.deepcopy(case), rate)) for rate in (0.0, *self.rates))
         return start, [(after - start) / rate for after, rate in zip(moved, self.rates, strict=True)]
 
-    def trial(self, case: Any) -> Trial | None:
+    def trial(self, case: Any) -> CaseTrial | None:
         """Extrapolate the steps to rate zero twice. Their distance bounds the error of the finer."""
         claimed = self.velocity(copy.deepcopy(case))
         start, quotients = self._quotients(case)
@@ -210,7 +212,7 @@ class Flow(CasewiseCheck):
             floor = error + gap.eps**0.5 * max(1.0, float(np.abs(start).max()))
             known &= not (np.abs(as_floats(claimed) - fine) > floor + FLOW_RESOLUTION * np.abs(fine)).any()
         measured = fine.reshape(np.shape(claimed)) if isinstance(claimed, np.ndarray) else fine
-        return Trial(case, claimed, measured, gap, gap.excess > tolerance if known else None, tolerance)
+        return CaseTrial(case, claimed, measured, gap, gap.excess > tolerance if known else None, tolerance)
 
     def report(self, tally: TrialTally, context: Context) -> Evidence:
         evidence = super().report(tally, context)

@@ -11,7 +11,7 @@ from ..theory import Derivation, evaluate, latex
 from ..theory.symbolic.derivation import Step
 from .base import CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
-from .search import Trial
+from .search import CaseTrial
 from .sides import FLOATING, Gap
 from .storage import show
 
@@ -73,7 +73,7 @@ class Premises(CasewiseCheck):
         elif self.premises:
             evidence.detail += f" Its premises hold at {len(tally.passed)} cases."
 
-    def trial(self, case: Any) -> Trial | None:
+    def trial(self, case: Any) -> CaseTrial | None:
         meanings = {str(symbol): value for symbol, value in self.means(case).items()}
         nothing = Gap(0.0, 0.0, FLOATING, None)
         for premise in self.premises:
@@ -86,8 +86,8 @@ class Premises(CasewiseCheck):
             if all(str(symbol) in meanings for symbol in symbols):
                 self.tested[premise] += 1
                 if not _holds(premise, {symbol: meanings[str(symbol)] for symbol in symbols}):
-                    return Trial(case, premise, None, nothing, True)
-        return Trial(case, None, None, nothing, False)
+                    return CaseTrial(case, premise, None, nothing, True)
+        return CaseTrial(case, None, None, nothing, False)
 
 
 def _moved(relation: sp.Rel) -> tuple[str, sp.Expr]:

@@ -18,7 +18,7 @@ from ..theory.symbolic.analysis import Unsettled
 from ..theory.symbolic.derivation import Step
 from .assignments import Points, admissible, implied_hypotheses, unknowns_of
 from .casewise import confirm, stored_case
-from .search import Trial, TrialTally, Unjudged
+from .search import CaseTrial, TrialTally, Unjudged
 from .sides import FLOATING, measure
 
 Values = dict[sp.Basic, Any]
@@ -65,7 +65,7 @@ class Probe:
         values = self.values_from(stored_case(witness))
         confirm(witness, None if None in values.values() else self.attempt(values), violated=violated)
 
-    def attempt(self, values: Values) -> Trial | None:
+    def attempt(self, values: Values) -> CaseTrial | None:
         if not all(admissible(unknown, value, self.whole) for unknown, value in values.items()):
             return None
         try:
@@ -99,7 +99,7 @@ class Probe:
             gap = replace(gap, broken=False)
         if gap.broken is None and self.relation == "<" and left == right:
             gap = replace(gap, broken=True)
-        return Trial(
+        return CaseTrial(
             {str(unknown): value for unknown, value in values.items()}, left, right, gap, gap.broken, room
         )
 
@@ -112,7 +112,7 @@ class Probe:
     def _try(self, choose: Any, seed: int, enough: float = float("inf")) -> TrialTally:
         tally, seen, end = TrialTally(), set(), time.process_time() + _SECONDS
         try:
-            for drawn in choose(self._points(seed)):
+            for drawn in choose(self.points(seed)):
                 values = self._with_definitions({unknown: drawn[unknown] for unknown in self.unknowns})
                 if (key := _key(values)) not in seen:
                     seen.add(key)
@@ -128,7 +128,7 @@ class Probe:
             self.obstacle = f" It cannot be evaluated: {error}."
         return tally
 
-    def _points(self, seed: int) -> Points:
+    def points(self, seed: int) -> Points:
         return Points(self.whole, seed, gapless=bool(self.running))
 
     def values_from(self, named: dict[str, Any]) -> Values:
@@ -176,7 +176,7 @@ class Probe:
             if model and all(isinstance(unknown, sp.Symbol) for unknown in self.unknowns):
                 yield {unknown: model.get(unknown, sp.S.One) for unknown in self.unknowns}
 
-    def _shrunk(self, trial: Trial) -> Trial:
+    def _shrunk(self, trial: CaseTrial) -> CaseTrial:
         budget = iter(range(_SHRINK_TRIALS))
         while True:
             simpler = (
@@ -187,14 +187,14 @@ class Probe:
                 return trial
             trial = found
 
-    def _quietly(self, values: Values) -> Trial | None:
+    def _quietly(self, values: Values) -> CaseTrial | None:
         with contextlib.suppress(Unjudged, ValueError):
             return self.attempt(values)
         return None
 
     def _simpler(self, values: Values) -> Iterator[Values]:
         """Smaller sizes first, and then smaller entries where they are long."""
-        points = self._points(0)
+        points = self.points(0)
         for size in sorted(points.sizes & set(values), key=str):
             for smaller in dict.fromkeys([values[size] // 2, values[size] * 7 // 8, values[size] - 1]):
                 if 1 <= smaller < values[size]:
@@ -224,9 +224,9 @@ def _key(values: dict[Any, Any]) -> tuple[Any, ...]:
     )
 
 
-def reach_of(probe: Probe, trials: Iterable[Trial]) -> str:
+def reach_of(probe: Probe, trials: Iterable[CaseTrial]) -> str:
     """The sizes and the magnitudes among these points, in words."""
-    points, cases = probe._points(0), [trial.case for trial in trials]
+    points, cases = probe.points(0), [trial.case for trial in trials]
     words = []
     for symbols, phrase in (
         (points.sizes - points.lengths, "sizes up to {}"),

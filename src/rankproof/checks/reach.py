@@ -16,7 +16,7 @@ from ..strategies.structures import STRUCTURES
 from ..strategies.tape import LARGEST, LONGEST, Tape, player
 from .base import Context
 from .climbing import climb
-from .search import SHRINK_TRIALS, Trial, TrialTally
+from .search import SHRINK_TRIALS, CaseTrial, TrialTally
 
 if TYPE_CHECKING:
     from .casewise import CasewiseCheck
@@ -35,7 +35,7 @@ class FarSearch:
         self.check, self.tally, self.context = check, tally, context
         self.play, self.rng = player(check.options["over"]), context.rng()
         self.largest = LARGEST if beyond else None
-        self.passed: list[tuple[Tape, Trial]] = []
+        self.passed: list[tuple[Tape, CaseTrial]] = []
         self.notes: list[str] = []
 
     def grow(self, count: int) -> None:
@@ -112,7 +112,7 @@ class FarSearch:
     def _tape(self, share: float, structure: str = "generic", *, largest: int | None = None) -> Tape:
         return Tape(int(self.rng.integers(2**32)), share, structure, largest=largest or self.largest)
 
-    def _try(self, tape: Tape, *, keep: bool = True) -> Trial | None:
+    def _try(self, tape: Tape, *, keep: bool = True) -> CaseTrial | None:
         trial = None
         with contextlib.suppress(Exception), warnings.catch_warnings(action="ignore"):
             for case in self.play(tape):
@@ -123,7 +123,7 @@ class FarSearch:
         return trial
 
     def _arises_smoothly(
-        self, base: Tape, chosen: list[int], factor: float, step: float, trial: Trial
+        self, base: Tape, chosen: list[int], factor: float, step: float, trial: CaseTrial
     ) -> bool:
         """Digits that are lost, as in 1 − cos x, go in jumps. A real violation grows steadily."""
         factors = np.linspace(factor / step, factor, 13)
@@ -133,7 +133,7 @@ class FarSearch:
         excesses = [point.gap.excess for point in path if point]
         return bool(np.abs(np.diff(excesses, 4)).max() < trial.gap.excess / 4)
 
-    def _found(self, tape: Tape, trial: Trial) -> None:
+    def _found(self, tape: Tape, trial: CaseTrial) -> None:
         """Shrink the case: smaller sizes, fewer digits, more zeros."""
         budget = iter(range(0 if self.context.mutant else SHRINK_TRIALS))
         margin, improved = min(trial.gap.relative, _MATERIAL) / 2, True

@@ -16,7 +16,7 @@ from ..model.evidence import Evidence, Method, Outcome, Witness
 from .base import Check, CheckError, Context
 from .casewise import confirm, stored_case, witness_of
 from .rounding import ULPS
-from .search import Trial
+from .search import CaseTrial
 from .sides import DOUBLE_EPS, FLOATING, Gap, Value, as_floats
 
 Sampler = Callable[[np.random.Generator, int], Value]
@@ -89,7 +89,7 @@ class SampleMean(Check):
         case = Case(seed=stored_case(witness).seed, samples=self.samples)
         confirm(witness, self._trial(case, self._draw(case)), violated=violated)
 
-    def _passes_at(self, witness: Witness) -> bool:
+    def passes_at(self, witness: Witness) -> bool:
         case = Case(seed=stored_case(witness).seed, samples=self.samples)
         return not self._trial(case, self._draw(case)).violated
 
@@ -117,14 +117,14 @@ class SampleMean(Check):
             return bernstein_interval(draws, float(self.bounds[1] - self.bounds[0]), self.false_alarm)
         return median_of_means_interval(draws, float(self.variance or 0), self.false_alarm)
 
-    def _trial(self, case: Case, draws: np.ndarray) -> Trial:
+    def _trial(self, case: Case, draws: np.ndarray) -> CaseTrial:
         expected = float(self.expected() if callable(self.expected) else self.expected)
         if not math.isfinite(expected):
             raise CheckError(f"the closed form is {expected}")
         mean, width = self._interval(draws)
         gap = Gap(abs(mean - expected), max(abs(mean), abs(expected)), FLOATING, None)
         width += ULPS * DOUBLE_EPS * gap.scale
-        return Trial(case, mean, expected, gap, gap.excess > width, width)
+        return CaseTrial(case, mean, expected, gap, gap.excess > width, width)
 
     def _plot(self, draws: np.ndarray, expected: float) -> Plot:
         counts = np.unique(np.geomspace(max(2, len(draws) // 30), len(draws), 16).round().astype(int))

@@ -21,7 +21,7 @@ SHRINK_TRIALS = 300
 
 
 @dataclass(frozen=True)
-class Trial:
+class CaseTrial:
     """A claim at one case. `violated` is None where the arithmetic is too coarse to tell."""
 
     case: Any
@@ -32,7 +32,7 @@ class Trial:
     tolerance: float = 0.0
 
 
-Attempt = Callable[[Any], Trial | None]  # None: the case is outside the hypotheses
+Attempt = Callable[[Any], CaseTrial | None]  # None: the case is outside the hypotheses
 
 
 class Unjudged(Exception):
@@ -41,18 +41,18 @@ class Unjudged(Exception):
 
 @dataclass
 class TrialTally:
-    passed: list[Trial] = field(default_factory=list)
+    passed: list[CaseTrial] = field(default_factory=list)
     unclear: int = 0
     outside: int = 0
     largest: float = 0.0  # magnitude of a side
-    violation: Trial | None = None
+    violation: CaseTrial | None = None
     complete: bool = False  # every case there is was tried
     cause: str = ""  # why a case could not be judged
     doubted: Any = None  # that case, or the one that fails
     drawn: int = 0  # how many of those that passed were small random cases, if others followed
     reach: list[str] = field(default_factory=list)  # what was searched beside small random cases
 
-    def record(self, attempt: Attempt, case: Any) -> Trial | None:
+    def record(self, attempt: Attempt, case: Any) -> CaseTrial | None:
         try:
             with np.errstate(all="ignore"):  # an overflow is reported once, with its case
                 trial = attempt(case)

@@ -40,7 +40,7 @@ class Formal(Check):
         if fresh != witness:
             raise Mismatch("what it stores is not what its inputs give")
 
-    def _passes_at(self, witness: Witness) -> bool:
+    def passes_at(self, witness: Witness) -> bool:
         try:
             return self.question.breaks(witness) is None
         except ArithmeticError as error:

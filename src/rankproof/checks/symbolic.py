@@ -87,7 +87,7 @@ class Symbolic(Check):
         evidence.steps, evidence.closed = [ProofStep("", self.step.latex, rule, closed=True)], self.step.latex
         return self._labelled(evidence)
 
-    def _by_kernel(self, evidence: Evidence) -> Evidence:
+    def by_kernel(self, evidence: Evidence) -> Evidence:
         if evidence.outcome is Outcome.PASSED and not (evidence.warning or self.step.has_fixed_sizes):
             with contextlib.suppress(Unreadable):
                 return self._formal().question.proof() or evidence
@@ -102,7 +102,7 @@ class Symbolic(Check):
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         self._probe.recompute(witness, violated=violated)
 
-    def _passes_at(self, witness: Witness) -> bool:
+    def passes_at(self, witness: Witness) -> bool:
         trial = self._probe.attempt(self._probe.values_from(stored_case(witness)))
         return trial is not None and trial.violated is False
 

@@ -17,7 +17,7 @@ from ..summary import explain, explain_evidence, headline
 from .common import DEFAULT_OUT, stderr, stdout
 
 if TYPE_CHECKING:
-    from ..engine.catalogue import Catalogue, Entry
+    from ..engine.catalogue import Catalogue, CatalogueEntry
     from ..results import ClaimResult, Results
 
 MAX_DEFAULT_JOBS = 8
@@ -107,7 +107,7 @@ def list_claims(targets: Targets = None) -> None:
         stdout.print(f"{id:<{width}}  {_listed(catalogue.entries[id])}".rstrip())
 
 
-def _listed(entry: "Entry") -> str:
+def _listed(entry: "CatalogueEntry") -> str:
     about, marked = entry.about, entry.marked
     if marked and marked.problem:
         return f"unreadable  {marked.problem}"

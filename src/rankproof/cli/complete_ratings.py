@@ -12,15 +12,15 @@ from rankproof.io.written import writing_own
 
 from .common import stdout
 from .completing import (
-    _Decimal,
-    _reading_option,
-    _replaced,
-    _Separator,
-    _speaking_aside,
-    _warn,
+    DecimalOption,
+    SeparatorOption,
+    reading_option,
     refuse_overwrite,
+    replacement_note,
     requiring_convergence,
     showing_progress,
+    speaking_aside,
+    warn,
 )
 
 if TYPE_CHECKING:
@@ -43,13 +43,13 @@ def ratings(
     max_rank: Annotated[int, typer.Option(min=1, max=256, help="A cap on the rank.")] = 32,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, help="Seeds the splits and the fit.")] = 0,
     columns: Annotated[
-        str | None, _reading_option("The columns to read, by name or by number from 1.", "USER,ITEM,RATING")
+        str | None, reading_option("The columns to read, by name or by number from 1.", "USER,ITEM,RATING")
     ] = None,
-    separator: _Separator = None,
-    decimal: _Decimal = None,
+    separator: SeparatorOption = None,
+    decimal: DecimalOption = None,
     missing: Annotated[
         list[str] | None,
-        _reading_option("A number that stands for no rating, like 99, or none if all are real.", "MARK"),
+        reading_option("A number that stands for no rating, like 99, or none if all are real.", "MARK"),
     ] = None,
 ) -> None:
     """Predict ratings. The settings are chosen on a validation part of the file."""
@@ -63,7 +63,7 @@ def ratings(
     if saved and (holdout or save or not predict):
         raise InputError(f"{file} is a saved model: give it --predict and --out, and no --holdout or --save")
     chosen = [name.strip() for name in next(csv.reader([columns or ""]), [])]
-    with _speaking_aside(out, save):
+    with speaking_aside(out, save):
         if saved:
             model, data = load_model(file), None
             names = tuple(getattr(model, "feature_names_in_", ()))
@@ -84,7 +84,7 @@ def ratings(
         if data and (predict or save or not holdout):
             _fit(model, data, "Fitted all")
         if save:
-            replaced = _replaced(save)
+            replaced = replacement_note(save)
             with writing_own(save):
                 save_model(model, save)
             stdout.print(f"Saved the model to {save}{replaced}")
@@ -142,9 +142,9 @@ def _read_ratings(
     )
     remedy = "If these are the wrong columns, name the right ones with --columns"
     if 2 * len(rows) < len(data.values):
-        _warn(f"most rows repeat a pair. {remedy}")
+        warn(f"most rows repeat a pair. {remedy}")
     elif len(rows) in data.shape and min(data.shape) > 1:
-        _warn(f"each {'user' if len(rows) == data.shape[0] else 'item'} has only one rating. {remedy}")
+        warn(f"each {'user' if len(rows) == data.shape[0] else 'item'} has only one rating. {remedy}")
     return data.take(rows)
 
 
@@ -233,12 +233,12 @@ def _test(model: "RatingCompleter", data: "RatingFile", share: float, seed: int)
 def _predict(model: "RatingCompleter", asked: "PairFile", out: Path) -> None:
     from rankproof.io.ratings.files import write_predictions
 
-    replaced = _replaced(out)
+    replaced = replacement_note(out)
     with writing_own(out):
         write_predictions(out, asked, model.predict(asked.pairs))
     stdout.print(f"Wrote {len(asked.users):,} predictions to {out}{replaced}; {_fallbacks(model, asked)}")
     if 2 * model.count_fallbacks(asked.pairs) > len(asked.users):
-        _warn("most pairs have an unseen user or item. Check that both files' columns were read rightly")
+        warn("most pairs have an unseen user or item. Check that both files' columns were read rightly")
 
 
 def _fallbacks(model: "RatingCompleter", asked: "PairFile") -> str:

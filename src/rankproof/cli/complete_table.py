@@ -12,22 +12,22 @@ from rankproof.io.written import writing_own
 
 from .common import stdout
 from .completing import (
-    _Decimal,
-    _reading_flag,
-    _reading_option,
-    _replaced,
-    _Separator,
-    _speaking_aside,
-    _warn,
+    DecimalOption,
+    SeparatorOption,
+    reading_flag,
+    reading_option,
     refuse_overwrite,
+    replacement_note,
     requiring_convergence,
     showing_progress,
+    speaking_aside,
+    warn,
 )
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from rankproof.io.tables.files import Table
+    from rankproof.io.tables.files import NumericTable
 
 _FEW_SEEN = 30
 
@@ -47,22 +47,22 @@ def table(
     penalty: Annotated[str, _option("spwnn, nuclear, schatten, weighted or ratio.", "NAME")] = "spwnn",
     seed: Annotated[int, typer.Option(help="Chooses the held-out cells.", min=0, metavar="N")] = 0,
     max_iter: Annotated[int, typer.Option(help="The most steps of a fit.", min=1, metavar="N")] = 300,
-    sheet: Annotated[str | None, _reading_option("The sheet, if not the first with gaps.", "NAME")] = None,
-    header: Annotated[int | None, _reading_option("The row of column names, or 0 for none.", "ROW")] = None,
-    decimal: _Decimal = None,
+    sheet: Annotated[str | None, reading_option("The sheet, if not the first with gaps.", "NAME")] = None,
+    header: Annotated[int | None, reading_option("The row of column names, or 0 for none.", "ROW")] = None,
+    decimal: DecimalOption = None,
     missing: Annotated[
         list[str] | None,
-        _reading_option("A further mark of a gap, like -999, or none if no other number is one.", "MARK"),
+        reading_option("A further mark of a gap, like -999, or none if no other number is one.", "MARK"),
     ] = None,
     keep: Annotated[
-        list[str] | None, _reading_option("A column to leave out, by name or number.", "COLUMN")
+        list[str] | None, reading_option("A column to leave out, by name or number.", "COLUMN")
     ] = None,
-    separator: _Separator = None,
+    separator: SeparatorOption = None,
     fill: Annotated[
-        list[str] | None, _reading_option("A column to fill, though it looks like ids or dates.", "COLUMN")
+        list[str] | None, reading_option("A column to fill, though it looks like ids or dates.", "COLUMN")
     ] = None,
-    short_rows: Annotated[bool, _reading_flag("--short-rows", "A short row lacks its last cells.")] = False,
-    one_table: Annotated[bool, _reading_flag("--one-table", "No blank row starts another table.")] = False,
+    short_rows: Annotated[bool, reading_flag("--short-rows", "A short row lacks its last cells.")] = False,
+    one_table: Annotated[bool, reading_flag("--one-table", "No blank row starts another table.")] = False,
     guess: Annotated[
         bool, typer.Option("--guess", help="Also fill the gaps that the data do not determine.")
     ] = False,
@@ -75,7 +75,7 @@ def table(
     if out is not None:
         refuse_overwrite(out, file)
 
-    from rankproof.io.tables.files import WORKBOOK_SUFFIXES, Options, read_table
+    from rankproof.io.tables.files import WORKBOOK_SUFFIXES, TableOptions, read_table
     from rankproof.numerics.completion.tables.imputer import PENALTIES, LowRankImputer
 
     if penalty not in PENALTIES:
@@ -86,16 +86,16 @@ def table(
             f"--out {out} must end in {file.suffix or '.csv'}: the file comes back in its own format"
         )
 
-    options = Options(
+    options = TableOptions(
         sheet, header, decimal, missing or (), keep or (), separator, fill or (), short_rows, one_table
     )
-    with _speaking_aside(out):
+    with speaking_aside(out):
         with showing_progress() as show:
             show("reading")
             read = read_table(file, options)
         stdout.print(f"Read {read.description}")
         if read.empty:
-            _warn(f"nothing is seen in {', '.join(map(repr, read.empty))}: left empty")
+            warn(f"nothing is seen in {', '.join(map(repr, read.empty))}: left empty")
         imputer = LowRankImputer(penalty, max_iter=max_iter, random_state=seed % 2**32)
         if holdout is not None:
             _score(read, imputer, holdout, seed)
@@ -107,7 +107,7 @@ def _converging(imputer: Any) -> AbstractContextManager[None]:
     return requiring_convergence(f"Allow more steps, as in --max-iter {max(10 * imputer.max_iter, 300)}")
 
 
-def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
+def _score(read: "NumericTable", imputer: Any, share: float, seed: int) -> None:
     from rankproof.numerics.completion.tables.holdout import holdout_errors
 
     with showing_progress() as show, _converging(imputer):
@@ -121,13 +121,13 @@ def _score(read: "Table", imputer: Any, share: float, seed: int) -> None:
         stdout.print(f"  {name:<22}{plain:>12.4g}{standardized:>12.4g}")
 
 
-def _fill(read: "Table", imputer: Any, out: Path, anyway: "np.ndarray") -> None:
+def _fill(read: "NumericTable", imputer: Any, out: Path, anyway: "np.ndarray") -> None:
     """Write the file with the fills that the data determine, and with all those of the columns `anyway`."""
     import numpy as np
 
-    from rankproof.io.tables.files import _listed
+    from rankproof.io.tables.files import list_names
 
-    bare, replaced = np.isnan(read.values).all(axis=1), _replaced(out)
+    bare, replaced = np.isnan(read.values).all(axis=1), replacement_note(out)
     has_gaps, filled = np.isnan(read.values[~bare]).any(), read.values.copy()
     undetermined: list[tuple[int, str]] = []
     with showing_progress() as show, _converging(imputer):
@@ -140,11 +140,11 @@ def _fill(read: "Table", imputer: Any, out: Path, anyway: "np.ndarray") -> None:
         _say_fit(imputer, int(np.count_nonzero(~np.isnan(read.values))))
     beyond = (filled < np.nanmin(read.values, axis=0)) | (filled > np.nanmax(read.values, axis=0))
     if beyond.any():
-        where = _listed(np.array(read.columns)[beyond.any(axis=0)].tolist())
+        where = list_names(np.array(read.columns)[beyond.any(axis=0)].tolist())
         stdout.print(
             f"Fills outside the range of their column's observed values: {beyond.sum():,}, in {where}"
         )
-    bare_rows = _listed(np.array(read.places())[bare].tolist(), quote=False)
+    bare_rows = list_names(np.array(read.places())[bare].tolist(), quote=False)
     left = [
         *read.left,
         *undetermined,
@@ -163,13 +163,13 @@ def _fill(read: "Table", imputer: Any, out: Path, anyway: "np.ndarray") -> None:
 
 
 def _fills(
-    read: "Table", imputer: Any, rows: "np.ndarray", anyway: "np.ndarray"
+    read: "NumericTable", imputer: Any, rows: "np.ndarray", anyway: "np.ndarray"
 ) -> tuple["np.ndarray", list[tuple[int, str]]]:
     """These rows filled, and for each group of gaps that stay their number, and where they are and why."""
     import numpy as np
     import pandas as pd
 
-    from rankproof.io.tables.files import _listed
+    from rankproof.io.tables.files import list_names
     from rankproof.numerics.completion.tables.fills import like_columns
 
     values = read.values if rows.all() else read.values[rows]
@@ -180,8 +180,8 @@ def _fills(
     fills[free | unpredicted] = np.nan
 
     def where(gaps: np.ndarray) -> str:
-        lines = _listed(places[gaps.any(axis=1)].tolist(), quote=False, most=3)
-        return f"in {_listed(columns[gaps.any(axis=0)].tolist())}, on {lines}"
+        lines = list_names(places[gaps.any(axis=1)].tolist(), quote=False, most=3)
+        return f"in {list_names(columns[gaps.any(axis=0)].tolist())}, on {lines}"
 
     reasons = (
         (free, "too few numbers are seen to determine them"),
@@ -195,7 +195,7 @@ def _say_fit(imputer: Any, seen: int) -> None:
     error = f"; held-out error {imputer.holdout_error_:.2g} column standard deviations"
     stdout.print(found if math.isnan(imputer.holdout_error_) else found + error)
     if not imputer.exact_ and seen < _FEW_SEEN:
-        _warn(f"The held-out error is no guide with only {seen} seen numbers")
+        warn(f"The held-out error is no guide with only {seen} seen numbers")
 
 
 def _distinct(names: list[str]) -> list[str]:

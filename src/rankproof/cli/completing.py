@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from rankproof.errors import InputError
-from rankproof.io.atomic import _is_stdout, _is_stream, _require_room
+from rankproof.io.atomic import _is_stdout, _is_stream, require_room
 from rankproof.io.written import require_own
 
 from .common import stderr
@@ -18,16 +18,16 @@ from .common import stderr
 _READING = "Reading the file"
 
 
-def _reading_option(text: str, metavar: str) -> Any:
+def reading_option(text: str, metavar: str) -> Any:
     return typer.Option(help=text, metavar=metavar, rich_help_panel=_READING)
 
 
-def _reading_flag(name: str, text: str) -> Any:
+def reading_flag(name: str, text: str) -> Any:
     return typer.Option(name, help=text, rich_help_panel=_READING)
 
 
-_Separator = Annotated[str | None, _reading_option("What splits the fields, such as ';' or tab.", "S")]
-_Decimal = Annotated[str | None, _reading_option("The decimal mark, . or ,", "MARK")]
+SeparatorOption = Annotated[str | None, reading_option("What splits the fields, such as ';' or tab.", "S")]
+DecimalOption = Annotated[str | None, reading_option("The decimal mark, . or ,", "MARK")]
 
 
 def refuse_overwrite(out: Path, *inputs: Path) -> None:
@@ -37,21 +37,21 @@ def refuse_overwrite(out: Path, *inputs: Path) -> None:
     for path in inputs:
         if out.exists() and path.exists() and out.samefile(path):
             raise InputError(f"writing {out} would overwrite the input {path}: choose another name")
-    _require_room(out)
+    require_room(out)
     require_own(out)
 
 
-def _speaking_aside(*outs: Path | None) -> AbstractContextManager[Any]:
+def speaking_aside(*outs: Path | None) -> AbstractContextManager[Any]:
     """Send all messages to standard error, if standard output is to carry a file."""
     return redirect_stdout(sys.stderr) if any(out and _is_stdout(out) for out in outs) else nullcontext()
 
 
-def _replaced(out: Path) -> str:
+def replacement_note(out: Path) -> str:
     """What to add to the news that `out` was written. Ask before writing."""
     return " (replaced the earlier file)" if out.exists() and not _is_stream(out) else ""
 
 
-def _warn(message: object) -> None:
+def warn(message: object) -> None:
     stderr.print(f"warning: {message}", style="yellow")
 
 
@@ -80,7 +80,7 @@ def showing_progress() -> Iterator[Callable[[str], None]]:
         except MemoryError:
             raise InputError("the memory ran out. Free some, or use a sample of the rows") from None
     for warning in caught:
-        _warn(warning.message)
+        warn(warning.message)
 
 
 @contextmanager

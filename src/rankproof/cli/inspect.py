@@ -72,8 +72,8 @@ def inspect(
     """Say what dropout adds to a trained network, what it does to its map, and what one might change."""
     rates = None if keep is None else _numbers(keep)
 
-    from rankproof.inspection.documents import NAMES, PAGE, _summary, documents
-    from rankproof.inspection.inspection import _inspections
+    from rankproof.inspection.documents import NAMES, PAGE, documents, terminal_summary
+    from rankproof.inspection.inspection import inspect_files
     from rankproof.inspection.request import Request
     from rankproof.io.outputs import require_writable, write_outputs
 
@@ -91,10 +91,10 @@ def inspect(
         loss,
         dropout_after,
     )
-    inspections = _inspections(request)
+    inspections = inspect_files(request)
     write_outputs(out, documents(*inspections), prune="inspection.")
 
-    for text, style in _summary(inspections):
+    for text, style in terminal_summary(inspections):
         stdout.print(text, style=style)
     stdout.print(f"\nReport: {out / PAGE}", style="bold")
 

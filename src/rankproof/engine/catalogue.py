@@ -21,7 +21,7 @@ _SLOW_IMPORTS = {b"cvxpy": "cvxpy", b"torch": "torch", b"gradient(": "torch", b"
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     about: About
     file: str | None  # what a worker loads to find the claim; None for the two papers
     marked: Marked | None = None  # of a manuscript, which a worker need not load
@@ -29,7 +29,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Catalogue:
-    entries: dict[str, Entry]
+    entries: dict[str, CatalogueEntry]
     files: list[str]
 
     def select(self, patterns: Sequence[str]) -> list[str]:
@@ -42,7 +42,7 @@ class Catalogue:
         chosen = {id for pattern in patterns for id in self._matches(pattern)}
         return [id for id in self.entries if id in chosen]
 
-    def with_uses(self, ids: Iterable[str]) -> list[Entry]:
+    def with_uses(self, ids: Iterable[str]) -> list[CatalogueEntry]:
         """These claims and all on which they rest: a verdict depends on theirs."""
         needed, pending = set(), list(ids)
         while pending:
@@ -76,7 +76,7 @@ def build_catalogue(
     files: Sequence[str] = (),
     patterns: Sequence[str] = (),
     *,
-    papers: Callable[[], list[Entry]] | None = None,
+    papers: Callable[[], list[CatalogueEntry]] | None = None,
 ) -> Catalogue:
     """Read the files in workers. The papers' claims are added if there are no files, or if they are named.
 
@@ -104,16 +104,18 @@ def build_catalogue(
     return catalogue
 
 
-def displays(path: Path, text: str | None = None, seconds: float | None = None) -> list[Entry]:
+def displays(path: Path, text: str | None = None, seconds: float | None = None) -> list[CatalogueEntry]:
     """The claims of a manuscript. `text` stands for a file that is yet to be written."""
-    return [Entry(about, str(path), marked) for about, marked in manuscripts.read(path, text, seconds)]
+    return [
+        CatalogueEntry(about, str(path), marked) for about, marked in manuscripts.read(path, text, seconds)
+    ]
 
 
-def _read(file: str | None) -> list[Entry]:
+def _read(file: str | None) -> list[CatalogueEntry]:
     ((_, statements),) = run_jobs(_statements, [(file,)], preload=_libraries_of(file))
     if not statements:
         raise InputError(f"{shown(file or '')} declares no claims: decorate a function with @claim(...)")
-    return [Entry(about, file) for about in statements]
+    return [CatalogueEntry(about, file) for about in statements]
 
 
 def _libraries_of(file: str | None) -> list[str]:

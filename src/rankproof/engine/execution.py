@@ -22,7 +22,7 @@ from ..model.claims import Claim
 from ..model.evidence import Evidence, Method, Outcome
 from ..results import ClaimResult, MutantResult, figure_from, plain
 from ..theory.notation import Statement
-from .catalogue import IMPORT_SECONDS, Entry
+from .catalogue import IMPORT_SECONDS, CatalogueEntry
 from .loading import PAPERS, describe, load, shown
 from .workers import Interrupted, Watch
 
@@ -32,7 +32,7 @@ FIRST_GLANCE = 0.15  # most mutants fall to a short search, and one that is pass
 
 class Examiner:
     def __init__(
-        self, watch: Watch, entry: Entry, *, effort: float = 1.0, timeout: float | None = None
+        self, watch: Watch, entry: CatalogueEntry, *, effort: float = 1.0, timeout: float | None = None
     ) -> None:
         watch.begin("import", IMPORT_SECONDS)
         self._claims = [entry.marked.claim(entry.about)] if entry.marked else load(entry.file)
@@ -54,7 +54,7 @@ class Examiner:
             self.watch.begin("build the control" if control else f"build {mutant}", self.seconds)
             np.random.seed(0)  # for claims that draw their data from numpy's global state
             overrides = self.claim.mutants[mutant] if mutant is not None else {}
-            statement, arguments = self.claim._changed(self.claim.control if control else overrides)
+            statement, arguments = self.claim.changed(self.claim.control if control else overrides)
             yielded = self.claim.function(**arguments)
             for item in [yielded] if isinstance(yielded, Check) else yielded or ():
                 if not isinstance(item, Check | Illustration):
@@ -118,7 +118,7 @@ class Examiner:
         try:
             self.watch.begin(step, self.seconds)
             evidence = check.run(context)
-            evidence = check._by_kernel(evidence) if self._in_words and not context.mutant else evidence
+            evidence = check.by_kernel(evidence) if self._in_words and not context.mutant else evidence
             evidence.figures = [_storable(figure) for figure in evidence.figures]
         except (Exception, SystemExit) as error:
             return _failure(error, check.method, check.name, check.file, check.line)
@@ -155,7 +155,7 @@ class Examiner:
             try:
                 if found.outcome is Outcome.VIOLATED:
                     self.watch.begin(f"control {i}", self.seconds)
-                    if not all(map(check._passes_at, found.witnesses)):
+                    if not all(map(check.passes_at, found.witnesses)):
                         raise CheckError(
                             f"the repair ({_change(self.claim, self.claim.control)}) fails on the same case"
                         )
@@ -219,7 +219,7 @@ def _storable(figure: Figure) -> Figure:
 
 
 def _change(claim: Claim, changes: Mapping[str, Any]) -> str:
-    arguments = claim._changed(changes)[1]
+    arguments = claim.changed(changes)[1]
     return ", ".join(
         f"{key} = {getattr(value, '__name__', None) or show(value)}"
         if key in arguments

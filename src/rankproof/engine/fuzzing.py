@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..model.evidence import Evidence, Outcome
-from .catalogue import Catalogue, Entry
+from .catalogue import Catalogue, CatalogueEntry
 from .runner import replay_command
 from .workers import Watch, run_jobs
 
@@ -35,7 +35,7 @@ def fuzz(
         yield result
 
 
-def _search(watch: Watch, entry: Entry, first_seed: int, end: float, share: float) -> Fuzzed:
+def _search(watch: Watch, entry: CatalogueEntry, first_seed: int, end: float, share: float) -> Fuzzed:
     from .execution import Examiner
 
     result = Fuzzed(entry.about.id, seed=first_seed)

@@ -21,7 +21,7 @@ from ..io.atomic import write_text
 from ..model.claims import Verdict
 from ..model.evidence import Evidence, Outcome
 from ..results import ClaimResult, Results, read_results
-from .catalogue import Catalogue, Entry, build_catalogue
+from .catalogue import Catalogue, CatalogueEntry, build_catalogue
 from .loading import PACKAGE
 from .runner import examine
 
@@ -30,7 +30,9 @@ _NO_CLAIM_READS = ("cli", "inspection", "report")
 
 
 def catalogue(files: Sequence[str], patterns: Sequence[str]) -> Catalogue:
-    return build_catalogue(files, patterns, papers=lambda: [Entry(c.about, None) for c in _index().claims])
+    return build_catalogue(
+        files, patterns, papers=lambda: [CatalogueEntry(c.about, None) for c in _index().claims]
+    )
 
 
 def counterexamples(catalogue: Catalogue, id: str) -> list[Evidence]:
@@ -70,7 +72,7 @@ def _listing(loaded: Catalogue) -> Results:
     return Results(0, claims, environment={"source": _source_digest()})
 
 
-def _violations(catalogue: Catalogue, entry: Entry) -> list[Evidence]:
+def _violations(catalogue: Catalogue, entry: CatalogueEntry) -> list[Evidence]:
     (result,) = examine(catalogue, [entry])
     return [replace(item, figures=[]) for item in result.evidence if item.outcome is Outcome.VIOLATED]
 

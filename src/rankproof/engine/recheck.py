@@ -13,7 +13,7 @@ from ..model.evidence import Evidence, Method, Outcome, Witness
 from ..results import ClaimResult, Results
 from ..verdicts import settle
 from . import differences, earlier
-from .catalogue import Catalogue, Entry
+from .catalogue import Catalogue, CatalogueEntry
 from .manuscripts import is_manuscript
 from .runner import verify
 from .workers import Watch, run_jobs
@@ -76,7 +76,7 @@ def _list_the_changes(
     sealed = bool(results.digest) or results.environment.get("rankproof") != _WITHOUT_DIGESTS
     for claim in results.claims:
         report = reports[claim.id]
-        if sealed and claim.digest != claim._digest():
+        if sealed and claim.digest != claim.fresh_digest():
             report.problems.append("it was edited after the run")
         report.problems += earlier.unearned(claim)
         if claim.id in fresh:
@@ -86,7 +86,7 @@ def _list_the_changes(
             report.changes.append("it is no longer a claim, so its verdict is not confirmed")
         else:
             report.problems.append("no release had this claim with this verdict")
-    if sealed and results.digest != results._digest():
+    if sealed and results.digest != results.fresh_digest():
         return [*reports.values(), Rechecked(_WHOLE, problems=[_EDITED])]
     return list(reports.values())
 
@@ -127,19 +127,19 @@ def _require_the_same(results: Results, today: Results, reports: dict[str, Reche
             problems.append("its stored note, or what it rests on, does not follow from the evidence")
         elif earned.about.expected == Verdict.REFUTED and earned.verdict in HOLDING:
             problems.append("it is declared refuted, and no counterexample is stored")
-        if not problems and claim.digest != claim._digest():
+        if not problems and claim.digest != claim.fresh_digest():
             problems.append("it was edited after the run")
     whole = Rechecked(_WHOLE)
     if (results.reproductions, results.stale) != (today.reproductions, today.stale):
         whole.problems.append("its tables of experiments are not those of the shipped runs")
-    elif results.digest != results._digest():
+    elif results.digest != results.fresh_digest():
         whole.problems.append(_EDITED)
     return [*reports.values(), *[whole] * bool(whole.problems)]
 
 
 def _recompute(
     watch: Watch,
-    entry: Entry,
+    entry: CatalogueEntry,
     stored: ClaimResult,
     fresh: ClaimResult,
     current: bool,

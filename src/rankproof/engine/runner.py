@@ -11,7 +11,7 @@ from .. import __version__
 from ..model.reproductions import Reproduction
 from ..results import ClaimResult, Results
 from ..verdicts import settle
-from .catalogue import Catalogue, Entry
+from .catalogue import Catalogue, CatalogueEntry
 from .workers import Watch, run_jobs
 
 THOROUGH_EFFORT = 10.0
@@ -50,7 +50,7 @@ def verify(
 
 def examine(
     catalogue: Catalogue,
-    entries: Sequence[Entry],
+    entries: Sequence[CatalogueEntry],
     *,
     seed: int = 0,
     jobs: int = 1,
@@ -71,14 +71,14 @@ def examine(
     return [finished[position] for position in range(len(entries))]
 
 
-def replay_command(catalogue: Catalogue, entry: Entry, seed: int, *, thorough: bool = False) -> str:
+def replay_command(catalogue: Catalogue, entry: CatalogueEntry, seed: int, *, thorough: bool = False) -> str:
     files = catalogue.files if entry.file else []
     options = ["--seed", str(seed), "--thorough"] if thorough else ["--seed", str(seed)]
     return shlex.join(["rankproof", "verify", *files, entry.about.id, *options, "--out", REPLAY_FOLDER])
 
 
 def _examine(
-    watch: Watch, entry: Entry, seed: int, effort: float, timeout: float | None
+    watch: Watch, entry: CatalogueEntry, seed: int, effort: float, timeout: float | None
 ) -> tuple[ClaimResult, float]:
     from .execution import Examiner  # sympy and Hypothesis are needed in workers only
 

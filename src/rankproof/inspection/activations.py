@@ -9,7 +9,7 @@ import numpy as np
 
 from rankproof.errors import InputError
 from rankproof.io.weights import WeightsFile
-from rankproof.numerics.dropout.chain import ACTIVATIONS, LINEAR, Chain, centred
+from rankproof.numerics.dropout.chain import ACTIVATIONS, LINEAR, LayerChain, centred
 
 from .effect import are_classes, probability_errors, squares
 from .layers import Layer
@@ -17,7 +17,7 @@ from .layers import Layer
 COMPARED_ROWS = 2000
 
 
-class Head(NamedTuple):
+class KnownHead(NamedTuple):
     """A classification head of transformers: two layers, with an activation and dropout between them."""
 
     layers: str  # a pattern for their two names
@@ -27,15 +27,17 @@ class Head(NamedTuple):
 
 
 HEADS = (
-    Head(r"(.*\.|)pre_classifier \1classifier", (), "relu"),
-    Head(r"bert\.pooler\.dense classifier", (), "tanh"),
-    Head(r"classifier\.dense classifier\.out_proj", ("roberta", "xlm-roberta", "camembert"), "tanh", True),
-    Head(r"classifier\.dense classifier\.out_proj", ("electra",), "gelu", True),
-    Head(r"classification_head\.dense classification_head\.out_proj", (), "tanh", True),
+    KnownHead(r"(.*\.|)pre_classifier \1classifier", (), "relu"),
+    KnownHead(r"bert\.pooler\.dense classifier", (), "tanh"),
+    KnownHead(
+        r"classifier\.dense classifier\.out_proj", ("roberta", "xlm-roberta", "camembert"), "tanh", True
+    ),
+    KnownHead(r"classifier\.dense classifier\.out_proj", ("electra",), "gelu", True),
+    KnownHead(r"classification_head\.dense classification_head\.out_proj", (), "tanh", True),
 )
 
 
-def known_head(layers: Sequence[Layer], file: WeightsFile) -> Head | None:
+def known_head(layers: Sequence[Layer], file: WeightsFile) -> KnownHead | None:
     names, model_type = " ".join(layer.name for layer in layers), file.config.get("model_type")
     fitting = (head for head in HEADS if not head.model_types or model_type in head.model_types)
     return next((head for head in fitting if re.fullmatch(head.layers, names)), None)
@@ -132,7 +134,7 @@ def rival(
 
     def errors(between: Sequence[str]) -> np.ndarray:
         weights, biases = [layer.weight for layer in layers], [layer.bias for layer in layers]
-        outputs = Chain(weights, biases, [1] * len(layers), [LINEAR, *between]).outputs(inputs)
+        outputs = LayerChain(weights, biases, [1] * len(layers), [LINEAR, *between]).outputs(inputs)
         readings = [squares(outputs - targets)]
         return min(
             [*readings, probability_errors(outputs, targets)] if are_classes(targets) else readings,

@@ -8,7 +8,7 @@ from typing import Any
 from rankproof.errors import InputError
 from rankproof.io.weights import WeightsFile
 
-from .layers import Layer, _numbers, arrange
+from .layers import Layer, arrange, numbers_in
 
 # As peft, loralib, diffusers and kohya name them. A state dict of peft has the adapter's own name as well.
 _FACTOR = re.compile(
@@ -59,7 +59,7 @@ def adapters(file: WeightsFile) -> list[Adapter]:
             pairs.setdefault((match["module"] or "", match["adapter"] or ""), {})[side] = tensor
     found = []
     for (module, name), pair in sorted(
-        pairs.items(), key=lambda item: (item[0][1], _numbers(item[0][0]), item[0])
+        pairs.items(), key=lambda item: (item[0][1], numbers_in(item[0][0]), item[0])
     ):
         if len(pair) == 1:
             raise InputError(

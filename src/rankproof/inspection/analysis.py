@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rankproof.numerics.arrays import network_map
-from rankproof.numerics.dropout.chain import LINEAR, Chain, centred, narrow
+from rankproof.numerics.dropout.chain import LINEAR, LayerChain, centred, narrow
 from rankproof.numerics.dropout.equalized import equalization_gaps, order_coefficients
-from rankproof.numerics.dropout.optimum import Fit, best_fit
+from rankproof.numerics.dropout.optimum import BestMap, best_fit
 from rankproof.numerics.dropout.regularizer import effective_regularization, sub_regularizers
 
 from . import effect as effects
@@ -20,7 +20,7 @@ _ROUNDING = 1e-8  # √eps: second moments resolve no direction that is weaker t
 
 
 @dataclass(frozen=True)
-class Order:
+class SubRegularizer:
     """The sub-regularizer R_l against its lower bound. `gap` is their ratio minus one."""
 
     order: int
@@ -41,7 +41,7 @@ class Loss:
 
 
 @dataclass(frozen=True)
-class Optimum:
+class TrainingOptimum:
     """The least expected squared error of the linear head, over all its weights and biases (Lemma A.4)."""
 
     target_spectrum: list[float]
@@ -81,10 +81,10 @@ class Analysis:
     regularizer: float | None = None
     bound: float | None = None
     equalization_gap: float | None = None
-    sub_regularizers: list[Order] = field(default_factory=list)
+    sub_regularizers: list[SubRegularizer] = field(default_factory=list)
     spectrum: list[float] = field(default_factory=list)
     loss: Loss | None = None
-    optimum: Optimum | None = None
+    optimum: TrainingOptimum | None = None
     gap_condition: GapCondition | None = None
     activations: list[str] = field(default_factory=list)
     head: int | None = 0
@@ -118,7 +118,7 @@ def analyse(
     a classifier was trained on cross-entropy; None leaves that to its fit.
     """
     between = list(activations or [LINEAR] * len(keep))
-    chain = Chain(
+    chain = LayerChain(
         [x.weight for x in layers], [x.bias for x in layers], [input_keep, *keep], [LINEAR, *between]
     )
     start = chain.head_start
@@ -160,7 +160,7 @@ def analyse(
     )
 
 
-def _with_regularizer(found: Analysis, chain: Chain, cov: np.ndarray | None, effect: Effect) -> Analysis:
+def _with_regularizer(found: Analysis, chain: LayerChain, cov: np.ndarray | None, effect: Effect) -> Analysis:
     weights, keep = [*chain.weights[:-1], narrow(chain.weights[-1])], found.keep
     if cov is None:
         weights[0] = narrow(weights[0].T).T
@@ -173,7 +173,7 @@ def _with_regularizer(found: Analysis, chain: Chain, cov: np.ndarray | None, eff
         equalization_gaps(weights, cov, keep=keep).tolist(),
         strict=True,
     )
-    orders = [Order(order, *values) for order, values in enumerate(columns, start=1)]
+    orders = [SubRegularizer(order, *values) for order, values in enumerate(columns, start=1)]
     return replace(
         found,
         nu=nu,
@@ -186,15 +186,15 @@ def _with_regularizer(found: Analysis, chain: Chain, cov: np.ndarray | None, eff
     )
 
 
-def _optimum(fit: Fit, head: Chain, inputs: np.ndarray, targets: np.ndarray) -> Optimum:
+def _optimum(fit: BestMap, head: LayerChain, inputs: np.ndarray, targets: np.ndarray) -> TrainingOptimum:
     undropped = best_fit(replace(head, keep=[1.0] * len(head.keep)), inputs, targets)
-    one_layer = Chain([fit.matrix], [fit.offset if head.biased else None], [1.0], [LINEAR])
+    one_layer = LayerChain([fit.matrix], [fit.offset if head.biased else None], [1.0], [LINEAR])
     target = best_fit(one_layer, inputs, targets).solution.spectrum.tolist()
     rank = sum(value > _ROUNDING * target[0] for value in target)
     # Not the solution's own spectrum, whose inputs hold the noise of input dropout.
     rows = narrow(centred(inputs) if head.biased else inputs) / len(inputs) ** 0.5
     values = np.linalg.svdvals(rows @ fit.matrix.T)[: min(fit.solution.rank, rank)].tolist()
-    return Optimum(
+    return TrainingOptimum(
         target_spectrum=target,
         spectrum=values + [0.0] * (len(target) - len(values)),
         threshold=fit.solution.threshold,
@@ -207,7 +207,7 @@ def _optimum(fit: Fit, head: Chain, inputs: np.ndarray, targets: np.ndarray) -> 
     )
 
 
-def _gap_condition(spectrum: list[float], head: Chain) -> GapCondition:
+def _gap_condition(spectrum: list[float], head: LayerChain) -> GapCondition:
     nu = float(effective_regularization([len(weight) for weight in head.weights[:-1]], keep=head.keep[1:]))
     first, second, *_ = [*spectrum, 0.0, 0.0]
     needed = second / nu if nu else float("inf") if second else 0.0

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from .analysis import Analysis, Optimum
+from .analysis import Analysis, TrainingOptimum
 from .effect import Effect
 from .inspection import Inspection
 from .wording import CARRIED, Section, counted, directions, layer_name, number, relative_noise, share
@@ -125,7 +125,7 @@ def _map(inspection: Inspection) -> Iterator[str]:
         yield text.strip()
 
 
-def _optimum(optimum: Optimum) -> str:
+def _optimum(optimum: TrainingOptimum) -> str:
     lost = 1 - optimum.spectrum[0] / optimum.target_spectrum[0]
     text = f"it makes the map {share(lost)} weaker"
     if (rank := optimum.undropped_rank or 0) > 1:

@@ -10,7 +10,7 @@ from rankproof.typeset.markdown_text import Markdown
 from rankproof.typeset.templates import templates_of
 
 from .answer import answer
-from .findings import _adapter_sections, caveats, headlines, sections
+from .findings import adapter_sections, caveats, headlines, sections
 from .inspection import Inspection
 from .stored import stored_text
 from .wording import diagram
@@ -21,7 +21,7 @@ PAGE, MARKDOWN, DATA, PLOT = NAMES = ("inspection.html", "inspection.md", "inspe
 def documents(inspection: Inspection, *others: Inspection) -> dict[str, str]:
     """The text of each file, by its name. `others` are further adapters from the same file."""
     inspections = [inspection, *others]
-    body = _adapter_sections(inspections) if others else sections(inspection)
+    body = adapter_sections(inspections) if others else sections(inspection)
     picture = next((svg(section.plot) for section in body if section.plot), None)
     context = {
         "name": inspection.name,
@@ -43,7 +43,7 @@ def documents(inspection: Inspection, *others: Inspection) -> dict[str, str]:
     }
 
 
-def _summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, str | None]]:
+def terminal_summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, str | None]]:
     """The opening of the page as blocks of text, each with its style."""
     width = min(shutil.get_terminal_size().columns, 100) if sys.stdout.isatty() else 10**6
 
@@ -60,7 +60,7 @@ def _summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, str | Non
         yield section.title, "bold"
         yield "\n".join(wrapped(text, "- " * section.listed) for text in section.paragraphs) + "\n", None
     if len(inspections) > 1:
-        table = _adapter_sections(inspections)[0].table
+        table = adapter_sections(inspections)[0].table
         assert table is not None
         rows = [[str(cell) for cell in row] for row in (table.header, *table.rows)]
         names, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))

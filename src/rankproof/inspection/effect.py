@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 
 from rankproof.errors import InputError
 from rankproof.numerics.arrays import network_map
-from rankproof.numerics.dropout.chain import Chain, Moments, centred, moments, narrow, unit_noise
+from rankproof.numerics.dropout.chain import LayerChain, Moments, centred, moments, narrow, unit_noise
 from rankproof.numerics.dropout.induced import induced_regularizer
 from rankproof.numerics.dropout.whitening import whitened_spectrum
 
@@ -41,7 +41,7 @@ class Classes:
     dropped_cross_entropy: float | None
 
 
-def exact_effect(chain: Chain, rows: np.ndarray | None) -> Effect:
+def exact_effect(chain: LayerChain, rows: np.ndarray | None) -> Effect:
     """For a linear chain. Without rows, the inputs are uncorrelated, of mean zero and variance one."""
     inputs = Moments(np.zeros(chain.weights[0].shape[1]), None) if rows is None else moments(rows)
     sites = [float(units.sum()) for units in unit_noise(chain, inputs)]
@@ -70,11 +70,11 @@ def spectrum(matrix: np.ndarray, cov: np.ndarray | None) -> list[float]:
     return whitened_spectrum(narrow(matrix.T).T if cov is None else matrix, cov).tolist()
 
 
-def sampled_effect(chain: Chain, rows: np.ndarray) -> Effect:
+def sampled_effect(chain: LayerChain, rows: np.ndarray) -> Effect:
     """For a chain with an activation after dropout. Each site's noise is that with the others off."""
     plain = chain.outputs(rows)
 
-    def noise(active: Chain) -> tuple[float, float]:
+    def noise(active: LayerChain) -> tuple[float, float]:
         return sampled(active, rows, lambda outputs: [squares(outputs - plain)])[0]
 
     total, error = noise(chain)
@@ -86,7 +86,7 @@ def sampled_effect(chain: Chain, rows: np.ndarray) -> Effect:
     return Effect(total, float(squares(centred(plain)).mean()), sites, error)
 
 
-def sampled(chain: Chain, rows: np.ndarray, measure: Measure) -> list[tuple[float, float]]:
+def sampled(chain: LayerChain, rows: np.ndarray, measure: Measure) -> list[tuple[float, float]]:
     """The mean of each figure over rows and masks, and the standard error that the masks leave in it."""
     draws = (
         np.array(measure(outputs), dtype=float) for outputs in chain.draws(rows, np.random.default_rng(0))
@@ -115,7 +115,7 @@ def probability_errors(outputs: np.ndarray, targets: np.ndarray) -> np.ndarray:
     return squares(np.exp(_log_probabilities(outputs))[:, -targets.shape[1] :] - targets)
 
 
-def classes(chain: Chain, rows: np.ndarray, targets: np.ndarray, logits: bool | None) -> Classes:
+def classes(chain: LayerChain, rows: np.ndarray, targets: np.ndarray, logits: bool | None) -> Classes:
     """If `logits` is None, the outputs must show what they were trained on."""
     plain = chain.outputs(rows)
     labels = _predicted(targets, logits=False)

@@ -58,7 +58,7 @@ def sections(inspection: Inspection) -> list[Section]:
     return [*(section for part in parts for section in part(inspection)), _network([inspection])]
 
 
-def _adapter_sections(inspections: Sequence[Inspection]) -> list[Section]:
+def adapter_sections(inspections: Sequence[Inspection]) -> list[Section]:
     measured = inspections[0].analysis.rows is not None
     rows = []
     for each in inspections:

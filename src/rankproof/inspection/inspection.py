@@ -13,7 +13,7 @@ from . import activations as nonlinear
 from .adapters import Adapter, adapter_layers, adapters, require_plain_lora
 from .analysis import Analysis, analyse
 from .effect import are_classes
-from .layers import Layer, _listed, arrange
+from .layers import Layer, arrange, short_list
 from .request import Request, checked_rates, read_data
 
 MAX_WIDTH = 4096  # of the input and of each hidden layer: the analysis factors matrices of that size
@@ -39,7 +39,7 @@ class Inspection:
         return bool(self.analysis.head or self.left_out)
 
 
-def _inspections(request: Request) -> list[Inspection]:
+def inspect_files(request: Request) -> list[Inspection]:
     """One for a network, or one for each of a file's adapters."""
     if request.targets is not None and request.inputs is None:
         raise InputError("--targets needs --inputs: the loss is taken over pairs of rows")
@@ -75,7 +75,7 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
         notes.append("The rate is {} = {:g}, from config.json.".format(*setting))
     if keep is None and input_keep is None:
         listed = [f"{key} {value}" for key, value in file.config.items() if "drop" in key and value]
-        raise InputError(_missing_keep(f" Its config.json has {_listed(listed)}." if listed else ""))
+        raise InputError(_missing_keep(f" Its config.json has {short_list(listed)}." if listed else ""))
     rates = checked_rates("--keep", 1.0 if keep is None else keep, hidden)
 
     activations = [LINEAR] * hidden
@@ -128,7 +128,9 @@ def _layers(file: WeightsFile, request: Request) -> tuple[list[Layer], list[str]
             rest, from_layer=request.from_layer, names=request.names, transpose=request.transpose
         )
     except InputError as error:
-        others = f". It also has adapters on {_listed([*dict.fromkeys(adapted.values())])}" if adapted else ""
+        others = (
+            f". It also has adapters on {short_list([*dict.fromkeys(adapted.values())])}" if adapted else ""
+        )
         raise InputError(f"{request.weights}: {error}{others}") from error
     for layer in layers:
         if layer.name.removesuffix(".base_layer") in adapted.values():

@@ -96,20 +96,20 @@ def _find(wanted: str, groups: dict[str, Group]) -> str:
     The end of a name will do where it is unique, since wrappers put their own names in front.
     """
     exact = [name for name, group in groups.items() if wanted == name or wanted in group]
-    inside = sorted((name for name in groups if name.startswith(f"{wanted}.")), key=_numbers)
+    inside = sorted((name for name in groups if name.startswith(f"{wanted}.")), key=numbers_in)
     if not exact and not inside:
         if len(ends := [name for name in groups if name.endswith(f".{wanted}")]) == 1:
             return ends[0]
-        known = _listed([repr(name) for name in sorted(_stored_order(groups), key=lambda n: n.count("."))])
+        known = short_list([repr(name) for name in sorted(_stored_order(groups), key=lambda n: n.count("."))])
         raise InputError(f"there is no layer {wanted!r} with weights; the file has {known or 'none'}")
     return (exact or inside)[0]
 
 
-def _listed(items: Sequence[str]) -> str:
+def short_list(items: Sequence[str]) -> str:
     return ", ".join(items[:_LISTED]) + (f" and {len(items) - _LISTED} more" if len(items) > _LISTED else "")
 
 
-def _numbers(name: str) -> list[int]:
+def numbers_in(name: str) -> list[int]:
     return [int(digits) for digits in re.findall(r"\d+", name)]
 
 
@@ -120,7 +120,7 @@ def _pattern(name: str) -> str:
 def _families(groups: Iterable[str]) -> dict[str, list[str]]:
     """Layers whose names differ in numbers alone, such as fc1, fc2, fc10, each family in numeric order."""
     families: dict[str, list[str]] = {}
-    for name in sorted(groups, key=_numbers):
+    for name in sorted(groups, key=numbers_in):
         families.setdefault(_pattern(name), []).append(name)
     return families
 
@@ -157,7 +157,7 @@ def _order_by_shape(shapes: _Shapes, start: str | None) -> list[str]:
             return found[0]
     module = (start or "").rpartition(".")[0]
     nearest = sorted(chain(*families), key=lambda name: name.rpartition(".")[0] != module)
-    listed = _listed([f"{name!r} {shapes[name]}" for name in nearest if shapes[name]])
+    listed = short_list([f"{name!r} {shapes[name]}" for name in nearest if shapes[name]])
     raise InputError(f"neither names nor shapes give one order for the layers {listed}. {_NAME_THEM}")
 
 
@@ -196,7 +196,7 @@ def _head_hint(groups: dict[str, Group], shapes: _Shapes, ordered: bool) -> str:
     if not linear:
         return ""
     if not ordered:  # a head stands outside the body's modules
-        linear.sort(key=lambda name: (-name.count("."), _numbers(name), -(shapes[name] or (0,))[0]))
+        linear.sort(key=lambda name: (-name.count("."), numbers_in(name), -(shapes[name] or (0,))[0]))
         try:
             _order_by_shape(shapes, linear[-1])
         except InputError:

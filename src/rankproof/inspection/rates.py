@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rankproof.numerics.dropout.chain import Chain
+from rankproof.numerics.dropout.chain import LayerChain
 from rankproof.numerics.dropout.optimum import best_fit
 
 TRIED = (1.0, 0.95, 0.9, 0.8, 0.65, 0.5, 0.3)
@@ -22,7 +22,7 @@ class Rate:
     error: float  # the standard error of its difference from that at the network's own rate
 
 
-def compare_rates(chain: Chain, inputs: np.ndarray, targets: np.ndarray) -> list[Rate]:
+def compare_rates(chain: LayerChain, inputs: np.ndarray, targets: np.ndarray) -> list[Rate]:
     """Vary the last dropout of a linear chain. Empty where the optimum is unknown or too slow to find."""
     rows, width = inputs.shape
     work = width * (width + targets.shape[1]) * (rows + 10 * width)

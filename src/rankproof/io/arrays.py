@@ -9,7 +9,7 @@ import numpy as np
 
 from rankproof.errors import InputError
 from rankproof.io.markers import NO_MARKER
-from rankproof.io.tables.files import Options, read_table
+from rankproof.io.tables.files import TableOptions, read_table
 
 
 def read_array(path: Path, *, rows: int | None = None, token: int | None = None) -> tuple[np.ndarray, str]:
@@ -48,7 +48,7 @@ def _read_npy(path: Path, token: int | None) -> tuple[np.ndarray, str]:
 
 
 def _read_table(path: Path, rows: int | None) -> tuple[np.ndarray, str]:
-    as_it_stands = Options(missing=[NO_MARKER], one_table=True)  # the network is given every number
+    as_it_stands = TableOptions(missing=[NO_MARKER], one_table=True)  # the network is given every number
     try:
         table = read_table(path, as_it_stands)
         names = table.values[0, int(np.isnan(table.values[0, 0])) :]  # an index column has no name

@@ -46,7 +46,7 @@ def write_text(path: Path, text: str) -> None:
         temporary.write_text(text, encoding="utf-8", newline="")
 
 
-def _require_room(path: Path) -> None:
+def require_room(path: Path) -> None:
     """Raise `InputError` now if `replacing` would fail later. Nothing is created."""
     if path.exists() and not os.access(path, os.W_OK):
         raise InputError(f"{path} is read-only: choose another name")

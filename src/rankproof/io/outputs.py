@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from ..errors import InputError
 from ..model.formats import Format
-from .atomic import _require_room, write_text
+from .atomic import require_room, write_text
 
 MANIFEST = ".rankproof-files.json"
 FORMAT = 1
@@ -37,7 +37,7 @@ def require_writable(folder: Path, names: Iterable[str]) -> None:
     """Raise `InputError` if writing these names would fail, or overwrite a file of someone else's."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out needs a folder")
-    _require_room(folder / MANIFEST)
+    require_room(folder / MANIFEST)
     known = _read_manifest(folder)
     for name in names:
         if os.path.lexists(folder / name) and not _is_ours(folder, name, known):

@@ -5,7 +5,7 @@ from functools import partial
 
 from .definitions import define
 from .displays import Display, formula_of
-from .macros import Group, Macros
+from .macros import Macros, TexGroup
 from .tokens import Stream, Token, Unread, tokens_of, written
 
 ENVIRONMENTS = (
@@ -28,7 +28,7 @@ def take_display(
             return None
         if (kind := closer.removesuffix("*")) in FOREIGN:
             raise Unread(f"{start.place}: the environment {kind} is not read. Use align")
-        macros.groups.append(Group(""))
+        macros.groups.append(TexGroup(""))
         expanded = partial(macros.expanded, obey=partial(define, macros))
         hypotheses = [expanded(tokens_of(mark.text[1:], mark.place)) for mark in marks]
         body = expanded([token for token in body if not token.is_mark])

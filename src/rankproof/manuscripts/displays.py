@@ -13,7 +13,7 @@ from .remarks import (
     without_remark,
 )
 from .rows import CLOSING, PUNCTUATION, QUAD, bare, depths, split, states, trimmed, unbracketed
-from .tokens import Place, Stream, Token, Unread
+from .tokens import SourcePlace, Stream, Token, Unread
 
 MAX_TOKENS = 6000
 
@@ -26,17 +26,17 @@ class Display:
     """A marked display as plain LaTeX, or else the `problem` with it, which starts with its place."""
 
     label: str
-    place: Place
+    place: SourcePlace
     formula: str = ""
     given: tuple[str, ...] = ()
-    links: tuple[Place, ...] = ()  # where each relation's sign stands
+    links: tuple[SourcePlace, ...] = ()  # where each relation's sign stands
     unworded: tuple[str, ...] = ()  # the hypotheses that stand beside the formula as a further claim would
     problem: str = ""
     title: str = ""  # of the manuscript
 
 
 @dataclass
-class _Chain:
+class _DisplayChain:
     items: Items
     row: int  # on which it starts
     aligned: bool  # its left side stands before the first &
@@ -44,15 +44,15 @@ class _Chain:
 
 
 @dataclass
-class _Layout:
+class _DisplayParts:
     """The chains and the conditions of a display, as its rows come in."""
 
     kind: str
     given: list[str]
-    chains: list[_Chain] = field(default_factory=list)
+    chains: list[_DisplayChain] = field(default_factory=list)
     conditions: list[tuple[int, Items]] = field(default_factory=list)  # with their rows
     unworded: list[str] = field(default_factory=list)
-    lowest: dict[int, _Chain] = field(default_factory=dict)  # in each column
+    lowest: dict[int, _DisplayChain] = field(default_factory=dict)  # in each column
 
     def add(self, row: int, column: int, left: Items, right: Items) -> None:
         """One column of a row continues the chain above it, or starts one."""
@@ -68,7 +68,7 @@ class _Layout:
             if column and not states(clause) and first.text not in _OPERATORS:
                 raise Unread(rf"{first.place}: put “{latex(clause)[:60]}” in \text if it is a reason")
             if position or not above or not _continues(above, clause, left, right, self.kind):
-                above = self.lowest[column] = _Chain([], row, aligned=bool(bare(left)))
+                above = self.lowest[column] = _DisplayChain([], row, aligned=bool(bare(left)))
                 self.chains.append(above)
             if above.items and above.items[-1].text == first.text:  # a sign is repeated after the break
                 if first.text == "-":
@@ -97,8 +97,8 @@ class _Layout:
 
 
 def formula_of(
-    place: Place, kind: str, body: list[Token], marks: Sequence[list[Token]]
-) -> tuple[str, tuple[str, ...], tuple[Place, ...], tuple[str, ...]]:
+    place: SourcePlace, kind: str, body: list[Token], marks: Sequence[list[Token]]
+) -> tuple[str, tuple[str, ...], tuple[SourcePlace, ...], tuple[str, ...]]:
     """A `Display`'s formula, hypotheses, links and unworded hypotheses.
 
     `kind` is the environment, and `marks` are the comments' hypotheses. All macros are expanded.
@@ -114,7 +114,7 @@ def formula_of(
     items, quantified = without_quantifier(items_of(stream.pending[::-1]))
     given += [as_hypothesis(quantified)] * bool(quantified)
     rows = [row for row in split(items, "\\\\", anywhere=True) if bare(row)]
-    layout = _Layout(kind, given)
+    layout = _DisplayParts(kind, given)
     for number, row in enumerate(rows):
         for column, (left, right) in enumerate(_columns(row, kind)):
             layout.add(number, column, left, right)
@@ -142,7 +142,7 @@ def _columns(row: Items, kind: str) -> Iterator[tuple[Items, Items]]:
         yield cells[at], (cells[at + 1] if cells[at + 1 :] else [])
 
 
-def _continues(above: _Chain, clause: Items, left: Items, right: Items, kind: str) -> bool:
+def _continues(above: _DisplayChain, clause: Items, left: Items, right: Items, kind: str) -> bool:
     first, end = clause[0], above.items[-1]
     if first.is_relation or first.text in _IMPLIES or end.is_relation or end.text in (*_OPERATORS, *_IMPLIES):
         return True

@@ -10,10 +10,10 @@ from . import titles
 from .bodies import ENVIRONMENTS, FOREIGN, cause, second_dollar, take_display
 from .definitions import DEFINING, define
 from .displays import Display
-from .files import File, Files
-from .macros import Group, Macro, Macros, Runaway
+from .files import Files, SourceFile
+from .macros import Macro, Macros, Runaway, TexGroup
 from .marks import problem_of
-from .tokens import PARAGRAPH, Place, Source, Stream, Token, Unread, written
+from .tokens import PARAGRAPH, Source, SourcePlace, Stream, Token, Unread, written
 
 MAX_DISPLAYS = 1000
 MAX_MARKS = 100  # above one display
@@ -71,7 +71,7 @@ _ACTING = _DELIMITING | DEFINING | {*_INPUTS, r"\iffalse", r"\fi"}
 
 def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | None = None) -> list[Display]:
     """The marked displays in order. `shown` names a file in a place, and `text` stands for the first file."""
-    reader, start = _Reader(Files(path.parent, shown)), Place(shown(path), 1)
+    reader, start = _DocumentReader(Files(path.parent, shown)), SourcePlace(shown(path), 1)
     try:
         reader.predefine(_PRELUDE)
         reader.macros.define(Token(r"\jobname", start), Macro([Token(path.stem, start)]))
@@ -83,7 +83,7 @@ def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | 
 
 
 @dataclass
-class _Reader:
+class _DocumentReader:
     files: Files
     macros: Macros = field(default_factory=Macros)
     displays: list[Display] = field(default_factory=list)
@@ -95,7 +95,7 @@ class _Reader:
     work: int = 0
 
     def predefine(self, text: str) -> None:
-        stream = Stream(source=Source(text, Place("LaTeX", 1), at_is_letter=True))
+        stream = Stream(source=Source(text, SourcePlace("LaTeX", 1), at_is_letter=True))
         while token := stream.next():
             define(self.macros, token, stream)
 
@@ -110,7 +110,7 @@ class _Reader:
             self.macros.close_to(groups)
             del self.macros.branches[branches:]
 
-    def _walk(self, file: File) -> None:
+    def _walk(self, file: SourceFile) -> None:
         """A package is read for its definitions, as far as they can be followed without TeX."""
         stream, macros = file.stream, self.macros
         before, outermost, state = "", "", (len(macros.groups), len(macros.branches))
@@ -135,13 +135,13 @@ class _Reader:
                 del macros.branches[state[1] :]
             before = before if token.text == " " else token.text
 
-    def _spend(self, file: File) -> None:
+    def _spend(self, file: SourceFile) -> None:
         self.work, self.macros.produced = self.work + self.macros.produced, 0
         if self.work > MAX_WORK:
             name = self.files.shown(file.path)
             raise InputError(f"{name}: its macros expand to more than the limit of {MAX_WORK:,} tokens")
 
-    def _obey(self, token: Token, before: str, file: File) -> None:
+    def _obey(self, token: Token, before: str, file: SourceFile) -> None:
         stream, macros, text = file.stream, self.macros, token.text
         if text in titles.COMMANDS and not file.of_package:
             self.title = titles.take_title(token, stream, macros) or self.title
@@ -156,7 +156,7 @@ class _Reader:
             is_argument = text == "{" and (before.startswith("\\") or before in ("}", "]"))
             doubtful = is_argument and before != r"\AtBeginDocument"
             macros.open(
-                token, Group("}" if text == "{" else r"\endgroup", doubtful, None if is_argument else {})
+                token, TexGroup("}" if text == "{" else r"\endgroup", doubtful, None if is_argument else {})
             )
         elif text in ("}", r"\endgroup"):
             macros.close(text)
@@ -173,7 +173,7 @@ class _Reader:
         elif token.is_mark:
             self._report([token], "this mark is in a file that a package reads, where no display is checked")
 
-    def _obey_in_text(self, token: Token, file: File) -> None:
+    def _obey_in_text(self, token: Token, file: SourceFile) -> None:
         stream, text = file.stream, token.text
         if token.is_mark:
             self.marks.append(token)
@@ -203,7 +203,7 @@ class _Reader:
         else:
             self._note_files(token, file)
 
-    def _marks_of(self, start: Token, file: File) -> list[Token]:
+    def _marks_of(self, start: Token, file: SourceFile) -> list[Token]:
         """Take the waiting marks for what begins at `start`. Any that may not mean it is an error."""
         marks, self.marks = self.marks, []
         for count in range(len(marks), 0, -1):
@@ -226,7 +226,7 @@ class _Reader:
         if len(self.displays) > MAX_DISPLAYS:
             raise InputError(f"{display.place}: more displays are marked than the limit of {MAX_DISPLAYS:,}")
 
-    def _note_files(self, command: Token, file: File) -> None:
+    def _note_files(self, command: Token, file: SourceFile) -> None:
         """A command that is not followed must not hide a file with marks."""
         macro = self.macros.defined.get(command.text)
         if macro and macro.problem and not macro.of_package and macro.names & set(_INPUTS):
@@ -235,7 +235,7 @@ class _Reader:
             found = _PLAIN_ARGUMENTS.match(file.source.text, command.offset + len(command.text))
             self.files.note(command, re.findall(r"[\[{]\s*(.*?)\s*[\]}]", found[0]) if found else [])
 
-    def _begin(self, token: Token, name: str, file: File) -> None:
+    def _begin(self, token: Token, name: str, file: SourceFile) -> None:
         if name == "document":
             file.ended = file.preamble_only
         elif name.removesuffix("*") in self.unread and not self._is_redefined(name):
@@ -244,7 +244,7 @@ class _Reader:
         elif name.removesuffix("*") in (*ENVIRONMENTS, *FOREIGN):
             self._display(token, name, file)
         else:
-            self.macros.open(token, Group(name))
+            self.macros.open(token, TexGroup(name))
             self._as_macro(Token(rf"\{name}", token.place).at(token), file)
 
     def _is_redefined(self, name: str) -> bool:
@@ -252,10 +252,10 @@ class _Reader:
         macro = self.macros.defined.get(rf"\{name}")
         return name == "comment" and macro is not None and r"\endcomment" in self.macros.defined
 
-    def _as_macro(self, token: Token, file: File) -> bool:
+    def _as_macro(self, token: Token, file: SourceFile) -> bool:
         return self._matters(token.text, file) and self.macros.expand(token, file.stream)
 
-    def _matters(self, name: str, file: File) -> bool:
+    def _matters(self, name: str, file: SourceFile) -> bool:
         """Outside a marked display, a macro is expanded only if it defines, includes, displays or hides."""
         if (macro := self.macros.defined.get(name)) is None or macro.problem or name in self.hopeless:
             return False
@@ -267,14 +267,14 @@ class _Reader:
         self.work += len(reached) // 20
         return not macro.body or bool(reached & _ACTING)
 
-    def _display(self, start: Token, closer: str, file: File) -> None:
+    def _display(self, start: Token, closer: str, file: SourceFile) -> None:
         marks = self._marks_of(start, file)
         self._spend(file)
         if display := take_display(start, closer, marks, file.stream, self.macros):
             self._add(display)
         self._spend(file)
 
-    def _load(self, command: Token, file: File) -> None:
+    def _load(self, command: Token, file: SourceFile) -> None:
         """Only the packages that lie beside the manuscript are read."""
         options = written(file.stream.optional(command) or ()).strip()
         names = [name.strip() for name in file.stream.word(command).split(",")]
@@ -289,7 +289,7 @@ class _Reader:
             elif path.resolve() not in self.files.seen:
                 self._enter(command, path)
 
-    def _include(self, command: Token, file: File) -> None:
+    def _include(self, command: Token, file: SourceFile) -> None:
         stream = file.stream
         stream.take("*")
         if stream.peek() == "{":

@@ -10,7 +10,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..io.text import read_text
 from .marks import has_marks
-from .tokens import Place, Source, Stream, Token
+from .tokens import Source, SourcePlace, Stream, Token
 
 MAX_BYTES = 5_000_000  # of all files together, each counted as often as it is included
 MAX_FILES = 1000
@@ -18,7 +18,7 @@ MAX_DEPTH = 30
 
 
 @dataclass
-class File:
+class SourceFile:
     path: Path
     source: Source
     stream: Stream
@@ -32,7 +32,7 @@ class File:
 class Files:
     root: Path
     shown: Callable[[Path], str]
-    open: list[File] = field(default_factory=list)
+    open: list[SourceFile] = field(default_factory=list)
     seen: list[Path] = field(default_factory=list)
     size: int = 0
     noted: dict[Path, Token] = field(default_factory=dict)  # named by a command that is not followed
@@ -72,7 +72,7 @@ class Files:
             raise InputError(f"{command.place}: the manuscript includes more than its limit of {limit}")
 
     @contextmanager
-    def opened(self, path: Path, text: str | None = None) -> Iterator[File]:
+    def opened(self, path: Path, text: str | None = None) -> Iterator[SourceFile]:
         if text is None:
             self.size += path.stat().st_size
             if self.size > MAX_BYTES:
@@ -80,8 +80,8 @@ class Files:
             text = read_text(path, max_bytes=MAX_BYTES).text.replace("\0", "")  # as TeX ignores them
         of_package = path.suffix in (".sty", ".cls") or any(file.of_package for file in self.open)
         at_is_letter = of_package or any(file.source.at_is_letter for file in self.open[-1:])
-        source = Source(text, Place(self.shown(path), 1), at_is_letter=at_is_letter)
-        self.open.append(File(path.resolve(), source, Stream(source=source), of_package))
+        source = Source(text, SourcePlace(self.shown(path), 1), at_is_letter=at_is_letter)
+        self.open.append(SourceFile(path.resolve(), source, Stream(source=source), of_package))
         self.seen.append(path.resolve())
         try:
             yield self.open[-1]

@@ -7,7 +7,7 @@ from functools import cache
 
 from ..theory.notation.tokens import RELATIONS, tokens
 from ..theory.terms import Unreadable
-from .tokens import Place, Stream, Token, Unread, written
+from .tokens import SourcePlace, Stream, Token, Unread, written
 
 TEXTS = re.compile(r"\\(text(rm|it|up|normal|sf|tt|sc)?|[mh]box|emph)")
 _WRAPPERS = ("split", "aligned", "alignedat", "gathered", "multlined")
@@ -37,7 +37,7 @@ class Item:
 
     head: str
     text: str
-    place: Place
+    place: SourcePlace
 
     @property
     def is_relation(self) -> bool:

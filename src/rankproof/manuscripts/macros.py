@@ -50,7 +50,7 @@ class Macro:
 
 
 @dataclass
-class Group:
+class TexGroup:
     """What `closer` ends. Braces after a command may or may not be typeset, so they are `doubtful`."""
 
     closer: str
@@ -62,7 +62,7 @@ class Macros:
     def __init__(self) -> None:
         self.defined: dict[str, Macro] = {}
         self.switches: dict[str, bool | None] = {r"\iftrue": True, r"\iffalse": False, r"\ifmmode": True}
-        self.groups: list[Group] = []
+        self.groups: list[TexGroup] = []
         self.branches: list[bool] = []  # of each open conditional, whether its outcome is known
         self.produced = 0
 
@@ -100,7 +100,7 @@ class Macros:
         else:
             self.defined.pop(name, None)
 
-    def open(self, token: Token, group: Group) -> None:
+    def open(self, token: Token, group: TexGroup) -> None:
         if len(self.groups) + len(self.branches) >= MAX_GROUPS:
             raise Unread(f"{token.place}: groups and conditionals are nested more than {MAX_GROUPS} deep")
         self.groups.append(group)

@@ -19,7 +19,7 @@ class Unread(ValueError):
     """A part of a manuscript cannot be read. The message starts with its place."""
 
 
-class Place(NamedTuple):
+class SourcePlace(NamedTuple):
     file: str
     line: int
 
@@ -31,7 +31,7 @@ class Token(NamedTuple):
     """A command, a character, a space, a `PARAGRAPH`, or a mark: "%" and its hypotheses."""
 
     text: str
-    place: Place
+    place: SourcePlace
     final: bool = False  # LaTeX's own command of that name, whatever the author has defined since
     offset: int = 0  # in the text of the file that `place` names
 
@@ -46,7 +46,7 @@ class Token(NamedTuple):
 class Source:
     """One text, read from left to right. In a package, @ is a letter."""
 
-    def __init__(self, text: str, start: Place, *, at_is_letter: bool = False) -> None:
+    def __init__(self, text: str, start: SourcePlace, *, at_is_letter: bool = False) -> None:
         self.text = re.sub(r"\n[ \t]+(?=\n)", "\n", re.sub(r"\r\n?", "\n", text))
         self.position, self.at_is_letter = 0, at_is_letter
         self._start, self._breaks = start, [found.end() for found in re.finditer("\n", self.text)]
@@ -83,7 +83,7 @@ class Source:
 
     def _token(self, text: str, position: int) -> Token:
         line = self._start.line + bisect(self._breaks, position)
-        return Token(text, Place(self._start.file, line), offset=position)
+        return Token(text, SourcePlace(self._start.file, line), offset=position)
 
 
 class Stream:
@@ -137,7 +137,7 @@ class Stream:
         raise Unread(f"{of.place}: no {''.join(ending)} ends the argument of {of.text}")
 
 
-def tokens_of(text: str, place: Place) -> list[Token]:
+def tokens_of(text: str, place: SourcePlace) -> list[Token]:
     return list(iter(Source(text, place).next, None))
 
 

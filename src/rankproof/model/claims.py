@@ -89,7 +89,7 @@ class Claim:
     control: Mapping[str, Any] = field(default_factory=dict)
     statement: "Statement | None" = None  # if `about.statement` is typeset from one
 
-    def _changed(self, changes: Mapping[str, Any]) -> tuple["Statement | None", dict[str, Any]]:
+    def changed(self, changes: Mapping[str, Any]) -> tuple["Statement | None", dict[str, Any]]:
         """The statement and the function's arguments under a mutant or a control."""
         parameters = inspect.signature(self.function).parameters
         arguments = {name: value for name, value in changes.items() if name in parameters}
@@ -238,6 +238,6 @@ def _validate(declared: Claim) -> None:
         unknown = sorted(set(changes) - set(parameters))
         require(about.formal or not unknown, f"{name} overrides {unknown}, which the function does not take")
         try:
-            declared._changed(changes)
+            declared.changed(changes)
         except (TypeError, ValueError) as error:
             require(False, f"{name} cannot be read: {error}")

@@ -29,7 +29,7 @@ class Outcome(StrEnum):
     ERROR = "error"
 
 
-class Relation(StrEnum):
+class RelationSign(StrEnum):
     EQUAL = "="
     AT_MOST = "≤"
     BELOW = "<"
@@ -38,7 +38,7 @@ class Relation(StrEnum):
     STRICTLY_PRECEDES = "≺"
 
 
-class Arithmetic(StrEnum):
+class ArithmeticKind(StrEnum):
     EXACT = "exact"
     INTERVAL = "interval"
     FLOATING = "floating-point"
@@ -51,11 +51,11 @@ class Witness:
     case: Any  # the inputs, encoded by `rankproof.checks.storage`
     left: Any  # the two sides, encoded likewise
     right: Any
-    relation: Relation  # what the claim asserts between them
+    relation: RelationSign  # what the claim asserts between them
     shown: dict[str, str]  # input name → its value, for reading
     shown_left: str
     shown_right: str
-    arithmetic: Arithmetic
+    arithmetic: ArithmeticKind
     digest: str = ""
 
 

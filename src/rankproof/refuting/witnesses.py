@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..model.evidence import Arithmetic, Evidence, Method, Outcome, Relation, Witness
+from ..model.evidence import ArithmeticKind, Evidence, Method, Outcome, RelationSign, Witness
 from ..theory.exact import enclosures
 from ..theory.exact.cases import Link
 from ..theory.exact.enclosures import Value
@@ -65,11 +65,11 @@ def witness(found: Counterexample) -> Witness:
         },
         left=shown[0],
         right=shown[1],
-        relation=Relation(_SIGNS[type(relation)]),
+        relation=RelationSign(_SIGNS[type(relation)]),
         shown=shown_case(found.case),
         shown_left=shown[0],
         shown_right=shown[1],
-        arithmetic=Arithmetic(max(kinds, key=["exact", "interval", "floating-point"].index)),
+        arithmetic=ArithmeticKind(max(kinds, key=["exact", "interval", "floating-point"].index)),
     )
 
 

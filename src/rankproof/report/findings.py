@@ -26,7 +26,7 @@ RESULT_STANDS = ("misprint", "loose", "gap", "boundary")
 
 
 @dataclass(frozen=True)
-class Group:
+class ClaimGroup:
     """The claims of one paper, or of one user's file."""
 
     key: str
@@ -174,7 +174,7 @@ class Findings:
     def kind_heading(self, kind: Standing, claims: list[ClaimResult]) -> str:
         return count(len(claims), *KIND_NOUNS[kind.key])
 
-    def holding_in(self, group: Group, *, ours: bool = False) -> list[ClaimResult]:
+    def holding_in(self, group: ClaimGroup, *, ours: bool = False) -> list[ClaimResult]:
         """What holds of the source's own statements, or else of our extensions of a paper."""
         holding = {claim.id for claim in self.holding}
         return [
@@ -183,7 +183,7 @@ class Findings:
             if claim.id in holding and ours == bool(group.citation and claim.about.origin == "extension")
         ]
 
-    def group_of(self, claim: ClaimResult) -> Group:
+    def group_of(self, claim: ClaimResult) -> ClaimGroup:
         return next(group for group in self.groups if any(member is claim for member in group.claims))
 
     def links(self, claim: ClaimResult) -> list[tuple[str, list[str]]]:
@@ -222,11 +222,11 @@ class Findings:
         )
         return f"It was expected to {wanted}, and {got}."
 
-    def _groups(self) -> list[Group]:
-        groups: dict[Paper | str, Group] = {}
+    def _groups(self) -> list[ClaimGroup]:
+        groups: dict[Paper | str, ClaimGroup] = {}
         for claim in self.results.claims:
             if paper := claim.about.paper:
-                group = Group(paper.id, paper.name, paper.citation, [], paper)
+                group = ClaimGroup(paper.id, paper.name, paper.citation, [], paper)
             else:
                 name = claim.about.file or "these claims"
                 if claim.about.source and not name.endswith(".py"):  # a display's is its manuscript's title
@@ -234,7 +234,7 @@ class Findings:
                         f"“{claim.about.source}”",
                         replace(claim, about=replace(claim.about, source="")),
                     )
-                group = Group(f"file-{len(groups) + 1}", name, "", [])
+                group = ClaimGroup(f"file-{len(groups) + 1}", name, "", [])
             groups.setdefault(paper or group.name, group).claims.append(claim)
         files = [group for group in groups.values() if not group.paper]
         papers = [group for group in groups.values() if group.paper]

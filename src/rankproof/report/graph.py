@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..results import ClaimResult
-from .findings import Group
+from .findings import ClaimGroup
 from .layout import Edge, ancestors, arrange, components
 
 WIDTH, COLUMN_GAP, MARGIN = 124, 42, 2
@@ -37,7 +37,7 @@ class Graph:
     height: float = 0
 
 
-def dependency_graph(group: Group, by_id: Mapping[str, ClaimResult]) -> Graph | None:
+def dependency_graph(group: ClaimGroup, by_id: Mapping[str, ClaimResult]) -> Graph | None:
     """The group's claims and those that they name. None if no claim is linked to another."""
     named = (id for claim in group.claims for id in (claim.id, *claim.about.uses, claim.about.repair or ""))
     claims = {id: by_id[id] for id in named if id in by_id}

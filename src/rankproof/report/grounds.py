@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..model.claims import Verdict
-from ..model.evidence import Arithmetic, Evidence, Method, Outcome
+from ..model.evidence import ArithmeticKind, Evidence, Method, Outcome
 from ..results import ClaimResult
 from .findings import conclusions, is_empirical
 from .vocabulary import conclusion, series, statement_heading
@@ -18,9 +18,9 @@ _PROVERS = {
     "the kernel": "The kernel, which is rankproof’s own proof checker, checked every step of the proof.",
 }
 _COUNTEREXAMPLES = {
-    Arithmetic.EXACT: "an exact counterexample",
-    Arithmetic.INTERVAL: "a counterexample in interval arithmetic",
-    Arithmetic.FLOATING: "a counterexample in floating point",
+    ArithmeticKind.EXACT: "an exact counterexample",
+    ArithmeticKind.INTERVAL: "a counterexample in interval arithmetic",
+    ArithmeticKind.FLOATING: "a counterexample in floating point",
 }
 _DECIDED = {
     Outcome.PASSED: "What the check decided",

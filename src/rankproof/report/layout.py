@@ -14,7 +14,7 @@ NODE_GAP, LANE_GAP = 14.0, 9.0
 
 
 @dataclass(frozen=True)
-class Layout:
+class GraphLayout:
     column: dict[str, int]
     top: dict[str, float]
     lanes: dict[Edge, list[float]]  # the height at which an edge crosses each column between its ends
@@ -38,7 +38,7 @@ def components(nodes: Sequence[str], edges: Sequence[Edge]) -> list[list[str]]:
     return sorted(parts, key=len, reverse=True)
 
 
-def arrange(heights: Mapping[str, float], edges: Sequence[Edge], *, port: float) -> Layout:
+def arrange(heights: Mapping[str, float], edges: Sequence[Edge], *, port: float) -> GraphLayout:
     """Place nodes of these heights. Edges are kept level at `port` below the top of a node."""
     column = _columns(list(heights), edges)
     columns: list[list[Slot]] = [[] for _ in range(max(column.values()) + 1)]
@@ -58,7 +58,7 @@ def arrange(heights: Mapping[str, float], edges: Sequence[Edge], *, port: float)
     extents |= {lane: (LANE_GAP / 2, LANE_GAP / 2) for passes in lanes.values() for lane in passes}
     level = _levels(columns, links, extents)
     highest = min(level[slot] - extents[slot][0] for slot in level)
-    return Layout(
+    return GraphLayout(
         column,
         {node: level[node] - port - highest for node in heights},
         {edge: [level[lane] - highest for lane in passes] for edge, passes in lanes.items()},

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from rankproof.errors import InputError
-from rankproof.io.tables.files import Options, read_table
+from rankproof.io.tables.files import TableOptions, read_table
 from rankproof.numerics.completion.tables import input as imputer_input
 
 nan = np.nan
@@ -88,7 +88,7 @@ def test_fills_follow_the_file_and_formulas_stay_text(tmp_path, text, expected):
     ],
 )
 def test_guesses_and_the_options_that_replace_them(tmp_path, text, options, values):
-    np.testing.assert_array_equal(read_table(saved(tmp_path, text), Options(**options)).values, values)
+    np.testing.assert_array_equal(read_table(saved(tmp_path, text), TableOptions(**options)).values, values)
 
 
 @pytest.mark.parametrize(
@@ -110,7 +110,7 @@ def test_guesses_and_the_options_that_replace_them(tmp_path, text, options, valu
 )
 def test_bad_files_are_refused_by_place_and_cause(tmp_path, text, options, cause):
     with pytest.raises(InputError, match=cause):
-        read_table(saved(tmp_path, text), Options(**options))
+        read_table(saved(tmp_path, text), TableOptions(**options))
 
 
 def test_a_table_past_the_limit_is_refused_before_it_is_parsed(tmp_path, monkeypatch):

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from rankproof.errors import InputError
-from rankproof.io.tables.files import Options, read_table
+from rankproof.io.tables.files import TableOptions, read_table
 
 
 @pytest.fixture
 def read(tmp_path):
     def save_and_read(text, **options):
         (tmp_path / "t.csv").write_text(text)
-        return read_table(tmp_path / "t.csv", Options(**options))
+        return read_table(tmp_path / "t.csv", TableOptions(**options))
 
     return save_and_read
 

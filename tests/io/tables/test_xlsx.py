@@ -9,7 +9,7 @@ from openpyxl.styles import Font
 from openpyxl.worksheet.formula import ArrayFormula, DataTableFormula
 
 from rankproof.errors import InputError
-from rankproof.io.tables.files import Options, read_table
+from rankproof.io.tables.files import TableOptions, read_table
 from rankproof.io.tables.xlsx import _spliced
 
 nan = np.nan
@@ -75,9 +75,9 @@ def test_cells_without_references_and_with_a_prefix_are_spliced():
 
 
 def test_a_sheet_can_be_named(book):
-    assert read_table(book, Options(sheet="Sheet")).values.tolist() == [[2]]
+    assert read_table(book, TableOptions(sheet="Sheet")).values.tolist() == [[2]]
     with pytest.raises(InputError, match="no sheet 'x', only 'Sheet', 'Data'"):
-        read_table(book, Options(sheet="x"))
+        read_table(book, TableOptions(sheet="x"))
 
 
 @pytest.mark.parametrize(("name", "cause"), [("a.xlsx", "not a readable"), ("a.xls", "save it as .xlsx")])

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from torch import nn
 
 from rankproof.numerics import expected_dropout_loss
-from rankproof.numerics.dropout.chain import Chain, moments, unit_noise
+from rankproof.numerics.dropout.chain import LayerChain, moments, unit_noise
 from rankproof.numerics.dropout.optimum import best_fit
 
 RNG = np.random.default_rng(0)
@@ -26,7 +26,7 @@ def network(widths, keep, biases, activation=nn.Identity):
 
 
 def chain_of(model, activation="none"):
-    return Chain(
+    return LayerChain(
         [layer.weight.detach().numpy() for layer in model[2::3]],
         [None if layer.bias is None else layer.bias.detach().numpy() for layer in model[2::3]],
         [1 - layer.p for layer in model[1::3]],

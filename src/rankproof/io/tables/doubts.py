@@ -9,7 +9,7 @@ from rankproof.errors import InputError
 from rankproof.io.markers import NO_MARKER, find_marker, written
 from rankproof.io.numbers import Kind
 from rankproof.io.tables.csv import CsvFile
-from rankproof.io.tables.layout import Layout
+from rankproof.io.tables.layout import TableLayout
 from rankproof.io.tables.rows import Cells
 from rankproof.io.tables.xlsx import Sheet
 
@@ -18,7 +18,7 @@ _MOST_BREAKS = 5  # more of them set groups apart, or are rows of gaps
 _MOST_ROWS, _MOST_COLUMNS = 60, 200  # that are compared on each side of a break
 
 
-def refuse_marker(source: CsvFile | Sheet, layout: Layout, values: np.ndarray) -> None:
+def refuse_marker(source: CsvFile | Sheet, layout: TableLayout, values: np.ndarray) -> None:
     names = [repr(layout.names[column] or int(column) + 1) for column in layout.columns]
     for column, name in enumerate(names):
         if (marker := find_marker(values[:, column])) is None:
@@ -39,7 +39,7 @@ def _is_ordinary(number: float, column: np.ndarray) -> bool:
     return bool(low <= number <= high and find_marker(column) is None)
 
 
-def check_widths(source: CsvFile, layout: Layout, cells: Cells, short_rows: bool) -> None:
+def check_widths(source: CsvFile, layout: TableLayout, cells: Cells, short_rows: bool) -> None:
     """Refuse a row of too many fields or too few, since its numbers may have slipped into other columns."""
     widths = np.array([len(cells.grid[row]) for row in layout.rows])
     usual = int(np.bincount(widths).argmax())
@@ -61,7 +61,7 @@ def check_widths(source: CsvFile, layout: Layout, cells: Cells, short_rows: bool
         )
 
 
-def _doubtful_short_row(layout: Layout, cells: Cells, widths: np.ndarray, usual: int) -> int | None:
+def _doubtful_short_row(layout: TableLayout, cells: Cells, widths: np.ndarray, usual: int) -> int | None:
     """The first short row that may lack another field than its last ones.
 
     If it did, its last field would belong to a later column. So a field that fits none of them settles it.
@@ -87,7 +87,7 @@ def _doubtful_short_row(layout: Layout, cells: Cells, widths: np.ndarray, usual:
     return None
 
 
-def refuse_shifted_row(source: CsvFile | Sheet, layout: Layout, values: np.ndarray) -> None:
+def refuse_shifted_row(source: CsvFile | Sheet, layout: TableLayout, values: np.ndarray) -> None:
     """Refuse a row that ends in a gap, and whose numbers suit the columns to their right but not their own.
 
     A spreadsheet saves a row that lost a cell so.
@@ -117,7 +117,7 @@ def _ranges(numbers: np.ndarray, margin: float) -> tuple[np.ndarray, np.ndarray]
 
 
 def refuse_foreign_block(
-    source: CsvFile | Sheet, layout: Layout, kinds: np.ndarray, values: np.ndarray
+    source: CsvFile | Sheet, layout: TableLayout, kinds: np.ndarray, values: np.ndarray
 ) -> None:
     """Refuse rows below a blank row or a title whose numbers are unlike those above it."""
     valued = ~np.isnan(values).all(axis=1)

@@ -21,7 +21,7 @@ from rankproof.io.numbers import (
 )
 from rankproof.io.tables.csv import CsvFile, defused
 from rankproof.io.tables.doubts import check_widths, refuse_foreign_block, refuse_marker, refuse_shifted_row
-from rankproof.io.tables.layout import Layout, find_layout, is_named
+from rankproof.io.tables.layout import TableLayout, find_layout, is_named
 from rankproof.io.tables.rows import Cells
 from rankproof.io.tables.xlsx import Sheet, sheets
 from rankproof.numerics.completion.tables.input import check_size
@@ -33,7 +33,7 @@ Grid = list[Sequence[Value]]
 
 
 @dataclass(frozen=True)
-class Options:
+class TableOptions:
     """What the user says in place of a guess. `header` counts from 1, and 0 means that there is none."""
 
     sheet: str | None = None
@@ -48,7 +48,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Table:
+class NumericTable:
     """The numeric part of a file, with NaN for each gap.
 
     Attributes:
@@ -67,7 +67,7 @@ class Table:
     description: str
     formulas: dict[int, dict[int, Value]]
     source: CsvFile | Sheet
-    layout: Layout
+    layout: TableLayout
     decimal: str
     samples: list[Value]  # a seen cell from each column
     left: list[tuple[int, str]] = field(default_factory=list)
@@ -108,9 +108,9 @@ class _NoNumbers(InputError):
     pass
 
 
-def read_table(path: Path, options: Options | None = None) -> Table:
+def read_table(path: Path, options: TableOptions | None = None) -> NumericTable:
     """Read a CSV file, or a workbook's first sheet of numbers that has a gap."""
-    options = options or Options()
+    options = options or TableOptions()
     check_decimal(options.decimal)
     if path.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers", ".parquet"):
         raise InputError(f"{path} is in a format that rankproof does not read: save it as .xlsx or CSV")
@@ -123,7 +123,9 @@ def read_table(path: Path, options: Options | None = None) -> Table:
 
     every, first = sheets(path), None
     if not (chosen := [sheet for sheet in every if options.sheet in (None, sheet.title)]):
-        raise InputError(f"{path} has no sheet {options.sheet!r}, only {_listed([s.title for s in every])}")
+        raise InputError(
+            f"{path} has no sheet {options.sheet!r}, only {list_names([s.title for s in every])}"
+        )
     for sheet in chosen:
         try:
             table = _read(sheet, options)
@@ -133,11 +135,13 @@ def read_table(path: Path, options: Options | None = None) -> Table:
             return table
         first = first or table
     if first is None:
-        raise InputError(f"{path} has no column of numbers in {_listed([sheet.title for sheet in chosen])}")
+        raise InputError(
+            f"{path} has no column of numbers in {list_names([sheet.title for sheet in chosen])}"
+        )
     return first
 
 
-def _read(source: CsvFile | Sheet, options: Options) -> Table:
+def _read(source: CsvFile | Sheet, options: TableOptions) -> NumericTable:
     name = source.name
     grid = _grid(source, name)
     decimal = options.decimal or _decimal_mark(grid, source, name)
@@ -155,7 +159,9 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
     names = [name or f"column {column + 1}" for column, name in enumerate(layout.names)]
     for option, given in (("--keep", options.keep), ("--fill", options.fill)):
         if unknown := set(given) - set(layout.names) - {str(n + 1) for n in range(len(names))}:
-            raise InputError(f"{option} {unknown.pop()!r} is no column of {name}, which has {_listed(names)}")
+            raise InputError(
+                f"{option} {unknown.pop()!r} is no column of {name}, which has {list_names(names)}"
+            )
     values = numbers[np.ix_(layout.rows, layout.columns)]
     if np.isnan(values).all():
         raise _no_numbers(source, name, [f"{names[n]!r} ({why})" for n, why in layout.reasons.items()])
@@ -189,7 +195,7 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
         refuse_foreign_block(source, layout, kinds, values)
     texts = ((int(row), int(column), grid[row][column]) for row, column in np.argwhere(kinds == Kind.TEXT))
     first_seen = layout.rows[np.isnan(values).argmin(axis=0)]
-    return Table(
+    return NumericTable(
         values,
         columns=[names[column] for column in layout.columns],
         labels=[names[column] for column in layout.labels],
@@ -207,14 +213,14 @@ def _read(source: CsvFile | Sheet, options: Options) -> Table:
 def _no_numbers(source: CsvFile | Sheet, name: str, labels: Sequence[str] = ()) -> _NoNumbers:
     if labels:
         return _NoNumbers(
-            f"{name} has no column of numbers but {_listed(labels, quote=False)}. Name one with --fill"
+            f"{name} has no column of numbers but {list_names(labels, quote=False)}. Name one with --fill"
         )
     hint = ". If that is a surprise, check its separator, or name it with --separator"
     return _NoNumbers(f"{name} has no column of numbers{hint * isinstance(source, CsvFile)}")
 
 
 def _left(
-    source: CsvFile | Sheet, grid: Grid, kinds: np.ndarray, layout: Layout, names: list[str]
+    source: CsvFile | Sheet, grid: Grid, kinds: np.ndarray, layout: TableLayout, names: list[str]
 ) -> Iterator[tuple[int, str]]:
     gaps = kinds < Kind.NUMBER
     rows = layout.rows[~gaps[np.ix_(layout.rows, layout.columns)].all(axis=1)]
@@ -226,7 +232,7 @@ def _left(
             why = f"text, such as {str(sample)[:30]!r}"
         yield gaps[rows, column].sum(), f"in {names[column]!r}: {why}"
     for lines, why in ((layout.summaries, "totals or averages"), (layout.notes, "headings or notes")):
-        places = _listed([source.place(row) for row in lines], quote=False)
+        places = list_names([source.place(row) for row in lines], quote=False)
         yield gaps[lines][:, layout.columns].sum(), f"on {places}: {why}"
 
 
@@ -271,7 +277,7 @@ def _read_cells(grid: Grid, decimal: str, marks: Sequence[str]) -> tuple[np.ndar
 
 
 def _describe(
-    source: CsvFile | Sheet, layout: Layout, names: list[str], decimal: str, values: np.ndarray
+    source: CsvFile | Sheet, layout: TableLayout, names: list[str], decimal: str, values: np.ndarray
 ) -> str:
     parts = []
     if isinstance(source, CsvFile):
@@ -285,18 +291,20 @@ def _describe(
         f"to {source.place(layout.rows[-1])}, of which {np.isnan(values).sum():,} missing"
     )
     if layout.labels:
-        parts.append(f"labels {_listed([names[column] for column in layout.labels])}")
+        parts.append(f"labels {list_names([names[column] for column in layout.labels])}")
     if layout.summaries:
         parts.append(
-            f"totals on {_listed([source.place(row) for row in layout.summaries], quote=False)} left out"
+            f"totals on {list_names([source.place(row) for row in layout.summaries], quote=False)} left out"
         )
     if layout.notes:
-        parts.append(f"notes on {_listed([source.place(row) for row in layout.notes], quote=False)} left out")
+        parts.append(
+            f"notes on {list_names([source.place(row) for row in layout.notes], quote=False)} left out"
+        )
     if layout.second is not None:
         parts.append(f"a second table from {source.place(layout.second)} left out")
     return "; ".join(parts)
 
 
-def _listed(names: Sequence[str], *, quote: bool = True, most: int = 8) -> str:
+def list_names(names: Sequence[str], *, quote: bool = True, most: int = 8) -> str:
     shown = ", ".join(map(repr, names[:most]) if quote else names[:most])
     return f"{shown} and {len(names) - most:,} more" if len(names) > most else shown

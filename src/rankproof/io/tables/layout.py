@@ -28,7 +28,7 @@ _CATEGORY = re.compile(
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableLayout:
     """Positions in the grid. `names` has an entry for each of the grid's columns, which may be empty."""
 
     header: int | None
@@ -51,7 +51,7 @@ def find_layout(
     header: int | None,
     keep: Collection[str],
     fill: Collection[str] = (),
-) -> Layout:
+) -> TableLayout:
     """Lay out a grid. `header` fixes the header's row, with −1 for none.
 
     `keep` names further labels, and `fill` the columns that hold measurements whatever they look like.
@@ -95,7 +95,7 @@ def find_layout(
             reasons[column] = why
     numeric &= used
     numeric[list(reasons)] = False
-    return Layout(
+    return TableLayout(
         header if header >= 0 else None,
         names,
         start + rows,

@@ -93,14 +93,14 @@ def find_summaries(body: Cells, rows: np.ndarray, numeric: np.ndarray) -> list[i
     numbers = body.numbers[np.ix_(rows, numeric)]
     numbers[np.isinf(numbers)] = np.nan
     ordinary = np.setdiff1d(np.flatnonzero(~np.isnan(numbers).all(axis=1)), candidates)
-    edges, whole = np.array([-1, *candidates, len(rows)]), _Group.of(numbers[ordinary])
+    edges, whole = np.array([-1, *candidates, len(rows)]), _ColumnFigures.of(numbers[ordinary])
 
     def is_outside(position: int) -> bool:
         return not len(ordinary) or not ordinary[0] < position < ordinary[-1]
 
     def sums_up(position: int, is_sum: bool, slack: float) -> bool:
         edge = np.searchsorted(edges, position)
-        groups = [_Group.of(numbers[edges[n] + 1 : edges[n + 1]]) for n in (edge - 1, edge)]
+        groups = [_ColumnFigures.of(numbers[edges[n] + 1 : edges[n + 1]]) for n in (edge - 1, edge)]
         groups += [whole] * (is_sum or is_outside(position))
         return any(group.gives(numbers[position], is_sum, slack * whole.deviation) for group in groups)
 
@@ -118,14 +118,14 @@ def ends_in_sums(body: Cells, rows: np.ndarray, numeric: np.ndarray) -> bool:
     """Whether the last row, under any label or none, holds the sums of the others."""
     if len(rows) < 6:
         return False
-    above, last = _Group.of(body.numbers[np.ix_(rows[:-1], numeric)]), body.numbers[rows[-1], numeric]
+    above, last = _ColumnFigures.of(body.numbers[np.ix_(rows[:-1], numeric)]), body.numbers[rows[-1], numeric]
     with np.errstate(all="ignore"):
         close = np.abs(last - above.total) <= 0.03 * above.deviation
         stands_out = np.abs(above.total) * (1 - 1 / above.seen) > 3 * above.deviation
     return bool((close & stands_out).sum() > np.isfinite(last).sum() / 2)
 
 
-class _Group(NamedTuple):
+class _ColumnFigures(NamedTuple):
     """Each column's figures over some rows."""
 
     size: int
@@ -134,7 +134,7 @@ class _Group(NamedTuple):
     deviation: np.ndarray
 
     @classmethod
-    def of(cls, numbers: np.ndarray) -> "_Group":
+    def of(cls, numbers: np.ndarray) -> "_ColumnFigures":
         with np.errstate(all="ignore"):
             seen, total = np.count_nonzero(~np.isnan(numbers), axis=0), np.nansum(numbers, axis=0)
             return cls(
