@@ -318,12 +318,13 @@ def _refuse_partial_definitions(line: list[_Clause]) -> None:
             if (match := _DEFINITION.match(" ".join(clause.line))) and match[3]
             else set()
         )
-        for other in line:
+        for other in (each for each in line if parameters & set(each.line)):
             is_relation = len(split(other.line, RELATIONS)) > 1 and not _DEFINITION.match(
                 " ".join(other.line)
             )
             is_condition = is_relation or (r"\in" in other.line and not _is_unlimited(other.line))
-            if is_condition and (shared := parameters & set(other.line)):
+            if is_condition:
+                shared = parameters & set(other.line)
                 raise two_readings(
                     f"“{joined(other.line)}” limits the definition of {clause.line[0]}, which the language "
                     f"cannot say, or is about the symbol {min(shared)}. Give it as a hypothesis of its own"
