@@ -120,7 +120,7 @@ def test_check_does_not_load_the_engine_without_out():
 def test_every_statement_of_the_benchmark_reads_back_from_its_manuscript():
     lines = (ROOT / "benchmarks" / "statements.jsonl").read_text(encoding="utf-8").splitlines()
     statements = [Statement(row["formula"], row["given"]) for row in map(json.loads, lines)]
-    statements += [Statement(r"a \le b, c > 0, -a < 1"), Statement(r"\max_i x_i > 0", "x_i > 0")]
+    statements += [Statement(r"a \le b, c > 0, -a < 1", "c < 2"), Statement(r"\max_i x_i > 0", "x_i > 0")]
     for statement in statements:
         ((about, marked),) = read(Path("statement.tex"), as_manuscript(statement))
         assert marked.claim(about).statement == statement, marked
@@ -134,6 +134,7 @@ BESIDE = {
     r"a^2 \ge 0 \quad \text{for } a > 0": "proved",
     r"a^2 \ge 0 \qquad (a > 0)": "proved",
     r"\log a \le a - 1, \quad a > 0": "proved",
+    r"\log a \le a - 1, \quad a > 1": "error",
     r"|x_i| \le \|x\|_2, \quad i = 1, \dots, n": "proved",
     r"a^3 > 1, \quad a > 0": "refuted",
 }

@@ -36,11 +36,12 @@ class Displayed(Formal):
         return evidence
 
     def _is_ambiguous(self, line: str, context: Context) -> bool:
-        """The formula does not fail without this hypothesis, and as a further claim it would not hold."""
+        """The formula does not fail without this hypothesis, and its being defined does not imply it."""
         formula, others = self._display.formula, [each for each in self._display.given if each != line]
         if self._outcome(formula, others, context) in (Outcome.VIOLATED, Outcome.ERROR):
             return False
-        return self._outcome(f"{formula}, {line}", others, context) is not Outcome.PASSED
+        bare = Statement(formula, others)
+        return self._outcome(line, [*bare.given, *bare.where], context) is not Outcome.PASSED
 
     def _outcome(self, formula: str, given: list[str], context: Context) -> Outcome:
         try:
