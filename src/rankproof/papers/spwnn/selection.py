@@ -18,7 +18,7 @@ from .cases import EXPONENTS, spectra
 
 _HARD_PACING = [
     r"M \in \mathbb{R}^{m \times n}, 0 < p < 1",
-    r"r_i = \frac{\sigma_i(M)^{1-p}}{\|M\|_F}",
+    r"r_j = \frac{\sigma_j(M)^{1-p}}{\|M\|_F}",
     r"c(t, \lambda) = \max(\operatorname{sign}(\lambda - t), 0)",
 ]
 _ORDER = Statement(
