@@ -1,7 +1,7 @@
 """A formula and its hypotheses, sorted by kind: declarations, laws, defined functions and relations."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
@@ -449,7 +449,9 @@ class _Sorter:
             return False
         if not parameters and (subscript not in ("i", "j", "l") or subscript not in body):
             return False
-        if not spans and self._is_at_one_point(line, name, subscript, parameters, body):
+        if not spans and not parameters:
+            self._refuse_declared_index(name, subscript)
+        elif not spans and self._is_at_one_point(line, name, letters, body):
             return False
         limiting = [span for span in spans if not _is_unlimited(span)]
         if limiting and (parameters or len(limiting) > 1):
@@ -461,19 +463,27 @@ class _Sorter:
         self.found.definitions[name] = Definition(subscript, parameters, term_node(body), text, ranges)
         return True
 
-    def _is_at_one_point(
-        self, line: Tokens, name: str, subscript: str | None, parameters: tuple[str, ...], body: Tokens
-    ) -> bool:
-        """As f(a) = 0 is, x_i = y_i for a declared i, and f(a) = a beside a definition of f."""
-        others = [each for each in self.given if each != line]
-        if not parameters:
-            return any(each[:2] == [subscript, r"\in"] for each in others)
-        if not {subscript, *parameters} & set(body):
+    def _refuse_declared_index(self, name: str, index: str) -> None:
+        used = {
+            tuple(line[at + 3 : closing(line, at + 2)])
+            for line in self.lines
+            for at in range(len(line))
+            if line[at : at + 2] == [name, "_"]
+        }
+        if len(used) > 1 and any(each[:2] == [index, r"\in"] for each in self.given):
+            raise two_readings(
+                f"{name}_{index} is given for the declared {index}, or for every index. Use another letter"
+            )
+
+    def _is_at_one_point(self, line: Tokens, name: str, letters: Sequence[str], body: Tokens) -> bool:
+        """As f(a) = 0 is, and f(a) = a beside a definition of f."""
+        if not set(letters) & set(body):
             return True
+        others = [each for each in self.given if each != line]
         matches = (_DEFINITION.fullmatch(" ".join(each)) for each in others)
         rivals = [set(match[3].split()[::2]) for match in matches if match and match[1] == name and match[3]]
-        is_shared = sum(bool(set(parameters) & set(each)) for each in self.lines) > 1
-        return is_shared and any(all(map(is_name, letters)) for letters in rivals)
+        is_shared = sum(bool(set(letters) & set(each)) for each in self.lines) > 1
+        return is_shared and any(all(map(is_name, each)) for each in rivals)
 
     def _stands_alone(self, name: str, usual: str) -> bool:
         for line in self.lines:

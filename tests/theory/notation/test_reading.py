@@ -75,7 +75,6 @@ TRUE = [
 REFUTED = [
     r"f(b) = 0; f(a) = 0; f(t) = t^2 - 1",
     r"f(b) = b; f(a) = a; f(t) = t^2; a > 0",
-    r"x_2 = y_2; x_i = y_i; i \in \mathbb{N}",
     r"A_{12} \le A_{22}; A_{ii} \ge \sum_{j \ne i} |A_{ij}|; A \in \mathbb{R}^{n \times n}",
     r"(1 + 1/n)^n \le 2.7182",
     r"n! \le 1000^n",
@@ -108,6 +107,7 @@ NARROW = [
     r"\sqrt{a} + \sqrt{-a} = 0",
 ]
 AMBIGUOUS = [
+    r"x_2 = y_2; x_i = y_i; i \in \mathbb{N}",
     r"\frac{d}{dt} e^{A + tB} = B e^{A + tB}",
     r"AB = BA; |A| \ne 0",
     r"|cA| = |c| |A|",
