@@ -20,13 +20,11 @@ from .published import DEPTHS
 def _grid(_protocol: str) -> Iterator[Cell]:
     """Depth 5 shares its runs with the experiment `deep`."""
     for depth, seed, rank, method in product(DEPTHS, FRESH_SEEDS, HIGH_RANKS, ("lnn", "spwnn")):
-        if depth == DEPTHS[-1]:
-            yield at_full_length(table2.cell(depth, method, rank, "inferred", seed))
-        elif method == "lnn":
-            yield replace(table2.cell(depth, method, rank, "inferred", seed), quick=seed == FRESH_SEEDS[0])
-        else:
-            longer = at_full_length(table2.cell(depth, method, rank, "fast", seed))
-            yield replace(longer, quick=seed == FRESH_SEEDS[0], optional=False)
+        deepest = depth == DEPTHS[-1]
+        cell = table2.cell(depth, method, rank, "inferred" if deepest else "fast", seed, optional=True)
+        if deepest or method != "lnn":
+            cell = at_full_length(cell)
+        yield replace(cell, quick=not deepest and seed == FRESH_SEEDS[0])
 
 
 def over_the_truth(run: Run) -> float:
