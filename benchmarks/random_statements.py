@@ -54,7 +54,6 @@ from rankproof.theory.operators import (
     Mul,
     Named,
     Neg,
-    NonIncreasing,
     Norm,
     Normal,
     NuclearNorm,
@@ -87,6 +86,7 @@ from rankproof.theory.terms import (
     ONE,
     SCALAR,
     Distribution,
+    Family,
     Lambda,
     Map,
     Real,
@@ -106,7 +106,18 @@ from rankproof.theory.terms.contexts import NoDerivative
 _X, _S = r"; x, y \in \mathbb{R}^n", r"; A = A^\top; A \in \mathbb{R}^{n \times n}"
 _MASK = r"; b_i \sim \operatorname{Bernoulli}(t); b, x \in \mathbb{R}^n"
 _NORMAL = r"; x \sim \mathcal{N}(u, S); x, u \in \mathbb{R}^n"
+_SMOOTH = r"; f \text{ is } L\text{-smooth}"
+_STEPS = (
+    r"; x_t, g_t \in \mathbb{R}^n \forall t \ge 0; x_{t+1} = x_t - s g_t \forall t \ge 0; k \in \mathbb{N}"
+)
 PATTERNS = [  # for the rules that instances of classical theorems seldom need
+    r"f(x - s \nabla f(x)) \le f(x); 0 \le s \le 2 / L" + _SMOOTH,
+    r"\langle \nabla f(x) - \nabla f(y), x - y \rangle \ge 0; f \text{ convex}",
+    r"\|\nabla f(x)\|^2 \le 2 L (f(x) - f(y)); y \in \operatorname{argmin} f; f \text{ convex}" + _SMOOTH,
+    r"\nabla_x f(Ax) = A^\top \nabla f(Ax); f \text{ differentiable}; A \in \mathbb{R}^{n \times n}",
+    r"x_k = x_0 - s \sum_{i=0}^{k-1} g_i" + _STEPS,
+    r"x_{k+1} - x_{k-1} = -s (g_k + g_{k-1})" + _STEPS,
+    r"a_k \le s^k a_0; a_{t+1} \le s a_t \forall t \ge 0; s \ge 0; k \in \mathbb{N}",
     r"(A \otimes B) (C \otimes G) = (AC) \otimes (BG)",
     r"\operatorname{vec}(ABC) = (C^\top \otimes A) \operatorname{vec}(B)",
     r"\operatorname{tr}(A \otimes B) = \operatorname{tr}(A) \operatorname{tr}(B)",
@@ -505,7 +516,7 @@ class Writer:
                 raise Unreadable("a letter has two meanings")
             self.symbols.append(x := x.resized(sizes))
             self.laws[x] = substitute(law, {}, sizes)
-        self.hypotheses += [each for each in rest if not isinstance(each, NonIncreasing)]
+        self.hypotheses += rest
         return link
 
     def known(self):
@@ -553,7 +564,7 @@ class Writer:
             *(each.free for each in (link, *self.hypotheses, *self.laws.values())), self.laws
         )
         given = [
-            f"{x.name} {_kind(x, page)}"
+            f"{x.name}{_kind(x, page)}"
             for x in self.symbols
             if x in free and not isinstance(x.sort, Distribution)
         ]
@@ -571,8 +582,8 @@ class Writer:
             for p in walk(link)
             if p.numeric and p.nodes > 2 and p.free and not p.whole and not p.free & bound
         ]
-        if not parts:
-            raise Unreadable("it has no part to name")
+        if not parts or {"f", "L"} & {x.name for x in self.symbols}:
+            raise Unreadable("it has no part to name, or no name for it")
         part, page = self.pick(parts), Typesetter(self.laws)
         given = self.written(link)[1]
         arguments = sorted((x for x in part.free if isinstance(x.sort, Real)), key=repr)
@@ -583,7 +594,7 @@ class Writer:
                 line = f"f(p) = {page(substitute(part, {x: symbol('p', x.shape)}))}"
         else:
             line, name = f"L = {page(part)}", Named(part, parameter="L")
-            given.insert(0, f"L {_kind(part, page)}")
+            given.insert(0, f"L{_kind(part, page)}")
         return page(rewritten(link, lambda each: name if each is part else each)), [*given, line]
 
     def with_ranges(self, link):
@@ -606,8 +617,10 @@ def with_body(binder, body):
 
 def _kind(x, page):
     if isinstance(x.sort, Map):
-        return r"\text{ non-increasing}"
-    return r"\in \mathbb{Z}" if x.whole else rf"\in {page.space(x.shape)}"
+        return rf" : {page.space(x.sort.argument.shape)} \to {page.space(x.shape)}"
+    if isinstance(x.sort, Family):
+        return rf"_t \in {page.space(x.shape)} \forall t \ge {x.sort.first}"
+    return r" \in \mathbb{Z}" if x.whole else rf" \in {page.space(x.shape)}"
 
 
 def _bounds_a_size(formula, names):

@@ -10,7 +10,7 @@ from .model.evidence import Evidence, Outcome
 from .refuting.witnesses import floats, stored_case
 from .theory.notation import Statement
 from .theory.notation.lines import Line
-from .theory.terms import ONE
+from .theory.terms import ONE, Family
 from .verdicts import judge
 
 
@@ -31,12 +31,23 @@ class Result:
         if self.evidence.outcome is not Outcome.VIOLATED:
             return None
         found: dict[str, Any] = {}
-        for symbol, exact in stored_case(self.statement, self.evidence.witnesses[0].case).items():
+        case = stored_case(self.statement, self.evidence.witnesses[0].case)
+        sizes = {symbol.name: int(exact[0, 0]) for symbol, exact in case.items() if symbol.whole}
+        for symbol, exact in case.items():
             value = floats(exact)
             if symbol.whole:
-                found[symbol.name] = int(exact[0, 0])
+                found[symbol.name] = sizes[symbol.name]
             elif symbol.numeric and symbol.shape[1] == ONE:
                 found[symbol.name] = value.item() if symbol.scalar else value[:, 0]
+            elif isinstance(symbol.sort, Family):
+                members = value.reshape(-1, symbol.shape[0].value(sizes), value.shape[1])
+                found[symbol.name] = (
+                    members[:, 0, 0]
+                    if symbol.scalar
+                    else members[..., 0]
+                    if symbol.shape[1] == ONE
+                    else members
+                )
             else:
                 found[symbol.name] = value
         return found

@@ -7,10 +7,12 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from ..notation import Statement
-from . import algebra, norms, order, scalars, spectra
+from . import algebra, functions, norms, order, scalars, spectra
 
 _WRITTEN = {
-    name: text for part in (algebra, order, norms, spectra, scalars) for name, text in part.THEOREMS.items()
+    name: text
+    for part in (algebra, order, norms, spectra, scalars, functions)
+    for name, text in part.THEOREMS.items()
 }
 
 

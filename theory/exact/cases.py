@@ -1,16 +1,19 @@
 """A proposition at one case: whether the case meets the hypotheses, and which claims hold there."""
 
+import math
 from dataclasses import dataclass
 
 from flint import ctx
 
-from ..operators import Equal, Relation
+from ..operators import Equal, Onward, Relation
+from ..operators.functions import OF_REALS
 from ..operators.laws import is_standard
-from ..terms import Distribution, Map, Proposition, Symbol, Term, substitute
+from ..terms import Distribution, Family, Map, Proposition, Symbol, Term, substitute
 from . import enclosures as en
 from .enclosures import Unclear, Undefined, Value
 from .evaluation import Case, Exact
 from .roots import enclosed
+from .sequences import can_continue
 
 
 class Unmet(Undefined):
@@ -47,8 +50,12 @@ def links(proposition: Proposition, case: Case) -> list[Link]:
         claims = [substitute(each, defined) for each in proposition.claims]
         for value in defined.values():
             at(value)
+        if endless := [each for each in hypotheses if isinstance(each, Onward)]:
+            if not can_continue(at, endless):
+                raise Unclear("its sequences are not shown to go on as the hypotheses ask")
+            hypotheses = [each for each in hypotheses if each not in endless]
         unmet = [each for each in hypotheses if not at.truth(each)]
-        balls, solved = enclosed(at, unmet, hypotheses)
+        balls, solved = enclosed(at, [] if endless else unmet, hypotheses)
         at = at.where(balls)
         for each in (each for each in hypotheses if each not in solved and (balls or each in unmet)):
             if (met := at.truth(each)) is None:
@@ -83,8 +90,14 @@ def _admit(at: Exact, symbol: Symbol) -> None:
         return
     value = at(symbol)
     if isinstance(symbol.sort, Map):
-        if value.ncols() != 2:
-            raise Undefined(f"{symbol.name} is not a staircase")
+        is_staircase = symbol.scalar and value.ncols() == 2
+        if is_staircase and symbol.sort != OF_REALS:
+            raise Undefined(f"{symbol.name} is no function of one real")
+        if not symbol.scalar and value.nrows() != math.prod(at.shape(symbol)):
+            raise Undefined(f"{symbol.name} lacks a value of its shape")
+    elif isinstance(symbol.sort, Family):
+        if value.nrows() % at.shape(symbol)[0] or value.ncols() != at.shape(symbol)[1]:
+            raise Undefined(f"{symbol.name} lacks members of its shape")
     elif (value.nrows(), value.ncols()) != at.shape(symbol):
         raise Undefined(f"{symbol.name} lacks a value of its shape")
     if symbol.whole:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..terms import Proposition, Size, Term, size_term
+from ..terms import Lambda, Proposition, Size, Term, size_term
 from .polynomials import Refused
 from .proof import RULES, Proof, Theorem
 from .tables import TermTable, read_terms, size_of, symbol_name
@@ -53,7 +53,8 @@ def certificate(proved: Proved) -> dict[str, Any]:
         if isinstance(value, Size):
             return {"size": table.position(size_term(value))}
         if isinstance(value, Proof):
-            return {"inner": [*map(table.position, value.range), steps(value, kept)]}
+            supposed = [table.position(value.supposed)] if value.supposed else []
+            return {"inner": [*map(table.position, value.range), steps(value, kept), *supposed]}
         if isinstance(value, Mapping):
             return {"names": {name: plain(item, kept) for name, item in value.items()}}
         return [plain(item, kept) for item in value] if isinstance(value, list | tuple) else value
@@ -98,7 +99,8 @@ def run(proof: Proof, steps: list[Any], terms: Sequence[Term]) -> Proof:
         ((kind, body),) = value.items()
         if kind == "inner":
             index, first, last = (terms[position] for position in body[:3])
-            return run(proof.inner(first, last, symbol_name(repr(index))), body[3], terms)
+            claim = Lambda(index, terms[body[4]]) if body[4:] else None
+            return run(proof.inner(first, last, symbol_name(repr(index)), claim), body[3], terms)
         if kind == "names":
             return {name: argument(item) for name, item in body.items()}
         return size_of(terms[body]) if kind == "size" else terms[body]

@@ -15,15 +15,18 @@ from ..operators import (
     Eye,
     Fold,
     Largest,
+    Layers,
     Least,
     Log,
     Mul,
     Neg,
+    Onward,
     Pow,
     Prod,
     SpectralNorm,
     Sum,
     Trace,
+    Unbounded,
     Zero,
     eye,
     total,
@@ -34,6 +37,7 @@ from ..terms import (
     SCALAR,
     Proposition,
     Size,
+    Sort,
     Symbol,
     Term,
     fresh,
@@ -50,10 +54,23 @@ def need(condition: object, problem: str, *terms: Term) -> None:
         raise Refused(problem.format(*terms) if terms else problem)
 
 
-def peeled(fold: Sum | Prod, *, empty: bool) -> Term:
+def fits(value: Term, sort: Sort) -> bool:
+    return value.sort == sort or (value.whole and sort == REAL)
+
+
+def limits(formula: All | Unbounded, value: Term) -> list[Term]:
+    """That a value is among those for which a formula holds."""
+    if isinstance(formula, All):
+        return [AtMost(formula.first, value), AtMost(value, formula.last)]
+    return [AtMost(formula.first, value)] if isinstance(formula, Onward) else []
+
+
+def peeled(fold: Sum | Prod | Layers, *, empty: bool) -> Term:
     if empty:
         return Equal(fold, zero(fold.shape) if isinstance(fold, Sum) else eye(fold.shape[0]))
     earlier, final = fold.rebuilt(fold.first, fold.last - 1, fold.function), fold.body_at(fold.last)
+    if isinstance(fold, Layers):
+        return Equal(fold, Mul(final, earlier))
     return Equal(fold, Add(earlier, final) if isinstance(fold, Sum) else Mul(earlier, final))
 
 
@@ -68,8 +85,8 @@ def extremes(fold: Term, bound: Term | None = None) -> All:
 
 
 def spectral_equation(matrix: Term, hole: Term, function: Term, measure: str) -> Term:
-    fits = isinstance(hole, Symbol) and hole.shape == matrix.shape == function.shape != SCALAR
-    need(fits, "the hole does not fit")
+    is_hole = isinstance(hole, Symbol) and hole.shape == matrix.shape == function.shape != SCALAR
+    need(is_hole, "the hole does not fit")
     index, size = fresh(integer("i"), matrix, function), size_term(matrix.shape[0])
     value = _at_eigenvalue(function, hole, Eigenvalue(matrix, index))
     whole = substitute(function, {hole: matrix})
@@ -93,8 +110,10 @@ def _at_eigenvalue(function: Term, hole: Term, value: Term) -> Term:
         return value
     if function.op in (Eye, Zero):
         return number(1 if function.op is Eye else 0)
-    fits = all(arg.scalar or arg.shape == hole.shape for arg in function.args)
-    need(fits and function.op in (Add, Neg, Mul, Div, Pow, Exp, Log), "it is not a function of the matrix")
+    are_alike = all(arg.scalar or arg.shape == hole.shape for arg in function.args)
+    need(
+        are_alike and function.op in (Add, Neg, Mul, Div, Pow, Exp, Log), "it is not a function of the matrix"
+    )
     return function.rebuilt(*(_at_eigenvalue(arg, hole, value) for arg in function.args))
 
 
@@ -116,7 +135,6 @@ def instantiation(
         set(sizes) == lemma.size_names and set(values) == {s.name for s in others}, "a symbol lacks its value"
     )
     for s in others:
-        value, wanted = values[s.name], s.sort.resized(sizes)
-        need(value.sort == wanted or (value.whole and wanted == REAL), "{} cannot be {}", value, s)
+        need(fits(values[s.name], s.sort.resized(sizes)), "{} cannot be {}", values[s.name], s)
     chosen = {s: values[s.name] for s in others}
     return lambda term: substitute(term, chosen, sizes)

@@ -10,7 +10,18 @@ from collections.abc import Callable, Iterator
 from math import prod
 from typing import Any
 
-from ..operators import Binder, Block, Diagonal, DiagonalMatrix, Kronecker, PseudoInverse, Transpose, Vec
+from ..operators import (
+    AtPoint,
+    Binder,
+    Block,
+    Diagonal,
+    DiagonalMatrix,
+    Kronecker,
+    Member,
+    PseudoInverse,
+    Transpose,
+    Vec,
+)
 from ..terms import ONE, Size, Term
 from .polynomials import Refused
 
@@ -36,6 +47,8 @@ def layout(term: Term, axis: int) -> Layout:
         return ("part", tuple(parts)) if len(parts) > 1 else parts[0][1]
     if op in (Transpose, PseudoInverse, DiagonalMatrix, Diagonal):
         return layout(args[0], 0 if op in (DiagonalMatrix, Diagonal) else 1 - axis)
+    if isinstance(term, AtPoint | Member):  # equal points must give one layout
+        return None
     if isinstance(term, Binder):
         args = (term.body,)
     same = [arg for arg in args if arg.shape[axis] == term.shape[axis]]

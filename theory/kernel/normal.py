@@ -15,6 +15,7 @@ from ..operators import (
     Add,
     Block,
     Column,
+    Curvature,
     Derivative,
     Det,
     Diagonal,
@@ -209,7 +210,8 @@ class Normalizer(Ring):
         renaming: dict[Term, Term] = {}
         for index in (index for index in bound if index in term.free and index.whole):
             renaming[index] = fresh(integer("#"), *term.free, *renaming.values())
-        term, symmetric = substitute(term, renaming), term in self.symmetric
+        symmetric = term in self.symmetric or (isinstance(term, Curvature) and not term.is_curve)
+        term = substitute(term, renaming)
         if term.op in (Pow, PseudoInverse, Exp, Log) and not term.scalar:
             ours, theirs = self.key(term.args[0]), self.key(term.args[0].T)
             symmetric = ours == theirs

@@ -18,6 +18,7 @@ from ..operators import (
     Derivative,
     Equal,
     Largest,
+    Layers,
     Notion,
     Or,
     Prec,
@@ -26,6 +27,7 @@ from ..operators import (
     RealSpectrum,
     Relation,
     Sum,
+    Unbounded,
     Unequal,
     eye,
     positive,
@@ -43,11 +45,12 @@ from ..terms import (
     fresh,
     integer,
     number,
+    sizes_of,
     substitute,
     walk,
 )
 from ..terms.contexts import NoDerivative
-from .formulas import extremes, instantiation, need, peeled, spectral_equation, sum_of_squares
+from .formulas import extremes, fits, instantiation, limits, need, peeled, spectral_equation, sum_of_squares
 from .normal import Normalizer
 from .polynomials import MAX_WORK, Refused
 
@@ -106,12 +109,15 @@ class Proof:
         self.statement, self.lemmas, self.symbols = statement, lemmas, set(statement.symbols)
         self.outer: Proof | None = None
         self.range: tuple[Any, ...] = ()  # in an inner proof, its index with the first and last value
+        self.supposed: Term | None = None  # in a step of an induction, what it is to prove of its index
         self.theorems: list[Theorem] = []
         self._known: dict[Hashable, Theorem] = {}
         self._used: dict[Theorem, bool] = {}
         facts = [*statement.domain, *statement.hypotheses]
         self._sizes = {
-            size for part in walk(*facts, *statement.conclusions, *self.symbols) for size in part.shape
+            size
+            for part in walk(*facts, *statement.conclusions, *self.symbols)
+            for size in sizes_of(part.sort)
         }
         ordered = {side for fact in facts if fact.op in (Preceq, Prec) for side in fact.args}
         mirrored = {
@@ -122,16 +128,27 @@ class Proof:
         for fact in facts:
             self._learn(fact, "hypothesis" if fact in statement.hypotheses else "domain")
 
-    def inner(self, first: Term, last: Term, name: str = "i") -> "Proof":
-        """A proof about a new whole number from `first` to `last`, for `generalize`."""
+    def inner(self, first: Term, last: Term, name: str = "i", claim: Lambda | None = None) -> "Proof":
+        """A proof about a new whole number from `first` to `last`, for `generalize`.
+
+        With a `claim` it is for `recur`, and knows that the claim is defined and holds for the number before.
+        """
+        need(first.whole and last.whole, "a range has whole numbers as its ends")
         self._used = {}
         self._admit(AtMost(first, last))
         inner = object.__new__(Proof)
         index = fresh(integer(name), *self.symbols)
         vars(inner).update(vars(self), outer=self, range=(index, first, last), theorems=[], _known={})
-        inner.symbols = self.symbols | {index}
+        inner.symbols, inner.supposed = self.symbols | {index}, None
         for bound in (AtMost(first, index), AtMost(index, last)):
             inner._learn(bound, "range", (), self._used)
+        if claim is not None:
+            need(claim.variable.whole and claim.body.sort == FORMULA, "it is no claim about a whole number")
+            inner.supposed = substitute(claim.body, {claim.variable: index})
+            before = substitute(inner.supposed, {index: index - 1})
+            self._refuse_foreign(claim)
+            for fact in (*conditions(before), before):
+                inner._learn(fact, "supposition" if fact is before else "domain")
         return inner
 
     def theorem(self, formula: Term) -> Theorem | None:
@@ -169,9 +186,9 @@ class Proof:
         op, args, key = formula.op, formula.args, self.normal.key
         if op in (And, Or):
             return op, frozenset(map(self.key, args))
-        if isinstance(formula, All):
-            index = fresh(integer("#"), *formula.free)
-            return "all", key(formula.first), key(formula.last), index, self.key(formula.body_at(index))
+        if isinstance(formula, All | Unbounded):
+            index = fresh(Symbol("#", formula.variable.sort), *formula.free)
+            return op.__name__, *map(key, args[:-1]), index, self.key(formula.body_at(index))
         if op in (Equal, Unequal):
             return op, frozenset([key(args[0] - args[1]), key(args[1] - args[0])])
         if isinstance(formula, Relation) and args[0].scalar:
@@ -198,18 +215,21 @@ class Proof:
 
     def _admit(self, *terms: Term) -> None:
         """Refuse a term that is not about this proof's symbols, or is not known to be defined."""
+        self._refuse_foreign(*terms)
+        for condition in conditions(*terms):
+            self._find(condition, is_ground=False)
+
+    def _refuse_foreign(self, *terms: Term) -> None:
         names = {name for size in self._sizes for name in size.names}
         for term in terms:
             need(term.free <= self.symbols, "{} has a foreign symbol", term)
         for part in walk(*terms):
-            fits = all(
+            is_known = all(
                 size in self._sizes or (self.normal.is_positive(size) and size.names <= names)
                 for size in part.shape
             )
-            need(fits and not isinstance(part, Notion), "{} is foreign to the statement", part)
+            need(is_known and not isinstance(part, Notion), "{} is foreign to the statement", part)
             need(not isinstance(part, Lambda) or part.variable.name not in names, "a size is bound")
-        for condition in conditions(*terms):
-            self._find(condition, is_ground=False)
 
     def _require(self, formula: Term) -> None:
         self._admit(formula)
@@ -249,13 +269,13 @@ class Proof:
 
     def _filled(self, context: Term, equations: Sequence[tuple[Term, Term]]) -> list[Term]:
         for hole, equation in equations:
-            fits = (
+            is_hole = (
                 equation.op is Equal
                 and isinstance(hole, Symbol)
                 and hole.numeric
                 and hole.shape == equation.args[0].shape
             )
-            need(fits, "a hole does not fit")
+            need(is_hole, "a hole does not fit")
             self._require(equation)
         return [substitute(context, {hole: each.args[side] for hole, each in equations}) for side in (0, 1)]
 
@@ -310,7 +330,7 @@ class Proof:
     @_rule
     def generalize(self, inner: "Proof", formula: Term) -> Term:
         """What an inner proof knows of its index holds for the whole range."""
-        need(inner.outer is self, "it is not an inner proof of this one")
+        need(inner.outer is self and inner.supposed is None, "it is not an inner proof of this one")
         inner._used = {}
         inner._require(formula)
         self._used |= inner._used
@@ -318,12 +338,26 @@ class Proof:
         return All.over(index, first, last, formula)
 
     @_rule
+    def recur(self, step: "Proof") -> Term:
+        """Induction: what holds just before a range, and passes to each number in it, holds at its end."""
+        if step.outer is not self or step.supposed is None:
+            raise Refused("it is not a step of an induction in this proof")
+        index, first, last = step.range
+        self._require(AtMost(first - 1, last))
+        self._require(substitute(step.supposed, {index: first - 1}))
+        step._used = {}
+        step._require(step.supposed)
+        self._used |= step._used
+        return substitute(step.supposed, {index: last})
+
+    @_rule
     def specialize(self, formula: Term, value: Term) -> Term:
-        if not isinstance(formula, All) or not value.whole:
-            raise Refused("it is not about all values of an index")
+        if not isinstance(formula, All | Unbounded) or not fits(value, formula.variable.sort):
+            raise Refused("it is not about all values of this kind")
         self._require(formula)
-        self._require(AtMost(formula.first, value))
-        self._require(AtMost(value, formula.last))
+        self._admit(value)
+        for bound in limits(formula, value):
+            self._require(bound)
         return formula.body_at(value)
 
     @_rule
@@ -360,7 +394,7 @@ class Proof:
     @_rule
     def peel(self, fold: Term, empty: bool) -> Term:
         """A sum or a product is empty, or else is its earlier terms with its last."""
-        if not isinstance(fold, Sum | Prod):
+        if not isinstance(fold, Sum | Prod | Layers):
             raise Refused("it is not a sum or a product")
         self._require(Below(fold.last, fold.first) if empty else AtMost(fold.first, fold.last))
         return peeled(fold, empty=empty)

@@ -5,20 +5,24 @@ from fractions import Fraction
 from typing import Any
 
 from ..operators import Call, Function, eye, ones, zero
-from ..operators.functions import OF_REALS
 from ..terms import (
     INTEGER,
+    ONE,
     SCALAR,
     Distribution,
+    Family,
     Lambda,
+    Map,
     Number,
     Proposition,
     Real,
+    Shape,
     Size,
     Sort,
     Symbol,
     Term,
     size_term,
+    sizes_of,
     walk,
 )
 from ..terms.terms import OPERATORS
@@ -32,17 +36,23 @@ class TermTable:
 
     def position(self, term: Term) -> int:
         if term not in self._positions:
-            is_sized = not term.args and not term.scalar
-            parts = map(size_term, term.shape) if is_sized else term.args
+            parts = term.args or map(size_term, _sizes(term.sort))
             row = [term.op.__name__, _parameter(term), *map(self.position, parts)]
             self._positions[term] = len(self.rows)
             self.rows.append(row)
         return self._positions[term]
 
 
+def _sizes(sort: Sort) -> tuple[Size, ...]:
+    if isinstance(sort, Family) and sort.last:
+        return *sort.shape, sort.last
+    return sizes_of(sort) if set(sizes_of(sort)) != {ONE} else ()
+
+
 def _parameter(term: Term) -> Any:
     if isinstance(term, Symbol):
-        return [term.name, type(term.sort).__name__]
+        numbered = [term.sort.first] if isinstance(term.sort, Family) else []
+        return [term.name, type(term.sort).__name__, *numbered]
     if isinstance(term, Number):
         return str(term.constant())
     if isinstance(term, Call):
@@ -72,16 +82,20 @@ def read_term(name: str, parameter: Any, args: list[Term]) -> Term:
         return Lambda(*args)
     if name not in ("Symbol", "Eye", "Ones", "Zero"):
         return OPERATORS[name](*args, parameter=parameter)
-    rows, columns = shape = (size_of(args[0]), size_of(args[1])) if args else SCALAR
+    sizes = list(map(size_of, args)) or [ONE, ONE]
+    rows, shape = sizes[0], (sizes[0], sizes[1])
     if name != "Symbol":
-        return {"Eye": eye(rows), "Ones": ones(rows), "Zero": zero((rows, columns))}[name]
-    sorts: dict[str, Sort] = {
-        "Real": Real(shape),
-        "Distribution": Distribution(shape),
-        "Integer": INTEGER,
-        "Map": OF_REALS,
-    }
-    return Symbol(symbol_name(parameter[0]), sorts[parameter[1]])
+        return {"Eye": eye(rows), "Ones": ones(rows), "Zero": zero(shape)}[name]
+    return Symbol(symbol_name(parameter[0]), _sort(parameter[1], shape, sizes[2:], parameter[2:]))
+
+
+def _sort(kind: str, shape: Shape, more: list[Size], numbers: list[int]) -> Sort:
+    if kind == "Map":
+        return Map(Real(shape), Real((more[0], more[1]) if more else SCALAR))
+    if kind == "Family":
+        return Family(numbers[0], more[0] if more else None, shape)
+    sorts: dict[str, Sort] = {"Real": Real(shape), "Distribution": Distribution(shape), "Integer": INTEGER}
+    return sorts[kind]
 
 
 def symbol_name(name: object) -> str:

@@ -8,6 +8,7 @@ from ..operators import (
     Abs,
     Add,
     All,
+    AtPoint,
     Binomial,
     Column,
     Derivative,
@@ -20,6 +21,7 @@ from ..operators import (
     Fold,
     Loewner,
     Mean,
+    Member,
     Mul,
     Norm,
     Ones,
@@ -27,11 +29,13 @@ from ..operators import (
     Pi,
     Pow,
     Rank,
+    Relation,
     Row,
     SingularValue,
+    Unbounded,
     positive,
 )
-from ..terms import ONE, Number, Real, Symbol, Term, number, walk
+from ..terms import ONE, Map, Number, Real, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -57,6 +61,8 @@ def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: 
     _refuse_side_conditions(reading, given)
     _refuse_real_counts(reading, hypotheses)
     _refuse_joint_moments(hypotheses)
+    _refuse_single_steps(reading, hypotheses, conclusions)
+    _refuse_single_points(hypotheses, conclusions)
 
 
 def _refuse_unexplained(symbol: Symbol, reading: "Reading", hypotheses: Sequence[Term]) -> None:
@@ -68,9 +74,13 @@ def _refuse_unexplained(symbol: Symbol, reading: "Reading", hypotheses: Sequence
         raise two_readings(
             r"i is a whole number, or is √−1, which is not in the language. Declare i \in \mathbb{N}"
         )
-    if name.startswith(r"\bar") and plain and plain.name in usage.indexed:
+    if name.startswith(r"\bar") and plain and (plain.name in usage.indexed or not plain.numeric):
         raise two_readings(
             f"{name} is the mean of the {plain.name}_i, or a second symbol. Define it, or declare it"
+        )
+    if plain and isinstance(plain.sort, Map):
+        raise two_readings(
+            f"{name} may or may not be a value of the function {letter}. Write it out, or declare {name}"
         )
     is_variable = plain and any(
         isinstance(part, Derivative) for chain in reading.conclusions for part in walk(*chain)
@@ -126,7 +136,7 @@ def _refuse_sequences(symbols: list[Symbol], given: set[Symbol], reading: "Readi
         if (steps and unsaid) or (moving and not is_declared and not steps):
             raise two_readings(
                 f"{', '.join(symbol.name for symbol in labels)} are separate symbols, or members of "
-                f"a sequence {base}, which is not in the language. Declare each"
+                f"a sequence {base}. Declare each, or give the range of the index"
             )
 
 
@@ -155,6 +165,39 @@ def _refuse_real_counts(reading: "Reading", hypotheses: Sequence[Term]) -> None:
         is_assumed = symbol.name in set("dklm") - names.declared - names.usage.whole - sizes
         if is_assumed and symbol.whole and symbol in suspects - reading.reader.indexing:
             raise two_readings(f"{symbol.name} may be a whole or a real number. Declare it")
+
+
+def _refuse_single_steps(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> None:
+    """x_{t+1} = x_t / 2 without a range says nothing of x_0."""
+    claimed = [part for part in walk(*conclusions) if isinstance(part, Member)]
+    for each in hypotheses:
+        for member in (part for part in walk(each) if isinstance(part, Member)):
+            for index in member.args[1].free & each.free:
+                is_elsewhere = any(m.args[0] is member.args[0] and index not in m.free for m in claimed)
+                if is_elsewhere and index.name in set("ijklt") - reading.names.declared:
+                    raise two_readings(
+                        rf"{index.name} may be one index or every one. Declare it, or write \forall"
+                    )
+
+
+def _refuse_single_points(hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> None:
+    """f(x) = ‖x‖² and ‖∇f(u)‖ ≤ G, of a function that is not spelled out, may be meant for all points."""
+    claimed = {part for part in walk(*conclusions) if isinstance(part, AtPoint)}
+    for each in (each for each in hypotheses if isinstance(each, Relation)):
+        for own in (part for part in walk(each) if isinstance(part, AtPoint) and part.args[1] in each.free):
+            function, point = own.args
+            others = {part for part in claimed if part.args[0] is function} - set(walk(each))
+            is_law = each.op is Equal and each.args[0] is own and point in each.args[1].free
+            if own.is_curve:
+                others = {part for part in others if part.args[1] is not point}
+            is_idle = not any(
+                point in other.free for other in (*hypotheses, *conclusions) if other is not each
+            )
+            if others and (is_law or (is_idle and each.op is not Equal)):
+                raise two_readings(
+                    rf"“{latex(each)}” holds at one point or at all. "
+                    rf"Write \forall {latex(point)} \in \mathbb{{R}}^n, or give it another form"
+                )
 
 
 def _refuse_joint_moments(hypotheses: Sequence[Term]) -> None:
@@ -188,6 +231,10 @@ def refuse_hidden_dependence(
         others = frozenset(symbol for symbol in others if isinstance(symbol.sort, Real))
         tied = _tied(variable, hypotheses) & others
         is_total, is_constant = variable.name in reading.reader.totals, variable not in derivative.body.free
+        if is_constant and any(isinstance(part, AtPoint) for part in walk(derivative.body)):
+            raise two_readings(
+                f"{latex(derivative)} is a derivative at a point, or of a constant. Write f'(a) or ∇f(a)"
+            )
         if is_constant and others and (is_total or tied or isinstance(derivative.body, Symbol)):
             suspects = tied or others
         else:
@@ -218,7 +265,7 @@ def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
 
 
 def _unquantified(formula: Term) -> Term:
-    return _unquantified(formula.body) if isinstance(formula, All) else formula
+    return _unquantified(formula.body) if isinstance(formula, All | Unbounded) else formula
 
 
 def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:

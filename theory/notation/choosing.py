@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Mapping
 
 from ..operators import Div, Function, Relation
-from ..terms import Lambda, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
+from ..terms import Lambda, Map, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
 from .clauses import Clauses, clauses
 from .dependence import Passed
 from .functions import IsSymbol
@@ -66,7 +66,10 @@ class _Choice:
                 if not chosen and not rare:
                     self.problem = explained(error, reader.names)
                 for letter in _blamed(error, reader) - dict(chosen).keys():
-                    for kind, price in departures(letter).items():
+                    is_function = letter in reader.names.declared and isinstance(
+                        reader.names.symbols[letter].sort, Map
+                    )
+                    for kind, price in ({"of reals": 3} if is_function else departures(letter)).items():
                         if (rare or price < RARE) and not (lenient and kind == "scalar"):
                             heapq.heappush(pending, (cost + price, sorted([*chosen, (letter, kind)])))
             except Unreadable:
@@ -86,7 +89,9 @@ def _blamed(error: ShapeError, reader: Reader) -> set[str]:
 
 def _has_unlikely_scalars(reading: Reading) -> bool:
     """In A > 0, B > 0 ⟹ AB > 0, and in (A + λ)⁻¹B = B(A + λ)⁻¹, the author hardly means numbers."""
-    rare = {letter for letter, kind in reading.names.departures.items() if departures(letter)[kind] > RARE}
+    rare = {
+        letter for letter, kind in reading.names.departures.items() if departures(letter).get(kind, 0) > RARE
+    }
     real = [symbol for symbol in reading.symbols if isinstance(symbol.sort, Real)]
     if rare and all(symbol.scalar and convention(symbol.name) == "matrix" for symbol in real):
         return True

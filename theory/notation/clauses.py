@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
-from ..operators import Law
+from ..operators import FunctionClass, Law
 from ..terms import Unreadable
 from ..terms.terms import OPERATORS
+from .descriptions import described
 from .ellipses import RANGE, with_ranges
 from .indices import bound_by, free_letters
-from .sets import FALLING, ORTHOGONAL, is_capital, membership, property_of
+from .sets import ORTHOGONAL, is_capital, membership, property_of
 from .syntax import Node, letters_in, lone_letter, parse, subscript_of, term_node
 from .tokens import (
     FOR_ALL,
@@ -27,7 +28,8 @@ from .tokens import (
 from .typed import two_readings
 
 Ranges = tuple[Node, ...]  # each as it would stand below a sum
-_VERBS = (*RELATIONS, r"\in", r"\sim")
+_VERBS = (*RELATIONS, r"\in", r"\sim", ":")
+_ARGMIN = (r"\operatorname{argmin}", r"\operatorname{arg,min}")
 _RISING, _FALLING = {"<", r"\le", r"\prec", r"\preceq"}, {">", r"\ge", r"\succ", r"\succeq"}
 
 
@@ -74,14 +76,23 @@ class Clauses:
     shapes: list[Declared] = field(default_factory=list)
     integers: list[tuple[Node, int | None]] = field(default_factory=list)  # and the least value
     laws: list[Drawn] = field(default_factory=list)
-    falling: list[str] = field(default_factory=list)
+    maps: list[tuple[Node, tuple[Node, ...], tuple[Node, ...]]] = field(
+        default_factory=list
+    )  # and their sizes
+    classes: list[tuple[Node, type[FunctionClass], tuple[Node, ...]]] = field(default_factory=list)
+    minimizers: list[tuple[Node, Node, tuple[Node, ...] | None]] = field(
+        default_factory=list
+    )  # point, function
     orthogonal: list[Node] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
 
     def trees(self) -> Iterator[Node]:
         yield from self.conclusions
         for relation in self.relations:
-            yield from (relation.chain, *relation.ranges)
+            yield from (relation.chain, *(span for span in relation.ranges if span.kind != "every"))
+        for _, _, constants in self.classes:
+            yield from constants
+        yield from (point for point, _, _ in self.minimizers)
         for drawn in self.laws:
             yield from (drawn.subject, drawn.parameters)
         for definition in self.definitions.values():
@@ -89,7 +100,7 @@ class Clauses:
 
     def ranges(self) -> Iterator[Node]:
         for each in (*self.relations, *self.shapes, *self.laws, *self.definitions.values()):
-            yield from each.ranges  # type: ignore[attr-defined]
+            yield from (span for span in each.ranges if span.kind != "every")  # type: ignore[attr-defined]
 
 
 @dataclass
@@ -110,9 +121,13 @@ class _Clause:
 def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = frozenset()) -> Clauses:
     """A name in `undefined` is a symbol, even where an equation looks like its definition."""
     conclusion, premises = _parts_of(formula) if formula is not None else ([], [])
-    lines = [with_ranges(_trimmed(tokens(line))) for line in given] + premises
+    classes = [each for line in given for each in described(line)[0]]
+    lines = [with_ranges(_trimmed(tokens(each))) for line in given for each in described(line)[1]] + premises
     _unify_bold([*conclusion, *lines])
     found = Clauses(conclusions=[_chain(item) for item in conclusion])
+    for each in classes:
+        constants = (term_node(tokens(each.constant)),) if each.constant else ()
+        found.classes.append((term_node(tokens(each.function)), each.kind, constants))
     claimed = {letter for chain in found.conclusions for letter in free_letters(chain)}
     given_clauses = _clauses_of(lines, claimed)
     sorter = _Sorter(found, [*conclusion, *lines], [each.line for each in given_clauses], undefined)
@@ -387,6 +402,15 @@ class _Sorter:
         ranges = tuple(map(_index_range, clause.ranges))
         if line and (meaning := property_of(line[-1])):
             self._describe(line[:-1], meaning, ranges)
+        elif len(parts := split(line, (":",))) == 2 and not ranges:
+            self._map(parts[0], parts[1])
+        elif (
+            len(parts := split(line, (r"\in", "="))) == 2
+            and parts[1][:1]
+            and parts[1][0] in _ARGMIN
+            and not ranges
+        ):
+            self._minimizer(parts[0], parts[1][1:])
         elif len(parts := split(line, (r"\in",))) == 2:
             self._declare(parts[0], parts[1], ranges)
         elif len(parts := split(line, (r"\sim",))) == 2:
@@ -403,11 +427,6 @@ class _Sorter:
         self.found.relations.append(Quantified(_chain(line), ranges))
 
     def _describe(self, name: Tokens, meaning: str, ranges: Ranges) -> None:
-        if meaning == FALLING:
-            if len(name) != 1 or not is_name(name[0]):
-                raise Unreadable("only a function, named by one letter, can be non-increasing")
-            self.found.falling.append(name[0])
-            return
         if meaning == ORTHOGONAL:
             self.found.orthogonal.append(term_node(name))
         for text in meaning.split(";"):
@@ -417,6 +436,8 @@ class _Sorter:
         subject, member = term_node(name), membership(name, space)
         below = subscript_of(subject.parts[0]) if subject.kind == "product" else None
         is_entry = bool(ranges) or bool(below and set(letters_in(below)) & {"i", "j"})
+        if any(span.kind == "every" for span in ranges) and not member.bounds_only:
+            raise Unreadable("a declaration cannot hold for all values of a real symbol")
         if member.whole and is_entry:
             raise Unreadable("a vector or a matrix of whole numbers is not in the language")
         if member.whole:
@@ -427,6 +448,36 @@ class _Sorter:
             if member.sizes and is_entry:  # the entries of the family's member i get another index
                 template = [{"i": "l"}.get(token, token) for token in template]
             self._state(template, name, ranges)
+
+    def _map(self, name: Tokens, arrow: Tokens) -> None:
+        spaces = [membership(name, space) for space in split(arrow, (r"\to",))]
+        if (
+            len(spaces) != 2
+            or any(space.relations or space.whole for space in spaces)
+            or all(s.sizes for s in spaces)
+        ):
+            raise Unreadable(
+                "a function takes ℝⁿ or ℝ^{m×n} to ℝ, or is a curve, which takes ℝ to one of those"
+            )
+        argument, result = (tuple(map(term_node, space.sizes)) for space in spaces)
+        self.found.maps.append((term_node(name), argument, result))
+
+    def _minimizer(self, point: Tokens, problem: Tokens) -> None:
+        """Of `f`, or of `f(u)` for a u that is written below, perhaps with its space."""
+        sizes = None
+        if problem[:1] == ["_"]:
+            variable, *space = split(problem[2 : (end := closing(problem, 1))], (r"\in",))
+            member = membership(variable, space[0]) if len(space) == 1 else None
+            is_free = len(variable) == 1 and (
+                not space or (member and not member.relations and not member.whole)
+            )
+            sizes = tuple(map(term_node, member.sizes)) if member else None
+            problem = (
+                problem[end + 1 : end + 2] if is_free and problem[end + 2 :] == ["(", *variable, ")"] else []
+            )
+        if len(problem) != 1:
+            raise Unreadable("argmin is in the language only of a function's name, over all of its domain")
+        self.found.minimizers.append((term_node(point), term_node(problem), sizes))
 
     def _draw(self, name: Tokens, law: Tokens, ranges: Ranges) -> None:
         word = re.sub(r"^\\operatorname\{(.*)\}$", r"\1", law[0]) if law else ""
@@ -445,7 +496,7 @@ class _Sorter:
         letters = [subscript, *parameters] if subscript else parameters
         if not letters or not all(map(is_name, letters)) or len(set(letters)) < len(letters):
             return False
-        if _has_verb(body) or self._stands_alone(name, "_" if subscript else "("):
+        if _has_verb(body) or self._stands_alone(name, "_" if subscript else "(") or self._is_abstract(name):
             return False
         if not parameters and (subscript not in ("i", "j", "l") or subscript not in body):
             return False
@@ -454,6 +505,10 @@ class _Sorter:
         elif not spans and self._is_at_one_point(line, name, letters, body):
             return False
         limiting = [span for span in spans if not _is_unlimited(span)]
+        if not parameters and any(
+            RANGE not in span and _has_verb(span) and r"\le" not in span for span in spans
+        ):
+            return False  # a sequence
         if limiting and (parameters or len(limiting) > 1):
             raise Unreadable("a function that is defined for only some arguments is not in the language")
         text = re.sub(r"\) d (\w)$", r")\\,d\1", re.sub(r"(?<=[\w}]) \(", "(", joined(line)))
@@ -485,6 +540,11 @@ class _Sorter:
         is_shared = sum(bool(set(letters) & set(each)) for each in self.lines) > 1
         return is_shared and any(all(map(is_name, each)) for each in rivals)
 
+    def _is_abstract(self, name: str) -> bool:
+        """Whether it is the derivative of a function that is declared, or has a class."""
+        declared = {token for line in self.lines if ":" in line for token in line[: line.index(":")]}
+        return name.startswith(r"\dot") and name[5:-1] in declared
+
     def _stands_alone(self, name: str, usual: str) -> bool:
         for line in self.lines:
             for before, token, after in zip(["", *line], line, [*line[1:], ""], strict=False):
@@ -506,8 +566,15 @@ def _is_unlimited(span: Tokens) -> bool:
 
 
 def _index_range(span: Tokens) -> Node:
-    if r"\in" in span and RANGE not in span:
+    """A real symbol with its space is a node of the kind "every"."""
+    *names, space = split(span, (r"\in",))
+    if len(names) != 1 or RANGE in span:
+        return parse(span)
+    member = membership(names[0], space)
+    if member.relations or (member.whole and member.least is None):
         raise Unreadable(
-            "a hypothesis can hold for all values of an index from a first to a last, but not of a set"
+            "a hypothesis can hold for all of ℕ, of a range or of ℝⁿ, but not for all of another set"
         )
-    return parse(span)
+    if member.whole:
+        return parse([*names[0], r"\ge", str(member.least)])
+    return Node("every", "", (parse(names[0]), *map(term_node, member.sizes)))

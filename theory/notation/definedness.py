@@ -7,26 +7,27 @@ from ..operators import (
     AtMost,
     Below,
     Det,
+    FunctionClass,
     Loewner,
     Neg,
-    NonIncreasing,
     Or,
     Prec,
     Preceq,
     Relation,
+    Unbounded,
     Unequal,
     positive,
     zero,
 )
-from ..terms import Proposition, Symbol, Term, number, walk
+from ..terms import Proposition, Symbol, Term, conditions, number, walk
 from .ambiguities import is_not_negative
 
 
 def shown_domain(proposition: Proposition) -> tuple[list[Term], list[Term]]:
     """The conditions that are shown as hypotheses, and the others that a reader should know.
 
-    The first are those that every link shares, of three kinds: that a matrix is invertible, that a bare
-    symbol is definite, and inequalities between whole numbers.
+    The first are those that every link shares, of four kinds: that a matrix is invertible, that a bare
+    symbol is definite, that a function is differentiable, and inequalities between whole numbers.
     """
     hypotheses: list[Term] = []
     others: list[Term] = []
@@ -42,6 +43,8 @@ def shown_domain(proposition: Proposition) -> tuple[list[Term], list[Term]]:
 
 
 def _is_hypothesis(condition: Term) -> bool:
+    if isinstance(condition, FunctionClass):
+        return True
     if isinstance(condition, Unequal):
         return isinstance(condition.args[0], Det)
     if isinstance(condition, Loewner):
@@ -64,12 +67,16 @@ def _simplified(condition: Term, proposition: Proposition) -> Iterator[Term]:
 
 
 def _innermost(condition: Term) -> Term:
-    return _innermost(condition.body) if isinstance(condition, All) else condition
+    return _innermost(condition.body) if isinstance(condition, All | Unbounded) else condition
 
 
 def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
-    if isinstance(condition, Or | NonIncreasing):
+    if isinstance(condition, Or):
         return True
+    if isinstance(condition, FunctionClass):
+        return condition in proposition.hypotheses or condition in conditions(
+            *(each for each in proposition.hypotheses if isinstance(each, FunctionClass))
+        )
     if not isinstance(condition, Relation):
         return condition in proposition.hypotheses or _is_symmetric(condition.args[0], proposition)
     low, high = condition.args
@@ -82,6 +89,14 @@ def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
         return True
     is_sign = low is zero(low.shape)
     if is_sign and not condition.strict and is_not_negative(high):
+        return True
+    if (
+        is_sign
+        and not condition.strict
+        and high.whole
+        and all(AtMost(number(0), s) in proposition.hypotheses for s in high.free)
+        and not any(isinstance(part, Neg) for part in walk(high))
+    ):
         return True
     return (is_sign or (low is number(1) and not condition.strict)) and _is_positive_count(high, proposition)
 

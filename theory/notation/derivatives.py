@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from ..operators import Column, Derivative, Entry, Row, Transpose
+from ..operators import Column, Derivative, Entry, Gradient, Hessian, Rate, Row, Transpose
 from ..terms import Lambda, Symbol, Term, Unreadable
-from ..terms.terms import OPERATORS
 from . import functions
 from .syntax import (
     Node,
@@ -18,6 +17,7 @@ from .syntax import (
     subscript_of,
 )
 from .typed import two_readings
+from .usage import full_name
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -30,12 +30,21 @@ def read_nabla(reader: "Reader", scripts: Scripts, parts: list[Node]) -> Term:
     if len(scripts) > bool(below) + bool(above) or (above and spelled(above) != "2"):
         raise Unreadable(r"\nabla takes its variable below, and at most a 2 above")
     order = 2 if above else 1
+    function = functions.abstract_function(reader, atom_ahead(parts).text)
+    if function and atom_ahead(parts[1:]).text == "(" and len(parts[0].parts) == 1:
+        given = atom_ahead(parts[1:]).parts[0]
+        symbols = {full_name(part)[0] for part in given.walk() if part.kind == "factor"}
+        if below is None or spelled(below) not in symbols:
+            if below is not None and only_factor(given) is None:
+                raise two_readings(f"the gradient may be of {function.name} at its argument, or be zero")
+            del parts[0]
+            return functions.read_applied(
+                reader, parts, [], lambda *args: functions.at_point(reader, function, order, args)
+            )
     if below is None:
         definition = reader.definitions.get(atom_ahead(parts).text)
         if not definition or len(definition.parameters) != 1:
-            raise Unreadable(
-                r"\nabla needs its variable, as in \nabla_x, or a defined function of one argument"
-            )
+            raise Unreadable(r"\nabla needs its variable, as in \nabla_x, or a function of one argument")
         if value := _of_function(reader, [definition.parameters[0]] * order, parts, named=False):
             return value
         raise Unreadable(f"{atom_ahead(parts).text} lacks its arguments")
@@ -165,7 +174,10 @@ def _of_function(
 def _operand(reader: "Reader", variables: list[Node], parts: list[Node]) -> Term:
     """The product that follows, unless it starts with a scalar in brackets, which may be meant alone."""
     first = parts[0] if parts else Node("")
-    is_call = atom_ahead(parts).text in reader.definitions and atom_ahead(parts[1:]).text == "("
+    name = atom_ahead(parts).text
+    is_call = (name in reader.definitions or functions.abstract_function(reader, name)) and atom_ahead(
+        parts[1:]
+    ).text == "("
     is_closed = is_call or (atom_ahead(parts).text in ("(", "[", r"\{") and len(first.parts) == 1)
     term = reader.factor(parts)
     if any(_is_derivative(reader, part) for part in parts):
@@ -203,13 +215,12 @@ def derived(reader: "Reader", variables: list[Term] | list[Symbol], body: Term) 
     while variables:
         variable = variables[0]
         order = 2 if isinstance(variable, Symbol) and variables[1:2] == [variable] else 1
-        ops = [op for op in OPERATORS.values() if issubclass(op, Derivative) and op.order == order]
-        if not ops:
-            raise Unreadable("a second derivative in one variable is not in the language")
+        order = order if body.scalar else 1
+        op = Rate if not body.scalar else Hessian if order == 2 else Gradient
         owner = variable.args[0] if isinstance(variable, Entry | Row | Column) else variable
         if not isinstance(owner, Symbol):
             raise Unreadable("a derivative is taken in a symbol, or in an entry of one")
-        body, variables = reader.make(ops[0], owner, Lambda(owner, body)), variables[order:]
+        body, variables = reader.make(op, owner, Lambda(owner, body)), variables[order:]
         if isinstance(variable, Entry | Row | Column):
             body = reader.make(type(variable), body, *variable.args[1:])
     return body

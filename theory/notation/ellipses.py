@@ -1,12 +1,12 @@
 """Lists with dots, as ranges. `1, …, n`, `{1, …, n}` and `[n]` all become `\\range{1}{n}`."""
 
-import re
 from itertools import pairwise
 
 from ..terms import Unreadable
-from .tokens import RELATIONS, SEPARATORS, Tokens, closing, depths, is_name, joined, split
+from .dots import DOTS, folded, offset_of
+from .tokens import FOR_ALL, RELATIONS, SEPARATORS, Tokens, closing, depths, is_name, joined, split
 
-DOTS, RANGE = r"\dots", r"\range"
+RANGE = r"\range"
 
 
 def with_ranges(line: Tokens) -> Tokens:
@@ -18,6 +18,23 @@ def with_ranges(line: Tokens) -> Tokens:
     for at in reversed(range(len(line))):
         if line[at - 1 : at + 2] == [",", DOTS, ","]:
             line = _collapsed(line, at)
+    for at in range(len(line) - 3):
+        if (
+            line[at + 1 : at + 2] == ["="]
+            and line[-2:] == [",", DOTS]
+            and all(t.isdigit() or t == "," for t in line[at + 2 : -1])
+        ):
+            numbers = [[token] for token in line[at + 2 : -2 : 2]]
+            _range(numbers, [["9" * 9]])
+            return [
+                *line[:at],
+                *([] if line[at - 1] in FOR_ALL else [FOR_ALL[0]]),
+                line[at],
+                r"\ge",
+                *numbers[0],
+            ]
+    while DOTS in line and (written := folded(line, line.index(DOTS))):
+        line = written
     return line
 
 
@@ -57,18 +74,10 @@ def _family(line: Tokens, before: list[Tokens], after: Tokens) -> Tokens:
 
 def _range(first: list[Tokens], last: list[Tokens]) -> Tokens:
     steps = [*pairwise(first), *pairwise(last)]
-    (start, low), (end, high) = _offset(first[0]), _offset(last[-1])
+    (start, low), (end, high) = offset_of(first[0]), offset_of(last[-1])
     falls = (start == end and high < low) or (start and not end)
     has_relation = any(len(split(item, (*RELATIONS, r"\in"))) > 1 for item in (*first, *last))
-    if falls or has_relation or any(_offset(b) != (_offset(a)[0], _offset(a)[1] + 1) for a, b in steps):
+    if falls or has_relation or any(offset_of(b) != (offset_of(a)[0], offset_of(a)[1] + 1) for a, b in steps):
         listed = ", ".join([*map(joined, first), "…", *map(joined, last)])
         raise Unreadable(f"the list {listed[:60]} is not in the language: a range rises in steps of 1")
     return [RANGE, "{", *first[0], "}", "{", *last[-1], "}"]
-
-
-def _offset(item: Tokens) -> tuple[str, int]:
-    """An item as some text plus a number."""
-    match = re.fullmatch(r"(?:(.+) )?([+-]) (\d+)|(\d+)", text := " ".join(item))
-    if not match:
-        return text, 0
-    return match[1] or "", int(match[4] or match[2] + match[3])

@@ -1,11 +1,28 @@
 """Read sums, products, extremes and “for all”, each with its range and as far as it reaches."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import reduce
 from typing import TYPE_CHECKING
 
-from ..operators import Add, All, Fold, Infimum, Largest, Least, Max, Min, Mul, Prod, Sum, Supremum
-from ..terms import Lambda, Operator, Symbol, Term, Unreadable, integer, number, symbol
+from ..operators import (
+    Add,
+    All,
+    Every,
+    Fold,
+    Infimum,
+    Largest,
+    Layers,
+    Least,
+    Max,
+    Min,
+    Mul,
+    Onward,
+    Prod,
+    Sum,
+    Supremum,
+)
+from ..terms import ONE, Lambda, Operator, Symbol, Term, Unreadable, integer, number, symbol
 from .indices import bound_by, free_letters, is_big
 from .spans import Limit, Span, spans_of
 from .syntax import Node, atom_ahead, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
@@ -27,7 +44,15 @@ def read_fold(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         raise Unreadable(f"{word} takes only its limits")
     if reader.names.usage.is_interval(factor):
         return _optimum(reader, op, below, scripts.get("^"), parts)
-    spans = _spans(reader, below.parts, scripts.get("^"))
+    if (
+        op is Prod
+        and [part.text for part in below.parts[0].parts[1::2]] == ["=", r"\downarrow"]
+        and len(scripts) == len(below.parts) == 1
+    ):
+        index, _, last, _, first = below.parts[0].parts
+        op, spans = Layers, [Span(lone_letter(index) or "", [(first, 0)], [(last, 0)])]
+    else:
+        spans = _spans(reader, below.parts, scripts.get("^"))
     letters = {span.letter for span in spans}
     reach = parts if op is Sum else _reach(word, letters, parts)
     (term,) = _nested(reader, op, spans, lambda: [reader.product(reach)])
@@ -35,11 +60,51 @@ def read_fold(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
 
 
 def for_all(reader: "Reader", ranges: Sequence[Node], read: Callable[[], list[Term]]) -> list[Term]:
+    if real := next((each for each in ranges if each.kind == "every"), None):
+        return _for_every(
+            reader, real, lambda: for_all(reader, [each for each in ranges if each is not real], read)
+        )
     spans = [span for each in ranges for span in _spans(reader, each.parts, None, quantifies=True)]
     for span in spans:
         if span.letter not in {*INDICES, "t", *reader.names.usage.lowered} - set("uvwxyz"):
-            raise Unreadable("a hypothesis can hold for all values of an index, but not of a real symbol")
+            raise Unreadable(
+                rf"give the set of {span.letter}, as in \forall {span.letter} \in \mathbb{{R}}^n"
+            )
     return _nested(reader, All, spans, read)
+
+
+def _for_every(reader: "Reader", span: Node, read: Callable[[], list[Term]]) -> list[Term]:
+    names, *sizes = span.parts
+    rows, columns, *_ = *map(reader.size, sizes), ONE, ONE
+    letters = [lone_letter(name) for name in names.parts]
+    if not all(letters):
+        raise Unreadable(f"“{spelled(names)}” is not a list of letters")
+    variables = [symbol(letter, (rows, columns)) for letter in letters if letter]
+    with ExitStack() as stack:
+        for variable in variables:
+            stack.enter_context(reader.binding(variable))
+        links = read()
+    for variable in reversed(variables):
+        links = [reader.make(Every, Lambda(variable, link)) for link in links]
+    return links
+
+
+def is_endless(span: Node) -> bool:
+    """Whether it is t ≥ 0, or the like."""
+    last = span.parts[-1]
+    return (
+        span.kind == "list"
+        and len(last.parts) == 3
+        and last.parts[1].text in (r"\ge", ">")
+        and spelled(last.parts[2]).isdigit()
+    )
+
+
+def limits_of(reader: "Reader", written: Node) -> tuple[Term | None, Term | None]:
+    span, *_ = _spans(reader, written.parts, None, quantifies=True)
+    if span.excluded:
+        raise Unreadable("a family leaves out no index")
+    return _tightest(reader, Max, span.lower), _tightest(reader, Min, span.upper)
 
 
 def surely_bound(reader: "Reader", below: Node) -> list[str]:
@@ -107,11 +172,12 @@ def _nested(
     first = _tightest(reader, Max, span.lower) or number(1)
     last = _tightest(reader, Min, span.upper)
     excluded = list(map(reader.index, span.excluded))
-    if last and last.constant() in (0, 1) and first.free:
+    if last and last.constant() in (0, 1) and first.free and op is not Layers:
         raise two_readings(
             f"an index from {spelled(span.lower[0][0])} to {last} falls, or takes no value. Let it rise"
         )
     outer = dict(reader.spans)
+    reader.endless.pop(index, None)
     with reader.binding(index):
         reader.spans[index] = first, last
         bodies = _nested(reader, op, spans[1:], read)
@@ -123,6 +189,10 @@ def _nested(
             raise Unreadable(
                 f"{span.letter} indexes nothing, and an optimum over a set is not in the language"
             )
+        if index in reader.endless and not reader.ranges.get(index):
+            first = first if span.lower else number(reader.endless[index])
+            if op is All and not last and not excluded:
+                return [reader.make(Onward, first, Lambda(index, body)) for body in bodies]
         pieces = [(first, last or reader.last_value(index))]
     if excluded:
         if len(excluded) > 1 or op in (Largest, Least):

@@ -1,11 +1,13 @@
 """Read functions, with the arguments that follow them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from ..operators import (
     Add,
+    Applied,
     Call,
+    Curvature,
     Det,
     Diagonal,
     DiagonalMatrix,
@@ -19,10 +21,11 @@ from ..operators import (
     Named,
     Pow,
     SingularValue,
+    Slope,
     Spectral,
     Trace,
 )
-from ..terms import INTEGER, ONE, Operator, Real, ShapeError, Symbol, Term, Unreadable, number
+from ..terms import INTEGER, ONE, Map, Operator, Real, ShapeError, Symbol, Term, Unreadable, number
 from ..terms.terms import OPERATORS
 from . import derivatives, folds
 from .clauses import Definition
@@ -223,6 +226,32 @@ def _integral(reader: "Reader", scripts: Scripts, parts: list[Node]) -> Term:
         raise Unreadable(r"an integral has the form \int_a^b c(s)\,ds, for c \text{ non-increasing}")
     del parts[:4]
     return reader.make(Integral, function, reader.term(first), reader.term(last))
+
+
+def abstract_function(reader: "Reader", name: str) -> Symbol | None:
+    symbol = reader.names.symbols.get(name)
+    return symbol if symbol and isinstance(symbol.sort, Map) and name not in reader.scope else None
+
+
+def at_point(reader: "Reader", function: Symbol, order: int, args: Sequence[Term]) -> Term:
+    if len(args) != 1 or order > 2:
+        raise Unreadable(f"{function.name} takes one argument, and has at most two derivatives")
+    return reader.make((Applied, Slope, Curvature)[order], function, args[0])
+
+
+def read_abstract(reader: "Reader", factor: Node, parts: list[Node]) -> Term | None:
+    """f(x), f'(t) or ẋ(t), of a function that is not spelled out."""
+    name, scripts = factor.parts[0].text, scripts_of(factor)
+    is_dotted = name.startswith(r"\dot{") and name not in reader.names.declared
+    if not (function := abstract_function(reader, name[5:-1] if is_dotted else name)):
+        return None
+    if subscript_of(factor):
+        raise Unreadable(f"a family of functions {function.name}_i is not in the language")
+    order = is_dotted + [mark for mark, _ in scripts].count("'")
+    others = [script for script in scripts if script[0] != "'"]
+    if any(inside and spelled(inside) == r"\star" for _, inside in others):
+        raise Unreadable(f"the conjugate of {function.name} is not in the language")
+    return read_applied(reader, parts, others, lambda *args: at_point(reader, function, order, args))
 
 
 # Functions that a hypothesis defines

@@ -15,9 +15,13 @@ def is_big(node: Node) -> bool:
 def bound_by(subscript: Node) -> list[str]:
     """The indices in "i", "i, j = 1", "1 ≤ i < j ≤ n" and "i ∈ [n]"; and both letters of "i < j"."""
     terms: list[Node] = []
+    if subscript.kind == "every":
+        return bound_by(subscript.parts[0])
     for item in subscript.parts:
         operands = item.parts[::2] if item.kind == "chain" else (item,)
-        if len(operands) > 2:
+        if len(operands) > 2 and item.parts[1].text == "=":
+            operands = operands[:1]
+        elif len(operands) > 2:
             is_pair = (lone_letter(operands[0]), lone_letter(operands[1])) in PAIRS
             operands = operands[:-1] if is_pair else operands[1:-1]
         elif len(operands) == 2 and item.parts[1].text in ("=", r"\in"):

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from ..operators import Applied, Exp, Mul, Pi, eye, ones, zero
-from ..terms import ONE, Map, Size, Term, Unreadable, number
-from . import functions
+from ..operators import Exp, Mul, Pi, eye, ones, zero
+from ..terms import ONE, Family, Size, Term, Unreadable, number
+from . import functions, sequences
 from .syntax import (
     Node,
     Scripts,
@@ -46,10 +46,13 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         )
     if base in reader.definitions:
         return functions.read_defined(reader, factor, parts)
-    if base in names.declared and isinstance(names.symbols[base].sort, Map) and applied:
-        return functions.read_applied(
-            reader, parts, scripts, lambda *args: reader.make(Applied, names.symbols[base], *args)
-        )
+    if applied and (value := functions.read_abstract(reader, factor, parts)):
+        return value
+    is_family = base in names.declared and isinstance(names.symbols[base].sort, Family)
+    if is_family and (member := sequences.read_member(reader, factor)):
+        return member
+    if is_family and name == base:
+        raise Unreadable(f"{base} is a sequence, and stands without its index. Rename one of them")
     if name in names.declared:
         return _with_brackets(reader, reader.scripted(names.symbols[name], rest), factor, parts)
     has_entries = base in names.declared and not names.symbols[base].scalar
@@ -107,7 +110,7 @@ def _refuse_other_meanings(reader: "Reader", factor: Node, parts: list[Node]) ->
         is_unusual = convention(base) == "matrix" and kind == "scalar"
         if is_lone or is_unusual or letter_of(base) in _FUNCTION_LETTERS:
             raise two_readings(f"{name}(…) is a function or a product. Define it, or declare {name}")
-    if base not in names.usage.bare and base not in names.declared:
+    if base not in names.usage.bare and not (base in names.declared and names.symbols[base].numeric):
         return
     multiplies = bool(after.kind) and not rest and "vector" in (kind, convention(base))
     if name in (f"{base}^*", f"{base}'") and (multiplies or (kind == "matrix" and base in names.usage.bare)):
@@ -122,7 +125,7 @@ def _refuse_bound(reader: "Reader", name: str, factor: Node, rest: Scripts) -> N
     if any(letter in reader.scope for label in labels for letter in letters_in(label)):
         raise Unreadable(
             rf"{name} varies with an index. A family of vectors is declared as x_i \in \mathbb{{R}}^d, "
-            "and a family of matrices is not in the language"
+            rf"and a sequence or a family of matrices with its range, as \forall t \in \mathbb{{N}}"
         )
     above = dict(scripts_of(factor)).get("^")
     if (

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ..terms import INTEGER, ONE, SCALAR, Real, Shape, Size, Sort, Symbol, Unreadable, integer, symbol
+from ..terms import INTEGER, ONE, SCALAR, Family, Real, Shape, Size, Sort, Symbol, Unreadable, integer, symbol
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -22,6 +22,7 @@ class Names:
         self.declared: set[str] = set()
         self.least: dict[str, int | None] = {}  # of each whole number
         self.families: set[str] = set()  # x_i is column i of x
+        self.raised: set[str] = set()  # the sequences whose index is a superscript
         self.counts: set[str] = set()  # letters that count factors or terms, and so need not be a size
 
     def declare(self, name: str, sort: Sort) -> None:
@@ -30,7 +31,7 @@ class Names:
         self.declared.add(name)
 
     def kind(self, base: str) -> str:
-        if base in self.declared:
+        if base in self.declared and self.symbols[base].numeric:
             shape = self.symbols[base].shape
             return "scalar" if shape == SCALAR else "vector" if shape[1] == ONE else "matrix"
         if base in self.usage.whole:
@@ -41,7 +42,9 @@ class Names:
 
     def is_open(self, base: str) -> bool:
         """Whether only a convention says what a letter is."""
-        return base not in self.declared and base not in self.usage.whole and base not in self.usage.indexed
+        if base in self.declared:
+            return base in self.bases  # a function or a sequence whose shape is not written
+        return base not in self.usage.whole and base not in self.usage.indexed
 
     def get(self, name: str, base: str, *, whole: bool = False) -> Symbol:
         """The symbol of this name. A new one takes its kind from `base`, its name without scripts."""
@@ -55,7 +58,7 @@ class Names:
         kind, new = self.kind(base), self.unknowns.new
         if whole or name in self.usage.whole:
             return integer(name)
-        if base in self.declared and isinstance(self.symbols[base].sort, Real):
+        if base in self.declared and isinstance(self.symbols[base].sort, Real | Family):
             return symbol(name, self.symbols[base].shape)
         if kind == "scalar":
             return integer(name) if letter_of(base) in WHOLE else symbol(name)

@@ -104,6 +104,7 @@ class Reader:
         self.ranges: dict[Term, list[Term]] = {}  # for each index, the last value of all that it indexes
         self.indexing: set[Term] = set()  # every term that has served as an index
         self.limits: list[tuple[Term, Term]] = []  # a sum's last value, and the size of what it runs over
+        self.endless: dict[Term, int] = {}  # the indices of sequences, each with where its sequence starts
         self.totals: set[str] = set()  # the variables of derivatives that are written with d
         self.of_laws: set[Symbol] = set()  # the symbols in the parameters of laws
         self.notes: dict[str, None] = {}

@@ -1,32 +1,40 @@
 """One reading of all the clauses, under one choice of what each undeclared letter stands for."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..operators import (
     All,
     AnyLaw,
+    Applied,
     Bernoulli,
     Column,
+    Convex,
     Entry,
     Equal,
     Eye,
     Min,
+    Minimizes,
     Mul,
     NonIncreasing,
     Normal,
     Order,
     Row,
     Spectral,
+    StronglyConvex,
     zero,
 )
 from ..operators.functions import OF_REALS
 from ..terms import (
     INTEGER,
     ONE,
+    REAL,
     Distribution,
     Lambda,
+    Map,
     Misfit,
     Real,
+    Shape,
     ShapeError,
     Size,
     Symbol,
@@ -34,9 +42,10 @@ from ..terms import (
     Unreadable,
     number,
     substitute,
+    symbol,
     walk,
 )
-from . import ambiguities, folds
+from . import ambiguities, folds, sequences
 from .clauses import Clauses, Declared, Drawn, Quantified
 from .indices import bound_by
 from .inference import Extent
@@ -69,11 +78,10 @@ class Reading:
         conclusions = [[each] for each in built.conclusions]
         conclusions += [reader.chain(chain, claimed=True) for chain in found.conclusions]
         claimed = {symbol for chain in conclusions for link in chain for symbol in link.free}
-        hypotheses: list[list[Term]] = [
-            [NonIncreasing(self.names.symbols[name])] for name in dict.fromkeys(found.falling)
-        ]
+        hypotheses = [[each] for each in self._classes()]
         hypotheses += [[each] for each in built.hypotheses]
         hypotheses += [chain for each in found.relations for chain in self._quantified(each, claimed)]
+        self._widen_counts([link for chain in hypotheses for link in chain])
         for subject in map(reader.term, found.orthogonal):
             if subject.scalar or not self.names.unknowns.same(*subject.shape):
                 raise two_readings("only a square matrix is orthogonal in one sense. Write the equation")
@@ -95,12 +103,11 @@ class Reading:
 
     def _declare_all(self, built: Built) -> None:
         names, new = self.names, self.names.unknowns.new
-        for symbol, least in built.symbols.items():
-            names.declare(symbol.name, symbol.sort)
-            if symbol.whole:
-                names.least[symbol.name] = least
-        for name in self.found.falling:
-            names.declare(name, OF_REALS)
+        for given, least in built.symbols.items():
+            names.declare(given.name, given.sort)
+            if given.whole:
+                names.least[given.name] = least
+        self._declare_functions()
         for name in sorted(names.usage.families):
             names.declare(name, Real((new(), new())))
             names.families.add(name)
@@ -109,12 +116,51 @@ class Reading:
             known = [value for value in (least, names.least.get(name)) if value is not None]
             names.least[name] = max(known, default=None)
         for each in sorted(self.found.shapes, key=lambda each: bool(each.ranges)):
-            self._declare(each)
+            if not sequences.declare(self.reader, each):
+                self._declare(each)
+        sequences.declare_unsaid(self.reader, self.found)
+
+    def _shape(self, sizes: Sequence[Node]) -> Shape:
+        rows, columns, *_ = *map(self.reader.size, sizes), ONE, ONE
+        return rows, columns
+
+    def _declare_functions(self) -> None:
+        """One that has only a class takes a vector, or else a real if it does not rise."""
+        names = self.names
+        for node, argument, result in self.found.maps:
+            names.declare(_function_name(node), Map(Real(self._shape(argument)), Real(self._shape(result))))
+        for _, _, constants in self.found.classes:
+            for letter in filter(None, map(lone_letter, constants)):
+                if letter not in {spelled(node) for node, _ in self.found.integers}:
+                    names.declare(letter, REAL)
+        described = [(node, kind) for node, kind, _ in self.found.classes]
+        for node, kind in sorted(
+            [*described, *((node, Convex) for _, node, _ in self.found.minimizers)],
+            key=lambda pair: pair[1] is not NonIncreasing,
+        ):
+            if (name := _function_name(node)) in self.found.definitions:
+                raise Unreadable(f"{name} is defined by a formula, so a class cannot be assumed of it")
+            if name not in names.declared:
+                is_real = kind is NonIncreasing or names.departures.get(name) == "of reals"
+                names.declare(name, OF_REALS if is_real else Map(Real((names.unknowns.new(), ONE)), REAL))
+                names.bases[name] = name
+
+    def _classes(self) -> list[Term]:
+        reader, symbols = self.reader, self.names.symbols
+        facts = [
+            reader.make(kind, symbols[_function_name(node)], *map(reader.term, constants))
+            for node, kind, constants in self.found.classes
+        ]
+        for point, node, sizes in self.found.minimizers:
+            function = symbols[_function_name(node)]
+            facts.append(reader.make(Minimizes, function, reader.term(point)))
+            if sizes is not None:
+                reader.make(Applied, function, symbol("u", self._shape(sizes)))
+        return facts + [Convex(each.args[0]) for each in facts if isinstance(each, StronglyConvex)]
 
     def _declare(self, declared: Declared) -> None:
         names, factor, name = self.names, only_factor(declared.subject), _name(declared.subject)
-        sizes = list(map(self.reader.size, declared.sizes))
-        shape = (*sizes, ONE, ONE)[0], (*sizes, ONE, ONE)[1]
+        sizes, shape = declared.sizes, self._shape(declared.sizes)
         if name in ("I", r"\mathbf{I}") and shape[0] == shape[1] != ONE:
             raise two_readings("I is the identity or any matrix. Write I_n undeclared, or rename it")
         base, below = (factor.parts[0].text, subscript_of(factor)) if factor else ("", None)
@@ -134,7 +180,7 @@ class Reading:
         names, new, is_scalar = self.names, self.names.unknowns.new, not declared.sizes
         if shape[1] != ONE or (not is_scalar and len(places) > 1):
             raise Unreadable(
-                f"{_name(declared.subject)} is a family of matrices, which is not in the language"
+                f"{_name(declared.subject)} is a family of matrices, so declare it with its range"
             )
         if base in names.declared:
             whole = names.symbols[base]
@@ -234,7 +280,15 @@ class Reading:
             links = [
                 reader.make(All, number(1), reader.last_value(index), Lambda(index, link)) for link in links
             ]
-        return [[link] for link in links] if any(isinstance(link, All) for link in links) else [links]
+        return [[link] for link in links] if any(link.binds for link in links) else [links]
+
+    def _widen_counts(self, hypotheses: list[Term]) -> None:
+        """An undeclared whole number counts from 1, unless a hypothesis such as t ≥ 0 lets it be less."""
+        names = self.names
+        for low, high in (each.args for each in hypotheses if isinstance(each, Order)):
+            is_assumed = isinstance(high, Symbol) and high.whole and high.name not in names.declared
+            if is_assumed and (bound := low.constant()) is not None and bound <= 0:
+                names.least[repr(high)] = 0 if bound == 0 else None
 
     # Sizes
 
@@ -245,7 +299,11 @@ class Reading:
         self._tie_identities(terms)
         self._tie_limits(terms, hypotheses)
         ambiguities.refuse_loose_constants(terms, unknowns)
-        sizes = self.names.name_sizes([term.shape for term in walk(*terms, *self.names.symbols.values())])
+        parts = list(walk(*terms, *self.names.symbols.values()))
+        sizes = self.names.name_sizes(
+            [(term.sort.argument if isinstance(term.sort, Map) else term).shape for term in parts]
+            + [term.shape for term in parts]
+        )
         return sizes | {"?": ONE}  # so that every size that stands as a number is rewritten too
 
     def _tie_identities(self, terms: list[Term]) -> None:
@@ -301,6 +359,12 @@ class Reading:
                 if isinstance(arg, Extent) and known(arg.as_size()) == size and not isinstance(part, All):
                     return True
         return False
+
+
+def _function_name(node: Node) -> str:
+    if not (letter := lone_letter(node)):
+        raise Unreadable(f"a function is named by one letter, and not “{spelled(node)}”")
+    return letter
 
 
 def _name(node: Node) -> str:

@@ -8,7 +8,7 @@ from .ellipses import RANGE
 from .tokens import Tokens, closing, letter_of, split, tokens
 from .typed import two_readings
 
-FALLING, ORTHOGONAL = "falling", r"@^\top @ = I ; @ @^\top = I"
+ORTHOGONAL = r"@^\top @ = I ; @ @^\top = I"
 _PROPERTIES = {
     "symmetric": r"@ = @^\top",
     "skew-?symmetric|antisymmetric": r"@^\top = -@",
@@ -19,7 +19,6 @@ _PROPERTIES = {
     "diagonal": r"@ = \operatorname{diag}(\operatorname{diag}(@))",
     "positive": "@ > 0",
     "non-?negative": r"@ \ge 0",
-    "non-?increasing": FALLING,
 }
 _SIGNS = {r"\dagger": r"\ge", r"\ge0": r"\ge", "++": ">", ">0": ">"}
 _UNKNOWN = "the set is not one of ℝ, ℝⁿ, ℝ^{m×n}, 𝕊ⁿ, ℕ, ℤ, {0,1}ⁿ, {1,…,n}, an interval or a power of one"

@@ -5,10 +5,20 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from ..operators import AtMost, Equal, Function, Law, NonIncreasing, Relation, written_out
+from ..operators import (
+    AtMost,
+    Convex,
+    Equal,
+    Function,
+    Law,
+    Relation,
+    StronglyConvex,
+    written_out,
+)
 from ..operators.relations import between_ends
 from ..terms import (
     Distribution,
+    Family,
     Lambda,
     Map,
     Proposition,
@@ -20,6 +30,7 @@ from ..terms import (
     integer,
     number,
     size_term,
+    sizes_of,
     walk,
 )
 from . import ambiguities, choosing
@@ -175,6 +186,12 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     laws = {x: dependence.law_of(x) for x in reading.laws}
     sizes, shown, ranges = _symbols(reading)
     used = {symbol for each in (*facts, *links) for symbol in each.free} | set(sizes)
+    used |= {
+        integer(name)
+        for x in used
+        if isinstance(x.sort, Family) and x.sort.last
+        for name in x.sort.last.names
+    }
     facts += [each for law in laws.values() for each in conditions(written_out(law)) if each.free <= used]
     ranges = [each for each in ranges if each.free <= used]
     symbols = tuple(symbol for symbol in (*sizes, *shown) if symbol in used)
@@ -182,11 +199,12 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     proposition = Proposition(tuple(links), tuple(dict.fromkeys([*ranges, *facts])), symbols, tuple(ends))
 
     page = Typesetter(laws)
+    implied = {Convex(each.args[0]) for each in facts if isinstance(each, StronglyConvex)}
     assumed, where = shown_domain(proposition)
     given = [
         *_declarations(shown, reading, page),
         *(definition.latex for definition in reading.found.definitions.values()),
-        *(page.chain(chain) for chain in hypotheses if not isinstance(chain[0], NonIncreasing)),
+        *(page.chain(chain) for chain in hypotheses if chain[0] not in implied),
         *(law.stated(page, x) for x, law in laws.items() if isinstance(law, Law)),
         *map(page, assumed),
     ]
@@ -202,9 +220,13 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
     written = [
         term for chain in (*reading.conclusions, *reading.hypotheses, *reading.laws.items()) for term in chain
     ]
-    sizes = list(dict.fromkeys(size for term in walk(*written, *reading.symbols) for size in term.shape))
+    sizes = list(
+        dict.fromkeys(size for term in walk(*written, *reading.symbols) for size in sizes_of(term.sort))
+    )
     names = sorted({name for size in sizes for name in size.names})
     free = {symbol for term in written for symbol in term.free if symbol.name not in names}
+    lasts = [symbol.sort.last for symbol in free if isinstance(symbol.sort, Family) and symbol.sort.last]
+    free |= {integer(name) for last in lasts for name in last.names if name not in names}
     others = list(
         dict.fromkeys(symbol for symbol in (*reading.symbols, *sorted(free, key=repr)) if symbol in free)
     )
@@ -227,17 +249,26 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
 
 def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> list[str]:
     spaces: dict[str, list[str]] = {}
+    index = next(
+        letter
+        for letter in ("t", "i", "j", "l", "k", "s", "r", "q", "p")
+        if letter not in {s.name for s in reading.symbols} or letter == "p"
+    )
     for symbol in symbols:
+        sort, name, kind = symbol.sort, symbol.name, rf"\in {page.space(symbol.shape)}"
         if symbol.whole:
-            kind = rf"\in {_WHOLE_NUMBERS[reading.names.least.get(symbol.name, 1)]}"
-        else:
-            kind = (
-                r"\text{ non-increasing}"
-                if isinstance(symbol.sort, Map)
-                else rf"\in {page.space(symbol.shape)}"
+            kind = rf"\in {_WHOLE_NUMBERS[reading.names.least.get(name, 1)]}"
+        elif isinstance(sort, Map):
+            kind = rf": {page.space(sort.argument.shape)} \to {page.space(sort.shape)}"
+        elif isinstance(sort, Family):
+            span = (
+                rf"{sort.first} \le {index} \le {page(size_term(sort.last))}"
+                if sort.last
+                else rf"{index} \ge {sort.first}"
             )
-        if not isinstance(symbol.sort, Distribution):
-            spaces.setdefault(kind, []).append(symbol.name)
+            name, kind = f"{name}_{{{index}}}", rf"{kind} \text{{ for all }} {span}"
+        if not isinstance(sort, Distribution):
+            spaces.setdefault(kind, []).append(name)
     return [f"{', '.join(names)} {kind}" for kind, names in spaces.items()]
 
 

@@ -30,7 +30,7 @@ line: sum ("&" sum)*
 %declare RELATION SIGN TIMES SCRIPT MARK NUMBER NAME WORD OPEN CLOSE PAIR _ROOT _BEGIN _BREAK _END
 """
 _KINDS = {
-    "RELATION": (*RELATIONS, r"\in"),
+    "RELATION": (*RELATIONS, r"\in", r"\downarrow"),
     "SIGN": ("+", "-"),
     "TIMES": TIMES,
     "SCRIPT": ("^", "_"),

@@ -81,7 +81,20 @@ _TOKEN = re.compile(
 )
 _ACCENTS = (r"\bar", r"\hat", r"\tilde", r"\dot", r"\check", r"\vec", r"\mathcal", r"\mathbb", r"\mathbf")
 _ARGUMENTS = dict.fromkeys((*_ACCENTS, "^", "_", r"\operatorname", r"\sqrt"), 1) | {r"\frac": 2, r"\binom": 2}
-_BETWEEN = (*RELATIONS, *TIMES, *FOR_ALL, *SEPARATORS, "+", "-", ".", r"\in", r"\sim", r"\implies")
+_BETWEEN = (
+    *RELATIONS,
+    *TIMES,
+    *FOR_ALL,
+    *SEPARATORS,
+    "+",
+    "-",
+    ".",
+    ":",
+    r"\to",
+    r"\in",
+    r"\sim",
+    r"\implies",
+)
 
 
 def tokens(text: str) -> Tokens:

@@ -45,6 +45,7 @@ def as_latex(text: str) -> str:
         )
     text = text if text.isascii() else _without_unicode(text)
     text = re.sub(rf"_\{{\s*({'|'.join(_LABELS.split())})\s*\}}", r"_{\\text{\1}}", text)
+    text = re.sub(r"\\arg(?:\s|\\[,!])*\\?(min|max)(?![A-Za-z])", r"\\operatorname{arg\1}", text)
     mathematics = _NOT_MATHEMATICS.sub(" ", text)
     for pattern, problem in _SLIPS.items():
         if re.search(pattern, mathematics):

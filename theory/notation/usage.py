@@ -72,6 +72,7 @@ class Usage:
         named = [factor for factor in factors if factor.parts[0].kind == "name"]
         self.letters = list(dict.fromkeys(factor.parts[0].text for factor in named))
         self.bare = {factor.parts[0].text for factor in named if full_name(factor)[0] == factor.parts[0].text}
+        self.labelled = {factor.parts[0].text for factor in named if "^{(" in full_name(factor)[0]}
         self.free = {letter for tree in clauses.conclusions for letter in free_letters(tree)}
         self.lowered = {  # the letters in subscripts, but for those below big operators
             letter

@@ -2,8 +2,20 @@
 
 from .arithmetic import Add, Div, Mul, Neg, Pow, total
 from .calculus import degree
+from .calls import Call, Function
+from .classes import (
+    Convex,
+    Differentiable,
+    FunctionClass,
+    Lipschitz,
+    Minimizes,
+    NonIncreasing,
+    Smooth,
+    StronglyConvex,
+    TwiceDifferentiable,
+)
 from .constants import Eye, Ones, Pi, Zero, eye, ones, zero
-from .derivatives import Derivative, Gradient, Hessian
+from .derivatives import Derivative, Gradient, Hessian, Rate
 from .elementary import (
     Abs,
     Binomial,
@@ -21,8 +33,9 @@ from .elementary import (
     smallest,
 )
 from .entries import Column, Entry, Row, unit
-from .folds import All, Binder, Extreme, Fold, Largest, Least, Prod, Ranged, Sum
-from .functions import Applied, Call, Function, Integral, NonIncreasing
+from .families import Every, Member, Onward, Unbounded
+from .folds import All, Binder, Extreme, Fold, Largest, Layers, Least, Prod, Ranged, Sum
+from .functions import Applied, AtPoint, Curvature, Integral, Slope
 from .laws import AnyLaw, Bernoulli, Law, Normal
 from .matrices import (
     Block,

@@ -1,4 +1,4 @@
-"""Derivatives of a scalar at a point. The entries of the variable vary independently."""
+"""Derivatives at a point. The entries of the variable vary independently."""
 
 import math
 from collections.abc import Callable
@@ -126,7 +126,9 @@ class Derivative(Binder, abstract=True):
             raise en.Unclear(str(error)) from None
         if not all(map(at.truth, along.needs)):
             raise en.Unclear("the chain rule does not apply here")
+        return self.exact_along(at, along)
 
+    def exact_along(self, at: ExactCase, along: Along) -> en.Value:
         def entry(i: int, j: int) -> en.Scalar:
             units = map(at, self.placed(number(i + 1), number(j + 1)))
             return at.where(dict(zip(along.directions, units, strict=True))).number(along.change)
@@ -137,10 +139,15 @@ class Derivative(Binder, abstract=True):
     def differential(self, d: Change) -> Term:
         along = self.along()
         d.need(*along.needs)
-        entry_by_entry = over_entries(
-            self.shape, lambda i, j: self._entry(along, i, j) * entries.unit(self.shape, i, j), along.change
-        )
-        return d(entry_by_entry)
+        return d(self.written_out(along))
+
+    def written_out(self, along: Along) -> Term:
+        """The derivative without the operator, where the needs hold."""
+
+        def placed(i: Term, j: Term) -> Term:
+            return self._entry(along, i, j) * entries.unit(self.shape, i, j)
+
+        return over_entries(self.shape, placed, along.change)
 
     def degree(self, of: Callable[[Term], float]) -> float:
         return math.inf if self.point is not self.variable and of(self.point) else of(self.body)
@@ -188,3 +195,38 @@ class Hessian(Derivative):
             ]
 
         return float_slopes(at, self.variable, at(self.point), gradient, 1e-3)[..., 0]
+
+
+class Rate(Derivative):
+    """Of a vector or a matrix, in a scalar."""
+
+    order, domain = 1, everywhere
+
+    def sort_of(self, fit: Fit) -> Sort:
+        self.need_lambda(fit)
+        fit.scalars(self.variable, self.point, problem="only a scalar has a gradient")
+        fit.need(
+            not self.variable.whole and not self.body.scalar, "a rate is of a matrix, in a real variable"
+        )
+        return Real(fit.alike(self.body))
+
+    def paired(self, value: Term, directions: tuple[Symbol, ...]) -> Term:
+        return directions[0] * value
+
+    def latex(self, page: Page) -> str:
+        return (
+            super()
+            .latex(page)
+            .replace(
+                rf"\nabla_{{{self.variable.name}}}", rf"\frac{{\partial}}{{\partial {self.variable.name}}}", 1
+            )
+        )
+
+    def exact_along(self, at: ExactCase, along: Along) -> en.Value:
+        return at.where({along.directions[0]: en.identity(1)})(along.change)
+
+    def written_out(self, along: Along) -> Term:
+        return substitute(along.change, {along.directions[0]: number(1)})
+
+    def floats(self, at: FloatCases) -> Array:
+        return float_slopes(at, self.variable, at(self.point), lambda inner: inner(self.body), 1e-4)[:, 0]

@@ -153,6 +153,32 @@ class Prod(Fold):
         return Sum.over(k, self.first, self.last, before * substitute(change, {index: k}) * after)
 
 
+class Layers(Fold):
+    """A product whose last factor stands on the left, as the layers of a network do."""
+
+    domain = everywhere
+
+    def sort_of_body(self, fit: Fit) -> Sort:
+        return Real(fit.square(self.body))
+
+    def latex(self, page: Page) -> str:
+        limits = rf"_{{{page(self.variable)} = {page(self.last)} \downarrow {page(self.first)}}}"
+        return rf"\prod{limits} {page.held(self.body, Tightness.APPLIED)}"
+
+    def exact(self, at: ExactCase) -> en.Value:
+        return reduce(en.times, self.exact_terms(at)[::-1], en.identity(at.shape(self)[0]))
+
+    def floats(self, at: FloatCases) -> Array:
+        parts = self.float_terms(at, at.eye(at.shape(self)[0]))
+        return reduce(lambda below, layer: layer @ below, (parts[:, k] for k in range(parts.shape[1])))
+
+    def differential(self, d: Change) -> Term:
+        index, body, change = self.body_differential(d)
+        k = fresh(index, self, change)
+        above, below = Layers.over(index, k + 1, self.last, body), Layers.over(index, self.first, k - 1, body)
+        return Sum.over(k, self.first, self.last, above * substitute(change, {index: k}) * below)
+
+
 class Extreme(Fold, abstract=True):
     word: str
     direction: int

@@ -1,58 +1,140 @@
-"""Functions that a statement does not spell out: one that does not rise, and those that Python code gives."""
+"""Functions that a statement does not spell out: their values, derivatives and integrals.
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from typing import Any
+Such a function takes a matrix to a scalar, or is a curve, which takes a scalar to a matrix. At a case it is
+one of the concrete functions of `specimens`.
+"""
+
+from collections.abc import Iterator
 
 from ..exact import enclosures as en
-from ..terms import FORMULA, REAL, Map, Operator, Real, Sort, Symbol, Term
-from ..terms.contexts import Array, ExactCase, FloatCases, Page, Tightness
+from ..terms import ONE, REAL, SCALAR, Map, Operator, Real, Sort, Symbol, Term
+from ..terms.contexts import Array, Change, ExactCase, FloatCases, NoDerivative, Page, Tightness
 from ..terms.terms import Fit, everywhere
+from . import classes, matrices, specimens
 
 OF_REALS = Map(REAL, REAL)
 
 
-class OfFunction(Operator, abstract=True):
-    """Its first argument is a symbol for a function of one real.
+def map_of(function: Term, fit: Fit) -> Map:
+    sort = function.sort
+    fit.need(isinstance(function, Symbol) and isinstance(sort, Map), "this needs a function")
+    assert isinstance(sort, Map)
+    return sort
 
-    At a case that is a staircase: a table whose first row has its value on the far left, and each of whose
-    later rows has a place and a drop.
-    """
+
+class AtPoint(Operator, abstract=True):
+    """A function's symbol, and a point."""
+
+    arity = 2
+    order: int  # of the derivative
+
+    @property
+    def is_curve(self) -> bool:
+        return not self.args[0].scalar
+
+    def checked(self, fit: Fit) -> Map:
+        sort = map_of(self.args[0], fit)
+        fit.numeric(self.args[1])
+        for ours, theirs in zip(sort.argument.shape, self.args[1].shape, strict=True):
+            fit.conform(ours, theirs, "the function takes an argument of another shape")
+        return sort
+
+    def exact(self, at: ExactCase) -> en.Value:
+        function, point = self.args
+        value = specimens.exact(function, at(function)).derivative(self.order, at(point))
+        rows, columns = at.shape(self)
+        flat = value.entries()
+        return en.matrix([flat[row::rows] for row in range(rows)]) if columns > 1 else value
+
+    def floats(self, at: FloatCases) -> Array:
+        function, point = self.args
+        value = specimens.in_floats(function, at).derivative(self.order, at(point))
+        return value.reshape(-1, *at.shape(self)[::-1]).mT
+
+
+class Applied(AtPoint):
+    order, domain = 0, everywhere
 
     def sort_of(self, fit: Fit) -> Sort:
-        fit.need(isinstance(self.args[0], Symbol) and self.args[0].sort == OF_REALS, "this needs a function")
-        fit.scalars(*self.args[1:])
-        return REAL
-
-    def exact_stairs(self, at: ExactCase) -> tuple[en.Scalar, list[list[en.Scalar]]]:
-        (start, _), *steps = at(self.args[0]).tolist()
-        return start, steps
-
-    def float_stairs(self, at: FloatCases) -> tuple[Array, Array, Array]:
-        table = at(self.args[0])
-        return table[:, :1, :1], table[:, 1:, :1], table[:, 1:, 1:]
-
-
-class Applied(OfFunction):
-    arity, domain = 2, everywhere
+        return self.checked(fit).result
 
     def latex(self, page: Page) -> str:
         return page(self.args[0]) + page.listed(self.args[1:])
 
-    def exact(self, at: ExactCase) -> en.Scalar:
-        (start, steps), x = self.exact_stairs(at), at.number(self.args[1])
-        return start - sum(drop for place, drop in steps if en.sign(x - place) >= 0)
-
-    def floats(self, at: FloatCases) -> Array:
-        (start, places, drops), x = self.float_stairs(at), at(self.args[1])
-        return start - (drops * (x >= places)).sum(1)[:, None] + 0 * x
+    def differential(self, d: Change) -> Term:
+        function, point = self.args
+        d.need(classes.Differentiable(function))
+        slope = Slope(function, point)
+        return d(point) * slope if point.scalar else matrices.InnerProduct(slope, d(point))
 
 
-class Integral(OfFunction):
-    arity = 3
+class Slope(AtPoint):
+    """The gradient of a function, or the velocity of a curve."""
+
+    order = 1
+
+    def sort_of(self, fit: Fit) -> Sort:
+        sort = self.checked(fit)
+        return sort.result if self.is_curve else sort.argument
 
     def domain(self) -> Iterator[Term]:
-        yield NonIncreasing(self.args[0])
+        yield classes.Differentiable(self.args[0])
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.APPLIED
+
+    def latex(self, page: Page) -> str:
+        name = page(self.args[0])
+        return (f"{name}'" if self.args[1].scalar else rf"\nabla {name}") + page.listed(self.args[1:])
+
+    def differential(self, d: Change) -> Term:
+        function, point = self.args
+        if point.shape[1] != ONE:
+            raise NoDerivative("a function of a matrix has no Hessian")
+        d.need(classes.TwiceDifferentiable(function))
+        return Curvature(function, point) * d(point)
+
+
+class Curvature(AtPoint):
+    """The Hessian of a function, or the acceleration of a curve."""
+
+    order = 2
+
+    def sort_of(self, fit: Fit) -> Sort:
+        sort = self.checked(fit)
+        rows, columns = sort.argument.shape
+        fit.need(columns == ONE, "a Hessian is taken in a scalar or a vector")
+        return sort.result if self.is_curve else Real((rows, rows))
+
+    def domain(self) -> Iterator[Term]:
+        yield classes.TwiceDifferentiable(self.args[0])
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.APPLIED
+
+    def latex(self, page: Page) -> str:
+        name = page(self.args[0])
+        return (f"{name}''" if self.args[1].scalar else rf"\nabla^2 {name}") + page.listed(self.args[1:])
+
+    def symmetric(self, at: ExactCase) -> bool:
+        return not self.is_curve
+
+
+class Integral(Operator):
+    """Of a function that does not rise, from its second argument to its third."""
+
+    arity = 3
+
+    def sort_of(self, fit: Fit) -> Sort:
+        sort = map_of(self.args[0], fit)
+        fit.need(sort.argument.shape == sort.shape == SCALAR, "an integral is of a function of one real")
+        fit.scalars(*self.args[1:])
+        return REAL
+
+    def domain(self) -> Iterator[Term]:
+        yield classes.NonIncreasing(self.args[0])
 
     @property
     def tightness(self) -> Tightness:
@@ -62,69 +144,11 @@ class Integral(OfFunction):
         function, a, b = map(page, self.args)
         return rf"\int_{{{a}}}^{{{b}}} {function}(s)\,ds"
 
-    def exact(self, at: ExactCase) -> en.Scalar:
-        start, steps = self.exact_stairs(at)
-        a, b = (
-            start * end - sum(drop * en.larger(end - place, 0) for place, drop in steps)
-            for end in map(at.number, self.args[1:])
-        )
-        return b - a
-
-    def floats(self, at: FloatCases) -> Array:
-        start, places, drops = self.float_stairs(at)
-        a, b = (
-            start * end - (drops * (end - places).clip(min=0)).sum(1)[:, None]
-            for end in map(at, self.args[1:])
-        )
-        return b - a
-
-
-class NonIncreasing(OfFunction):
-    domain = everywhere
-
-    def sort_of(self, fit: Fit) -> Sort:
-        super().sort_of(fit)
-        return FORMULA
-
-    def latex(self, page: Page) -> str:
-        return rf"{page(self.args[0])} \text{{ non-increasing}}"
-
-    def exact(self, at: ExactCase) -> bool:
-        return all(drop >= 0 for _, drop in self.exact_stairs(at)[1])
-
-
-@dataclass(frozen=True)
-class Function:
-    """A function that Python code adds to the language, written ``\\operatorname{name}(…)``.
-
-    `compute` takes numpy arrays or floats. It returns a float or, if `entrywise`, an array shaped as its
-    first argument. Proofs know nothing about it, and a counterexample that needs it is in floating point.
-    """
-
-    name: str
-    compute: Callable[..., Any]
-    entrywise: bool = False
-
-
-class Call(Operator):
-    """Its parameter is a `Function`."""
-
-    arity, domain = None, everywhere
-
-    @property
-    def function(self) -> Function:
-        return self.parameter
-
-    def sort_of(self, fit: Fit) -> Sort:
-        fit.need(isinstance(self.parameter, Function), "it names no function")
-        fit.numeric(*self.args)
-        return Real(self.args[0].shape) if self.function.entrywise else REAL
-
-    def latex(self, page: Page) -> str:
-        return rf"\operatorname{{{self.function.name}}}{page.listed(self.args)}"
-
     def exact(self, at: ExactCase) -> en.Value:
-        raise en.Unclear(f"{self.function.name} has no exact value")
+        function = specimens.exact(self.args[0], at(self.args[0]))
+        a, b = (function.derivative(-1, at(end)) for end in self.args[1:])
+        return en.plus(b, -a)
 
     def floats(self, at: FloatCases) -> Array:
-        return at.casewise(self.function.compute, self)
+        function = specimens.in_floats(self.args[0], at)
+        return function.derivative(-1, at(self.args[2])) - function.derivative(-1, at(self.args[1]))

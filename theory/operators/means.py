@@ -125,3 +125,6 @@ class HasMean(OverLaw):
         except en.Undefined:
             return False
         return True
+
+    def floats(self, at: FloatCases) -> Array:
+        return 0 * at.length(at(Mean(*self.args))) - 1

@@ -133,6 +133,9 @@ class RealSpectrum(Operator):
             return None
         return all(z.imag == 0 for z, _ in value.charpoly().complex_roots())
 
+    def floats(self, at: FloatCases) -> Array:
+        return 0 * at.remembered(float_eigenvalues, self.args[0])[:, :1] - 1
+
 
 class Rank(Operator):
     spellings, domain = ("rank", "rk"), everywhere

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from .sizes import Size
+from .sorts import sizes_of
 from .terms import Lambda, Symbol, Term, size_term
 
 
@@ -23,7 +24,7 @@ def walk(*terms: Term) -> Iterator[Term]:
 
 
 def size_names(*terms: Term) -> set[str]:
-    return {name for part in walk(*terms) for size in part.shape for name in size.names}
+    return {name for part in walk(*terms) for size in sizes_of(part.sort) for name in size.names}
 
 
 def fresh(like: Symbol, *terms: Term) -> Symbol:

@@ -6,6 +6,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, Protocol
 
 if TYPE_CHECKING:
+    from .sizes import Shape
     from .terms import Symbol, Term
 
 Array = Any  # of numpy or torch, with the axes case, row and column
@@ -35,6 +36,8 @@ class Page(Protocol):
         """In brackets, unless it holds together this well."""
 
     def fenced(self, text: str, left: str = "(", right: str = ")") -> str: ...
+
+    def space(self, shape: "Shape") -> str: ...
 
     def listed(self, terms: Sequence["Term"]) -> str:
         """As the arguments of a function."""

@@ -52,6 +52,20 @@ class Map:
 
 
 @dataclass(frozen=True)
+class Family:
+    """Matrices of one shape, numbered from `first`. Without a `last` it is a sequence."""
+
+    first: int
+    last: Size | None
+    shape: Shape
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Family":
+        return Family(
+            self.first, None if self.last is None else self.last.replace(sizes), resized(self.shape, sizes)
+        )
+
+
+@dataclass(frozen=True)
 class Distribution:
     """The law of a random matrix."""
 
@@ -61,5 +75,10 @@ class Distribution:
         return Distribution(resized(self.shape, sizes))
 
 
-Sort = Real | Integer | Truth | Map | Distribution
+Sort = Real | Integer | Truth | Map | Family | Distribution
 REAL, INTEGER, FORMULA = Real(SCALAR), Integer(), Truth()
+
+
+def sizes_of(sort: Sort) -> tuple[Size, ...]:
+    """Of its values and its arguments. Each is at least 1."""
+    return (*sort.argument.shape, *sort.shape) if isinstance(sort, Map) else sort.shape

@@ -50,7 +50,7 @@ class Fit:
     def numeric(self, *terms: "Term") -> None:
         for term in terms:
             self.need(term.sort != FORMULA, "a relation cannot be part of a term")
-            self.need(term.numeric, "a function needs its argument")
+            self.need(term.numeric, "a function needs its argument, and a sequence its index")
 
     def scalars(self, *terms: "Term", problem: str = "only a scalar can stand here") -> None:
         self.numeric(*terms)

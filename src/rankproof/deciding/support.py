@@ -4,7 +4,22 @@ from ..model.evidence import Evidence, Method, Outcome
 from ..refuting import witnesses
 from ..refuting.hunt import Hunt
 from ..refuting.space import NOISE
-from ..theory.operators import Applied, Cos, Derivative, Equal, Exp, Mean, Normal, Sin, Tan, Unequal
+from ..theory.operators import (
+    Applied,
+    Convex,
+    Cos,
+    Derivative,
+    Equal,
+    Every,
+    Exp,
+    Mean,
+    Minimizes,
+    Normal,
+    Sin,
+    StronglyConvex,
+    Tan,
+    Unequal,
+)
 from ..theory.terms import Term, walk
 
 
@@ -44,6 +59,12 @@ def _weakness(hunt: Hunt) -> str:
         return "No proof was found, and only a polynomial in normal variables has an exact mean."
     if any(map(_is_periodic, walk(*hunt.space.plan.equations))):
         return "No proof was found, and the search meets only some roots of a periodic equation."
+    hypotheses = hunt.space.statement.hypotheses
+    convex = {each.args[0] for each in hypotheses if isinstance(each, Convex | StronglyConvex)}
+    if any(isinstance(each, Minimizes) and each.args[0] not in convex for each in hypotheses):
+        return "No proof was found, and the search knows the minimizers of convex functions only."
+    if any(isinstance(part, Every) for part in walk(*hypotheses)):
+        return "No proof was found, and no case is shown to meet a hypothesis on all real values."
     if tally.doubt:
         return f"It seems to fail in floating point, but that is not confirmed: {tally.doubt}."
     if tally.timed_out and not tally.scaled:

@@ -35,7 +35,7 @@ from ..theory.operators import (
     positive,
 )
 from ..theory.terms import Term, number, walk
-from . import sums
+from . import functions, sums
 from .forms import closed_parts, is_scalar_relation, traced
 from .matching import Kind, kind
 
@@ -129,6 +129,9 @@ class Facts:
             )
         )
         own = (fact for term in fresh for fact in self._about(term))
+        if self.goal not in self._seen and functions.is_concerned(self.goal):
+            self._seen.add(self.goal)
+            self._note(*self._offer(functions.at_points(self.prover, self.goal, self.depth)))
         taken = self._offer(itertools.chain(own, cited[:MAX_NEW_FACTS]))
         self._note(*taken)
         return bool(taken + self._offer(self._congruences()) + self._offer(self._specialized()))

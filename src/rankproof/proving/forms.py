@@ -1,6 +1,6 @@
 """Terms taken apart into summands and factors, and put together again in a readable way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
 from ..theory.operators import (
@@ -20,7 +20,7 @@ from ..theory.operators import (
     is_euclidean,
     total,
 )
-from ..theory.terms import INTEGER, ONE, SCALAR, Real, Shape, Symbol, Term, number
+from ..theory.terms import INTEGER, ONE, SCALAR, Lambda, Real, Shape, Symbol, Term, number, substitute
 
 
 def hole_at(position: int, shape: Shape = SCALAR, *, whole: bool = False) -> Term:
@@ -115,3 +115,12 @@ def closed_parts(*terms: Term) -> Iterator[Term]:
             seen.add(term)
             yield term
             pending += [] if term.binds else term.args
+
+
+def opened(term: Term, holes: Mapping[Term, Term]) -> Term:
+    """With a hole in place of each of some parts."""
+    if term in holes or not term.args:
+        return holes.get(term, term)
+    if isinstance(term, Lambda):
+        return substitute(term, {key: hole for key, hole in holes.items() if isinstance(key, Symbol)})
+    return term.rebuilt(*(opened(arg, holes) for arg in term.args))

@@ -13,6 +13,7 @@ from ..theory.operators import (
     Mean,
     Mul,
     Neg,
+    Rate,
     Row,
     Sum,
     Trace,
@@ -29,6 +30,8 @@ from .forms import negated, product, transposed
 def gradient_of(derivative: Derivative) -> tuple[Term, list[Term]]:
     """A guess at the derivative, and the conditions of the chain rule."""
     along = derivative.along()
+    if isinstance(derivative, Rate):
+        return substitute(along.change, {along.directions[0]: number(1)}), list(along.needs)
     value = _adjoint(along.change, along.directions[0], number(1))
     for direction in along.directions[1:]:  # the value is H times that direction
         value = _factor_of(value, direction, derivative.shape)

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 
 from ..refuting.hunt import Deadline
 from ..theory.kernel import Proof, Refused
-from ..theory.kernel.formulas import extremes, sum_of_squares
+from ..theory.kernel.formulas import extremes, limits, sum_of_squares
 from ..theory.kernel.polynomials import MAX_WORK
 from ..theory.operators import (
     All,
@@ -22,6 +22,7 @@ from ..theory.operators import (
     Largest,
     Least,
     Mean,
+    Onward,
     Or,
     Prec,
     Preceq,
@@ -50,8 +51,8 @@ from ..theory.terms import (
     walk,
 )
 from ..theory.terms.contexts import NoDerivative
-from . import norms, products, sums
-from .forms import closed_parts, difference, hole_at, is_scalar_relation
+from . import functions, norms, products, sequences, sums
+from .forms import closed_parts, difference, hole_at, is_scalar_relation, opened
 from .gradients import gradient_of
 from .matching import Instance, Kind, Matcher, Pattern, kind, patterns
 from .moments import in_traces
@@ -153,6 +154,13 @@ class Prover:
         # What is known of a defined symbol under a root is said of the symbol, so it is written out last.
         kept = {part.args[0] for part in walk(goal) if kind(part) in ("matrix power", "matrix log")}
         yield partial(self._by_definitions, kept=kept)
+        is_concerned = functions.is_concerned(goal)
+        if is_concerned and depth > 0:
+            yield partial(sequences.by_hypotheses, self)
+        if is_concerned and depth > 1 and goal.op is AtMost:
+            yield partial(functions.by_interpolation, self)
+        if is_concerned and depth > 2:
+            yield partial(sequences.by_recursion, self)
         if is_scalar_relation(goal):
             yield self._by_arithmetic
         else:
@@ -184,19 +192,31 @@ class Prover:
         facts = Facts(self, goal, depth)
         return facts.solve() or (facts.grow() and facts.solve())
 
+    def state(self, formula: Term) -> None:
+        """Let later goals rest on a known formula, as on a hypothesis."""
+        self._stated.append(formula)
+
+    def within(self, first: Term, last: Term, name: str, claim: Lambda | None = None) -> "Prover":
+        """For an inner proof about a new index, of which it knows what holds on a range around it."""
+        inner = self.proof.inner(first, last, name, claim)
+        prover = Prover(inner, lambda: self.samples.within(*inner.range), self.deadline)
+        prover._outer, prover._left, prover.words = self, self._left, self.words
+        for formula in (each for each in self.known() if isinstance(each, All | Onward)):
+            if all(prover.establish(end, 0) for end in limits(formula, inner.range[0])):
+                with contextlib.suppress(Refused):
+                    prover.defined(body := formula.body_at(inner.range[0]), 0)
+                    inner.specialize(formula, inner.range[0])
+                    prover.state(body)
+        return prover
+
     def _for_all(self, goal: Term, depth: int) -> bool:
         assert isinstance(goal, All)
         index, first, last, body = goal.variable, goal.first, goal.last, goal.body
         for fold in (part for part in closed_parts(body) if part.op in (Largest, Least)):
             if index not in fold.free and self.defined(extremes(fold), depth - 1):
                 self.proof.extreme(fold, None)
-        inner = self.proof.inner(first, last, index.name)
-        prover = Prover(inner, lambda: self.samples.within(*inner.range), self.deadline)
-        prover._outer, prover._left, prover.words = self, self._left, self.words
-        for formula in (each for each in self.known() if isinstance(each, All)):
-            ends = AtMost(formula.first, inner.range[0]), AtMost(inner.range[0], formula.last)
-            if all(prover.establish(end, 0) for end in ends):
-                prover._stated.append(inner.specialize(formula, inner.range[0]).formula)
+        prover = self.within(first, last, index.name)
+        inner = prover.proof
         body = substitute(body, {index: inner.range[0]})
         prover.samples.believe(body)
         return prover.establish(body, depth if prover.samples else 0) and bool(
@@ -231,7 +251,7 @@ class Prover:
     def by_substitution(self, goal: Term, equations: Sequence[Term], depth: int) -> bool:
         """Prove the goal with the left side of each known equation replaced by its right."""
         holes = {each.args[0]: (hole_at(k, each.args[0].shape), each) for k, each in enumerate(equations)}
-        context = _opened(goal, {side: hole for side, (hole, _) in holes.items()})
+        context = opened(goal, {side: hole for side, (hole, _) in holes.items()})
         pairs = list(holes.values())
         simpler = substitute(context, {hole: each.args[1] for hole, each in pairs})
         if self.proof.key(simpler) == self.proof.key(goal):  # it is being tried, but not in this form
@@ -493,11 +513,3 @@ def _is_plain(term: Term, own: Kind) -> bool:
 
 def _hole(position: int, like: Term) -> Term:
     return hole_at(position, like.shape, whole=like.whole)
-
-
-def _opened(term: Term, holes: Mapping[Term, Term]) -> Term:
-    if term in holes or not term.args:
-        return holes.get(term, term)
-    if isinstance(term, Lambda):
-        return substitute(term, {key: hole for key, hole in holes.items() if isinstance(key, Symbol)})
-    return term.rebuilt(*(_opened(arg, holes) for arg in term.args))

@@ -60,6 +60,20 @@ class Samples:
                 groups.append(Floats(np, values, at.sizes, int(kept.sum())))
         return Samples(groups)
 
+    def values(self, scalars: list[Symbol]) -> list[list[float]]:
+        """Of some symbols at each case, the moderate and irregular ones first."""
+        rows = {
+            tuple(float(at.full(at(each))[k, 0, 0]) for each in scalars)
+            for at in self._groups
+            for k in range(at.count)
+        }
+
+        def oddness(row: tuple[float, ...]) -> tuple[int, int, tuple[float, ...]]:
+            wild = sum(not 0.05 < abs(x) < 20 for x in row)
+            return wild, sum(x == round(x, 4) for x in row), tuple(x * 997 % 1 for x in row)
+
+        return [[*row, 1.0] for row in sorted(rows, key=oddness)]
+
     def believe(self, formula: Term) -> None:
         """For a formula that holds with the goal, but which rounding may break."""
         self._answers[formula] = True

@@ -7,7 +7,17 @@ from ..theory.classical import LIBRARY
 from ..theory.kernel import Proof, Proved, Theorem
 from ..theory.kernel.certificates import needed
 from ..theory.notation import Statement
-from ..theory.operators import AtMost, Below, Equal, NonIncreasing, Or, Pow, Unequal
+from ..theory.operators import (
+    AtMost,
+    Below,
+    Differentiable,
+    Equal,
+    NonIncreasing,
+    Or,
+    Pow,
+    TwiceDifferentiable,
+    Unequal,
+)
 from ..theory.terms import Term, walk
 
 _RULES = {
@@ -19,6 +29,8 @@ _RULES = {
     "differentiate": ("matrix calculus", "Apply the chain rule"),
     "generalize": ("logic", "The index was any in its range"),
     "specialize": ("logic", "Take one value of the index"),
+    "recur": ("induction", "It holds at the start and passes to each next number, so it holds by induction"),
+    "supposition": ("induction", "Suppose that it holds for the number before"),
     "induct": ("induction", "Add the terms up, by induction"),
     "peel": ("induction", "Take the last term apart, if there is one"),
     "extreme": ("logic", "Compare an extreme value with each value"),
@@ -75,7 +87,7 @@ def _in_order(conclusions: Sequence[Theorem], *, domains: bool) -> Iterator[Theo
 
     def within(proof: Proof) -> Iterator[Theorem]:
         for theorem in filter(kept.__contains__, proof.theorems):
-            yield from within(theorem.arguments[0]) if theorem.rule == "generalize" else ()
+            yield from within(theorem.arguments[0]) if theorem.rule in ("generalize", "recur") else ()
             yield theorem
 
     return within(conclusions[0].proof)
@@ -96,7 +108,7 @@ def _is_routine(theorem: Theorem) -> bool:
     )
     return (
         is_plain
-        or formula.op is NonIncreasing
+        or formula.op in (NonIncreasing, Differentiable, TwiceDifferentiable)
         or theorem.rule in ("domain", "range")
         or (theorem.rule == "algebra" and at_sight)
     )

@@ -23,6 +23,7 @@ from ..theory.operators import (
     Largest,
     Least,
     Log,
+    Member,
     Mul,
     Neg,
     Pow,
@@ -62,6 +63,7 @@ from .forms import (
     summands,
     traced,
 )
+from .sequences import tidied
 
 if TYPE_CHECKING:
     from .facts import Fact
@@ -233,7 +235,9 @@ def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
         terms = total([product([c, s.body_at(index)]) for c, s in sums], low.shape)
         right = total(rest, low.shape)
         second = first + 1 if (value := first.constant()) is None else number(value + 1)
-        for bound, start in itertools.product(_bounds(prover, right, terms, index, last), (first, second)):
+        for bound, start in itertools.product(
+            _bounds(prover, right, terms, index, first, last), (first, second)
+        ):
             step = difference(bound, substitute(bound, {index: index - 1}))
             ends = difference(substitute(bound, {index: last}), substitute(bound, {index: start - 1}))
             ends = ends if start is first else ends + substitute(terms, {index: first})
@@ -289,7 +293,9 @@ def _as_sum(term: Term, last: Term) -> Term:
     return Sum.over(j, number(1), last, body) if size != ONE and size_term(size) is last else term
 
 
-def _bounds(prover: "Prover", rest: Term, terms: Term, index: Term, last: Term) -> Iterator[Term]:
+def _bounds(
+    prover: "Prover", rest: Term, terms: Term, index: Term, first: Term, last: Term
+) -> Iterator[Term]:
     """Guesses at G, where the terms are to be compared with G(i) − G(i − 1)."""
     yield zero(rest.shape)
     counts = [s for s in last.free if difference(last, s).constant() is not None]
@@ -298,6 +304,16 @@ def _bounds(prover: "Prover", rest: Term, terms: Term, index: Term, last: Term) 
         if count in written.free:
             varying = total([part for part in summands(written) if count in part.free])
             yield substitute(varying, {count: difference(index, difference(last, count))})
+    initial = [
+        part for part in summands(rest) if any(isinstance(each, Member) for each in closed_parts(part))
+    ]
+    if initial:  # a potential, of which the rest has the first value
+
+        def moved(part: Term) -> Term:
+            is_fixed = isinstance(part, Member) and not part.args[1].free
+            return Member(part.args[0], part.args[1] + index + 1 - first) if is_fixed else part
+
+        yield -tidied(rewritten(total(initial), moved))
     if not is_zero(rest):
         yield index * rest / last
     poly = prover.words.poly(terms)

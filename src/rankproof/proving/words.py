@@ -15,6 +15,7 @@ from ..theory.operators import (
     Div,
     Equal,
     Eye,
+    InnerProduct,
     Mul,
     Neg,
     Pow,
@@ -131,8 +132,8 @@ class Words:
             return self.trace(self.opened(square), square.shape)
         if op in (Add, Neg):
             return added((1 if op is Add else -1, self.poly(arg)) for arg in args)
-        if op in (Mul, Div):
-            return times(self.poly(args[0]), self.poly(args[1] if op is Mul else args[1] ** -1))
+        if op in (Mul, Div, InnerProduct):
+            return times(self.poly(args[0]), self.poly(args[1] ** -1 if op is Div else args[1]))
         if op is Transpose:
             return self.transposed(self.poly(args[0]))
         if isinstance(term, Block):

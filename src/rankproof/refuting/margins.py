@@ -3,53 +3,49 @@
 import math
 from functools import reduce
 
+import numpy as np
+
 from ..theory.operators import (
     Add,
     All,
     And,
     Det,
-    Eigenvalue,
     Equal,
-    HasMean,
     InnerProduct,
-    Mean,
     Mul,
     Neg,
+    Onward,
     Or,
-    RealSpectrum,
     Relation,
     Trace,
+    Unbounded,
     Unequal,
 )
+from ..theory.operators.families import offset
 from ..theory.terms import Term, number
 from ..theory.terms.contexts import Array, FloatCases
 
+_SCALES = (0, 0.01, 0.3, 1, 1, 1, 3, 3, 100)  # of the values at which a formula for all reals is tried
+
 
 def is_strict(formula: Term) -> bool:
-    return (
-        is_strict(formula.body)
-        if isinstance(formula, All)
-        else isinstance(formula, Relation) and formula.strict
-    )
+    return isinstance(inner := innermost(formula), Relation) and inner.strict
+
+
+def innermost(formula: Term) -> Term:
+    """Without its quantifiers."""
+    return innermost(formula.body) if isinstance(formula, All | Unbounded) else formula
 
 
 def violation(at: FloatCases, formula: Term, *, wide: Array = True) -> Array:
     """One number for each case. Where `wide`, the scale also counts what cancels inside each side."""
     xp, op, args = at.xp, formula.op, formula.args
-    if isinstance(formula, All):
-        body = formula.body
-        each = at.over(
-            formula.variable,
-            formula.first,
-            formula.last,
-            lambda inner: violation(inner, body),
-            at.array(-1.0),
-        )
-        return xp.amax(each, 1)
+    if isinstance(formula, All | Unbounded):
+        return xp.amax(_at_each_value(at, formula), 1)
     if op in (And, Or):
         return reduce(xp.maximum if op is And else xp.minimum, (violation(at, part) for part in args))
-    if not isinstance(formula, Relation):  # it holds wherever what it speaks of has a value
-        return at.length(at(_subject(formula))) * 0 - 1
+    if not isinstance(formula, Relation):
+        return formula.floats(at)
     left, right = map(at, args)
     scale = (
         xp.where(xp.asarray(wide), sum(_bulk(at, side) for side in args), at.length(left) + at.length(right))
@@ -65,10 +61,26 @@ def violation(at: FloatCases, formula: Term, *, wide: Array = True) -> Array:
     return xp.where(skew > 1e-9, xp.maximum(skew, worst), worst)
 
 
-def _subject(formula: Term) -> Term:
-    if isinstance(formula, RealSpectrum):
-        return Eigenvalue(formula.args[0], number(1))
-    return Mean(*formula.args) if isinstance(formula, HasMean) else formula.args[0]
+def _at_each_value(at: FloatCases, formula: All | Unbounded) -> Array:
+    """Of infinitely many, only the members that the case has are tried, or a few values."""
+
+    def body(inner: FloatCases) -> Array:
+        return violation(inner, formula.body)
+
+    if isinstance(formula, All | Onward):
+        last = formula.last if isinstance(formula, All) else _last_index(at, formula)
+        return at.over(formula.variable, formula.first, last, body, at.array(-1.0))
+    values = np.random.default_rng(0).normal(size=(1, len(_SCALES), *at.shape(formula.variable)))
+    return at.varied(formula.variable, at.array(values * np.reshape(_SCALES, (-1, 1, 1))), body)
+
+
+def _last_index(at: FloatCases, formula: Onward) -> Term:
+    ends = [
+        member.family.first + at(member.args[0]).shape[1] // at.shape(member)[0] - 1 - step
+        for member in formula.members
+        if (step := offset(member.args[1], formula.variable)) is not None
+    ]
+    return number(min(ends)) if ends else formula.first + 8
 
 
 def _bulk(at: FloatCases, term: Term) -> Array:

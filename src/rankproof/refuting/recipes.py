@@ -3,6 +3,8 @@
 A recipe need not be right. Every hypothesis is tested on what comes out.
 """
 
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ..theory.operators import (
@@ -32,7 +34,9 @@ from ..theory.operators import (
     PseudoInverse,
     Rank,
     Row,
+    Smooth,
     Spectral,
+    StronglyConvex,
     Sum,
     Transpose,
     Vec,
@@ -46,6 +50,7 @@ from ..theory.operators import (
 from ..theory.terms import (
     ONE,
     Distribution,
+    Family,
     Map,
     Proposition,
     Shape,
@@ -59,8 +64,9 @@ from ..theory.terms import (
     symbol,
     walk,
 )
+from . import specimens
+from .unrolling import members_of, unrolled
 
-STAIRS = Size.of(5)
 SPARE_POINTS = Size.of(3)  # of a finite law, beyond one for each entry
 
 
@@ -104,6 +110,7 @@ class _Wants:
     shape: str = ""  # "columns" or "rows" that are orthonormal, "projection", "binary"
     length: Term | None = None
     scaled: tuple[Term, Term] | None = None  # a function of degree one, and its value
+    capped: tuple[Term, Term] | None = None  # a norm, and a bound on it
     linear: list[Term] = field(default_factory=list)  # terms that must vanish
     entrywise: bool = False  # the bounds are on each entry
     missed: list[Term] = field(default_factory=list)
@@ -115,9 +122,12 @@ class _Wants:
 def plan(statement: Proposition, *, loose: bool = False) -> Plan:
     """A `loose` one leaves to chance and to Newton's method each relation that it would have to divide."""
     result = Plan()
-    left: list[Term] = [s for s in case_symbols(statement) if not s.whole]
+    symbols = [s for s in case_symbols(statement) if not s.whole]
+    families = {s: members_of(s) for s in symbols if isinstance(s.sort, Family)}
+    left: list[Term] = [each for s in symbols for each in families.get(s, [s])]
     usable = [each for each in statement.domain if each.op in (AtMost, Below, Preceq, Prec, All)]
-    facts = [fact for fact in dict.fromkeys([*statement.hypotheses, *usable]) if fact.free & set(left)]
+    stated = dict.fromkeys([*statement.hypotheses, *usable, *_implied(statement.hypotheses)])
+    facts = [fact for fact in unrolled(list(stated), result.new) if fact.free & set(left)]
     for fact in list(facts):
         if blocks := _gram_blocks(fact, left, result):
             result.steps += blocks.items()
@@ -130,9 +140,15 @@ def plan(statement: Proposition, *, loose: bool = False) -> Plan:
             key=lambda s: (
                 sum(1 + 3 * (f.op in (Equal, Preceq, Prec)) for f in wants[s].missed),
                 not wants[s].value,
+                Equal(s, wants[s].value or s) not in facts if s.numeric else True,
             ),
         )
-        later.append((last, _recipe(last, wants[last], result)))
+        helpers: list[tuple[Term, Term]] = []
+        if isinstance(last, Symbol) and isinstance(last.sort, Map):
+            own = [fact for fact in facts if last in fact.free and fact not in wants[last].missed]
+            later += [(last, specimens.recipe(last, own, result, helpers)), *helpers[::-1]]
+        else:
+            later.append((last, _recipe(last, wants[last], result)))
         result.tested += [fact for fact in wants[last].missed if fact.op is not Equal]
         result.equations += [fact for fact in wants[last].missed if fact.op is Equal]
         result.divides |= wants[last].divides
@@ -143,7 +159,15 @@ def plan(statement: Proposition, *, loose: bool = False) -> Plan:
         left.remove(last)
         facts = [fact for fact in facts if last not in fact.free]
     result.steps = first + later[::-1]
+    result.steps += [(family, Block.of([[each] for each in members])) for family, members in families.items()]
     return result
+
+
+def _implied(hypotheses: Sequence[Term]) -> Iterator[Term]:
+    """That no function is more strongly convex than it is smooth."""
+    for low, high in itertools.permutations(hypotheses, 2):
+        if isinstance(low, StronglyConvex) and isinstance(high, Smooth) and low.args[0] is high.args[0]:
+            yield AtMost(low.args[1], high.args[1])
 
 
 def case_symbols(statement: Proposition) -> list[Symbol]:
@@ -203,12 +227,16 @@ def _isolated(x: Term, side: Term, other: Term, wants: _Wants, *, equation: bool
 
 def _wants(x: Term, facts: list[Term], loose: bool) -> _Wants:
     wants = _Wants(loose=loose)
+    if isinstance(x.sort, Map):
+        wants.missed = [fact for fact in facts if not specimens.is_met(x, fact)]
     for fact in facts if x.numeric else ():
         is_taken = _take_equation(x, fact, wants) if fact.op is Equal else _take_bound(x, fact, wants)
         if not is_taken and not _take_entries(x, fact, wants):
             wants.missed.append(fact)
     if wants.value or any(bound.free for bound in (wants.lower, wants.upper) if bound):  # no freedom is left
         wants.missed += [Equal(residual, zero(residual.shape)) for residual in wants.linear]
+    if wants.capped and (wants.value or wants.shape or wants.linear or wants.length):
+        wants.missed.append(AtMost(*wants.capped))
     return wants
 
 
@@ -281,6 +309,12 @@ def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
         if side is Rank(x) and is_upper:
             wants.rank = other - 1 if fact.op is Below else other
             return True
+        norm, is_squared = (
+            (side.args[0], True) if side.op is Pow and side.args[1].constant() == 2 else (side, False)
+        )
+        if isinstance(norm, Norm) and norm.args[0] is x and is_upper and not (wants.capped or wants.loose):
+            wants.capped = norm, other ** (number(1) / 2) if is_squared else other
+            return True
         solved = (other, False) if side is target else _isolated(x, side, other, wants, equation=False)
         name = "upper" if solved and is_upper != solved[1] else "lower"
         held = getattr(wants, name)
@@ -301,9 +335,6 @@ def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
     rows, columns = x.shape
     if isinstance(x.sort, Distribution):
         return _standard_law(rows, result)
-    if isinstance(x.sort, Map):
-        start, places, drops = result.new((ONE, ONE)), result.new((STAIRS, ONE)), result.new((STAIRS, ONE))
-        return Block.of([[start, number(0)], [places, Hadamard(drops, drops)]])
     if wants.value:
         return wants.value
     if wants.entries:
@@ -341,6 +372,9 @@ def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
     if value is None:
         value = result.new(x.shape)
         value = value + value.T * wants.symmetry if wants.symmetry else value
+    if wants.capped and not wants.scaled:
+        norm, bound = substitute(wants.capped[0], {x: value}), wants.capped[1]
+        return value * Min(number(1), bound / Max(norm, number(1) / 10**30))
     if wants.scaled:
         return value * wants.scaled[1] / substitute(wants.scaled[0], {x: value})
     return value

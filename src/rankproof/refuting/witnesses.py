@@ -1,6 +1,6 @@
 """A counterexample as it is stored and shown: in the statement's own symbols, with exact values."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -14,11 +14,13 @@ from ..theory.exact.enclosures import Value
 from ..theory.exact.evaluation import Case
 from ..theory.notation import Statement
 from ..theory.operators import AtMost, Below, Equal, Prec, Preceq, Unequal
-from ..theory.terms import ONE, Distribution, Map, Proposition, Size, Symbol, Term
+from ..theory.operators.specimens import RIDGE_COLUMNS
+from ..theory.terms import ONE, Distribution, Family, Map, Proposition, Real, Size, Symbol, Term
 from .space import Counterexample
 
 SHOWN_ENTRIES = 144
 _SIGNS = {Equal: "=", Unequal: "≠", AtMost: "≤", Below: "<", Preceq: "⪯", Prec: "≺"}
+_RIDGE = ", where h(v; δ, ε) is even and 0 at 0, and h″ is 1 up to |v| = δ and falls evenly to 0 at δ + ε"
 _METHODS = {"exact": Method.EXACT, "interval": Method.INTERVAL, "floating-point": Method.NUMERIC}
 
 
@@ -85,7 +87,59 @@ def stored_case(statement: Proposition, stored: Any) -> dict[Symbol, Value]:
 
 
 def shown_case(case: Case) -> dict[str, str]:
-    return {f"${symbol.name}$": _shown(value, symbol) for symbol, value in case.items()}
+    shown: dict[str, str] = {}
+    for symbol, value in case.items():
+        if isinstance(symbol.sort, Family):
+            shown |= _members(symbol, symbol.sort, case)
+        else:
+            shown[f"${symbol.name}$"] = _shown(value, symbol)
+    return shown
+
+
+def _members(family: Symbol, sort: Family, case: Case) -> dict[str, str]:
+    """Up to the one after the largest whole number of the case."""
+    wholes = {symbol.name: int(value[0, 0]) for symbol, value in case.items() if symbol.whole}
+    last = max([1, *wholes.values()]) + 1 if sort.last is None else sort.last.value(wholes)
+    rows, height, shown = case[family].tolist(), sort.shape[0].value(wholes), {}
+    for index, start in zip(range(sort.first, last + 1), range(0, len(rows), height), strict=False):
+        member = Symbol(f"{family.name}_{{{index}}}", Real(sort.shape))
+        shown[f"${member.name}$"] = _shown(enclosures.matrix(rows[start : start + height]), member)
+    return shown
+
+
+def _function(rows: list[list[str]], function: Term) -> str:
+    """From its table, which `operators.specimens` describes."""
+    if not function.scalar:
+        columns = enumerate(zip(*rows, strict=True))
+        terms = [
+            _listed(column) + ["", " t", f" t^{k}"][min(k, 2)]
+            for k, column in columns
+            if set(column) != {"0"}
+        ]
+        return (
+            "t ↦ " + (" + ".join(terms) or "0") + (", column by column" if function.shape[1] != ONE else "")
+        )
+    if len(rows[0]) == 2:
+        drops = ", ".join(f"by {drop} at {place}" for place, drop in rows[1:] if drop != "0")
+        return rows[0][0] + f", falling {drops}" * bool(drops)
+    d = len(rows[0]) - RIDGE_COLUMNS
+    quadratic, linear = [row[:d] for row in rows[:d]], [row[d] for row in rows[:d]]
+    terms = (
+        [f"½ uᵀ{_listed(list(map(_listed, quadratic)))}u"]
+        if any(set(row) != {"0"} for row in quadratic)
+        else []
+    )
+    terms += [f"{_listed(linear)}ᵀu"] if set(linear) != {"0"} else []
+    terms += [rows[d][d]] if rows[d][d] != "0" else []
+    ridges = [row for row in rows[d + 1 :] if row[d + 1] != "0" and set(row[:d]) != {"0"}]
+    terms += [
+        f"{row[d + 1]} h({_listed(row[:d])}ᵀu − {row[d]}; {row[d + 2]}, {row[d + 3]})" for row in ridges
+    ]
+    return "u ↦ " + (" + ".join(terms) or "0") + (_RIDGE if ridges else "")
+
+
+def _listed(entries: Sequence[str]) -> str:
+    return f"[{', '.join(entries)}]"
 
 
 def roughly(value: np.ndarray, symbol: Term) -> str:
@@ -121,8 +175,7 @@ def _shown(value: Any, term: Term, digits: int = 8) -> str:
         )
         return "before it is shifted and scaled, " + "; ".join(outcomes)
     if isinstance(term.sort, Map):
-        drops = ", ".join(f"by {drop} at {place}" for place, drop in rows[1:] if drop != "0")
-        return rows[0][0] + f", falling {drops}" * bool(drops)
+        return _function(rows, term)
     if len(rows) * len(rows[0]) > SHOWN_ENTRIES:
         return f"({len(rows)} × {len(rows[0])} array)"
     if term.shape[1] == ONE:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from rankproof.refuting.hunt import Hunt
-from rankproof.theory.classical import LIBRARY, algebra, norms, order, scalars, spectra
+from rankproof.theory.classical import LIBRARY, algebra, functions, norms, order, scalars, spectra
 from rankproof.theory.operators import AtMost, Below, Prec, Preceq, Unequal, eye, zero
 from rankproof.theory.terms import number
 
@@ -35,7 +35,9 @@ def near_misses(link):
 
 
 def test_no_theorem_hides_another_of_its_name():
-    assert len(LIBRARY) == sum(len(part.THEOREMS) for part in (algebra, norms, order, scalars, spectra))
+    assert len(LIBRARY) == sum(
+        len(part.THEOREMS) for part in (algebra, functions, norms, order, scalars, spectra)
+    )
 
 
 @pytest.mark.parametrize("name", LIBRARY)

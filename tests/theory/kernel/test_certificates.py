@@ -21,6 +21,7 @@ TWINS = {  # a true statement, and the change that makes it false
     "squares": (r"A^\top B + B^\top A \preceq A^\top A + B^\top B", [], {r"\preceq": r"\prec"}),
     "gradient": (r"\nabla_x \|Ax - y\|^2 = 2 A^\top w", ["w = Ax - y"], {"Ax - y": "Ax + y"}),
     "induction": (r"\sum_{i=1}^k i = \frac{k (k + 1)}{2}", [r"k \in \mathbb{N}_0"], {"{N}_0": "{Z}"}),
+    "recursion": (r"a_k \ge k", [r"a_{t+1} \ge a_t + 1 \forall t \ge 0", "a_0 = 0"], {"a_0 = 0": "a_0 = -1"}),
     "peel": (r"\sum_{i=j}^k \exp(i a) = 0", [r"j, k \in \mathbb{Z}", "k < j"], {"k < j": r"k \le j"}),
     "extremes": (r"\min_i x_i \ge t", [r"x \in \mathbb{R}^n", r"x_i \ge t"], {r"\ge t": "> t"}),
     "entry": (r"x_1 + t > 0", [r"x \in \mathbb{R}^n", r"x_i \ge 0", "t > 0"], {"t > 0": "t > 1"}),

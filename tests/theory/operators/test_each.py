@@ -25,7 +25,9 @@ from rankproof.theory.terms import (
     ONE,
     SCALAR,
     Distribution,
+    Family,
     Lambda,
+    Map,
     Operator,
     Size,
     Symbol,
@@ -45,7 +47,12 @@ i, k, l, n = map(integer, "ikln")  # noqa: E741
 c, standard = Symbol("c", OF_REALS), Symbol(r"\mathcal{D}_{z}", Distribution(SCALAR))
 LAWS = {z: [op.Bernoulli(a), op.Normal(a, b), op.AnyLaw(a, b, standard)]}
 ENTRY = op.Entry(x, i, number(1))
-PLAIN = [a, b, x, y, A, B, k, l, c, op.AtMost(a, b), op.Below(k, l)]
+g, w, v = (
+    Symbol("g", Map(x.sort, a.sort)),
+    Symbol("w", Map(a.sort, x.sort)),
+    Symbol("v", Family(0, None, x.shape)),
+)
+PLAIN = [a, b, x, y, A, B, k, l, c, g, w, v, op.AtMost(a, b), op.Below(k, l)]
 LAMBDAS = [
     Lambda(i, a * ENTRY**2),
     Lambda(i, i * a * A + B),
@@ -56,6 +63,11 @@ LAMBDAS = [
 ]
 CHOSEN = {  # those that take a parameter, or stand only inside another
     op.Zero: [op.zero((N, N)) + A],
+    op.Rate: [op.Rate(b, Lambda(t, t**3 * a * A))],
+    op.Onward: [op.Onward.over(i, number(0), op.AtMost(x.T * op.Member(v, i), a))],
+    op.Every: [op.Every(Lambda(t, op.AtMost(a * t, b)))],
+    op.Slope: [op.Slope(g, x), op.Slope(w, a)],
+    op.Curvature: [op.Curvature(g, x), op.Curvature(w, a)],
     op.Eye: [op.eye(N)],
     op.Ones: [op.ones(N)],
     op.Block: [op.Block.of([[A, x], [y.T, a]]), op.Block.of([[a], [b]])],
@@ -63,9 +75,10 @@ CHOSEN = {  # those that take a parameter, or stand only inside another
     op.Call: [op.Call(x, parameter=op.Function("total", np.sum))],
     **{type(law): [op.Mean.over(z, law, z**power * b + z) for power in (2, 4)] for law in LAWS[z]},
 }
-NOT_WRITTEN = {op.And, op.Or, op.RealSpectrum, op.HasMean, op.NonIncreasing}  # only domains have them
+NOT_WRITTEN = {op.And, op.Or, op.RealSpectrum, op.HasMean}  # only domains have them
+HYPOTHESES = (op.All, op.Unbounded, op.FunctionClass, op.Minimizes)
 WITHOUT_DERIVATIVE = {op.Rank, op.SingularValue, op.Eigenvalue, op.PseudoInverse, op.InfinityNorm}
-WITHOUT_DERIVATIVE |= {op.Largest, op.Least, op.Supremum, op.Infimum, op.Applied, op.Integral, op.Call}
+WITHOUT_DERIVATIVE |= {op.Largest, op.Least, op.Supremum, op.Infimum, op.Curvature, op.Integral, op.Call}
 EACH = pytest.mark.parametrize("operator", OPERATORS.values(), ids=OPERATORS)
 
 
@@ -106,9 +119,24 @@ def cases(count):
         case = {s: enclosures.matrix(value.tolist()) / 4 for s, value in whole.items()}
         case |= {s: enclosures.matrix([[int(rng.choice([-1, 1, 1, 2, 2, 3, 3, 4]))]]) for s in (k, l)}
         case[c] = enclosures.matrix([[2, 0], [-1, 3], [3, 5]]) / 7
+        case[w], case[v] = (
+            enclosures.matrix(rng.integers(-4, 5, shape).tolist()) / 4 for shape in ((3, 4), (18, 1))
+        )
+        case[g] = enclosures.matrix(ridges(rng, turn)) / 4
         case[standard] = enclosures.matrix([[1, 10], [4, -2]]) / 5
         case[standard][1, 1] = enclosures.fmpq(-1, 2)
         yield case | {n: enclosures.matrix([[3]])}
+
+
+def ridges(rng, turn):
+    """The table of a function that is in turn convex, of bounded slope, or neither. Some are least at 0."""
+    factor = rng.integers(-1, 2, (3, 3))
+    table = np.zeros((6, 7), dtype=int)
+    table[:3, :3] = [factor @ factor.T + np.eye(3), 0 * factor, factor + factor.T][turn % 3]
+    table[:4, 3] = rng.integers(-1, 2, 4)
+    table[4:] = np.column_stack([rng.integers(-1, 2, (2, 4)), rng.integers(1, 4, (2, 3))])
+    table[5, 4] *= -1 if turn % 3 == 2 else 1
+    return table.tolist()
 
 
 def in_floats(case, changes=()):
@@ -142,17 +170,23 @@ def test_it_reads_back_as_it_is_typeset(operator):
     page = Typesetter()
     given = [r"a, b \in \mathbb{R}", r"x, y \in \mathbb{R}^n", r"A, B \in \mathbb{R}^{n \times n}"]
     given += [r"k, l \in \mathbb{Z}", r"c \text{ non-increasing}", r"z \in \mathbb{R}", "f(t) = t^2 A"]
+    given += [
+        r"g : \mathbb{R}^n \to \mathbb{R}",
+        r"w : \mathbb{R} \to \mathbb{R}^n",
+        r"v_i \in \mathbb{R}^n \forall i \ge 0",
+    ]
+    is_hypothesis = issubclass(operator, HYPOTHESES)
     read = 0
     for term in samples(operator):
         if term.sort == FORMULA:
-            text, lines = (page(term), given) if operator is not op.All else ("a = b", [*given, page(term)])
+            text, lines = (page(term), given) if not is_hypothesis else ("a = b", [*given, page(term)])
         else:
             text, lines = f"{page(term)} = 0", given
         try:
             again = Statement(text, lines, functions={"total": np.sum})
         except Unreadable:  # such as the pseudo-inverse of a scalar
             continue
-        found = again.hypotheses[-1] if operator is op.All else again.conclusions[0]
+        found = term if is_hypothesis and term in again.hypotheses else again.conclusions[0]
         is_same = (found if term.sort == FORMULA else found.args[0]) is op.written_out(term)
         read += is_same
         assert is_same or term.args[0].scalar or isinstance(term, op.Norm), text

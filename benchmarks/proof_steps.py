@@ -1,0 +1,45 @@
+"""`rankproof check` on 120 steps of proofs in optimization and learning: 60 true, and a false twin of each.
+
+    python benchmarks/proof_steps.py [PART_OF_AN_ID ...]
+
+The rows are model-written and model-labelled, and were used while the searches were written.
+"""
+
+import json
+import statistics
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+
+import rankproof
+
+ROWS = list(
+    map(json.loads, Path(__file__).with_name("proof-steps.jsonl").read_text(encoding="utf-8").splitlines())
+)
+
+
+def outcome(row):
+    try:
+        result = rankproof.check(row["formula"], row["given"])
+    except rankproof.Unreadable as error:
+        return "refused", str(error)
+    is_known = "known theorem" in result.evidence.detail
+    return f"{result.verdict}" + " as a known theorem" * is_known, result.evidence.detail
+
+
+def main(parts):
+    counts, seconds = Counter(), []
+    for row in (row for row in ROWS if not parts or any(part in row["id"] for part in parts)):
+        start = time.process_time()
+        verdict, detail = outcome(row)
+        seconds.append(time.process_time() - start)
+        counts[f"{'true' if row['truth'] else 'twin'} {verdict}"] += 1
+        print(f"{row['id']}: {verdict}, {seconds[-1]:.1f} s. {detail[:80]}", flush=True)
+    print(dict(sorted(counts.items())))
+    print(f"processor seconds: median {statistics.median(seconds):.1f}, at most {max(seconds):.1f}")
+    return any(key.startswith(("true refuted", "twin proved")) for key in counts)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,166 @@
+"""Take a hypothesis on all indices or values where a goal needs it, and use induction."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..theory.kernel import Refused
+from ..theory.kernel.formulas import fits, limits, peeled
+from ..theory.operators import (
+    All,
+    AtMost,
+    AtPoint,
+    Below,
+    Equal,
+    Every,
+    Fold,
+    Layers,
+    Member,
+    Onward,
+    Pow,
+    Prod,
+    Sum,
+)
+from ..theory.operators.families import offset
+from ..theory.terms import Lambda, Size, Term, number, rewritten, size_term, substitute, walk
+from .forms import closed_parts
+
+if TYPE_CHECKING:
+    from .prover import Prover
+
+MAX_STEPS = 4  # of a recurrence that are written out
+
+
+def by_hypotheses(prover: "Prover", goal: Term, depth: int) -> bool:
+    """State what is known of the goal's members and points, and write out the latest member."""
+    parts: list[Term] = [part for part in closed_parts(goal) if isinstance(part, Member | AtPoint)]
+    for fact in prover.known(stated=True):
+        for place in dict.fromkeys(_values(fact, parts)):
+            _specialize(prover, fact, place)
+    equations = (each for each in prover.known(stated=True) if each.op is Equal)
+    key = prover.proof.normal.key
+    values = {
+        key(each.args[0]): each.args[1] for each in equations if isinstance(each.args[0], Member | AtPoint)
+    }
+    others = parts + _supposed(prover)
+    for part in sorted(parts, key=lambda part: -_height(part, others)):
+        if (value := values.get(key(part))) is not None and _is_simpler(part, value, others):
+            return prover.by_substitution(goal, [Equal(part, value)], depth)
+    return False
+
+
+def _supposed(prover: "Prover") -> list[Term]:
+    """The parts of what a step of an induction starts from."""
+    return [
+        part
+        for each in prover.proof.theorems
+        if each.rule == "supposition"
+        for part in closed_parts(each.formula)
+    ]
+
+
+def _values(fact: Term, parts: list[Term]) -> Iterator[Term]:
+    """For the variable of a hypothesis."""
+    if isinstance(fact, Every):
+        yield from (part.args[1] for part in parts if fits(part.args[1], fact.variable.sort))
+    if isinstance(fact, All | Onward):
+        for own in (each for each in walk(fact.body) if isinstance(each, Member)):
+            if (step := offset(own.args[1], fact.variable)) is not None:
+                yield from (_plain(part.args[1] - step) for part in parts if part.args[0] is own.args[0])
+
+
+def _specialize(prover: "Prover", fact: Term, value: Term) -> None:
+    assert isinstance(fact, All | Onward | Every)
+    formula = tidied(fact.body_at(value))
+    if formula in prover.known(stated=True) or not all(
+        prover.establish(each, 0) for each in limits(fact, value)
+    ):
+        return
+    if prover.defined(fact.body_at(value), 1) and prover.defined(formula, 1):
+        prover.proof.specialize(fact, value)
+        prover.proof.algebra(formula)
+        prover.state(formula)
+
+
+def _plain(index: Term) -> Term:
+    """k + 1 − 1 as k."""
+    size = index.as_size()
+    if size is None:
+        return index
+    return size_term(size) if size.names else number(size.value({}))
+
+
+def tidied(term: Term) -> Term:
+    return rewritten(
+        term, lambda part: Member(part.args[0], _plain(part.args[1])) if part.op is Member else part
+    )
+
+
+def _height(part: Term, parts: list[Term]) -> int:
+    """By how many steps a member lies above the earliest that can be compared with it."""
+    if not isinstance(part, Member):
+        return 0
+    steps = (offset(part.args[1], other.args[1]) for other in parts if isinstance(other, Member))
+    height = max((step for step in steps if step is not None), default=0)
+    return max(height, offset(part.args[1], number(part.family.first)) or 0)
+
+
+def _is_simpler(part: Term, value: Term, parts: list[Term]) -> bool:
+    """A recurrence is followed down to the earliest member that the goal has, and no further."""
+    if part in set(walk(value)):
+        return False
+    earlier = (offset(part.args[1], each.args[1]) for each in walk(value) if isinstance(each, Member))
+    return not isinstance(part, Member) or not any(earlier) or 0 < _height(part, parts) <= MAX_STEPS
+
+
+def by_recursion(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Induction on a whole number that stands in an index or a limit of the goal."""
+    places = [part.args[1] for part in walk(goal) if isinstance(part, Member | Fold)]
+    counts = {symbol for place in places for symbol in place.free & goal.free if symbol.whole}
+    counts -= {symbol for symbol in counts for part in walk(goal) if Size.of(symbol.name) in part.shape}
+    for count in sorted(counts, key=repr) if not prover.proof.range else ():
+        for start in map(number, (0, 1, 2)):
+            base = tidied(substitute(goal, {count: start}))
+            if prover.establish(AtMost(start, count), 0) and prover.samples.allow(base):
+                with contextlib.suppress(Refused):
+                    if _peeled(prover, base, depth) and _steps(prover, Lambda(count, goal), start, depth):
+                        return True
+    return False
+
+
+def _steps(prover: "Prover", claim: Lambda, start: Term, depth: int) -> bool:
+    count = claim.variable
+    inner = prover.within(_plain(start + 1), count, "k", claim)
+    step = substitute(claim.body, {count: inner.proof.range[0]})
+    before = tidied(substitute(claim.body, {count: inner.proof.range[0] - 1}))
+    if inner.defined(before, 1):
+        inner.state(before)
+    return _peeled(inner, step, depth) and bool(prover.proof.recur(inner.proof))
+
+
+def _peeled(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Prove a case of an induction, with the last term of each sum or product apart."""
+    if not prover.defined(goal, depth - 1):
+        return False
+    equations = []
+    for fold in (part for part in closed_parts(goal) if isinstance(part, Sum | Prod | Layers)):
+        is_running = bool(prover.proof.range) and prover.proof.range[0] in fold.last.free
+        if (is_running or not fold.last.free) and (equation := _peel(prover, fold)):
+            equations.append(equation)
+    for power in (part for part in closed_parts(goal) if isinstance(part, Pow)):
+        base, exponent = power.args
+        if prover.proof.range and prover.proof.range[0] in exponent.free:
+            equation = Equal(power, base * base ** _plain(exponent - 1))
+            equations += [equation] if prover.establish(equation, 2) else []
+    prover.samples.believe(goal)
+    return prover.by_substitution(goal, equations, depth) if equations else prover.establish(goal, depth)
+
+
+def _peel(prover: "Prover", fold: Sum | Prod | Layers) -> Term | None:
+    for empty, condition in ((False, AtMost(fold.first, fold.last)), (True, Below(fold.last, fold.first))):
+        equation = peeled(fold, empty=empty)
+        if prover.establish(condition, 0) and prover.defined(equation, 2):
+            prover.proof.peel(fold, empty)
+            plain = Equal(fold, tidied(equation.args[1]))
+            return plain if prover.defined(plain, 2) else equation
+    return None

@@ -1,0 +1,48 @@
+"""Hypotheses in words, such as “f is convex and L-smooth”, taken apart into one line for each property."""
+
+import re
+from dataclasses import dataclass
+
+from ..operators import FunctionClass
+from ..terms.terms import OPERATORS
+from .sets import property_of
+
+_TEXT = re.compile(r"\\(?:text|textrm|mathrm|mbox)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+
+
+@dataclass(frozen=True)
+class Classed:
+    """In LaTeX."""
+
+    function: str
+    kind: type[FunctionClass]
+    constant: str | None
+
+
+def described(line: str) -> tuple[list[Classed], list[str]]:
+    """The classes of functions that a line states, and the lines that are left."""
+    if not (start := _TEXT.search(line)) or not re.fullmatch(
+        r"[^=<>:()]+", subjects := line[: start.start()]
+    ):
+        return [], [line]
+    prose = _TEXT.sub(r" \1 ", line[start.start() :]).replace("$", " ").replace("\\ ", " ").strip(" .;")
+    classes, lines = [], []
+    for words in filter(None, map(str.strip, re.split(r",|\band\b", re.sub(r"^(is|are|be)\b", "", prose)))):
+        if found := _class_of(words):
+            classes += [Classed(name, *found) for name in subjects.split(",")]
+        elif property_of(rf"\operatorname{{{words.replace(' ', '')}}}"):
+            lines.append(rf"{subjects} \text{{ {words}}}")
+        else:
+            return [], [line]
+    return classes, lines
+
+
+def _class_of(words: str) -> tuple[type[FunctionClass], str | None] | None:
+    kinds = [each for each in OPERATORS.values() if issubclass(each, FunctionClass)]
+    for at in (-1, *(k for k, character in enumerate(words) if character == "-")):
+        word = re.sub(r"[\s-]", "", words[at + 1 :]).lower()
+        for kind in kinds:
+            is_order = re.match(r"\s*(\\mathcal\s*\{?)?C\}?\s*\^", words)  # as in C²-smooth
+            if re.fullmatch(kind.pattern, word) and (kind.arity == 2) == (at > 0) and not is_order:
+                return kind, words[:at] if at > 0 else None
+    return None

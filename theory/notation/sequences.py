@@ -1,0 +1,127 @@
+"""Read sequences, and families of matrices: their declarations and their members."""
+
+from typing import TYPE_CHECKING
+
+from ..operators import Member
+from ..terms import ONE, Family, Size, Term, Unreadable
+from . import folds
+from .clauses import Clauses, Declared
+from .indices import bound_by
+from .inference import Extent
+from .syntax import Node, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
+from .typed import two_readings
+from .usage import convention, is_label
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+
+def declare(reader: "Reader", declared: Declared) -> bool:
+    """False if it is no sequence. Scalars and vectors from 1 to a size are the parts of one matrix."""
+    factor = only_factor(declared.subject)
+    if (
+        not factor
+        or len(declared.ranges) != 1
+        or len(scripts := scripts_of(factor)) != 1
+        or not scripts[0][1]
+    ):
+        return False
+    (mark, index), letters = scripts[0], bound_by(declared.ranges[0])
+    if [lone_letter(_unbracketed(index))] != letters:
+        return False
+    first, last = _numbering(reader, declared.ranges[0])
+    if (
+        mark == "_"
+        and first == 1
+        and (last or not folds.is_endless(declared.ranges[0]))
+        and len(declared.sizes) < 2
+    ):
+        return False
+    if letters[0] in {letter for size in declared.sizes for letter in letters_in(size)}:
+        raise Unreadable("a family whose sizes vary with its index is not in the language")
+    rows, columns, *_ = *map(reader.size, declared.sizes), ONE, ONE
+    _declare(reader, factor.parts[0].text, mark, Family(first, last, (rows, columns)))
+    return True
+
+
+def declare_unsaid(reader: "Reader", found: Clauses) -> None:
+    """A letter whose index runs on for ever in a hypothesis is a sequence, of what that letter usually is."""
+    names, new = reader.names, reader.names.unknowns.new
+    firsts: dict[tuple[str, str], int] = {}
+    for relation in found.relations:
+        for span in filter(folds.is_endless, relation.ranges):
+            for factor in (
+                node
+                for node in relation.chain.walk()
+                if node.kind == "factor" and node.parts[0].kind == "name"
+            ):
+                for mark, index in scripts_of(factor):
+                    is_index = (
+                        index
+                        and (mark == "_" or is_label(spelled(index)))
+                        and set(bound_by(span)) & set(letters_in(index))
+                    )
+                    if is_index and factor.parts[0].text not in {*names.declared, *reader.definitions}:
+                        starts_early = "-" in spelled(index or factor) or _numbering(reader, span)[0] < 1
+                        key = factor.parts[0].text, mark
+                        firsts[key] = min(firsts.get(key, 1), 0 if starts_early else 1)
+    for base in _numbered_from_zero(reader, found):
+        firsts[base, "_"] = 0
+    for base, mark in firsts:
+        kind = names.departures.get(base) or convention(base)
+        shape = ONE if kind == "scalar" else new(), new() if kind == "matrix" else ONE
+        _declare(reader, base, mark, Family(min(firsts.values()), None, shape))
+        names.bases[base] = base
+
+
+def _numbered_from_zero(reader: "Reader", found: Clauses) -> list[str]:
+    """The letters that have the index 0 beside one that runs. No vector has such an entry."""
+    usage = reader.names.usage
+    factors = (node for tree in found.trees() for node in tree.walk() if node.kind == "factor")
+    zeroth = (
+        each.parts[0].text for each in factors if (below := subscript_of(each)) and spelled(below) == "0"
+    )
+    taken = {*reader.names.declared, *reader.definitions, *usage.bare}
+    return [base for base in zeroth if usage.indexed.get(base) == 1 and base not in taken]
+
+
+def _declare(reader: "Reader", base: str, mark: str, family: Family) -> None:
+    reader.names.declare(base, family)
+    if mark == "^":
+        reader.names.raised.add(base)
+
+
+def _numbering(reader: "Reader", span: Node) -> tuple[int, Size | None]:
+    first, last = folds.limits_of(reader, span)
+    start, size = first.constant() if first else 1, last.as_size() if last else None
+    if start is None or (last and size is None):
+        raise Unreadable("a family is numbered from a number on, and perhaps up to a size")
+    return int(start), size
+
+
+def _unbracketed(index: Node | None) -> Node:
+    assert index is not None
+    factor = only_factor(index)
+    return factor.parts[0].parts[0] if factor and is_label(spelled(index)) else index
+
+
+def read_member(reader: "Reader", factor: Node) -> Term | None:
+    """None if the letter has no index, as x^* beside x_t has none."""
+    base, scripts = factor.parts[0].text, scripts_of(factor)
+    family, mark = reader.names.symbols[base], "^" if base in reader.names.raised else "_"
+    index = dict(scripts).get(mark)
+    if index is None or any(part.kind == "word" for part in index.walk()):
+        return None
+    assert isinstance(family.sort, Family)
+    if mark == "^" and not is_label(spelled(index)) and base in reader.names.usage.labelled:
+        raise two_readings(f"{base}^{{{spelled(index)}}} is a member or a power. Put an index in brackets")
+    if len(index.parts) > 1:
+        raise Unreadable(f"{base} takes one index. Write an entry as ({base}_t)_i")
+    node = _unbracketed(index) if mark == "^" else index
+    place = reader.placed(node, Extent(family.sort.last)) if family.sort.last else reader.index(node)
+    reader.indexing |= place.free
+    if not family.sort.last:
+        reader.endless |= dict.fromkeys(place.free, family.sort.first)
+    return reader.scripted(
+        reader.make(Member, family, place), [script for script in scripts if script[0] != mark]
+    )
