@@ -26,6 +26,17 @@ TWINS = [  # a true statement, and a piece of it with what makes it false
     (r"f(\frac{x + y}{2}) \le \frac{f(x) + f(y)}{2}; f \text{ convex}", "convex", "differentiable"),
     (r"f(b) \ge f(a) + f'(a) (b - a); f : \mathbb{R} \to \mathbb{R}; f \text{ convex}", "f'(a)", "f'(b)"),
     (r"\|\nabla f(x)\|^2 \ge 2 \mu (f(x) - f(y))" + STRONG, r"2 \mu", r"2.001 \mu"),
+    (
+        r"\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|; \nabla f \text{ is } L\text{-Lipschitz}",
+        r"; \nabla f",
+        "; f",
+    ),
+    (
+        r"f(y) \le f(x) + \nabla f(x)^\top (y - x) + L \|y-x\|^2; f \text{ has } L\text{-Lipschitz gradient}",
+        " gradient",
+        "",
+    ),
+    (r"x^\top y = 0; x \in \operatorname{range}(A); y \in \ker(A^\top)", r"\ker(A^\top)", r"\ker(A)"),
     (r"\nabla_x f(x^*) = 0" + SMOOTH + LEAST, LEAST, ""),
     (r"f(x_K) - f(x^*) \le (1 - \mu/L)^K (f(x_0) - f(x^*))" + STRONG + LEAST + DESCENT, "^K", "^{3K}"),
     (r"f(x_K) \le f(x_0) - \frac{1}{2L} \sum_{t=0}^{K-1} \|\nabla f(x_t)\|^2" + SMOOTH + DESCENT, "K-1", "K"),

@@ -442,7 +442,7 @@ class _Sorter:
             raise Unreadable("a vector or a matrix of whole numbers is not in the language")
         if member.whole:
             self.found.integers.append((subject, member.least))
-        elif not member.bounds_only or lone_letter(subject):
+        elif member.is_shaped and (not member.bounds_only or lone_letter(subject)):
             self.found.shapes.append(Declared(subject, tuple(map(term_node, member.sizes)), ranges))
         for template in member.relations:
             if member.sizes and is_entry:  # the entries of the family's member i get another index

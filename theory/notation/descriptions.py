@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ..operators import FunctionClass
+from ..operators import FunctionClass, Lipschitz, Smooth
 from ..terms.terms import OPERATORS
 from .sets import property_of
 
@@ -27,8 +27,15 @@ def described(line: str) -> tuple[list[Classed], list[str]]:
         return [], [line]
     prose = _TEXT.sub(r" \1 ", line[start.start() :]).replace("$", " ").replace("\\ ", " ").strip(" .;")
     classes, lines = [], []
-    for words in filter(None, map(str.strip, re.split(r",|\band\b", re.sub(r"^(is|are|be)\b", "", prose)))):
-        if found := _class_of(words):
+    for words in filter(
+        None, map(str.strip, re.split(r",|\band\b", re.sub(r"^(is|are|be)\b|\bhas( an?)?\b", "", prose)))
+    ):
+        found = _class_of(words)
+        if gradient := re.fullmatch(r"\s*\\nabla\s*(\S+)\s*", subjects):
+            if not found or found[0] is not Lipschitz:
+                return [], [line]
+            classes.append(Classed(gradient[1], Smooth, found[1]))
+        elif found:
             classes += [Classed(name, *found) for name in subjects.split(",")]
         elif property_of(rf"\operatorname{{{words.replace(' ', '')}}}"):
             lines.append(rf"{subjects} \text{{ {words}}}")

@@ -21,7 +21,7 @@ _PROPERTIES = {
     "non-?negative": r"@ \ge 0",
 }
 _SIGNS = {r"\dagger": r"\ge", r"\ge0": r"\ge", "++": ">", ">0": ">"}
-_UNKNOWN = "the set is not one of ℝ, ℝⁿ, ℝ^{m×n}, 𝕊ⁿ, ℕ, ℤ, {0,1}ⁿ, {1,…,n}, an interval or a power of one"
+_UNKNOWN = "the set is not one of ℝ, ℝⁿ, ℝ^{m×n}, 𝕊ⁿ, ℕ, ℤ, {0,1}ⁿ, {1,…,n}, an interval, a range or a kernel"
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Membership:
     relations: list[Tokens] = field(default_factory=list)  # with @ for the member
     whole: bool = False
     least: int | None = None  # of a whole number
+    is_shaped: bool = True  # or else its relations give it its shape
     bounds_only: bool = False  # it may be said of any scalar, and not of a symbol alone
 
 
@@ -47,6 +48,8 @@ def membership(name: Tokens, space: Tokens) -> Membership:
     if space[:1] == [RANGE] and closing(space, middle := closing(space, 1) + 1) == len(space) - 1:
         between = [*space[2 : middle - 1], r"\le", "@", r"\le", *space[middle + 1 : -1]]
         return Membership(relations=[between], whole=True)
+    if subspace := _subspace(space):
+        return subspace
     end = closing(space, 0) + 1 if space[:1] in (["("], ["["], [r"\{"]) else 1
     head, scripts = space[:end], _scripts(space[end:])
     signs = [_SIGNS[text] for part in scripts.values() if (text := "".join(part)) in _SIGNS]
@@ -72,6 +75,19 @@ def membership(name: Tokens, space: Tokens) -> Membership:
     if head[:1] in (["("], ["["]) and not signs:
         return Membership(sizes, _interval(head, tokens(entry)), bounds_only=not sizes)
     raise Unreadable(_UNKNOWN)
+
+
+def _subspace(space: Tokens) -> Membership | None:
+    """The range or the kernel of a matrix."""
+    if space[1:2] != ["("] or closing(space, 1) != len(space) - 1:
+        return None
+    word, matrix = re.sub(r"^\\operatorname\{(.*)\}$|^\\(ker)$", r"\1\2", space[0]).lower(), space[1:]
+    if word in ("range", "ran", "im", "col"):
+        projected = [*matrix, *matrix, "^", "{", r"\dagger", "}", "(", "@", ")"]
+        return Membership(relations=[[*projected, "=", "@"]], is_shaped=False)
+    if word in ("ker", "null"):
+        return Membership(relations=[[*matrix, "(", "@", ")", "=", "0"]], is_shaped=False)
+    return None
 
 
 def _scripts(line: Tokens) -> dict[str, Tokens]:

@@ -111,7 +111,7 @@ class StronglyConvex(FunctionClass):
 class Smooth(FunctionClass):
     """The gradient is L-Lipschitz. The function need not be convex."""
 
-    arity, words, pattern = 2, "smooth", "smooth"
+    arity, words, pattern = 2, "smooth", "(lipschitz)?smooth|lipschitz(continuous)?gradients?"
 
     def domain(self) -> Iterator[Term]:
         yield Differentiable(self.args[0])

@@ -52,12 +52,13 @@ def is_concerned(goal: Term) -> bool:
 
 
 def points_of(prover: "Prover", *terms: Term) -> dict[Term, list[Term]]:
-    """For each function of a vector or a real, where the terms take it, and its minimizers."""
+    """For each function of a vector or a real, where the terms take it, and its stationary points."""
     places = [part for part in closed_parts(*terms) if isinstance(part, AtPoint) and not part.is_curve]
     if prover.proof.supposed:  # a step of an induction says nothing new of x_0
         places = [part for part in places if not _is_fixed_member(part.args[1])]
+    flat = [each.args[0] for each in _vanishing(prover)]
     found: dict[Term, dict[object, Term]] = {}
-    for function, point in (each.args for each in (*places, *_minimizers(prover))):
+    for function, point in (each.args for each in (*places, *_minimizers(prover), *flat)):
         if point.shape[1] == ONE:
             found.setdefault(function, {}).setdefault(prover.proof.normal.key(point), point)
     return {function: list(points.values())[:MAX_POINTS] for function, points in found.items()}
@@ -132,8 +133,14 @@ def stationary(prover: "Prover", depth: int) -> list[Term]:
         for instance in instances(prover, function, [point]) if point.shape[1] == ONE else ():
             if instance.formula.op is Equal:
                 prover.cite(instance, depth - 1)
+    return _vanishing(prover)
+
+
+def _vanishing(prover: "Prover") -> list[Term]:
     equations = (each for each in prover.known() if each.op is Equal and isinstance(each.args[0], Slope))
-    return [each for each in equations if each.args[1] is zero(each.args[1].shape)]
+    return [
+        each for each in equations if each.args[1] is zero(each.args[1].shape) and each.args[0].args[0].scalar
+    ]
 
 
 def facts(prover: "Prover", found: Sequence[Instance], depth: int) -> Iterator["Fact"]:
