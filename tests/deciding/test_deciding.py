@@ -149,6 +149,7 @@ def test_a_search_that_meets_the_hypotheses_nowhere_supports_nothing():
 
 def test_definitions_that_build_on_each_other_are_met_by_construction():
     given = [r"x \in \mathbb{R}^n", r"m = \frac{1}{n} \sum_{i=1}^n x_i", "a = m / 3", "x_i > a"]
+    given.append(r"m \in \mathbb{R}")
     hunt = Hunt(Statement("a < m", given), 0)
     hunt.small()
     assert hunt.found is None

@@ -532,9 +532,10 @@ class _Sorter:
 
     def _is_at_one_point(self, line: Tokens, name: str, letters: Sequence[str], body: Tokens) -> bool:
         """As f(a) = 0 is, and f(a) = a beside a definition of f."""
-        if not set(letters) & set(body):
-            return True
         others = [each for each in self.given if each != line]
+        reached = [body, *(each for each in others if each[0] in body and each[1:2] == ["="])]
+        if not any(set(letters) & set(each) for each in reached):
+            return True
         matches = (_DEFINITION.fullmatch(" ".join(each)) for each in others)
         rivals = [set(match[3].split()[::2]) for match in matches if match and match[1] == name and match[3]]
         is_shared = sum(bool(set(letters) & set(each)) for each in self.lines) > 1

@@ -108,6 +108,7 @@ class Curvature(AtPoint):
         return sort.result if self.is_curve else Real((rows, rows))
 
     def domain(self) -> Iterator[Term]:
+        yield classes.Differentiable(self.args[0])
         yield classes.TwiceDifferentiable(self.args[0])
 
     @property

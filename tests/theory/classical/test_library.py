@@ -6,7 +6,7 @@ import pytest
 
 from rankproof.refuting.hunt import Hunt
 from rankproof.theory.classical import LIBRARY, algebra, functions, norms, order, scalars, spectra
-from rankproof.theory.operators import AtMost, Below, Prec, Preceq, Unequal, eye, zero
+from rankproof.theory.operators import AtMost, Below, Prec, Preceq, Unequal, eye, ones, zero
 from rankproof.theory.terms import number
 
 STRICT = {AtMost: Below, Preceq: Prec}
@@ -31,6 +31,8 @@ def near_misses(link):
         yield link.rebuilt(number(1 + step) * left, right)
     if left.shape[0] == left.shape[1]:
         yield link.rebuilt(left + number(step) * eye(left.shape[0]), right)
+    else:
+        yield link.rebuilt(left + number(step) * ones(left.shape[0]) * ones(left.shape[1]).T, right)
     yield link.rebuilt(right, left)
 
 

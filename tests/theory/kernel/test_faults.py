@@ -90,7 +90,7 @@ def test_what_would_be_refuted_in_one_of_two_readings_is_refused(text, cause):
     ("text", "note"),
     [
         (r"(a - 1)^p \ge 0", r"a - 1 \ge 0"),
-        (r"\frac{\partial}{\partial t} (a t) = a; t^2 = a", "held fixed"),
+        (r"\frac{\partial}{\partial t} (a t) = a; t^2 - a = 0", "held fixed"),
     ],
 )
 def test_a_convention_that_decides_the_verdict_is_said(text, note):

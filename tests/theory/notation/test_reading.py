@@ -91,6 +91,7 @@ REFUTED = [
     r"a \ge 10^{-40}; a > 0",
 ]
 FALSE = [
+    r"\frac{d}{dt} e^{A + tB} = B e^{A + tB}",
     r"\mathbb{E}[|x|] \ge 0.805; x \sim \mathcal{N}(0, 1)",
     r"\mathbb{E}[\max_i b_i] \le 0.1; b_i \sim \operatorname{Bernoulli}(0.001)",
     r"\cos a = 1 \implies a = 0",
@@ -108,7 +109,6 @@ NARROW = [
 ]
 AMBIGUOUS = [
     r"x_2 = y_2; x_i = y_i; i \in \mathbb{N}",
-    r"\frac{d}{dt} e^{A + tB} = B e^{A + tB}",
     r"AB = BA; |A| \ne 0",
     r"|cA| = |c| |A|",
     r"f(a) = 0 \implies f(b) = 0",
