@@ -590,7 +590,8 @@ class Writer:
         if arguments and self.chance(0.5):
             x = self.pick(arguments)
             line, name = f"f({x.name}) = {page(part)}", Named(part, x, parameter="f")
-            if self.chance(0.5) and not any(x in law.free for law in self.laws.values()):
+            is_taken = "p" in {each.name for each in part.free}
+            if self.chance(0.5) and not is_taken and not any(x in law.free for law in self.laws.values()):
                 line = f"f(p) = {page(substitute(part, {x: symbol('p', x.shape)}))}"
         else:
             line, name = f"L = {page(part)}", Named(part, parameter="L")

@@ -11,6 +11,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 Scalar = Any  # fmpq, or arb
 Value = Any  # fmpq_mat, or arb_mat
 PRECISION = 512  # bits
+_EIGEN_BITS = 128  # the time to isolate roots grows exponentially with the ratio of their sizes, in bits
 MAX_BITS = 200_000  # of an exact power
 
 
@@ -150,7 +151,7 @@ def eigenvalues(a: Value, *, symmetric: bool) -> list[Scalar]:
         raise Unclear("no rule encloses these eigenvalues")
     # Whole multiples of one unit stand in for the entries, whose own exponents may have millions of bits.
     mantissa, exponent = max(abs(x).mid() for x in a.entries()).man_exp()
-    unit = arb(2) ** (exponent + mantissa.bit_length() - PRECISION)
+    unit = arb(2) ** (exponent + mantissa.bit_length() - _EIGEN_BITS)
     middle = matrix([[(x.mid() / unit).floor().mid().fmpq() for x in row] for row in a.tolist()])
     middle = (middle + middle.transpose()) / 2
     reach = sum(map(abs, (a - arb_mat(middle) * unit).entries()), arb(0)).upper()

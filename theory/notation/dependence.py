@@ -129,7 +129,9 @@ class Dependence:
 
     def _mean(self, term: Averaged, place: _Place) -> Term:
         body = self.resolved(term.args[0], place)
-        random = {x for x in body.free & self.laws.keys() if x not in place.bound}
+        random = set(body.free & self.laws.keys())
+        if shadowed := body.free & self.laws.keys() & place.bound:
+            raise two_readings(f"{min(shadowed, key=repr)} is both random and a parameter. Rename one")
         if random & place.moving:
             raise two_readings(
                 f"{min(random & place.moving, key=repr)} is both averaged and differentiated in. Rename one"

@@ -108,6 +108,7 @@ NARROW = [
     r"\sqrt{a} + \sqrt{-a} = 0",
 ]
 AMBIGUOUS = [
+    r"\mathbb{E}[f(x)^2] = 0; f(x) = x - \mathbb{E}[x]; x \sim \mathcal{N}(0, 1)",
     r"x_2 = y_2; x_i = y_i; i \in \mathbb{N}",
     r"AB = BA; |A| \ne 0",
     r"|cA| = |c| |A|",
