@@ -135,7 +135,8 @@ def _function(rows: list[list[str]], function: Term) -> str:
     terms += [
         f"{row[d + 1]} h({_listed(row[:d])}ᵀu − {row[d]}; {row[d + 2]}, {row[d + 3]})" for row in ridges
     ]
-    return "u ↦ " + (" + ".join(terms) or "0") + (_RIDGE if ridges else "")
+    text = " + ".join(terms).replace("+ -", "− ").replace("− -", "+ ").replace(" − 0;", ";")
+    return f"u ↦ {text or 0}" + (_RIDGE if ridges else "")
 
 
 def _listed(entries: Sequence[str]) -> str:
