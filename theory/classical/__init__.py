@@ -3,10 +3,13 @@
 Each is a statement of the language, so the tests attack it with the search, as they would a user's.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
 from ..notation import Statement
+from ..operators import AtPoint, Block, Cos, Exp, Hadamard, Kronecker, Log, PseudoInverse, Sin, Tan, Tanh
+from ..terms import Term, walk
 from . import algebra, functions, norms, order, scalars, spectra
 
 _WRITTEN = {
@@ -14,6 +17,23 @@ _WRITTEN = {
     for part in (algebra, order, norms, spectra, scalars, functions)
     for name, text in part.THEOREMS.items()
 }
+
+_RARE = {  # what a theorem is written with, and the operators of which it then needs one to be of use
+    r"f : \\mathbb": (AtPoint,),
+    r"\\otimes": (Kronecker,),
+    r"\\odot": (Hadamard,),
+    r"\\dagger": (PseudoInverse,),
+    r"\\(sin|cos|tan)": (Sin, Cos, Tan, Tanh),
+    r"\\(exp|log)": (Exp, Log),
+    r"pmatrix": (Block,),
+}
+
+
+def idle_theorems(*formulas: Term) -> set[str]:
+    """Those that speak of something that these formulas lack. A search need not spend time reading them."""
+    parts = list(walk(*formulas))
+    lacking = [text for text, kinds in _RARE.items() if not any(isinstance(part, kinds) for part in parts)]
+    return {name for name, written in _WRITTEN.items() if any(re.search(text, written) for text in lacking)}
 
 
 @cache

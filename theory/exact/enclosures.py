@@ -11,7 +11,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat, fmpq_poly
 Scalar = Any  # fmpq, or arb
 Value = Any  # fmpq_mat, or arb_mat
 PRECISION = 512  # bits
-_EIGEN_BITS = 128  # the time to isolate roots grows exponentially with the ratio of their sizes, in bits
+_ROUGH_BITS = 128  # eigenvalues that lie closer would take hours to tell apart
 MAX_BITS = 200_000  # of an exact power
 
 
@@ -149,9 +149,14 @@ def eigenvalues(a: Value, *, symmetric: bool) -> list[Scalar]:
         return [value for value, count in _distinct(a) for _ in range(count)]
     if not symmetric or not all(x.is_finite() for x in a.entries()):
         raise Unclear("no rule encloses these eigenvalues")
-    # Whole multiples of one unit stand in for the entries, whose own exponents may have millions of bits.
+    rough = _eigenvalues_to(_ROUGH_BITS, a)
+    return _eigenvalues_to(PRECISION, a) if all(x > y for x, y in pairwise(rough)) else rough
+
+
+def _eigenvalues_to(bits: int, a: Value) -> list[Scalar]:
+    """Whole multiples of one unit stand in for the entries, whose own exponents may have millions of bits."""
     mantissa, exponent = max(abs(x).mid() for x in a.entries()).man_exp()
-    unit = arb(2) ** (exponent + mantissa.bit_length() - _EIGEN_BITS)
+    unit = arb(2) ** (exponent + mantissa.bit_length() - bits)
     middle = matrix([[(x.mid() / unit).floor().mid().fmpq() for x in row] for row in a.tolist()])
     middle = (middle + middle.transpose()) / 2
     reach = sum(map(abs, (a - arb_mat(middle) * unit).entries()), arb(0)).upper()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
@@ -143,11 +143,16 @@ def _parser() -> Lark:
 
 def parse(found: Tokens) -> Node:
     """The tree of a list of tokens. Its root is a list, whose parts commas separate."""
+    return _parsed(tuple(found))
+
+
+@lru_cache(maxsize=1024)
+def _parsed(found: tuple[str, ...]) -> Node:
     for token in found:
         if token not in ("|", r"\|"):
             _classified(token)
     try:
-        tree = _parser().parse(_paired(found))
+        tree = _parser().parse(_paired(list(found)))
     except UnexpectedInput as error:
         token = getattr(error, "token", "")
         where = f"“{token}” cannot stand where it does" if token else "it ends where a term is due"

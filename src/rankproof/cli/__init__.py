@@ -1,5 +1,6 @@
 """The ``rankproof`` command. Each command imports what it needs when it runs, so ``--help`` is instant."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -53,6 +54,7 @@ def main() -> None:
     """Run the command line. Bad input and files that cannot be read or written exit with 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal without Greek must not end the run
+    gc.set_threshold(50_000)  # imports and searches make many objects, and little garbage
     try:
         app(prog_name="rankproof")
     except (InputError, OSError) as error:

@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 
 from ..refuting.hunt import Deadline
+from ..theory.classical import idle_theorems
 from ..theory.kernel import Proof, Refused
 from ..theory.kernel.formulas import extremes, limits, sum_of_squares
 from ..theory.kernel.polynomials import MAX_WORK
@@ -92,6 +93,7 @@ class Prover:
         self.proof.normal.work = round(MAX_WORK * effort)
         self._failed.clear()
         self._asked = formula
+        vars(self).pop("_patterns", None)  # a hint may speak of more than the statement does
         with contextlib.suppress(_Spent, RecursionError):
             if self.establish(formula, DEPTH):
                 self._stated.append(formula)
@@ -201,6 +203,7 @@ class Prover:
         inner = self.proof.inner(first, last, name, claim)
         prover = Prover(inner, lambda: self.samples.within(*inner.range), self.deadline)
         prover._outer, prover._left, prover.words = self, self._left, self.words
+        prover._patterns = self._patterns
         for formula in (each for each in self.known() if isinstance(each, All | Onward)):
             if all(prover.establish(end, 0) for end in limits(formula, inner.range[0])):
                 with contextlib.suppress(Refused):
@@ -315,7 +318,11 @@ class Prover:
 
     @cached_property
     def _patterns(self) -> list[Pattern]:
-        return [pattern for name, lemma in self.proof.lemmas.items() for pattern in patterns(name, lemma)]
+        idle = idle_theorems(
+            *self.proof.statement.conclusions, *self.known(stated=True), *filter(None, [self._asked])
+        )
+        names = (name for name in self.proof.lemmas if name not in idle)
+        return [pattern for name in names for pattern in patterns(name, self.proof.lemmas[name])]
 
     def defining(self, own: Kind) -> set[Kind]:
         """The kinds in the lemmas that state what a function of this kind is, such as sin and cos for tan."""
