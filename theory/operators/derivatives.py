@@ -51,6 +51,7 @@ def float_slopes(
 ) -> Array:
     """Central differences of the fourth order, for each entry of the variable along a second axis."""
     rows, columns = at.shape(variable)
+    at.afford(4 * (rows * columns) ** 2)
     point, length = at.full(point), at.full(at.length(point))
     steps = (step * at.xp.where(length < 1e-100, 1.0, length))[:, None]
     units = at.eye(rows * columns).reshape(1, -1, 1, rows, columns)

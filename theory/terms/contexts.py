@@ -73,6 +73,9 @@ class FloatCases(Protocol):
 
     def shape(self, term: "Term") -> tuple[int, int]: ...
 
+    def afford(self, entries: int) -> None:
+        """Raises an arithmetic error if there is no room for this many at each case."""
+
     def array(self, values: Any) -> Array: ...
 
     def eye(self, rows: int) -> Array: ...

@@ -50,9 +50,12 @@ class Floats:
 
     def shape(self, term: Term) -> tuple[int, int]:
         rows, columns = term.shape[0].value(self.sizes), term.shape[1].value(self.sizes)
-        if self.count * rows * columns > MAX_ENTRIES:
-            raise TooLarge
+        self.afford(rows * columns)
         return rows, columns
+
+    def afford(self, entries: int) -> None:
+        if self.count * entries > MAX_ENTRIES:
+            raise TooLarge
 
     def array(self, values: Any) -> Array:
         return self.xp.asarray(np.asarray(values, dtype=float))
@@ -119,8 +122,7 @@ class Floats:
     ) -> Array:
         low, high = self.full(self(first))[:, None], self.full(self(last))[:, None]
         times = max(1, int(np.nan_to_num(self.plain(high - low), nan=0).max()) + 1)
-        if self.count * times > MAX_ENTRIES:
-            raise TooLarge
+        self.afford(times)
         values = low + self.array(np.arange(times))[:, None, None]
         return self.xp.where(values > high, empty, self.varied(index, values, body)) + 0 * (high - low)
 
