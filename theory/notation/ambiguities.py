@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ..operators import (
     Abs,
     Add,
-    All,
     AtPoint,
     Binomial,
     Column,
@@ -32,9 +31,9 @@ from ..operators import (
     Relation,
     Row,
     SingularValue,
-    Unbounded,
     positive,
 )
+from ..operators.families import unquantified
 from ..terms import ONE, Map, Number, Real, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
@@ -248,13 +247,13 @@ def refuse_hidden_dependence(
 
 def _tied(variable: Symbol, hypotheses: Sequence[Term]) -> frozenset[Symbol]:
     """The symbols that stand in an equation with a variable."""
-    equations = (each for each in map(_unquantified, hypotheses) if isinstance(each, Equal))
+    equations = (each for each in map(unquantified, hypotheses) if isinstance(each, Equal))
     return frozenset(symbol for each in equations if variable in each.free for symbol in each.free)
 
 
 def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
     """The symbols that equations give, whole or by parts, in terms of a variable or of such symbols."""
-    equations = [each.args for each in map(_unquantified, hypotheses) if isinstance(each, Equal)]
+    equations = [each.args for each in map(unquantified, hypotheses) if isinstance(each, Equal)]
     found: set[Term] = {variable}
     for _ in equations:
         for side, value in (pair for sides in equations for pair in (sides, sides[::-1])):
@@ -262,10 +261,6 @@ def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
             if isinstance(owner, Symbol) and value.free & found:
                 found.add(owner)
     return found
-
-
-def _unquantified(formula: Term) -> Term:
-    return _unquantified(formula.body) if isinstance(formula, All | Unbounded) else formula
 
 
 def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:

@@ -14,11 +14,11 @@ from ..operators import (
     Prec,
     Preceq,
     Relation,
-    Unbounded,
     Unequal,
     positive,
     zero,
 )
+from ..operators.families import unquantified
 from ..terms import Proposition, Symbol, Term, conditions, number, walk
 from .ambiguities import is_not_negative
 
@@ -62,12 +62,8 @@ def _simplified(condition: Term, proposition: Proposition) -> Iterator[Term]:
         if condition.variable not in body.args[1].free:
             condition = AtMost(condition.last, body.args[1])
         yield condition
-    elif not _goes_without_saying(_innermost(condition), proposition):
+    elif not _goes_without_saying(unquantified(condition), proposition):
         yield condition
-
-
-def _innermost(condition: Term) -> Term:
-    return _innermost(condition.body) if isinstance(condition, All | Unbounded) else condition
 
 
 def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
@@ -103,7 +99,7 @@ def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
 
 def _is_stated(relation: Relation, proposition: Proposition) -> bool:
     stronger = {AtMost: Below, Preceq: Prec}.get(type(relation))
-    stated = map(_innermost, proposition.hypotheses)
+    stated = map(unquantified, proposition.hypotheses)
     return any(each.op in (relation.op, stronger) and each.args == relation.args for each in stated)
 
 

@@ -12,7 +12,7 @@ from ..terms import FORMULA, Family, Lambda, Operator, Real, Sort, Symbol, Term,
 from ..terms.contexts import Array, ExactCase, FloatCases, Page, Tightness
 from ..terms.terms import Fit, everywhere
 from . import relations
-from .folds import Binder
+from .folds import All, Binder
 
 
 class Member(Operator):
@@ -144,3 +144,7 @@ class Every(Unbounded):
             if at.where({self.variable: en.matrix([[1] * columns] * rows)}).truth(self.body) is False
             else None
         )
+
+
+def unquantified(formula: Term) -> Term:
+    return unquantified(formula.body) if isinstance(formula, All | Unbounded) else formula

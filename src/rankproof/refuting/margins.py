@@ -21,7 +21,7 @@ from ..theory.operators import (
     Unbounded,
     Unequal,
 )
-from ..theory.operators.families import offset
+from ..theory.operators.families import offset, unquantified
 from ..theory.terms import Term, number
 from ..theory.terms.contexts import Array, FloatCases
 
@@ -29,12 +29,7 @@ _SCALES = (0, 0.01, 0.3, 1, 1, 1, 3, 3, 100)  # of the values at which a formula
 
 
 def is_strict(formula: Term) -> bool:
-    return isinstance(inner := innermost(formula), Relation) and inner.strict
-
-
-def innermost(formula: Term) -> Term:
-    """Without its quantifiers."""
-    return innermost(formula.body) if isinstance(formula, All | Unbounded) else formula
+    return isinstance(inner := unquantified(formula), Relation) and inner.strict
 
 
 def violation(at: FloatCases, formula: Term, *, wide: Array = True) -> Array:

@@ -17,11 +17,12 @@ from ..theory.exact.cases import Link, links
 from ..theory.exact.enclosures import Undefined, Value
 from ..theory.exact.evaluation import Case, Exact
 from ..theory.operators import AtMost, Call, Equal, Relation
+from ..theory.operators.families import unquantified
 from ..theory.terms import ONE, Proposition, Term, integer, number, size_term, walk
 from ..theory.terms.contexts import Array
 from .draws import Values
 from .floats import Floats, TooLarge
-from .margins import innermost, is_strict, violation
+from .margins import is_strict, violation
 from .recipes import case_symbols, plan
 
 MAX_SIZE = 12
@@ -196,7 +197,7 @@ def met(at: Floats, formulas: Iterable[Term], margin: float = 1e-14) -> np.ndarr
     """At which cases all hold, a strict one by more than the margin."""
     result = np.ones(at.count, dtype=bool)
     for each in formulas:
-        inner = innermost(each)
+        inner = unquantified(each)
         limit = -margin if is_strict(inner) else NOISE if isinstance(inner, Equal) else 1e-13
         result &= at.plain(violation(at, each))[:, 0, 0] < limit
     return result
