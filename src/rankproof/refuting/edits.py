@@ -1,0 +1,183 @@
+"""The small edits of a formula, as changes to its text. Nothing here reads the formula or tests an edit."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from .slips import Change, Role, Site, Slip
+from .spans import OPPOSITES, Factor, Sum, chains_in
+from .vocabulary import BIG, TRANSPOSED, ShapeOf, Vocabulary, is_label
+
+KINDS = (
+    "sign",
+    "transpose",
+    "power",
+    "inverse",
+    "coefficient",
+    "factor",
+    "term",
+    "function",
+    "index",
+    "offset",
+    "symbol",
+    "order",
+    "brackets",
+    "direction",
+)
+_FIRST_SIDE = 0.6  # a slip is less likely in what a chain starts from
+_NESTED = 0.9  # for each level of brackets
+_TWINS, _ALIKE = 0.4, 0.12  # what is left of the prior of an edit that is made twice
+_MAX_PAIRED = 16  # places, the likeliest first
+_MOVABLE = ("sign", "transpose", "power", "inverse")
+
+
+@dataclass(frozen=True)
+class Edit:
+    kind: str  # one of KINDS
+    prior: float  # a rough chance that it is the one, relative to a wrong sign's
+    changes: tuple[Change, ...]  # from left to right. Each is a span of the formula, with its new text.
+    sides: frozenset[int]  # the sides that it changes, counted from 0. A direction changes none.
+
+    def applied(self, formula: str) -> str:
+        return changed(formula, self.changes)
+
+
+def changed(text: str, changes: Iterable[Change], offset: int = 0) -> str:
+    """`offset` is where the text starts in the formula."""
+    result, position = "", 0
+    for start, end, new in changes:
+        result = _followed(_followed(result, text[position : start - offset]), new)
+        position = end - offset
+    return _followed(result, text[position:])
+
+
+def _followed(text: str, rest: str) -> str:
+    runs_on = rest[:1].isalpha() and text[-1:].isalpha() and re.search(r"\\[A-Za-z]+$", text[-20:])
+    return f"{text} {rest}" if runs_on else text + rest
+
+
+def edits(
+    formula: str,
+    given: Sequence[str] = (),
+    *,
+    kinds: Collection[str] = KINDS,
+    sides: Collection[int] | None = None,
+    least: float = 0.0,
+    shape_of: ShapeOf | None = None,
+) -> list[Edit]:
+    r"""Each slip that the formula may have, once or at several places, undone. The likeliest come first.
+
+    Args:
+        given: LaTeX whose symbols may be put in. It is not edited.
+        sides: Those that may change, counted from 0 through all chains. A repeated edit may go beyond them.
+        least: The least prior.
+        shape_of: Tells the shape of a piece of the formula, which spares edits that cannot fit.
+
+    >>> formula = r"(AB)^{T} = A^{T} B^{T}"
+    >>> edits(formula, kinds=["order"])[0].applied(formula)
+    '(AB)^{T} = B^{T} A^{T}'
+    """
+    words, found = Vocabulary(formula, given, shape_of), []
+    chains = chains_in(formula)
+    every = [(side, side is chain[0]) for chain in chains for side in chain]
+    for position, (side, is_first) in enumerate(every):
+        sign = side.after.of(formula) if side.after and not is_first else ""
+        if side.after and sign in OPPOSITES:
+            turned = Change(side.after.start, side.after.end, OPPOSITES[sign])
+            found.append(_Found(Slip("direction", "turn", sign, 0.9, turned), 0.9, position))
+        for site, weight in _sites(Site(formula, words, side, "side"), _FIRST_SIDE if is_first else 1.0):
+            found += [
+                _Found(_braced(slip, site), slip.prior * weight, position)
+                for slip in site.slips()
+                if slip.kind in kinds and slip.prior * weight >= least
+            ]
+    found = sorted((each for each in found if each.slip.kind in kinds), key=lambda each: -each.prior)
+    result: dict[tuple[Change, ...], Edit] = {}
+    groups = [
+        *(((each,), 1.0) for each in found),
+        *_repeated([e for e in found if e.prior * _TWINS >= least]),
+    ]
+    for group, share in groups:
+        prior = share * min(each.prior for each in group)
+        if prior >= least and (sides is None or any(each.side in sides for each in group)):
+            changes = tuple(sorted(each.slip.change for each in group))
+            if changes not in result and all(a.end <= b.start != a.start for a, b in pairwise(changes)):
+                touched = frozenset(each.side for each in group if each.slip.kind != "direction")
+                result[changes] = Edit(group[0].slip.kind, prior, changes, touched)
+    return sorted(result.values(), key=lambda edit: -edit.prior)
+
+
+@dataclass(frozen=True)
+class _Found:
+    slip: Slip
+    prior: float  # with its place counted
+    side: int
+
+
+def _sites(site: Site, weight: float) -> Iterator[tuple[Site, float]]:
+    yield site, weight
+    for factor in site.sum.factors if site.role != "index" else ():
+        for inner, role in _inside(factor, site):
+            yield from _sites(Site(site.formula, site.words, inner, role, factor), weight * _NESTED)
+
+
+def _inside(factor: Factor, site: Site) -> Iterator[tuple[Sum, Role]]:
+    for inner in factor.sums:
+        is_bracketed = factor.kind in ("brackets", "bars")
+        yield inner, "exponent" if site.role == "exponent" else "brackets" if is_bracketed else "argument"
+    is_big = site.text(factor.atom) in BIG
+    for script in factor.scripts:
+        text = site.text(script.inner)
+        if script.mark == "_" or is_big:
+            binds = is_big and script.mark == "_"
+            yield from ((inner, "index") for inner in script.sums[1 if binds else 0 :])
+        elif is_label(text):
+            yield from ((inner, "index") for each in script.sums for inner in each.factors[0].sums)
+        elif not TRANSPOSED.fullmatch(text) and text.replace(" ", "") != "-1":
+            yield from ((inner, "exponent") for inner in script.sums)
+
+
+def _braced(slip: Slip, site: Site) -> Slip:
+    """An argument that had no braces gets them when it grows."""
+    if not site.sum.bare:
+        return slip
+    text = changed(site.text(site.sum), [slip.change], site.sum.start)
+    return slip._replace(
+        change=Change(site.sum.start, site.sum.end, text if len(text) == 1 else f"{{{text}}}")
+    )
+
+
+def _repeated(found: list[_Found]) -> Iterator[tuple[Sequence[_Found], float]]:
+    """The slips that come together, each group with what is left of its prior."""
+    twins: dict[tuple[str, str, str], list[_Found]] = {}
+    alike: dict[tuple[str, str], list[_Found]] = {}
+    for each in found:
+        twins.setdefault((each.slip.kind, each.slip.how, each.slip.subject), []).append(each)
+        alike.setdefault((each.slip.kind, each.slip.how), []).append(each)
+    for group in twins.values():
+        yield from _pairs(group, _TWINS)
+        if len(group) > 2:
+            for first in sorted({each.side for each in group}):  # a slip is carried down a chain
+                yield [each for each in group if each.side >= first], _TWINS
+                yield [each for each in group if each.side == first], _TWINS
+    for (kind, how), group in alike.items():
+        old, _, new = how.partition(" to ")
+        if old < new:  # two symbols are swapped
+            others = alike.get((kind, f"{new} to {old}"), [])[:4]
+            yield from (((a, b), _TWINS) for a in group[:4] for b in others if a.side == b.side)
+        if kind not in ("term", "brackets", "function"):
+            yield from _pairs(group, _ALIKE, same_side=True)
+    for kind in _MOVABLE:
+        dropped = alike.get((kind, "drop"), [])[:_MAX_PAIRED]
+        put = [each for how in ("square", "invert", "transpose") for each in alike.get((kind, how), [])]
+        share = _TWINS if kind == "transpose" else _ALIKE
+        yield from (((a, b), share) for a in dropped for b in put[:_MAX_PAIRED] if a.side == b.side)
+
+
+def _pairs(
+    group: list[_Found], share: float, *, same_side: bool = False
+) -> Iterator[tuple[Sequence[_Found], float]]:
+    for a, b in combinations(group[:_MAX_PAIRED], 2):
+        if a.side == b.side or not same_side:
+            yield (a, b), share
