@@ -27,7 +27,8 @@ KINDS = (
 )
 _FIRST_SIDE = 0.6  # a slip is less likely in what a chain starts from
 _NESTED = 0.9  # for each level of brackets
-_TWINS, _ALIKE = 0.4, 0.12  # what is left of the prior of an edit that is made twice
+# What is left of an edit's prior where it is made to two like parts, to more of them, and to two unlike parts
+_TWINS, _CARRIED, _ALIKE = 0.4, 0.25, 0.12
 _MAX_PAIRED = 16  # places, the likeliest first
 _MOVABLE = ("sign", "transpose", "power", "inverse")
 
@@ -159,8 +160,8 @@ def _repeated(found: list[_Found]) -> Iterator[tuple[Sequence[_Found], float]]:
         yield from _pairs(group, _TWINS)
         if len(group) > 2:
             for first in sorted({each.side for each in group}):  # a slip is carried down a chain
-                yield [each for each in group if each.side >= first], _TWINS
-                yield [each for each in group if each.side == first], _TWINS
+                yield [each for each in group if each.side >= first], _CARRIED
+                yield [each for each in group if each.side == first], _CARRIED
     for (kind, how), group in alike.items():
         old, _, new = how.partition(" to ")
         if old < new:  # two symbols are swapped

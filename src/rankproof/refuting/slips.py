@@ -202,6 +202,8 @@ class Site:
                 has_number and kind == "coefficient"
             ):
                 continue  # the number itself is changed, or the fraction's parts
+            if factor in map(self.text, summand.factors):
+                continue  # it is squared
             if body == "1":
                 change = _put(first, factor)
             elif has_number and factor.startswith(r"\frac{1}"):
@@ -314,7 +316,7 @@ class Site:
             is_all = len(factors) == 2 and not summand.signs
             if (len(inner.summands) == 1 and not inner.summands[0].signs) or is_all:
                 change = Change(word.start, argument.end, self.text(inner))
-        yield Slip("function", "drop", text, 0.5, change)
+        yield Slip("function", "drop", text, 0.7, change)
         if self._is_big(word) or self.text(word.atom) == r"\nabla":
             if word.script("^") and not self._is_big(word):
                 yield from self._exponents(word)
@@ -360,7 +362,7 @@ class Site:
             return
         if self._is_argument(before) and factor.kind == "brackets":
             return  # tr(A)² has two readings
-        is_scalar, weight = words.may_be_scalar(text), 0.3 if factor.kind == "number" else 1.0
+        is_scalar, weight = words.may_be_scalar(text), 0.3 if factor.kind in ("number", "fraction") else 1.0
         yield Slip("power", "square", text, 0.8 * weight, self._raised(factor, words.square))
         if self.role != "exponent":
             yield Slip("inverse", "invert", text, 0.6 * weight, self._raised(factor, "^{-1}"))
