@@ -76,13 +76,14 @@ def test_each_display_has_the_definitions_of_its_place(read):
         ),
         (r"\def\q{\expandafter\q\q}", "never ends"),
         (r"\def\q{\csname\q\endcsname}", "nested too deeply"),
-        (r"\def\q{\ifnum\q}", "nested more than"),
+        (r"\def\q{\iftrue\q}", "nested more than"),
+        (r"\def\q{\ifdim\x>0pt a\else b\fi}", r"the condition \ifdim is not read"),
         (r"\def\q#1;{#1}", r"no ; ends the argument of \q"),
         (r"\newcommand\q[3]{#1}", r"\q lacks an argument"),
         (r"\ifnum\x>0 \def\q{a} \else \def\q{b} \fi", "under a condition that is not read"),
         (r"\def\q{a} \ifthenelse{\x}{\renewcommand\q{b}}{}", "under a condition that is not read"),
         (r"\newif\ifa \ifnum\x>0 \atrue \fi \ifa \def\q{a} \else \def\q{b} \fi", "under a condition"),
-        (r"\NewDocumentCommand\q{r()}{#1}", "argument type r"),
+        (r"\NewDocumentCommand\q{v}{#1}", "argument type v"),
     ],
 )
 def test_a_macro_that_cannot_be_expanded_costs_only_its_display(read, preamble, cause):

@@ -121,6 +121,15 @@ class Shorthand:
 
 
 @dataclass(frozen=True)
+class Brace:
+    r"""``\underbrace{subject}_{note}``. The note may name its subject, or start with a relation."""
+
+    subject: str
+    note: str
+    place: SourcePlace
+
+
+@dataclass(frozen=True)
 class Equations:
     """A display. `mark` is how ``verify`` reads it, if it is marked."""
 
@@ -129,6 +138,7 @@ class Equations:
     chains: tuple[Chain, ...]
     labels: tuple[str, ...] = ()
     shorthands: tuple[Shorthand, ...] = ()  # the macros that it uses
+    braces: tuple[Brace, ...] = ()
     mark: Display | None = None
     problem: str = ""
 
@@ -166,7 +176,15 @@ class Heading:
     labels: tuple[str, ...] = ()
 
 
-Block = Prose | Equations | Begin | End | Heading
+@dataclass(frozen=True)
+class Restated:
+    """A theorem that is printed again, most often before its proof. Its steps count where it first stood."""
+
+    blocks: tuple["Block", ...]  # from its `Begin` to its `End`
+    place: SourcePlace
+
+
+Block = Prose | Equations | Begin | End | Heading | Restated
 
 
 @dataclass(frozen=True)

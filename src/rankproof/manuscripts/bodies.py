@@ -1,49 +1,89 @@
-"""Take a display from the text, up to its end, and expand it if it is marked."""
+"""Take a display from the text, up to its end, and read it."""
 
 import re
+from collections.abc import Sequence
 from functools import partial
 
+from .blocks import Equations
+from .chains import chains_of
 from .definitions import define
 from .displays import Display, formula_of
+from .expanding import cause, expand_formula, shorthands
+from .expansion import expand, expanded
 from .macros import Macros, TexGroup
-from .tokens import Stream, Token, Unread, tokens_of, written
+from .tokens import PARAGRAPH, SourcePlace, Stream, Token, Unread, tokens_of, written
 
+MAX_TOKENS = 50_000
 ENVIRONMENTS = (
     "equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath",
 )  # fmt: skip
-FOREIGN = ("IEEEeqnarray", "empheq", "numcases", "xalignat", "xxalignat")  # displays that are not read
-_END = re.compile(rf"\\end\{{({'|'.join(ENVIRONMENTS)})\*?\}}|(?<!\\)\\\]|\$\$")
+FOREIGN = ("IEEEeqnarray", "empheq", "numcases", "xalignat", "xxalignat")  # not read under a mark
+_WITH_ARGUMENT = ("alignat", *FOREIGN)
+_END = re.compile(rf"\\end\{{({'|'.join(ENVIRONMENTS + FOREIGN)})\*?\}}|(?<!\\)\\\]|\$\$")
 
 
-def take_display(
-    start: Token, closer: str, marks: list[Token], stream: Stream, macros: Macros
-) -> Display | None:
-    """`closer` is an environment's name or a closing sign. A mark may also stand inside the display."""
-    body: list[Token] = []
-    depth, branches = len(macros.groups), macros.branches
-    try:
-        _collect(body, start, closer, stream, macros)
-        depth, macros.branches = len(macros.groups), []
-        if not (marks := marks + [token for token in body if token.is_mark]):
+class Body:
+    """A display's text. `closer` is an environment's name or a closing sign."""
+
+    def __init__(self, start: Token, closer: str, stream: Stream, macros: Macros) -> None:
+        self.start, self.kind, self._macros = start, closer.removesuffix("*"), macros
+        self.tokens: list[Token] = []
+        self.problem, self.end = "", start.place
+        try:
+            self.end = _collect(self.tokens, start, closer, stream, macros)
+        except (Unread, RecursionError) as error:
+            self.problem = cause(error, start)
+        self.marks = [token for token in self.tokens if token.is_mark]
+        self.tokens = [token for token in self.tokens if not token.is_mark]
+
+    def marked(self, marks: list[Token]) -> Display | None:
+        """As ``verify`` reads it. A mark may also stand inside the display."""
+        macros, body, place = self._macros, self.tokens, self.start.place
+        if not (marks := marks + self.marks):
             return None
-        if (kind := closer.removesuffix("*")) in FOREIGN:
-            raise Unread(f"{start.place}: the environment {kind} is not read. Use align")
-        macros.groups.append(TexGroup(""))
-        expanded = partial(macros.expanded, obey=partial(define, macros))
-        hypotheses = [expanded(tokens_of(mark.text[1:], mark.place)) for mark in marks]
-        body = expanded([token for token in body if not token.is_mark])
-        return Display(_label(body), start.place, *formula_of(start.place, kind, body, hypotheses))
-    except (Unread, RecursionError) as error:
-        marked = marks or any(token.is_mark for token in body)
-        return Display(_label(body), start.place, problem=cause(error, start)) if marked else None
-    finally:
-        macros.close_to(depth)
-        macros.branches = branches
+        depth = len(macros.groups)
+        try:
+            if self.problem or self.kind in FOREIGN:
+                raise Unread(self.problem or f"{place}: the environment {self.kind} is not read. Use align")
+            macros.groups.append(TexGroup(""))
+            expand_all = partial(expanded, macros, obey=partial(define, macros))
+            hypotheses = [expand_all(tokens_of(mark.text[1:], mark.place)) for mark in marks]
+            body = expand_all(body)
+            return Display(_label(body), place, *formula_of(place, self.kind, body, hypotheses))
+        except (Unread, RecursionError) as error:
+            return Display(_label(body), place, problem=cause(error, self.start))
+        finally:
+            macros.close_to(depth)
+            macros.settle()
 
+    def equations(self, mark: Display | None, silenced: set[SourcePlace], *, is_scope: bool) -> Equations:
+        macros, place, depth = self._macros, self.start.place, len(self._macros.groups)
+        try:
+            if self.problem:
+                raise Unread(self.problem)
+            if is_scope:
+                macros.groups.append(TexGroup(""))
+            text = self._without_arguments()
+            found = expand_formula(macros, text)
+            if len(found.tokens) > MAX_TOKENS:
+                raise Unread(f"{place}: it has {len(found.tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
+            chains, labels, braces = chains_of(self.kind, place, text, found, silenced)
+            return Equations(place, self.end.line, chains, labels, shorthands(macros, text), braces, mark)
+        except (Unread, RecursionError) as error:
+            labels = tuple(filter(None, [_label(self.tokens)]))
+            return Equations(place, self.end.line, (), labels, mark=mark, problem=cause(error, self.start))
+        finally:
+            macros.close_to(depth)
 
-def cause(error: Exception, token: Token) -> str:
-    deep = isinstance(error, RecursionError)
-    return f"{token.place}: its macros or braces are nested too deeply" if deep else str(error)
+    def _without_arguments(self) -> Sequence[Token]:
+        stream = Stream(self.tokens)
+        if self.kind in _WITH_ARGUMENT and self.kind != "numcases":
+            stream.optional(self.start)
+            if stream.word(self.start).startswith("alignat") and stream.peek() == "{":
+                stream.argument(self.start)
+        elif self.kind == "numcases":
+            raise Unread(f"{self.start.place}: the environment numcases is not read")
+        return stream.pending[::-1]
 
 
 def second_dollar(stream: Stream) -> bool:
@@ -57,29 +97,39 @@ def _label(body: list[Token]) -> str:
     return found[1] if found else ""
 
 
-def _collect(body: list[Token], start: Token, closer: str, stream: Stream, macros: Macros) -> None:
-    def ends_a_display(name: str) -> bool:
-        return name in macros.defined and bool(_END.search(written(macros.defined[name].body)))
+def _collect(body: list[Token], start: Token, closer: str, stream: Stream, macros: Macros) -> SourcePlace:
+    """Gives the place of its end. A display that is never closed ends with its paragraph."""
 
+    def ends_a_display(name: str) -> bool:
+        if name in macros.defined and ("ends", name) not in macros.known:
+            macros.known["ends", name] = bool(_END.search(written(macros.defined[name].body)))
+        return bool(macros.known.get(("ends", name)))
+
+    depth = 0
     while (token := stream.next()) and token.text != r"\[":
         tokens, name = [token], ""
+        depth += (token.text == "{") - (token.text == "}")
         if token.text in (r"\begin", r"\end"):
             inside = stream.argument(token)
             tokens += [token._replace(text="{"), *inside, token._replace(text="}")]
             name = written(inside).strip()
         if token.text == closer or (token.text, name) == (r"\end", closer):
-            return
-        if (token.text, closer) == ("$", "$$") and second_dollar(stream):
-            return
+            return token.place
+        if (token.text, closer) == ("$", "$$") and depth <= 0 and second_dollar(stream):
+            return token.place
         if name.removesuffix("*") in (*ENVIRONMENTS, "document"):
             stream.put(tokens)
             break
         if ends_a_display(token.text + name) and token.text != r"\begin":  # also the author's own environment
-            macros.expand(token._replace(text=token.text + name), stream)
+            expand(macros, token._replace(text=token.text + name), stream)
             macros.close(name)
         else:
             body += tokens
     stream.put([token] if token and token.text == r"\[" else [])
-    while body and (body[-1].is_mark or body[-1].text.isspace()):  # these marks are the next display's
-        stream.put([body.pop()])
+    end = next((at for at, each in enumerate(body) if each.text == PARAGRAPH), len(body))
+    while end and (body[end - 1].is_mark or body[end - 1].text.isspace()):  # these are the next display's
+        end -= 1
+    stream.put(body[end:])
+    stream.wasted += len(body) - end
+    del body[end:]
     raise Unread(f"{start.place}: this display is never closed")

@@ -3,34 +3,65 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .expansion import expand, expanded, named
 from .macros import NO_VALUE, UNDEFINED, Macro, Macros, Parameter
-from .tokens import Stream, Token, Unread, tokens_of
+from .tokens import Stream, Token, Unread, braced, tokens_of
 
-_COMMANDS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand", r"\newrobustcmd")
-_XPARSE = tuple(rf"\{verb}DocumentCommand" for verb in ("New", "Renew", "Provide", "Declare"))
+_COMMANDS = (
+    *(rf"\{verb}{noun}" for verb in ("new", "renew", "provide") for noun in ("command", "robustcmd")),
+    r"\DeclareRobustCommand",
+)
+_VERBS = ("New", "Renew", "Provide", "Declare")
+_XPARSE = tuple(rf"\{verb}{kind}DocumentCommand" for verb in _VERBS for kind in ("", "Expandable"))
+_BY_NAME = {r"\csdef": r"\def", r"\csgdef": r"\gdef", r"\csedef": r"\edef", r"\csxdef": r"\xdef"}
+_BY_NAME |= {r"\@namedef": r"\def", r"\cslet": r"\let"}
 _DEFS = (r"\def", r"\gdef", r"\edef", r"\xdef")
-_PAIRS = (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX")
-_ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment")
-_OTHERS = (r"\let", r"\DeclareMathOperator", r"\newif", r"\global")
-DEFINING = frozenset((*_COMMANDS, *_XPARSE, *_DEFS, *_PAIRS, *_ENVIRONMENTS, *_OTHERS))
+_COPIES = (r"\let", r"\LetLtxMacro", *(rf"\{verb}CommandCopy" for verb in _VERBS))
+_PAIRS = (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX", r"\DeclarePairedDelimiterXPP")
+_XPARSE_ENVIRONMENTS = tuple(rf"\{verb}DocumentEnvironment" for verb in _VERBS)
+_ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment", *_XPARSE_ENVIRONMENTS)
+_PATCHES = (
+    r"\renewcommandx",
+    r"\patchcmd",
+    r"\appto",
+    r"\preto",
+    r"\apptocmd",
+    r"\pretocmd",
+    r"\g@addto@macro",
+)
+_OTHERS = (r"\DeclareMathOperator", r"\newif", r"\global")
+DEFINING = frozenset(
+    (*_COMMANDS, *_XPARSE, *_BY_NAME, *_DEFS, *_COPIES, *_PAIRS, *_ENVIRONMENTS, *_PATCHES, *_OTHERS)
+)
 _ONLY_IF_NEW = (r"\newcommand", r"\providecommand", r"\NewDocumentCommand", r"\ProvideDocumentCommand")
+_STAR, _BRACKETS = Parameter("s", "*"), ("[", "]")
 
 
-def define(macros: Macros, command: Token, stream: Stream, *, of_package: bool = False) -> bool:
+def define(
+    macros: Macros, command: Token, stream: Stream, *, of_package: bool = False, built_in: bool = False
+) -> bool:
     """Read and make the definition that starts with `command`, if one does."""
     if (switch := _switch(macros, command)) or command.text not in DEFINING:
         return switch
-    everywhere = command.text in (r"\gdef", r"\xdef", r"\global")
-    if command.text == r"\global":
+    everywhere = command.text == r"\global"
+    if everywhere:
+        while stream.peek() in (r"\expandafter", r"\long") and (prefix := stream.next()):
+            expand(macros, prefix, stream)
         if stream.peek() not in (*_DEFS, r"\let"):
             return True
         command = stream.pending.pop()
+    if command.text in _BY_NAME:
+        stream.put([named(macros, stream.argument(command), command)])
+        command = command._replace(text=_BY_NAME[command.text])
+    everywhere = everywhere or command.text in (r"\gdef", r"\xdef")
     stream.take("*")
     for name, macro in _definitions(macros, command, stream):
         old = macros.defined.get(name.text)
         provided = command.text.lower().startswith(r"\provide")
-        if not (old and command.text in _ONLY_IF_NEW and (provided or not macros.in_doubt)):
-            macros.define(name, macro and replace(macro, of_package=of_package), everywhere=everywhere)
+        if old and command.text in _ONLY_IF_NEW and (provided or not (macros.in_doubt or old.built_in)):
+            continue
+        macro = macro and replace(macro, of_package=of_package, built_in=built_in or macro.built_in)
+        macros.define(name, macro, everywhere=everywhere)
     return True
 
 
@@ -45,32 +76,23 @@ def _switch(macros: Macros, command: Token) -> bool:
 
 
 def _definitions(macros: Macros, command: Token, stream: Stream) -> list[tuple[Token, Macro | None]]:
-    def latex(text: str) -> list[Token]:
-        return tokens_of(text, command.place)
-
     if command.text in _ENVIRONMENTS:
-        word, parameters = stream.word(command), _counted(command, stream)
-        begin, end = Macro(stream.argument(command), parameters), Macro(stream.argument(command))
-        return [(Token(rf"\{word}", command.place), begin), (Token(rf"\end{word}", command.place), end)]
+        return _environment(command, stream)
     name = next((token for token in stream.argument(command) if token.text != " "), command)
     if command.text == r"\newif":
         macros.switches[name.text] = False
         return []
-    if command.text == r"\let":
-        stream.take("=")
-        other = stream.pending.pop() if stream.peek() else name
-        own = None if other.text in UNDEFINED else Macro([other._replace(final=True)])
-        return [(name, macros.defined.get(other.text, own))]
+    if command.text in _PATCHES:
+        problem = f"{command.text} changes it at {command.place}, which is not followed"
+        old = macros.defined.get(name.text)
+        return [(name, replace(old, problem=problem))] if old else []
+    if command.text in _COPIES:
+        return [(name, _copied(macros, command, stream))]
     if command.text == r"\DeclareMathOperator":
-        return [(name, Macro([*latex(r"\operatorname{"), *stream.argument(command), *latex("}")]))]
+        operator = Token(r"\operatorname", command.place)
+        return [(name, Macro([operator, *braced(stream.argument(command), command)]))]
     if command.text in _PAIRS:
-        count = len(_counted(command, stream)) if command.text.endswith("X") else 1
-        left, right = stream.argument(command), stream.argument(command)
-        body = stream.argument(command) if command.text.endswith("X") else latex("#1")
-        body = [*latex(r"\left"), *left, *body, *latex(r"\right"), *right]
-        inner = Token(f"{name.text}@paired", command.place)  # it is called without the star or the size
-        skipping = Macro([inner], [Parameter("s"), Parameter("o")])
-        return [(inner, Macro(body, [Parameter("m")] * count)), (name, skipping)]
+        return _paired(name, command, stream)
     if command.text in _XPARSE:
         return [(name, _specified(command, stream.argument(command), stream.argument(command)))]
     if command.text in _COMMANDS:
@@ -79,10 +101,47 @@ def _definitions(macros: Macros, command: Token, stream: Stream) -> list[tuple[T
     parameters, body = _delimited(stream.until(["{"], command)), stream.until(["}"], command)
     if command.text in (r"\edef", r"\xdef"):
         try:
-            body = macros.expanded(body)
+            body = expanded(macros, body)
         except Unread:
             return [(name, Macro((), problem=f"its {command.text} at {command.place} cannot be expanded"))]
     return [(name, Macro(body, parameters))]
+
+
+def _environment(command: Token, stream: Stream) -> list[tuple[Token, Macro | None]]:
+    word = stream.word(command)
+    if command.text in _XPARSE_ENVIRONMENTS:
+        begin = _specified(command, stream.argument(command), stream.argument(command))
+    else:
+        parameters = _counted(command, stream)
+        begin = Macro(stream.argument(command), parameters)
+    end = Macro(stream.argument(command))
+    return [(Token(rf"\{word}", command.place), begin), (Token(rf"\end{word}", command.place), end)]
+
+
+def _copied(macros: Macros, command: Token, stream: Stream) -> Macro | None:
+    stream.take("=")
+    if command.text != r"\let" and stream.peek() == "{":
+        stream.put(stream.argument(command))
+    if not stream.peek() or (other := stream.pending.pop()).text in UNDEFINED:
+        return None
+    if other.text in macros.defined and not other.final:
+        return macros.defined[other.text]
+    return Macro([other._replace(final=True)])
+
+
+def _paired(name: Token, command: Token, stream: Stream) -> list[tuple[Token, Macro | None]]:
+    def argument_if(ending: str, default: str = "") -> list[Token]:
+        return stream.argument(command) if ending in command.text else tokens_of(default, command.place)
+
+    count = len(_counted(command, stream)) if "X" in command.text else 1
+    before, left, right = argument_if("PP"), stream.argument(command), stream.argument(command)
+    after, inside = argument_if("PP"), argument_if("X", "#1")
+    sizes = [Token(size, command.place) for size in (r"\left", r"\right")]
+    body = [*before, sizes[0], *(left or [Token(".", command.place)]), *inside]
+    body += [sizes[1], *(right or [Token(".", command.place)]), *after]
+    inner = Token(f"{name.text}:paired", command.place)  # it is called without the star or the size
+    skipping = Macro([inner], [_STAR, Parameter("o", _BRACKETS)])
+    return [(inner, Macro(body, [Parameter("m")] * count)), (name, skipping)]
 
 
 def _counted(command: Token, stream: Stream) -> list[Parameter]:
@@ -91,28 +150,40 @@ def _counted(command: Token, stream: Stream) -> list[Parameter]:
     if count not in set("0123456789"):
         raise Unread(f"{command.place}: {command.text} needs a number of arguments from 0 to 9")
     default = stream.optional(command)
-    first = [] if default is None else [Parameter("o", default)]
+    first = [] if default is None else [Parameter("o", _BRACKETS, default)]
     return first + [Parameter("m")] * (int(count) - len(first))
 
 
 def _delimited(text: Sequence[Token]) -> list[Parameter]:
     r"""``(#1,#2)``, as after the name in ``\def``."""
-    pieces: list[list[Token]] = [[]]
+    pieces: list[list[str]] = [[]]
     tokens = iter(text)
     for token in tokens:
         if token.text == "#" and next(tokens, None):
             pieces.append([])
         elif token.text != " ":
-            pieces[-1].append(token)
+            pieces[-1].append(token.text)
     return [Parameter("t", pieces[0]), *(Parameter("u" if piece else "m", piece) for piece in pieces[1:])]
 
 
 def _specified(command: Token, specification: Sequence[Token], body: Sequence[Token]) -> Macro:
+    """With xparse's letters for its arguments. A capital one is followed by its default."""
     stream, parameters = Stream(specification), []
-    while kind := stream.peek():
+    no_value = [Token(NO_VALUE, command.place)]
+    while letter := stream.peek():
         stream.next()
-        if kind not in ("m", "o", "O", "s", "+"):
-            return Macro(body, problem=f"its argument type {kind} at {command.place} is not read")
-        default = stream.argument(command) if kind == "O" else [Token(NO_VALUE, command.place)]
-        parameters += [Parameter(kind.lower(), default)] * (kind != "+")
+        kind = letter.lower()
+        if letter in ("m", "s"):
+            parameters.append(Parameter(kind, "*" if kind == "s" else ()))
+        elif letter == "t":
+            parameters.append(Parameter("s", [stream.word(command)]))
+        elif letter == "e":
+            signs = [sign.text for sign in stream.argument(command) if sign.text != " "]
+            parameters += [Parameter("e", [sign], no_value) for sign in signs]
+        elif kind in ("o", "g", "d", "r"):
+            pair = {"o": _BRACKETS, "g": ("{", "}")}.get(kind) or (stream.word(command), stream.word(command))
+            default = stream.argument(command) if letter.isupper() else no_value
+            parameters.append(Parameter("r" if kind == "r" else "o", pair, default))
+        elif letter not in ("+", "!"):
+            return Macro(body, problem=f"its argument type {letter} at {command.place} is not read")
     return Macro(body, parameters)

@@ -1,4 +1,4 @@
-"""Walk through a manuscript and the files that it includes, and collect its marked displays."""
+"""Walk through a manuscript and the files that it includes, and collect its blocks and marked displays."""
 
 import re
 from collections.abc import Callable
@@ -6,31 +6,24 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError
-from . import titles
-from .bodies import ENVIRONMENTS, FOREIGN, cause, second_dollar, take_display
+from . import prelude, titles
+from .bodies import ENVIRONMENTS, FOREIGN, Body, second_dollar
+from .commands import REFERENCES
 from .definitions import DEFINING, define
 from .displays import Display
-from .files import Files, SourceFile
-from .macros import Macro, Macros, Runaway, TexGroup
+from .expanding import cause
+from .expansion import expand, expanded
+from .files import Files, Missing, SourceFile
+from .macros import MAX_WORK, Macro, Macros, Runaway, TexGroup, TooDeep
 from .marks import problem_of
-from .tokens import PARAGRAPH, Source, SourcePlace, Stream, Token, Unread, written
+from .tokens import Lacking, Source, SourcePlace, Stream, Token, Unread, written
+from .words import take_inline
+from .writer import HEADINGS, THEOREM_MAKERS, Writer
 
 MAX_DISPLAYS = 1000
 MAX_MARKS = 100  # above one display
-MAX_WORK = 1_000_000  # tokens that all macros together produce
+WORK_FOR_A_BYTE = 5
 
-# What LaTeX's own commands come to in a formula, and those of packages that authors take for their own.
-_PRELUDE = r"""
-\let\@frac\frac \def\frac#1#2{\@frac{#1}{#2}} \let\dfrac\frac \let\tfrac\frac \let\nicefrac\frac
-\let\@binom\binom \def\binom#1#2{\@binom{#1}{#2}} \def\ensuremath#1{#1} \def\xspace{} \def\protect{}
-\def\mleft{\left} \def\mright{\right} \def\delimsize{} \def\lefteqn#1{#1} \newcommand\MoveEqLeft[1][]{&}
-\def\shoveleft#1{#1} \def\shoveright#1{#1} \newcommand\displaybreak[1][]{} \def\qedhere{}
-"""
-_PACKAGES = {
-    "physics": r"""\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert
-        \DeclareMathOperator\tr{tr} \let\Tr\tr \DeclareMathOperator\rank{rank} \def\vb{\mathbf}""",
-    "commath": r"\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert",
-}
 _STANDARD = (
     "amsmath",
     "amsopn",
@@ -70,40 +63,52 @@ _ACTING = _DELIMITING | DEFINING | {*_INPUTS, r"\iffalse", r"\fi"}
 
 
 def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | None = None) -> list[Display]:
-    """The marked displays in order. `shown` names a file in a place, and `text` stands for the first file."""
-    reader, start = _DocumentReader(Files(path.parent, shown)), SourcePlace(shown(path), 1)
-    try:
-        reader.predefine(_PRELUDE)
-        reader.macros.define(Token(r"\jobname", start), Macro([Token(path.stem, start)]))
-        reader.read(path, text=text)
-    except Unread as error:
-        raise InputError(str(error)) from None
+    """The marked displays in order. `shown` names a file in a place, and `text` stands for the first file.
+
+    Whatever might hide a mark is an error.
+    """
+    reader = DocumentReader(Files(path.parent, shown))
+    reader.read_all(path, text)
     reader.files.require_read()
     return [replace(display, title=reader.title) for display in reader.displays]
 
 
 @dataclass
-class _DocumentReader:
+class DocumentReader:
+    """With a `writer`, it reads all displays and the prose too, and reports what it has to pass over."""
+
     files: Files
     macros: Macros = field(default_factory=Macros)
+    writer: Writer | None = None
     displays: list[Display] = field(default_factory=list)
     marks: list[Token] = field(default_factory=list)
     unread: set[str] = field(default_factory=lambda: set(_VERBATIM))  # environments
-    hopeless: set[str] = field(default_factory=set)  # macros of packages that only TeX can follow
+    hopeless: set[str] = field(default_factory=set)  # macros that only TeX can follow
     optional: set[str] = field(default_factory=set)  # files of which the manuscript asks whether they exist
     title: str = ""
-    work: int = 0
+
+    def read_all(self, path: Path, text: str | None = None) -> None:
+        start = SourcePlace(self.files.shown(path), 1)
+        self.predefine(prelude.LATEX)
+        self.macros.define(Token(r"\jobname", start), Macro([Token(path.stem, start)]))
+        try:
+            self.read(path, text=text)
+        except Unread as error:
+            raise InputError(str(error)) from None
 
     def predefine(self, text: str) -> None:
         stream = Stream(source=Source(text, SourcePlace("LaTeX", 1), at_is_letter=True))
         while token := stream.next():
-            define(self.macros, token, stream)
+            define(self.macros, token, stream, built_in=True)
 
     def read(self, path: Path, *, text: str | None = None, preamble_only: bool = False) -> None:
         groups, branches = len(self.macros.groups), len(self.macros.branches)
         with self.files.opened(path, text) as file:
             file.preamble_only = preamble_only
+            self.macros.budget = MAX_WORK + WORK_FOR_A_BYTE * self.files.size
             self._walk(file)
+            if self.writer and not self.files.open[1:]:
+                self.writer.finish(file.source.place(file.source.position))
         self._report(self.marks, "no display follows this mark")
         self.marks = []
         if file.of_package:
@@ -112,34 +117,57 @@ class _DocumentReader:
 
     def _walk(self, file: SourceFile) -> None:
         """A package is read for its definitions, as far as they can be followed without TeX."""
-        stream, macros = file.stream, self.macros
+        stream, macros, source = file.stream, self.macros, file.source
         before, outermost, state = "", "", (len(macros.groups), len(macros.branches))
         while not file.ended:
             if is_outermost := not stream.pending:
-                position, state = file.source.position, (len(macros.groups), len(macros.branches))
-                file.source.skip()
-                before = file.source.text[position : file.source.position].strip()[-1:] or before
-                self._spend(file)
+                position, state = source.position, (len(macros.groups), len(macros.branches))
+                if (prose := source.skip()) and self.writer and not file.of_package:
+                    self.writer.words.add(prose, source.place(position + len(prose) - len(prose.lstrip())))
+                before = prose.rstrip()[-1:] or before
+                macros.settle()
+            self._require_budget(file)
             if (token := stream.next()) is None:
                 return
             outermost = token.text if is_outermost else outermost
             try:
                 self._obey(token, before, file)
+            except TooDeep:
+                if not file.of_package:
+                    raise
+                self._abandon(outermost, state, file)
             except (Unread, RecursionError) as error:
-                lost = any(each.is_mark for each in stream.pending)
-                if not file.of_package and (lost or not isinstance(error, Runaway | RecursionError)):
-                    raise Unread(cause(error, token)) from None
-                self.hopeless |= {outermost} if file.of_package else set()
-                stream.pending.clear()
-                macros.close_to(state[0])
-                del macros.branches[state[1] :]
+                is_endless = isinstance(error, Runaway | RecursionError)
+                if not file.of_package:
+                    self._pass_over(
+                        error, token, lost=is_endless and any(each.is_mark for each in stream.pending)
+                    )
+                if file.of_package or is_endless:
+                    self._abandon(outermost, state, file)
             before = before if token.text == " " else token.text
 
-    def _spend(self, file: SourceFile) -> None:
-        self.work, self.macros.produced = self.work + self.macros.produced, 0
-        if self.work > MAX_WORK:
-            name = self.files.shown(file.path)
-            raise InputError(f"{name}: its macros expand to more than the limit of {MAX_WORK:,} tokens")
+    def _pass_over(self, error: Exception, token: Token, *, lost: bool) -> None:
+        """Without a writer, only what can have hidden no mark."""
+        if not self.writer and (lost or not isinstance(error, Runaway | RecursionError | Lacking)):
+            raise Unread(cause(error, token)) from None
+        if self.writer and not isinstance(error, Lacking):
+            self.writer.report(cause(error, token), token.place)
+
+    def _abandon(self, macro: str, state: tuple[int, int], file: SourceFile) -> None:
+        self.hopeless.add(macro)
+        self.macros.known.clear()
+        file.stream.pending.clear()
+        self.macros.close_to(state[0])
+        del self.macros.branches[state[1] :]
+
+    def _require_budget(self, file: SourceFile) -> None:
+        macros = self.macros
+        macros.work, file.stream.wasted = macros.work + file.stream.wasted, 0
+        if macros.work > macros.budget:
+            raise InputError(
+                f"{self.files.shown(file.path)}: its macros expand to more than the limit of "
+                f"{macros.budget:,} tokens, or too many of its groups are never closed"
+            )
 
     def _obey(self, token: Token, before: str, file: SourceFile) -> None:
         stream, macros, text = file.stream, self.macros, token.text
@@ -147,10 +175,10 @@ class _DocumentReader:
             self.title = titles.take_title(token, stream, macros) or self.title
         elif text in macros.defined and not token.final:
             if self._matters(text, file):
-                macros.expand(token, stream)
+                expand(macros, token, stream)
             else:
-                self._note_files(token, file)
-        elif macros.expand(token, stream) or define(macros, token, stream, of_package=file.of_package):
+                self._pass_on(token, file)
+        elif expand(macros, token, stream) or define(macros, token, stream, of_package=file.of_package):
             pass
         elif text in ("{", r"\begingroup"):
             is_argument = text == "{" and (before.startswith("\\") or before in ("}", "]"))
@@ -160,6 +188,8 @@ class _DocumentReader:
             )
         elif text in ("}", r"\endgroup"):
             macros.close(text)
+            if self.writer:
+                self.writer.group_closed(token.place)
         elif text in (r"\makeatletter", r"\makeatother"):
             file.source.at_is_letter = file.of_package or text == r"\makeatletter"
         elif text == r"\endinput":
@@ -172,6 +202,15 @@ class _DocumentReader:
             self._obey_in_text(token, file)
         elif token.is_mark:
             self._report([token], "this mark is in a file that a package reads, where no display is checked")
+        else:
+            self._pass_on(token, file)
+
+    def _pass_on(self, token: Token, file: SourceFile) -> None:
+        """A token that neither defines, includes, displays nor hides."""
+        if not self.writer:
+            self._note_files(token, file)
+        elif not file.of_package or token.text in THEOREM_MAKERS:
+            self.writer.take(token, file.stream)
 
     def _obey_in_text(self, token: Token, file: SourceFile) -> None:
         stream, text = file.stream, token.text
@@ -189,19 +228,16 @@ class _DocumentReader:
             self.optional.add(self._file_name([stream.argument(token)]).removesuffix(".tex"))
         elif text == r"\[":
             self._display(token, r"\]", file)
-        elif text == "$" and not file.inline and second_dollar(stream):
+        elif text == "$" and second_dollar(stream):
             self._display(token, "$$", file)
-        elif text in ("$", PARAGRAPH):
-            file.inline = text == "$" and not file.inline
+        elif text in ("$", r"\(") and not self.writer:
+            take_inline(token, stream)
         elif text == r"\begin":
             self._begin(token, stream.word(token), file)
         elif text == r"\end":
-            name = stream.word(token)
-            self.macros.close(name)
-            file.ended = name == "document" and not self.macros.in_doubt
-            self._as_macro(Token(rf"\end{name}", token.place).at(token), file)
+            self._end(token, stream.word(token), file)
         else:
-            self._note_files(token, file)
+            self._pass_on(token, file)
 
     def _marks_of(self, start: Token, file: SourceFile) -> list[Token]:
         """Take the waiting marks for what begins at `start`. Any that may not mean it is an error."""
@@ -220,6 +256,8 @@ class _DocumentReader:
         """Marks that nothing checks count as a display that cannot be read."""
         if marks:
             self._add(Display("", marks[0].place, problem=f"{marks[0].place}: {problem}"))
+            if self.writer:
+                self.writer.report(problem, marks[0].place)
 
     def _add(self, display: Display) -> None:
         self.displays.append(display)
@@ -238,46 +276,85 @@ class _DocumentReader:
     def _begin(self, token: Token, name: str, file: SourceFile) -> None:
         if name == "document":
             file.ended = file.preamble_only
+            if self.writer:
+                self.writer.start_document()
         elif name.removesuffix("*") in self.unread and not self._is_redefined(name):
             if not file.stream.pending and not file.source.skip(rf"(?s).*?\\end\s*\{{{re.escape(name)}\}}"):
+                file.stream.wasted += (len(file.source.text) - file.source.position) // 10
                 raise Unread(rf"{token.place}: no \end{{{name}}} ends this environment")
         elif name.removesuffix("*") in (*ENVIRONMENTS, *FOREIGN):
             self._display(token, name, file)
         else:
             self.macros.open(token, TexGroup(name))
-            self._as_macro(Token(rf"\{name}", token.place).at(token), file)
+            own = Token(rf"\{name}", token.place).at(token)
+            matters = self._matters(own.text, file)
+            if self.writer and not (matters and self._displays(own.text)):
+                self.writer.begin(token, name, file.stream, is_expanded=matters)
+            if matters:
+                expand(self.macros, own, file.stream)
+
+    def _displays(self, name: str) -> bool:
+        text = written(self.macros.defined[name].body)
+        return bool(re.search(rf"\\begin\{{({'|'.join(ENVIRONMENTS)})|\\\[|\$\$", text))
+
+    def _end(self, token: Token, name: str, file: SourceFile) -> None:
+        self.macros.close(name)
+        file.ended = name == "document" and not self.macros.in_doubt
+        if self.writer:
+            self.writer.end(name, token.place)
+        own = Token(rf"\end{name}", token.place).at(token)
+        if self._matters(own.text, file):
+            expand(self.macros, own, file.stream)
 
     def _is_redefined(self, name: str) -> bool:
         """An author's own environment `comment` is typeset."""
         macro = self.macros.defined.get(rf"\{name}")
         return name == "comment" and macro is not None and r"\endcomment" in self.macros.defined
 
-    def _as_macro(self, token: Token, file: SourceFile) -> bool:
-        return self._matters(token.text, file) and self.macros.expand(token, file.stream)
-
     def _matters(self, name: str, file: SourceFile) -> bool:
-        """Outside a marked display, a macro is expanded only if it defines, includes, displays or hides."""
+        key = "matters", name, file.of_package
+        if key not in self.macros.known:
+            self.macros.known[key] = self._acts(name, file) or (not file.of_package and self._speaks(name))
+        return bool(self.macros.known[key])
+
+    def _acts(self, name: str, file: SourceFile) -> bool:
+        """It defines, includes, displays or hides."""
         if (macro := self.macros.defined.get(name)) is None or macro.problem or name in self.hopeless:
             return False
         if macro.of_package and not file.of_package:  # of a journal's style, only its short names for these
             displays = len(macro.body) < 30 and macro.names & _DELIMITING
             includes = len(macro.body) < 100 and "#" in macro.names and macro.names & set(_INPUTS)
             return bool(not macro.body or displays or includes)
-        reached = self.macros.reached(name, in_packages=file.of_package)
-        self.work += len(reached) // 20
-        return not macro.body or bool(reached & _ACTING)
+        return not macro.body or bool(self.macros.reached(name, in_packages=file.of_package) & _ACTING)
+
+    def _speaks(self, name: str) -> bool:
+        """It stands for prose, which needs none of TeX's internal commands."""
+        defined = self.macros.defined
+        if (
+            not self.writer
+            or name not in defined
+            or name in self.hopeless
+            or name in (*HEADINGS, *REFERENCES)
+        ):
+            return False
+        macros = (defined.get(each) for each in self.macros.reached(name))
+        return not any(macro and (macro.problem or macro.is_internal) for macro in macros)
 
     def _display(self, start: Token, closer: str, file: SourceFile) -> None:
         marks = self._marks_of(start, file)
-        self._spend(file)
-        if display := take_display(start, closer, marks, file.stream, self.macros):
+        self.macros.settle()
+        body = Body(start, closer, file.stream, self.macros)
+        self.macros.settle()
+        if display := body.marked(marks):
             self._add(display)
-        self._spend(file)
+        if self.writer:
+            self.writer.add(body.equations(display, file.source.silenced, is_scope=self.writer.is_scoped))
 
     def _load(self, command: Token, file: SourceFile) -> None:
         """Only the packages that lie beside the manuscript are read."""
         options = written(file.stream.optional(command) or ()).strip()
         names = [name.strip() for name in file.stream.word(command).split(",")]
+        self.macros.packages.update(names)
         if names == ["subfiles"] and self.files.open[1:]:  # its own preamble is not read
             file.source.skip(r"(?s).*?(?=\\begin\s*\{document\})")
         elif names == ["subfiles"] and (main := self.files.find(options, ".tex", "")):
@@ -285,8 +362,8 @@ class _DocumentReader:
             self._enter(command, main, preamble_only=True)
         for name in (name for name in names if name not in _STANDARD):
             if not (path := self.files.find(name, _LOADS[command.text])):
-                self.predefine(_PACKAGES.get(name, ""))
-            elif path.resolve() not in self.files.seen:
+                self.predefine(prelude.PACKAGES.get(name, ""))
+            elif self.files.folder.resolved(path) not in self.files.seen:
                 self._enter(command, path)
 
     def _include(self, command: Token, file: SourceFile) -> None:
@@ -305,14 +382,13 @@ class _DocumentReader:
         if path := self.files.find(name, ".tex", ""):
             self._enter(command, path)
         elif "#" in name and not file.of_package:  # in a definition of a kind that is not known
-            self.files.note_all(command)
+            if not self.writer:
+                self.files.note_all(command)
         elif not (file.of_package or command.text in _IF_THERE or self._may_be_missing(name)):
-            raise InputError(
-                f"{command.place}: {command.text} names “{name[:200]}”, and there is no such file"
-            )
+            raise Missing(f"{command.place}: {command.text} names “{name[:200]}”, and there is no such file")
 
     def _file_name(self, parts: list[list[Token]]) -> str:
-        return str(Path(*(written(self.macros.expanded(part)).strip(' "') for part in parts)))
+        return str(Path(*(written(expanded(self.macros, part)).strip(' "') for part in parts)))
 
     def _may_be_missing(self, name: str) -> bool:
         """It comes with TeX, the manuscript allows for its absence, or it holds none of the author's text."""

@@ -9,12 +9,40 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..io.text import read_text
+from .markdown import MAX_NOTEBOOK, from_markdown, from_notebook
 from .marks import has_marks
-from .tokens import Source, SourcePlace, Stream, Token
+from .tokens import Source, SourcePlace, Stream, Token, Unread
 
 MAX_BYTES = 5_000_000  # of all files together, each counted as often as it is included
 MAX_FILES = 1000
 MAX_DEPTH = 30
+MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+NOTEBOOK = ".ipynb"
+
+
+class Missing(Unread):
+    """A file cannot be included."""
+
+
+class Folder:
+    """Where a manuscript's files are. An archive is another kind of it."""
+
+    def __init__(self) -> None:
+        self.looked_for: set[Path] = set()
+
+    def holds(self, path: Path) -> bool:
+        self.looked_for.add(path)
+        return os.path.isfile(path)
+
+    def resolved(self, path: Path) -> Path:
+        return path.resolve()
+
+    def size(self, path: Path) -> int:
+        return path.stat().st_size
+
+    def text(self, path: Path, max_bytes: int = MAX_BYTES) -> str:
+        self.looked_for.add(path)
+        return read_text(path, max_bytes=max_bytes).text
 
 
 @dataclass
@@ -23,7 +51,6 @@ class SourceFile:
     source: Source
     stream: Stream
     of_package: bool
-    inline: bool = False  # between single dollars
     ended: bool = False
     preamble_only: bool = False
 
@@ -32,8 +59,10 @@ class SourceFile:
 class Files:
     root: Path
     shown: Callable[[Path], str]
+    folder: Folder = field(default_factory=Folder)
     open: list[SourceFile] = field(default_factory=list)
     seen: list[Path] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)  # of those, as places have them
     size: int = 0
     noted: dict[Path, Token] = field(default_factory=dict)  # named by a command that is not followed
 
@@ -41,7 +70,7 @@ class Files:
         """Beside the manuscript, as LaTeX looks, and then beside the files that include it."""
         folders = (self.root, *(file.path.parent for file in reversed(self.open)))
         paths = (folder / (name + ending) for folder in folders for ending in endings)
-        return next(filter(os.path.isfile, paths), None)
+        return next(filter(self.folder.holds, paths), None)
 
     def note(self, command: Token, arguments: list[str]) -> None:
         for name in (*arguments, *(f"{folder}/{name}" for folder, name in pairwise(arguments))):
@@ -64,26 +93,42 @@ class Files:
 
     def admit(self, command: Token, path: Path) -> None:
         chain = [file.path for file in self.open]
-        if path.resolve() in chain:
-            circle = " → ".join(map(self.shown, [*chain[chain.index(path.resolve()) :], path]))
-            raise InputError(f"{command.place}: {command.text} is circular: {circle}")
+        if (resolved := self.folder.resolved(path)) in chain:
+            circle = " → ".join(map(self.shown, [*chain[chain.index(resolved) :], path]))
+            raise Missing(f"{command.place}: {command.text} is circular: {circle}")
         if len(chain) >= MAX_DEPTH or len(self.seen) >= MAX_FILES:
             limit = f"{MAX_FILES:,} files, nested {MAX_DEPTH} deep"
             raise InputError(f"{command.place}: the manuscript includes more than its limit of {limit}")
 
     @contextmanager
     def opened(self, path: Path, text: str | None = None) -> Iterator[SourceFile]:
+        lines: list[int] = []
         if text is None:
-            self.size += path.stat().st_size
-            if self.size > MAX_BYTES:
-                raise InputError(f"with {self.shown(path)}, the manuscript is past its limit of 5 MB")
-            text = read_text(path, max_bytes=MAX_BYTES).text.replace("\0", "")  # as TeX ignores them
+            text, lines = self._text(path)
         of_package = path.suffix in (".sty", ".cls") or any(file.of_package for file in self.open)
         at_is_letter = of_package or any(file.source.at_is_letter for file in self.open[-1:])
-        source = Source(text, SourcePlace(self.shown(path), 1), at_is_letter=at_is_letter)
-        self.open.append(SourceFile(path.resolve(), source, Stream(source=source), of_package))
-        self.seen.append(path.resolve())
+        source = Source(text, SourcePlace(self.shown(path), 1), at_is_letter=at_is_letter, lines=lines)
+        self.seen.append(self.folder.resolved(path))
+        self.names.append(self.shown(path))
+        self.open.append(SourceFile(self.seen[-1], source, Stream(source=source), of_package))
         try:
             yield self.open[-1]
         finally:
             self.open.pop()
+
+    def _text(self, path: Path) -> tuple[str, list[int]]:
+        """As LaTeX, with the line in the file of each of its lines, unless they are the same."""
+        lines: list[int] = []
+        if path.suffix.lower() == NOTEBOOK:
+            text, lines = from_notebook(self.folder.text(path, MAX_NOTEBOOK), self.shown(path), MAX_BYTES)
+        else:
+            self._require_room(self.folder.size(path), path)
+            text = self.folder.text(path)
+        self._require_room(len(text), path)
+        self.size += len(text)
+        text = from_markdown(text) if path.suffix.lower() in MARKDOWN else text
+        return text.replace("\0", ""), lines  # as TeX ignores them
+
+    def _require_room(self, size: int, path: Path) -> None:
+        if self.size + size > MAX_BYTES:
+            raise InputError(f"with {self.shown(path)}, the manuscript is past its limit of 5 MB")

@@ -1,43 +1,70 @@
-"""A display's tokens as a tree, without what only changes its look."""
+"""A formula's tokens as a tree, without what only changes its look."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..theory.notation.tokens import RELATIONS, tokens
-from ..theory.terms import Unreadable
-from .tokens import SourcePlace, Stream, Token, Unread, written
+from .commands import ARGUMENTS, CITATIONS, OPERATOR_NAMES, REFERENCES, is_known
+from .tokens import SourcePlace, Stream, Token, Unread, spelled, written
 
-TEXTS = re.compile(r"\\(text(rm|it|up|normal|sf|tt|sc)?|[mh]box|emph)")
-_WRAPPERS = ("split", "aligned", "alignedat", "gathered", "multlined")
-_FONTS = {
-    r"\bf": r"\mathbf",
-    r"\rm": r"\mathrm",
-    r"\cal": r"\mathcal",
-    r"\sf": r"\mathsf",
-    r"\it": r"\mathit",
-}
+TEXTS = re.compile(r"\\(text(rm|it|up|normal|sf|tt|sc|sl)?|[mhf]box|emph|(raise|scale|resize|color|make)box)")
+_BEFORE_TEXT = {r"\raisebox": 1, r"\scalebox": 1, r"\resizebox": 2, r"\colorbox": 1}
+_WRAPPERS = ("split", "aligned", "alignedat", "gathered", "multlined", "subarray")
+_TABLES = re.compile(r"[pbBvV]?(small)?matrix\*?|array|[dr]*cases\*?")
+_FONTS = {rf"\{name}": rf"\math{name}" for name in ("bf", "rm", "cal", "sf", "it", "tt")}
 _DROPPED = re.compile(
-    r"\\(nonumber|notag|relax|[bB]igg?[lrm]?|middle|(display|text|(script)?script)style|(no)?limits|tiny"
-    r"|(script|footnote|normal)size|small|[lL]arge|allowbreak|hfill|(math)?strut|qed|[,;:!> \n])|~|\n\n"
+    r"\\(relax|[bB]igg?[lrm]?|middle|(display|text|(script)?script)style|(no|display)?limits|tiny"
+    r"|(script|footnote|normal)size|small|[lL]arge|allowbreak|nobreak|hfill|(math)?strut|qed|(un)?boldmath"
+    r"|(neg)?(thin|med|thick)space|enspace|enskip|centering|noindent|par|newline|(begin|end)group"
+    r"|[-,;:!/> \n])|~|\n\n"
 )
-_DROPPED_WITH_ARGUMENT = re.compile(r"\\(label|tag|(short)?intertext|noalign|vspace|vphantom|footnote|color)")
+_WIDE_SPACES = ("\\ ", r"\;", "~", r"\enspace", "\\\n")
+_SKIPS = (r"\kern", r"\mkern", r"\hskip", r"\mskip")
+_LENGTH = re.compile(r"\s*-?\s*[\d.]*\s*(pt|e[mx]|[mc]m|in|mu|\\[a-z]+)\s*")
+_OF_THE_ROW = {r"\label": "label", r"\tag": "tag", r"\intertext": "between", r"\shortintertext": "between"}
+_UNSEEN = dict.fromkeys((r"\noalign", r"\vspace", r"\vphantom", r"\footnote", r"\color", r"\mspace"), 1)
+_UNSEEN |= {r"\nonumber": 0, r"\notag": 0, r"\footnotemark": 0, r"\index": 1, r"\raisetag": 1, r"\rule": 2}
+_UNSEEN |= {r"\stepcounter": 1, r"\refstepcounter": 1, r"\addtocounter": 2, r"\setlength": 2}
 _INDENTS = re.compile(r"\\(q?quad|hspace|h?phantom)")
 _UNWRAPPED = re.compile(
-    r"\\(boxed|smash|math[clr]lap|math(open|close|bin|rel|ord)|textcolor|(under|over)brace)"
+    r"\\(A?boxed|smash|math[clr]lap|math(open|close|bin|rel|ord|punct|inner)|(text|math)color|cramped"
+    r"|[bx]?cancel|(under|over)brace|(under|over)bracket)"
 )
 _STACKED = (r"\overset", r"\underset", r"\stackrel")
+_ARROWS = re.compile(r"\\x(left|right|Right|Left|leftright|Leftright)arrow")
+_OPERATORS = (
+    *OPERATOR_NAMES,
+    r"\operatorname",
+    r"\mathrm",
+    r"\text",
+    r"\mathop",
+    r"\mathbb",
+    r"\sum",
+    r"\prod",
+)
+_JOINED = {":=": r"\coloneqq", r"\colon=": r"\coloneqq", "=:": r"\eqqcolon", r"=\colon": r"\eqqcolon"}
+_JOINED |= {"<=": r"\le", ">=": r"\ge", r"\not=": r"\ne", r"\not\in": r"\notin"}
+_BETWEEN = {r"\over": r"\frac", r"\choose": r"\binom"}
 DEFINES, IS_DEFINED = (r"\coloneqq", r"\triangleq", r"\coloneq"), (r"\eqqcolon",)
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Item:
-    """A token, a command with its arguments, a group or a matrix. `head` is its first token."""
+    """A token, a command with its arguments, a group or a matrix. `head` is its first token.
+
+    It is made of the formula's tokens from `start` up to `end`.
+    """
 
     head: str
     text: str
     place: SourcePlace
+    start: int = 0
+    end: int = 0
+    inside: Sequence["Item"] = ()  # of a group or an environment
+    words: Sequence[Token] = ()  # of a text
+    spaces: int = 0  # how many tokens before it only make space
 
     @property
     def is_relation(self) -> bool:
@@ -47,135 +74,284 @@ class Item:
 Items = list[Item]
 
 
+@dataclass(frozen=True)
+class Aside:
+    """What the items leave out, from the token at `start` on.
+
+    `kind` is "label", "tag", "between" rows, a "note" on a sign, the note of a "brace" on `subject`, or a
+    "problem", which is the `subject`.
+    """
+
+    kind: str
+    start: int
+    tokens: Sequence[Token] = ()
+    subject: str = ""
+
+
 def latex(items: Sequence[Item]) -> str:
-    return written(Token(item.text, item.place) for item in items).strip()
+    return spelled(item.text for item in items).strip()
 
 
-def items_of(found: Sequence[Token]) -> list[Item]:
-    items: list[Item] = []
-    for item in _items(Stream(found)):
-        joined = {":=": DEFINES[0], "=:": IS_DEFINED[0], "<=": r"\le", ">=": r"\ge"}
-        if sign := items and joined.get(items[-1].text + item.text):
-            items[-1] = Item(sign, sign, item.place)
-        else:
-            items.append(item)
-    return items
+def items_of(found: Sequence[Token]) -> Items:
+    """Any problem is raised."""
+    formula = Formula(found)
+    if problems := [aside.subject for aside in formula.asides if aside.kind == "problem"]:
+        raise Unread(problems[0])
+    return formula.items
 
 
-def _items(stream: Stream) -> Iterator[Item]:
-    while stream.peek():
-        yield from _item(stream.pending.pop(), stream)
+@dataclass
+class Formula:
+    """The items of expanded tokens. A command that is not known stands with the groups after it."""
 
+    tokens: Sequence[Token]
+    items: Items = field(init=False)
+    asides: list[Aside] = field(default_factory=list)
+    unknown: list[Token] = field(default_factory=list)  # the offset of each is its position
 
-def _item(token: Token, stream: Stream) -> list[Item]:
-    text = token.text
+    def __post_init__(self) -> None:
+        self.items = self._all([Token(t.text, t.place, t.final, at) for at, t in enumerate(self.tokens)])
 
-    def one(source: str, head: str = text) -> list[Item]:
-        return [Item(head, source, token.place)]
+    def _all(self, found: Sequence[Token]) -> Items:
+        stream, items = Stream(found), Items()
+        lead, clear = None, found[0].offset if found else 0  # where a bracket's size, and where space, starts
+        while stream.peek():
+            token = stream.pending.pop()
+            made = self._item(token, stream)
+            end = stream.pending[-1].offset if stream.pending else found[-1].offset + 1
+            if not made:
+                lead = token.offset if token.text.lower().startswith((r"\big", r"\left")) else None
+                if items and token.text == r"\right":
+                    items[-1].end = end
+                clear = clear if _DROPPED.fullmatch(token.text) or token.text == r"\left" else end
+                continue
+            made[0].start, made[-1].end = token.offset if lead is None else lead, end
+            made[0].spaces, lead, clear = made[0].start - clear, None, end
+            if sign := items and _joined(items[-1].text, made[0].text):
+                items[-1] = replace(items[-1], head=sign, text=sign, place=made[0].place, end=made[0].end)
+                del made[0]
+            items += made
+        return items
 
-    def argument() -> list[Item]:
+    def _argument(self, of: Token, stream: Stream) -> Items:
         if stream.peek().startswith("\\"):  # as in x^\mathsf{T}
-            return _item(stream.pending.pop(), stream)
-        return items_of(stream.argument(token))
+            return self._item(stream.pending.pop(), stream)
+        return _as_one(self._all(stream.argument(of)))
 
-    if _DROPPED.fullmatch(text):
-        return []
-    if (indents := _INDENTS.fullmatch(text)) or _DROPPED_WITH_ARGUMENT.fullmatch(text):
-        if not text.endswith("quad"):
+    def _problem(self, token: Token, message: str) -> None:
+        self.asides.append(Aside("problem", token.offset, subject=f"{token.place}: {message}"))
+
+    def _item(self, token: Token, stream: Stream) -> Items:
+        text = token.text
+        if len(text) == 1 and text not in "{}^_~":
+            return _one(token, text)
+        if text == "{":
+            return self._group(token, stream)
+        if text == "}":
+            raise Unread(f"{token.place}: this }} closes nothing")
+        if (layout := self._layout(token, stream)) is not None:
+            return layout
+        if text == r"\begin":
+            return self._environment(token, stream)
+        if text in _FONTS:
+            rest, stream.pending = stream.pending[::-1], []
+            return _one(token, f"{_FONTS[text]}{{{latex(self._all(rest))}}}", _FONTS[text])
+        if TEXTS.fullmatch(text):
+            return self._text(token, stream)
+        if _UNWRAPPED.fullmatch(text):
+            return self._unwrapped(token, stream)
+        if text in _STACKED or _ARROWS.fullmatch(text):
+            return self._stacked(token, stream)
+        if text == r"\substack":
+            rows = self._argument(token, stream)
+            return [replace(each, text=",") if each.head == "\\\\" else each for each in rows]
+        if text in (r"\left", r"\right") and stream.peek() in ("<", ">", "."):
+            angle = {"<": r"\langle", ">": r"\rangle"}.get(stream.word(token))
+            return _one(token, angle, angle) if angle else []
+        if text in REFERENCES or CITATIONS.fullmatch(text):
             stream.take("*")
             stream.optional(token)
-            stream.argument(token)
-        return one(r"\quad", r"\quad") if indents else []
-    if text == "\\\\":
+            return _one(token, f"{text}{{{stream.word(token)}}}")
+        return self._command(token, stream)
+
+    def _command(self, token: Token, stream: Stream) -> Items:
+        text = token.text
+        if not is_known(text) and text not in _BETWEEN:
+            self.unknown.append(token)
+            while stream.peek() == "{":
+                text += f"{{{latex(self._argument(token, stream))}}}"
+            return _one(token, text)
+        if text == r"\operatorname" and stream.take("*"):
+            text += "*"
+        if text == r"\sqrt" and (root := stream.optional(token)):
+            text += f"[{latex(self._all(root))}]"
+        if text == r"\textbf" and stream.peek() == "{":
+            words = stream.argument(token)
+            if " " in written(words):
+                return [replace(_one(token, rf"\text{{{written(words)}}}", r"\text")[0], words=words)]
+            return _one(token, f"{text}{{{latex(self._all(words))}}}")
+        arguments = [self._argument(token, stream) for _ in range(ARGUMENTS.get(token.text, 0))]
+        if token.text in (r"\operatorname", r"\mathop") and len(arguments[0]) == 1:
+            (inner,) = arguments[0]
+            if inner.head == r"\mathrm":
+                return _one(token, inner.text.replace(r"\mathrm", r"\operatorname", 1), r"\operatorname")
+            if not inner.text.isalpha() and inner.head != r"\text":
+                return [inner]
+        return _one(token, text + "".join(f"{{{latex(each)}}}" for each in arguments))
+
+    def _layout(self, token: Token, stream: Stream) -> Items | None:
+        """Space, breaks, and what belongs to the row as a whole."""
+        text = token.text
+        if text in _WIDE_SPACES and stream.peek() in _WIDE_SPACES:
+            while stream.peek() in _WIDE_SPACES:
+                stream.next()
+            return _one(token, r"\quad", r"\quad")
+        if _DROPPED.fullmatch(text):
+            return []
+        if text in _SKIPS:
+            length: list[Token] = []
+            while not _LENGTH.fullmatch(written(length)) and len(length) < 20:
+                length += stream.argument(token)
+            return []
+        if text == "\\\\":
+            stream.take("*")
+            if stream.pending and stream.pending[-1].text == "[":
+                inside = [each.text for each in stream.pending[-2:-22:-1]]
+                if "]" in inside and _LENGTH.fullmatch("".join(inside[: inside.index("]")])):
+                    stream.optional(token)
+            return _one(token, text + " ")
+        indents = _INDENTS.fullmatch(text)
+        if not (indents or text in _UNSEEN or text in _OF_THE_ROW):
+            return None
+        for _ in range(0 if text.endswith("quad") else _UNSEEN.get(text, 1)):
+            stream.take("*")
+            stream.optional(token)
+            argument = stream.argument(token)
+            if text in _OF_THE_ROW:
+                self.asides.append(Aside(_OF_THE_ROW[text], token.offset, argument))
+        is_backwards = text == r"\hspace" and written(argument).strip().startswith("-")
+        return _one(token, r"\quad", r"\quad") if indents and not is_backwards else []
+
+    def _text(self, token: Token, stream: Stream) -> Items:
+        """A box that holds nothing but mathematics is that."""
         stream.take("*")
-        if stream.pending and stream.pending[-1].text == "[":
-            inside = stream.optional(token) or []
-            if not re.fullmatch(r"\s*-?[\d.]*\s*(pt|e[mx]|[mc]m|in|\\[a-z]+)\s*", written(inside)):
-                stream.put([token._replace(text="["), *inside, token._replace(text="]")])
-        return one(text + " ")
-    if text == "{":
-        return _group(token, stream)
-    if text == "}":
-        raise Unread(f"{token.place}: this }} closes nothing")
-    if text == r"\begin":
-        return _environment(token, stream)
-    if text in _FONTS:
-        rest, stream.pending = stream.pending[::-1], []
-        return one(f"{_FONTS[text]}{{{latex(items_of(rest))}}}", _FONTS[text])
-    if TEXTS.fullmatch(text):
-        return one(rf"\text{{{written(stream.argument(token))}}}", r"\text")
-    if _UNWRAPPED.fullmatch(text):
-        stream.optional(token)
-        content = [argument() for _ in range(1 + (text == r"\textcolor"))][-1]
-        if text.endswith("brace") and stream.take("_" if "under" in text else "^"):
-            argument()
-        return content
-    if text in _STACKED:
-        return _stacked(token, latex(argument()), argument())
-    if text == r"\substack":
-        return [replace(each, text=",") if each.head == "\\\\" else each for each in argument()]
-    if text in (r"\left", r"\right") and stream.peek() in ("<", ">", "."):
-        angle = {"<": r"\langle", ">": r"\rangle"}.get(stream.word(token))
-        return one(angle, angle) if angle else []
-    text += "*" * (text == r"\operatorname" and stream.take("*"))
-    text += f"[{written(root)}]" if text == r"\sqrt" and (root := stream.optional(token)) else ""
-    return one(text + "".join(f"{{{latex(argument())}}}" for _ in range(_arity(token.text))))
-
-
-def _group(token: Token, stream: Stream) -> list[Item]:
-    """Braces are kept unless they hold one thing, a relation or a change of colour."""
-    coloured = stream.peek() == r"\color"
-    inside = items_of(stream.until(["}"], token))
-    if len(inside) <= 1 or coloured or any(item.is_relation for item in inside):
-        return inside
-    return [Item("{", f"{{{latex(inside)}}}", token.place)]
-
-
-def _environment(token: Token, stream: Stream) -> list[Item]:
-    name, inside, depth = stream.word(token), [], 1
-    while each := stream.next():
-        if not (depth := depth + (each.text == r"\begin") - (each.text == r"\end")):
-            break
-        inside.append(each)
-    if not each or stream.word(each) != name:
-        raise Unread(rf"{token.place}: no \end{{{name}}} ends this environment")
-    inner = Stream(inside)
-    if name in _WRAPPERS:
-        if [each.text for each in inside[:3:2]] == ["[", "]"] and inside[1].text in "tbc":
-            inner.optional(token)
-        if name == "alignedat":
-            inner.argument(token)
-        return items_of(inner.pending[::-1])
-    columns = f"{{{inner.word(token)}}}" if name == "array" else ""
-    items = items_of(inner.pending[::-1])
-    if name == "array" and any(item.is_relation for item in items):
-        return [item for item in items if item.text != "&" or "rcl" not in columns]
-    return [Item(r"\begin", rf"\begin{{{name}}}{columns} {latex(items)} \end{{{name}}}", token.place)]
-
-
-def _stacked(token: Token, note: str, base: list[Item]) -> list[Item]:
-    """A note on a relation is its reason, unless it makes another relation of it."""
-    word = re.sub(r"\\(?:text|math)[a-z]*|[{}\s.]", "", note)
-    if len(base) != 1 or not (base[0].is_relation or base[0].text == r"\sim"):
-        raise Unread(f"{token.place}: {token.text} is read only on a relation")
-    if word in ("d", "D", "law", "!", "p", "P", "whp"):
-        raise Unread(f"{token.place}: the relation {base[0].text} with “{word}” on it is not in the language")
-    defines = base[0].text == "=" and word.lower() in ("def", r"\triangle", r"\delta")
-    return [Item(DEFINES[0], DEFINES[0], token.place)] if defines else base
-
-
-@cache
-def _arity(command: str) -> int:
-    """How many arguments the language gives a command."""
-    for count in range(3):
-        try:
-            tokens(command + "{x}" * count)
-            return count
-        except Unreadable:
+        for _ in range(_BEFORE_TEXT.get(token.text, 0)):
+            stream.argument(token)
+        while token.text.endswith("box") and stream.optional(token) is not None:
             pass
-    return 0
+        words = stream.argument(token)
+        seen = [each for each in words if each.text != " " and not _DROPPED.fullmatch(each.text)]
+        if not seen:
+            return _one(token, r"\quad", r"\quad") if len(words) > 1 else []
+        signs = [each.text for each in seen]
+        if signs.count("$") == 2 and signs[0] == signs[-1] == "$":
+            return self._all([each for each in words if seen[0].offset < each.offset < seen[-1].offset])
+        return [replace(_one(token, rf"\text{{{written(words)}}}", r"\text")[0], words=words)]
+
+    def _unwrapped(self, token: Token, stream: Stream) -> Items:
+        stream.optional(token)
+        if token.text.endswith("color"):
+            stream.argument(token)
+        content = self._argument(token, stream)
+        if "brac" in token.text and stream.take("_" if "under" in token.text else "^"):
+            note = self._taken(token, stream)
+            self.asides.append(Aside("brace", token.offset, note, latex(content)))
+        return content
+
+    def _taken(self, of: Token, stream: Stream) -> list[Token]:
+        """An argument that is no part of the formula."""
+        found = stream.argument(of)
+        while len(found) == 1 and found[0].text.startswith("\\") and stream.peek() == "{":  # as in _\text{a}
+            found += [stream.pending[-1], *stream.argument(of), of._replace(text="}")]
+        return found
+
+    def _group(self, token: Token, stream: Stream) -> Items:
+        """Braces are kept unless they hold one thing, a relation or a change of colour."""
+        coloured = stream.peek() == r"\color"
+        inside = _as_one(self._all(stream.until(["}"], token)))
+        if len(inside) <= 1 or coloured or any(item.is_relation for item in inside):
+            return inside
+        return [replace(_one(token, f"{{{latex(inside)}}}")[0], inside=inside)]
+
+    def _environment(self, token: Token, stream: Stream) -> Items:
+        name, inside, depth = stream.word(token), [], 1
+        while each := stream.next():
+            if not (depth := depth + (each.text == r"\begin") - (each.text == r"\end")):
+                break
+            inside.append(each)
+        if not each or stream.word(each) != name:
+            raise Unread(rf"{token.place}: no \end{{{name}}} ends this environment")
+        inner = Stream(inside)
+        if re.fullmatch(r"\[[tbclr]\]", written(inside[:3])) and (name in _WRAPPERS or "matrix" not in name):
+            inner.optional(token)
+        columns = f"{{{inner.word(token)}}}" if name in ("array", "alignedat", "subarray") else ""
+        items = self._all(inner.pending[::-1])
+        if name in _WRAPPERS:
+            columns, name = "", "aligned"
+        elif not _TABLES.fullmatch(name):
+            self._problem(token, f"the environment {name} is not read")
+        text = rf"\begin{{{name}}}{columns} {latex(items)} \end{{{name}}}"
+        if [each.text for each in self.tokens[max(token.offset - 2, 0) : token.offset] if each.text != " "][
+            -1:
+        ] in ([r"\{"], [r"\lbrace"], ["("], ["["]):
+            return [replace(_one(token, text)[0], inside=items)]
+        if name == "aligned" or (name == "array" and any(item.is_relation for item in items)):
+            return [item for item in items if item.text != "&" or "rcl" not in columns]
+        return [replace(_one(token, text)[0], inside=items)]
+
+    def _stacked(self, token: Token, stream: Stream) -> Items:
+        """A note on a relation is its reason, unless it makes another relation of it."""
+        if token.text not in _STACKED:
+            self.asides.append(
+                Aside("note", token.offset, (stream.optional(token) or []) + stream.argument(token))
+            )
+            return _one(token, "\\" + token.text[2:], "\\" + token.text[2:])
+        note = self._taken(token, stream)
+        base = self._argument(token, stream)
+        if len(base) != 1 or not (base[0].is_relation or base[0].text in _NOTED):
+            script = latex(self._all(note))
+            if token.text == r"\underset" and base and all(item.head in _OPERATORS for item in base):
+                return [*base, *_one(token, f"_{{{script}}}", "_")]
+            return _one(token, f"{token.text}{{{script}}}{{{latex(base)}}}".replace("stackrel", "overset", 1))
+        word = re.sub(r"\\(?:text|math|script)[a-z]*|\\(?:rm|small|tiny)|[{}\s.]", "", written(note))
+        if base[0].is_relation and word in ("d", "D", "law", "!", "p", "P", "whp"):
+            self._problem(token, f"the relation {base[0].text} with “{word}” on it is not in the language")
+        if base[0].text == "=" and word.lower() in ("def", r"\triangle", r"\delta", r"\vartriangle"):
+            return _one(token, DEFINES[0], DEFINES[0])
+        self.asides.append(Aside("note", token.offset, note))
+        return base
+
+
+_NOTED = re.findall(
+    r"\S+",
+    r"\sim \approx \lesssim \gtrsim \simeq \asymp \to \rightarrow \longrightarrow \implies \iff \Rightarrow "
+    r"\Longrightarrow \Leftrightarrow \Longleftrightarrow \in \subseteq \subset \propto \gets \leftarrow",
+)
+
+
+def _one(token: Token, text: str, head: str = "") -> Items:
+    return [Item(head or token.text, text, token.place, token.offset, token.offset + 1)]
+
+
+def _joined(first: str, second: str) -> str:
+    """The one sign that two make."""
+    return _JOINED.get(first + second) or (first + second if first == r"\not" else "")
+
+
+def _as_one(items: Items) -> Items:
+    r"""``a \over b`` takes all that is in its group."""
+    for at, item in enumerate(items):
+        if command := _BETWEEN.get(item.text):
+            text = f"{command}{{{latex(items[:at])}}}{{{latex(items[at + 1 :])}}}"
+            return [Item(command, text, item.place, items[0].start, items[-1].end)]
+    return items
 
 
 @cache
 def _is_relation(text: str) -> bool:
-    return "{" not in text and (text in DEFINES or any(token in RELATIONS for token in tokens(text[:30])))
+    if len(text) > 30 or "{" in text or text in ARGUMENTS:
+        return False
+    try:
+        return text in DEFINES or any(token in RELATIONS for token in tokens(text))
+    except ValueError:
+        return False

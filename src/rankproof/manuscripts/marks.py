@@ -8,6 +8,7 @@ _NAME = "rankproof"
 _START = re.compile(
     r"(%+)[^\w%\n]*(rank[ _-]?[a-z]{3,6}|[a-z]{8,10})\b[^\S\n]*(?:([:：])|[ ;.,=-]*)(.*)", re.IGNORECASE
 )
+_SILENCE = re.compile(r"%+[^\S\n]*rankproof[^\S\n]*:?[^\S\n]*ignore\b", re.IGNORECASE)
 _GOES_ON = re.compile(r".*[;,][^\S\n]*\n[^\S\n]*%.*[<>=\\]")
 _MATHEMATICS = re.compile(r"[\\$<>=^\u2200-\u22ff]|(?<![\w'’])[A-Zb-z]\b")
 _DISPLAY_IN_COMMENT = re.compile(r"^[^\S\n]*%[%\s]*(\\[\[a-z]|\$\$)", re.MULTILINE)
@@ -30,7 +31,9 @@ def hypotheses_of(text: str, start: int) -> str | None:
     [' a > 0', '', 'a > 0', None]
     """
     found = _START.match(text, start)
-    if not found or SequenceMatcher(None, _NAME, found[2].lower()).ratio() < 0.85:
+    if not found or _SILENCE.match(text, start):
+        return None
+    if SequenceMatcher(None, _NAME, found[2].lower()).ratio() < 0.85:
         return None
     signs, _, colon, hypotheses = found.groups()
     if not colon and _is_prose(hypotheses):
@@ -40,6 +43,22 @@ def hypotheses_of(text: str, start: int) -> str | None:
     if len(signs) > 1 and below and _DISPLAY_IN_COMMENT.search(below[0]):
         return None
     return hypotheses
+
+
+def silenced_lines(text: str) -> list[int]:
+    r"""The lines, from 0, that “% rankproof: ignore” ends. On a line of its own, it means the next text.
+
+    >>> silenced_lines("a % rankproof: ignore\n% rankproof: ignore, it is a definition\n% Why.\nb\nc")
+    [0, 3]
+    """
+    found, waiting = [], False
+    for number, line in enumerate(text.split("\n") if _SILENCE.search(text) else ()):
+        comment = _COMMENT.search(line)
+        waiting = waiting or bool(comment and _SILENCE.match(comment[0]))
+        if waiting and line[: comment.start() if comment else None].strip():
+            found.append(number)
+            waiting = False
+    return found
 
 
 def has_marks(text: str) -> bool:

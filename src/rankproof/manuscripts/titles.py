@@ -2,6 +2,7 @@
 
 from pylatexenc.latex2text import LatexNodes2Text
 
+from .expansion import expanded
 from .macros import Macros
 from .tokens import Stream, Token, Unread, written
 
@@ -17,7 +18,7 @@ def take_title(command: Token, stream: Stream, macros: Macros) -> str:
         return ""
     title, kept = stream.argument(command), []
     try:
-        rest = Stream(macros.expanded(title))
+        rest = Stream(expanded(macros, title))
         while token := rest.next():
             if token.text in _LEFT_OUT:
                 rest.take("*")

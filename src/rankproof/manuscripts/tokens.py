@@ -5,18 +5,24 @@ from bisect import bisect
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
-from pylatexenc.macrospec import LatexContextDb
-
-from .marks import hypotheses_of
+from .marks import hypotheses_of, silenced_lines
 
 PARAGRAPH = "\n\n"
-_WITH_AT = re.compile(r"(\\[A-Za-z@]+)[ \t]*")
-_PROSE = re.compile(r"(?:[^\\%${}\n]|\n(?!\n))*")
+_LINE_END = r"(?:\n(?!\n)[ \t]*)?"
+_TOKEN = r"(\\[{letters}]+)[ \t]*{end}|(%)[^\n]*{end}|(\s+)|(\\.|.)"
+_TOKENS = {
+    at_is_letter: re.compile(_TOKEN.format(letters=letters, end=_LINE_END), re.DOTALL)
+    for at_is_letter, letters in ((False, "A-Za-z"), (True, "A-Za-z@"))
+}
+_PROSE = re.compile(r"(?:[^\\%${}\n]+|\n(?!\n))*+")
 
 
 class Unread(ValueError):
     """A part of a manuscript cannot be read. The message starts with its place."""
+
+
+class Lacking(Unread):
+    """A command lacks an argument. In the text, it may be one that is only named, and gets it later."""
 
 
 class SourcePlace(NamedTuple):
@@ -36,7 +42,7 @@ class Token(NamedTuple):
     offset: int = 0  # in the text of the file that `place` names
 
     def at(self, other: "Token") -> "Token":
-        return self._replace(place=other.place, offset=other.offset)
+        return Token(self.text, other.place, self.final, other.offset)
 
     @property
     def is_mark(self) -> bool:
@@ -44,46 +50,44 @@ class Token(NamedTuple):
 
 
 class Source:
-    """One text, read from left to right. In a package, @ is a letter."""
+    """One text, read from left to right. In a package, @ is a letter.
 
-    def __init__(self, text: str, start: SourcePlace, *, at_is_letter: bool = False) -> None:
+    `lines` gives the line in the file of each line of the text, if the text was taken out of the file.
+    """
+
+    def __init__(
+        self, text: str, start: SourcePlace, *, at_is_letter: bool = False, lines: Sequence[int] = ()
+    ) -> None:
         self.text = re.sub(r"\n[ \t]+(?=\n)", "\n", re.sub(r"\r\n?", "\n", text))
         self.position, self.at_is_letter = 0, at_is_letter
-        self._start, self._breaks = start, [found.end() for found in re.finditer("\n", self.text)]
-        self._walker = LatexWalker(self.text, latex_context=LatexContextDb())
-        self._state = self._walker.make_parsing_state()
+        self._breaks = [found.end() for found in re.finditer("\n", self.text)]
+        numbers = lines or range(start.line, start.line + len(self._breaks) + 1)
+        self._places = [SourcePlace(start.file, number) for number in numbers]
+        self.silenced = {self._places[line] for line in silenced_lines(self.text)}
 
-    def skip(self, pattern: str | re.Pattern[str] = _PROSE) -> bool:
+    def place(self, position: int) -> SourcePlace:
+        return self._places[bisect(self._breaks, position)]
+
+    def skip(self, pattern: str | re.Pattern[str] = _PROSE) -> str:
         """Pass over what the pattern matches here. By default that is prose, up to the next command."""
         found = re.compile(pattern).match(self.text, self.position)
         self.position = found.end() if found else self.position
-        return bool(found)
+        return found[0] if found else ""
 
     def next(self) -> Token | None:
-        while True:
-            start = self.position
-            if self.at_is_letter and (named := _WITH_AT.match(self.text, start)):
-                self.position = named.end()
-                return self._token(named[1], start)
-            try:
-                found = self._walker.get_token(start, environments=False, parsing_state=self._state)
-            except LatexWalkerEndOfStream:
-                self.position = len(self.text)
-                return None
-            if found.pre_space:
-                self.position = found.pos
-                return self._token(" ", start)
-            self.position = start + (1 if found.arg == "$$" else found.len)
-            if found.tok != "comment":
-                return self._token(
-                    "\\" + found.arg if found.tok == "macro" else found.arg.replace("$$", "$"), start
-                )
-            if (hypotheses := hypotheses_of(self.text, start)) is not None:
-                return self._token("%" + hypotheses, start)
-
-    def _token(self, text: str, position: int) -> Token:
-        line = self._start.line + bisect(self._breaks, position)
-        return Token(text, SourcePlace(self._start.file, line), offset=position)
+        while found := _TOKENS[self.at_is_letter].match(self.text, self.position):
+            start, self.position = found.span()
+            command, comment, space, other = found.groups()
+            if space:
+                text = PARAGRAPH if PARAGRAPH in space else " "
+            elif not comment:
+                text = command or other
+            elif (hypotheses := hypotheses_of(self.text, start)) is not None:
+                text = "%" + hypotheses
+            else:
+                continue
+            return Token(text, self.place(start), False, start)
+        return None
 
 
 class Stream:
@@ -91,6 +95,7 @@ class Stream:
 
     def __init__(self, tokens: Sequence[Token] = (), source: Source | None = None) -> None:
         self.pending, self.source = list(reversed(tokens)), source
+        self.wasted = 0  # tokens that were read in vain, and will be read again
 
     def next(self) -> Token | None:
         return self.pending.pop() if self.pending else self.source.next() if self.source else None
@@ -114,7 +119,7 @@ class Stream:
         if self.take("{"):
             return self.until(["}"], of)
         if self.peek() in ("", "}", PARAGRAPH):
-            raise Unread(f"{of.place}: {of.text} lacks an argument")
+            raise Lacking(f"{of.place}: {of.text} lacks an argument")
         if (token := self.pending.pop()).is_mark:
             raise Unread(f"{token.place}: this mark stands between {of.text} and its argument. Put it above")
         return [token]
@@ -126,21 +131,53 @@ class Stream:
         return written(self.argument(of)).strip()
 
     def until(self, ending: Sequence[str], of: Token) -> list[Token]:
-        """All before the first `ending` that is outside any braces."""
+        """All before the first `ending` that is outside any braces. If there is none, nothing is taken."""
         found: list[Token] = []
-        depth = 0
-        while token := self.next():
+        depth, ending, last, start = 0, list(ending), ending[-1], self.here()
+        while depth >= 0 and (token := self.next()):
             found.append(token)
-            if not depth and [each.text for each in found[-len(ending) :]] == ending:
+            text = token.text
+            if text == last and not depth and [each.text for each in found[-len(ending) :]] == ending:
                 return found[: -len(ending)]
-            depth += (token.text == "{") - (token.text == "}")
-        raise Unread(f"{of.place}: no {''.join(ending)} ends the argument of {of.text}")
+            depth += (text == "{") - (text == "}")
+        self.rewind(start, found)
+        kind = Lacking if depth < 0 else Unread
+        raise kind(f"{of.place}: no {''.join(ending)} ends the argument of {of.text}")
+
+    def here(self) -> tuple[int, int]:
+        return len(self.pending), self.source.position if self.source else 0
+
+    def rewind(self, to: tuple[int, int], taken: Sequence[Token]) -> None:
+        """Go back to where `here` was asked. `taken` are the tokens that were read since."""
+        self.put(taken[: to[0]])
+        self.wasted += len(taken)
+        if self.source:
+            self.source.position = to[1]
 
 
 def tokens_of(text: str, place: SourcePlace) -> list[Token]:
     return list(iter(Source(text, place).next, None))
 
 
+def braced(tokens: Sequence[Token], at: Token) -> list[Token]:
+    return [Token("{", at.place, False, at.offset), *tokens, Token("}", at.place, False, at.offset)]
+
+
 def written(tokens: Iterable[Token]) -> str:
-    texts = (token.text + " " * bool(re.fullmatch(r"\\[^\W\d_]+", token.text)) for token in tokens)
-    return re.sub(r"(?<!\\) (?=[{}_^])", "", re.sub(r"\s+", " ", "".join(texts)))
+    return spelled(token.text for token in tokens)
+
+
+def spelled(texts: Iterable[str]) -> str:
+    spaced = (text + " " if text[:1] == "\\" and text[1:].isalpha() else text for text in texts)
+    return re.sub(r"(?<!\\) (?=[{}_^])", "", re.sub(r"\s+", " ", "".join(spaced)))
+
+
+def as_typed(tokens: Sequence[Token]) -> str:
+    """Unexpanded tokens with the author's own spaces, on one line."""
+    texts = []
+    for token, after in zip(tokens, [*tokens[1:], None], strict=False):
+        texts.append(token.text)
+        if after and token.text[1:].isalpha():
+            is_apart = after.offset > token.offset + len(token.text)
+            texts.append(" " if is_apart or after.text.isalpha() else "")
+    return re.sub(r"(?<!\\)\s+$", "", re.sub(r"\s+", " ", "".join(texts)).lstrip())

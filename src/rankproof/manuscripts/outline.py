@@ -1,0 +1,79 @@
+"""Read a whole manuscript: LaTeX with its includes, Markdown, a notebook, or an archive of one."""
+
+import os
+from pathlib import Path
+
+from ..errors import InputError
+from . import prelude
+from .archives import Archive, is_archive
+from .blocks import Outline
+from .document import DocumentReader
+from .files import MARKDOWN, NOTEBOOK, Files, Folder
+from .macros import Macros
+from .tokens import SourcePlace
+from .writer import Writer
+
+MAX_STEPS = 20_000
+
+
+def read_outline(path: str | Path, looked_for: set[Path] | None = None) -> Outline:
+    """A file in an archive is named as if that were a folder: ``sources.zip/supplement.tex``.
+
+    `looked_for` gains the paths on which the outline depends, whether they exist or not.
+    """
+    folder, main, others = _located(Path(path))
+    try:
+        return _read(folder, main, others)
+    except OSError as error:
+        raise InputError(f"{error.filename or path} cannot be read: {error.strerror}") from None
+    finally:
+        if looked_for is not None:
+            looked_for |= folder.looked_for
+
+
+def _located(path: Path) -> tuple[Folder, Path, list[Path]]:
+    """Where the files are, the main one, and the other documents that might have been meant."""
+    file = next((each for each in (path, *path.parents) if os.path.isfile(each)), None)
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder: name the manuscript's main file")
+    try:
+        packed = file is not None and is_archive(file)
+    except OSError as error:
+        raise InputError(f"{file} cannot be read: {error.strerror}") from None
+    if file is None or (file != path and not packed):
+        raise InputError(f"{path}: there is no such file")
+    if not packed:
+        if path.suffix.lower() in (".pdf", ".docx", ".doc", ".odt"):
+            raise InputError(f"{path} is no source: name its LaTeX or Markdown, or their archive")
+        return Folder(), path.parent.resolve() / path.name, []
+    archive = Archive(file.resolve())
+    if file != path and archive.holds(inner := archive.path / path.relative_to(file)):
+        return archive, inner, []
+    if file != path:
+        raise InputError(f"{file} holds no {path.relative_to(file)}")
+    if not (found := archive.main_files()):
+        raise InputError(f"{path} holds no LaTeX, Markdown or notebook")
+    return archive, found[0], found[1:]
+
+
+def _read(folder: Folder, main: Path, others: list[Path]) -> Outline:
+    def shown(path: Path) -> str:
+        return Path(os.path.relpath(path, main.parent)).as_posix()
+
+    macros, is_markdown = Macros(), main.suffix.lower() in (NOTEBOOK, *MARKDOWN)
+    writer = Writer(macros, is_scoped=not is_markdown)
+    reader = DocumentReader(Files(main.parent, shown, folder), macros, writer)
+    if is_markdown:
+        reader.predefine(prelude.MARKDOWN)
+    if others and isinstance(folder, Archive):
+        other = others[0].relative_to(folder.path.parent).as_posix()
+        writer.report(
+            f"the archive holds other documents too. To read one, name it, as in {other}",
+            SourcePlace(main.name, 1),
+        )
+    reader.read_all(main)
+    files = tuple(dict.fromkeys(reader.files.names))
+    outline = Outline(reader.title or main.name, files, tuple(writer.blocks), tuple(writer.problems.values()))
+    if (count := sum(1 for _ in outline.steps)) > MAX_STEPS:
+        raise InputError(f"{main.name} has {count:,} steps, and the limit is {MAX_STEPS:,}")
+    return outline

@@ -1,0 +1,368 @@
+"""Cut the rows of a display into pieces: mathematics, words and connectives, with what parts them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from .commands import CITATIONS, REFERENCES
+from .formulas import Item, Items
+from .rows import PUNCTUATION, QUAD
+
+
+def _by_spelling(table: dict[str, str]) -> dict[str, str]:
+    return {other: usual for usual, others in table.items() for other in (usual, *others.split())}
+
+
+SIGNS = _by_spelling(
+    {
+        "=": "",
+        ":=": r"\coloneqq \coloneq \triangleq \doteq \Coloneqq ≔ ≜",
+        "=:": r"\eqqcolon \eqcolon",
+        "<": r"\lt",
+        ">": r"\gt",
+        r"\le": r"\leq \leqslant \leqq ≤",
+        r"\ge": r"\geq \geqslant \geqq ≥",
+        r"\ne": r"\neq ≠",
+        r"\preceq": r"\preccurlyeq ⪯",
+        r"\succeq": r"\succcurlyeq ⪰",
+        r"\approx": r"\thickapprox \approxeq ≈",
+        r"\lesssim": r"\lessapprox",
+        r"\gtrsim": r"\gtrapprox",
+        r"\subseteq": r"\subseteqq",
+        r"\supseteq": r"\supseteqq",
+    }
+    | dict.fromkeys(
+        re.findall(
+            r"\S+",
+            r"\equiv \prec \succ \simeq \cong \asymp \propto \ll \gg \subset \supset \subsetneq \supsetneq "
+            r"\nleq \ngeq \nless \ngtr \precsim \succsim \gtrless \lessgtr",
+        ),
+        "",
+    )
+)
+LINKS = _by_spelling(
+    {
+        r"\in": "∈",
+        r"\notin": "",
+        r"\ni": "",
+        r"\sim": r"\thicksim",
+        r"\to": r"\rightarrow \longrightarrow \rightsquigarrow \leadsto \searrow \nearrow",
+        r"\gets": r"\leftarrow \longleftarrow",
+        r"\mapsto": r"\longmapsto",
+    }
+)
+CONNECTIVES = _by_spelling(
+    {
+        r"\implies": r"\Rightarrow \Longrightarrow \therefore",
+        r"\impliedby": r"\Leftarrow \Longleftarrow",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
+    }
+)
+OPERATORS = (
+    "+",
+    "-",
+    "/",
+    "*",
+    r"\cdot",
+    r"\times",
+    r"\otimes",
+    r"\odot",
+    r"\circ",
+    r"\pm",
+    r"\mp",
+    r"\oplus",
+)
+OPENING = ("(", "[", r"\{", r"\langle", r"\lbrace", r"\lbrack", r"\lfloor", r"\lceil", r"\lVert", r"\lvert")
+CLOSING = (")", "]", r"\}", r"\rangle", r"\rbrace", r"\rbrack", r"\rfloor", r"\rceil", r"\rVert", r"\rvert")
+DOTS = re.compile(r"\\[lcvd]?dots[a-z]?|…")
+_SIZES = (r"\left", r"\right")
+_UPRIGHT = re.compile(r"\\(?:text|textbf|mathrm|operatorname\*?|mathit)\{(.*)\}", re.DOTALL)
+_KEYWORD = re.compile(
+    r"\W*(and|or|if|iff|for|forall|where|with|when(ever)?|by|since|because|as|then|so|thus|hence|therefore"
+    r"|otherwise|s\.t\.?|subject ?to|such ?that|a\.[se]\.?|w\.(h\.)?p\.?|i\.e\.?|m(in|ax)imize|while|but)\W*",
+    re.IGNORECASE,
+)
+_STARTS_WORDS = (r"\forall", r"\exists", r"\because", r"\triangleright", *REFERENCES)
+
+
+@dataclass
+class Piece:
+    """`kind` is "mathematics", "words", "aside" in brackets, or "connective".
+
+    `gap` is the widest of what parts it from the piece before: "row", "column", "quad", "comma" or nothing.
+    """
+
+    kind: str
+    items: Items
+    gap: str
+    row: int
+    column: int
+    punctuation: Item | None = None  # that ends it
+    is_indented: bool = False  # it starts after the point of alignment
+    is_aligned: bool = False  # it starts before that point
+
+
+def sign_of(item: Item) -> str:
+    if item.text.startswith(r"\not") and item.text[4:] in SIGNS | LINKS:
+        return item.text
+    return SIGNS.get(item.text) or LINKS.get(item.text, "")
+
+
+def words_in(item: Item) -> str:
+    found = _UPRIGHT.fullmatch(item.text)
+    return re.sub(r"(\\[ ,;:!]|\\q?quad|[~\s])+", " ", found[1]).strip() if found else ""
+
+
+def is_reference(item: Item) -> bool:
+    return item.head in REFERENCES or bool(CITATIONS.fullmatch(item.head))
+
+
+class Brackets:
+    """Which of a display's items stand in no brackets. A bracket without a partner encloses nothing."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self.partner: dict[int, Item] = {}  # by the identity of the opening bracket
+        self.unpaired: set[int] = set()
+        self._inner: set[int] = set()
+        opened: list[int] = []
+        ends: dict[int, int] = {}
+        for at, item in enumerate(items):
+            if item.text in OPENING[:-2]:
+                opened.append(at)
+            elif item.text in CLOSING[:-2] and opened:
+                ends[opened.pop()] = at
+            elif item.text in CLOSING[:-2]:
+                self.unpaired.add(id(item))
+        self.unpaired |= {id(items[at]) for at in opened}
+        end = -1
+        for at, item in enumerate(items):
+            if at <= end:
+                self._inner.add(id(item))
+            elif at in ends:
+                end, self.partner[id(item)] = ends[at], items[ends[at]]
+
+    def is_outside(self, item: Item) -> bool:
+        return id(item) not in self._inner
+
+    def signs(self, items: Sequence[Item]) -> list[int]:
+        return [at for at, item in enumerate(items) if sign_of(item) and self.is_outside(item)]
+
+
+def prepared(items: Items) -> Items:
+    """With cases as one item however they are written, a system as its rows, and < > as angle brackets."""
+    found: Items = []
+    for at, item in enumerate(items):
+        closed = any(each.text in (r"\}", r"\rbrace") for each in items[at + 1 : at + 3])
+        if item.head == r"\begin" and [each.text for each in found[-2:]] == [r"\left", r"\{"] and not closed:
+            rows = re.sub(r"^\\begin\{.*?\}(\{[^ ]*\})? |\\end\{[^{}]*\}$", "", item.text)
+            item = replace(item, text=rf"\begin{{cases}} {rows}\end{{cases}}", start=found[-2].start)
+            del found[-2:]
+        is_system = re.match(r"\\begin\{d?cases", item.text) and not _awaits(found[-3:], at_start=False)
+        found += item.inside if is_system and not _ends_in_a_term(found[-3:]) else [item]
+    return _with_angle_brackets(found)
+
+
+def _ends_in_a_term(items: Items) -> bool:
+    seen = [item for item in items if item.text not in (QUAD, "&")]
+    return bool(seen) and seen[-1].head not in ("\\\\", r"\text", *CONNECTIVES, *PUNCTUATION, ":")
+
+
+def _awaits(items: Sequence[Item], *, at_start: bool) -> bool:
+    """They end where a term is due."""
+    last = next((item for item in reversed(items) if item.text not in (QUAD, "&")), None)
+    return at_start if last is None else bool(sign_of(last)) or last.text in OPERATORS
+
+
+def _with_angle_brackets(items: Items) -> Items:
+    opened, has_comma = None, False
+    for at, item in enumerate(items):
+        has_comma = has_comma or item.text == ","
+        if item.text == ">" and opened is not None and has_comma:
+            after = items[at + 1 : at + 2]
+            ends = (
+                not after
+                or sign_of(after[0])
+                or after[0].head in ("+", "^", "_", "&", "\\\\", ")", *PUNCTUATION)
+            )
+            if ends or _awaits(items[max(opened - 3, 0) : opened], at_start=True):
+                items[opened] = replace(items[opened], head=r"\langle", text=r"\langle")
+                items[at] = replace(item, head=r"\rangle", text=r"\rangle")
+        if sign_of(item) or item.text == QUAD or item.head == "\\\\":
+            opened, has_comma = at if item.text == "<" else None, False
+    return items
+
+
+def rows_of(items: Items) -> list[Items]:
+    rows: list[Items] = [[]]
+    for item in items:
+        rows[-1].append(item)
+        if item.head == "\\\\":
+            rows.append([])
+    return [row for row in rows if row]
+
+
+def pieces_of(rows: list[Items], kind: str, brackets: Brackets) -> Iterator[Piece]:
+    for number, row in enumerate(rows):
+        row = [item for item in row if item.head != "\\\\"]
+        for piece in _RowCutter(_paired_columns(row, kind), number, brackets).cut():
+            yield from _at_commas(piece, brackets) if piece.kind == "mathematics" else [piece]
+
+
+def _paired_columns(row: Items, kind: str) -> Items:
+    """A sign in a column of its own belongs to the column after it."""
+    tabs = [at for at, item in enumerate(row) if item.text == "&"]
+    if len(tabs) > 1 and (
+        kind.endswith("eqnarray") or (tabs[1] - tabs[0] == 2 and sign_of(row[tabs[0] + 1]))
+    ):
+        return row[: tabs[1]] + row[tabs[1] + 1 :]
+    return row
+
+
+class _RowCutter:
+    def __init__(self, row: Items, number: int, brackets: Brackets) -> None:
+        self.row, self.number, self.brackets = row, number, brackets
+        self.pieces: list[Piece] = []
+        self.gap, self.tabs = "row", 0
+
+    def cut(self) -> list[Piece]:
+        at = 0
+        while at < len(self.row):
+            at = self._take(at)
+        for piece in self.pieces:
+            while piece.items and _is_punctuation(piece.items) and self.brackets.is_outside(piece.items[-1]):
+                piece.punctuation = piece.items.pop()
+        kept: list[Piece] = []
+        for piece in self.pieces:
+            if piece.items:
+                kept.append(piece)
+            elif kept:
+                kept[-1].punctuation = piece.punctuation
+        if kept:
+            kept[0].gap = "row"
+        return kept
+
+    def _take(self, at: int) -> int:
+        item = self.row[at]
+        if item.text == "&":
+            self.tabs += 1
+            if self.tabs % 2 == 0 and self.brackets.is_outside(item):
+                self.gap = "column" if self.pieces else "row"
+        elif item.text == QUAD:
+            self.gap = self.gap or ("quad" if self.brackets.is_outside(item) else "")
+        elif not self.brackets.is_outside(item):
+            self._add("mathematics", [item], at)
+        elif item.text in CONNECTIVES:
+            self._add("connective", [item], at)
+        elif end := self._aside_end(at):
+            self._add("aside", self.row[at:end], at)
+            return end
+        else:
+            self._add("words" if self._is_words(at) else "mathematics", [item], at)
+        return at + 1
+
+    def _add(self, kind: str, items: Items, at: int) -> None:
+        last = self.pieces[-1] if self.pieces else None
+        if last and not self.gap and (kind == last.kind == "mathematics" or items[0].text in PUNCTUATION):
+            last.items += items
+            return
+        is_indented = self.tabs % 2 == 1 or (at > 0 and self.row[at - 1].text == QUAD)
+        is_aligned = self.tabs % 2 == 0 and any(item.text == "&" for item in self.row[at:])
+        self.pieces.append(
+            Piece(kind, items, self.gap, self.number, self.tabs // 2, None, is_indented, is_aligned)
+        )
+        self.gap = ""
+
+    def _before(self) -> Items:
+        return self.pieces[-1].items[-2:] if self.pieces and self.pieces[-1].kind == "mathematics" else []
+
+    def _after(self, at: int) -> Item | None:
+        return next(
+            (self.row[k] for k in range(at, len(self.row)) if self.row[k].text not in (QUAD, "&")), None
+        )
+
+    def _is_words(self, at: int) -> bool:
+        """Upright letters may also be a term, as in Var(x) and “bias + variance”."""
+        item, before = self.row[at], self._before()
+        if item.text in _STARTS_WORDS or is_reference(item):
+            return True
+        words, after = words_in(item), self._after(at + 1)
+        if after and after.head in ("^", "_") and self.row[at + 1].text != QUAD:
+            return False
+        if _KEYWORD.fullmatch(words) and not (item.head == r"\mathit" or words in ("A", "OR", "AND")):
+            return True
+        if item.head != r"\text" or not re.search(r"\w", words) or _awaits(before, at_start=False):
+            return False
+        is_name = re.fullmatch(r"[\w-]+", words) and not item.text.startswith(r"\text{ ")
+        is_apart = bool(self.gap and self.pieces) or (bool(before) and before[-1].text in PUNCTUATION)
+        if after is None or after.text in PUNCTUATION:
+            return is_apart or not is_name or bool(self.pieces and not before)
+        if sign_of(after) or (after.text in OPERATORS and after.text != "-"):
+            return bool(before) and not is_name and not is_apart
+        return not is_name or self.row[at + 1].text in (QUAD, ":") or is_reference(after)
+
+    def _aside_end(self, at: int) -> int:
+        """Where a remark in brackets ends, if one starts here."""
+        first = at + (self.row[at].text == r"\left")
+        opening = self.row[first] if first < len(self.row) else self.row[at]
+        closing = self.brackets.partner.get(id(opening))
+        if opening.text not in "([" or not self.pieces or _awaits(self._before(), at_start=False):
+            return 0
+        end = next((k + 1 for k in range(first, len(self.row)) if self.row[k] is closing), 0)
+        after = self._after(end)
+        if not end or not (after is None or after.text in PUNCTUATION or after.head == r"\text"):
+            return 0
+        inside = self.row[first + 1 : end - 1]
+        has_words = any(is_reference(each) or each.text in _STARTS_WORDS or each.words for each in inside)
+        is_stated = any(map(sign_of, inside))
+        if self.gap == "column" or (self._before() and self._before()[-1].text in PUNCTUATION):
+            return end if has_words or is_stated or self.gap == "column" else 0
+        if self.gap:
+            return (
+                end
+                if has_words
+                or is_stated
+                or re.fullmatch(r"[*\d]+|\\(star|ast|dagger)", "".join(each.text for each in inside))
+                else 0
+            )
+        starts = inside and (
+            is_reference(inside[0]) or re.match(r"(by|since|because|for|if) ", words_in(inside[0]) + " ")
+        )
+        return end if starts else 0
+
+
+def _is_punctuation(items: Items) -> bool:
+    """Three full stops are dots."""
+    last = items[-1]
+    if [item.text for item in items[-3:]] == ["."] * 3:
+        return False
+    return last.text in PUNCTUATION or (last.head == r"\text" and not words_in(last).strip(".,; "))
+
+
+def _at_commas(piece: Piece, brackets: Brackets) -> Iterator[Piece]:
+    """Between two signs, a comma parts two relations. A range ends with the item after its dots."""
+    items, signs, start = piece.items, brackets.signs(piece.items), 0
+    for sign, following in pairwise(signs):
+        commas = [
+            k for k in range(sign, following) if items[k].text in ",;" and brackets.is_outside(items[k])
+        ]
+        dots = [k for k in range(sign, following) if DOTS.fullmatch(items[k].text) or items[k].text == "."]
+        if commas and dots and dots[-1] > commas[0]:
+            commas = [k for k in commas if k > dots[-1] + 1]
+        if commas:
+            yield replace(piece, items=items[start : commas[0]], punctuation=items[commas[0]])
+            start, piece = commas[0] + 1, replace(piece, gap="comma", is_indented=False)
+        elif not dots and following - sign > 2 and is_range(items[following - 1 :][:12]):
+            yield replace(piece, items=items[start : following - 1], punctuation=None)
+            start, piece = following - 1, replace(piece, gap="comma", is_indented=False)
+    yield replace(piece, items=items[start:])
+
+
+def is_range(items: Items) -> bool:
+    """As in i = 1, …, n."""
+    text = "".join("…" if DOTS.fullmatch(item.text) else item.text for item in items).replace("...", "…")
+    return bool(re.match(r"(\\?[A-Za-z]+,)*([a-z]|\\ell)=[^=,<>]{1,12},([^=,<>]{1,12},){0,3}…", text))
+
+
+def unsized(items: Items) -> Items:
+    return [item for item in items if item.text not in (*_SIZES, QUAD, "&")]
