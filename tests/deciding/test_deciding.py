@@ -53,7 +53,7 @@ METHODS = {
         r"\mathbb{E}\|Ax\|^2 \le \|A\|_2^2 \operatorname{tr}(S)",
         [r"x \sim \mathcal{N}(0, S)"],
         {r"\operatorname{tr}(S)": r"\|S\|_2"},
-        "z3",
+        "a classical theorem",
     ),
     "mixed products": (
         r"(A \otimes B)(x \otimes y) = s t (x \otimes y)",

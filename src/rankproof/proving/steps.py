@@ -52,7 +52,8 @@ def _in_order(conclusions: Sequence[Theorem]) -> Iterator[Theorem]:
 
     def within(proof: Proof) -> Iterator[Theorem]:
         for theorem in filter(kept.__contains__, proof.theorems):
-            yield from within(theorem.arguments[0]) if theorem.rule in ("generalize", "recur") else ()
+            for inner in (each for each in theorem.arguments if isinstance(each, Proof)):
+                yield from within(inner)
             yield theorem
 
     return within(conclusions[0].proof)

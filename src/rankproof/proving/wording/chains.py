@@ -8,14 +8,14 @@ from itertools import groupby
 
 from ...theory.classical import LIBRARY
 from ...theory.kernel import Theorem
-from ...theory.kernel.certificates import needed
+from ...theory.kernel.certificates import DAMAGE, needed
 from ...theory.kernel.polynomials import MAX_WORK
 from ...theory.operators import Equal, Relation, total
 from ...theory.terms import Term, number, substitute
 from ..forms import summands
 from .display import Display
 from .estimates import Arithmetic, by_arithmetic, by_squares, grounds
-from .identities import GIVING_UP, Identities
+from .identities import Identities
 from .links import Aside, Link, backwards, sides, turned
 
 MAX_REWRITES = 8  # lines for one theorem
@@ -60,7 +60,7 @@ class Chains:
     def links(self, theorem: Theorem, goal: Term) -> list[Link]:
         """The working of a theorem, towards a formula that the kernel knows by it."""
         self.normal.work = MAX_WORK // 4
-        with contextlib.suppress(*GIVING_UP):
+        with contextlib.suppress(*DAMAGE, AssertionError):  # it costs the working, and not the verdict
             if links := self._worked(theorem, goal):
                 return links
         if goal is theorem.formula:

@@ -60,7 +60,11 @@ class Arithmetic:
         """Links from the left side, and what is left to show."""
         left, right = sides(goal)
         bounds = [each for each in self.premises if _is_bound(each.formula, goal)]
-        for start in dict.fromkeys([left, self.identities.expanded(left)] if bounds else []):
+        if not bounds:
+            return None
+        for start in dict.fromkeys(
+            [self.identities.without_means(left), self.identities.expanded(left), left]
+        ):
             for premise in bounds:
                 for bound in self._bounds(start, premise.formula):
                     with contextlib.suppress(*GIVING_UP):

@@ -167,6 +167,10 @@ class Identities:
 
     # Means
 
+    def without_means(self, term: Term) -> Term:
+        """With the values of its means, if the laws give them all."""
+        return _end(term, self._averaged(term))
+
     def _averaged(self, term: Term) -> list[Link]:
         means = [part for part in closed_parts(term) if isinstance(part, Mean)]
         values = {mean: value for mean in means if (value := self._value(mean)) is not None}

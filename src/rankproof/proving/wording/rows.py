@@ -181,7 +181,7 @@ def _ranges(proof: Proof | None) -> list[Range]:
 def _inner_ranges(proof: Proof) -> Iterator[Range]:
     for theorem in proof.theorems:
         for inner in (each for each in theorem.arguments if isinstance(each, Proof)):
-            yield inner.range
+            yield from _ranges(inner)
             yield from _inner_ranges(inner)
 
 
