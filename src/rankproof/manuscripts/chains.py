@@ -148,7 +148,7 @@ class _StepReader:
             if aside.kind == "note" and sign.start <= aside.start < sign.end:
                 note = Formula(aside.tokens)
                 found.append(_mixed(note.items, note))
-            elif aside.kind == "tag" or (aside.kind == "between" and aside.start < sign.start):
+            elif aside.kind == "tag" or (aside.kind == "between" and aside.start <= sign.start):
                 found.append(prose_of(aside.tokens))
         notes = (note for row in rows for note in self.notes.get(row, ()) if note.kind == "reason")
         return filter(None, (*found, *(_mixed(note.items, self.formula) for note in notes)))

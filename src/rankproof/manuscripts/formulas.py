@@ -7,7 +7,7 @@ from functools import cache
 
 from ..theory.notation.tokens import RELATIONS, tokens
 from .commands import ARGUMENTS, CITATIONS, OPERATOR_NAMES, REFERENCES, is_known
-from .tokens import SourcePlace, Stream, Token, Unread, spelled, written
+from .tokens import SourcePlace, Stream, Token, Unread, braced, spelled, written
 
 TEXTS = re.compile(r"\\(text(rm|it|up|normal|sf|tt|sc|sl)?|[mhf]box|emph|(raise|scale|resize|color|make)box)")
 _BEFORE_TEXT = {r"\raisebox": 1, r"\scalebox": 1, r"\resizebox": 2, r"\colorbox": 1}
@@ -193,9 +193,9 @@ class Formula:
         arguments = [self._argument(token, stream) for _ in range(ARGUMENTS.get(token.text, 0))]
         if token.text in (r"\operatorname", r"\mathop") and len(arguments[0]) == 1:
             (inner,) = arguments[0]
-            if inner.head == r"\mathrm":
-                return _one(token, inner.text.replace(r"\mathrm", r"\operatorname", 1), r"\operatorname")
-            if not inner.text.isalpha() and inner.head != r"\text":
+            if inner.head in (r"\mathrm", r"\text"):
+                return _one(token, inner.text.replace(inner.head, r"\operatorname", 1), r"\operatorname")
+            if not inner.text.isalpha():
                 return [inner]
         return _one(token, text + "".join(f"{{{latex(each)}}}" for each in arguments))
 
@@ -228,7 +228,11 @@ class Formula:
             stream.optional(token)
             argument = stream.argument(token)
             if text in _OF_THE_ROW:
-                self.asides.append(Aside(_OF_THE_ROW[text], token.offset, argument))
+                after = stream.pending[-1].offset if stream.pending else len(self.tokens)
+                start = after if "intertext" in text else token.offset
+                self.asides.append(Aside(_OF_THE_ROW[text], start, argument))
+        if "intertext" in text:  # it ends the row
+            return _one(token, "\\\\ ", "\\\\")
         is_backwards = text == r"\hspace" and written(argument).strip().startswith("-")
         return _one(token, r"\quad", r"\quad") if indents and not is_backwards else []
 
@@ -244,6 +248,8 @@ class Formula:
         if not seen:
             return _one(token, r"\quad", r"\quad") if len(words) > 1 else []
         signs = [each.text for each in seen]
+        if signs in (["."] * 3, [r"\dots"], [r"\ldots"]):
+            return _one(token, r"\dots", r"\dots")
         if signs.count("$") == 2 and signs[0] == signs[-1] == "$":
             return self._all([each for each in words if seen[0].offset < each.offset < seen[-1].offset])
         return [replace(_one(token, rf"\text{{{written(words)}}}", r"\text")[0], words=words)]
@@ -260,9 +266,10 @@ class Formula:
 
     def _taken(self, of: Token, stream: Stream) -> list[Token]:
         """An argument that is no part of the formula."""
+        is_command = stream.peek().startswith("\\")
         found = stream.argument(of)
-        while len(found) == 1 and found[0].text.startswith("\\") and stream.peek() == "{":  # as in _\text{a}
-            found += [stream.pending[-1], *stream.argument(of), of._replace(text="}")]
+        if is_command and (TEXTS.fullmatch(found[0].text) or found[0].text in ARGUMENTS):  # as in _\text{a}
+            found += braced(stream.argument(of), found[0])
         return found
 
     def _group(self, token: Token, stream: Stream) -> Items:

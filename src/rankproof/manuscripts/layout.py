@@ -52,6 +52,7 @@ class Note:
     row: int
     items: Items
     leads: bool = False  # it stands before the formula
+    is_apart: bool = True  # from the formula before it, by space or by what it says
 
 
 @dataclass
@@ -88,7 +89,7 @@ class Layout:
         elif piece.kind == "aside":
             inside = unsized(piece.items)[1:-1]
             role = _role(inside[0]) if inside else ""
-            is_bare = not role and any(map(sign_of, inside)) and not any(each.words for each in inside)
+            is_bare = not role and Layout(self.kind, Brackets(inside))._is_condition(inside)
             self._begin_note(
                 "bare" if is_bare else "reason" if role in ("", *_JOINING) else role, piece, inside
             )
@@ -102,8 +103,11 @@ class Layout:
             self._add_mathematics(piece)
 
     def _begin_note(self, kind: str, piece: Piece, items: Items) -> None:
-        leads = not self._row_has_formula and (not self.runs or self._connective is not None)
-        self._note = Note(kind, piece.row, list(items), leads)
+        is_label = piece.kind == "words" and piece.column == 0 and not _role(items[0])
+        leads = not self._row_has_formula and (is_label or not self.runs or self._connective is not None)
+        self._note = Note(
+            kind, piece.row, list(items), leads, bool(piece.gap or not items or _role(items[0]))
+        )
         self.notes.append(self._note)
         if piece.punctuation:
             self._note.items.append(piece.punctuation)
@@ -126,6 +130,8 @@ class Layout:
             and not is_words(items[0])
         ):
             note.items.append(Item(",", ",", items[0].place))
+        if note.kind == "other" and not (note.leads or note.is_apart or piece.gap) and piece.kind != "words":
+            self.runs[-1].doubts.append(self.runs[-1].items[-1])  # the words may be a part of the formula
         note.items += items
         if rest:
             self._add_mathematics(
@@ -188,7 +194,8 @@ class Layout:
             above = self.runs[-1] if self.runs[-1].last_row == piece.row else above
         joins = above is not None and self._connective is None and self._joins(above, piece)
         if same_row and above and not joins and self._connective is None:
-            if self._is_condition(items) and not self._is_condition(above.items[:40]):
+            is_claim = self._is_condition(above.items[:40]) and not is_range(items[:30])
+            if self._is_condition(items) and not is_claim:
                 self._begin_note("bare", piece, items)
                 return
             if not has_sign and above.has_sign and (piece.gap == "column" or above.is_ended):
