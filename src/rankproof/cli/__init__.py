@@ -9,7 +9,7 @@ import typer
 
 from .. import __version__
 from ..errors import InputError
-from . import check, claims, complete_ratings, complete_table, inspect, reproduce
+from . import audit, check, claims, complete_ratings, complete_table, inspect, reproduce
 from .common import stderr, stdout
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ app = typer.Typer(
 app.command(context_settings={"ignore_unknown_options": True})(
     check.check
 )  # a formula may start with a minus
+app.command()(audit.audit)
 app.command()(claims.verify)
 app.command("list")(claims.list_claims)
 app.command()(claims.show)

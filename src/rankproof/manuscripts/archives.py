@@ -89,9 +89,8 @@ class Archive(Folder):
     """Its files seem to lie in a folder of the archive's own name. Nothing outside it is found."""
 
     def __init__(self, path: Path) -> None:
-        super().__init__()
+        super().__init__({})
         self.path, self.members, self.sizes = path, dict[Path, bytes](), dict[Path, int]()
-        self.looked_for.add(path)
         try:
             self._load()
         except InputError:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .displays import Display
+from .macros import Shorthand
 from .tokens import SourcePlace
 
 
@@ -112,15 +113,6 @@ class Chain:
 
 
 @dataclass(frozen=True)
-class Shorthand:
-    """A macro of the author, fully expanded, with #1, #2, … for its arguments."""
-
-    name: str
-    arguments: int
-    latex: str
-
-
-@dataclass(frozen=True)
 class Brace:
     r"""``\underbrace{subject}_{note}``. The note may name its subject, or start with a relation."""
 
@@ -195,6 +187,7 @@ class Outline:
     files: tuple[str, ...]
     blocks: tuple[Block, ...]
     problems: tuple[Problem, ...] = ()
+    is_packed: bool = False  # its files are in an archive
 
     @property
     def displays(self) -> list[Equations]:

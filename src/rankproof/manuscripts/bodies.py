@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from .blocks import Equations
@@ -36,7 +37,22 @@ class Body:
         self.marks = [token for token in self.tokens if token.is_mark]
         self.tokens = [token for token in self.tokens if not token.is_mark]
 
-    def marked(self, marks: list[Token]) -> Display | None:
+    def read(self, marks: list[Token], silenced: set[SourcePlace], *, is_scope: bool) -> Equations:
+        """What it defines ends with it, if it `is_scope`."""
+        mark = self._marked(marks)
+        found = self._equations(silenced, is_scope=is_scope)
+        chains = (
+            " ".join(
+                [chain.steps[0].written[0], *(part for step in chain.steps for part in step.written[1:])]
+            )
+            for chain in found.chains
+            if chain.steps
+        )
+        return replace(
+            found, mark=mark and replace(mark, written=", ".join(chains), shorthands=found.shorthands)
+        )
+
+    def _marked(self, marks: list[Token]) -> Display | None:
         """As ``verify`` reads it. A mark may also stand inside the display."""
         macros, body, place = self._macros, self.tokens, self.start.place
         if not (marks := marks + self.marks):
@@ -56,7 +72,7 @@ class Body:
             macros.close_to(depth)
             macros.settle()
 
-    def equations(self, mark: Display | None, silenced: set[SourcePlace], *, is_scope: bool) -> Equations:
+    def _equations(self, silenced: set[SourcePlace], *, is_scope: bool) -> Equations:
         macros, place, depth = self._macros, self.start.place, len(self._macros.groups)
         try:
             if self.problem:
@@ -68,10 +84,10 @@ class Body:
             if len(found.tokens) > MAX_TOKENS:
                 raise Unread(f"{place}: it has {len(found.tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
             chains, labels, braces = chains_of(self.kind, place, text, found, silenced)
-            return Equations(place, self.end.line, chains, labels, shorthands(macros, text), braces, mark)
+            return Equations(place, self.end.line, chains, labels, shorthands(macros, text), braces)
         except (Unread, RecursionError) as error:
             labels = tuple(filter(None, [_label(self.tokens)]))
-            return Equations(place, self.end.line, (), labels, mark=mark, problem=cause(error, self.start))
+            return Equations(place, self.end.line, (), labels, problem=cause(error, self.start))
         finally:
             macros.close_to(depth)
 

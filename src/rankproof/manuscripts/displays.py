@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from .formulas import DEFINES, Item, Items, items_of, latex
+from .macros import Shorthand
 from .remarks import (
     as_hypothesis,
     definitions,
@@ -33,6 +34,8 @@ class Display:
     unworded: tuple[str, ...] = ()  # the hypotheses that stand beside the formula as a further claim would
     problem: str = ""
     title: str = ""  # of the manuscript
+    written: str = ""  # the formula with its macros, which are the `shorthands`
+    shorthands: tuple[Shorthand, ...] = ()
 
 
 @dataclass

@@ -345,10 +345,13 @@ class DocumentReader:
         self.macros.settle()
         body = Body(start, closer, file.stream, self.macros)
         self.macros.settle()
-        if display := body.marked(marks):
-            self._add(display)
+        if not (self.writer or marks or body.marks):
+            return
+        equations = body.read(marks, file.source.silenced, is_scope=not self.writer or self.writer.is_scoped)
+        if equations.mark:
+            self._add(equations.mark)
         if self.writer:
-            self.writer.add(body.equations(display, file.source.silenced, is_scope=self.writer.is_scoped))
+            self.writer.add(equations)
 
     def _load(self, command: Token, file: SourceFile) -> None:
         """Only the packages that lie beside the manuscript are read."""

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from .blocks import Shorthand
 from .definitions import define
 from .expansion import as_formula, expand, expanded
-from .macros import Macro, Macros, Runaway
+from .macros import Macro, Macros, Runaway, Shorthand
 from .tokens import Stream, Token, Unread, spelled
 
 FAILED = r"\unexpanded"  # stands where a macro could not be expanded. It is no known command
@@ -61,20 +60,30 @@ def _give_up(macros: Macros, call: Token, error: Exception) -> None:
 
 
 def shorthands(macros: Macros, text: Sequence[Token]) -> tuple[Shorthand, ...]:
-    """The author's macros in a formula, as they expand without their optional arguments."""
-    found = []
-    for call in {token.text: token for token in text if token.text in macros.defined}.values():
-        if ("shorthand", call.text) not in macros.known:
-            macros.known["shorthand", call.text] = _shorthand(macros, call)
-        found.append(macros.known["shorthand", call.text])
-    return tuple(each for each in found if isinstance(each, Shorthand))
+    """The macros in a formula. A star or an option that one is called with is a part of its name."""
+    found: dict[str, object] = {}
+    for at, token in enumerate(text):
+        if macro := macros.defined.get(token.text):
+            call = [token, *_variant(macro, text[at + 1 : at + 12])]
+            name = "".join(each.text for each in call)
+            if (key := ("shorthand", name)) not in macros.known:
+                macros.known[key] = _shorthand(macros, name, call)
+            found[name] = macros.known[key]
+    return tuple(each for each in found.values() if isinstance(each, Shorthand))
 
 
-def _shorthand(macros: Macros, call: Token) -> Shorthand | None:
+def _variant(macro: Macro, after: Sequence[Token]) -> Sequence[Token]:
+    kinds, texts = {each.kind for each in macro.parameters}, [token.text for token in after]
+    if "o" in kinds and texts[:1] == ["["] and "]" in texts:
+        return after[: texts.index("]") + 1]
+    return after[:1] if texts[:1] == ["*"] and ("s" in kinds or r"\@ifstar" in macro.names) else ()
+
+
+def _shorthand(macros: Macros, name: str, call: Sequence[Token]) -> Shorthand | None:
     """Its arguments are as many groups as it takes from those that it is offered."""
-    offered = [call._replace(text=text) for number in "1234" for text in ("{", "#" + number, "}")]
+    offered = [call[0]._replace(text=text) for number in "1234" for text in ("{", "#" + number, "}")]
     try:
-        texts = [token.text for token in expanded(macros, [call, call._replace(text=" "), *offered])]
+        texts = [token.text for token in expanded(macros, [*call, *offered])]
     except (Unread, RecursionError):
         return None
     finally:
@@ -82,4 +91,4 @@ def _shorthand(macros: Macros, call: Token) -> Shorthand | None:
     count = 4
     while count and texts[-3:] == ["{", f"#{count}", "}"]:
         count, texts = count - 1, texts[:-3]
-    return Shorthand(call.text, count, spelled(texts).strip())
+    return Shorthand(name, count, spelled(texts).strip())

@@ -293,7 +293,7 @@ def _for(macros: Macros, token: Token, stream: Stream) -> list[Token]:
 
 def _for_each(macros: Macros, token: Token, stream: Stream) -> list[Token] | None:
     """TikZ's loop is followed only where it defines something that lasts."""
-    here, head = stream.here(), []
+    here, head = stream.here(), list[Token]()
     while len(head) < 8 and (each := stream.next()):
         head.append(each)
         if each.text == "{":

@@ -20,6 +20,18 @@ MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
 NOTEBOOK = ".ipynb"
 
 
+Stamps = dict[Path, tuple[int, int] | None]
+
+
+def stamp_of(path: Path) -> tuple[int, int] | None:
+    """What changes when a file is saved. None if it is not there."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    return status.st_mtime_ns, status.st_size
+
+
 class Missing(Unread):
     """A file cannot be included."""
 
@@ -27,11 +39,11 @@ class Missing(Unread):
 class Folder:
     """Where a manuscript's files are. An archive is another kind of it."""
 
-    def __init__(self) -> None:
-        self.looked_for: set[Path] = set()
+    def __init__(self, stamps: Stamps) -> None:
+        self.stamps = stamps
 
     def holds(self, path: Path) -> bool:
-        self.looked_for.add(path)
+        self.stamps.setdefault(path, stamp_of(path))
         return os.path.isfile(path)
 
     def resolved(self, path: Path) -> Path:
@@ -41,7 +53,6 @@ class Folder:
         return path.stat().st_size
 
     def text(self, path: Path, max_bytes: int = MAX_BYTES) -> str:
-        self.looked_for.add(path)
         return read_text(path, max_bytes=max_bytes).text
 
 
@@ -59,7 +70,7 @@ class SourceFile:
 class Files:
     root: Path
     shown: Callable[[Path], str]
-    folder: Folder = field(default_factory=Folder)
+    folder: Folder = field(default_factory=lambda: Folder({}))
     open: list[SourceFile] = field(default_factory=list)
     seen: list[Path] = field(default_factory=list)
     names: list[str] = field(default_factory=list)  # of those, as places have them

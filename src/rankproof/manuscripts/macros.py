@@ -69,6 +69,15 @@ class Macro:
         return written(self.body), *filter("t".__ne__, taken)
 
 
+@dataclass(frozen=True)
+class Shorthand:
+    """A macro of the author, fully expanded, with #1, #2, … for its arguments."""
+
+    name: str
+    arguments: int
+    latex: str
+
+
 @dataclass
 class TexGroup:
     """What `closer` ends. Braces after a command may or may not be typeset, so they are `doubtful`."""

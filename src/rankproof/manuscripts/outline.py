@@ -8,7 +8,7 @@ from . import prelude
 from .archives import Archive, is_archive
 from .blocks import Outline
 from .document import DocumentReader
-from .files import MARKDOWN, NOTEBOOK, Files, Folder
+from .files import MARKDOWN, NOTEBOOK, Files, Folder, Stamps, stamp_of
 from .macros import Macros
 from .tokens import SourcePlace
 from .writer import Writer
@@ -16,36 +16,30 @@ from .writer import Writer
 MAX_STEPS = 20_000
 
 
-def read_outline(path: str | Path, looked_for: set[Path] | None = None) -> Outline:
+def read_outline(path: str | Path, stamps: Stamps | None = None) -> Outline:
     """A file in an archive is named as if that were a folder: ``sources.zip/supplement.tex``.
 
-    `looked_for` gains the paths on which the outline depends, whether they exist or not.
+    `stamps` gains the files on which the outline depends, as they were when they were looked for.
     """
-    folder, main, others = _located(Path(path))
     try:
-        return _read(folder, main, others)
+        return _read(*_located(Path(path), {} if stamps is None else stamps))
     except OSError as error:
         raise InputError(f"{error.filename or path} cannot be read: {error.strerror}") from None
-    finally:
-        if looked_for is not None:
-            looked_for |= folder.looked_for
 
 
-def _located(path: Path) -> tuple[Folder, Path, list[Path]]:
+def _located(path: Path, stamps: Stamps) -> tuple[Folder, Path, list[Path]]:
     """Where the files are, the main one, and the other documents that might have been meant."""
     file = next((each for each in (path, *path.parents) if os.path.isfile(each)), None)
+    stamps[file or path] = stamp_of(file or path)
     if os.path.isdir(path):
         raise InputError(f"{path} is a folder: name the manuscript's main file")
-    try:
-        packed = file is not None and is_archive(file)
-    except OSError as error:
-        raise InputError(f"{file} cannot be read: {error.strerror}") from None
+    packed = file is not None and is_archive(file)
     if file is None or (file != path and not packed):
         raise InputError(f"{path}: there is no such file")
     if not packed:
         if path.suffix.lower() in (".pdf", ".docx", ".doc", ".odt"):
             raise InputError(f"{path} is no source: name its LaTeX or Markdown, or their archive")
-        return Folder(), path.parent.resolve() / path.name, []
+        return Folder(stamps), path.parent.resolve() / path.name, []
     archive = Archive(file.resolve())
     if file != path and archive.holds(inner := archive.path / path.relative_to(file)):
         return archive, inner, []
@@ -73,7 +67,10 @@ def _read(folder: Folder, main: Path, others: list[Path]) -> Outline:
         )
     reader.read_all(main)
     files = tuple(dict.fromkeys(reader.files.names))
-    outline = Outline(reader.title or main.name, files, tuple(writer.blocks), tuple(writer.problems.values()))
+    problems = tuple(writer.problems.values())
+    outline = Outline(
+        reader.title or main.name, files, tuple(writer.blocks), problems, isinstance(folder, Archive)
+    )
     if (count := sum(1 for _ in outline.steps)) > MAX_STEPS:
         raise InputError(f"{main.name} has {count:,} steps, and the limit is {MAX_STEPS:,}")
     return outline

@@ -58,7 +58,7 @@ def inline_of(tokens: Sequence[Token], place: SourcePlace) -> Inline:
 
 def take_inline(start: Token, stream: Stream) -> list[Token]:
     """Up to the sign that closes a formula in the text. If none does, nothing is taken."""
-    closer, depth, here, found = "$" if start.text == "$" else r"\)", 0, stream.here(), []
+    closer, depth, here, found = "$" if start.text == "$" else r"\)", 0, stream.here(), list[Token]()
     while depth >= 0 and len(found) < MAX_INLINE and (token := stream.next()):
         if token.text == closer and not depth:
             return found

@@ -1,0 +1,1 @@
+"""What an audit found, for people and for programs: terminal lines, JSON, SARIF and a page."""
