@@ -1,16 +1,21 @@
 """Check one formula, in this process."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from .deciding.failures import failing_link
 from .deciding.question import Question
+from .deciding.repairs import Repair, of_refuted
 from .model.claims import HOLDING, Verdict
 from .model.evidence import Evidence, Outcome
 from .refuting.witnesses import floats, stored_case
+from .summary import explain_repairs
 from .theory.notation import Statement
 from .theory.notation.lines import Line
-from .theory.terms import ONE, Family
+from .theory.terms import ONE, Family, Unreadable
 from .verdicts import judge
 
 
@@ -52,11 +57,22 @@ class Result:
                 found[symbol.name] = value
         return found
 
+    @property
+    def repairs(self) -> list[str]:
+        """If it is refuted, the small edits that hold, in LaTeX and the likeliest first."""
+        return [repair.formula for repair in self.mended]
+
+    @cached_property
+    def mended(self) -> list[Repair]:
+        """Each repair with its edit and its proof. They are found on first use."""
+        return of_refuted(self.statement, self.evidence)
+
     def __bool__(self) -> bool:
         return self.verdict in HOLDING
 
     def __repr__(self) -> str:
-        return "\n".join([*reading(self.statement), "", *self.findings()])
+        repairs = explain_repairs([repair.stored for repair in self.mended])
+        return "\n".join([*reading(self.statement), "", *self.findings(), *repairs])
 
     def findings(self) -> Iterator[str]:
         """The verdict with its grounds, as lines of plain text."""
@@ -64,8 +80,10 @@ class Result:
             yield line.replace("$$", "\n      ", 1).replace("$", "").replace("**", "")
 
     def _repr_markdown_(self) -> str:
-        head = [f"$${self.statement.latex}$$", self.statement.conditions]
-        return "\n\n".join(filter(None, [*head, *(line.strip() for line in self._paragraphs())]))
+        link = failing_link(self.statement, self.evidence)
+        head = [f"$${link.marked if link else self.statement.latex}$$", self.statement.conditions]
+        repairs = [f"**Repair** ({r.stored.verdict}): {r.change}\n\n$${r.formula}$$" for r in self.mended]
+        return "\n\n".join(filter(None, [*head, *(line.strip() for line in self._paragraphs()), *repairs]))
 
     def _paragraphs(self) -> Iterator[str]:
         evidence = self.evidence
@@ -112,18 +130,41 @@ def check(
         functions: Further functions by name, as for `Statement`.
         seconds: How long to search. Without it the search makes a fixed effort, of a few seconds.
 
-    Raises `rankproof.Unreadable`, a `ValueError`, if the formula cannot be read.
+    Raises `rankproof.Unreadable`, a `ValueError`, if the formula cannot be read. If its shapes do not fit,
+    the error has `repairs`, as the result of a refuted formula does.
 
     >>> check(r"\|A\|_2 \le \|A\|_F").verdict
     <Verdict.PROVED: 'proved'>
     >>> result = check(r"(a + b)^2 \le a^2 + b^2")
     >>> bool(result), sorted(result.counterexample)
     (False, ['a', 'b'])
+    >>> check(r"(AB)^T = A^T B^T").repairs[0]
+    '(AB)^T = B^T A^T'
     """
     if isinstance(formula, Statement) and (given or functions):
         raise TypeError("a Statement has its hypotheses and functions already")
     if seconds is not None and not seconds > 0:
         raise ValueError(f"seconds={seconds!r} must be above zero")
-    statement = formula if isinstance(formula, Statement) else Statement(formula, given, functions=functions)
     lines = [Line("step", step) for step in ([steps] if isinstance(steps, str) else steps)]
-    return Result(statement, Question(statement, lines).decide(seed % 2**64, seconds=seconds))
+    statement = formula if isinstance(formula, Statement) else _stated(formula, given, functions)
+    with _naming(*statement._source, statement.functions):
+        return Result(statement, Question(statement, lines).decide(seed % 2**64, seconds=seconds))
+
+
+def _stated(
+    formula: Any, given: Iterable[Any] | str, functions: Mapping[str, Any] | None = None
+) -> Statement:
+    hypotheses = [given] if isinstance(given, str) else list(given)
+    with _naming(formula, hypotheses, functions):
+        return Statement(formula, hypotheses, functions=functions)
+
+
+@contextmanager
+def _naming(formula: Any, given: Sequence[Any], functions: Mapping[str, Any] | None) -> Iterator[None]:
+    """An error learns of which text it is, so that it can give its repairs."""
+    try:
+        yield
+    except Unreadable as error:
+        if all(isinstance(part, str) for part in (formula, *given)):
+            error.source = formula, given, functions
+        raise

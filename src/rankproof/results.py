@@ -17,6 +17,7 @@ from .model.paper import Paper
 from .model.reproductions import Reproduction
 
 FORMAT = 3
+_SINCE_FORMAT_3 = ("failing", "repairs")  # left out where empty, so that the digests of format 2 still hold
 
 
 @dataclass
@@ -155,6 +156,10 @@ def _stored_claim(claim: ClaimResult) -> dict[str, Any]:
     about = stored.pop("about") | {"paper": claim.about.paper and claim.about.paper.id}
     for holder in (stored, *stored["evidence"]):
         holder["figures"] = plain(holder["figures"])
+    stored["evidence"] = [
+        {key: value for key, value in evidence.items() if value or key not in _SINCE_FORMAT_3}
+        for evidence in stored["evidence"]
+    ]
     return {"id": claim.id, "verdict": claim.verdict} | about | stored | {"digest": ""}
 
 

@@ -1,9 +1,9 @@
 """Results as plain text, for the terminal and for pytest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .model.claims import Verdict
-from .model.evidence import Evidence, Outcome
+from .model.evidence import Correction, Evidence, Outcome
 from .results import ClaimResult
 
 
@@ -16,6 +16,9 @@ def headline(claim: ClaimResult) -> str:
 
 def explain(claim: ClaimResult) -> Iterator[str]:
     """Why a claim got its verdict: each check that did not pass, each surviving mutant, and how to replay."""
+    for evidence in claim.evidence:
+        if (link := evidence.failing) and (link.place or link.count > 1):
+            yield f"{link.place or claim.about.location}: {link.name.lower()} fails: {link.formula}"
     yield f"declared at {claim.about.location}"
     if claim.note:
         yield claim.note
@@ -46,6 +49,13 @@ def explain_evidence(evidence: Evidence) -> Iterator[str]:
         yield from (f"  {name.strip('$')} = {value}" for name, value in witness.shown.items())
         for side, value in zip(evidence.sides, (witness.shown_left, witness.shown_right), strict=True):
             yield f"  {side.replace('$', '')}: {value}"
+    yield from explain_repairs(evidence.repairs)
+
+
+def explain_repairs(repairs: Sequence[Correction]) -> Iterator[str]:
+    for repair in repairs:
+        yield f"repair ({repair.verdict}): {repair.change.replace('$', '')}"
+        yield f"  {repair.formula}"
 
 
 def _decided(evidence: Evidence) -> Iterator[str]:

@@ -8,7 +8,8 @@ import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cached_property, lru_cache, reduce
+from importlib import import_module
 from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
 
@@ -23,6 +24,14 @@ _MADE: "WeakValueDictionary[Any, Any]" = WeakValueDictionary()
 
 class Unreadable(ValueError):
     """A formula is not in the language. The message names the cause."""
+
+    source: tuple[str, Sequence[str], Any] | None = None  # the formula, its hypotheses and its functions
+
+    @cached_property
+    def repairs(self) -> list[str]:
+        """If its shapes do not fit, the small edits that hold, in LaTeX. They are found on first use."""
+        search = import_module("rankproof.deciding.repairs")  # it lies above, and nothing here asks for it
+        return [repair.formula for repair in search.of_unreadable(self)]
 
 
 class ShapeError(Unreadable):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..model.evidence import Evidence, Method, Witness
+from ..model.evidence import Correction, Evidence, FailingLink, Method, Witness
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,14 @@ class Check(Located, ABC):
 
     @abstractmethod
     def run(self, context: Context) -> Evidence: ...
+
+    def failing(self, evidence: Evidence) -> FailingLink | None:
+        """The link of its formula that its counterexample breaks."""
+        return None
+
+    def repairs(self, evidence: Evidence) -> list[Correction]:
+        """The small edits of its formula that hold, if the evidence shows the formula to be wrong."""
+        return []
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""

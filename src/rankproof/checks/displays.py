@@ -2,8 +2,9 @@
 
 from ..deciding.chains import Chain
 from ..deciding.question import Question
+from ..deciding.repairs import of_unreadable
 from ..manuscripts.displays import Display
-from ..model.evidence import Evidence, Method, Outcome
+from ..model.evidence import Correction, Evidence, Method, Outcome
 from ..theory.notation import Statement
 from ..theory.terms import Unreadable
 from .base import Check, Context
@@ -35,6 +36,11 @@ class Displayed(Formal):
         evidence.decided = self.question.statement.in_full
         return evidence
 
+    def repairs(self, evidence: Evidence) -> list[Correction]:
+        if evidence.outcome is Outcome.ERROR:
+            return UnreadDisplay(evidence.detail, self._display).repairs(evidence)
+        return super().repairs(evidence)
+
     def _is_ambiguous(self, line: str, context: Context) -> bool:
         """The formula does not fail without this hypothesis, and its being defined does not imply it."""
         formula, others = self._display.formula, [each for each in self._display.given if each != line]
@@ -54,9 +60,16 @@ class Displayed(Formal):
 class UnreadDisplay(Check):
     method = Method.KERNEL
 
-    def __init__(self, problem: str) -> None:
+    def __init__(self, problem: str, display: Display | None = None) -> None:
         super().__init__(NAME)
-        self._problem = problem
+        self._problem, self._display = problem, display
+
+    def repairs(self, evidence: Evidence) -> list[Correction]:
+        if self._display is None or self._display.problem:
+            return []
+        error = Unreadable(self._problem)
+        error.source = self._display.formula, self._display.given, None
+        return [repair.stored for repair in of_unreadable(error)]
 
     def run(self, context: Context) -> Evidence:
         return Evidence(self.method, Outcome.ERROR, "", _as_prose(self._problem))

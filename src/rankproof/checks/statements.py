@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from ..deciding.failures import failing_link
 from ..deciding.question import Question
-from ..model.evidence import Evidence, Method, Witness
+from ..deciding.repairs import of_refuted
+from ..model.evidence import Correction, Evidence, FailingLink, Method, Witness
 from ..refuting.floats import Floats
 from ..refuting.witnesses import floats, values_of
 from ..theory import operators
@@ -29,6 +31,13 @@ class Formal(Check):
         evidence = self.question.decide(context.seed, context.effort, prove=not context.mutant)
         evidence.decided = self.question.statement.in_full
         return evidence
+
+    def failing(self, evidence: Evidence) -> FailingLink | None:
+        places = [place.replace(r"\$", "$") for place in self.question.places]
+        return failing_link(self.question.statement, evidence, places)
+
+    def repairs(self, evidence: Evidence) -> list[Correction]:
+        return [repair.stored for repair in of_refuted(self.question.statement, evidence)]
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         try:

@@ -1,18 +1,28 @@
 """``rankproof check``."""
 
 import contextlib
+import json
+import sys
+from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..errors import InputError
+from ..summary import explain_repairs
 from .claims import REPORT, write_report
-from .common import stdout
+from .common import stderr, stdout
 
 if TYPE_CHECKING:
+    from ..deciding.repairs import Repair
     from ..results import Results
     from ..theory.notation import Statement
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
 
 
 def check(
@@ -28,15 +38,21 @@ def check(
         Path | None,
         typer.Option(help="Folder for a report, results.json and statement.tex.", show_default="none"),
     ] = None,
+    format: Annotated[Format, typer.Option(help="Text to read, or JSON for a script.")] = Format.TEXT,
+    repairs: Annotated[bool, typer.Option(help="Look for small edits of a wrong formula that hold.")] = True,
 ) -> None:
-    """Prove a formula, or find its counterexample. Exits with 1 if it is refuted or undecided."""
+    """Prove a formula, or find its counterexample and repair. Exits with 1 if refuted or undecided."""
     from .. import checking
+    from ..deciding.repairs import of_unreadable
     from ..theory.notation import Statement
     from ..theory.terms import Unreadable
+    from . import answers
 
+    is_text, statement = format is Format.TEXT, None
     try:
         statement = Statement(formula, given or [])
-        stdout.print("\n".join(checking.reading(statement)), end="\n\n")
+        if is_text:
+            stdout.print("\n".join(checking.reading(statement)), end="\n\n")
         stored = _as_manuscript(statement, out, seconds, seed) if out else None
         result = (
             checking.Result(statement, stored.claims[0].evidence[0])
@@ -44,15 +60,37 @@ def check(
             else checking.check(statement, seconds=seconds, seed=seed)
         )
     except Unreadable as error:
-        raise InputError(f"the formula cannot be read: {error}") from None
-    verdict, *grounds = result.findings()
-    stdout.print(verdict, style="bold green" if result else "bold red")
-    stdout.print("\n".join(grounds))
+        error.source = formula, given or [], None
+        if is_text:
+            stderr.print(f"error: the formula cannot be read: {error}", style="red")
+        mended = of_unreadable(error) if repairs else []
+        if is_text:
+            _print_repairs(mended)
+        else:
+            _print_json(answers.unreadable(error, statement, mended))
+        raise typer.Exit(2) from None
+    if is_text:
+        verdict, *grounds = result.findings()
+        stdout.print(verdict, style="bold green" if result else "bold red")
+        stdout.print("\n".join(grounds))
+        _print_repairs(result.mended if repairs else [])
+    else:
+        _print_json(answers.decided(result, result.mended if repairs else []))
     if out and stored:
         from ..engine.manuscripts import STATEMENT, as_manuscript
 
-        write_report(out, stored, {STATEMENT: as_manuscript(statement)})
+        with contextlib.redirect_stdout(sys.stdout if is_text else sys.stderr):
+            write_report(out, stored, {STATEMENT: as_manuscript(statement)})
     raise typer.Exit(0 if result else 1)
+
+
+def _print_repairs(repairs: "list[Repair]") -> None:
+    for line in explain_repairs([repair.stored for repair in repairs]):
+        stdout.print(line, style="" if line.startswith(" ") else "bold")
+
+
+def _print_json(answer: dict[str, Any]) -> None:
+    print(json.dumps(answer, indent=2, allow_nan=False))
 
 
 def _as_manuscript(statement: "Statement", out: Path, seconds: float | None, seed: int) -> "Results":

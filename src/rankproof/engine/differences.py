@@ -11,7 +11,17 @@ from ..results import ClaimResult
 # Every field is compared but these. They hold paths, rounding errors or the cases that a search happened to
 # draw, all of which vary between machines, so the claim's digest alone guards them.
 _PLACES = ("file", "line", "location", "replay")
-_OF_A_CHECK = (*_PLACES, "scope", "detail", "figures", "witnesses", "certificate", "rejects")
+_OF_A_CHECK = (
+    *_PLACES,
+    "scope",
+    "detail",
+    "figures",
+    "witnesses",
+    "certificate",
+    "rejects",
+    "failing",
+    "repairs",
+)
 # A search may find another proof. These are held to the stored certificate, which the kernel checks again.
 _OF_A_PROOF = ("steps", "classical", "cites")
 _OF_A_VARIANT = ("change", "by", "detail")

@@ -134,6 +134,9 @@ class Examiner:
             result.mutants = self._try_mutants(evidence, seed)
         if self.claim.control and any(item.outcome is Outcome.VIOLATED for item in evidence):
             result.evidence += self._try_control(evidence)
+        if self.entry.file is not None:  # a paper's refuted claim names its own repair
+            for i, (check, found) in enumerate(zip(checks, evidence, strict=True)):
+                self._diagnose(check, found, f"repairs {i}")
         for i, item in enumerate(illustrations):
             try:
                 self.watch.begin(f"figure {i}", self.seconds)
@@ -141,6 +144,17 @@ class Examiner:
             except Exception as error:
                 result.evidence.append(_failure(error, Method.NUMERIC, "A figure", item.file, item.line))
         return result
+
+    def _diagnose(self, check: Check, evidence: Evidence, step: str) -> None:
+        """It only advises, so the verdict stands whatever becomes of it."""
+        if evidence.outcome not in (Outcome.VIOLATED, Outcome.ERROR):
+            return
+        try:
+            evidence.failing = check.failing(evidence)
+            self.watch.begin(step, self.seconds)
+            evidence.repairs = check.repairs(evidence)
+        except Exception as error:
+            evidence.detail += f" The search for a repair did not finish ({type(error).__name__})."
 
     def _try_control(self, evidence: list[Evidence]) -> list[Evidence]:
         """The repair's failures. A counterexample that breaks it too may be a slip of the check's own."""

@@ -36,7 +36,9 @@ class Marked:
             from ..checks.displays import Displayed, UnreadDisplay
 
             display = self.display
-            check = Displayed(statement, display, self.seconds) if statement else UnreadDisplay(problem)
+            check = (
+                Displayed(statement, display, self.seconds) if statement else UnreadDisplay(problem, display)
+            )
             check.file, check.line = display.place
             yield check
 

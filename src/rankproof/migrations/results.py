@@ -25,5 +25,5 @@ def from_format_1(stored: dict[str, Any]) -> dict[str, Any]:
 
 
 def from_format_2(stored: dict[str, Any]) -> dict[str, Any]:
-    """Format 3 only adds: a paper may have `contents`, and a claim the kind "loose" or "unproven"."""
+    """Format 3 only adds: a paper's `contents`, the kinds "loose" and "unproven", `failing` and `repairs`."""
     return stored

@@ -72,6 +72,34 @@ class ProofStep:
     closed: bool
 
 
+@dataclass(frozen=True)
+class FailingLink:
+    """The link of a chain that a counterexample breaks."""
+
+    number: int  # from 1
+    count: int
+    formula: str  # the link alone
+    marked: str  # the whole chain, with a box around the link's sign
+    place: str = ""  # file:line of that sign, if it is in a manuscript
+
+    @property
+    def name(self) -> str:
+        return f"Link {self.number} of {self.count}" if self.count > 1 else "It"
+
+
+@dataclass(frozen=True)
+class Correction:
+    """A small edit after which a formula holds."""
+
+    formula: str  # in the author's notation
+    change: str  # what was edited, as prose with $math$
+    proved: bool  # by the kernel. Otherwise a search supports it.
+
+    @property
+    def verdict(self) -> str:
+        return "proved" if self.proved else "supported"
+
+
 @dataclass
 class Evidence:
     """The result of one check. `name`, `scope` and `detail` are prose, with mathematics between dollars."""
@@ -99,6 +127,8 @@ class Evidence:
     cites: list[str] = field(default_factory=list)  # the claims that it cites, by id
     certificate: Any = None  # what the kernel needs to check the proof again, as plain data
     listing: str = ""  # Coq's theorems and definitions, as Coq prints them
+    failing: FailingLink | None = None
+    repairs: list[Correction] = field(default_factory=list)  # the likeliest first
 
     @property
     def lapsed(self) -> bool:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 
 from .slips import Change, Role, Site, Slip
-from .spans import OPPOSITES, Factor, Sum, chains_in
+from .spans import OPPOSITES, Factor, Span, Sum, chains_in
 from .vocabulary import BIG, TRANSPOSED, ShapeOf, Vocabulary, is_label
 
 KINDS = (
@@ -23,9 +23,10 @@ KINDS = (
     "symbol",
     "order",
     "brackets",
+    "operation",
     "direction",
 )
-_FIRST_SIDE = 0.6  # a slip is less likely in what a chain starts from
+_FIRST_SIDE = 0.55  # a slip is less likely in what a chain starts from
 _NESTED = 0.9  # for each level of brackets
 # What is left of an edit's prior where it is made to two like parts, to more of them, and to two unlike parts
 _TWINS, _CARRIED, _ALIKE = 0.4, 0.25, 0.12
@@ -42,6 +43,42 @@ class Edit:
 
     def applied(self, formula: str) -> str:
         return changed(formula, self.changes)
+
+    def in_words(self, formula: str) -> str:
+        """As prose with $math$. Each change is shown in the least piece that stands only once."""
+        pieces = [piece for chain in chains_in(formula) for piece in _pieces(chain, formula)]
+        chosen = [_around(change, pieces, formula) for change in self.changes]
+        said = {}
+        for piece in chosen:
+            if not any(other is not piece and other.holds(piece.start, piece.end) for other in chosen):
+                inside = [change for change in self.changes if piece.holds(*change[:2])]
+                new = changed(piece.of(formula), inside, piece.start).strip()
+                said[piece.start] = f"${new}$ for ${piece.of(formula)}$"
+        return f"Write {', and '.join(said.values())}."
+
+
+def _around(change: Change, pieces: list[Span], formula: str) -> Span:
+    """The least piece that has a letter, and that the change leaves something of."""
+    holding = sorted(
+        (each for each in pieces if each.holds(*change[:2])), key=lambda each: each.end - each.start
+    )
+    for piece in holding:
+        if (
+            re.search(r"[^\d\s+-]", piece.of(formula))
+            and changed(piece.of(formula), [change], piece.start).strip()
+        ):
+            return piece
+    return holding[-1]
+
+
+def _pieces(chain: list[Sum], formula: str) -> Iterator[Span]:
+    for side in chain:
+        sums = [side, *(inner for factor in side.walk() for inner in factor.sums)]
+        parts: list[Span] = [part for each in sums for part in (*each.summands, each)]
+        yield from (part for part in parts if formula.count(part.of(formula)) == 1)
+        yield side
+    yield from (side.after for side in chain[1:] if side.after)
+    yield Span(0, len(formula))
 
 
 def changed(text: str, changes: Iterable[Change], offset: int = 0) -> str:
@@ -81,13 +118,20 @@ def edits(
     """
     words, found = Vocabulary(formula, given, shape_of), []
     chains = chains_in(formula)
-    every = [(side, side is chain[0]) for chain in chains for side in chain]
-    for position, (side, is_first) in enumerate(every):
-        sign = side.after.of(formula) if side.after and not is_first else ""
-        if side.after and sign in OPPOSITES:
-            turned = Change(side.after.start, side.after.end, OPPOSITES[sign])
-            found.append(_Found(Slip("direction", "turn", sign, 0.9, turned), 0.9, position))
-        for site, weight in _sites(Site(formula, words, side, "side"), _FIRST_SIDE if is_first else 1.0):
+    every = [(side, chain) for chain in chains for side in chain]
+    for position, (side, chain) in enumerate(every):
+        is_first = side is chain[0]
+        sign = (chain[1] if is_first else side).after or side
+        is_bound = sign.of(formula) in OPPOSITES
+        bounds = [each.after.of(formula) for each in chain[1:] if each.after]
+        if (
+            is_bound and not is_first and bounds.count(sign.of(formula)) == 1
+        ):  # else the chain would bound nothing
+            turned = Change(sign.start, sign.end, OPPOSITES[sign.of(formula)])
+            found.append(_Found(Slip("direction", "turn", "", 0.9, turned), 0.9, position))
+        for site, weight in _sites(
+            Site(formula, words, side, "side", is_bound=is_bound), _FIRST_SIDE if is_first else 1.0
+        ):
             found += [
                 _Found(_braced(slip, site), slip.prior * weight, position)
                 for slip in site.slips()
@@ -120,7 +164,7 @@ def _sites(site: Site, weight: float) -> Iterator[tuple[Site, float]]:
     yield site, weight
     for factor in site.sum.factors if site.role != "index" else ():
         for inner, role in _inside(factor, site):
-            yield from _sites(Site(site.formula, site.words, inner, role, factor), weight * _NESTED)
+            yield from _sites(replace(site, sum=inner, role=role, owner=factor), weight * _NESTED)
 
 
 def _inside(factor: Factor, site: Site) -> Iterator[tuple[Sum, Role]]:
@@ -154,6 +198,8 @@ def _repeated(found: list[_Found]) -> Iterator[tuple[Sequence[_Found], float]]:
     twins: dict[tuple[str, str, str], list[_Found]] = {}
     alike: dict[tuple[str, str], list[_Found]] = {}
     for each in found:
+        if each.slip.kind == "operation":
+            continue  # made on both sides, it gives another formula altogether
         twins.setdefault((each.slip.kind, each.slip.how, each.slip.subject), []).append(each)
         alike.setdefault((each.slip.kind, each.slip.how), []).append(each)
     for group in twins.values():

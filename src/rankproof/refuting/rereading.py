@@ -114,7 +114,7 @@ class Rereader:
     def _side(self, side: Sum, changes: Sequence[Change]) -> Node:
         own = [each for each in changes if side.start <= each.start <= side.end]
         pieces: list[Span] = list(side.summands)
-        if not self._by_summands or any(sum(_holds(piece, each) for piece in pieces) != 1 for each in own):
+        if not self._by_summands or any(sum(piece.holds(*each[:2]) for piece in pieces) != 1 for each in own):
             pieces = [side]
         nodes = [self._node(self._text(piece, own)) for piece in pieces]
         if len(nodes) == 1:
@@ -123,13 +123,9 @@ class Rereader:
         return Node("sum", "", tuple(parts))
 
     def _text(self, span: Span, changes: Sequence[Change]) -> str:
-        return changed(span.of(self.formula), [each for each in changes if _holds(span, each)], span.start)
+        return changed(span.of(self.formula), [each for each in changes if span.holds(*each[:2])], span.start)
 
     def _node(self, text: str) -> Node:
         if text not in self._nodes:
             self._nodes[text] = term_node(tokens(text))
         return self._nodes[text]
-
-
-def _holds(span: Span, change: Change) -> bool:
-    return span.start <= change.start and change.end <= span.end

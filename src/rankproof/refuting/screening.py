@@ -10,7 +10,7 @@ from ..theory.operators import Add, Div, Equal, Neg, Relation
 from ..theory.terms import Proposition, Term, walk
 from .floats import Floats, TooLarge
 from .hunt import generic_cases
-from .margins import violation
+from .margins import is_strict, violation
 from .space import Sizes, Space
 from .witnesses import floats
 
@@ -79,6 +79,8 @@ class Screen:
             _cancellations(original) if original else 0
         ):
             return 0.0
+        if original and ((original.free and not link.free) or self._only_avoids(link, original)):
+            return 0.0
         if not self._samples:
             return 1.0
         left, right = (self._entries(side) for side in link.args)
@@ -103,6 +105,16 @@ class Screen:
         if not (isinstance(link, Relation) and self._samples):
             return link
         return tuple(f"{self._entries(side)[:CASES].sum():.4g}" for side in link.args)
+
+    def _only_avoids(self, link: Term, original: Term) -> bool:
+        """Whether the original fails somewhere, and the link is defined at none of those cases."""
+        failing = [
+            at.full(violation(at, link))[
+                at.full(violation(at, original)) >= (0 if is_strict(original) else ROUNDING)
+            ]
+            for at in (*self._samples, *self._counterexamples)
+        ]
+        return any(map(len, failing)) and not any(np.isfinite(margins).any() for margins in failing)
 
     def _entries(self, side: Term) -> np.ndarray:
         values = np.concatenate([at.full(at(side)).ravel() for at in self._samples])

@@ -62,6 +62,7 @@ class Site:
     sum: Sum
     role: Role
     owner: Factor | None = None  # in whose brackets or script it stands
+    is_bound: bool = False  # it is in an inequality, which anything that makes a side larger would "repair"
 
     def slips(self) -> Iterator[Slip]:
         if self.role == "index":
@@ -90,9 +91,12 @@ class Site:
                 yield Slip("sign", "flip", body, 1.0, Change(summand.start, summand.body.start, ""))
             elif signs:
                 yield Slip("sign", "flip", body, 1.0, _put(signs[0], self._opposite(summand)))
-            elif body != "0":
-                prior = 0.8 if self.role == "side" or (self.role != "argument" and not others) else 0.3
-                yield Slip("sign", "flip", body, prior, _at(summand.start, "-"))
+            elif body != "0" and (others or not self.owner or self.owner.kind != "bars"):
+                is_whole = self.role == "side" or (
+                    self.role != "argument" and len(self.sum.factors) > 1 and not others
+                )
+                prior = 0.8 if is_whole or self.role == "exponent" else 0.3
+                yield Slip("sign", "flip", f"bare {body}", prior, _at(summand.start, "-"))
         if len(others) == 1 and not first.signs and self._opposite(others[0]) == "+":
             between = self.formula[first.end : others[0].body.start]
             swapped = self.text(others[0].body) + between + self.text(first)
@@ -109,7 +113,7 @@ class Site:
         is_single = len(self.sum.summands) == 1
         if self.role == "exponent" and text.isdigit():
             return
-        if words.may_be_scalar(text) and not text.isdigit():
+        if words.may_be_scalar(text) and not text.isdigit() and not (self.is_bound and self.role == "side"):
             for offset in (1, -1):
                 prior = 0.4 if self.role == "exponent" else 0.15
                 yield Slip("offset", f"{offset:+}", text, prior, _put(self.sum, _shifted(text, offset)))
@@ -128,13 +132,13 @@ class Site:
                 yield Slip("transpose", "transpose", text, 0.2, _put(self.sum, f"({text}){words.transpose}"))
         if words.may_be_scalar(text) and len(self.sum.factors) > 1:
             yield Slip("power", "root", text, 0.3, _put(self.sum, rf"\sqrt{{{text}}}"))
-        if self.role == "side":
+        if self.role == "side" and not self.is_bound:
             for function in words.functions(text):
                 yield Slip("function", function, text, 0.15, _put(self.sum, function.replace("#", text)))
         if not is_single and self.role == "side":
             for kind, factor, prior in words.scalars():
                 scaled = f"{factor} {words.bracketed(text)}"
-                yield Slip(kind, f"scale {factor}", text, 0.5 * prior, _put(self.sum, scaled))
+                yield Slip(kind, f"scale {factor}", text, 0.8 * prior, _put(self.sum, scaled))
 
     def _indices(self) -> Iterator[Slip]:
         text, factors, owner = self.text(self.sum), self.sum.factors, self.owner
@@ -166,12 +170,13 @@ class Site:
     def _of_summand(self, summand: Summand) -> Iterator[Slip]:
         body, summands = self.text(summand.body), self.sum.summands
         position = summands.index(summand)
+        prior = 0.08 if self.is_bound else 0.25
         if position:
-            yield Slip("term", "drop", body, 0.25, Change(summands[position - 1].end, summand.end, ""))
+            yield Slip("term", "drop", body, prior, Change(summands[position - 1].end, summand.end, ""))
         elif len(summands) > 1:
             following = summands[1]
             end = following.body.start if self._opposite(following) == "-" else following.start
-            yield Slip("term", "drop", body, 0.25, Change(summand.start, end, ""))
+            yield Slip("term", "drop", body, prior, Change(summand.start, end, ""))
         if body == "0" or (self.role == "exponent" and body.isdigit()):
             return
         yield from self._scalings(summand)
@@ -179,6 +184,7 @@ class Site:
             return
         yield from self._insertions(summand)
         yield from self._orders(summand)
+        yield from self._operations(summand, summands[position + 1 :])
         if len(summands) > 1 and len(summand.factors) > 1 and self.words.may_be_scalar(body):
             yield Slip("power", "square", body, 0.15, _put(summand.body, f"{self.words.bracketed(body)}^2"))
         for last in summands[position + 1 :][:3]:
@@ -187,6 +193,16 @@ class Site:
                 yield Slip(
                     "brackets", "put in", body, 0.15, _put(span, self.words.bracketed(self.text(span)))
                 )
+
+    def _operations(self, summand: Summand, later: list[Summand]) -> Iterator[Slip]:
+        """A sum for a product or a quotient, and the reverse."""
+        if len(self.sum.summands) == 2 and later:
+            a, b = self.text(summand.body), self.text(later[0].body)
+            joined = f"{a} {b}" if self._opposite(later[0]) == "-" else rf"\frac{{{a}}}{{{b}}}"
+            yield Slip("operation", "multiply", a, 0.2, Change(summand.body.start, later[0].end, joined))
+        for before, after in pairwise(summand.factors) if len(self.sum.summands) == 1 else ():
+            if before.kind != "word":
+                yield Slip("operation", "add", "", 0.12, Change(before.end, after.start, " + "))
 
     def _scalings(self, summand: Summand) -> Iterator[Slip]:
         first, body = summand.factors[0], self.text(summand.body)
@@ -202,8 +218,8 @@ class Site:
                 has_number and kind == "coefficient"
             ):
                 continue  # the number itself is changed, or the fraction's parts
-            if factor in map(self.text, summand.factors):
-                continue  # it is squared
+            if any(factor in (own, rf"\frac{{1}}{{{own}}}") for own in map(self.text, summand.factors)):
+                continue  # it is squared, or taken out
             if body == "1":
                 change = _put(first, factor)
             elif has_number and factor.startswith(r"\frac{1}"):
@@ -226,6 +242,8 @@ class Site:
             ):
                 continue  # it may as well come after the scalars
             for array, prior in self.words.arrays(left if before and not self._is_scalar(before) else ""):
+                if any(array == f"{own}^{{-1}}" or own == f"{array}^{{-1}}" for own in (left, right)):
+                    continue  # its neighbour is taken out
                 change = _at(before.end, f" {array}") if before else _at(factors[0].start, f"{array} ")
                 yield Slip("factor", f"put in {array}", left if before else right, prior, change)
 
@@ -334,7 +352,7 @@ class Site:
         text = self.text(word.atom)
         for old, new in (each for pair in _CONFUSED for each in (pair, pair[::-1])):
             if re.search(rf"\b{old}\b", text):
-                yield Slip("function", f"{old} to {new}", text, 0.4, _put(word.atom, text.replace(old, new)))
+                yield Slip("function", f"{old} to {new}", text, 0.8, _put(word.atom, text.replace(old, new)))
 
     def _raised(self, factor: Factor, script: str) -> Change:
         """With a further superscript."""
@@ -367,7 +385,8 @@ class Site:
         if self.role != "exponent":
             yield Slip("inverse", "invert", text, 0.6 * weight, self._raised(factor, "^{-1}"))
         root = _put(factor, rf"\sqrt{{{text}}}") if is_scalar else self._raised(factor, "^{1/2}")
-        yield Slip("power", "root", text, 0.35 * weight, root)
+        if text not in ("4", "9", "16"):
+            yield Slip("power", "root", text, 0.35 * weight, root)
         for count in words.counts if is_scalar else ():
             yield Slip("power", f"to {count}", text, 0.12, self._raised(factor, _script("^", count)))
         if is_scalar and factor.kind in ("name", "brackets"):
@@ -452,7 +471,7 @@ class Site:
         yield Slip("inverse", "flip", text, 0.5, _put(factor.atom, alone(below) if is_unit else flipped))
         if not is_unit:
             kind = "coefficient" if self.text(below).isdigit() else "factor"
-            yield Slip(kind, "drop", self.text(below), 0.6, _put(factor.atom, alone(above)))
+            yield Slip(kind, "drop", self.text(below), 0.5, _put(factor.atom, alone(above)))
 
     def _of_root(self, factor: Factor) -> Iterator[Slip]:
         if len(factor.sums) != 1 or factor.scripts:

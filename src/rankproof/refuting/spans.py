@@ -60,6 +60,9 @@ class Span:
     def of(self, text: str) -> str:
         return text[self.start : self.end]
 
+    def holds(self, start: int, end: int) -> bool:
+        return self.start <= start and end <= self.end
+
 
 @dataclass
 class Script(Span):

@@ -75,6 +75,20 @@ class Vocabulary:
         )
         self._raised = _raised_names(factors, self.transpose)
         self._summands = _summands(sums)
+        self._cross_terms = [
+            term for text, factor in factors if text is formula for term in self._crossed(factor, text)
+        ]
+
+    def _crossed(self, factor: Factor, text: str) -> Iterator[str]:
+        """The middle term of a square of two summands."""
+        above = factor.script("^")
+        if above and above.inner.of(text) in ("2", "²") and len(factor.sums) == 1:
+            parts = [each.body.of(text) for each in factor.sums[0].summands]
+            if len(parts) == 2 and factor.kind == "bars":
+                yield rf"2 \langle {parts[0]}, {parts[1]} \rangle"
+            elif len(parts) == 2:
+                a, b = sorted(parts, key=lambda part: not part[0].isdigit())
+                yield rf"2 \cdot {a} {b}" if a[0].isdigit() else f"2 {a} {b}"
 
     def _count(self, name: str, is_own: bool) -> None:
         (self._own if is_own else self._given)[self._spellings.setdefault(_key(name), name)] += 1
@@ -154,7 +168,7 @@ class Vocabulary:
         """The symbols, and the summands that stand elsewhere, which may be added to a sum."""
         shape = self._shape(beside)
         priors = {name: 0.1 * self._weight(name) for name in self.names if name not in self.indices}
-        priors = dict.fromkeys(self._summands, 0.06) | priors
+        priors = dict.fromkeys(self._summands, 0.06) | priors | dict.fromkeys(self._cross_terms, 0.15)
         if shape is not None and shape[0] == shape[1] != ONE:
             yield self.identity, 0.1
         for term, prior in priors.items():
