@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..model.claims import Verdict
-from ..model.evidence import ArithmeticKind, Evidence, Method, Outcome
+from ..model.evidence import ArithmeticKind, Correction, Evidence, FailingLink, Method, Outcome
 from ..results import ClaimResult
 from .findings import conclusions, is_empirical
 from .vocabulary import conclusion, series, statement_heading
@@ -85,8 +85,24 @@ def statement_box(claim: ClaimResult) -> list[Shown]:
     by_kernel = "the kernel" in provers(claim) and about.formal
     unread = bool(theorems) and not by_kernel
     note = " (no machine checked this wording)" * unread
-    stated = Shown(statement_heading(claim) + note, about.statement, about.hypotheses, checked=not unread)
+    formula = link.marked if (link := failing(claim)) else about.statement
+    stated = Shown(statement_heading(claim) + note, formula, about.hypotheses, checked=not unread)
     return list(dict.fromkeys([*proved, stated, *listed, *([] if theorems else _decided(claim))]))
+
+
+def failing(claim: ClaimResult) -> FailingLink | None:
+    """The link of the claim's own statement that is refuted."""
+    return claim.evidence[0].failing if claim.about.formal and claim.evidence else None
+
+
+def location(claim: ClaimResult) -> str:
+    """Where to look first: at the link that fails, or else at the claim."""
+    link = failing(claim)
+    return link.place if link and link.place else claim.about.location
+
+
+def repairs(claim: ClaimResult) -> list[Correction]:
+    return claim.evidence[0].repairs if claim.evidence else []
 
 
 def proved_formulas(claim: ClaimResult) -> list[str]:

@@ -86,6 +86,8 @@ def _check_and_clean(element: Element) -> None:
     if element.tag == "menclose" and element.get("notation") != "box":
         raise BadLatex("browsers cannot strike out a term")
     element.attrib = {key: html.unescape(v) for key, v in element.attrib.items() if key in _ATTRIBUTES}
+    if element.tag == "menclose":  # Chromium draws none
+        element.tag, element.attrib = "mrow", {"class": "boxed"}
     if element.get("linebreak"):
         element.set("width", "2em")
     if element.text:
