@@ -69,7 +69,7 @@ def test_a_notebook_shows_the_formula_its_hypotheses_and_the_counterexample_type
 
 
 def test_a_formula_that_spells_a_tag_is_not_shown_as_one():
-    shown = check("a <b> c")._repr_markdown_()
+    shown = check("a <b> c", ["a < b", "c < b"])._repr_markdown_()
     assert "a < b > c" in shown
     assert not re.search("<[a-zA-Z/!]", shown)
 
