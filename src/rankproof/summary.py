@@ -54,8 +54,8 @@ def explain_evidence(evidence: Evidence) -> Iterator[str]:
 
 def explain_repairs(repairs: Sequence[Correction]) -> Iterator[str]:
     for repair in repairs:
-        yield f"repair ({repair.verdict}): {repair.change.replace('$', '')}"
-        yield f"  {repair.formula}"
+        yield f"repair ({repair.verdict}): {repair.change.replace('$', '`')}"
+        yield f"  {repair.typed or repair.formula}"
 
 
 def _decided(evidence: Evidence) -> Iterator[str]:

@@ -1,8 +1,13 @@
 """The check of a display in a manuscript."""
 
+from dataclasses import replace
+
 from ..deciding.chains import Chain
 from ..deciding.question import Question
-from ..deciding.repairs import of_unreadable
+from ..deciding.repairs import Repair, of_refuted, of_unreadable
+from ..manuscripts.respelling import respelled
+from ..refuting.edits import changed, in_words
+from ..refuting.slips import Change
 from ..manuscripts.displays import Display
 from ..model.evidence import Correction, Evidence, Method, Outcome
 from ..theory.notation import Statement
@@ -39,7 +44,7 @@ class Displayed(Formal):
     def repairs(self, evidence: Evidence) -> list[Correction]:
         if evidence.outcome is Outcome.ERROR:
             return UnreadDisplay(evidence.detail, self._display).repairs(evidence)
-        return super().repairs(evidence)
+        return [_as_typed(repair, self._display) for repair in of_refuted(self.question.statement, evidence)]
 
     def _is_ambiguous(self, line: str, context: Context) -> bool:
         """The formula does not fail without this hypothesis, and its being defined does not imply it."""
@@ -69,10 +74,26 @@ class UnreadDisplay(Check):
             return []
         error = Unreadable(self._problem)
         error.source = self._display.formula, self._display.given, None
-        return [repair.stored for repair in of_unreadable(error)]
+        return [_as_typed(repair, self._display) for repair in of_unreadable(error)]
 
     def run(self, context: Context) -> Evidence:
         return Evidence(self.method, Outcome.ERROR, "", _as_prose(self._problem))
+
+
+def _as_typed(repair: Repair, display: Display) -> Correction:
+    """With the author's macros, which no page can typeset."""
+    if not display.shorthands:
+        return repair.stored
+    written, shorthands, changes = display.written, display.shorthands, list[Change]()
+    stored = replace(repair.stored, typed=respelled(repair.formula, written, shorthands).latex)
+    for change in repair.edit.changes:
+        own = respelled(changed(display.formula, [change]), written, shorthands)
+        if not own.end or (changes and own.start < changes[-1].end):
+            return stored
+        changes.append(Change(own.start, len(written) - len(own.latex) + own.end, own.latex[own.start : own.end]))
+    is_whole = repair.formula == repair.edit.applied(display.formula)
+    typed = changed(written, changes) if is_whole else stored.typed
+    return replace(stored, change=in_words(changes, written, "`"), typed=typed)
 
 
 def _as_prose(text: str) -> str:

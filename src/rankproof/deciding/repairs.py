@@ -7,7 +7,7 @@ from typing import Any
 
 from ..model.evidence import Correction, Evidence, Outcome
 from ..refuting.candidates import Candidate, Candidates
-from ..refuting.edits import KINDS, Edit
+from ..refuting.edits import KINDS, Edit, in_words
 from ..refuting.hunt import Deadline
 from ..refuting.witnesses import stored_case
 from ..theory.exact.evaluation import Case
@@ -21,7 +21,7 @@ SURVIVORS = 24  # that are searched for a counterexample of their own
 UNPROVED = 3  # of those, for which the search for a proof may fail
 PROOF = 0.1  # of the usual effort. A proof that needs more is rare, and a failure takes seconds.
 SPREAD = 6  # a repair is not offered beside one that is this many times as likely
-_IS_SLIP = re.compile(r"shapes do not conform|it is not understood|formula undefined")
+_IS_SLIP = re.compile(r"shapes do not conform|shapes that were tried|formula undefined")
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,13 @@ def of_refuted(statement: Statement, evidence: Evidence) -> list[Repair]:
     return repairs(*statement._source, functions=statement.functions, case=case)
 
 
+def is_slip(error: Unreadable) -> bool:
+    """Whether the formula may be wrong as it is written, and not merely unknown or ambiguous notation."""
+    return bool(_IS_SLIP.search(str(error)))
+
+
 def of_unreadable(error: Unreadable) -> list[Repair]:
-    """Only where the formula is wrong as written, and not where its notation is unknown or ambiguous."""
-    if error.source is None or not _IS_SLIP.search(str(error)):
+    if error.source is None or not is_slip(error):
         return []
     formula, given, functions = error.source
     return repairs(formula, given, functions=functions)
@@ -118,7 +122,7 @@ class _Trial:
             if not self.needs_proof and not any(repair.proved for repair in self.repairs):
                 evidence = Question(statement).decide(prove=False)
         if evidence and evidence.outcome is Outcome.PASSED:
-            change = candidate.edit.in_words(self.candidates.formula)
+            change = in_words(candidate.edit.changes, self.candidates.formula)
             self.repairs.append(Repair(candidate.formula, change, candidate.edit, statement, evidence))
             self.seen |= {candidate.mark, statement}
             self.candidates.least = max(self.candidates.least, candidate.score / SPREAD)

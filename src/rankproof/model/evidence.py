@@ -91,9 +91,10 @@ class FailingLink:
 class Correction:
     """A small edit after which a formula holds."""
 
-    formula: str  # in the author's notation
-    change: str  # what was edited, as prose with $math$
+    formula: str  # in the author's notation, with macros expanded
+    change: str  # what was edited, as prose with $math$ or `code`
     proved: bool  # by the kernel. Otherwise a search supports it.
+    typed: str = ""  # the formula with the author's macros, if it has any
 
     @property
     def verdict(self) -> str:

@@ -44,17 +44,19 @@ class Edit:
     def applied(self, formula: str) -> str:
         return changed(formula, self.changes)
 
-    def in_words(self, formula: str) -> str:
-        """As prose with $math$. Each change is shown in the least piece that stands only once."""
-        pieces = [piece for chain in chains_in(formula) for piece in _pieces(chain, formula)]
-        chosen = [_around(change, pieces, formula) for change in self.changes]
-        said = {}
-        for piece in chosen:
-            if not any(other is not piece and other.holds(piece.start, piece.end) for other in chosen):
-                inside = [change for change in self.changes if piece.holds(*change[:2])]
-                new = changed(piece.of(formula), inside, piece.start).strip()
-                said[piece.start] = f"${new}$ for ${piece.of(formula)}$"
-        return f"Write {', and '.join(said.values())}."
+
+def in_words(changes: Sequence[Change], formula: str, quote: str = "$") -> str:
+    """A sentence that shows each change in the least piece that stands only once in the formula."""
+    pieces = [piece for chain in chains_in(formula) for piece in _pieces(chain, formula)]
+    pieces.append(Span(0, len(formula)))
+    chosen = [_around(change, pieces, formula) for change in changes]
+    said = {}
+    for piece in chosen:
+        if not any(other is not piece and other.holds(piece.start, piece.end) for other in chosen):
+            inside = [change for change in changes if piece.holds(*change[:2])]
+            new = changed(piece.of(formula), inside, piece.start).strip()
+            said[piece.start] = f"{quote}{new}{quote} for {quote}{piece.of(formula)}{quote}"
+    return f"Write {', and '.join(said.values())}."
 
 
 def _around(change: Change, pieces: list[Span], formula: str) -> Span:
@@ -78,7 +80,6 @@ def _pieces(chain: list[Sum], formula: str) -> Iterator[Span]:
         yield from (part for part in parts if formula.count(part.of(formula)) == 1)
         yield side
     yield from (side.after for side in chain[1:] if side.after)
-    yield Span(0, len(formula))
 
 
 def changed(text: str, changes: Iterable[Change], offset: int = 0) -> str:
