@@ -48,7 +48,7 @@ def main(name="reported", *ids):
         right, _ = tried(row["right"], row["given"])
         is_caught = wrong in ("refuted", "ill-formed") and right in ("proved", "supported")
         place = place_of(row, repairs) if is_caught else 0
-        counts.update(caught=is_caught, repaired=bool(repairs), among=place > 0, first=place == 1)
+        counts.update(caught=is_caught, among=place > 0, first=place == 1)
         seconds += [spent] if is_caught else []
         print(
             f"{row['id']} ({row['edit']}): {wrong}, and the correction is {right}. "
@@ -56,9 +56,9 @@ def main(name="reported", *ids):
             flush=True,
         )
     print(f"Of {len(rows)}, {counts['caught']} are caught while their correction holds.")
-    print(f"{counts['repaired']} get a repair. It is the correction for {counts['among']}, and first for {counts['first']}.")
+    print(f"The correction is among the repairs of {counts['among']}, and is the first of {counts['first']}.")
     if seconds:
-        print(f"The search for repairs took a median of {statistics.median(seconds):.1f} s, and at most {max(seconds):.1f} s.")
+        print(f"Repairs took a median of {statistics.median(seconds):.1f} s, and up to {max(seconds):.1f} s.")
 
 
 if __name__ == "__main__":

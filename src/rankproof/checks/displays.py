@@ -5,11 +5,11 @@ from dataclasses import replace
 from ..deciding.chains import Chain
 from ..deciding.question import Question
 from ..deciding.repairs import Repair, of_refuted, of_unreadable
+from ..manuscripts.displays import Display
 from ..manuscripts.respelling import respelled
+from ..model.evidence import Correction, Evidence, Method, Outcome
 from ..refuting.edits import changed, in_words
 from ..refuting.slips import Change
-from ..manuscripts.displays import Display
-from ..model.evidence import Correction, Evidence, Method, Outcome
 from ..theory.notation import Statement
 from ..theory.terms import Unreadable
 from .base import Check, Context
@@ -90,7 +90,9 @@ def _as_typed(repair: Repair, display: Display) -> Correction:
         own = respelled(changed(display.formula, [change]), written, shorthands)
         if not own.end or (changes and own.start < changes[-1].end):
             return stored
-        changes.append(Change(own.start, len(written) - len(own.latex) + own.end, own.latex[own.start : own.end]))
+        changes.append(
+            Change(own.start, len(written) - len(own.latex) + own.end, own.latex[own.start : own.end])
+        )
     is_whole = repair.formula == repair.edit.applied(display.formula)
     typed = changed(written, changes) if is_whole else stored.typed
     return replace(stored, change=in_words(changes, written, "`"), typed=typed)
