@@ -1,0 +1,88 @@
+"""The English words by which a manuscript says what it assumes, derives or doubts, as patterns."""
+
+
+def _any(words: str) -> str:
+    """Alternatives are parted by commas and line ends."""
+    listed = (word.strip() for line in words.splitlines() for word in line.split(", "))
+    return "(?:" + "|".join(filter(None, listed)) + ")"
+
+
+# The moods. The last of these words before a formula decides.
+
+DOUBTED = _any(r"""
+    (?:to|will|shall|can|must|now|first|next|we|us) (?:\w+ )?(?:show|prove|verify|check|establish)
+    show that, prove that, claim, want, wish, need, suffices?, enough to, goal, aim, whether, unless
+    either, equivalent to, hope, would, might, conjecture, tempting, rather than, instead of, ideally, think
+""")
+ASSUMED = _any(r"""
+    assum(?:e[sd]?|ing|ptions?), suppos(?:e|ing), given(?! by), consider, fix, such that, with
+    satisf(?:y|ies|ying), for (?:all|any|every|each|some), requir(?:e|es|ing), condition, constraints?
+    subject to
+""")
+DEFINED = _any(r"""
+    let(?:ting)?, defin(?:e[sd]?|ing), denot(?:e[sd]?|ing), set, put, writ(?:e|ing), where, given by
+    introduc(?:e|ing), abbreviat\w+, updates?, iterations?, iterates?, rule, recursion, recurrence, model
+    called, repeat
+""")
+SUPPOSED = _any(r"""
+    if, when, whenever, provided, as long as, case, otherwise, tak(?:e|ing), choos(?:e|ing), setting
+    pick(?:ing)?, plugging, substituting, for, at, e\.g\.?, say
+""")
+DERIVED = _any(r"""
+    then, thus, hence, so, therefore, since, because, as, note, notice, recall(?:ing)?, observe, by, using
+    uses?d?, impl(?:y|ies|ying), ha(?:ve|s), get, gives?, yields?, obtains?, follows, know, conclude, shows
+    see, becomes, find, means, holds, rearrang\w+, expand\w*, simplif\w+, arrive, leads, deduce, shown
+    proved, achieves, converges, equivalently
+""")
+
+# Anywhere in a sentence, these keep its formulas from being facts.
+
+DENIAL = _any(r"""
+    \b(?:not|never|cannot|no longer|false|wrong|incorrect|fails?|mistaken?|neither|nor|only if|iff)\b
+    n['’]t\b, ⟧,? or (?:else )?⟦
+""")
+ALLOWS = r"\b(?:even|possibly|allow\w*|perhaps|may|including|resp)\b"
+ALLOWS_IN_BRACKETS = ALLOWS + r"|\b(?:case|if|when|or)\b"
+
+# Up to a formula, these go on with the mood before them, as in “suppose that we have”.
+GOES_ON = r"\b(?:(?:assume|suppose|if)(?: that)? \S+ ha(?:ve|s)|(?:defin|denot)\w+ [^,]*\b(?:as|by))\b[^,]*$"
+UNDER_IF = r"\b(?:if|when)\b(?:(?!\bthen\b)[^,])*$"
+# Up to a display, these leave no doubt that it is given.
+GIVES = (
+    r"\b(?:let|define[sd]?|denote|assum(?:e|ing)|suppose|such that|if|subject to|where)\b"
+    r"(?:(?!\b(?:then|have|get|obtain)\b)[^,;])*$"
+)
+
+# What a sentence after a display says of it ends at a conclusion.
+REFERS_BACK = r"\b(?:first|second|third|last|final|above) (?:\w+ )?(?:(?:in)?equalit|step|line)"
+CONCLUDES = r"\b(?:so|hence|thus|therefore|then|which|implies|and we|we (?:get|obtain|conclude))\b"
+TAKES_BACK = (
+    r"^\W*(?:(?:which|this|but this) )?(?:is|are|does|do|need|may|can|would be) ?(?:in general |generally )?"
+    r"(?:not|n['’]t|false|wrong|incorrect)|^\W*fails\b"
+)
+# A whole sentence before a display may still deny it, or only set it as a goal.
+ANNOUNCES = r"\bfollowing\b.*\b(?:false|wrong|incorrect|not)\b|\b(?:show|prove|wrong|false)\b.*\bfollowing\b"
+FOR_ALL = r"\bfor (?:all|any|every|each)\b"
+RENEWS = r"\b(?:let|for (?:an? )?(?:arbitrary|general))(?: [a-z]+){0,2} (?:⟦\d+⟧(?:,? and |, ))*$"
+BORROWS = r"\b(?:as in|assumptions|conditions|hypotheses|setting)\b"
+
+# Cases
+
+_NEXT = r"(?:first|now|next|finally|second|on the other hand),?"
+CONDITION = r"^\W*(?:(?:if|when)\b|for ⟦)"
+UNREAD_CONDITION = r"^\W*(?:if|when|whenever|provided|in the (?:\w+ )?case)\b"
+ONLY_IF = r"\b(?:if|when|whenever|provided|as long as|case)\b"
+CHOOSES = rf"^\W*(?:{_NEXT} )?(?:we )?(?:now )?(?:take|choose|pick|case|consider|suppose|assume)\b"
+OTHERWISE = r"^\W*(?:otherwise|else|conversely)\b"
+SUMS_UP = r"^\W*(?:thus|hence|therefore|finally|altogether|putting|combining|in summary|together|overall)\b"
+OPENS_CASE = r"^\W*" + _any(rf"""
+    case\b, {_NEXT} (?:we )?(?:suppose|assume|consider the case)
+    (?:suppose|assume) (?:first|now|next|instead), (?:we )?(?:\w+ )?(?:consider|treat) the (?:\w+ )?case
+""")
+ENDS_CASE = r"^\W*" + _any(rf"""
+    (?:otherwise|else|conversely|more generally|for (?:an? )?(?:general|arbitrary))\b
+    in (?:the|both|either|all|any) (?:\w+ )?cases?, {_NEXT} (?:if|when|consider)
+    (?:combining|putting) (?:the|both) (?:\w+ )?cases, .*\b(?:the general case|in general)\b
+""")
+ABSURD = r"\b(?:suppose|assume)\b.*(?:contradiction|contrary)|(?:suppose|assume) (?:not|otherwise)"
+ABSURD += r"|(?:contradiction|contrary)\b.*\b(?:suppose|assume)\b|by contradiction"

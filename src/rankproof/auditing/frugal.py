@@ -1,0 +1,71 @@
+"""The prover on a small allowance. A step of a manuscript is one move, or else is left open."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from ..proving import Prover, functions, norms, sums
+from ..proving.forms import closed_parts, is_scalar_relation
+from ..proving.matching import Instance, Kind
+from ..theory.operators import AtMost, Below, Equal, Fold, FunctionClass, Largest, Least
+from ..theory.terms import Term
+
+EFFORT = 0.05  # relative to that of `check`
+MAX_SQUARED = 60  # operations in a goal that is tried as a sum of squares
+_INSTANCE = 0.1  # of a question, for each instance of a classical theorem
+
+
+class Frugal(Prover):
+    """It keeps to the methods that are quick to fail."""
+
+    def _methods(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
+        if not is_scalar_relation(goal):
+            yield from super()._methods(goal, min(depth, 2))
+            return
+        is_order = goal.op in (AtMost, Below)
+        has_fold = any(isinstance(part, Fold) for part in closed_parts(goal))
+        yield self._by_known
+        yield partial(self._by_definitions, kept=set())
+        if depth > 1 and self._defines_part_of(goal):
+            return
+        if goal.op is Equal:
+            yield self._by_rewriting
+        if depth > 0:
+            yield self._by_theorems
+        if depth < 2:
+            return
+        if goal.op is AtMost and functions.is_concerned(goal) and self._knows_a_class():
+            yield partial(functions.by_interpolation, self)
+        elif goal.op is AtMost and goal.nodes <= MAX_SQUARED and not has_fold:
+            yield lambda goal, _: self._by_squares(goal, 1)
+        if is_order and any(part.op in (Largest, Least) for part in closed_parts(goal)):
+            yield partial(sums.by_extremes, self)
+        if has_fold:
+            yield lambda goal, _: sums.by_induction(self, goal, 2)
+        elif goal.nodes <= MAX_SQUARED:
+            yield lambda goal, _: norms.by_squaring(self, goal, 1)
+
+    def _defines_part_of(self, goal: Term) -> bool:
+        """Then the goal was tried with the definition written out."""
+        equations = (each.args for each in self.proof.statement.hypotheses if each.op is Equal)
+        return any(x in goal.free and not x.whole and x not in value.free for x, value in equations)
+
+    def _knows_a_class(self) -> bool:
+        return any(isinstance(each, FunctionClass) for each in self.proof.statement.hypotheses)
+
+    def _by_known(self, goal: Term, depth: int) -> bool:
+        from ..proving.facts import Facts  # z3 is slow to load
+
+        return Facts(self, goal, min(depth, 1)).solve()
+
+    def _by_theorems(self, goal: Term, depth: int) -> bool:
+        from ..proving.facts import Facts
+
+        facts = Facts(self, goal, min(depth, 2))
+        return facts.grow() and facts.solve()
+
+    def instances(
+        self, bank: Mapping[Kind, list[Term]], kinds: set[Kind], wanted: Callable[[Term], bool]
+    ) -> Iterator[Instance]:
+        for instance in super().instances(bank, kinds, wanted):
+            self.spend(_INSTANCE)
+            yield instance

@@ -1,0 +1,70 @@
+"""The answer to one question."""
+
+from ..theory.terms import ShapeError, Unreadable
+from . import literal, suspicion
+from .clauses import linked
+from .deriving import Derivation
+from .findings import Case, Status
+from .marked import judge_marked
+from .parsing import side
+from .problems import problem
+from .questions import Answer, Marked, Question, Stance
+from .trees import Node
+
+_INTRODUCED = Answer(Status.ASSUMED, "It is taken for a definition.")
+_NO_ALARM = {
+    Stance.GUARDED: "It does not follow from the facts found, but it is conditional or is not asserted.",
+    Stance.STATED: "It is a stated result, and does not follow at once from its hypotheses.",
+    Stance.DERIVED: "It does not follow from the facts found, and no small edit is a likely repair.",
+}
+
+
+def judge(question: Question | Marked) -> Answer:
+    try:
+        return judge_marked(question) if isinstance(question, Marked) else _judged(question)
+    except Unreadable as error:
+        return Answer.unread(error)
+    except Exception as error:  # whatever it is, the other steps are still judged
+        return Answer(Status.OPEN, f"The search failed with {type(error).__name__}. Please report that.")
+
+
+def _judged(question: Question) -> Answer:
+    """The step is read as a tree, and then as a statement if that may see more."""
+    habits = question.habits
+    formula = linked(side(question.left, habits), question.sign, side(question.right, habits))
+    try:
+        answer = _with_opaque_parts(formula, question)
+    except Unreadable as error:
+        answer = Answer.unread(error)
+    if answer.status is Status.FOLLOWS or not literal.has_more(formula, question):
+        return answer
+    return literal.answer(formula, question) or answer
+
+
+def _with_opaque_parts(formula: Node, question: Question) -> Answer:
+    stance = question.stance
+    try:
+        derivation = Derivation(problem(formula, question))
+    except ShapeError:
+        if stance is Stance.INTRODUCED:
+            return _INTRODUCED
+        if stance is not Stance.GUARDED and (repairs := suspicion.reshapings(question)):
+            return _suspect(repairs)
+        raise
+    if derived := derivation.derived():
+        return Answer.follows(derived.used, derived.proof)
+    if stance is Stance.INTRODUCED:
+        return _INTRODUCED
+    if derivation.widest is None:
+        return Answer(Status.OPEN, "No case was found at which it is defined.")
+    if derivation.widest.holds:
+        return Answer(Status.OPEN, "It holds at the cases that were tried, but no proof was found.")
+    repairs = [] if stance is Stance.GUARDED else suspicion.repairs(question, derivation)
+    if repairs and (case := derivation.counterexample(repairs[0].derived.used)):
+        return _suspect(repairs, case)
+    return Answer(Status.OPEN, _NO_ALARM[stance])
+
+
+def _suspect(repairs: list[suspicion.Repair], case: Case | None = None) -> Answer:
+    first = repairs[0].derived
+    return Answer.suspect([each.candidate.formula for each in repairs], first.used, first.proof, case)

@@ -1,0 +1,475 @@
+"""From trees to terms. Whatever the language lacks becomes a symbol, and equal trees give one symbol.
+
+A sum, an extreme or a mean runs over 1, …, N, and each symbol that varies with it is an entry or a column
+of a symbol of its own. So no index leaves its sum, and what is proved holds for every such range.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping
+from fractions import Fraction
+from functools import reduce
+from typing import NamedTuple
+
+from ..theory import operators as op
+from ..theory.terms import (
+    ONE,
+    REAL,
+    Lambda,
+    Map,
+    Misfit,
+    Number,
+    Operator,
+    Real,
+    Shape,
+    Size,
+    Symbol,
+    Term,
+    Unreadable,
+    integer,
+    number,
+    size_term,
+    substitute,
+)
+from . import kinds, trees
+from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
+from .parsing import TRACE
+from .spelling import tokens
+from .trees import NOTHING, UNIT, ZERO, Node, family, latex, letters, name
+
+_PLAIN: dict[str, type[Operator]] = {
+    "neg": op.Neg,
+    "frac": op.Div,
+    "power": op.Pow,
+    "transpose": op.Transpose,
+    "pinv": op.PseudoInverse,
+    "hadamard": op.Hadamard,
+    "inner": op.InnerProduct,
+    "abs": op.Abs,
+    TRACE: op.Trace,
+    r"\det": op.Det,
+    r"\log": op.Log,
+    r"\exp": op.Exp,
+    r"\sin": op.Sin,
+    r"\cos": op.Cos,
+    r"\tan": op.Tan,
+    r"\tanh": op.Tanh,
+    r"\max": op.Max,
+    r"\min": op.Min,
+}
+_NORMS: dict[str, type[Operator]] = {"": op.SpectralNorm, "2": op.SpectralNorm, "op": op.SpectralNorm}
+_NORMS |= {"F": op.FrobeniusNorm, "1": op.OneNorm, r"\infty": op.InfinityNorm, "*": op.NuclearNorm}
+_RELATIONS: dict[str, type[op.Relation]] = {
+    sign: kind
+    for kind in (op.Equal, op.Unequal, op.AtMost, op.Below, op.Preceq, op.Prec)
+    for sign in kind.signs
+}
+_CLASSES: dict[str, type[Operator]] = {
+    each.words: each for each in (op.Convex, op.StronglyConvex, op.Smooth, op.Lipschitz)
+}
+_FOLDS: dict[str, type[Operator]] = {r"\sum": op.Sum, r"\max": op.Largest, r"\min": op.Least}
+_FOLDS |= {r"\forall": op.All}
+_PARAMETERS = {
+    *"cdkmnptCKLNT",
+    *[r"\alpha", r"\beta", r"\gamma", r"\delta", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\rho", r"\sigma"],
+}
+_COUNTS = set("kmntKNT")
+_DIMENSIONS = set("dmnpND")
+
+
+class _TooRich(Unreadable):
+    """A symbol varies with more indices than a matrix has."""
+
+
+class _Bound(NamedTuple):
+    node: Node  # the binder or the mean
+    range: Hashable  # equal for binders that run over the same values
+    index: Symbol
+    size: Size
+
+
+class Sizes:
+    """Sizes that a formula leaves unsaid are named ?1, ?2, …, and are as general as it lets them be."""
+
+    def __init__(self) -> None:
+        self.equal: dict[Size, Size] = {}
+        self.unknown: dict[Size, str] = {}
+
+    def new(self) -> Size:
+        size = Size.of(text := f"?{len(self.unknown)}")
+        self.unknown[size] = text
+        return size
+
+    def known(self, size: Size) -> Size:
+        while size in self.equal:
+            size = self.equal[size]
+        return size
+
+    def same(self, a: Size, b: Size) -> bool:
+        a, b = self.known(a), self.known(b)
+        if a == b:
+            return True
+        loose, other = (a, b) if a in self.unknown else (b, a)
+        if loose not in self.unknown or other == ONE:
+            return False
+        self.equal[loose] = other
+        return True
+
+    def named(self) -> dict[str, Size]:
+        left = dict.fromkeys(size for size in map(self.known, self.unknown) if size in self.unknown)
+        names = {size: Size.of(f"N_{{{k}}}'") for k, size in enumerate(left, 1)}
+        return {text: names.get(self.known(size), self.known(size)) for size, text in self.unknown.items()}
+
+
+class Lowering:
+    """Reads the formulas of one question, which share their symbols.
+
+    `maps` are the functions of which a class is known, and `random` the letters that are said to be random.
+    """
+
+    def __init__(
+        self, formulas: list[Node], beliefs: Beliefs, maps: frozenset[Node], random: frozenset[str]
+    ) -> None:
+        self.beliefs, self.maps, self.random = beliefs, maps, random
+        self.kinds: dict[str, str] = {}
+        self.sizes = Sizes()
+        self.symbols: dict[Hashable, Term] = {}
+        self.ranges: dict[Hashable, Size] = {}
+        self.is_closed = False  # no symbol may be added, and all sizes are named
+        self.wholes = _whole_letters(formulas, beliefs)
+        self._outside = {atom for formula in formulas[:1] for atom in _outside_means(formula)}
+        self._bound: list[_Bound] = []
+        self._terms: dict[Node, Term] = {}
+
+    def read(self, formula: Node) -> Term:
+        """Its sizes are not yet named. If it raises `Unreadable`, nothing is learned of sizes or kinds."""
+        chosen = Solver(self.beliefs, self.maps, self.kinds).solve(formula)
+        if chosen is None:
+            raise Misfit("no choice of scalars, vectors and matrices fits it", [])
+        before = self.kinds, dict(self.sizes.equal), dict(self.symbols), dict(self._terms)
+        self.kinds = self.kinds | chosen
+        try:
+            return self.term(formula)
+        except Unreadable:
+            self.kinds, self.sizes.equal, self.symbols, self._terms = before
+            raise
+
+    def close(self, terms: Iterable[Term]) -> list[Term]:
+        """Name the sizes. After this, `reread` reads other formulas about the same symbols."""
+        names = self.sizes.named()
+        self.symbols = {key: substitute(term, {}, names) for key, term in self.symbols.items()}
+        self.ranges = {key: size.replace(names) for key, size in self.ranges.items()}
+        self.sizes, self.is_closed, self._terms = Sizes(), True, {}
+        return [substitute(term, {}, names) for term in terms]
+
+    def reread(self, formula: Node) -> Term:
+        self.sizes = Sizes()
+        term = self.term(formula)
+        return substitute(term, {}, self.sizes.named()) if self.sizes.unknown else term
+
+    def make(self, kind: type[Operator], *args: Term, parameter: Hashable = None) -> Term:
+        return kind.fitted(args, parameter, self.sizes.same)
+
+    def term(self, node: Node) -> Term:
+        if self._bound or kinds.is_constant(node):
+            return self._made(node)
+        if node not in self._terms:
+            made = self._made(node)
+            if not any(map(kinds.is_constant, trees.atoms(node))):  # each I has a size of its own
+                self._terms[node] = made
+            return made
+        return self._terms[node]
+
+    def _made(self, node: Node) -> Term:
+        if trees.is_atom(node):
+            return self._atom(node)
+        match node.kind:
+            case "number":
+                return Number(Fraction(node.text))
+            case "add":
+                return self.make(op.Add, *self._alike(node.parts))
+            case "product":
+                return reduce(lambda a, b: self.make(op.Mul, a, b), map(self.term, node.parts))
+            case "norm":
+                return self._norm(node)
+            case "abs" if kinds.is_cardinality(node):
+                return op.Abs(self._opaque(node, SCALAR))
+            case "binder" | "mean":
+                return self._fold(node)
+            case "relation":
+                return self._relation(node)
+            case "class":
+                return self.make(
+                    _CLASSES[node.text], self._map(node.parts[0]), *map(self.term, node.parts[1:])
+                )
+            case "minimizes":
+                return self.make(op.Minimizes, self._map(node.parts[0]), self.term(node.parts[1]))
+        if kind := _PLAIN.get(node.text if node.kind == "function" else node.kind):
+            return self.make(kind, *map(self.term, node.parts))
+        raise Unreadable("a list is no term")
+
+    def _alike(self, parts: tuple[Node, ...]) -> list[Term]:
+        """A 0 takes the shape of what stands beside it."""
+        terms = [self.term(part) if part != ZERO else None for part in parts]
+        nothing = op.zero(next(filter(None, terms), number(0)).shape)
+        return [term or nothing for term in terms]
+
+    def _relation(self, node: Node) -> Term:
+        kind, sides = _RELATIONS[node.text], self._alike(node.parts)
+        if issubclass(kind, op.Order) and not all(each.scalar for each in sides):
+            raise Unreadable("it compares vectors or matrices entry by entry")
+        if issubclass(kind, op.Loewner) and sides[0].shape[1] == ONE:
+            raise Unreadable("it compares vectors entry by entry")
+        if node.text == kind.signs[0]:
+            return self.make(kind, *sides)
+        return self.make(kind, *sides[::-1], parameter=True)
+
+    def _norm(self, node: Node) -> Term:
+        inside = self.term(node.parts[0])
+        kind = _NORMS.get(node.text.removeprefix(r"\operatorname").strip("{}"))
+        is_vector = ONE in inside.shape
+        if kind is None or (kind is op.NuclearNorm and is_vector):
+            return op.Abs(self._opaque(node, SCALAR))
+        if kind in (op.OneNorm, op.InfinityNorm) and inside.shape[1] != ONE:  # authors differ on these
+            return op.Abs(self._opaque(node, SCALAR))
+        return self.make(kind, inside)
+
+    # Symbols
+
+    def _atom(self, atom: Node) -> Term:
+        if kinds.is_constant(atom):
+            is_sized = atom.kind == "below" and atom.parts[1].text in self.wholes
+            size = Size.of(atom.parts[1].text) if is_sized else self.sizes.new()
+            return op.eye(size) if trees.stem(atom) == kinds.IDENTITY else op.ones(size)
+        if function := kinds.mapped(atom, self.maps):
+            kind = (op.Applied, op.Slope, op.Curvature)[kinds.derivative_order(atom)]
+            return self.make(kind, self._map(function), self.term(atom.parts[1]))
+        if family(atom) not in self.kinds:
+            raise Unreadable(f"{latex(atom)} is new")
+        if entry := self._entry(atom):
+            return entry
+        value = self._opaque(atom, self.kinds[family(atom)])
+        return op.Abs(value) if trees.stem(atom).text == r"\mathbb{P}" and value.scalar else value
+
+    def _shape(self, kind: str, declared: tuple[str, ...] = ()) -> Shape:
+        count = {SCALAR: 0, VECTOR: 1, MATRIX: 2}[kind]
+        if len(declared) != count:
+            declared = ("",) * count
+        rows, columns, *_ = *(Size.of(each) if each else self.sizes.new() for each in declared), ONE, ONE
+        return rows, columns
+
+    def _symbol(self, key: Hashable, text: str, sort: Real | Map) -> Term:
+        if self.is_closed:
+            raise Unreadable(f"{text} is new")
+        taken = {each.name for each in self.symbols.values() if isinstance(each, Symbol)} | self.wholes
+        while text in taken:
+            text = f"{{{text}}}'"
+        self.symbols[key] = Symbol(text, sort)
+        return self.symbols[key]
+
+    def _map(self, function: Node) -> Term:
+        if self._varies_with(function):
+            raise _TooRich(f"{latex(function)} varies with an index")
+        if (key := ("map", function)) not in self.symbols:
+            kind = self.kinds.get(kinds.argument_of(family(function)), VECTOR)
+            self._symbol(key, latex(function), Map(Real(self._shape(kind)), REAL))
+        return self.symbols[key]
+
+    def _opaque(self, node: Node, kind: str) -> Term:
+        if kind == ROW:
+            return self.make(op.Transpose, self._opaque(Node("transpose", "", (node,)), VECTOR))
+        if bound := self._varies_with(node):
+            return self._member(node, kind, bound)
+        if node.kind == "name" and node.text in self.wholes and kind == SCALAR:
+            return integer(node.text)
+        key = _anonymous(node)
+        if key not in self.symbols:
+            belief = self.beliefs.get(family(node))
+            shape = self._shape(kind, belief.sizes if belief and node.kind == "name" else ())
+            self._symbol(key, latex(node) if trees.is_symbol(node) else _fenced(node), Real(shape))
+        return self.symbols[key]
+
+    # What varies with an index
+
+    def _varies_with(self, node: Node) -> list[_Bound]:
+        """In the order in which the node names their variables. A mean comes last."""
+        found: dict[str, _Bound] = {}
+        for bound in self._bound:
+            if bound.node.kind == "binder":
+                found |= dict.fromkeys(letters(bound.node.parts[0]) & letters(node), bound)
+        ordered = [
+            found[part.text] for part in trees.walk(node) if part.kind == "name" and part.text in found
+        ]
+        means = [bound for bound in self._bound if bound.node.kind == "mean"]
+        return [*dict.fromkeys(ordered), *(mean for mean in means[-1:] if self._is_random(node, mean.node))]
+
+    def _is_random(self, node: Node, mean: Node) -> bool:
+        """All is, but for the usual letters of parameters and for what the mean is conditioned on."""
+        over, given, _ = mean.parts
+        if node == given or (given.kind == "list" and node in given.parts):
+            return False
+        is_parameter = node.kind == "name" and node.text in _PARAMETERS | self.wholes
+        is_said = bool(letters(node) & (self.random | (letters(over) - self.wholes - _COUNTS)))
+        if is_said or not trees.is_atom(node):
+            return True
+        if is_parameter and self.kinds.get(node.text) == SCALAR:
+            return False
+        if node not in self._outside:
+            return True
+        is_scheduled = trees.stem(node).text in _PARAMETERS and self.kinds.get(family(node)) == SCALAR
+        return (
+            (over, given) == (NOTHING, NOTHING)
+            and not (is_scheduled and node.kind == "below")
+            and not _is_fixed(node)
+        )
+
+    def _member(self, node: Node, kind: str, bound: list[_Bound]) -> Term:
+        if len(bound) > {SCALAR: 2, VECTOR: 1, MATRIX: 0}[kind]:
+            raise _TooRich(f"{latex(node)} varies with too many indices")
+        renamed = {
+            variable: name(f"#{k}.{place}")
+            for k, each in enumerate(bound)
+            if each.node.kind == "binder"
+            for place, variable in enumerate(each.node.parts[0].parts)
+        }
+        key = _anonymous(_renamed(node, renamed)), *(each.range for each in bound)
+        if key not in self.symbols:
+            sizes = [each.size for each in bound]
+            rows, columns, *_ = *([self.sizes.new()] if kind == VECTOR else []), *sizes, ONE
+            self._symbol(key, rf"\left[{latex(node)}\right]", Real((rows, columns)))
+        if kind == VECTOR:
+            return self.make(op.Column, self.symbols[key], bound[0].index)
+        row, column, *_ = *(each.index for each in bound), number(1)
+        return self.make(op.Entry, self.symbols[key], row, column)
+
+    def _entry(self, atom: Node) -> Term | None:
+        """x_i is an entry of x, if x is a vector here and i runs over a dimension. Likewise A_ij."""
+        if atom.kind != "below" or not self._bound or self.kinds[family(atom)] != SCALAR:
+            return None
+        whole, indices = atom.parts[0], trees.places(atom.parts[1])
+        if whole.kind != "name" or self.kinds.get(whole.text) != {1: VECTOR, 2: MATRIX}.get(len(indices), ""):
+            return None
+        bound = [next(iter(self._varies_with(index)), None) for index in indices]
+        if self._varies_with(whole) or not all(
+            each and index.kind == "name" and _is_over_entries(each.node)
+            for index, each in zip(indices, bound, strict=True)
+        ):
+            return None
+        array, places = self._opaque(whole, self.kinds[whole.text]), list(filter(None, bound))
+        if not all(self.sizes.same(size, each.size) for size, each in zip(array.shape, places, strict=False)):
+            return None
+        row, column, *_ = *(each.index for each in places), number(1)
+        return self.make(op.Entry, array, row, column)
+
+    def _fold(self, node: Node) -> Term:
+        depth = len(self._bound)
+        try:
+            bound = self._binding(node)
+            self._bound.append(bound)
+            body = self.term(node.parts[-1])
+        except _TooRich:
+            del self._bound[depth:]
+            if node.text == r"\forall":
+                raise
+            options = Solver(self.beliefs, self.maps, self.kinds).options(node)
+            return self._opaque(node, next(iter(options), SCALAR))
+        finally:
+            del self._bound[depth:]
+        count = size_term(bound.size)
+        fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.index, body))
+        return self.make(op.Div, fold, count) if node.kind == "mean" else fold
+
+    def _binding(self, node: Node) -> _Bound:
+        """A mean is an average over N outcomes. Every law is a limit of such laws."""
+        if node.kind == "mean":
+            key: Hashable = node.parts[:2]
+            is_nested = any(each.node.kind == "mean" and each.range != key for each in self._bound)
+        else:
+            variables, lower, upper, _ = node.parts
+            renamed = {variable: name(f"#{k}") for k, variable in enumerate(variables.parts)}
+            key = node.text in (r"\sum", r"\forall"), _renamed(lower, renamed), upper
+            limits = (letters(lower) | letters(upper)) - letters(variables)
+            is_nested = any(limits & letters(b.node.parts[0]) for b in self._bound if b.node.kind == "binder")
+        if is_nested:
+            raise _TooRich("its range varies")
+        if key not in self.ranges:
+            if self.is_closed:
+                raise Unreadable("its range is new")
+            self.ranges[key] = _count(node) or self.sizes.new()
+        index = integer((r"\omega" if node.kind == "mean" else "i") + "'" * len(self._bound) + "'")
+        return _Bound(node, key, index, self.ranges[key])
+
+
+def _is_fixed(atom: Node) -> bool:
+    """A starred symbol, a first iterate, or a function's value at one."""
+    if atom.kind == "call":
+        return all(map(_is_fixed, atom.parts[1:]))
+    return atom.kind in ("above", "below") and atom.parts[1].text in ("*", "0")
+
+
+def _fenced(node: Node) -> str:
+    return rf"\left({latex(node)}\right)"
+
+
+def _renamed(node: Node, names: Mapping[Node, Node]) -> Node:
+    """Letters are renamed wherever they stand, as a function's name and in opaque text too."""
+    if node.kind == "name":
+        return names.get(node, node)
+    text = node.text
+    if node.kind == "raw":
+        found = tokens(node.text)
+        text = " ".join(names[name(token)].text if name(token) in names else token for token in found)
+    return Node(node.kind, text, tuple(_renamed(part, names) for part in node.parts))
+
+
+def _anonymous(node: Node, depth: int = 0) -> Node:
+    """With the variables of binders numbered, so that their names do not matter."""
+    if node.kind == "binder":
+        node = _renamed(node, {each: name(f"##{depth}.{k}") for k, each in enumerate(node.parts[0].parts)})
+        depth += 1
+    return node._replace(parts=tuple(_anonymous(part, depth) for part in node.parts)) if node.parts else node
+
+
+def _count(node: Node) -> Size | None:
+    """How many terms a range from 0 or 1 has, if its end is a letter plus a number."""
+    if (
+        node.kind != "binder"
+        or node.parts[1].kind != "relation"
+        or node.parts[1].parts[1] not in (ZERO, UNIT)
+    ):
+        return None
+    last = trees.linear(node.parts[2])
+    if last is None or [count for letter, count in last.items() if letter] != [1]:
+        return None
+    extra = last[""] + 1 - int(node.parts[1].parts[1].text)
+    letter = max(last)
+    return Size.of(letter) + Size.of(extra) if 0 <= extra < 3 and trees.is_letter(name(letter)) else None
+
+
+def _is_over_entries(node: Node) -> bool:
+    if node.kind != "binder":
+        return False
+    variables, lower, upper, _ = node.parts
+    if lower.kind == "relation":
+        return lower.parts[1] == UNIT and upper.text in _DIMENSIONS
+    return len(variables.parts) == 1 and lower.text == variables.parts[0].text
+
+
+def _whole_letters(formulas: list[Node], beliefs: Beliefs) -> set[str]:
+    """The letters that count: the ends of ranges, the sizes of symbols and some exponents."""
+    found: set[str] = set()
+    for part in (part for formula in formulas for part in trees.walk(formula)):
+        if size := _count(part):
+            found |= size.names
+        elif part.kind == "name" and part.text in beliefs:
+            found |= set(filter(None, beliefs[part.text].sizes))
+        elif part.kind == "below" and kinds.is_constant(part) and part.parts[1].text in _DIMENSIONS:
+            found.add(part.parts[1].text)
+        elif part.kind == "power" and trees.linear(part.parts[1]):
+            found |= letters(part.parts[1]) & _COUNTS
+    return found
+
+
+def _outside_means(node: Node) -> Iterable[Node]:
+    if trees.is_atom(node):
+        return [node]
+    parts = () if node.kind == "mean" else trees.operands(node)
+    return [atom for part in parts for atom in _outside_means(part)]

@@ -1,0 +1,191 @@
+"""The prose of a manuscript, sentence by sentence: the facts that it gives, and the cases that it opens."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from ..manuscripts.blocks import Inline, Prose
+from ..manuscripts.tokens import SourcePlace
+from . import clauses, cues, trees, words
+from .clauses import Said
+from .findings import Source
+from .scopes import APART, Known, Scopes, Span, defined_by, is_special
+from .sentences import Mood, Sentence, sentences
+from .trees import Node
+
+_HAS_SIGN = re.compile(r"[=<>:≤≥∈⪰⪯]|\\(?:[lg]eq?|in(?![a-z])|ne|prec|succ|sim|colon|triangleq|doteq|equiv)")
+_ORDERS_OF_GROWTH = {"O", "o", r"\mathcal{O}", r"\Omega", r"\Theta", r"\omega", r"\operatorname{poly}"}
+_ORDERS_OF_GROWTH |= {rf"\tilde{{{each}}}" for each in _ORDERS_OF_GROWTH}
+
+
+@dataclass
+class Lead:
+    """What the words around a display say of it."""
+
+    mood: Mood = Mood.PLAIN
+    is_firm: bool = False  # they leave no doubt that it is given, and not derived
+    is_general: bool = False  # they say “for all”
+    cited: list[str] = field(default_factory=list)  # labels, the latest last
+
+
+def is_asymptotic(formula: Node) -> bool:
+    heads = (part.parts[0] for part in trees.walk(formula) if part.kind == "call")
+    is_infinite = r"\infty" in {atom.text for atom in trees.atoms(formula)}
+    return is_infinite or any(trees.stem(head).text in _ORDERS_OF_GROWTH for head in heads)
+
+
+class Narrator:
+    def __init__(self, scopes: Scopes) -> None:
+        self.scopes = scopes
+        self.lead = self._last_lead = Lead()
+        self._read_ahead = 0  # the sentences of the next prose that the display before it has taken
+
+    def prose(self, prose: Prose, *, is_new_paragraph: bool) -> None:
+        found, self._read_ahead = sentences(prose)[self._read_ahead :], 0
+        if is_new_paragraph:
+            self.scopes.paragraph += 1
+            sums_up = bool(found) and found[0].says(cues.SUMS_UP)
+            self.scopes.end_passages(Span.CASE if sums_up else Span.PARAGRAPH)
+        if [sentence.text.strip(", ") for sentence in found] == ["and"]:  # one more display of the same kind
+            self.lead = self._last_lead
+            return
+        self.lead = Lead()
+        for sentence in found:
+            self._part_cases(sentence)
+            self._take_in(sentence, Mood.PLAIN)
+            mood = sentence.mood() if sentence.is_open or sentence.says(cues.ANNOUNCES) else Mood.PLAIN
+            is_firm = sentence.is_open and mood is not Mood.DERIVED and sentence.says(cues.GIVES)
+            cited = self.lead.cited[-2:] + sentence.references
+            self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited)
+            if not sentence.is_open:
+                self.scopes.end_passages(Span.SENTENCE)
+
+    def title(self, title: Prose) -> None:
+        """Of a case."""
+        for sentence in sentences(title):
+            self._take_in(replace(sentence, text=re.sub("(?i)case", "", sentence.text)), Mood.ASSUMED)
+
+    def reasons(self, reasons: Iterable[Prose]) -> None:
+        """What stands beside a step, or between the rows of its display."""
+        for sentence in (each for reason in reasons for each in sentences(reason)):
+            self._part_cases(sentence)
+            self._take_in(replace(sentence, text=sentence.text.rstrip(".")), Mood.DERIVED)
+            self.lead.cited += sentence.references
+
+    def look_ahead(self, prose: Prose) -> None:
+        """Take in what the words after a display say of it, such as “where” and “since”."""
+        for sentence in sentences(prose)[:2]:
+            if not sentence.continues or (sentence.is_open and not sentence.says(r"^\W*(?:where|with)\b")):
+                return
+            reason, *conclusion = re.split(cues.CONCLUDES, sentence.text, maxsplit=1)
+            self._take_in(replace(sentence, text=reason), Mood.ASSUMED, is_after=True)
+            self.lead.cited += sentence.references
+            self.lead.is_general |= sentence.says(cues.FOR_ALL)
+            if sentence.says(cues.TAKES_BACK):
+                self.lead.mood = Mood.DOUBTED
+            if conclusion or sentence.is_open:
+                return
+            self._read_ahead += 1
+
+    def leave_display(self) -> None:
+        self._last_lead, self.lead = self.lead, Lead()
+        self.scopes.end_passages(Span.SENTENCE)
+
+    def _part_cases(self, sentence: Sentence) -> None:
+        """End a case before a sentence that starts another."""
+        scopes = self.scopes
+        scopes.end_passages(Span.SENTENCE)
+        if sentence.says(cues.ABSURD):
+            scopes.start_passage(Span.ABSURD, is_murky=True)
+        elif sentence.says("contradict") and any(scope.span is Span.ABSURD for scope in scopes.open):
+            scopes.end_passages(Span.CASE)
+            if scopes.innermost.span is Span.ABSURD:
+                scopes.innermost.span = Span.SENTENCE
+        elif sentence.says(cues.OPENS_CASE):
+            scopes.end_passages(Span.CASE)
+            scopes.start_passage(Span.CASE if scopes.within("proof") else Span.PARAGRAPH)
+        elif sentence.says(cues.ENDS_CASE):
+            scopes.end_passages(Span.CASE)
+            scopes.hunches = {x: known for x, known in scopes.hunches.items() if known.formula.text != "="}
+            if sentence.says(cues.OTHERWISE):
+                scopes.start_passage(Span.PARAGRAPH, is_murky=True)
+        elif sentence.says(cues.CONDITION):
+            scopes.end_passages(Span.PARAGRAPH)
+
+    def _take_in(self, sentence: Sentence, usual: Mood, *, is_after: bool = False) -> None:
+        scopes = self.scopes
+        said: list[tuple[int, Inline, Said]] = [
+            (at, formula, clauses.read(formula.latex, scopes.letters))
+            for at, formula in sentence.formulas
+            if _HAS_SIGN.search(formula.latex)
+        ]
+        said += words.described(sentence, scopes.letters) if sentence.formulas else []
+        if theorem := scopes.theorem:
+            theorem.has_concluded |= sentence.says(r"^(?:then|there|we have|it holds)\b")
+            self._borrow_hypotheses(sentence)
+        for at, formula, each in sorted(said, key=lambda item: item[0]):
+            mood = usual if sentence.mood(at) is Mood.PLAIN else sentence.mood(at)
+            if re.search(cues.RENEWS, sentence.text[:at], re.IGNORECASE):
+                scopes.renew(each.subjects)
+            if mood is Mood.SUPPOSED:
+                self._suppose(each, _span_of(sentence, each, is_after))
+            self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL))
+        is_conditional = sentence.says(cues.UNREAD_CONDITION) and (sentence.is_open or is_after)
+        if is_conditional and not any(each.relations for _, _, each in said):
+            scopes.start_passage(Span.PARAGRAPH if scopes.within("proof") else Span.SENTENCE, is_murky=True)
+
+    def _borrow_hypotheses(self, sentence: Sentence) -> None:
+        """As in “under Assumption 2” and “let f be as in Theorem 1”."""
+        scopes = self.scopes
+        for label in sentence.references if sentence.mood() is not Mood.DOUBTED else ():
+            if label in scopes.theorems:
+                borrowed = scopes.theorems[label].facts if sentence.says(cues.BORROWS) else []
+            else:
+                borrowed = [
+                    each for each in scopes.labelled.get(label, ()) if each.source is not Source.EARLIER
+                ]
+            scopes.lasting.facts += [replace(known, paragraph=scopes.paragraph) for known in borrowed]
+
+    def _suppose(self, said: Said, span: Span | None) -> None:
+        """A theorem's first condition is a hypothesis, unless a later one shows that it has cases."""
+        theorem = self.scopes.theorem
+        if theorem and not theorem.claims:
+            theorem.supposed += said.relations
+            return
+        if theorem and said.relations:
+            theorem.facts[:] = [known for known in theorem.facts if known.formula not in theorem.supposed]
+        if span and (said.relations or not said.is_whole):
+            self.scopes.start_passage(span, is_murky=not said.is_whole)
+
+    def take(self, said: Said, mood: Mood, place: SourcePlace, *, is_general: bool = False) -> None:
+        scopes = self.scopes
+        for symbol, kind, sizes in said.shapes:
+            scopes.letters.declare(symbol, kind, sizes, is_local=scopes.within(*APART) is not None)
+        scopes.lasting.confined.update(said.confined)
+        for formula in said.standing:
+            scopes.add_standing(Known(formula, place, Source.ASSUMPTION, scopes.paragraph))
+        for formula in said.relations if mood is not Mood.DOUBTED else ():
+            if not is_asymptotic(formula):
+                scopes.letters.notice(formula)
+                source = self._source(formula, mood)
+                known = Known(formula, place, source, scopes.paragraph, is_general=is_general)
+                scopes.add(known, is_passing=mood is Mood.PLAIN or source is Source.EARLIER)
+
+    def _source(self, formula: Node, mood: Mood) -> Source:
+        if defined_by(formula) and not is_special(formula) and mood in (Mood.DEFINED, Mood.ASSUMED):
+            return Source.DEFINITION
+        theorem = self.scopes.theorem
+        is_hypothesis = not theorem.has_concluded if theorem else self.scopes.within("assumption") is not None
+        if mood is Mood.DERIVED or (mood is Mood.PLAIN and not is_hypothesis):
+            return Source.EARLIER
+        return Source.ASSUMPTION
+
+
+def _span_of(sentence: Sentence, said: Said, is_after: bool) -> Span | None:
+    """How long what a sentence supposes holds. None if it opens no case."""
+    has_special = any(map(is_special, said.relations))
+    if is_after:
+        return Span.SENTENCE if has_special or sentence.says(cues.ONLY_IF) else None
+    if sentence.says(cues.CHOOSES):
+        return Span.PARAGRAPH if has_special and not sentence.says(cues.OPENS_CASE) else None
+    return Span.PARAGRAPH if sentence.is_open and not has_special else Span.SENTENCE

@@ -1,0 +1,424 @@
+"""From tokens to a tree. What is not understood, or has two readings, becomes one opaque part."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..theory.notation.tokens import is_name
+from ..theory.terms import Unreadable
+from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
+from .trees import NOTHING, TWO, UNIT, ZERO, Node, as_index, family, is_letter, letters, name, stem
+
+TRACE = r"\operatorname{tr}"
+_FUNCTIONS = (r"\log", r"\exp", r"\sin", r"\cos", r"\tan", r"\tanh", r"\det", TRACE)
+_BINDERS = {word: word for word in (r"\sum", r"\prod", r"\max", r"\min", r"\lim", r"\limsup", r"\liminf")}
+_BINDERS |= {word: word for word in (r"\bigcup", r"\bigcap", r"\bigoplus", r"\bigotimes")}
+_BINDERS |= {r"\sup": r"\max", r"\inf": r"\min"}
+_BINDERS |= {(word := rf"\operatorname{{arg{end}}}"): word for end in ("min", "max", "inf", "sup")}
+_NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert": "|", r"\rvert": "|"}
+_TIMES = (r"\cdot", r"\times", "*")
+_LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
+_IN_PLACE_OF_LETTERS = (r"\mathbf{1}", r"\infty", r"\varsigma", r"\varpi", r"\hbar", r"\imath", r"\jmath")
+_HALF = Node("frac", "", (UNIT, TWO))
+
+
+class Habits(NamedTuple):
+    """What the manuscript shows of its letters, by family."""
+
+    factors: tuple[str, ...] = ()  # before a bracket they multiply it. Any other is a function
+    iterates: tuple[str, ...] = ()  # vectors, whose superscripts are no powers
+
+
+def raw(found: Tokens) -> Node:
+    inside = dict.fromkeys(token for token in found if is_name(token))
+    return Node("raw", joined(found), tuple(map(name, inside)))
+
+
+def side(text: str, habits: Habits) -> Node:
+    """Raises `Unreadable` unless at least its outermost operation is understood."""
+    return expression(tokens(text), habits)
+
+
+@lru_cache(maxsize=1 << 15)
+def expression(found: Tokens, habits: Habits) -> Node:
+    parser = _Parser(found, habits)
+    node = parser.sum()
+    if parser.next:
+        raise Unreadable(f"“{parser.next}” is not understood where it stands")
+    return node
+
+
+def tolerant(found: Tokens, habits: Habits) -> Node:
+    """What stands between brackets: a term, a list, or else something opaque."""
+    items = split(found, (",", ";"))
+    if len(items) > 1:
+        return Node("list", "", tuple(tolerant(item, habits) for item in items))
+    try:
+        return expression(found, habits)
+    except Unreadable:
+        return raw(found)
+
+
+def product(factors: list[Node]) -> Node:
+    return factors[0] if len(factors) == 1 else Node("product", "", tuple(factors))
+
+
+def _total(terms: list[Node]) -> Node:
+    return terms[0] if len(terms) == 1 else Node("add", "", tuple(terms))
+
+
+def _is_named(token: str) -> bool:
+    return bool(re.fullmatch(r"\\(?:(?:arc)?(?:sin|cos|tan|cot|sec)h?|angle|dim|ker|deg|gcd)", token)) or (
+        is_name(token) or token.startswith((r"\operatorname{", r"\mathbb{")) or token in _IN_PLACE_OF_LETTERS
+    )
+
+
+class _Parser:
+    def __init__(self, found: Tokens, habits: Habits) -> None:
+        self.found, self.habits, self.at = found, habits, 0
+        self.bars: list[str] = []  # those that are open
+        self.reaching: Node | None = None  # the last binder whose body no bracket ends
+
+    @property
+    def next(self) -> str:
+        return self.found[self.at] if self.at < len(self.found) else ""
+
+    def take(self) -> str:
+        if not (token := self.next):
+            raise Unreadable("it ends where a term is due")
+        self.at += 1
+        return token
+
+    def bracketed(self) -> Tokens:
+        start, end = self.at, closing(self.found, self.at)
+        self.at = end + 1
+        return self.found[start + 1 : end]
+
+    def argument(self) -> Tokens:
+        return self.bracketed() if self.next == "{" else (self.take(),)
+
+    def inner(self, found: Tokens) -> Node:
+        node = tolerant(found, self.habits)
+        return raw(("(", *found, ")")) if node.kind == "list" else node
+
+    def since(self, start: int) -> Node:
+        return raw(self.found[start : self.at])
+
+    # Sums and products
+
+    def sum(self) -> Node:
+        terms: list[Node] = []
+        reaching: list[Node | None] = []
+        while not terms or self.next in ("+", "-"):
+            is_negative = False
+            while self.next in ("+", "-"):
+                is_negative ^= self.take() == "-"
+            self.reaching = None
+            term = self.product()
+            terms.append(Node("neg", "", (term,)) if is_negative else term)
+            reaching.append(self.reaching)
+        for at, binder in reversed(list(enumerate(reaching))):
+            own = letters(binder.parts[0]) if binder else frozenset()
+            last = max((k for k in range(at + 1, len(terms)) if own & letters(terms[k])), default=at)
+            if binder and last > at:  # the body reaches as far as its index does
+                body = _total([binder.parts[3], *terms[at + 1 : last + 1]])
+                terms[at : last + 1] = [_with_body(terms[at], binder, body)]
+        self.reaching = None
+        return _total(terms)
+
+    @property
+    def ended(self) -> bool:
+        token = self.next
+        if token in _NORMS and self.bars[-1:] == [_NORMS[token]]:
+            return token[:2] != r"\l" or self.found[self.at + 1 : self.at + 2] in ((), ("^",), ("_",))
+        return token in ("", "+", "-", ",", r"\quad", *SIGNS, *CLOSING)
+
+    def product(self, stop: tuple[str, ...] = ()) -> Node:
+        start, factors = self.at, [self.factor()]
+        is_clear = True
+        while not self.ended and self.next not in stop:
+            if self.next == "/":
+                self.take()
+                divisor = self.factor()
+                factors = [Node("frac", "", (product(factors), divisor))]
+                is_number = divisor.kind == "number" and not _is_named(self.next)
+                is_clear &= self.ended or is_number or self.next in (*_TIMES, "/")
+            elif self.next in (r"\odot", r"\circ", r"\otimes"):
+                is_clear &= self.take() == r"\odot" and len(factors) == 1
+                factors = [Node("hadamard", "", (product(factors), self.factor()))]
+                is_clear &= self.ended
+            else:
+                self.at += self.next in _TIMES
+                factors.append(self.factor())
+        return product(factors) if is_clear else self.since(start)
+
+    def signed(self) -> Node:
+        if self.next != "-":
+            return self.product()
+        self.take()
+        return Node("neg", "", (self.product(),))
+
+    def factor(self) -> Node:
+        token = self.next
+        if token in _BINDERS:
+            return self.binder()
+        if token == MEAN:
+            return self.mean()
+        if token == r"\operatorname{Var}":
+            return self.variance()
+        if token in _FUNCTIONS:
+            return self.function()
+        if token in (r"\nabla", r"\partial"):
+            return self.gradient()
+        if token in (r"\int", r"\iint", r"\oint"):
+            return self.integral()
+        if _is_named(token):
+            return self.symbol()
+        return self.scripted(self.primary())
+
+    def primary(self) -> Node:
+        start, token = self.at, self.next
+        if token[:1].isdigit():
+            while self.next[:1].isdigit():
+                self.take()
+            return Node("number", "".join(self.found[start : self.at]))
+        if token in ("(", "[", "{"):
+            return self.inner(self.bracketed())
+        if token in OPENING:
+            pair = tolerant(self.bracketed(), self.habits)
+            self.at += token == r"\begin"  # the environment's name
+            is_inner = token == r"\langle" and pair.kind == "list" and len(pair.parts) == 2
+            return Node("inner", "", pair.parts) if is_inner else self.since(start)
+        if token in _NORMS:
+            return self.barred()
+        self.take()
+        if token == r"\frac":
+            return self.fraction(start)
+        if token == r"\sqrt":
+            order = self.inner(self.bracketed()) if self.next == "[" else None
+            exponent = Node("frac", "", (UNIT, order)) if order else _HALF
+            return Node("power", "", (self.inner(self.argument()), exponent))
+        if token in (r"\binom", r"\bar", r"\hat", r"\tilde"):
+            for _ in range(2 if token == r"\binom" else 1):
+                self.argument()
+            return self.since(start)
+        raise Unreadable(f"“{token}” is not understood where it stands")
+
+    def fraction(self, start: int) -> Node:
+        above, below = self.argument(), self.argument()
+        if (
+            above[:1] == below[:1]
+            and above[:1] in (("d",), (r"\partial",))
+            and below[1:2] not in ((), ("+",))
+        ):
+            if above[1:2] in ((), ("^",)) and len(above) <= 3 and not self.ended:
+                self.product()  # it acts on what follows
+            return self.since(start)
+        return Node("frac", "", (self.inner(above), self.inner(below)))
+
+    def barred(self) -> Node:
+        bar = _NORMS[self.take()]
+        self.bars.append(bar)
+        inside = self.sum()
+        if _NORMS.get(self.take()) != self.bars.pop():
+            raise Unreadable("its bars do not pair up")
+        return Node("norm" if bar == r"\|" else "abs", "", (inside,))
+
+    # Scripts
+
+    def scripts(self) -> tuple[Tokens, list[Tokens]]:
+        """The subscript, and all that is raised."""
+        below: Tokens = ()
+        above: list[Tokens] = []
+        while self.next in ("_", "^", "'"):
+            mark = self.take()
+            if mark == "_" and below:
+                raise Unreadable("it has a double subscript")
+            if mark == "_":
+                below = self.argument()
+            else:
+                above += _apart(self.argument()) if mark == "^" else [("'",)]
+        return below, above
+
+    def scripted(self, base: Node) -> Node:
+        start = self.at
+        below, above = self.scripts()
+        if below and base.kind == "norm" and not base.text:
+            base = base._replace(text=joined(below))
+        elif below:
+            base = Node("below", "", (base, self.label(below)))
+        for each in above:
+            base = self.raised(base, each)
+        if self.next == "!":
+            self.take()
+            return Node("call", "", (name(r"\operatorname{factorial}"), base))
+        return base if self.at == start else self.scripted(base)
+
+    def label(self, found: Tokens) -> Node:
+        if re.fullmatch(r"[A-Za-z]{3,}", word := "".join(found)) and not set(word) <= set("ijklmn"):
+            return name(rf"\operatorname{{{word}}}")
+        return as_index(tolerant(found, Habits()))
+
+    def raised(self, base: Node, above: Tokens) -> Node:
+        letter = stem(base)
+        is_capital = is_letter(letter) and re.search(r"(?<![a-z\\])\\?[A-Z]", letter.text) is not None
+        is_plain = base.kind in ("name", "below", "above") and is_letter(letter)
+        if above == (r"\top",) or (above == ("T",) and not self.is_base_of_power(base)):
+            return Node("transpose", "", (base,))
+        if above == (r"\dagger",) or (above == ("+",) and (base.kind == "product" or is_capital)):
+            return Node("pinv", "", (base,))
+        is_label = not above or (len(above) == 1 and (above[0] in _LABELS or above[0][:3] == r"\op"))
+        if is_label or (is_plain and above[0] in ("(", "[") and closing(above, 0) == len(above) - 1):
+            index = self.label(above[1:-1]) if len(above) > 2 else raw(above)
+            return Node("above", "", (base, index))
+        exponent = self.inner(above)
+        if base == name("e"):
+            return Node("function", r"\exp", (exponent,))
+        is_count = bool(letters(exponent)) or exponent in (ZERO, UNIT)
+        if is_plain and is_count and letter.text in self.habits.iterates:
+            return Node("above", "", (base, as_index(exponent)))
+        return Node("power", "", (base, exponent))
+
+    def is_base_of_power(self, base: Node) -> bool:
+        """As in (1 − q)^T, where T counts steps."""
+        terms = (part.parts[0] if part.kind == "neg" else part for part in base.parts)
+        return base.kind == "number" or (base.kind == "add" and UNIT in terms)
+
+    # Symbols and functions
+
+    def symbol(self) -> Node:
+        token = self.take()
+        if token == r"\Delta" and is_name(self.next) and self.next.lower() == self.next:
+            token = f"{token} {self.take()}"
+        head = self.scripted(name(token))
+        is_word = not is_name(token)
+        brackets = ("(", "[", r"\{") if is_word else ("(", "[")
+        if self.found[self.at : self.at + 2] == ("{", "("):  # f{(x)}
+            return self.scripted(Node("call", "", (head, self.inner(self.bracketed()))))
+        is_applicable = stem(head).kind == "name" and (is_word or family(head) not in self.habits.factors)
+        if self.next in brackets and is_applicable:
+            return self.call(head)
+        if token.startswith(r"\operatorname") and not self.ended and self.next not in (*_TIMES, "/"):
+            return Node("call", "", (head, self.product()))
+        return head
+
+    def call(self, head: Node) -> Node:
+        inside = tolerant(self.bracketed(), self.habits)
+        arguments = inside.parts if inside.kind == "list" else (inside,)
+        return self.scripted(Node("call", "", (head, *map(as_index, arguments))))
+
+    def gradient(self) -> Node:
+        start = self.at
+        self.take()
+        self.scripts()
+        operator = joined(self.found[start : self.at])
+        if not _is_named(self.next) or self.next == MEAN:
+            self.product()
+            return self.since(start)
+        head = Node("gradient", operator, (self.scripted(name(self.take())),))
+        return self.call(head) if self.next == "(" else head
+
+    def integral(self) -> Node:
+        start = self.at
+        ends = [at for at in outside(self.found[start:], ("d",)) if self.found[start + at + 1 :]]
+        self.at = start + ends[0] + 2 if ends else len(self.found)
+        while self.next in ("(", "_", "^"):
+            self.bracketed() if self.next == "(" else self.scripts()
+        return self.since(start)
+
+    def function(self) -> Node:
+        start, word = self.at, self.take()
+        below, above = self.scripts()
+        is_fenced = self.next in ("(", "[", r"\{", "{")
+        if is_fenced:
+            argument = self.inner(self.bracketed())
+        else:
+            argument = self.product(stop=(*_FUNCTIONS, *_BINDERS, *_TIMES, "/", MEAN))
+        is_clear = (
+            is_fenced or word == TRACE or argument.kind != "product" or argument.parts[0].kind == "number"
+        )
+        if below or not is_clear or above not in ([], [("2",)]) or (self.next == "/" and not is_fenced):
+            return self.since(start)
+        value = Node("function", word, (argument,))
+        return Node("power", "", (value, TWO)) if above else self.scripted(value)
+
+    def binder(self) -> Node:
+        start, word = self.at, _BINDERS[self.take()]
+        below, above = self.scripts()
+        if not below and word in (r"\max", r"\min") and self.next in ("(", r"\{", "["):
+            items = tolerant(self.bracketed(), self.habits)
+            is_list = items.kind == "list" and all(item.kind != "raw" for item in items.parts)
+            return self.scripted(Node("function", word, items.parts) if is_list else self.since(start))
+        body = self.inner(self.bracketed()) if self.next == r"\{" else self.signed()
+        variables, lower, upper = self.limits(below, above[0] if above else ())
+        if not variables:
+            return self.since(start)
+        self.reaching = Node("binder", word, (Node("list", "", variables), lower, upper, body))
+        return self.reaching
+
+    def limits(self, below: Tokens, above: Tokens) -> tuple[tuple[Node, ...], Node, Node]:
+        """The variables, and what stands below and above. Every range of whole numbers gets one form."""
+        text = " ".join(below)
+        ranged = (
+            re.fullmatch(r"(?P<i>\S+) \\in \[ (?P<last>[^],]+) \]", text)
+            or re.fullmatch(r"(?P<i>\S+) = (?P<first>\S+) , \\dots , (?P<last>[^,]+)", text)
+            or re.fullmatch(r"(?P<first>\d) \\le (?P<i>\S+) \\le (?P<last>[^,]+)", text)
+            or (above and re.fullmatch(r"(?P<i>\S+) = (?P<first>[^,]+)", text))
+        )
+        if ranged and is_name(ranged["i"]):
+            parts = {key: tuple(value.split()) for key, value in ranged.groupdict().items()}
+            index, first = name(ranged["i"]), self.label(parts.get("first", ("1",)))
+            return (index,), Node("relation", "=", (index, first)), self.label(parts.get("last", above))
+        pieces = split(below, (*SIGNS, r"\in", r"\notin", r"\to", r"\subseteq", r"\subset", r"\sim", ":"))
+        first_piece = next((piece for piece in pieces if any(map(is_name, piece))), ())
+        own = [next(filter(is_name, item), "") for item in split(first_piece, (",",))]
+        return tuple(name(each) for each in own if each), raw(below), raw(above) if above else NOTHING
+
+    def mean(self) -> Node:
+        start = self.at
+        self.take()
+        below, above = self.scripts()
+        opening, given = self.next, NOTHING
+        if opening in ("(", "[", r"\{"):
+            inside = self.bracketed()
+            bars = outside(inside, ("|",))
+            cuts = outside(inside, (r"\mid",)) or (bars[-1:] if len(bars) % 2 else [])
+            if cuts:
+                inside, given = inside[: cuts[0]], tolerant(inside[cuts[0] + 1 :], self.habits)
+            body = self.inner(inside)
+        else:
+            body = self.product(stop=(MEAN,) if opening != MEAN else ())
+        if opening == "(" and not self.ended and self.next != MEAN:  # E(x)² has two readings
+            self.scripts()
+            if not self.ended:
+                self.product()
+            return self.since(start)
+        mean = Node("mean", "", (raw(below) if below else NOTHING, given, body))
+        return self.since(start) if above else self.scripted(mean)
+
+    def variance(self) -> Node:
+        node = self.symbol()
+        if node.kind != "call" or node.parts[0].kind != "name" or len(node.parts) != 2:
+            return node
+        if node.parts[1].kind == "raw":
+            return node
+        centre = Node("neg", "", (Node("mean", "", (NOTHING, NOTHING, node.parts[1])),))
+        return Node("mean", "", (NOTHING, NOTHING, Node("power", "", (_total([node.parts[1], centre]), TWO))))
+
+
+def _apart(above: Tokens) -> list[Tokens]:
+    """Two superscripts in one, as in x^{*⊤} and A^{−⊤}."""
+    if above in (("-", r"\top"), ("-", "T")):
+        return [("-", "1"), (r"\top",)]
+    if len(above) > 1 and above[-1] == r"\top":
+        return [above[:-1], (r"\top",)]
+    return [("'",)] * len(above) if above and set(above) == {"'"} else [above]
+
+
+def _with_body(term: Node, binder: Node, body: Node) -> Node:
+    """A term that ends in a binder, with another body for that."""
+    if term is binder:
+        return binder._replace(parts=(*binder.parts[:3], body))
+    if term.kind not in ("neg", "product"):
+        raise Unreadable("an index stands outside its sum")
+    return term._replace(parts=(*term.parts[:-1], _with_body(term.parts[-1], binder, body)))

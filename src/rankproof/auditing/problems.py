@@ -1,0 +1,151 @@
+"""A step and its facts as terms, ready for the searches."""
+
+import contextlib
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ..theory.notation import Statement
+from ..theory.notation.statement import Wording
+from ..theory.notation.tokens import letter_of
+from ..theory.notation.typeset import latex
+from ..theory.operators import AtMost, Equal
+from ..theory.terms import ONE, Proposition, Symbol, Term, Unreadable, integer, number
+from ..theory.terms.binding import size_names
+from . import kinds, trees
+from .lowering import Lowering
+from .questions import Question
+from .scopes import defined_by
+from .selection import is_bound
+from .trees import Node, letters, replaced
+
+_SYMMETRIC = {*"DGHKMPS", r"\Sigma", r"\Lambda", r"\Gamma", r"\Pi", r"\Omega"}
+_WEAK = {"<": r"\le", ">": r"\ge", r"\prec": r"\preceq", r"\succ": r"\succeq"}
+
+
+class Claim(Statement):
+    """A statement that arrives as terms."""
+
+    def __init__(self, goal: Term, facts: Iterable[Term]) -> None:
+        terms = [goal, *facts]
+        sizes = sorted(size_names(*terms))
+        free = {symbol for term in terms for symbol in term.free} | set(map(integer, sizes))
+        symbols: list[Symbol] = sorted(free, key=lambda symbol: (not symbol.whole, symbol.name))
+        ranges = [AtMost(number(int(symbol.name in sizes)), symbol) for symbol in symbols if symbol.whole]
+        proposition = Proposition((goal,), tuple(dict.fromkeys([*ranges, *terms[1:]])), tuple(symbols))
+        self._set(proposition, Wording("", (), (), (), {}), {}, ("", ()))
+
+    def __repr__(self) -> str:
+        return f"Claim({latex(self.conclusions[0])!r}, {list(map(latex, self.hypotheses))!r})"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Facts are known by their positions among the question's premises."""
+
+    formula: Node
+    goal: Term
+    facts: dict[int, Term]
+    trees: dict[int, Node]  # of the facts, as they were read
+    written_out: dict[int, Node]  # the definitions that are put into the step and its facts beforehand
+    hunches: list[Term]  # no proof may use them
+    lowering: Lowering
+
+    def claim(self, positions: Iterable[int]) -> Claim:
+        return Claim(self.goal, [self.facts[position] for position in positions])
+
+    def reread(self, formula: Node) -> Term:
+        """Another step about the same symbols. Raises `Unreadable` for any other."""
+        return self.lowering.reread(_unfolded(formula, self.written_out.values()))
+
+
+def problem(formula: Node, question: Question) -> Problem:
+    """Raises `Unreadable` if the step does not fit its shapes. A fact that does not is left out."""
+    listed = [(at, each) for at, each in enumerate(question.premises) if each.formula.kind != "law"]
+    premises = {at: each.formula for at, each in listed if not each.is_hunch}
+    maps = frozenset(each.parts[0] for each in premises.values() if each.kind in ("class", "minimizes"))
+    hidden = _hidden_definitions(formula, premises, maps)
+    goal = _unfolded(formula, hidden.values())
+    wanted = {
+        position: _lifted(_unfolded(premise, hidden.values()), goal)
+        for position, premise in premises.items()
+        if position not in hidden
+    }
+    wanted |= {at: each.formula for at, each in listed if each.is_hunch}
+    lowering = Lowering([goal, *wanted.values()], dict(question.beliefs), maps, frozenset(question.random))
+    terms = {-1: lowering.read(goal)}
+    for position, premise in wanted.items():
+        with contextlib.suppress(Unreadable):
+            terms[position] = lowering.read(premise)
+    facts = dict(zip(terms, lowering.close(terms.values()), strict=True))
+    hunches = [facts.pop(at) for at, each in listed if each.is_hunch and at in facts]
+    hunches += _usually_symmetric(facts[-1], dict(question.beliefs))
+    return Problem(goal, facts.pop(-1), facts, {at: wanted[at] for at in facts}, hidden, hunches, lowering)
+
+
+def _usually_symmetric(goal: Term, beliefs: kinds.Beliefs) -> list[Term]:
+    """Covariances, Hessians and the like, unless their theorem says only what shape they have."""
+    square = sorted((x for x in goal.free if x.numeric and x.shape[0] == x.shape[1] != ONE), key=repr)
+    named = (x for x in square if letter_of(x.name) in _SYMMETRIC or x.name.startswith(r"\nabla"))
+    return [Equal(x, x.T) for x in named if x.name not in beliefs or math.isfinite(beliefs[x.name].weight)]
+
+
+def _unfolded(formula: Node, definitions: Iterable[Node]) -> Node:
+    for definition in definitions:
+        formula = replaced(formula, {definition.parts[0]: definition.parts[1]})
+    return formula
+
+
+def _hidden_definitions(goal: Node, premises: Mapping[int, Node], maps: frozenset[Node]) -> dict[int, Node]:
+    """Those of symbols that one side has inside a sum, a mean or an unknown function, and the other lacks."""
+    found: dict[int, Node] = {}
+    for position, premise in premises.items():
+        if (symbol := defined_by(premise)) is not None:
+            left, right = (symbol in trees.symbols(side) for side in goal.parts)
+            if left != right and symbol in _hidden(goal, maps):
+                found[position] = premise
+                goal = _unfolded(goal, [premise])
+    return found
+
+
+def _hidden(node: Node, maps: frozenset[Node]) -> Iterator[Node]:
+    if node.kind in ("binder", "mean"):
+        yield from trees.symbols(node.parts[-1])
+    elif node.kind == "call" and not kinds.mapped(node, maps):
+        yield from (symbol for argument in node.parts[1:] for symbol in trees.symbols(argument))
+    elif node.kind == "call" or not trees.is_atom(node):
+        yield from (symbol for part in node.parts for symbol in _hidden(part, maps))
+
+
+def _folds(node: Node) -> list[Node]:
+    """The outermost sums and means."""
+    if node.kind == "mean" or (node.kind == "binder" and node.text == r"\sum"):
+        return [node]
+    return [fold for part in trees.operands(node) for fold in _folds(part)]
+
+
+def _lifted(fact: Node, goal: Node) -> Node:
+    """A fact about one term of a sum is summed, and one about what a mean averages is averaged."""
+    if fact.kind != "relation" or fact.text == r"\ne":
+        return fact
+    for fold in _folds(goal):
+        shared = set(trees.atoms(fold)) & set(trees.atoms(fact))
+        if fold.kind == "binder":
+            index = letters(fold.parts[0]) - letters(goal)
+            if not index & letters(fact):
+                continue
+            if is_bound(fact):
+                return Node("binder", r"\forall", (*fold.parts[:3], fact))
+        elif (
+            is_bound(fact)
+            or not _varying(shared)
+            or any(own.parts[:2] == fold.parts[:2] for own in _folds(fact))
+        ):
+            continue
+        sides = (fold._replace(parts=(*fold.parts[:-1], side)) for side in fact.parts)
+        return Node("relation", _WEAK.get(fact.text, fact.text), tuple(sides))
+    return fact
+
+
+def _varying(symbols: Iterable[Node]) -> Sequence[Node]:
+    return [x for x in symbols if x.kind != "name" or kinds.usual(x.text).kind != kinds.SCALAR]

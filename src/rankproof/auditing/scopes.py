@@ -1,0 +1,267 @@
+"""The facts of a manuscript, and the nested scopes in which each may be used."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from enum import Enum
+from functools import cached_property
+
+from ..manuscripts.tokens import SourcePlace
+from . import trees
+from .findings import Source
+from .kinds import Belief, is_constant
+from .letters import Letters
+from .trees import Node
+
+REMEMBERED = 60  # facts of one scope, the latest ones. So ten times the text takes ten times as long
+SECTION, PASSAGE = "section", "passage"
+LOCAL = ("theorem", "proof", "example", "exercise")  # nothing that is said in these holds outside
+APART = (*LOCAL, "definition", "assumption")
+
+
+@dataclass(frozen=True)
+class Known:
+    formula: Node
+    place: SourcePlace
+    source: Source
+    paragraph: int
+    rests_on: frozenset[int] = frozenset()  # the steps that state it
+    is_near: bool = True  # it is of this section, or is cited
+    is_general: bool = False  # it is meant for all values of its vectors and indices
+    is_hunch: bool = False  # its scope has ended, but its author may still have it in mind
+
+    @cached_property
+    def defines(self) -> Node | None:
+        return defined_by(self.formula)
+
+
+def defined_by(formula: Node) -> Node | None:
+    """The symbol to which a formula gives a value, if it does."""
+    if formula.kind != "relation" or formula.text != "=":
+        return None
+    left, right = formula.parts
+    is_new = trees.is_symbol(left) and not is_constant(left) and left not in trees.symbols(right)
+    return left if is_new else None
+
+
+def is_special(formula: Node) -> bool:
+    """Whether it gives a letter a number as its value, or the value of another letter."""
+    if not defined_by(formula) or formula.parts[0].kind != "name":
+        return False
+    value = formula.parts[1]
+    return not trees.letters(value) - {"I"} or value.kind in ("name", "above", "below")
+
+
+class Span(Enum):
+    """How long a passage lasts, if no other case starts before that."""
+
+    SENTENCE = 0
+    PARAGRAPH = 1
+    CASE = 2
+    ABSURD = 3  # up to the contradiction
+
+
+@dataclass(eq=False)
+class Scope:
+    kind: str  # SECTION, PASSAGE, or that of an environment
+    level: int = -1  # of a section
+    span: Span | None = None  # of a passage
+    is_condition: bool = True  # what is derived in the passage holds only there
+    is_murky: bool = False  # something is supposed that was not read, or that is meant to be absurd
+    labels: tuple[str, ...] = ()
+    facts: list[Known] = field(default_factory=list)
+    shapes: dict[str, Belief] = field(default_factory=dict)
+    renewed: dict[Node, int] = field(default_factory=dict)  # symbols, with the paragraph that says “let”
+    confined: set[Node] = field(default_factory=set)  # functions on a part of the space
+    claims: list[Known] = field(default_factory=list)  # what a theorem concludes, or a proof is to show
+    supposed: list[Node] = field(default_factory=list)  # the hypotheses of a theorem that follow an “if”
+    has_concluded: bool = False  # a theorem, once its “then” has come
+
+
+class Scopes:
+    """`open` has the outermost first."""
+
+    def __init__(self) -> None:
+        self.open = [Scope(SECTION)]
+        self.letters = Letters()
+        self.paragraph = 0
+        self.far: dict[str, list[Known]] = {}  # the definitions of sections that have ended, by family
+        self.standing: dict[Node, Known] = {}  # that a size or a step size is positive
+        self.hunches: dict[Node, Known] = {}  # by the one symbol that each is about
+        self.labelled: dict[str, list[Known]] = {}
+        self.theorems: dict[str, Scope] = {}  # by label and by place
+        self.last_theorem: Scope | None = None
+
+    @property
+    def innermost(self) -> Scope:
+        return self.open[-1]
+
+    def within(self, *kinds: str) -> Scope | None:
+        return next((scope for scope in reversed(self.open) if scope.kind in kinds), None)
+
+    @property
+    def theorem(self) -> Scope | None:
+        """The one whose statement this is."""
+        scope = self.within(*APART)
+        return scope if scope and scope.kind == "theorem" else None
+
+    @property
+    def lasting(self) -> Scope:
+        """The innermost scope that outlives its sentence."""
+        return next(scope for scope in reversed(self.open) if scope.span is not Span.SENTENCE)
+
+    @property
+    def is_murky(self) -> bool:
+        """A case is so too while nothing is known of its condition."""
+        cases = [scope for scope in self.open if scope.span is Span.CASE or scope.kind == "case"]
+        inner = self.open[self.open.index(cases[-1]) :] if cases else []
+        is_unsaid = bool(inner) and all(known.rests_on for scope in inner for known in scope.facts)
+        return is_unsaid or any(scope.is_murky for scope in self.open)
+
+    # Opening and closing
+
+    def push(self, scope: Scope) -> Scope:
+        self.open.append(scope)
+        self.letters.declared.maps.insert(0, scope.shapes)
+        return scope
+
+    def pop(self) -> Scope:
+        del self.letters.declared.maps[0]
+        scope = self.open.pop()
+        if scope.kind == PASSAGE:
+            self.innermost.shapes.update(scope.shapes)
+        for known in scope.facts:
+            own = [x for x in trees.symbols(known.formula) if not is_constant(x)]
+            is_short = known.formula.kind == "relation" and (len(own) == 1 or is_special(known.formula))
+            if is_short and not known.rests_on and (scope.kind != "example" or known.formula.text != "="):
+                self.hunches[own[0]] = replace(known, is_hunch=True)
+        return scope
+
+    def start_passage(self, span: Span, *, is_murky: bool = False) -> Scope:
+        return self.push(Scope(PASSAGE, span=span, is_murky=is_murky))
+
+    def end_passages(self, longest: Span = Span.ABSURD) -> None:
+        while (span := self.innermost.span) and span.value <= longest.value:
+            self.pop()
+
+    def start_section(self, level: int) -> None:
+        """A heading inside an environment only parts its cases."""
+        self.paragraph += 1
+        self.end_passages()
+        if self.innermost.kind != SECTION:
+            return
+        while self.innermost.level >= level:
+            for known in self.pop().facts:
+                self._keep_far(known)
+        self.push(Scope(SECTION, level))
+        self.letters.start_section()
+        self.hunches = {x: known for x, known in self.hunches.items() if not is_special(known.formula)}
+
+    def _keep_far(self, known: Known) -> None:
+        if known.defines and known.source is Source.DEFINITION:
+            earlier = self.far.setdefault(trees.family(known.defines), [])
+            others = [each for each in earlier if each.formula != known.formula]
+            earlier[:] = [*others[-8:], replace(known, is_near=False)]
+
+    def begin(self, kind: str, labels: tuple[str, ...], theorem: Scope | None) -> None:
+        """A proof starts from the hypotheses of its `theorem`."""
+        self.paragraph += 1
+        if kind in APART:
+            self.end_passages(Span.ABSURD if not self.within("proof") else Span.SENTENCE)
+        scope = self.push(Scope(kind, labels=labels))
+        if kind == "proof" and theorem:
+            scope.facts, scope.claims = list(theorem.facts), theorem.claims
+            scope.renewed, scope.confined = dict(theorem.renewed), set(theorem.confined)
+            scope.shapes.update(theorem.shapes)
+        if kind in LOCAL:
+            self.last_theorem = None
+
+    def end(self, *, lists_assumptions: bool) -> None:
+        self.paragraph += 1
+        self.end_passages()
+        scope = self.pop()
+        outer = self.innermost
+        if scope.kind == "theorem":
+            self.last_theorem = scope
+            self.theorems |= dict.fromkeys(scope.labels, scope)
+            self.labelled |= dict.fromkeys(scope.labels, _general(scope.claims))
+        elif scope.kind in ("assumption", "definition", "algorithm", "figure"):
+            self.labelled |= dict.fromkeys(scope.labels, _general(scope.facts))
+        if scope.kind in ("assumption", "other") or (scope.kind in ("list", "item") and lists_assumptions):
+            outer.facts += scope.facts
+            outer.shapes.update(scope.shapes)
+        elif scope.kind in ("definition", "algorithm", "figure"):
+            outer.facts += [known for known in scope.facts if known.source is Source.DEFINITION]
+
+    # Facts
+
+    def renew(self, symbols: Iterable[Node]) -> None:
+        """“Let x be …” speaks of a new x."""
+        for symbol in symbols:
+            self.lasting.renewed[symbol] = self.paragraph
+            self.hunches.pop(symbol, None)
+
+    def add_standing(self, known: Known) -> None:
+        if local := self.within(*LOCAL):
+            local.facts.append(known)
+        else:
+            self.standing[known.formula] = known
+
+    def add(self, known: Known, *, is_passing: bool = False) -> None:
+        """Outside all environments, a remark in passing or a special value holds for its paragraph only."""
+        theorem, scope = self.theorem, self.innermost
+        if theorem and known.source is Source.EARLIER:
+            theorem.claims.append(known)
+            theorem.has_concluded = True
+            return
+        is_own_case = is_special(known.formula) and not known.rests_on
+        if not self.within(*APART, "algorithm") and (is_own_case or is_passing):
+            if scope.kind != PASSAGE or (is_own_case and not scope.is_condition):
+                scope = self.push(Scope(PASSAGE, span=Span.PARAGRAPH, is_condition=is_own_case))
+        else:
+            scope = next(each for each in reversed(self.open) if each.is_condition)
+        scope.facts.append(known)
+
+    def cited(self, labels: Iterable[str]) -> Iterator[Known]:
+        barred = {claim.formula for scope in self.open for claim in scope.claims}
+        for known in (known for label in labels for known in self.labelled.get(label, ())):
+            if known.formula not in barred:
+                yield known if known.source is Source.DEFINITION else replace(known, source=Source.CITED)
+
+    def visible(self) -> Iterator[Known]:
+        """The latest first. A definition hides earlier ones, and “let x” what was said of an earlier x."""
+        defined: set[Node] = set()
+        described: set[Node] = set()  # functions of which only a class is assumed
+        renewed: dict[Node, int] = {}
+        barred = {claim.formula for scope in self.open if scope.kind == "proof" for claim in scope.claims}
+        confined = {function for scope in self.open for function in scope.confined}
+        is_set_apart = False
+        for scope in reversed(self.open):
+            renewed = scope.renewed | renewed
+            for known in reversed(scope.facts[-REMEMBERED:]):
+                formula, symbol = known.formula, known.defines
+                if (is_set_apart and known.source is Source.EARLIER and scope.kind != "proof") or (
+                    formula in barred or symbol in defined or _is_stale(known, renewed)
+                ):
+                    continue
+                if formula.kind == "minimizes" and formula.parts[0] in confined:
+                    continue
+                if symbol and is_set_apart and symbol.kind == "call" and symbol.parts[0] in described:
+                    continue
+                if symbol and known.source is not Source.EARLIER:
+                    defined.add(symbol)
+                if formula.kind == "class":
+                    described.add(formula.parts[0])
+                yield known
+            is_set_apart |= scope.kind in LOCAL
+        yield from (known for known in self.standing.values() if not _is_stale(known, renewed))
+
+
+def _is_stale(known: Known, renewed: dict[Node, int]) -> bool:
+    if not renewed:
+        return False
+    own = (x for symbol in trees.symbols(known.formula) for x in (symbol, trees.stem(symbol)))
+    return any(renewed.get(x, -1) > known.paragraph for x in own)
+
+
+def _general(facts: list[Known]) -> list[Known]:
+    return [replace(known, is_general=True) for known in facts]

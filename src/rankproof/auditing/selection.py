@@ -1,0 +1,174 @@
+"""Which facts bear on a step: those that share its symbols."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from . import instances, trees
+from .findings import Source
+from .kinds import is_constant
+from .scopes import Known
+from .trees import Node, family
+
+MAX_DEFINITIONS, MAX_RELATIONS, MAX_BOUNDS = 6, 5, 10
+_ROUNDS = 3  # of definitions within definitions
+_RICH = ("norm", "inner", "transpose", "call", "binder", "mean")
+Symbols = dict[Node, None]  # a set that keeps its order
+
+
+def chosen(goal: Node, visible: Sequence[Known], far: Mapping[str, list[Known]]) -> list[Known]:
+    """`visible` has the latest first, and `far` the definitions of other sections."""
+    latest: dict[Node, Known] = {}
+    for known in visible:
+        latest.setdefault(known.formula, known)
+    latest.pop(goal, None)
+    definitions = _definitions(goal, list(latest.values()), far)
+    present = symbols(goal, *(each.formula for each in definitions))
+    taken = {each.formula for each in definitions}
+    others = [known for formula, known in latest.items() if formula not in taken]
+    relations = _relations(goal, [each for each in others if _is_relation(each)], present)
+    present |= symbols(*(each.formula for each in relations))
+    classes = _classes(goal, others, present)
+    present |= symbols(*(part for each in classes for part in each.formula.parts[1:]))
+    bounds = [each for each in others if is_bound(each.formula) and is_about(each.formula, present)]
+    laws = [each for each in others if each.formula.kind == "law" and _has_law(goal, each.formula)]
+    return [*definitions, *classes, *bounds[:MAX_BOUNDS], *relations, *laws[:3]]
+
+
+def symbols(*formulas: Node) -> Symbols:
+    return {symbol: None for formula in formulas for symbol in _symbols(formula)}
+
+
+@lru_cache(maxsize=1 << 14)
+def _symbols(formula: Node) -> tuple[Node, ...]:
+    return tuple(symbol for symbol in trees.symbols(formula) if not is_constant(symbol))
+
+
+@lru_cache(maxsize=1 << 14)
+def is_bound(formula: Node) -> bool:
+    """A short condition on letters, such as 0 < η ≤ 1/L, A ⪰ 0 or UᵀU = I."""
+    if formula.kind != "relation":
+        return False
+    own, parts = _symbols(formula), list(trees.walk(formula))
+    if len(own) == 1 and len(parts) <= 8:
+        return True
+    is_plain = formula.text != "=" and not any(part.kind in _RICH for part in parts)
+    return is_plain and len(own) <= 4 and any(map(trees.is_symbol, formula.parts))
+
+
+def is_about(formula: Node, present: Symbols) -> bool:
+    own = _symbols(formula)
+    return bool(own) and all(symbol in present for symbol in own)
+
+
+# Definitions
+
+
+def _definitions(goal: Node, visible: list[Known], far: Mapping[str, list[Known]]) -> list[Known]:
+    by_family: dict[str, list[Known]] = {}
+    for known in visible:
+        if known.defines and known.formula.parts[1].kind != "raw":
+            by_family.setdefault(family(known.defines), []).append(known)
+    left, right = map(symbols, goal.parts)
+    found: list[Known] = []
+    present = left | right
+    fresh = list(present)
+    for _ in range(_ROUNDS):
+        for symbol in fresh:
+            is_one_sided = (symbol in left) != (symbol in right)
+            near = _values(by_family.get(family(symbol), []), symbol)
+            distant = _values(far.get(family(symbol), [])[::-1] if is_one_sided else [], symbol)
+            fitting = itertools.chain(
+                (each for each, is_moved in near if not is_moved or _is_needed(each, present, is_one_sided)),
+                (each for each, _ in distant if _is_spelled_out(each, present)),
+            )
+            usable = (each for each in fitting if each.formula != goal and not _is_circular(each, found))
+            found += itertools.islice(usable, 1 if len(found) < MAX_DEFINITIONS else 0)
+        fresh = [x for x in symbols(*(each.formula for each in found)) if x not in present]
+        present |= dict.fromkeys(fresh)
+    return found
+
+
+def _values(definitions: Iterable[Known], symbol: Node) -> Iterator[tuple[Known, bool]]:
+    """Those that give a symbol its value, each with whether it is taken at another index or argument."""
+    for known in definitions:
+        if known.defines == symbol:
+            yield known, False
+        elif known.source is not Source.EARLIER and (value := instances.value_at(known.formula, symbol)):
+            yield replace(known, formula=trees.relation(symbol, "=", value)), True
+
+
+def _is_needed(definition: Known, present: Symbols, is_one_sided: bool) -> bool:
+    """A recurrence would lead from x_t to x_{t−1}, and so on for ever."""
+    symbol, value = definition.formula.parts
+    new = [x for x in _symbols(value) if x not in present]
+    if symbol.kind == "call" and not any(family(x) == family(symbol) for x in new):
+        return True
+    return not new or (is_one_sided and 2 * len(new) <= len(_symbols(value)))
+
+
+def _is_spelled_out(definition: Known, present: Symbols) -> bool:
+    """A letter may mean something else in another section. It hardly does if the step has its value."""
+    symbol, value = definition.formula.parts
+    own = [x for x in _symbols(value) if x not in symbols(*symbol.parts[1:])]
+    return bool(own) and not trees.is_symbol(value) and 4 * sum(x in present for x in own) >= 3 * len(own)
+
+
+def _is_circular(definition: Known, taken: list[Known]) -> bool:
+    symbol, value = definition.formula.parts
+    reached = symbols(value)
+    for _ in taken:
+        reached |= symbols(*(each.formula for each in taken if each.formula.parts[0] in reached))
+    return symbol in reached
+
+
+# Other facts
+
+
+def _is_relation(known: Known) -> bool:
+    return known.formula.kind == "relation" and not is_bound(known.formula)
+
+
+def _relations(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
+    """Those that speak mostly of the step's symbols. What is cited, and what came last, count for more."""
+    own, scored = symbols(goal), []
+    moved = [
+        replace(each, formula=formula)
+        for each in known
+        if each.is_general
+        for formula in itertools.islice(instances.at_points(each.formula, present), 2)
+        if formula != goal or each.source is not Source.EARLIER
+    ]
+    known = [*moved, *known]
+    for age, each in enumerate(known):
+        theirs = _symbols(each.formula)
+        shared = sum(symbol in own for symbol in theirs)
+        foreign = sum(symbol not in present for symbol in theirs)
+        is_close = each.source is Source.CITED or age < 3 + len(moved)
+        if shared and foreign <= (len(theirs) / 2 if is_close else 0):
+            scored.append((foreign / len(theirs) - shared / len(own) - is_close + age / 50, age))
+    return [known[age] for _, age in sorted(scored)[:MAX_RELATIONS]]
+
+
+def _classes(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
+    """Of the functions that the step takes at a point. Only a minimizer bears on an equation."""
+    heads = [symbol.parts[0] for symbol in present if symbol.kind == "call" and len(symbol.parts) == 2]
+    functions = {head.parts[0] if head.kind == "gradient" else head for head in heads}
+    own = [each for each in known if each.formula.kind in ("class", "minimizes")]
+    own = [each for each in own if each.formula.parts[0] in functions]
+    minimizers = [
+        each for each in own if each.formula.kind == "minimizes" and each.formula.parts[1] in present
+    ]
+    if goal.text == "=" and not minimizers:
+        return []
+    classes = {(each.formula.text, each.formula.parts[0]): each for each in own[::-1] if each.formula.text}
+    for function in functions:
+        if ("strongly convex", function) in classes:  # on a whole space, it cannot be Lipschitz too
+            classes.pop(("Lipschitz", function), None)
+    return [*classes.values(), *minimizers[:1]]
+
+
+def _has_law(goal: Node, law: Node) -> bool:
+    means = (part for part in trees.walk(goal) if part.kind == "mean" or "Cov" in part.text)
+    return any(means) and trees.stem(law.parts[0]).text in trees.letters(goal)

@@ -1,0 +1,141 @@
+"""From LaTeX to tokens, with one spelling for each thing. Nothing is refused for being unknown."""
+
+import re
+from functools import lru_cache
+
+from ..theory.notation.tokens import _CANONICAL, MAX_CHARACTERS, MAX_NESTING
+from ..theory.notation.typed import as_latex
+from ..theory.terms import Unreadable
+
+Tokens = tuple[str, ...]
+MEAN = r"\mathbb{E}"
+SIGNS = ("=", ":=", "=:", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
+OPENING = ("(", "[", "{", r"\{", r"\langle", r"\begin", r"\lfloor", r"\lceil")
+CLOSING = (")", "]", "}", r"\}", r"\rangle", r"\end", r"\rfloor", r"\rceil")
+
+_SPELLED = _CANONICAL | {r"\mid": r"\mid", r"\circ": r"\circ", r"\ln": r"\log", r"\Pr": r"\mathbb{P}"}
+_SPELLED |= {r"\varepsilon": r"\varepsilon", r"\mathsf": r"\operatorname", r"\textit": r"\operatorname"}
+_TOKEN = re.compile(r"\\operatorname\*|\\[A-Za-z]+|\\.|:=|=:|\.\.\.|\d+\.\d+|\S", re.DOTALL)
+_BLANK = re.compile(
+    r"\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom)\s*\{[^{}]*\}|\\(?:left|right)\s*\.|~|(?<!\\)\\[,;:! >\n]"
+    r"|\\(?:(?:display|text|script)style|(?:no)?limits|nonumber|notag|mathit|[bB]igg?[lrm]?|middle|smash"
+    r"|(?:neg)?thinspace|enspace|allowbreak|qedhere|math(?:ord|bin|rel|open|close)|ensuremath)(?![A-Za-z])"
+)
+_LONE_BAR = re.compile(r"(?<![\\|])\|(?!\|)")
+_BARS = {"|": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
+_ACCENTS = [
+    r"\bar",
+    r"\hat",
+    r"\tilde",
+    r"\dot",
+    r"\ddot",
+    r"\check",
+    r"\vec",
+    r"\underline",
+    r"\mathcal",
+    r"\mathbb",
+    r"\mathbf",
+    r"\mathfrak",
+]
+_WORDS = {"E": MEAN, "Tr": r"\operatorname{tr}", "trace": r"\operatorname{tr}", "Trace": r"\operatorname{tr}"}
+_WORDS |= {word: "\\" + word for word in ("max", "min", "sup", "inf", "log", "exp", "det")}
+_SAME = {r"\mathbf{E}": MEAN, r"\mathbf{\nabla}": r"\nabla", r"\mathbb{V}": r"\operatorname{Var}"}
+_SAME |= {r"\mathbf{I}": "I", r"\mathbf{0}": "0", r"\mathbb{1}": r"\mathbf{1}"}
+
+
+@lru_cache(maxsize=1 << 14)
+def tokens(text: str) -> Tokens:
+    if len(text) > MAX_CHARACTERS:
+        raise Unreadable(f"it has {len(text)} characters, and the limit is {MAX_CHARACTERS}")
+    text = _BLANK.sub(" ", text if text.isascii() else as_latex(text))
+    has_doubles = "||" in text and not _LONE_BAR.search(text)  # and not as in |a||b|
+    found: list[str] = []
+    opened: list[int] = []
+    size = ""
+    for written in _TOKEN.findall(text):
+        token = _SPELLED.get(written, written)
+        if token in (r"\left", r"\right"):
+            size = token[1]
+            continue
+        if size and token in _BARS:
+            token = f"\\{size}{_BARS[token]}"
+        elif token == "|" and found[-1:] == ["|"] and has_doubles:
+            token = found.pop().replace("|", r"\|")
+        size = ""
+        if token == "{":
+            opened.append(len(found))
+            if len(opened) > MAX_NESTING:
+                raise Unreadable(f"it is nested more than {MAX_NESTING} levels deep")
+        if token == "}" and opened:
+            _close(found, opened.pop())
+        elif token == "{":
+            found.append(token)
+        else:
+            _add(found, token)
+    return tuple(found)
+
+
+def _add(found: list[str], token: str) -> None:
+    """An accent or a font joins its letter."""
+    while found and found[-1] in (*_ACCENTS, r"\operatorname") and token not in _ACCENTS:
+        accent = found.pop()
+        token = _WORDS.get(token, token) if accent == r"\operatorname" else f"{accent}{{{token}}}"
+        token = _SAME.get(token, token)
+    if found[-1:] == [r"\arg"] and token in (r"\min", r"\max", r"\inf", r"\sup"):
+        found[-1] = rf"\operatorname{{arg{token[1:]}}}"
+    else:
+        found.append(token)
+
+
+def _close(found: list[str], start: int) -> None:
+    """End the group that starts at `start`. Braces that only hold a name or a word go."""
+    before, inside = found[start - 1] if start else "", found[start + 1 :]
+    word = "".join(token for token in inside if token not in "{}")
+    if before == r"\operatorname" and len(inside) > 1 and re.fullmatch(r"[A-Za-z][\w,.'-]+", word):
+        found[start - 1 :] = [_WORDS.get(word, rf"\operatorname{{{word}}}")]
+    elif before in (r"\begin", r"\end"):
+        found[start:] = [word]
+    elif len(inside) == 1 and not inside[0].isdigit() and inside[0] not in (*OPENING, *CLOSING):
+        del found[start:]
+        _add(found, inside[0])
+    elif before in _ACCENTS and (len(inside) == 1 or inside[1:2] in (["_"], ["^"])):
+        del found[start:]
+        _add(found, inside[0])
+        found += inside[1:]
+    elif before == r"\operatorname":
+        found[start - 1 :] = inside
+    elif inside or before in ("_", "^"):
+        found.append("}")
+    else:
+        del found[start:]
+
+
+def closing(found: Tokens, start: int) -> int:
+    """The position of the bracket that closes the one at `start`."""
+    depth = 0
+    for at in range(start, len(found)):
+        depth += (found[at] in OPENING) - (found[at] in CLOSING)
+        if not depth:
+            return at
+    raise Unreadable("its brackets do not pair up")
+
+
+def outside(found: Tokens, wanted: tuple[str, ...]) -> list[int]:
+    """The positions of some tokens, outside all brackets."""
+    depth, positions = 0, []
+    for at, token in enumerate(found):
+        if not depth and token in wanted:
+            positions.append(at)
+        depth += (token in OPENING) - (token in CLOSING)
+    return positions
+
+
+def split(found: Tokens, separators: tuple[str, ...]) -> list[Tokens]:
+    cuts = outside(found, separators)
+    return [found[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(found)], strict=True)]
+
+
+def joined(found: Tokens) -> str:
+    """Tokens as LaTeX."""
+    text = re.sub(r"\\(begin|end) (\S+)", r"\\\1{\2}", " ".join(found))
+    return re.sub(r" ?([_^]) ?|(?<=[{(\[]) | (?=[}),\]'])", lambda each: each[1] or "", text)

@@ -1,0 +1,154 @@
+"""What words such as “convex” say of the symbols beside them."""
+
+import re
+from collections.abc import Iterator
+
+from ..manuscripts.blocks import Inline
+from ..theory.terms import Unreadable
+from .clauses import LINKS, Said, read, symmetric, trimmed
+from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR
+from .letters import Letters
+from .parsing import Habits, product, tolerant
+from .sentences import Sentence
+from .spelling import split
+from .trees import UNIT, ZERO, Node, is_letter, is_symbol, relation
+
+_FORMULA = r"⟦(\d+)⟧"
+_QUALITY = (
+    r"(?:⟦\d+⟧[- ])?(?:strongly[- ]convex|(?:Lipschitz[- ])?smooth|Lipschitz(?:[- ]continuous)?)"
+    r"|(?:strictly )?convex|(?:twice[- ])?(?:continuously )?differentiable|continuous|closed|proper"
+    r"|(?:skew-|anti-?)?symmetric|positive[- ](?:semi-?)?definite|PSD|orthogonal|orthonormal|invertible"
+    r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal"
+    r"|real|square|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
+)
+_NOUN = (
+    r"functions?|matri(?:x|ces)|vectors?|scalars?|numbers?|reals|constants?|integers?"
+    r"|step[- ]?sizes?|learning rate|variables?|objective|loss"
+)
+_WORDS = rf"(?:(?:{_QUALITY})(?![\w-])(?:,? and |, | |))"
+_SUBJECTS = r"⟦\d+⟧(?:(?:,? and |, )⟦\d+⟧(?!-))*"
+_DESCRIBED = (
+    re.compile(rf"(?P<who>{_SUBJECTS}) (?:is|be|are) (?P<what>{_WORDS}*(?:(?:{_NOUN})\b)?)", re.IGNORECASE),
+    re.compile(
+        rf"(?<![\w-])(?P<what>{_WORDS}*(?:{_NOUN})|{_WORDS}+),? ?(?P<who>{_SUBJECTS})(?!-)", re.IGNORECASE
+    ),
+)
+_LEAST = r"(?:an?|the|any) (?:unique |global )*(?:minimi[sz]er|optimi[sz]er|minimum point)"
+_MINIMIZER = (
+    re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}(?! (?:over|on|in|subject))"),
+    re.compile(rf"{_FORMULA} minimi[sz]es? {_FORMULA}(?! (?:over|on|in|subject))"),
+)
+_FACTORED = r"singular value decomposition|\bSVD\b|eigen(?:value |-)?decomposition|spectral decomposition"
+
+
+def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inline, Said]]:
+    """What the words say of symbols, each with the offset and the formula of its subject."""
+
+    def inline(position: str) -> Inline | None:
+        part = sentence.parts[int(position)]
+        return part if isinstance(part, Inline) else None
+
+    def symbols(position: str) -> list[Node]:
+        return _subjects(part.latex) if (part := inline(position)) else []
+
+    for found in (each for pattern in _DESCRIBED for each in pattern.finditer(sentence.text)):
+        is_part = re.search(r"\b(?:of|in|on|to|from|with|between) $", sentence.text[: found.start()])
+        if not found["what"] or (is_part and found.start("who") == found.start()):
+            continue
+        for position in re.findall(_FORMULA, found["who"]):
+            said = Said(subjects=symbols(position))
+            for subject in symbols(position):
+                for word in re.findall(rf"(?:{_QUALITY}|{_NOUN})(?![\w-])", found["what"], re.IGNORECASE):
+                    constants = [each for at in re.findall(_FORMULA, word) for each in symbols(at)]
+                    _describe(subject, word.lower(), constants, found["what"], letters, said)
+            if part := inline(position):
+                yield found.start("who"), part, said
+    for found in (each for pattern in _MINIMIZER for each in pattern.finditer(sentence.text)):
+        points, functions = symbols(found[1]), symbols(found[2])
+        if (part := inline(found[1])) and len(points) == len(functions) == 1:
+            yield found.start(), part, Said([Node("minimizes", "", (functions[0], points[0]))])
+    if sentence.says(_FACTORED):
+        for at, part in sentence.formulas:
+            yield (
+                at,
+                part,
+                Said([fact for each in read(part.latex, letters).relations for fact in _factors(each)]),
+            )
+
+
+def _subjects(latex: str) -> list[Node]:
+    """The f of f: ℝⁿ → ℝ, and the A and B of A, B ∈ ℝⁿˣⁿ."""
+    try:
+        found = trimmed(latex)
+    except Unreadable:
+        return []
+    listed = split(split(found, LINKS)[0], (",",))
+    return [node for each in listed if (node := tolerant(each, Habits())).kind != "raw"]
+
+
+def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: Letters, said: Said) -> None:
+    function = x.parts[0] if x.kind == "call" and len(x.parts) == 2 and x.parts[1].kind == "name" else x
+    if re.search("convex|smooth|lipschitz", word):
+        if function.kind == "gradient" and "lipschitz" in word and constants:
+            said.relations.append(Node("class", "smooth", (function.parts[0], constants[0])))
+        elif function.kind in ("name", "below") and not re.search(r"\bsets?\b", phrase):
+            said.relations += _classes(function, word, constants)
+    elif re.fullmatch("matri(x|ces)", word):
+        said.shapes.append((x, MATRIX, ()))
+    elif re.fullmatch("vectors?", word):
+        said.shapes.append((x, VECTOR, ()))
+    elif re.fullmatch("scalars?|numbers?|reals|integers?", word):
+        said.shapes.append((x, SCALAR, ()))
+    elif re.fullmatch("step[- ]?sizes?|learning rate", word):
+        said.standing.append(relation(x, ">", ZERO))
+    elif re.fullmatch("functions?", word):
+        letters.declare_function(function)
+    elif word.startswith("random"):
+        letters.random.add(x.text)
+    else:
+        said.relations += _qualities(x, word, phrase)
+
+
+def _classes(function: Node, word: str, constants: list[Node]) -> list[Node]:
+    kind = next(each for each in ("strongly", "smooth", "lipschitz", "convex") if each in word)
+    facts = [Node("class", "convex", (function,))] if "convex" in word else []
+    if constants and kind != "convex":
+        words = {"strongly": "strongly convex", "smooth": "smooth", "lipschitz": "Lipschitz"}[kind]
+        facts.append(Node("class", words, (function, constants[0])))
+    return facts
+
+
+def _qualities(x: Node, word: str, phrase: str) -> list[Node]:
+    if re.fullmatch("(skew-|anti-?)symmetric", word):
+        return [relation(_transposed(x), "=", Node("neg", "", (x,)))]
+    if word in ("symmetric", "diagonal"):
+        return [symmetric(x)] if not re.search("function|random|variable", phrase) else []
+    if "definite" in word or word == "psd":
+        return [relation(x, r"\succeq" if "semi" in word or word == "psd" else r"\succ", ZERO)]
+    if word == "orthogonal" and is_letter(x) and x.text.strip("\\")[0].isupper():
+        return [_orthonormal(x), relation(product([x, _transposed(x)]), "=", IDENTITY)]
+    if word == "unit" and "vector" in phrase:
+        return [relation(Node("norm", "", (x,)), "=", UNIT)]
+    if re.fullmatch("(strictly )?positive|non-?negative", word) and "matri" not in phrase:
+        return [relation(x, ">" if "positive" in word else r"\ge", ZERO)]
+    return []
+
+
+def _factors(formula: Node) -> list[Node]:
+    """U and V have orthonormal columns in X = UΣVᵀ, whichever form of the decomposition is meant."""
+    factors = formula.parts[1].parts
+    if formula.text != "=" or formula.parts[1].kind != "product" or len(factors) != 3:
+        return []
+    left, middle, right = factors
+    if right.kind != "transpose" or not is_symbol(left):
+        return []
+    facts = list(dict.fromkeys([_orthonormal(left), _orthonormal(right.parts[0])]))
+    return [*facts, symmetric(middle)] if right.parts[0] == left else facts
+
+
+def _transposed(x: Node) -> Node:
+    return Node("transpose", "", (x,))
+
+
+def _orthonormal(x: Node) -> Node:
+    return relation(product([_transposed(x), x]), "=", IDENTITY)
