@@ -147,6 +147,7 @@ class Archive(Folder):
             or list(classes)
             or [path for path in self.members if path.suffix.lower() in (NOTEBOOK, *MARKDOWN)]
         )
+        found = found or [path for path in self.sizes if path.suffix == ".tex"][:1]  # it is past the limit
         named = self._named()
         return sorted(
             found,
@@ -174,7 +175,7 @@ class Archive(Folder):
     def _bulk(self, path: Path) -> int:
         names = (
             name.decode(errors="replace").removesuffix(".tex")
-            for name in _INCLUDED.findall(self.members[path])
+            for name in _INCLUDED.findall(self.members.get(path, b""))
         )
         return self.sizes[path] + sum(
             self.sizes.get(self.resolved(path.parent / f"{name}.tex"), 0) for name in names

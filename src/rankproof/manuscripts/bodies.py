@@ -14,7 +14,7 @@ from .expansion import expand, expanded
 from .macros import Macros, TexGroup
 from .tokens import PARAGRAPH, SourcePlace, Stream, Token, Unread, tokens_of, written
 
-MAX_TOKENS = 50_000
+MAX_TOKENS = 20_000
 ENVIRONMENTS = (
     "equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath",
 )  # fmt: skip

@@ -11,7 +11,7 @@ from .layout import Layout, Note, Run, is_words
 from .pieces import LINKS, Brackets, is_reference, pieces_of, prepared, rows_of, sign_of, words_in
 from .rows import PUNCTUATION
 from .tokens import SourcePlace, Token, as_typed, tokens_of, written
-from .words import Words, add_all, inline_of, problem_of, prose_of
+from .words import Words, add_all, inline_of, prose_of
 
 _ONE_NUMBER = ("equation", "multline", "displaymath", "dmath", r"\]", "$$")
 
@@ -22,15 +22,18 @@ def chains_of(
     """The chains, labels and braces of a display. `kind` is its environment, and `text` is unexpanded."""
     reader = _StepReader(kind, text, expanded)
     reader.silence(place, silenced)
-    labels = tuple(written(aside.tokens).strip() for aside in reader.formula.asides if aside.kind == "label")
-    return tuple(reader.chains()), labels, tuple(reader.braces())
+    return tuple(reader.chains()), reader.labels, tuple(reader.braces())
+
+
+def _labels(asides: list[Aside]) -> tuple[str, ...]:
+    return tuple(written(aside.tokens).strip() for aside in asides if aside.kind == "label")
 
 
 class _StepReader:
     def __init__(self, kind: str, text: Sequence[Token], expanded: Expanded) -> None:
         self.kind, self.text, self.origins = kind, text, expanded.origins
-        self.formula = Formula(expanded.tokens)
-        self.formula.asides[:0] = [Aside("problem", at, subject=why) for at, why in expanded.failures.items()]
+        self.formula = Formula(expanded.tokens, dict(expanded.failures))
+        self.labels = _labels(self.formula.asides)
         items = prepared(self.formula.items)
         self.brackets, rows = Brackets(items), rows_of(items)
         self.row_ends = [row[-1].end for row in rows if row[-1].head == "\\\\"]
@@ -90,7 +93,7 @@ class _StepReader:
             ]
             own = [*(left if number == 0 else ()), sign, *right]
             rows = range(self.row(own[0].start), self.row(own[-1].start) + 1)
-            problem = left_problem or problem_of(self.formula, sign.start, sign.end) or right_problem
+            problem = left_problem or self.formula.problem(sign.start, sign.end) or right_problem
             if not (left and right):
                 problem = problem or f"{sign.place}: nothing stands {'after' if left else 'before'} this sign"
             lines = {item.place for item in own if item is sign or item.place not in self.signed}
@@ -107,10 +110,9 @@ class _StepReader:
             )
 
     def _problem(self, side: Items, run: Run) -> str:
-        if self.formula.unknown or any(aside.kind == "problem" for aside in self.formula.asides):
-            for start, end in _spans(side):
-                if problem := problem_of(self.formula, start, end):
-                    return problem
+        for start, end in _spans(side):
+            if problem := self.formula.problem(start, end):
+                return problem
         doubts = {id(item) for item in run.doubts}
         for item in side:
             if id(item) in self.brackets.unpaired:
@@ -136,8 +138,7 @@ class _StepReader:
         return as_typed(tokens) if is_whole else latex(side)
 
     def _labels(self, rows: range) -> tuple[str, ...]:
-        asides = self.formula.asides if self.kind in _ONE_NUMBER else self._asides_of(rows)
-        return tuple(written(aside.tokens).strip() for aside in asides if aside.kind == "label")
+        return self.labels if self.kind in _ONE_NUMBER else _labels(self._asides_of(rows))
 
     def _asides_of(self, rows: range) -> list[Aside]:
         return [aside for row in rows for aside in self.asides.get(row, ())]
@@ -166,7 +167,7 @@ class _StepReader:
         for aside in self.formula.asides:
             if aside.kind == "brace" and aside.tokens:
                 note = inline_of(aside.tokens, aside.tokens[0].place)
-                if note.latex and not problem_of(self.formula, aside.start, aside.tokens[-1].offset):
+                if note.latex and not self.formula.problem(aside.start, aside.tokens[-1].offset):
                     yield Brace(aside.subject, note.latex, note.place)
 
 
@@ -188,7 +189,7 @@ def _mixed(items: Items, formula: Formula) -> Prose | None:
         run = list(group)
         place = run[0].place
         if not is_said:
-            problems = (problem_of(formula, start, end) for start, end in _spans(run))
+            problems = (formula.problem(start, end) for start, end in _spans(run))
             problem = next(filter(None, problems), "")
             words.add(Inline("" if problem else latex(run), place, latex(run), problem), place)
             continue

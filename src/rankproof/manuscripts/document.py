@@ -22,7 +22,7 @@ from .writer import HEADINGS, THEOREM_MAKERS, Writer
 
 MAX_DISPLAYS = 1000
 MAX_MARKS = 100  # above one display
-WORK_FOR_A_BYTE = 5
+WORK_FOR_A_BYTE = 3
 
 _STANDARD = (
     "amsmath",
@@ -53,10 +53,10 @@ _PLAIN_ARGUMENTS = re.compile(r"\*?(?:\s*[\[{][^\[\]{}\n]*[\]}]){1,4}")
 _LOADS = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
 _VERBATIM = ("verbatim", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "alltt")
 _RAW = {
-    r"\verb": r"\*?(.).*?\1",
-    r"\lstinline": r"(?:\[.*?\])?(?:\{.*?\}|(.).*?\1)",
-    r"\url": r"\{.*?\}",
-    r"\href": r"\{.*?\}",
+    r"\verb": r"\*?(.).{0,500}?\1",
+    r"\lstinline": r"(?:\[[^\]\n]{0,200}\])?(?:\{.{0,500}?\}|(.).{0,500}?\1)",
+    r"\url": r"\{.{0,2000}?\}",
+    r"\href": r"\{.{0,2000}?\}",
 }
 _DELIMITING = frozenset((r"\begin", r"\end", r"\[", r"\]", "$", "%"))
 _ACTING = _DELIMITING | DEFINING | {*_INPUTS, r"\iffalse", r"\fi"}
@@ -162,7 +162,7 @@ class DocumentReader:
 
     def _require_budget(self, file: SourceFile) -> None:
         macros = self.macros
-        macros.work, file.stream.wasted = macros.work + file.stream.wasted, 0
+        macros.work, file.stream.wasted = macros.work + WORK_FOR_A_BYTE * file.stream.wasted, 0
         if macros.work > macros.budget:
             raise InputError(
                 f"{self.files.shown(file.path)}: its macros expand to more than the limit of "

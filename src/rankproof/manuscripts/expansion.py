@@ -308,7 +308,8 @@ def _for_each(macros: Macros, token: Token, stream: Stream) -> list[Token] | Non
         stream.put(braced(body, token))
         return None
     name = [each for each in head if each.text.startswith("\\")]
-    return braced(_with_variable(macros, token, name, _listed(listed, token), body), token)
+    rounds = _with_variable(macros, token, name, _listed(listed, token), body)
+    return [token._replace(text=r"\begingroup"), *rounds, token._replace(text=r"\endgroup")]
 
 
 _COMMANDS: dict[str, Command] = {

@@ -1,6 +1,7 @@
 """A formula's tokens as a tree, without what only changes its look."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -16,7 +17,7 @@ _TABLES = re.compile(r"[pbBvV]?(small)?matrix\*?|array|[dr]*cases\*?")
 _FONTS = {rf"\{name}": rf"\math{name}" for name in ("bf", "rm", "cal", "sf", "it", "tt")}
 _DROPPED = re.compile(
     r"\\(relax|[bB]igg?[lrm]?|middle|(display|text|(script)?script)style|(no|display)?limits|tiny"
-    r"|(script|footnote|normal)size|small|[lL]arge|allowbreak|nobreak|hfill|(math)?strut|qed|(un)?boldmath"
+    r"|(script|footnote|normal)size|small|[lL]arge|nonscript|allowbreak|nobreak|hfill|(math)?strut|qed|(un)?boldmath"
     r"|(neg)?(thin|med|thick)space|enspace|enskip|centering|noindent|par|newline|(begin|end)group"
     r"|[-,;:!/> \n])|~|\n\n"
 )
@@ -78,8 +79,7 @@ Items = list[Item]
 class Aside:
     """What the items leave out, from the token at `start` on.
 
-    `kind` is "label", "tag", "between" rows, a "note" on a sign, the note of a "brace" on `subject`, or a
-    "problem", which is the `subject`.
+    `kind` is "label", "tag", "between" rows, a "note" on a sign, or the note of a "brace" on `subject`.
     """
 
     kind: str
@@ -93,10 +93,10 @@ def latex(items: Sequence[Item]) -> str:
 
 
 def items_of(found: Sequence[Token]) -> Items:
-    """Any problem is raised."""
-    formula = Formula(found)
-    if problems := [aside.subject for aside in formula.asides if aside.kind == "problem"]:
-        raise Unread(problems[0])
+    """For the language of statements, which refuses by itself the commands that it does not know."""
+    formula = Formula(found, takes_any_command=True)
+    if problem := formula.problem():
+        raise Unread(problem)
     return formula.items
 
 
@@ -105,12 +105,20 @@ class Formula:
     """The items of expanded tokens. A command that is not known stands with the groups after it."""
 
     tokens: Sequence[Token]
+    problems: dict[int, str] = field(default_factory=dict)  # by the position of a token, with their places
+    takes_any_command: bool = False
     items: Items = field(init=False)
     asides: list[Aside] = field(default_factory=list)
-    unknown: list[Token] = field(default_factory=list)  # the offset of each is its position
 
     def __post_init__(self) -> None:
         self.items = self._all([Token(t.text, t.place, t.final, at) for at, t in enumerate(self.tokens)])
+        self._spoiled = sorted(self.problems)
+
+    def problem(self, start: int = 0, end: int | None = None) -> str:
+        """The first reason why these of its tokens have no sure reading, or nothing."""
+        at = bisect_left(self._spoiled, start)
+        is_within = at < len(self._spoiled) and (end is None or self._spoiled[at] < end)
+        return self.problems[self._spoiled[at]] if is_within else ""
 
     def _all(self, found: Sequence[Token]) -> Items:
         stream, items = Stream(found), Items()
@@ -139,7 +147,7 @@ class Formula:
         return _as_one(self._all(stream.argument(of)))
 
     def _problem(self, token: Token, message: str) -> None:
-        self.asides.append(Aside("problem", token.offset, subject=f"{token.place}: {message}"))
+        self.problems.setdefault(token.offset, f"{token.place}: {message}")
 
     def _item(self, token: Token, stream: Stream) -> Items:
         text = token.text
@@ -177,7 +185,8 @@ class Formula:
     def _command(self, token: Token, stream: Stream) -> Items:
         text = token.text
         if not is_known(text) and text not in _BETWEEN:
-            self.unknown.append(token)
+            if not self.takes_any_command:
+                self._problem(token, f"the command {text} is not known")
             while stream.peek() == "{":
                 text += f"{{{latex(self._argument(token, stream))}}}"
             return _one(token, text)

@@ -77,6 +77,7 @@ class Layout:
         self.runs: list[Run] = []
         self.notes: list[Note] = []
         self._lowest: dict[int, Run] = {}  # in each column
+        self._last: Run | None = None  # that was added to
         self._note: Note | None = None  # that the next piece may go on
         self._connective: str | None = None  # that the next chain starts with
         self._row_has_formula = False
@@ -111,8 +112,8 @@ class Layout:
         self.notes.append(self._note)
         if piece.punctuation:
             self._note.items.append(piece.punctuation)
-        if self.runs and not leads:
-            self.runs[-1].notes.append(self._note)
+        if self._last and not leads:
+            self._last.notes.append(self._note)
 
     def _extend_note(self, note: Note, piece: Piece) -> None:
         items, rest = piece.items, Items()
@@ -190,8 +191,8 @@ class Layout:
         items, same_row = piece.items, self._row_has_formula
         has_sign, first = bool(self.brackets.signs(items)), items[0]
         above = self._lowest.get(piece.column) or (self.runs[-1] if self.runs else None)
-        if same_row and piece.gap != "column":
-            above = self.runs[-1] if self.runs[-1].last_row == piece.row else above
+        if self._last and same_row and (piece.gap != "column" or _is_unfinished(self._last)):
+            above = self._last
         joins = above is not None and self._connective is None and self._joins(above, piece)
         if same_row and above and not joins and self._connective is None:
             is_claim = self._is_condition(above.items[:40]) and not is_range(items[:30])
@@ -213,8 +214,9 @@ class Layout:
             above.items.append(above.last.punctuation)
         above.items += items
         above.last, above.last_row, above.has_sign = piece, piece.row, above.has_sign or has_sign
+        above.is_aligned = above.is_aligned or piece.is_aligned
         above.is_ended = piece.punctuation is not None
-        self._lowest[piece.column], self._row_has_formula = above, True
+        self._lowest[piece.column], self._last, self._row_has_formula = above, above, True
 
     def _begin_run(self, piece: Piece) -> Run:
         connective = self._connective or ""
@@ -226,10 +228,8 @@ class Layout:
 
     def _joins(self, above: Run, piece: Piece) -> bool:
         """Neither is whole without the other."""
-        first, last = piece.items[0], above.items[-1]
-        if not self.brackets.is_outside(first) or sign_of(first):
-            return True
-        return bool(sign_of(last)) or last.text in OPERATORS
+        first = piece.items[0]
+        return not self.brackets.is_outside(first) or bool(sign_of(first)) or _is_unfinished(above)
 
     def _continues_beside(self, above: Run, piece: Piece) -> bool:
         first = piece.items[0]
@@ -260,6 +260,10 @@ class Layout:
             return False
         above.doubts.append(first)
         return True
+
+
+def _is_unfinished(run: Run) -> bool:
+    return bool(sign_of(run.items[-1])) or run.items[-1].text in OPERATORS
 
 
 def _is_dots(items: Items) -> bool:

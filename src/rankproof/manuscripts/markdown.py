@@ -27,10 +27,10 @@ _PARTS = {
     "bracketed": rf"^[ \t]*\\\\?\[(?P<within>(?:(?!\\\\?[\[\]](?!-?\d)){_IN_PARAGRAPH}){{1,20000}}+)\\\\?\]",
     "environment": rf"\\begin\{{(?P<name>{_DISPLAYS})\}}"
     rf"(?:(?!\\(?:begin|end)\{{{_DISPLAYS}\}})(?s:.))*+\\end\{{(?P=name)\}}",
-    "role": r"(?::(?P<kind>[a-z_:]+?):|\{(?P<myst>[a-z:]+)\})`(?P<target>[^`\n]*)`"
+    "role": r"(?::(?P<kind>[a-z_:]{1,30}?):|\{(?P<myst>[a-z:]+)\})`(?P<target>[^`\n]*)`"
     r"|(?<!\w)@(?P<cited>(?:eq|thm|lem|def)-[\w-]+)",
     "code_span": r"``[^`\n]*``|(?<!\$)`[^`\n]*`",
-    "inline": rf"\$(?P<formula>(?:\\.|(?![$\\]){_IN_PARAGRAPH}){{1,2000}}+)\$(?!\d)",
+    "inline": rf"\$(?!\d[^$]{{0,2000}}+(?<=\s)\$)(?P<formula>(?:\\.|(?![$\\]){_IN_PARAGRAPH}){{1,2000}}+)\$(?!\d)",
     "parenthesised": r"\\\\?\((?P<inside>(?:(?!\\\\?[()]).){1,2000}+)\\\\?\)",
     "item": r"^[ \t]*(?:[-*+]|\d+[.)])[ \t]+",
     "markup": r"\]\([^()\s]*\)|</?[A-Za-z][^<>\n$]{0,200}>|\*+|^[ \t]*>+",

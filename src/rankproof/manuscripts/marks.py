@@ -8,7 +8,7 @@ _NAME = "rankproof"
 _START = re.compile(
     r"(%+)[^\w%\n]*(rank[ _-]?[a-z]{3,6}|[a-z]{8,10})\b[^\S\n]*(?:([:：])|[ ;.,=-]*)(.*)", re.IGNORECASE
 )
-_SILENCE = re.compile(r"%+[^\S\n]*rankproof[^\S\n]*:?[^\S\n]*ignore\b", re.IGNORECASE)
+_SILENCE = re.compile(r"%{1,9}[^\S\n]*rankproof[^\S\n]*:?[^\S\n]*ignore\b", re.IGNORECASE)
 _GOES_ON = re.compile(r".*[;,][^\S\n]*\n[^\S\n]*%.*[<>=\\]")
 _MATHEMATICS = re.compile(r"[\\$<>=^\u2200-\u22ff]|(?<![\w'’])[A-Zb-z]\b")
 _DISPLAY_IN_COMMENT = re.compile(r"^[^\S\n]*%[%\s]*(\\[\[a-z]|\$\$)", re.MULTILINE)

@@ -13,8 +13,6 @@ from .macros import Macros
 from .tokens import SourcePlace
 from .writer import Writer
 
-MAX_STEPS = 20_000
-
 
 def read_outline(path: str | Path, stamps: Stamps | None = None) -> Outline:
     """A file in an archive is named as if that were a folder: ``sources.zip/supplement.tex``.
@@ -68,9 +66,5 @@ def _read(folder: Folder, main: Path, others: list[Path]) -> Outline:
     reader.read_all(main)
     files = tuple(dict.fromkeys(reader.files.names))
     problems = tuple(writer.problems.values())
-    outline = Outline(
-        reader.title or main.name, files, tuple(writer.blocks), problems, isinstance(folder, Archive)
-    )
-    if (count := sum(1 for _ in outline.steps)) > MAX_STEPS:
-        raise InputError(f"{main.name} has {count:,} steps, and the limit is {MAX_STEPS:,}")
-    return outline
+    title, is_packed = reader.title or main.name, isinstance(folder, Archive)
+    return Outline(title, files, tuple(writer.blocks), problems, is_packed)

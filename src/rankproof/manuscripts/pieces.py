@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from .commands import CITATIONS, REFERENCES
-from .formulas import Item, Items
+from .formulas import DEFINES, Item, Items
 from .rows import PUNCTUATION, QUAD
 
 
@@ -152,14 +152,17 @@ class Brackets:
 def prepared(items: Items) -> Items:
     """With cases as one item however they are written, a system as its rows, and < > as angle brackets."""
     found: Items = []
-    for at, item in enumerate(items):
-        closed = any(each.text in (r"\}", r"\rbrace") for each in items[at + 1 : at + 3])
-        if item.head == r"\begin" and [each.text for each in found[-2:]] == [r"\left", r"\{"] and not closed:
+    unpaired = Brackets(items).unpaired
+    for item in items:
+        before = [each.text for each in found[-2:]]
+        if item.text == "=" and before == [":", "&"]:
+            item = replace(item, head=DEFINES[0], text=DEFINES[0], start=found.pop(-2).start)
+        if item.head == r"\begin" and before == [r"\left", r"\{"] and id(found[-1]) in unpaired:
             rows = re.sub(r"^\\begin\{.*?\}(\{[^ ]*\})? |\\end\{[^{}]*\}$", "", item.text)
             item = replace(item, text=rf"\begin{{cases}} {rows}\end{{cases}}", start=found[-2].start)
             del found[-2:]
-        is_system = re.match(r"\\begin\{d?cases", item.text) and not _awaits(found[-3:], at_start=False)
-        found += item.inside if is_system and not _ends_in_a_term(found[-3:]) else [item]
+        is_system = re.match(r"\\begin\{d?cases", item.text) and not _ends_in_a_term(found[-3:])
+        found += item.inside if is_system else [item]
     return _with_angle_brackets(found)
 
 
@@ -224,6 +227,7 @@ class _RowCutter:
         self.row, self.number, self.brackets = row, number, brackets
         self.pieces: list[Piece] = []
         self.gap, self.tabs = "row", 0
+        self.last_tab = max((at for at, item in enumerate(row) if item.text == "&"), default=-1)
 
     def cut(self) -> list[Piece]:
         at = 0
@@ -267,7 +271,7 @@ class _RowCutter:
             last.items += items
             return
         is_indented = self.tabs % 2 == 1 or (at > 0 and self.row[at - 1].text == QUAD)
-        is_aligned = self.tabs % 2 == 0 and any(item.text == "&" for item in self.row[at:])
+        is_aligned = self.tabs % 2 == 0 and at < self.last_tab
         self.pieces.append(
             Piece(kind, items, self.gap, self.number, self.tabs // 2, None, is_indented, is_aligned)
         )
@@ -306,7 +310,11 @@ class _RowCutter:
         first = at + (self.row[at].text == r"\left")
         opening = self.row[first] if first < len(self.row) else self.row[at]
         closing = self.brackets.partner.get(id(opening))
-        if opening.text not in "([" or not self.pieces or _awaits(self._before(), at_start=False):
+        if (
+            opening.text not in "(["
+            or not (closing and self.pieces)
+            or _awaits(self._before(), at_start=False)
+        ):
             return 0
         end = next((k + 1 for k in range(first, len(self.row)) if self.row[k] is closing), 0)
         after = self._after(end)

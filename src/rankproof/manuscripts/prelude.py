@@ -9,6 +9,7 @@ LATEX = r"""
 \def\shoveleft#1{#1} \def\shoveright#1{#1} \newcommand\displaybreak[1][]{} \def\qedhere{} \def\cr{\\}
 \def\mathchoice#1#2#3#4{#1} \def\mathpalette#1#2{#1\displaystyle{#2}} \def\currentgrouptype{0}
 \def\scaleobj#1#2{#2} \def\cancelto#1#2{#2} \def\widebar{\overline} \def\vcentcolon{:}
+\def\Tilde{\tilde} \def\Hat{\hat} \def\Bar{\bar} \def\Vec{\vec} \def\Dot{\dot} \def\Check{\check}
 \def\hdots{\dots} \def\centernot{\not} \newcommand\tikzmarknode[3][]{#3} \def\tikzmark#1{}
 \def\texorpdfstring#1#2{#1} \newcommand\hyperref[2][]{#2} \def\multicolumn#1#2#3{#3}
 \def\symbf{\mathbf} \def\symbfup{\mathbf} \def\symbfit{\bm} \def\symbb{\mathbb} \def\symcal{\mathcal}
@@ -20,6 +21,8 @@ LATEX = r"""
 
 _BARS = r"\DeclarePairedDelimiter\norm\lVert\rVert \DeclarePairedDelimiter\abs\lvert\rvert"
 _PHYSICS = r"""
+\def\@derivative#1#2#3#4{\frac{#1\IfValueT{#2}{^{#2}}\IfValueT{#4}{#3}}
+  {#1\IfValueTF{#4}{#4}{#3}\IfValueT{#2}{^{#2}}}}
 \DeclarePairedDelimiter\pqty() \DeclarePairedDelimiter\bqty[] \DeclarePairedDelimiter\Bqty\{\}
 \DeclarePairedDelimiter\vqty|| \DeclarePairedDelimiter\expval\langle\rangle \let\ev\expval
 \def\qty{\@ifnextchar\bgroup\Bqty{}} \let\quantity\qty \def\order#1{\mathcal{O}\left(#1\right)}
@@ -28,8 +31,6 @@ _PHYSICS = r"""
 \NewDocumentCommand\vu{sm}{\hat{\mathbf{#2}}} \def\vdot{\cdot} \def\cross{\times} \def\grad{\nabla}
 \def\div{\nabla\cdot} \def\curl{\nabla\times} \def\laplacian{\nabla^2} \def\flatfrac#1#2{#1/#2}
 \NewDocumentCommand\dd{o}{\mathrm{d}\IfValueT{#1}{^{#1}}}
-\def\@derivative#1#2#3#4{\frac{#1\IfValueT{#2}{^{#2}}\IfValueT{#4}{#3}}
-  {#1\IfValueTF{#4}{#4}{#3}\IfValueT{#2}{^{#2}}}}
 \NewDocumentCommand\dv{somg}{\@derivative{\mathrm{d}}{#2}{#3}{#4}}
 \NewDocumentCommand\pdv{somgg}{\IfValueTF{#5}{\frac{\partial^2#3}{\partial#4\partial#5}}
   {\@derivative\partial{#2}{#3}{#4}}}
@@ -43,7 +44,13 @@ _COMMATH = r"""
 \DeclarePairedDelimiter\del() \DeclarePairedDelimiter\sbr[] \DeclarePairedDelimiter\cbr\{\} \let\set\cbr
 \def\dif{\mathrm{d}}
 """
-PACKAGES = {"physics": _BARS + _PHYSICS, "commath": _BARS + _COMMATH}
+# Of the first order only. With an option or a star, they come to a command that is not known.
+_DERIVATIVES = r"""
+\def\@quotient#1#2#3{\frac{#1#2}{#1#3}} \def\odif{\@ifnextchar\bgroup{\mathrm{d}}\odifWithOptions}
+\def\odv{\@ifnextchar\bgroup{\@quotient{\mathrm{d}}}\odvWithOptions}
+\def\pdv{\@ifnextchar\bgroup{\@quotient\partial}\pdvWithOptions}
+"""
+PACKAGES = {"physics": _BARS + _PHYSICS, "commath": _BARS + _COMMATH, "derivative": _DERIVATIVES}
 
 # What KaTeX and MathJax know, beyond LaTeX.
 MARKDOWN = r"""

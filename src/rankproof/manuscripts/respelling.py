@@ -90,7 +90,13 @@ class _Speller:
         for window in reversed(windows[-3:]):
             (before, after), old = around(window), texts[slice(*window)]
             new = self.filling(before, after) or []
-            for text in _spellings(self.folded(new, old), new):
+            if (
+                not old
+                and new[:1] not in (["^"], ["_"], ["'"], [")"])
+                and re.search(r"[-+=<>,]$|\\[a-z]+$", before)
+            ):
+                before, after = before + after[: len(after) - len(after.lstrip())], after.lstrip()
+            for text in _spellings(self.folded(new, texts), new):
                 gap = " " if re.search(r"\\[A-Za-z]+$", before) and text[:1].isalpha() else ""
                 text += " " if re.search(r"\\[A-Za-z]+$", text or before) and after[:1].isalpha() else ""
                 if self.meaning(whole := before + gap + text + after) == self.wanted:
@@ -98,7 +104,7 @@ class _Speller:
         return None
 
     def folded(self, texts: Texts, old: Texts) -> Texts:
-        """With the macros for symbols, and those with arguments that stood in the `old` text."""
+        """With the macros for symbols, and those with arguments that the `old` text has."""
         usable = [each for each in self.shorthands if not each.arguments or each.name in old]
         patterns = [
             (self.meaning(each.name + "".join(f"{{#{k + 1}}}" for k in range(each.arguments))), each)

@@ -32,27 +32,13 @@ _NO_WORDS = re.compile(
 _ARGUMENTS = {r"\addcontentsline": 3, r"\setcounter": 2, r"\setlength": 2}
 
 
-def problem_of(formula: Formula, start: int = 0, end: int | None = None) -> str:
-    """The first reason, with its place, why these of a formula's tokens have no sure reading."""
-    end = len(formula.tokens) if end is None else end
-    found = [
-        aside.subject for aside in formula.asides if aside.kind == "problem" and start <= aside.start < end
-    ]
-    found += [unknown_command(token) for token in formula.unknown if start <= token.offset < end]
-    return found[0] if found else ""
-
-
-def unknown_command(token: Token) -> str:
-    return f"{token.place}: the command {token.text} is not known"
-
-
 def inline_of(tokens: Sequence[Token], place: SourcePlace) -> Inline:
     """Of tokens that are expanded."""
     try:
         formula = Formula(tokens)
     except (Unread, RecursionError) as error:
         return Inline("", place, written(tokens), str(error))
-    problem = problem_of(formula)
+    problem = formula.problem()
     return Inline("" if problem else latex(formula.items), place, written(tokens).strip(), problem)
 
 
@@ -100,6 +86,9 @@ class Words:
                 self.add(Reference(label.strip(), place), place)
         elif text[1:] in _ACCENTS:
             self.add(stream.word(token).lstrip("\\")[:1] + _ACCENTS[text[1:]], place)
+        elif text in ("\\\\", r"\caption"):
+            stream.optional(token)
+            self.add(" ", place)
         elif CITATIONS.fullmatch(text) or _NO_WORDS.fullmatch(text):
             _skip_arguments(token, stream)
             self.add("[…]" if CITATIONS.fullmatch(text) else "", place)

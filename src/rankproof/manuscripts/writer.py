@@ -4,11 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from ..errors import InputError
 from .blocks import Begin, Block, End, Equations, Heading, Inline, Problem, Prose, Restated
 from .expanding import expand_formula
 from .macros import Macros, TexGroup
 from .tokens import PARAGRAPH, SourcePlace, Stream, Token, as_typed, written
 from .words import Words, add_all, inline_of
+
+MAX_STEPS = 20_000  # a display without one counts as one
 
 HEADINGS = tuple(
     "\\" + name
@@ -54,6 +57,7 @@ class Writer:
     problems: dict[str, Problem] = field(default_factory=dict)  # one for each cause
     theorems: dict[str, str] = field(default_factory=dict)  # the printed name of each environment
     restatable: dict[str, tuple[Block, ...]] = field(default_factory=dict)
+    _steps: int = 0
     _open: list[_Open] = field(default_factory=list)
     _footnotes: list[Block] = field(default_factory=list)
     _interrupted: tuple[Words, int] | None = None  # by a footnote, with the depth of its group
@@ -117,6 +121,11 @@ class Writer:
 
     def add(self, block: Block) -> None:
         if isinstance(block, Equations):
+            self._steps += max(len(block.steps), 1)
+            if self._steps > MAX_STEPS:
+                raise InputError(
+                    f"{block.place}: the manuscript has more steps than the limit of {MAX_STEPS:,}"
+                )
             for problem in filter(None, (block.problem, *(step.problem for step in block.steps))):
                 self.report(problem, block.place)
         if self._interrupted and isinstance(block, Equations):
