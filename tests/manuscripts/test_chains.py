@@ -178,7 +178,8 @@ def test_a_marked_display_has_its_mark(outline):
     assert (marked.mark.given, plain.mark) == (("a>0",), None)
 
 
-MORE = r"\item \section \footnote \ref \( \) \sim \text{where} \text{a~b} \dots < > : \over \intertext \foreach \ifnum"
+MORE = r"""\item \section \footnote \ref \( \) \sim \text{where} \text{a~b} \dots < > :
+\over \intertext \foreach \ifnum"""
 
 
 @settings(max_examples=300)

@@ -130,7 +130,8 @@ def test_files_are_named_from_the_main_file_and_stamped(outline, tmp_path):
     found = outline(r"\input{parts/a} \input{../shared} \input{later}", files, "text/main.tex")
     assert [str(step.place) for step in found.steps] == ["parts/a.tex:2", "../shared.tex:1"]
     read_outline(tmp_path / "text/main.tex", stamps := {})
-    assert stamps[tmp_path / "text/parts/a.tex"] and stamps[tmp_path / "text/later.tex"] is None
+    assert stamps[tmp_path / "text/parts/a.tex"]
+    assert stamps[tmp_path / "text/later.tex"] is None
 
 
 @pytest.mark.parametrize(

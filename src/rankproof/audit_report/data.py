@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from .. import __version__
 from ..auditing.findings import Status
-from .lines import grounds
+from .lines import grounds, repairs
 from .review import Entry, Review, printable
 
 FORMAT = 1
@@ -78,12 +78,13 @@ def as_sarif(review: Review, path: Callable[[str], str]) -> str:
         step = entry.judged
         digest = hashlib.sha256(printable(f"{step.file}\n{step.formula}").encode()).hexdigest()[:16]
         seen[digest] += 1
+        meant = [f"{label}: {repair.latex}" for label, repair in repairs(entry)]
         results.append(
             {
                 "ruleId": step.status,
                 "ruleIndex": list(_RULES).index(step.status),
                 "level": _RULES[step.status][0],
-                "message": _message("\n".join([f"{step.status}: {entry.written}", *grounds(entry)])),
+                "message": _message("\n".join([f"{step.status}: {entry.written}", *meant, *grounds(entry)])),
                 "locations": [location(step.file, step.line)],
                 "relatedLocations": [
                     {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from ..auditing.findings import Case, Fact
+from ..manuscripts.respelling import Respelled
 from .review import Entry
 
 MAX_FACTS = 6
@@ -15,11 +16,13 @@ def headline(entry: Entry, path: Callable[[str], str]) -> str:
     return f"{path(step.file)}:{step.line}: {step.status}: {entry.written}"
 
 
+def repairs(entry: Entry) -> list[tuple[str, Respelled]]:
+    return [("or" if number else "probably meant", each) for number, each in enumerate(entry.repairs)]
+
+
 def grounds(entry: Entry) -> Iterator[str]:
-    """What to write, why the step fails, and what that rests on."""
+    """Why the step fails, and what that rests on."""
     step = entry.judged
-    for number, repair in enumerate(entry.repairs):
-        yield f"{'or' if number else 'probably meant'}: {repair.latex}"
     yield re.sub(r"(?<!\\)\$", "", step.reason)
     if step.counterexample and len(case := _case(step.counterexample)) <= MAX_CASE:
         yield case

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.text import Text
 
 from ..errors import InputError
 from .claims import _jobs, _progress
@@ -129,6 +130,10 @@ class _Command:
         if self.format is Format.TEXT:
             for entry in review.alarms:
                 stdout.print(printable(lines.headline(entry, path)), style="bold red")
+                for label, repair in lines.repairs(entry):
+                    text = Text(printable(repair.latex))
+                    text.stylize("bold green", repair.start, repair.end)
+                    stdout.print(f"  {label}:", text)
                 stdout.print(printable("".join(f"  {line}\n" for line in lines.grounds(entry))))
         else:
             sarif = self.format is Format.SARIF
