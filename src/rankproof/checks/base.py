@@ -2,8 +2,10 @@
 
 import inspect
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -73,8 +75,8 @@ class Check(Located, ABC):
         """Recompute a witness from its stored inputs, and raise `Mismatch` if it does not stand."""
         raise Mismatch("this check stores no counterexample")
 
-    def by_kernel(self, evidence: Evidence) -> Evidence:
-        """The kernel's proof of the same formula in place of this evidence, if it finds one."""
+    def by_kernel(self, evidence: Evidence, certificates: Sequence[Any] = ()) -> Evidence:
+        """The kernel's proof of the same formula in place of this evidence, if one is stored or found."""
         return evidence
 
     def passes_at(self, witness: Witness) -> bool:

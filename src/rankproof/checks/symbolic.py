@@ -2,6 +2,8 @@
 
 import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
 
 import sympy as sp
 from sympy.logic.boolalg import Boolean
@@ -87,10 +89,10 @@ class Symbolic(Check):
         evidence.steps, evidence.closed = [ProofStep("", self.step.latex, rule, closed=True)], self.step.latex
         return self._labelled(evidence)
 
-    def by_kernel(self, evidence: Evidence) -> Evidence:
+    def by_kernel(self, evidence: Evidence, certificates: Sequence[Any] = ()) -> Evidence:
         if evidence.outcome is Outcome.PASSED and not (evidence.warning or self.step.has_fixed_sizes):
             with contextlib.suppress(Unreadable):
-                return self._formal().question.proof() or evidence
+                return replace(self._formal().question, certificates=certificates).proof() or evidence
         return evidence
 
     def _formal(self) -> Formal:

@@ -1,5 +1,6 @@
 """Decide a statement: look for a counterexample and for a proof, and say what was found."""
 
+import contextlib
 import json
 import time
 from collections import ChainMap
@@ -37,6 +38,7 @@ class Question:
     lemmas: Mapping[str, Statement] = field(default_factory=dict)  # used claims, by id
     cases: Sequence[Mapping[str, Any]] = ()  # to try first
     places: list[str] = field(default_factory=list)  # of the links, as file:line
+    certificates: Sequence[Any] = ()  # stored proofs. Where one replays, none is searched for.
 
     def decide(
         self, seed: int = 0, effort: float = 1.0, seconds: float | None = None, *, prove: bool = True
@@ -132,9 +134,14 @@ class Question:
                 if prover.refute_hypotheses():
                     raise Unreadable("its hypotheses contradict each other, or leave the formula undefined")
                 return ""
+            replayed = self._replayed()
             for position, line in enumerate(self.lines, 1):
+                if replayed and line.kind == "step":
+                    continue
                 if failure := self._failure_of(line, position, prover, effort):
                     return failure
+            if replayed:
+                return replayed
             proved = [prover.prove(link, effort) for link in statement.conclusions]
             if all(proved):
                 if (wider := widened(statement, self._citable, effort, deadline)) is None:
@@ -151,6 +158,12 @@ class Question:
             detail = f"Its steps close, but the kernel does not get from them to the statement{which}."
             return Evidence(Method.KERNEL, Outcome.UNCLOSED, _SCOPE, detail)
         return f"No proof was found{which}."
+
+    def _replayed(self) -> Evidence | None:
+        for stored in self.certificates:
+            with contextlib.suppress(Refused):
+                return self.proved(stored)
+        return None
 
     def _assumed(self) -> Statement:
         premises = [link for line in self.lines if line.kind == "premise" for link in self._links(line)]

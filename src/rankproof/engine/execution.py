@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from typing import Any
@@ -114,20 +114,26 @@ class Examiner:
         own = seed % 2**64 if self.entry.marked else int.from_bytes(digest[:4])
         return Context(own, self.effort * effort, mutant)
 
-    def run(self, check: Check, context: Context, step: str) -> Evidence:
+    def run(self, check: Check, context: Context, step: str, certificates: Sequence[Any] = ()) -> Evidence:
+        if certificates and isinstance(check, Formal):
+            check.question = replace(check.question, certificates=certificates)
         try:
             self.watch.begin(step, self.seconds)
             evidence = check.run(context)
-            evidence = check.by_kernel(evidence) if self._in_words and not context.mutant else evidence
+            if self._in_words and not context.mutant:
+                evidence = check.by_kernel(evidence, certificates)
             evidence.figures = [_storable(figure) for figure in evidence.figures]
         except (Exception, SystemExit) as error:
             return _failure(error, check.method, check.name, check.file, check.line)
         evidence.name, evidence.location = check.name, f"{shown(check.file)}:{check.line}"
         return evidence
 
-    def examine(self, seed: int) -> ClaimResult:
+    def examine(self, seed: int, certificates: Sequence[Any] = ()) -> ClaimResult:
         checks, illustrations, failure = self.build()
-        evidence = [self.run(check, self.context(seed, i), f"check {i}") for i, check in enumerate(checks)]
+        evidence = [
+            self.run(check, self.context(seed, i), f"check {i}", certificates)
+            for i, check in enumerate(checks)
+        ]
         self._tie([] if failure else evidence)
         result = ClaimResult(self.entry.about, evidence + ([failure] if failure else []))
         if evidence and all(item.outcome is Outcome.PASSED or item.lapsed for item in result.evidence):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from ..model.evidence import Evidence, Outcome
 from .catalogue import Catalogue, CatalogueEntry
-from .runner import replay_command
-from .workers import Watch, run_jobs
+from .runner import replay_command, run_claims
+from .workers import Watch
 
 
 @dataclass
@@ -29,7 +29,7 @@ def fuzz(
     random.Random(seed).shuffle(entries)  # a short run does not always starve the same claims
     end = time.time() + seconds
     arguments = [(entry, seed, end, min(1.0, jobs / (len(entries) - i))) for i, entry in enumerate(entries)]
-    for position, result in run_jobs(_search, arguments, jobs=jobs):
+    for position, result in run_claims(_search, arguments, jobs):
         if result.failure:
             result.failure.replay = replay_command(catalogue, entries[position], result.seed)
         yield result

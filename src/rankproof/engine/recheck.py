@@ -15,8 +15,8 @@ from ..verdicts import settle
 from . import differences, earlier
 from .catalogue import Catalogue, CatalogueEntry
 from .manuscripts import is_manuscript
-from .runner import verify
-from .workers import Watch, run_jobs
+from .runner import run_claims, verify
+from .workers import Watch
 
 if TYPE_CHECKING:
     from ..checks.base import Check
@@ -50,6 +50,10 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
         jobs=jobs,
         thorough=results.thorough,
         timeout=results.timeout if (results.timeout or 0) > limit else None,
+        certificates={
+            claim.id: [item.certificate for item in claim.evidence if item.certificate is not None]
+            for claim in claims
+        },
     )
     fresh = {claim.id: claim for claim in today.claims}
     reports = {claim.id: Rechecked(claim.id) for claim in results.claims}
@@ -64,7 +68,7 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
         )
         for c in claims
     ]
-    reports |= {report.id: report for _, report in run_jobs(_recompute, arguments, jobs=jobs)}
+    reports |= {report.id: report for _, report in run_claims(_recompute, arguments, jobs)}
     if current:
         return _require_the_same(results, today, reports)
     return _list_the_changes(results, fresh, reports)

@@ -1,20 +1,22 @@
-"""Run claims, each in a worker of its own, and settle their verdicts."""
+"""Run claims in workers, and settle their verdicts."""
 
 import gc
 import platform
 import shlex
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import metadata
+from typing import Any
 
 from .. import __version__
 from ..model.reproductions import Reproduction
 from ..results import ClaimResult, Results
 from ..verdicts import settle
 from .catalogue import Catalogue, CatalogueEntry
-from .workers import Watch, run_jobs
+from .workers import DISPLAYS_PRELOAD, Watch, run_jobs
 
 THOROUGH_EFFORT = 10.0
+MANY_DISPLAYS = 8  # fewer read only the classical theorems that they can use
 REPLAY_FOLDER = "rankproof-out/replay"  # of its own, so that one claim does not replace a whole report
 LIBRARIES = ("cvxpy", "hypothesis", "numpy", "python-flint", "scipy", "sympy", "torch", "z3-solver")
 
@@ -28,14 +30,23 @@ def verify(
     thorough: bool = False,
     timeout: float | None = None,
     on_result: Callable[[ClaimResult, float], None] | None = None,
+    certificates: Mapping[str, Sequence[Any]] | None = None,
 ) -> Results:
     """Check these claims and those that they use.
 
     `on_result` gets each one's evidence and its CPU seconds, plus any time that went on a check that hung.
+    `certificates` has stored proofs by claim. Where the kernel accepts one, no proof is searched for.
     """
     entries = catalogue.with_uses(ids)
     claims = examine(
-        catalogue, entries, seed=seed, jobs=jobs, thorough=thorough, timeout=timeout, on_result=on_result
+        catalogue,
+        entries,
+        seed=seed,
+        jobs=jobs,
+        thorough=thorough,
+        timeout=timeout,
+        on_result=on_result,
+        certificates=certificates,
     )
     settle(claims)
     results = Results(seed, claims, thorough, catalogue.files, _environment(), timeout=timeout)
@@ -57,11 +68,13 @@ def examine(
     thorough: bool = False,
     timeout: float | None = None,
     on_result: Callable[[ClaimResult, float], None] | None = None,
+    certificates: Mapping[str, Sequence[Any]] | None = None,
 ) -> list[ClaimResult]:
     """The evidence on each entry, in their order, without verdicts."""
-    arguments = [(entry, seed, THOROUGH_EFFORT if thorough else 1.0, timeout) for entry in entries]
+    effort, stored = THOROUGH_EFFORT if thorough else 1.0, certificates or {}
+    arguments = [(entry, seed, effort, timeout, stored.get(entry.about.id, ())) for entry in entries]
     finished = {}
-    for position, (result, seconds) in run_jobs(_examine, arguments, jobs=jobs):
+    for position, (result, seconds) in run_claims(_examine, arguments, jobs):
         result.replay = replay_command(catalogue, entries[position], seed, thorough=thorough)
         for evidence in result.evidence:
             evidence.replay = result.replay if evidence.random else ""
@@ -71,6 +84,15 @@ def examine(
     return [finished[position] for position in range(len(entries))]
 
 
+def run_claims(
+    function: Callable[..., Any], arguments: Sequence[tuple[Any, ...]], jobs: int
+) -> Iterator[tuple[int, Any]]:
+    """Jobs whose first argument is an entry. Displays share workers, since a manuscript is data."""
+    displays = {position for position, (entry, *_) in enumerate(arguments) if entry.marked}
+    preload = [DISPLAYS_PRELOAD] if len(displays) >= MANY_DISPLAYS else []
+    return run_jobs(function, arguments, jobs=jobs, preload=preload, sharing=displays)
+
+
 def replay_command(catalogue: Catalogue, entry: CatalogueEntry, seed: int, *, thorough: bool = False) -> str:
     files = catalogue.files if entry.file else []
     options = ["--seed", str(seed), "--thorough"] if thorough else ["--seed", str(seed)]
@@ -78,13 +100,18 @@ def replay_command(catalogue: Catalogue, entry: CatalogueEntry, seed: int, *, th
 
 
 def _examine(
-    watch: Watch, entry: CatalogueEntry, seed: int, effort: float, timeout: float | None
+    watch: Watch,
+    entry: CatalogueEntry,
+    seed: int,
+    effort: float,
+    timeout: float | None,
+    certificates: Sequence[Any],
 ) -> tuple[ClaimResult, float]:
     from .execution import Examiner  # sympy and Hypothesis are needed in workers only
 
     gc.set_threshold(50_000)  # a search makes millions of short-lived objects
     start = time.process_time()
-    result = Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed)
+    result = Examiner(watch, entry, effort=effort, timeout=timeout).examine(seed, certificates)
     return result, watch.spent + time.process_time() - start
 
 

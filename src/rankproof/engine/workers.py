@@ -1,4 +1,4 @@
-"""Run each job in a process that can be killed, forked from a server that has done the imports."""
+"""Run jobs in processes that can be killed, forked from a server that has done the imports."""
 
 import contextlib
 import multiprocessing
@@ -10,7 +10,7 @@ import tempfile
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -19,6 +19,7 @@ from unittest import mock
 from ..errors import InputError
 
 START_SECONDS = 300.0  # for a worker to start, imports included
+DISPLAYS_PRELOAD = "rankproof.engine.preload_displays"
 PAPERS_PRELOAD = "rankproof.engine.preload"
 _ENVIRONMENT = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -56,6 +57,8 @@ class _Job:
     seconds: float = START_SECONDS
     deadline: float = 0.0
     spent: float = 0.0
+    shares: bool = False  # it may run in a process that has run such a job before
+    inherited: bool = False  # and it does
 
 
 def run_jobs(
@@ -64,38 +67,60 @@ def run_jobs(
     *,
     jobs: int = 1,
     preload: Sequence[str] = (),
+    sharing: Container[int] = (),
 ) -> Iterator[tuple[int, Any]]:
     """Yield the position and the value of ``function(watch, *args)`` for each job, as it finishes.
 
-    The first call of a process starts the server, which imports the modules named in `preload`.
+    Each job has a new process, but those whose positions are in `sharing` hand theirs on to each other. That
+    suits jobs that run no user's code. The first call of a process starts the server, which imports the
+    modules named in `preload`.
     """
-    waiting = deque(_Job(position, args) for position, args in enumerate(arguments))
+    waiting = deque(_Job(k, args, shares=k in sharing) for k, args in enumerate(arguments))
     running: dict[Any, tuple[_Job, Any]] = {}
+    idle: list[tuple[Connection, Any]] = []
     try:
         while waiting or running:
             while waiting and len(running) < jobs:
                 job = waiting.popleft()
-                connection, process = _start(function, job, preload)
-                running[connection] = job, process
+                job.inherited = job.shares and bool(idle)
+                worker = _hand(job, *idle.pop()) if job.inherited else _start(function, job, preload)
+                running[worker[0]] = job, worker[1]
+                job.deadline = time.monotonic() + job.seconds
             soonest = min(job.deadline for job, _ in running.values())
             wait(list(running), timeout=min(max(0.0, soonest - time.monotonic()), 3600))
             for connection, (job, process) in list(running.items()):
                 if (message := _poll(connection, job, process)) is None:
                     continue
-                _stop(connection, running.pop(connection)[1])
+                del running[connection]
+                if message[0] == "done" and job.shares:
+                    idle.append((connection, process))
+                else:
+                    _stop(connection, process)
                 if message[0] == "done":
                     yield job.position, message[1]
-                elif message[0] == "refused":
-                    raise InputError(message[1])
-                elif job.step in job.lost or not job.step:
-                    raise RuntimeError(f"a worker {message[1]}")
                 else:
-                    job.lost[job.step] = message[1], message[0] == "timeout"
-                    spent = job.spent + time.monotonic() - (job.deadline - job.seconds)
-                    waiting.appendleft(_Job(job.position, job.arguments, job.lost, spent=spent))
+                    waiting.appendleft(_again(job, *message))
     finally:
-        for connection, (_, process) in running.items():
+        for connection, process in (*idle, *((each, process) for each, (_, process) in running.items())):
             _stop(connection, process)
+
+
+def _again(job: _Job, ending: str, cause: str) -> _Job:
+    """A job that did not finish, for a process of its own."""
+    if ending == "refused":
+        raise InputError(cause)
+    if ending == "died" and job.inherited:  # an earlier job may be to blame
+        return _Job(job.position, job.arguments)
+    if job.step in job.lost or not job.step:
+        raise RuntimeError(f"a worker {cause}")
+    spent = job.spent + time.monotonic() - (job.deadline - job.seconds)
+    return _Job(job.position, job.arguments, job.lost | {job.step: (cause, ending == "timeout")}, spent=spent)
+
+
+def _hand(job: _Job, connection: Connection, process: Any) -> tuple[Connection, Any]:
+    with contextlib.suppress(OSError):  # polling finds a worker that has died
+        connection.send(job.arguments)
+    return connection, process
 
 
 def _poll(connection: Connection, job: _Job, process: Any) -> tuple[str, Any] | None:
@@ -126,9 +151,9 @@ def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> t
     )
     if folder:
         context.set_forkserver_preload([*loaded, "rankproof.checks", *preload])
-    reader, writer = context.Pipe(duplex=False)
+    ours, theirs = context.Pipe()
     process = context.Process(
-        target=_serve, args=(function, job.arguments, Watch(job.lost, writer, job.spent))
+        target=_serve, args=(function, job.arguments, Watch(job.lost, theirs, job.spent))
     )
     with (
         mock.patch.dict(os.environ, _ENVIRONMENT, PYTHONHASHSEED="0"),  # sympy iterates over sets
@@ -136,9 +161,8 @@ def _start(function: Callable[..., Any], job: _Job, preload: Sequence[str]) -> t
         mock.patch("multiprocessing.util._args_from_interpreter_flags", _interpreter_flags),
     ):
         process.start()
-    writer.close()
-    job.deadline = time.monotonic() + job.seconds
-    return reader, process
+    theirs.close()
+    return ours, process
 
 
 def _interpreter_flags() -> list[str]:
@@ -187,10 +211,16 @@ def _leave_with(parent: Any) -> None:
 def _serve(function: Callable[..., Any], arguments: tuple[Any, ...], watch: Watch) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops its workers
     _leave_with(multiprocessing.parent_process())
-    try:
-        message = ("done", function(watch, *arguments))
-    except InputError as error:
-        message = ("refused", str(error))
-    sys.stdout.flush()
-    assert watch.connection is not None
-    watch.connection.send(message)
+    connection = watch.connection
+    assert connection is not None
+    while True:
+        try:
+            message = ("done", function(watch, *arguments))
+        except InputError as error:
+            message = ("refused", str(error))
+        sys.stdout.flush()
+        connection.send(message)
+        try:
+            arguments, watch = connection.recv(), Watch(connection=connection)
+        except EOFError:
+            return

@@ -135,7 +135,7 @@ class Identities:
         for part in summands(self._multiplied_out(binder.body)):
             scalars, matrices = factors(part)
             inside = product([*(each for each in scalars if binder.variable in each.free), *matrices])
-            if binder.variable in inside.free or (binder.op is Sum and binder.first is not number(1)):
+            if binder.variable in inside.free or (isinstance(binder, Sum) and binder.first is not number(1)):
                 inside = binder.rebuilt(*binder.args[:-1], Lambda(binder.variable, inside))
             elif isinstance(binder, Sum):
                 inside = binder.last * inside
@@ -173,7 +173,7 @@ class Identities:
 
     def _averaged(self, term: Term) -> list[Link]:
         means = [part for part in closed_parts(term) if isinstance(part, Mean)]
-        values = {mean: value for mean in means if (value := self._value(mean)) is not None}
+        values: dict[Term, Term] = {mean: value for mean in means if (value := self._value(mean)) is not None}
         if not means or len(values) < len(means) or not _is_readable(plain := opened(term, values)):
             return []
         words = f"Take the moments of {self._laws(term)}"

@@ -175,7 +175,7 @@ class _Sheet:
 
 def _ranges(proof: Proof | None) -> list[Range]:
     """Of an inner proof and of those around it."""
-    return [*_ranges(proof.outer), proof.range] if proof and proof.range else []  # type: ignore[list-item]
+    return [*_ranges(proof.outer), proof.range] if proof and proof.range else []
 
 
 def _inner_ranges(proof: Proof) -> Iterator[Range]:
