@@ -1,6 +1,7 @@
 """Run jobs in processes that can be killed, forked from a server that has done the imports."""
 
 import contextlib
+import gc
 import multiprocessing
 import os
 import signal
@@ -224,3 +225,4 @@ def _serve(function: Callable[..., Any], arguments: tuple[Any, ...], watch: Watc
             arguments, watch = connection.recv(), Watch(connection=connection)
         except EOFError:
             return
+        gc.collect(1)  # the last job's young cycles, which hold z3's memory

@@ -10,8 +10,8 @@ from ...theory.classical import LIBRARY
 from ...theory.kernel import Theorem
 from ...theory.kernel.certificates import DAMAGE, needed
 from ...theory.kernel.polynomials import MAX_WORK
-from ...theory.operators import Equal, Relation, total
-from ...theory.terms import Term, number, substitute
+from ...theory.operators import Block, Equal, Relation, total
+from ...theory.terms import Term, number, substitute, walk
 from ..forms import summands
 from .display import Display
 from .estimates import Arithmetic, by_arithmetic, by_squares, grounds
@@ -158,6 +158,8 @@ class Chains:
             put = self._put(theorem, context, equations)
             return [*identities.between(left, before), *put, *identities.between(after, right)]
         known = partial(_used, theorem, equations=equations)
+        if any(isinstance(part, Block) for part in walk(before)):
+            return [Link(goal, "rewriting", "Multiply the blocks out, and use", known(context))]
         runs = [total(list(parts)) for _, parts in groupby(summands(context), key=known)]
         size = -(-len(runs) // MAX_REWRITES)
         ends, paths = [left, right], (list[Link](), list[Link]())

@@ -48,6 +48,7 @@ class Identities:
     def __init__(self, normal: Normalizer, display: Display) -> None:
         self.normal, self.display = normal, display
         self._indices: list[Symbol] = []
+        self._expanded: dict[Term, Term] = {}
 
     def between(self, left: Term, right: Term) -> list[Link]:
         """No link at all, if the two are shown alike."""
@@ -107,11 +108,13 @@ class Identities:
 
     def expanded(self, term: Term) -> Term:
         """Multiplied out, or as it is where that would be too long."""
-        with contextlib.suppress(*GIVING_UP):
-            wide = self._multiplied_out(term)
-            if _is_readable(wide) and self.normal.equal(wide, term):
-                return wide
-        return term
+        if term not in self._expanded:
+            self._expanded[term] = term
+            with contextlib.suppress(*GIVING_UP):
+                wide = self._multiplied_out(term)
+                if _is_readable(wide) and self.normal.equal(wide, term):
+                    self._expanded |= {term: wide, wide: wide}
+        return self._expanded[term]
 
     def _multiplied_out(self, term: Term) -> Term:
         parts = list(closed_parts(term))
