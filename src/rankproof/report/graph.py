@@ -1,18 +1,18 @@
 """The dependency graph of a group of claims, as boxes and paths for ``templates/graph.svg``."""
 
-import re
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..results import ClaimResult
+from . import lettering
 from .findings import ClaimGroup
 from .layout import Edge, ancestors, arrange, components
 
-WIDTH, COLUMN_GAP, MARGIN = 124, 42, 2
+WIDTH, COLUMN_GAP, MARGIN = 122, 34, 2
 INDENT, STACK_GAP = 14, 5  # of a claim that hangs below its repair
 LINE, PADDING, PORT = 14, 23, 18
-LETTERS = 18  # in a line of a label
+LETTERS, INSET = 13.5, 7  # the size of a label, and the room on each side of it
+LEGIBLE = {"screen": 0.72, "print": 0.55}  # the least scale at which the labels are easy to read
 PART_GAP = 14
 MIN_COLUMNS = 4
 
@@ -37,19 +37,34 @@ class Graph:
     height: float = 0
 
 
-def dependency_graph(group: ClaimGroup, by_id: Mapping[str, ClaimResult]) -> Graph | None:
-    """The group's claims and those that they name. None if no claim is linked to another."""
-    named = (id for claim in group.claims for id in (claim.id, *claim.about.uses, claim.about.repair or ""))
+def links_of(
+    group: ClaimGroup, by_id: Mapping[str, ClaimResult]
+) -> tuple[dict[str, ClaimResult], list[Edge], list[Edge]]:
+    """The group's claims and those that they name, with the arrows of uses and of repairs."""
+    named = (id for claim in group.claims for id in (*claim.about.uses, claim.id, claim.about.repair or ""))
     claims = {id: by_id[id] for id in named if id in by_id}
-    parents = {id: [used for used in claim.about.uses if used in claims] for id, claim in claims.items()}
+    parents = _parents(claims)
     above = ancestors(parents)
     # An arrow that two others imply is left out.
     uses = [(a, b) for b in claims for a in parents[b] if not any(a in above[c] for c in parents[b])]
     named_repairs = ((id, claim.about.repair or "") for id, claim in claims.items())
-    repairs = [(id, repair) for id, repair in named_repairs if repair in claims and repair != id]
+    return claims, uses, [(id, repair) for id, repair in named_repairs if repair in claims and repair != id]
+
+
+def _parents(claims: Mapping[str, ClaimResult]) -> dict[str, list[str]]:
+    return {id: [used for used in claim.about.uses if used in claims] for id, claim in claims.items()}
+
+
+def label_lines(label: str, width: int) -> list[str]:
+    return lettering.wrapped(label, LETTERS, width - 2 * INSET)
+
+
+def dependency_graph(group: ClaimGroup, by_id: Mapping[str, ClaimResult]) -> Graph | None:
+    """From left to right. None if no claim is linked to another."""
+    claims, uses, repairs = links_of(group, by_id)
     if not uses and not repairs:
         return None
-
+    parents = _parents(claims)
     linked = {id for edge in uses for id in edge} | {repair for _, repair in repairs}
     stacks = {id: [id] for id in claims}
     arrows: list[tuple[Edge, bool | None]] = [(edge, None) for edge in uses]
@@ -72,7 +87,7 @@ def _draw(
     arrows: Sequence[tuple[Edge, bool | None]],
 ) -> Graph:
     """Each arrow is an edge with None for a use, or for a repair whether it points along the edge."""
-    lines = {id: _wrapped(labels[id], LETTERS - 2 * (id not in stacks)) for id in claims}
+    lines = {id: label_lines(labels[id], WIDTH if id in stacks else WIDTH - INDENT) for id in claims}
     tall = {id: PADDING + LINE * len(lines[id]) for id in claims}
     heights = {
         id: sum(tall[member] + STACK_GAP for member in stack) - STACK_GAP for id, stack in stacks.items()
@@ -110,6 +125,7 @@ def _draw(
                 (graph.uses if along is None else graph.repairs).append(path)
                 for id in (start, end) if along is None else ():
                     graph.touching.setdefault(id, []).append(path)
+    graph.boxes.sort(key=lambda box: list(claims).index(box.claim.id))  # the order for the keyboard
     graph.width = max(box.x + box.width for box in graph.boxes) + MARGIN
     graph.height = round(max(skyline))
     return graph
@@ -133,14 +149,3 @@ def _path(
         middle = (x0 + x1) // 2
         path += f"C{middle} {y0} {middle} {y1} {x1} {y1}H{x2}"
     return path
-
-
-def _wrapped(label: str, letters: int) -> list[str]:
-    """Broken after a dot or a hyphen where possible, but not inside a number such as 3.1."""
-    parts = re.split(r"(?<=[._-])(?=\D)", label)
-    lines = [""]
-    for word in (piece for part in parts for piece in textwrap.wrap(part, letters)):
-        if len(lines[-1] + word) > letters:
-            lines.append("")
-        lines[-1] += word
-    return lines

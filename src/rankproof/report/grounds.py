@@ -10,13 +10,14 @@ from ..model.claims import Verdict
 from ..model.evidence import ArithmeticKind, Correction, Evidence, FailingLink, Method, Outcome
 from ..results import ClaimResult
 from .findings import conclusions, is_empirical
-from .vocabulary import conclusion, series, statement_heading
+from .vocabulary import conclusion, count, is_chain, series, statement_heading, steps
 
 _DEFINITIONS = "(* Definitions *)"  # in a listing, this line ends the theorems
-_PROVERS = {
-    "Coq": "Coq proved the theorem as it prints it here.",
-    "the kernel": "The kernel, which is rankproof’s own proof checker, checked every step of the proof.",
-}
+_BY_KERNEL = "The kernel, which is rankproof’s own proof checker, checked every step of the proof."
+_BY_COQ = (
+    "Coq proved a theorem in its own language. That text and the statement above were only compared, by "
+    "reading: no machine checked that they say the same."
+)
 _COUNTEREXAMPLES = {
     ArithmeticKind.EXACT: "an exact counterexample",
     ArithmeticKind.INTERVAL: "a counterexample in interval arithmetic",
@@ -30,14 +31,12 @@ _DECIDED = {
 
 @dataclass(frozen=True)
 class Shown:
-    """A headed part of a claim's statement box. `words` is prose; the last two are Coq's own text."""
+    """A headed part of a claim's statement box. `words` is prose."""
 
     heading: str
     formula: str = ""
     words: str = ""
     checked: bool = True
-    theorems: str = ""
-    definitions: str = ""
 
 
 def basis(claim: ClaimResult) -> str:
@@ -68,7 +67,9 @@ def provers(claim: ClaimResult) -> list[str]:
 def assurance(claim: ClaimResult) -> str:
     """What a proof or a derivation is worth, in a sentence or two."""
     if claim.verdict is Verdict.PROVED:
-        return " ".join(_PROVERS[prover] for prover in provers(claim))
+        return " ".join(_BY_COQ if prover == "Coq" else _BY_KERNEL for prover in reversed(provers(claim)))
+    if listings(claim):
+        return _BY_COQ
     if claim.verdict is Verdict.DERIVED and not _theorems(claim):
         return "Each step closes, but only prose ties the steps to the statement, so it is not proved."
     return ""
@@ -81,13 +82,26 @@ def statement_box(claim: ClaimResult) -> list[Shown]:
         "What was proved" if claim.verdict is Verdict.PROVED else "What was proved from the claims cited"
     )
     proved = [Shown(heading, formula) for formula in proved_formulas(claim)]
-    listed = [_listed(item.listing) for item in theorems if item.listing]
-    by_kernel = "the kernel" in provers(claim) and about.formal
-    unread = bool(theorems) and not by_kernel
-    note = " (no machine checked this wording)" * unread
     formula = link.marked if (link := failing(claim)) else about.statement
-    stated = Shown(statement_heading(claim) + note, formula, about.hypotheses, checked=not unread)
-    return list(dict.fromkeys([*proved, stated, *listed, *([] if theorems else _decided(claim))]))
+    note = " (no machine checked this wording)" if proved else ""
+    stated = Shown(statement_heading(claim) + note, formula, about.hypotheses, checked=not proved)
+    return list(dict.fromkeys([*proved, stated, *([] if theorems else _decided(claim))]))
+
+
+def listings(claim: ClaimResult) -> list[tuple[str, str]]:
+    """Coq's own text of what it proved: the theorems, and the definitions that they use."""
+    parts = (item.listing.partition(_DEFINITIONS) for item in _theorems(claim) if item.listing)
+    return [(theorems.strip(), definitions.strip()) for theorems, _, definitions in parts]
+
+
+def fold(claim: ClaimResult, evidence: Evidence) -> tuple[str, str]:
+    """The heading of a check's steps, and what they come to."""
+    if is_chain(evidence):
+        heading = "Proof" if evidence is claim.evidence[0] or not evidence.name else f"Proof: {evidence.name}"
+        return heading, f"{count(len(evidence.steps), 'line')}, from the kernel’s certificate"
+    if claim.verdict is Verdict.PROVED and evidence.outcome is Outcome.PASSED:
+        return evidence.name or "Steps", "a second route, which the proof does not need"
+    return evidence.name or "Steps", steps(evidence)
 
 
 def failing(claim: ClaimResult) -> FailingLink | None:
@@ -141,11 +155,6 @@ def _theorems(claim: ClaimResult) -> list[Evidence]:
 
 def _violated(claim: ClaimResult) -> list[Evidence]:
     return [item for item in claim.evidence if item.outcome is Outcome.VIOLATED]
-
-
-def _listed(listing: str) -> Shown:
-    theorems, _, definitions = listing.partition(_DEFINITIONS)
-    return Shown("What Coq proved", theorems=theorems.strip(), definitions=definitions.strip())
 
 
 def _decided(claim: ClaimResult) -> Iterator[Shown]:

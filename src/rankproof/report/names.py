@@ -1,9 +1,10 @@
-"""The names that a reader meets: the symbols of a counterexample's inputs, and abbreviations."""
+"""The names that a reader meets: the symbols of a statement and of a case, and abbreviations."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from rankproof.typeset.latex import split_math
 from rankproof.typeset.values import matrices, symbol
 
 from ..model.evidence import Witness
@@ -11,6 +12,8 @@ from ..model.paper import Paper
 from ..results import ClaimResult
 
 _SYMBOL = re.compile(r"\$([^$]+)\$[,:]?\s*(.*)", re.DOTALL)
+_WORDS = re.compile(r"\\(?:text\w*|operatorname\*?|mathbb|mathrm|begin|end)\s*\{[^{}]*\}")
+_LETTER = re.compile(r"(?:\\(?:bar|hat|tilde)\s*\{?)?(?:\\[A-Za-z]+|[A-Za-z])")
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,38 @@ def inputs(claim: ClaimResult, witness: Witness) -> Iterator[Input]:
                 yield Input(own, "", shown)
         if latex and words:
             yield Input("", words, "")
+
+
+def notation(claim: ClaimResult) -> str:
+    """The sentences of its paper's notation that introduce a statement's symbols, or those that define them.
+
+    A formal statement declares its symbols itself.
+    """
+    about = claim.about
+    if about.formal or not about.paper:
+        return ""
+    sentences = re.split(r"(?<=\.)\s+(?=[A-Z$])", about.paper.notation)
+    homes: dict[str, tuple[str, list[str]]] = {}  # a letter's first sentence, and the letters that define it
+    for sentence in sentences:
+        for formula in _formulas(sentence):
+            for letter in _letters(formula)[:1] if "=" in formula else _letters(formula.partition("_")[0]):
+                homes.setdefault(letter, (sentence, _letters(formula)))
+    needed = list(
+        dict.fromkeys(x for text in (about.statement, *_formulas(about.hypotheses)) for x in _letters(text))
+    )
+    for letter in needed:
+        needed += [other for other in homes.get(letter, ("", []))[1] if other not in needed]
+    chosen = {homes[letter][0] for letter in needed if letter in homes}
+    return " ".join(sentence for sentence in sentences if sentence in chosen)
+
+
+def _formulas(prose: str) -> list[str]:
+    return [piece for is_math, piece in split_math(prose) if is_math]
+
+
+def _letters(latex: str) -> list[str]:
+    """With their accents. Other commands are among them, and match nothing that a notation introduces."""
+    return [re.sub(r"[\s{]", "", letter) for letter in _LETTER.findall(_WORDS.sub(" ", latex))]
 
 
 def terms(papers: Iterable[Paper | None], text: object) -> list[tuple[str, str]]:

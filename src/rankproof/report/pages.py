@@ -2,8 +2,9 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from importlib import resources
 from typing import Any
@@ -16,10 +17,12 @@ from rankproof.typeset import html_text, values
 from rankproof.typeset.templates import templates_of
 
 from ..model.evidence import Evidence
+from ..model.reproductions import Reproduction
 from ..results import ClaimResult, Results
-from . import contents, grounds, markdown, names, tables
+from . import contents, grounds, lettering, markdown, names, tables
+from .column import column_graph
 from .findings import Findings, reason
-from .graph import dependency_graph
+from .graph import LEGIBLE, LETTERS, dependency_graph
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,10 @@ class Exhibit:
     path: str = ""
     svg: str = ""
     problem: str = ""
+
+    @property
+    def anchor(self) -> str:
+        return "figure-" + self.path.removeprefix("figures/").removesuffix(".svg")
 
     @property
     def uri(self) -> str:
@@ -53,6 +60,10 @@ def render(results: Results) -> dict[str, str]:
         findings=findings,
         exhibits=exhibits,
         graphs=graphs,
+        columns={
+            group.key: column_graph(group, findings.by_id) for group in findings.groups if graphs[group.key]
+        },
+        plots=partial(_plots, exhibits),
         overview=overview,
         reproductions=reproductions,
         contents=contents.of(findings),
@@ -61,7 +72,9 @@ def render(results: Results) -> dict[str, str]:
     files |= markdown.pages(environment, findings, stems)
     for group in findings.groups:
         if graph := graphs[group.key]:
-            drawn = environment.get_template("graph.svg").render(graph=graph, group=group, standalone=True)
+            drawn = environment.get_template("graph.svg").render(
+                graph=graph, group=group, form="wide", standalone=True
+            )
             files[f"figures/graph-{group.key}.svg"] = drawn
     files |= {item.path: item.svg for items in exhibits.values() for item in items if item.svg}
     # XML forbids control characters, and UTF-8 the lone surrogates of a badly decoded file name.
@@ -110,6 +123,12 @@ def _exhibit(figure: Figure, check: str, path: str) -> Exhibit:
         return Exhibit(figure, check, problem=f"It could not be drawn: {error}")
 
 
+def _plots(exhibits: Mapping[str, list[Exhibit]], table: Reproduction) -> list[Exhibit]:
+    """Those of the claims that rest on a table's runs, each title once."""
+    drawn = (item for id in table.claims for item in exhibits.get(id, ()) if item.svg)
+    return list({item.figure.title: item for item in drawn}.values())
+
+
 def _methods(evidence: Iterable[Evidence]) -> str:
     return ", ".join(dict.fromkeys(vocabulary.METHODS[item.method] for item in evidence))
 
@@ -129,6 +148,9 @@ def _environment() -> Environment:
         "grounds": grounds,
         "names": names,
         "tables": tables,
+        "legible": LEGIBLE,
+        "letters": LETTERS,
+        "text_width": lettering.width,
     }
     environment.globals.update(shared)
     environment.filters.update(

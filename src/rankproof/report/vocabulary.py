@@ -1,5 +1,6 @@
 """The report's words, marks and colours for verdicts, kinds, outcomes and methods."""
 
+import re
 from dataclasses import dataclass
 
 from ..model.claims import Origin, Verdict
@@ -29,8 +30,8 @@ STANDINGS = {
             "checked by machine, for all sizes",
             "A machine checked a proof, for all sizes. Rankproof’s kernel checks the very formula that is "
             "shown as proved, from the hypotheses and the classical theorems listed. The proof assistant Coq "
-            "checks a theorem in its own language, which is shown too. That this theorem says what the claim "
-            "says was compared by reading, and no machine checked it.",
+            "checks a theorem in its own language, which its card can unfold. That this theorem says what "
+            "the claim says was compared by reading, and no machine checked it.",
         ),
         Standing(
             "derived", "derived", "≈", "☑️", "#3d6314", "#e8f2d9",
@@ -194,6 +195,16 @@ def rule(step: ProofStep) -> str:
         return f"closed by {step.rule}"
     premises = {"trusted": "taken on trust", "definition": "definition", "hypothesis": "hypothesis"}
     return premises.get(step.rule, "not closed")
+
+
+def is_chain(evidence: Evidence) -> bool:
+    """Whether its steps are a proof by the kernel, all of which are closed and have their reasons."""
+    return evidence.method is Method.KERNEL and evidence.outcome is Outcome.PASSED
+
+
+def goes_on(step: ProofStep) -> bool:
+    """Whether it starts with a sign, and so has the right side of the step before as its left."""
+    return bool(re.match(r"[=<>]|\\(le|ge|ne|prec|succ|preceq|succeq)\b", step.latex))
 
 
 def steps(evidence: Evidence) -> str:

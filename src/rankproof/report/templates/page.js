@@ -1,4 +1,4 @@
-// The page reads well without this. It adds the copy buttons, and marks the boxes that scroll sideways.
+// The page reads well without this. It adds the buttons, and marks the boxes that scroll sideways.
 for (const command of document.querySelectorAll(".command")) {
   const button = Object.assign(document.createElement("button"), { type: "button", textContent: "Copy" });
   button.setAttribute("aria-live", "polite");
@@ -15,6 +15,10 @@ for (const command of document.querySelectorAll(".command")) {
   button.onblur = () => (button.textContent = "Copy");
   command.after(button);
 }
+
+const unfold = Object.assign(document.createElement("button"), { type: "button", textContent: "Unfold everything" });
+unfold.onclick = () => document.querySelectorAll("details").forEach(fold => (fold.open = true));
+document.querySelector(".folding")?.append(unfold);
 
 const boxes = [...document.querySelectorAll(".formula, .scroll, .witness > div > div, article p, .mutants li, .trust dd")];
 let pending;
