@@ -6,10 +6,12 @@ from dataclasses import replace
 
 import pytest
 
+from rankproof import __version__
 from rankproof.checks.casewise import digest_of
 from rankproof.engine import recheck as engine
 from rankproof.engine.catalogue import build_catalogue
 from rankproof.engine.runner import verify
+from rankproof.engine.workers import Watch
 from rankproof.errors import InputError
 from rankproof.model.evidence import Witness
 from rankproof.results import read_results
@@ -233,3 +235,21 @@ def test_another_proof_stands_if_its_steps_are_those_of_its_certificate(tmp_path
     assert "not those of its certificate" in problems(classical=[])
     assert "not those of its certificate" in problems(cites=["norms"])
     assert problems(steps=other.steps, certificate=None)
+
+
+@pytest.mark.parametrize("version", [__version__, "0.9.9"])
+def test_a_stored_proof_is_replayed_and_not_searched_for(tmp_path, monkeypatch, version):
+    def here(function, arguments, **_):
+        return [(position, function(Watch(), *each)) for position, each in enumerate(arguments)]
+
+    (path := tmp_path / "mine.tex").write_text("% rankproof:\n\\[ \\|A\\|_2 \\le \\|A\\|_F + \\|A\\|_* \\]\n")
+    monkeypatch.setattr("rankproof.engine.runner.run_jobs", here)
+    catalogue = build_catalogue([str(path)])
+    stored = verify(catalogue, list(catalogue.entries))
+    stored.environment["rankproof"] = version
+    (tmp_path / "results.json").write_text(stored.to_json(), encoding="utf-8")
+    searches = []
+    monkeypatch.setattr("rankproof.proving.Prover.prove", lambda *arguments: searches.append(arguments))
+    (report,) = engine.recheck(read_results(tmp_path / "results.json"), catalogue)
+    assert (report.problems, report.changes, report.confirmed["derivation"]) == ([], [], 1)
+    assert not searches

@@ -1,5 +1,6 @@
 """A run goes on through trouble in its workers, and leaves none behind."""
 
+import importlib
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from unittest import mock
 import pytest
 
 from rankproof.engine import workers
+from rankproof.engine.runner import MANY_DISPLAYS
 from rankproof.results import read_results
 
 VERIFY = [sys.executable, "-m", "rankproof", "verify", "mine.py", "--jobs", "1"]
@@ -84,6 +86,60 @@ def test_an_undecodable_name_in_an_error_keeps_the_report(cli):
 def test_the_time_shown_includes_a_check_that_timed_out(cli):
     write("time.sleep(1000)", timeout=2)
     assert float(re.search(r"mine  \((.*) s\)", cli("verify", "mine.py")[1])[1]) >= 2
+
+
+JOB = """
+import os, time
+from rankproof.engine.workers import Interrupted
+
+def job(watch, fate):
+    try:
+        watch.begin("step", 2 if fate == "hang" else 100)
+    except Interrupted as error:
+        return str(error)
+    if fate == "hang":
+        time.sleep(1000)
+    if fate == "crash" or (fate == "fragile" and os.environ.get("SPOILED")):
+        os._exit(3)
+    os.environ["SPOILED"] = "yes"
+    return os.getpid()
+"""
+
+
+@pytest.fixture
+def outcomes(tmp_path, monkeypatch):
+    """The process of each job, or how it was interrupted."""
+    (tmp_path / "fated.py").write_text(JOB)
+    monkeypatch.syspath_prepend(tmp_path)
+    job = importlib.import_module("fated").job
+
+    def outcomes(*fates, sharing):
+        return [value for _, value in workers.run_jobs(job, [(fate,) for fate in fates], sharing=sharing)]
+
+    return outcomes
+
+
+def test_only_jobs_that_share_run_in_one_process_and_it_ends_with_them(outcomes):
+    first, own, second = outcomes("fine", "fine", "fine", sharing={0, 2})
+    assert first == second != own
+    assert not running(first)
+
+
+def test_trouble_in_a_shared_worker_costs_only_its_own_job(outcomes):
+    found = outcomes("fine", "crash", "fine", "hang", "fine", "fragile", sharing=range(6))
+    assert found[1] == "ended its process (exit code 3)"
+    assert found[3] == "did not finish within its time limit of 2 s"
+    assert [type(value) for value in found] == [int, str, int, str, int, int]
+
+
+def test_a_manuscript_that_is_proved_does_not_import_torch():
+    displays = (f"% rankproof:\n\\[ \\|x\\|_2 \\le {k} \\|x\\|_1 \\]\n" for k in range(1, MANY_DISPLAYS + 1))
+    Path("mine.tex").write_text("".join(displays))
+    command = [sys.executable, "-X", "importtime", "-m", "rankproof", "verify", "mine.tex", "--jobs", "1"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = re.findall(r"^import time:.*\| +(\S+)$", run.stderr, re.MULTILINE)
+    assert imported.count("z3") == 1
+    assert "torch" not in imported
 
 
 def test_a_broken_pipe_is_a_dead_worker():

@@ -101,7 +101,7 @@ def test_a_long_formula_breaks_and_what_cannot_says_that_it_scrolls(page, visit)
 
 def test_a_formula_with_room_stays_on_one_line_and_in_order(page, visit):
     visit()
-    pieces = boxes(page, '[id="claim-dropout.theorem"] .unchecked .formula math')
+    pieces = boxes(page, '[id="claim-dropout.theorem"] .statement .formula math')
     assert len(pieces) > 2
     assert all(before["right"] < after["left"] + 1 for before, after in pairwise(pieces))
 
@@ -119,11 +119,43 @@ def test_a_phone_reaches_the_graph_from_anywhere_and_a_claim_from_the_graph(page
     visit(width=PHONE)
     page.evaluate("scrollTo(0, document.body.scrollHeight)")
     for link, target in [(".bar", "graph"), (".graph", "claim-dropout.lemma")]:
-        (box,) = boxes(page, f'{link} a[href="#{target}"]' + " rect" * (link == ".graph"))
+        found = boxes(page, f'{link} a[href="#{target}"]' + " rect" * (link == ".graph"))
+        (box,) = (box for box in found if box["width"])
         click = "dispatchEvent(new MouseEvent('click', {bubbles: true}))"
         page.evaluate(f"document.elementFromPoint({box['x'] + 5}, {box['y'] + 5}).{click}")
         page.evaluate(SETTLED)
         assert boxes(page, ".bar")[0]["bottom"] <= boxes(page, f'[id="{target}"]:target')[0]["top"] < 100
+
+
+@pytest.mark.parametrize("report", ["papers", "draft"])
+@pytest.mark.parametrize("width", [NARROW, 600, DESKTOP])
+def test_one_drawing_of_each_graph_fits_its_box_and_its_labels_fit_theirs(page, visit, report, width):
+    visit(report, width)
+    shown = "[...node.children].map(svg => svg.getBoundingClientRect().width).filter(Boolean)"
+    for room, (drawn,) in each(page, ".drawing", f"[node.getBoundingClientRect().width, {shown}]"):
+        assert drawn <= room + 1
+    each(page, ".graph text", "node.removeAttribute('textLength')")
+    labels = each(
+        page,
+        ".graph text",
+        "[node, node.parentNode.querySelector('rect')].map(part => part.getBoundingClientRect().toJSON())",
+    )
+    assert all(text["right"] <= box["right"] for text, box in labels)
+    assert min(text["height"] for text, _ in labels if text["width"]) >= 7
+    assert each(page, ".graph", "getComputedStyle(node).fontFamily")[0].startswith('"Embedded Math"')
+
+
+def test_the_keyboard_goes_through_the_graph(page, visit):
+    visit()
+    each(page, "#graph .skip", "node.focus()")
+    stops = []
+    for _ in range(5):
+        page.keyboard.press("Tab")
+        stops.append(page.evaluate("document.activeElement.getAttribute('aria-label')"))
+    assert stops[0] == "dropout.lemma: derived"
+    assert len(set(stops)) == 5
+    page.keyboard.press("Enter")
+    assert page.evaluate("location.hash") == "#claim-" + stops[-1].partition(":")[0]
 
 
 def test_the_keyboard_skips_to_the_claims(page, visit):
@@ -181,9 +213,7 @@ def test_plots_are_in_the_file(page, visit):
     assert min(widths) > 0
 
 
-def test_printing_unfolds_the_details(page, visit):
-    """Folded or not, the page prints the same number of sheets, and more than it would without the folds."""
-
+def test_a_long_report_prints_what_is_unfolded_and_a_short_one_everything(page, visit):
     def sheets():
         pdf = page.pdf()
         packed = re.findall(rb"/ObjStm.*?stream\r?\n(.*?)endstream", pdf, re.DOTALL)  # as Firefox writes
@@ -192,7 +222,10 @@ def test_printing_unfolds_the_details(page, visit):
 
     visit()
     folded = sheets()
+    each(page, ".folding button", "node.click()")
+    assert 0 < folded < sheets()
+    visit("draft")
+    each(page, "details > :not(summary)", "node.style.height = '100cm'")
+    folded = sheets()
     each(page, "details", "node.open = true")
     assert sheets() == folded
-    each(page, "details > :not(summary)", "node.remove()")
-    assert 0 < sheets() < folded

@@ -15,7 +15,7 @@ def broken(arithmetic, **fields):
 
 
 def box(claim):
-    return [(part.heading, part.formula or part.theorems) for part in grounds.statement_box(claim)]
+    return [(part.heading, part.formula) for part in grounds.statement_box(claim)]
 
 
 KERNEL = evidence(Method.KERNEL, theorem=True, decided="x = x", classical=["Jensen"])
@@ -55,10 +55,16 @@ def test_only_a_formal_statement_stands_as_what_the_kernel_proved(claim_result):
 
 @pytest.mark.parametrize("formal", [False, True])
 def test_coq_proves_its_own_text_and_not_the_typeset_statement(claim_result, formal):
-    assert box(claim_result("a", formal=formal, evidence=[DERIVATION, COQ])) == [
-        ("Statement (no machine checked this wording)", "a = b"),
-        ("What Coq proved", "Theorem t : True."),
-    ]
+    claim = claim_result("a", formal=formal, evidence=[DERIVATION, COQ])
+    assert box(claim) == [("Statement", "a = b")]
+    assert grounds.listings(claim) == [("Theorem t : True.", "")]
+    assert "only compared, by reading" in grounds.assurance(claim)
+
+
+def test_a_derivation_beside_a_proof_is_not_counted_as_trust(claim_result):
+    beside = evidence(steps=[ProofStep("Induction.", "", "trusted", False)])
+    assert "trust" not in grounds.fold(claim_result("a", evidence=[beside, COQ]), beside)[1]
+    assert "1 rule on trust" in grounds.fold(claim_result("a", "derived", evidence=[beside]), beside)[1]
 
 
 def test_a_theorem_that_a_counterexample_contradicts_is_not_shown_as_proved(claim_result):

@@ -6,7 +6,7 @@ from rankproof import Paper, claim
 from rankproof.errors import InputError
 from rankproof.model.evidence import Witness
 from rankproof.papers import spwnn
-from rankproof.report.names import inputs, terms
+from rankproof.report.names import inputs, notation, terms
 
 TWO = "[[[1, 2]], [[3], [4]]]"
 
@@ -63,3 +63,19 @@ def test_a_statements_own_symbols_are_typeset(claim_result):
     result = claim_result("dropout.a")
     result.about = replace(result.about, formal=True)
     assert named(result, {r"$\mathbf{w}$": "[0]"}) == [(r"\mathbf{w}", "", "[0]")]
+
+
+def test_a_card_has_the_notation_that_its_symbols_need(claim_result):
+    sentences = [
+        r"The rate is $\theta$, and $\lambda = 1/\theta$.",
+        r"The data are $x$ and $\bar M$.",
+        r"The constant is $\nu = 1 + \lambda$.",
+    ]
+    paper = Paper("A paper", " ".join(sentences))
+
+    def shown(statement, **about):
+        return notation(claim_result("a", statement=statement, paper=paper, **about))
+
+    assert shown(r"\operatorname{max}(M) = \nu") == f"{sentences[0]} {sentences[2]}"
+    assert shown(r"\bar{M} = 0") == sentences[1]
+    assert shown(r"\nu = 0", formal=True) == ""

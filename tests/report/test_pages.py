@@ -244,3 +244,13 @@ def test_values_get_the_signs_of_print(shown, expected):
 def test_powers_of_ten_are_set_and_names_are_left_alone():
     assert refined("by 1.5e-11, 1e-06 and 0.0e+00") == "by 1.5×10⁻¹¹, 10⁻⁶ and 0"
     assert refined("run-1e-06.csv and f'(x)") == "run-1e-06.csv and f'(x)"
+
+
+def test_a_table_leads_to_its_plots_and_the_lists_of_claims_have_titles(reports):
+    page, readme = reports["papers"]["index.html"], reports["papers"]["README.md"]
+    table = page[page.index('<article id="table-1"') : page.index('<article id="table-2"')]
+    assert '<a href="#figure-spwnn.empirical.best.1">Errors over the published ones</a>' in table
+    assert "- [Errors over the published ones](figures/spwnn.empirical.best.1.svg)" in readme
+    for name in ("index", "printed"):
+        listed = page[page.index(f'<nav id="{name}"') :].partition("</nav>")[0]
+        assert "Title of dropout.theorem" in listed

@@ -128,10 +128,11 @@ class Examiner:
         evidence.name, evidence.location = check.name, f"{shown(check.file)}:{check.line}"
         return evidence
 
-    def examine(self, seed: int, certificates: Sequence[Any] = ()) -> ClaimResult:
+    def examine(self, seed: int, certificates: Sequence[Any] | None = None) -> ClaimResult:
+        """With the `certificates` of an earlier run it is a recheck, which looks for no repairs."""
         checks, illustrations, failure = self.build()
         evidence = [
-            self.run(check, self.context(seed, i), f"check {i}", certificates)
+            self.run(check, self.context(seed, i), f"check {i}", certificates or ())
             for i, check in enumerate(checks)
         ]
         self._tie([] if failure else evidence)
@@ -140,7 +141,7 @@ class Examiner:
             result.mutants = self._try_mutants(evidence, seed)
         if self.claim.control and any(item.outcome is Outcome.VIOLATED for item in evidence):
             result.evidence += self._try_control(evidence)
-        if self.entry.file is not None:  # a paper's refuted claim names its own repair
+        if certificates is None and self.entry.file is not None:  # a paper names its own repairs
             for i, (check, found) in enumerate(zip(checks, evidence, strict=True)):
                 self._diagnose(check, found, f"repairs {i}")
         for i, item in enumerate(illustrations):

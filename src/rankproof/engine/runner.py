@@ -72,7 +72,7 @@ def examine(
 ) -> list[ClaimResult]:
     """The evidence on each entry, in their order, without verdicts."""
     effort, stored = THOROUGH_EFFORT if thorough else 1.0, certificates or {}
-    arguments = [(entry, seed, effort, timeout, stored.get(entry.about.id, ())) for entry in entries]
+    arguments = [(entry, seed, effort, timeout, stored.get(entry.about.id)) for entry in entries]
     finished = {}
     for position, (result, seconds) in run_claims(_examine, arguments, jobs):
         result.replay = replay_command(catalogue, entries[position], seed, thorough=thorough)
@@ -105,7 +105,7 @@ def _examine(
     seed: int,
     effort: float,
     timeout: float | None,
-    certificates: Sequence[Any],
+    certificates: Sequence[Any] | None,
 ) -> tuple[ClaimResult, float]:
     from .execution import Examiner  # sympy and Hypothesis are needed in workers only
 

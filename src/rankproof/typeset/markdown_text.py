@@ -1,6 +1,7 @@
 """Prose and formulas as GitHub's Markdown. Text stays text; a formula that would fail shows its source."""
 
 import re
+from functools import lru_cache
 
 from rankproof.typeset.latex import BadLatex, split_math, to_mathml
 from rankproof.typeset.values import refined
@@ -78,6 +79,7 @@ def math_cost(markdown: str) -> int:
     return len(_FORMULA.findall(markdown)) + math_groups(markdown)
 
 
+@lru_cache(maxsize=4096)
 def _for_github(latex: str) -> str | None:
     """The formula without what GitHub refuses or would read as a table or a tag, or else None."""
     try:
