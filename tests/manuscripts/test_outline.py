@@ -149,3 +149,26 @@ def test_input_past_a_limit_is_refused(outline, monkeypatch, text, name, cause):
     monkeypatch.setattr("rankproof.manuscripts.writer.MAX_STEPS", 1000)
     with pytest.raises(InputError, match=cause):
         outline(text, name=name)
+
+
+def test_what_is_remembered_reads_as_it_does_afresh(tmp_path, monkeypatch):
+    path, cache = tmp_path / "paper.tex", tmp_path / "cache.json"
+    body = "So $\\q$ is\n\\begin{align}\n\\q &= b \\label{x} \\\\\n&< c \\tag{\\ref{y}}\n\\end{align}\n"
+    versions = [
+        r"\def\q{a}" + body,
+        "\\def\\q{a}\n\n\n" + body + body,
+        r"\def\q{g}" + body,
+        "\\def\\q{a}" + body.replace("\\begin", "% rankproof: ignore\n\\begin"),
+        "\\def\\q{a}" + body.replace("is\n", "is\n% rankproof:\n"),
+        r"\newif\ifa \def\q{\ifa a\else b\fi}" + body + r"\atrue" + body,
+        "\n" + body,
+        body,
+    ]
+    for text in versions:
+        path.write_text(text)
+        assert read_outline(path, cache=cache) == read_outline(path)
+    assert [step.left for step in read_outline(path, cache=cache).steps] == [r"\q", "b"]
+    path.write_text(versions[1])
+    expected = read_outline(path)
+    monkeypatch.setattr("rankproof.manuscripts.document.Body", None)
+    assert read_outline(path, cache=cache) == expected

@@ -116,7 +116,7 @@ def as_page(review: Review, cache: Path | None = None) -> str:
     page = environment.get_template("audit.html").render(
         review=review, sections=_sections(review), assets=_assets()
     )
-    typesetter.keep()
+    typesetter.kept.save()
     return printable(page)
 
 

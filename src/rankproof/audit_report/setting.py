@@ -1,20 +1,14 @@
 """Typeset an audit's formulas, and keep them for the next audit: most stay as they are from save to save."""
 
-import hashlib
-import json
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import metadata, resources
-from itertools import islice
 from pathlib import Path
 
 from markupsafe import Markup
 
-from ..io.atomic import write_text
+from ..caches import Kept
 from ..typeset import html_text
 
-MAX_KEPT = 40_000
 MAX_LATEX = 5000  # characters. A longer formula is shown as its source
 
 # Commands of packages, in the spelling that the typesetter knows.
@@ -33,12 +27,7 @@ _SPELLINGS = {
 
 class Typesetter:
     def __init__(self, cache: Path | None) -> None:
-        self._cache, self._version = cache, _version()
-        self._used: dict[str, str] = {}
-        self._kept: dict[str, str] = {}
-        with suppress(OSError, ValueError, LookupError, TypeError):
-            if cache:
-                self._kept = dict(json.loads(cache.read_bytes())[self._version])
+        self.kept = Kept(cache, (__package__, "rankproof.typeset", "latex2mathml"))
 
     def formula(self, latex: str) -> Markup:
         if len(latex) > MAX_LATEX:
@@ -49,15 +38,9 @@ class Typesetter:
         return self._set("prose", text, lambda text: html_text.prose(_respelled(text)))
 
     def _set(self, kind: str, text: str, typeset: Callable[[str], Markup]) -> Markup:
-        if (key := f"{kind} {text}") not in self._used:
-            self._used[key] = self._kept.get(key) or typeset(text)
-        return Markup(self._used[key])
-
-    def keep(self) -> None:
-        if self._cache and not self._used.keys() <= self._kept.keys():
-            kept = dict(islice((self._used | self._kept).items(), MAX_KEPT))
-            with suppress(OSError):
-                write_text(self._cache, json.dumps({self._version: kept}))
+        if (markup := self.kept.get(key := f"{kind} {text}")) is None:
+            self.kept.put(key, markup := typeset(text))
+        return Markup(markup)
 
 
 def _respelled(text: str) -> str:
@@ -76,11 +59,3 @@ def _balanced(latex: str) -> str:
     sizes = re.compile(r"\\(left|right)(?![A-Za-z])")
     found = sizes.findall(latex)
     return latex if found.count("left") == found.count("right") else sizes.sub("", latex)
-
-
-def _version() -> str:
-    """It changes with the code that typesets."""
-    digest = hashlib.sha256(metadata.version("latex2mathml").encode() + Path(__file__).read_bytes())
-    for file in sorted(resources.files("rankproof.typeset").iterdir(), key=str):
-        digest.update(file.read_bytes() if file.name.endswith(".py") else b"")
-    return digest.hexdigest()[:16]

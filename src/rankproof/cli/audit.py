@@ -3,9 +3,9 @@
 import hashlib
 import os
 import sys
-import time
 from enum import StrEnum
 from pathlib import Path
+from time import sleep, strftime
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -70,7 +70,7 @@ class _Command:
         require_writable(self.out, OUTPUTS)
         with _progress() as progress:
             task = progress.add_task("Reading", total=None)
-            outline = read_outline(self.file, stamps)
+            outline = read_outline(self.file, stamps, self._cache("text"))
             only = self._included(outline)
 
             from .. import auditing
@@ -110,7 +110,7 @@ class _Command:
                 stderr.print("Waiting for a save. Ctrl-C ends this.", style="dim")
                 _wait_for_a_save(stamps)
                 is_first = False
-                stderr.rule(time.strftime("%H:%M:%S"), style="dim")
+                stderr.rule(strftime("%H:%M:%S"), style="dim")
         except KeyboardInterrupt:
             return code
 
@@ -180,7 +180,7 @@ def _stamps_now(stamps: "Stamps") -> "Stamps":
 def _wait_for_a_save(stamps: "Stamps") -> None:
     """Until a file has changed, and then until all are at rest: an editor may save in several moves."""
     while (now := _stamps_now(stamps)) == stamps:
-        time.sleep(POLL)
+        sleep(POLL)
     while now != stamps:
-        time.sleep(POLL)
+        sleep(POLL)
         stamps, now = now, _stamps_now(now)

@@ -126,7 +126,7 @@ class Equations:
     """A display. `mark` is how ``verify`` reads it, if it is marked."""
 
     place: SourcePlace
-    last_line: int
+    end: SourcePlace
     chains: tuple[Chain, ...]
     labels: tuple[str, ...] = ()
     shorthands: tuple[Shorthand, ...] = ()  # the macros that it uses

@@ -20,6 +20,7 @@ ENVIRONMENTS = (
 )  # fmt: skip
 FOREIGN = ("IEEEeqnarray", "empheq", "numcases", "xalignat", "xxalignat")  # not read under a mark
 _WITH_ARGUMENT = ("alignat", *FOREIGN)
+_DOLLAR = re.compile(r"\$")
 _END = re.compile(rf"\\end\{{({'|'.join(ENVIRONMENTS + FOREIGN)})\*?\}}|(?<!\\)\\\]|\$\$")
 
 
@@ -84,10 +85,10 @@ class Body:
             if len(found.tokens) > MAX_TOKENS:
                 raise Unread(f"{place}: it has {len(found.tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
             chains, labels, braces = chains_of(self.kind, place, text, found, silenced)
-            return Equations(place, self.end.line, chains, labels, shorthands(macros, text), braces)
+            return Equations(place, self.end, chains, labels, shorthands(macros, text), braces)
         except (Unread, RecursionError) as error:
             labels = tuple(filter(None, [_label(self.tokens)]))
-            return Equations(place, self.end.line, (), labels, problem=cause(error, self.start))
+            return Equations(place, self.end, (), labels, problem=cause(error, self.start))
         finally:
             macros.close_to(depth)
 
@@ -103,6 +104,8 @@ class Body:
 
 
 def second_dollar(stream: Stream) -> bool:
+    if stream.source and not stream.pending:
+        return bool(stream.source.skip(_DOLLAR))
     after = stream.next()
     stream.put([after] if after and after.text != "$" else [])
     return bool(after and after.text == "$")

@@ -67,10 +67,13 @@ def define(
 
 def _switch(macros: Macros, command: Token) -> bool:
     r"""``\drafttrue`` sets ``\ifdraft``. Under a condition that is not read, its value is lost."""
+    if not command.text.endswith(("true", "false")):
+        return False
     for ending, value in (("true", True), ("false", False)):
         name = rf"\if{command.text[1:].removesuffix(ending)}"
         if command.text.endswith(ending) and name in macros.switches:
             macros.switches[name] = None if macros.in_doubt and macros.switches[name] != value else value
+            macros.changed(name, macros.switches[name])
             return True
     return False
 
@@ -81,6 +84,7 @@ def _definitions(macros: Macros, command: Token, stream: Stream) -> list[tuple[T
     name = next((token for token in stream.argument(command) if token.text != " "), command)
     if command.text == r"\newif":
         macros.switches[name.text] = False
+        macros.changed(name.text, False)
         return []
     if command.text in _PATCHES:
         problem = f"{command.text} changes it at {command.place}, which is not followed"

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from . import prelude, titles
+from .blocks import Equations
 from .bodies import ENVIRONMENTS, FOREIGN, Body, second_dollar
 from .commands import REFERENCES
 from .definitions import DEFINING, define
@@ -230,8 +231,8 @@ class DocumentReader:
             self._display(token, r"\]", file)
         elif text == "$" and second_dollar(stream):
             self._display(token, "$$", file)
-        elif text in ("$", r"\(") and not self.writer:
-            take_inline(token, stream)
+        elif text in ("$", r"\("):
+            self._inline(token, stream)
         elif text == r"\begin":
             self._begin(token, stream.word(token), file)
         elif text == r"\end":
@@ -340,24 +341,42 @@ class DocumentReader:
         macros = (defined.get(each) for each in self.macros.reached(name))
         return not any(macro and (macro.problem or macro.is_internal) for macro in macros)
 
-    def _display(self, start: Token, closer: str, file: SourceFile) -> None:
-        marks = self._marks_of(start, file)
-        self.macros.settle()
-        body = Body(start, closer, file.stream, self.macros)
-        self.macros.settle()
-        if not (self.writer or marks or body.marks):
+    def _inline(self, start: Token, stream: Stream) -> None:
+        if not (writer := self.writer):
+            take_inline(start, stream)
             return
-        equations = body.read(marks, file.source.silenced, is_scope=not self.writer or self.writer.is_scoped)
+        closing = "$" if start.text == "$" else r"\)"
+        found = writer.memory.recall(
+            start, closing, stream, lambda: writer.inline(take_inline(start, stream), start.place)
+        )
+        writer.words.add(found, start.place)
+
+    def _display(self, start: Token, closer: str, file: SourceFile) -> None:
+        marks, writer = self._marks_of(start, file), self.writer
+
+        def read() -> Equations:
+            self.macros.settle()
+            body = Body(start, closer, file.stream, self.macros)
+            self.macros.settle()
+            if not (writer or marks or body.marks):
+                return Equations(start.place, body.end, ())
+            return body.read(marks, file.source.silenced, is_scope=not writer or writer.is_scoped)
+
+        closing = closer if closer in (r"\]", "$$") else rf"\end{{{closer}}}"
+        equations = (
+            writer.memory.recall(start, closing, file.stream, read) if writer and not marks else read()
+        )
         if equations.mark:
             self._add(equations.mark)
-        if self.writer:
-            self.writer.add(equations)
+        if writer:
+            writer.add(equations)
 
     def _load(self, command: Token, file: SourceFile) -> None:
         """Only the packages that lie beside the manuscript are read."""
         options = written(file.stream.optional(command) or ()).strip()
         names = [name.strip() for name in file.stream.word(command).split(",")]
         self.macros.packages.update(names)
+        self.macros.changed(command.text, names)
         if names == ["subfiles"] and self.files.open[1:]:  # its own preamble is not read
             file.source.skip(r"(?s).*?(?=\\begin\s*\{document\})")
         elif names == ["subfiles"] and (main := self.files.find(options, ".tex", "")):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from hashlib import sha256
 
 from .tokens import Lacking, Stream, Token, Unread, braced, written
 
@@ -64,6 +65,10 @@ class Macro:
         return not self.built_in and any(map(_INTERNAL.fullmatch, self.names))
 
     @property
+    def finals(self) -> list[int]:
+        return [at for at, token in enumerate(self.body) if token.final]
+
+    @cached_property
     def meaning(self) -> tuple[str, ...]:
         taken = (each.kind + "".join(each.signs) + written(each.default) for each in self.parameters)
         return written(self.body), *filter("t".__ne__, taken)
@@ -99,11 +104,17 @@ class Macros:
         self.work = 0  # tokens, by all before it
         self.budget = MAX_WORK
         self.runaways: set[str] = set()
+        self.state = ""  # a digest of all changes so far
         self.known: dict[object, object] = {}  # what was worked out from today's definitions
 
     @property
     def in_doubt(self) -> bool:
         return not all(self.branches) or any(group.doubtful for group in self.groups)
+
+    def changed(self, name: str, meaning: object) -> None:
+        """Of whatever an expansion may depend on."""
+        self.known.clear()
+        self.state = sha256(f"{self.state}{name}{meaning!r}".encode(errors="surrogatepass")).hexdigest()
 
     def settle(self) -> None:
         self.work, self.produced = self.work + self.produced, 0
@@ -136,7 +147,7 @@ class Macros:
         self.set(name.text, macro)
 
     def set(self, name: str, macro: Macro | None) -> None:
-        self.known.clear()
+        self.changed(name, macro and (macro.meaning, bool(macro.problem), macro.finals))
         if macro:
             self.defined[name] = macro
         else:

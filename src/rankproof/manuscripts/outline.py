@@ -10,17 +10,19 @@ from .blocks import Outline
 from .document import DocumentReader
 from .files import MARKDOWN, NOTEBOOK, Files, Folder, Stamps, stamp_of
 from .macros import Macros
+from .memory import Memory
 from .tokens import SourcePlace
 from .writer import Writer
 
 
-def read_outline(path: str | Path, stamps: Stamps | None = None) -> Outline:
+def read_outline(path: str | Path, stamps: Stamps | None = None, cache: Path | None = None) -> Outline:
     """A file in an archive is named as if that were a folder: ``sources.zip/supplement.tex``.
 
     `stamps` gains the files on which the outline depends, as they were when they were looked for.
+    `cache` is a file that keeps what was read for the next time.
     """
     try:
-        return _read(*_located(Path(path), {} if stamps is None else stamps))
+        return _read(*_located(Path(path), {} if stamps is None else stamps), cache)
     except OSError as error:
         raise InputError(f"{error.filename or path} cannot be read: {error.strerror}") from None
 
@@ -48,12 +50,12 @@ def _located(path: Path, stamps: Stamps) -> tuple[Folder, Path, list[Path]]:
     return archive, found[0], found[1:]
 
 
-def _read(folder: Folder, main: Path, others: list[Path]) -> Outline:
+def _read(folder: Folder, main: Path, others: list[Path], cache: Path | None) -> Outline:
     def shown(path: Path) -> str:
         return Path(os.path.relpath(path, main.parent)).as_posix()
 
     macros, is_markdown = Macros(), main.suffix.lower() in (NOTEBOOK, *MARKDOWN)
-    writer = Writer(macros, is_scoped=not is_markdown)
+    writer = Writer(macros, Memory(macros, cache), is_scoped=not is_markdown)
     reader = DocumentReader(Files(main.parent, shown, folder), macros, writer)
     if is_markdown:
         reader.predefine(prelude.MARKDOWN)
@@ -64,6 +66,7 @@ def _read(folder: Folder, main: Path, others: list[Path]) -> Outline:
             SourcePlace(main.name, 1),
         )
     reader.read_all(main)
+    writer.memory.kept.save()
     files = tuple(dict.fromkeys(reader.files.names))
     problems = tuple(writer.problems.values())
     title, is_packed = reader.title or main.name, isinstance(folder, Archive)

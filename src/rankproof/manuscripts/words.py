@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from .blocks import Inline, Prose, Reference
 from .commands import CITATIONS, REFERENCES
@@ -59,8 +59,7 @@ def take_inline(start: Token, stream: Stream) -> list[Token]:
 class Words:
     """A `Prose` in the making."""
 
-    def __init__(self, inline: Callable[[Sequence[Token], SourcePlace], Inline] = inline_of) -> None:
-        self._inline = inline
+    def __init__(self) -> None:
         self._parts: list[list[str] | Inline | Reference] = []
         self._place: SourcePlace | None = None
 
@@ -77,7 +76,7 @@ class Words:
     def take(self, token: Token, stream: Stream) -> None:
         text, place = token.text, token.place
         if text in ("$", r"\("):
-            self.add(self._inline(take_inline(token, stream), place), place)
+            self.add(inline_of(take_inline(token, stream), place), place)
         elif text in _SYMBOLS or not text.startswith("\\"):
             self.add(_SYMBOLS.get(text, text), place)
         elif text in REFERENCES:

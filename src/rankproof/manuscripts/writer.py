@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
 from .blocks import Begin, Block, End, Equations, Heading, Inline, Problem, Prose, Restated
-from .expanding import expand_formula
+from .expanding import Expanded, expand_formula
 from .macros import Macros, TexGroup
+from .memory import Memory
 from .tokens import PARAGRAPH, SourcePlace, Stream, Token, as_typed, written
 from .words import Words, add_all, inline_of
 
@@ -52,18 +53,17 @@ class _Open:
 @dataclass
 class Writer:
     macros: Macros
+    memory: Memory
     is_scoped: bool = True  # what a formula defines ends with it, as in LaTeX and unlike in Markdown
     blocks: list[Block] = field(default_factory=list)
     problems: dict[str, Problem] = field(default_factory=dict)  # one for each cause
     theorems: dict[str, str] = field(default_factory=dict)  # the printed name of each environment
     restatable: dict[str, tuple[Block, ...]] = field(default_factory=dict)
+    words: Words = field(default_factory=Words)
     _steps: int = 0
     _open: list[_Open] = field(default_factory=list)
     _footnotes: list[Block] = field(default_factory=list)
     _interrupted: tuple[Words, int] | None = None  # by a footnote, with the depth of its group
-
-    def __post_init__(self) -> None:
-        self.words = Words(self._inline)
 
     def report(self, message: str, place: SourcePlace) -> None:
         """The message may start with a place of its own."""
@@ -100,7 +100,7 @@ class Writer:
             and not self._interrupted
             and (stream.optional(token), stream.peek())[1] == "{"
         ):
-            self._interrupted, self.words = (self.words, len(self.macros.groups)), Words(self._inline)
+            self._interrupted, self.words = (self.words, len(self.macros.groups)), Words()
         else:
             self.words.take(token, stream)
 
@@ -231,28 +231,21 @@ class Writer:
     def _prose(self, tokens: Sequence[Token]) -> Prose | None:
         """Of a title, in which the macros of the text are expanded as far as they can be."""
         words = Words()
-        add_all(words, [each for each in self._expanded(tokens) if not each.is_mark])
+        add_all(words, [each for each in self._expanded(tokens).tokens if not each.is_mark])
         return words.done()
 
-    def _expanded(self, tokens: Sequence[Token]) -> list[Token]:
+    def _expanded(self, tokens: Sequence[Token], *, is_scope: bool = True) -> Expanded:
         depth = len(self.macros.groups)
-        self.macros.groups.append(TexGroup(""))
-        found = expand_formula(self.macros, tokens).tokens
+        if is_scope:
+            self.macros.groups.append(TexGroup(""))
+        found = expand_formula(self.macros, tokens)
         self.macros.close_to(depth)
         return found
 
-    def _inline(self, tokens: Sequence[Token], place: SourcePlace) -> Inline:
-        macros, key = self.macros, ("inline", *(token.text for token in tokens))
-        if not isinstance(known := macros.known.get(key), Inline):
-            depth = len(macros.groups)
-            if self.is_scoped:
-                macros.groups.append(TexGroup(""))
-            found = expand_formula(macros, tokens)
-            macros.close_to(depth)
-            known = replace(inline_of(found.tokens, place), written=as_typed(tokens))
-            if problem := next(iter(found.failures.values()), known.problem):
-                self.report(problem, place)
-                return Inline("", place, known.written, problem)
-            if known.latex:
-                macros.known[key] = known
-        return Inline(known.latex, place, known.written)
+    def inline(self, tokens: Sequence[Token], place: SourcePlace) -> Inline:
+        found = self._expanded(tokens, is_scope=self.is_scoped)
+        inline = replace(inline_of(found.tokens, place), written=as_typed(tokens))
+        if problem := next(iter(found.failures.values()), inline.problem):
+            self.report(problem, place)
+            return replace(inline, latex="", problem=problem)
+        return inline
