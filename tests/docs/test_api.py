@@ -37,6 +37,7 @@ def test_every_listed_name_exists_and_is_exported():
     [
         ("`results.json`", "results"),
         ("`inspection.json`", "inspection.stored"),
+        ("`audit.json`", "audit_report.data"),
         ("Runs of experiments", "experiments.store"),
         ("A rating model", "io.ratings.models"),
         ("`.rankproof-files.json`", "io.outputs"),

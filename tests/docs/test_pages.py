@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -58,8 +59,10 @@ def test_the_claims_on_the_kits_page_hold(cli):
     assert "1 derived, 1 supported" in printed
 
 
-def test_the_readmes_checks_print_what_it_shows(cli):
-    assert list(transcripts(cli, "../README.md")) == [1]
+@pytest.mark.parametrize(("page", "codes"), [("../README.md", [1, 1]), ("guide/audit.md", [1])])
+def test_the_first_commands_print_what_their_page_shows(cli, page, codes):
+    shutil.copytree(ROOT / "examples" / "audit", "examples/audit")
+    assert list(transcripts(cli, page)) == codes
 
 
 @pytest.mark.parametrize("page", ["../README.md", "guide/proofs.md", "reference/statements.md"])
