@@ -1,6 +1,7 @@
 """The edits of a wrong formula that pass the screen, the most promising first."""
 
 import heapq
+import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -15,10 +16,22 @@ from .rereading import Rereader
 from .screening import Screen
 from .spans import Span, chains_in
 
-LEAST = 0.008  # score of a candidate
+LEAST = 0.003  # score of a candidate
 FULL_READING = 5  # the work of an edit that must be read as a statement, beside that of another
 _ONE_LINK = 0.2  # what is left of the score of an edit after which a later link still fails
-_RESHAPING = {"transpose", "factor", "order", "symbol", "function", "index", "power", "term"}
+_RESHAPING = {
+    "transpose",
+    "factor",
+    "order",
+    "symbol",
+    "function",
+    "index",
+    "power",
+    "term",
+    "operation",
+    "brackets",
+}
+_KEEPS_SHAPES = re.compile(r"scale|root|[+-]|flip|\|")  # matches how such an edit is made
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,8 @@ class Candidates:
             sides = (first, first + 1)
         shape_of = self._reader.shape_of if self._reader else None
         found = edits(self.formula, self.given, kinds=kinds, sides=sides, shape_of=shape_of)
+        if self._original is None:
+            found = [edit for edit in found if not _KEEPS_SHAPES.match(edit.how)]
         return found[: work if self._reader else work // FULL_READING]
 
     def _screened(self, edit: Edit) -> Candidate | None:

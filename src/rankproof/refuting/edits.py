@@ -37,6 +37,7 @@ _MOVABLE = ("sign", "transpose", "power", "inverse")
 @dataclass(frozen=True)
 class Edit:
     kind: str  # one of KINDS
+    how: str  # what is done, such as "drop"
     prior: float  # a rough chance that it is the one, relative to a wrong sign's
     changes: tuple[Change, ...]  # from left to right. Each is a span of the formula, with its new text.
     sides: frozenset[int]  # the sides that it changes, counted from 0. A direction changes none.
@@ -146,11 +147,14 @@ def edits(
     ]
     for group, share in groups:
         prior = share * min(each.prior for each in group)
-        if prior >= least and (sides is None or any(each.side in sides for each in group)):
+        places = {each.side for each in group}
+        if group[0].slip.kind in ("factor", "symbol") and places > {0}:
+            continue  # done to the first side and to others, it gives another formula altogether
+        if prior >= least and (sides is None or not places.isdisjoint(sides)):
             changes = tuple(sorted(each.slip.change for each in group))
             if changes not in result and all(a.end <= b.start != a.start for a, b in pairwise(changes)):
                 touched = frozenset(each.side for each in group if each.slip.kind != "direction")
-                result[changes] = Edit(group[0].slip.kind, prior, changes, touched)
+                result[changes] = Edit(group[0].slip.kind, group[0].slip.how, prior, changes, touched)
     return sorted(result.values(), key=lambda edit: -edit.prior)
 
 
@@ -216,6 +220,10 @@ def _repeated(found: list[_Found]) -> Iterator[tuple[Sequence[_Found], float]]:
             yield from (((a, b), _TWINS) for a in group[:4] for b in others if a.side == b.side)
         if kind not in ("term", "brackets", "function"):
             yield from _pairs(group, _ALIKE, same_side=True)
+    for (kind, how, subject), dropped in twins.items():  # a factor stands inside or outside something
+        if how == "drop":
+            put = alike.get((kind, f"scale {subject}"), [])[:_MAX_PAIRED]
+            yield from (((a, b), _TWINS) for a in dropped[:4] for b in put if a.side == b.side)
     for kind in _MOVABLE:
         dropped = alike.get((kind, "drop"), [])[:_MAX_PAIRED]
         put = [each for how in ("square", "invert", "transpose") for each in alike.get((kind, how), [])]

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 
 from ..theory.exact.evaluation import Case
-from ..theory.operators import Add, Div, Equal, Neg, Relation
+from ..theory.operators import Abs, Add, Div, Equal, Neg, Norm, Pow, Relation, Unequal, zero
 from ..theory.terms import Proposition, Term, walk
 from .floats import Floats, TooLarge
 from .hunt import generic_cases
@@ -83,21 +83,24 @@ class Screen:
             return 0.0
         if not self._samples:
             return 1.0
-        left, right = (self._entries(side) for side in link.args)
-        has_zero = any(
-            not side.free and not values.any() for side, values in zip(link.args, (left, right), strict=True)
-        )
-        if has_zero:
-            return 1.0
-        if max(abs(left).max(initial=0), abs(right).max(initial=0)) < 1e-9:
+        left, right = link.args
+        others = [side for side in link.args if side.free or self._entries(side).any()]  # than a written 0
+        if len(others) == 2 and all(abs(self._entries(side)).max(initial=0) < 1e-9 for side in others):
             return 0.0
-        if isinstance(link, Equal):
+        if isinstance(link, Equal | Unequal):
             return 1.0
-        if link.args[0].scalar and left.max(initial=0) <= 0 <= right.min(initial=0):
+        if len(others) == 1 and isinstance(others[0], Pow | Abs | Norm):
+            return 0.0  # it has a sign by its form
+        nothing = zero(left.shape)
+        if len(others) == 2 and all(
+            map(self.passes, (link.rebuilt(left, nothing), link.rebuilt(nothing, right)))
+        ):
             return 0.0  # it holds by the signs of its sides
-        margins = np.concatenate([at.full(violation(at, link, wide=False)).ravel() for at in self._samples])
+        margins = np.concatenate(
+            [at.full(violation(at, link, wide=len(others) < 2)).ravel() for at in self._samples]
+        )
         closeness = 1 + margins[np.isfinite(margins)].clip(-1, 0)
-        return float(closeness.max(initial=0) ** 4 * (1 + closeness.mean()) / 2)
+        return float(closeness.max(initial=0) ** 4 * (0.1 + 0.9 * closeness.mean() ** 2))
 
     @np.errstate(all="ignore")
     def mark(self, link: Term) -> Hashable:

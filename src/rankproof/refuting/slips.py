@@ -3,6 +3,7 @@
 A prior is a rough chance that this very change is the one, relative to a wrong sign's.
 """
 
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -100,7 +101,7 @@ class Site:
         if len(others) == 1 and not first.signs and self._opposite(others[0]) == "+":
             between = self.formula[first.end : others[0].body.start]
             swapped = self.text(others[0].body) + between + self.text(first)
-            yield Slip("sign", "negate", self.text(self.sum), 0.7, _put(self.sum, swapped))
+            yield Slip("sign", "negate", self.text(self.sum), 0.95, _put(self.sum, swapped))
         elif others:
             negated = " ".join(f"{self._opposite(each)} {self.text(each.body)}" for each in self.sum.summands)
             yield Slip("sign", "negate", self.text(self.sum), 0.3, _put(self.sum, negated.removeprefix("+ ")))
@@ -125,7 +126,13 @@ class Site:
         if text == "0":
             return
         if self.role == "side" and len(self.sum.factors) > 1:
-            yield Slip("power", "square", text, 0.3, _put(self.sum, f"{words.bracketed(text)}^2"))
+            yield Slip(
+                "power",
+                "square",
+                text,
+                0.1 if self.is_bound else 0.3,
+                _put(self.sum, f"{words.bracketed(text)}^2"),
+            )
             inverse = rf"\frac{{1}}{{{text}}}" if words.may_be_scalar(text) else f"({text})^{{-1}}"
             yield Slip("inverse", "invert", text, 0.4, _put(self.sum, inverse))
             if words.may_be_array(text):
@@ -135,7 +142,12 @@ class Site:
         if self.role == "side" and not self.is_bound:
             for function in words.functions(text):
                 yield Slip("function", function, text, 0.15, _put(self.sum, function.replace("#", text)))
-        if not is_single and self.role == "side":
+        is_open = self.role == "side" or (self.owner is not None and self.owner.kind == "bars")
+        if not is_single and is_open and words.may_be_array(text):
+            for array, prior in words.arrays(""):
+                for product in (f"{array} {words.bracketed(text)}", f"{words.bracketed(text)} {array}"):
+                    yield Slip("factor", product, text, 0.5 * prior, _put(self.sum, product))
+        if not is_single and is_open:
             for kind, factor, prior in words.scalars():
                 scaled = f"{factor} {words.bracketed(text)}"
                 yield Slip(kind, f"scale {factor}", text, 0.8 * prior, _put(self.sum, scaled))
@@ -184,6 +196,7 @@ class Site:
             return
         yield from self._insertions(summand)
         yield from self._orders(summand)
+        yield from self._applications(summand)
         yield from self._operations(summand, summands[position + 1 :])
         if len(summands) > 1 and len(summand.factors) > 1 and self.words.may_be_scalar(body):
             yield Slip("power", "square", body, 0.15, _put(summand.body, f"{self.words.bracketed(body)}^2"))
@@ -202,7 +215,24 @@ class Site:
             yield Slip("operation", "multiply", a, 0.2, Change(summand.body.start, later[0].end, joined))
         for before, after in pairwise(summand.factors) if len(self.sum.summands) == 1 else ():
             if before.kind != "word":
-                yield Slip("operation", "add", "", 0.12, Change(before.end, after.start, " + "))
+                gap = Span(before.end, after.start)
+                yield Slip("operation", "add", "", 0.12, _put(gap, " + "))
+                if not self._is_scalar(before) and not self._is_scalar(after):
+                    for sign in (" ", r" \odot ", r" \otimes "):
+                        if sign.strip() != self.text(gap).strip():
+                            yield Slip(
+                                "operation", "multiply", "", 0.2 if after.joint else 0.06, _put(gap, sign)
+                            )
+
+    def _applications(self, summand: Summand) -> Iterator[Slip]:
+        """Of a function or a sum that the author has elsewhere, to a product or to all but its first factor."""
+        for before, first in pairwise([None, *summand.factors[:2]]):
+            if (before and before.kind == "word") or first.joint or first.kind == "number":
+                continue
+            span = Span(first.start, summand.end)
+            for word in (each for each in self.words.applied if not each.startswith(self.text(first))):
+                new = word.replace("#", self.text(span))
+                yield Slip("function", word, self.text(span), 0.15, _put(span, new))
 
     def _scalings(self, summand: Summand) -> Iterator[Slip]:
         first, body = summand.factors[0], self.text(summand.body)
@@ -220,6 +250,8 @@ class Site:
                 continue  # the number itself is changed, or the fraction's parts
             if any(factor in (own, rf"\frac{{1}}{{{own}}}") for own in map(self.text, summand.factors)):
                 continue  # it is squared, or taken out
+            if factor.isdigit() and self._would_cancel(int(factor)):
+                continue
             if body == "1":
                 change = _put(first, factor)
             elif has_number and factor.startswith(r"\frac{1}"):
@@ -227,6 +259,16 @@ class Site:
             else:
                 change = _at(first.end, f" {factor}") if has_number else _at(first.start, f"{factor} ")
             yield Slip(kind, f"scale {factor}", body, weight * prior, change)
+
+    def _would_cancel(self, number: int) -> bool:
+        """Whether the other part of its fraction starts with a number that has a divisor in common with it."""
+        parts = self.owner.sums if self.owner and self.owner.kind == "fraction" else []
+        others = [
+            self.text(part.factors[0]) for part in parts if part is not self.sum and len(part.summands) == 1
+        ]
+        return len(self.sum.summands) == 1 and any(
+            each.isdigit() and math.gcd(int(each), number) > 1 for each in others
+        )
 
     def _insertions(self, summand: Summand) -> Iterator[Slip]:
         """Of a matrix or a vector, wherever it may stand in a product."""
@@ -317,8 +359,7 @@ class Site:
             return
         if is_alone and (self.role == "exponent" or text in ("0", "1")):
             return
-        is_number = not re.search(r"[A-Za-z]", text.replace("frac", ""))
-        kind, prior = ("coefficient", 0.8) if is_number else ("factor", 0.5)
+        kind, prior = ("coefficient", 0.8) if _is_number(text) else ("factor", 0.5)
         removed = self._removed(summand, position, position)
         yield Slip(kind, "drop", text, 0.1 if is_alone else prior, removed)
 
@@ -350,6 +391,9 @@ class Site:
 
     def _confusions(self, word: Factor) -> Iterator[Slip]:
         text = self.text(word.atom)
+        for other in (each.partition("(#")[0] for each in self.words.applied if "(#" in each):
+            if other != text and not self._is_big(word) and self.role != "index":
+                yield Slip("function", f"{text} to {other}", text, 0.1, _put(word.atom, other))
         for old, new in (each for pair in _CONFUSED for each in (pair, pair[::-1])):
             if re.search(rf"\b{old}\b", text):
                 yield Slip("function", f"{old} to {new}", text, 0.8, _put(word.atom, text.replace(old, new)))
@@ -368,6 +412,9 @@ class Site:
         elif above and TRANSPOSED.fullmatch(self.text(above.inner)):
             is_inverse = "-" in self.text(above.inner)
             yield Slip("transpose", "drop", text, 1.0, _put(above, "^{-1}" if is_inverse else ""))
+        elif above and self.text(above.inner) == "-1" and self.words.transpose != "'":
+            mark = re.sub(r"^\^\s*(?:\{(.*)\}|(.*))$", r"\1\2", self.words.transpose)
+            yield Slip("transpose", "transpose", text, 0.45, _put(above, f"^{{-{mark}}}"))
         elif factor.kind != "fraction":
             yield Slip("transpose", "transpose", text, 1.0, self._raised(factor, self.words.transpose))
 
@@ -376,17 +423,21 @@ class Site:
         if above and not is_label(self.text(above.inner)):
             yield from self._exponents(factor)
             return
-        if text in ("0", "1") or not words.may_be_square(text):
+        if text == "2" and self.role != "exponent":
+            yield Slip("power", "root", text, 0.15, _put(factor, r"\sqrt{2}"))
+        if _is_number(text) or factor.kind == "root" or not words.may_be_square(text):
             return
         if self._is_argument(before) and factor.kind == "brackets":
             return  # tr(A)² has two readings
-        is_scalar, weight = words.may_be_scalar(text), 0.3 if factor.kind in ("number", "fraction") else 1.0
+        is_scalar, weight = (
+            words.may_be_scalar(text),
+            {"fraction": 0.3, "brackets": 0.7}.get(factor.kind, 1.0),
+        )
         yield Slip("power", "square", text, 0.8 * weight, self._raised(factor, words.square))
         if self.role != "exponent":
             yield Slip("inverse", "invert", text, 0.6 * weight, self._raised(factor, "^{-1}"))
         root = _put(factor, rf"\sqrt{{{text}}}") if is_scalar else self._raised(factor, "^{1/2}")
-        if text not in ("4", "9", "16"):
-            yield Slip("power", "root", text, 0.35 * weight, root)
+        yield Slip("power", "root", text, 0.35 * weight, root)
         for count in words.counts if is_scalar else ():
             yield Slip("power", f"to {count}", text, 0.12, self._raised(factor, _script("^", count)))
         if is_scalar and factor.kind in ("name", "brackets"):
@@ -436,6 +487,9 @@ class Site:
                 if prime := factor.script("'"):
                     yield Slip("function", "drop a prime", old, 0.4, _put(prime, ""))
             yield Slip("function", r"\nabla #", old, 0.3, _at(factor.start, r"\nabla "))
+        elif self.words.seems_scalar(old) and not self.words.may_be_count(old):
+            complement = f"1 - {old}" if self.text(self.sum) == old else f"(1 - {old})"
+            yield Slip("offset", "complement", old, 0.15, _put(span, complement))
         elif self.role != "exponent" and self.words.may_be_count(old):
             is_whole = len(self.sum.factors) == 1
             for offset in () if is_whole else (1, -1):
@@ -452,8 +506,10 @@ class Site:
             each.factors[0] is factor and len(each.factors) > 1 for each in self.sum.summands
         )
         for new, prior in priors.items():
-            if new != value and new > (1 if is_one_idle else 0):
+            if new != value and new > (1 if is_one_idle else 0) and not self._would_cancel(new):
                 yield Slip(kind, f"{text} to {new}", text, prior, _put(factor.atom, str(new)))
+        for count in self.words.counts:
+            yield Slip("symbol", f"{text} to {count}", text, 0.15, _put(factor.atom, count))
 
     def _of_fraction(self, factor: Factor) -> Iterator[Slip]:
         if len(factor.sums) != 2:
@@ -485,6 +541,9 @@ class Site:
         yield Slip("power", "for a root", text, 0.4, _put(factor, base + self.words.square))
 
     def _of_brackets(self, factor: Factor) -> Iterator[Slip]:
+        inside = self.text(factor.sums[0]) if len(factor.sums) == 1 else ""
+        if rest := re.fullmatch(r"1\s*-\s*([^-+^]+)", inside):
+            yield Slip("offset", "complement", inside, 0.3, _put(factor.atom, rest[1]))
         if len(factor.sums) == 1 and len(factor.sums[0].factors) > 1:
             yield Slip(
                 "brackets", "drop", self.text(factor), 0.15, _put(factor.atom, self.text(factor.sums[0]))
@@ -501,6 +560,10 @@ def _shifted(text: str, offset: int) -> str:
     if not stem:
         return str(total)
     return f"{stem}{gap}{'+' if total > 0 else '-'}{gap}{abs(total)}" if total else stem
+
+
+def _is_number(text: str) -> bool:
+    return not re.search(r"[^\W\d]", re.sub(r"\\[a-z]*frac", "", text))
 
 
 def _joined(a: str, b: str) -> str:

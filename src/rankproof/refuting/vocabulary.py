@@ -75,6 +75,7 @@ class Vocabulary:
         )
         self._raised = _raised_names(factors, self.transpose)
         self._summands = _summands(sums)
+        self.applied = _applied(factors)
         self._cross_terms = [
             term for text, factor in factors if text is formula for term in self._crossed(factor, text)
         ]
@@ -111,7 +112,7 @@ class Vocabulary:
     def _may_match(self, a: str, b: str) -> bool:
         return self._shape(a) is None or self._shape(b) is None or self._shape(a) == self._shape(b)
 
-    def _seems_scalar(self, name: str) -> bool:
+    def seems_scalar(self, name: str) -> bool:
         if (shape := self._shape(name)) is not None:
             return shape == SCALAR
         return not _ARRAY.match(name) or name in set("CDGKLMNRT")
@@ -138,7 +139,7 @@ class Vocabulary:
         yield "coefficient", "4", 0.1
         yield "coefficient", r"\frac{1}{4}", 0.1
         yield "coefficient", "3", 0.05
-        for name in filter(self._seems_scalar, self.names):
+        for name in filter(self.seems_scalar, self.names):
             prior = 0.25 * self._weight(name) * (1.4 if name in self.counts else 1)
             yield "factor", name, prior
             yield "factor", rf"\frac{{1}}{{{name}}}", prior
@@ -227,6 +228,20 @@ def _raised_names(factors: list[tuple[str, Factor]], transpose: str) -> dict[str
         if factor.kind == "name" and (name := name_of(factor, text, transpose)).end < factor.end:
             found.setdefault(name.of(text), {})[factor.of(text)] = None
     return found
+
+
+def _applied(factors: list[tuple[str, Factor]]) -> list[str]:
+    """The functions and big operators that are written, with # for the argument."""
+    found: dict[str, None] = {}
+    for text, factor in factors:
+        atom, rest = factor.atom.of(text), text[factor.end :].lstrip().removeprefix(r"\left")
+        if factor.kind == "word" and atom in BIG:
+            found[f"{factor.of(text)} #"] = None
+        elif (
+            factor.kind == "word" and rest[:1] and not re.search(r"nabla|partial|dots|\\text|mathbb\{R", atom)
+        ):
+            found[atom + ("[#]" if rest[0] == "[" else "(#)")] = None
+    return list(found)[:6]
 
 
 def _summands(sums: list[tuple[str, Sum]]) -> list[str]:
