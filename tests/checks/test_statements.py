@@ -100,3 +100,8 @@ def test_the_sides_are_those_of_the_link_as_written():
     assert [checks.sides_of(statement, {"a": 5, "b": 1}, link) for link in (0, 1)] == [(6, 5), (5, 2)]
     with pytest.raises(ValueError, match="no symbol c"):
         checks.sides_of(statement, {"c": 1})
+
+
+def test_a_refuted_statement_gets_its_repair_and_a_mutant_does_not(results):
+    assert results["given-case"].evidence[0].repairs[0].formula == "(a + b)^2 = a^2 + 2ab + b^2"
+    assert not any(evidence.repairs for evidence in results["mutated"].evidence)

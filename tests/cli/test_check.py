@@ -51,3 +51,26 @@ def test_a_file_of_the_users_is_not_overwritten(cli):
     code, printed = cli("check", "1 < 2", "--out", ".")
     assert (code, Path("statement.tex").read_text()) == (2, "mine")
     assert "statement.tex" in printed
+
+
+def test_repairs_are_printed_unless_they_are_declined(cli):
+    assert "repair (proved): Write `2 a` for `3 a`.\n  a + a = 2 a\n" in cli("check", "a + a = 3 a")[1]
+    assert "repair" not in cli("check", "a + a = 3 a", "--no-repairs")[1]
+
+
+def test_json_has_the_counterexample_and_the_spans_of_each_repair(cli):
+    code, printed = cli("check", "a + a = 3 a", "--format", "json")
+    answer = json.loads(printed)
+    assert (code, answer["format"], answer["verdict"]) == (1, 1, "refuted")
+    assert answer["counterexample"]["values"]["a"] != 0
+    assert answer["repairs"][0] == "a + a = 2 a"
+    assert answer["edits"][0]["spans"] == [{"start": 8, "end": 9, "text": "2"}]
+
+
+def test_json_has_the_same_keys_for_a_proof_and_for_what_cannot_be_read(cli):
+    proved = json.loads(cli("check", "a + a = 2 a", "--format", "json")[1])
+    given = ["--given", r"A \in \mathbb{R}^{2 \times 3}", "--given", r"x \in \mathbb{R}^3"]
+    code, printed = cli("check", r"\|A x\|^2 = x^T A A x", *given, "--format", "json")
+    unread = json.loads(printed)
+    assert (code, unread["verdict"], unread["repairs"][0]) == (2, "unreadable", r"\|A x\|^2 = x^T A^T A x")
+    assert (proved["verdict"], bool(proved["proof"]), list(proved)) == ("proved", True, list(unread))

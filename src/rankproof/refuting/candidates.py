@@ -17,6 +17,7 @@ from .screening import Screen
 from .spans import Span, chains_in
 
 LEAST = 0.003  # score of a candidate
+_LEAST_PRIOR = 0.02
 FULL_READING = 5  # the work of an edit that must be read as a statement, beside that of another
 _ONE_LINK = 0.2  # what is left of the score of an edit after which a later link still fails
 _RESHAPING = {
@@ -83,7 +84,7 @@ class Candidates:
             first = self._failing + sum(k == 0 for _, k in self._links[1 : self._failing + 1])
             sides = (first, first + 1)
         shape_of = self._reader.shape_of if self._reader else None
-        found = edits(self.formula, self.given, kinds=kinds, sides=sides, shape_of=shape_of)
+        found = edits(self.formula, self.given, kinds=kinds, sides=sides, least=_LEAST_PRIOR, shape_of=shape_of)
         if self._original is None:
             found = [edit for edit in found if not _KEEPS_SHAPES.match(edit.how)]
         return found[: work if self._reader else work // FULL_READING]

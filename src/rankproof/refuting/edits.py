@@ -29,7 +29,8 @@ KINDS = (
 _FIRST_SIDE = 0.55  # a slip is less likely in what a chain starts from
 _NESTED = 0.9  # for each level of brackets
 # What is left of an edit's prior where it is made to two like parts, to more of them, and to two unlike parts
-_TWINS, _CARRIED, _ALIKE = 0.4, 0.25, 0.12
+_TWINS, _SEVERAL, _ALIKE = 0.4, 0.25, 0.12
+_CARRIED = 0.8  # and where it is made once to each side from there to the end
 _MAX_PAIRED = 16  # places, the likeliest first
 _MOVABLE = ("sign", "transpose", "power", "inverse")
 
@@ -143,11 +144,12 @@ def edits(
     result: dict[tuple[Change, ...], Edit] = {}
     groups = [
         *(((each,), 1.0) for each in found),
-        *_repeated([e for e in found if e.prior * _TWINS >= least]),
+        *_repeated([e for e in found if e.prior * _CARRIED >= least]),
     ]
     for group, share in groups:
-        prior = share * min(each.prior for each in group)
         places = {each.side for each in group}
+        is_carried = len(group) == len(places) > 1 and places == set(range(max(min(places), 1), len(every)))
+        prior = (_CARRIED if is_carried else share) * min(each.prior for each in group)
         if group[0].slip.kind in ("factor", "symbol") and places > {0}:
             continue  # done to the first side and to others, it gives another formula altogether
         if prior >= least and (sides is None or not places.isdisjoint(sides)):
@@ -211,8 +213,8 @@ def _repeated(found: list[_Found]) -> Iterator[tuple[Sequence[_Found], float]]:
         yield from _pairs(group, _TWINS)
         if len(group) > 2:
             for first in sorted({each.side for each in group}):  # a slip is carried down a chain
-                yield [each for each in group if each.side >= first], _CARRIED
-                yield [each for each in group if each.side == first], _CARRIED
+                yield [each for each in group if each.side >= first], _SEVERAL
+                yield [each for each in group if each.side == first], _SEVERAL
     for (kind, how), group in alike.items():
         old, _, new = how.partition(" to ")
         if old < new:  # two symbols are swapped

@@ -66,7 +66,7 @@ class Screen:
                 if np.mean(margins > ROUNDING) > (0.2 if isinstance(link, Equal) else 0):
                     return False
                 defined.append(np.isfinite(margins).mean())
-        except TooLarge:
+        except (ArithmeticError, LookupError, TypeError):  # such as a user's function on another shape
             return False
         return bool(np.mean(defined) > 0.2)
 

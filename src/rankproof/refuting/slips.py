@@ -23,7 +23,7 @@ _CONFUSED = [
     ("exp", "log"),
     ("exp", "ln"),
 ]
-_NORMS = ("2", "F", "1", r"\infty", "*")
+_NORMS = ("2", "1", r"\infty", "F", "*")  # the last two of a matrix only
 
 
 class Change(NamedTuple):
@@ -112,9 +112,9 @@ class Site:
     def _of_whole(self) -> Iterator[Slip]:
         text, words = self.text(self.sum), self.words
         is_single = len(self.sum.summands) == 1
-        if self.role == "exponent" and text.isdigit():
+        if self.role == "exponent" and text.isdecimal():
             return
-        if words.may_be_scalar(text) and not text.isdigit() and not (self.is_bound and self.role == "side"):
+        if words.may_be_scalar(text) and not text.isdecimal() and not (self.is_bound and self.role == "side"):
             for offset in (1, -1):
                 prior = 0.4 if self.role == "exponent" else 0.15
                 yield Slip("offset", f"{offset:+}", text, prior, _put(self.sum, _shifted(text, offset)))
@@ -155,7 +155,8 @@ class Site:
     def _indices(self) -> Iterator[Slip]:
         text, factors, owner = self.text(self.sum), self.sum.factors, self.owner
         if owner and owner.kind == "bars":
-            for norm in (each for each in _NORMS if each != text):
+            is_matrix = len(owner.sums) != 1 or self.words.may_be_matrix(self.text(owner.sums[0]))
+            for norm in (each for each in _NORMS[: None if is_matrix else 3] if each != text):
                 yield Slip("symbol", f"{text} to {norm}", text, 0.3, _put(self.sum, norm))
             return
         yield from (slip for factor in factors if factor.kind == "word" for slip in self._confusions(factor))
@@ -174,7 +175,7 @@ class Site:
         for factor in factors:
             old = self.text(factor)
             for letter in (each for each in self.words.indices if each != old):
-                prior = 0.4 if factor.kind == "name" and not letter.isdigit() else 0.15
+                prior = 0.4 if factor.kind == "name" and not letter.isdecimal() else 0.15
                 yield Slip("index", f"{old} to {letter}", old, prior, _put(factor, letter))
 
     # Summands
@@ -189,7 +190,7 @@ class Site:
             following = summands[1]
             end = following.body.start if self._opposite(following) == "-" else following.start
             yield Slip("term", "drop", body, prior, Change(summand.start, end, ""))
-        if body == "0" or (self.role == "exponent" and body.isdigit()):
+        if body == "0" or (self.role == "exponent" and body.isdecimal()):
             return
         yield from self._scalings(summand)
         if self.role == "exponent":
@@ -250,7 +251,7 @@ class Site:
                 continue  # the number itself is changed, or the fraction's parts
             if any(factor in (own, rf"\frac{{1}}{{{own}}}") for own in map(self.text, summand.factors)):
                 continue  # it is squared, or taken out
-            if factor.isdigit() and self._would_cancel(int(factor)):
+            if factor.isdecimal() and self._would_cancel(int(factor)):
                 continue
             if body == "1":
                 change = _put(first, factor)
@@ -267,7 +268,7 @@ class Site:
             self.text(part.factors[0]) for part in parts if part is not self.sum and len(part.summands) == 1
         ]
         return len(self.sum.summands) == 1 and any(
-            each.isdigit() and math.gcd(int(each), number) > 1 for each in others
+            each.isdecimal() and math.gcd(int(each), number) > 1 for each in others
         )
 
     def _insertions(self, summand: Summand) -> Iterator[Slip]:
@@ -433,7 +434,8 @@ class Site:
             words.may_be_scalar(text),
             {"fraction": 0.3, "brackets": 0.7}.get(factor.kind, 1.0),
         )
-        yield Slip("power", "square", text, 0.8 * weight, self._raised(factor, words.square))
+        if not (self.owner and self.owner.kind == "root" and len(self.sum.factors) == 1):
+            yield Slip("power", "square", text, 0.8 * weight, self._raised(factor, words.square))
         if self.role != "exponent":
             yield Slip("inverse", "invert", text, 0.6 * weight, self._raised(factor, "^{-1}"))
         root = _put(factor, rf"\sqrt{{{text}}}") if is_scalar else self._raised(factor, "^{1/2}")
@@ -497,13 +499,18 @@ class Site:
 
     def _of_number(self, factor: Factor) -> Iterator[Slip]:
         text = self.text(factor.atom)
-        if not text.isdigit() or len(text) > 6:
+        if not text.isdecimal() or len(text) > 6:
             return
         value, kind = int(text), "power" if self.role == "exponent" else "coefficient"
-        priors = dict.fromkeys(range(1, 9), 0.1) | {value + 1: 0.3, value - 1: 0.3, 2 * value: 0.6}
+        priors = dict.fromkeys(range(1, 9), 0.1) | {value + 1: 0.45, value - 1: 0.45, 2 * value: 0.6}
         priors |= {value // 2: 0.6} if value % 2 == 0 else {}
-        is_one_idle = self.role == "exponent" or any(
-            each.factors[0] is factor and len(each.factors) > 1 for each in self.sum.summands
+        is_divisor = (
+            self.owner is not None and self.owner.kind == "fraction" and self.sum is self.owner.sums[-1]
+        )
+        is_one_idle = (
+            self.role == "exponent"
+            or is_divisor
+            or any(each.factors[0] is factor and len(each.factors) > 1 for each in self.sum.summands)
         )
         for new, prior in priors.items():
             if new != value and new > (1 if is_one_idle else 0) and not self._would_cancel(new):
@@ -526,7 +533,7 @@ class Site:
         is_unit = self.text(above) == "1"
         yield Slip("inverse", "flip", text, 0.5, _put(factor.atom, alone(below) if is_unit else flipped))
         if not is_unit:
-            kind = "coefficient" if self.text(below).isdigit() else "factor"
+            kind = "coefficient" if self.text(below).isdecimal() else "factor"
             yield Slip(kind, "drop", self.text(below), 0.5, _put(factor.atom, alone(above)))
 
     def _of_root(self, factor: Factor) -> Iterator[Slip]:
@@ -552,7 +559,7 @@ class Site:
 
 def _shifted(text: str, offset: int) -> str:
     """An index or an exponent, with its constant changed."""
-    if text.isdigit():
+    if text.isdecimal():
         return str(int(text) + offset)
     match = re.fullmatch(r"(.*?)(\s*)([+-])\s*(\d+)", text, re.DOTALL)
     stem, gap, constant = (match[1], match[2], int(match[3] + match[4])) if match else (text, "", 0)

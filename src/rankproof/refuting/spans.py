@@ -140,6 +140,8 @@ class _Parser:
             if not self.ahead or (closer and self.peek() in (closer, *_CLOSERS.values())):
                 return found
             token = self.ahead.pop()
+            if token.text in _UPRIGHT:  # such as “for”
+                self._argument()
             if after is None or token.text not in ("&", "\\\\", r"\quad", r"\qquad"):
                 after = token
 

@@ -88,8 +88,8 @@ class Vocabulary:
             if len(parts) == 2 and factor.kind == "bars":
                 yield rf"2 \langle {parts[0]}, {parts[1]} \rangle"
             elif len(parts) == 2:
-                a, b = sorted(parts, key=lambda part: not part[0].isdigit())
-                yield rf"2 \cdot {a} {b}" if a[0].isdigit() else f"2 {a} {b}"
+                a, b = sorted(parts, key=lambda part: not part[0].isdecimal())
+                yield rf"2 \cdot {a} {b}" if a[0].isdecimal() else f"2 {a} {b}"
 
     def _count(self, name: str, is_own: bool) -> None:
         (self._own if is_own else self._given)[self._spellings.setdefault(_key(name), name)] += 1
@@ -101,6 +101,9 @@ class Vocabulary:
 
     def may_be_array(self, text: str) -> bool:
         return self._shape(text) != SCALAR
+
+    def may_be_matrix(self, text: str) -> bool:
+        return ONE not in (self._shape(text) or ())
 
     def may_be_square(self, text: str) -> bool:
         shape = self._shape(text)
@@ -247,4 +250,4 @@ def _applied(factors: list[tuple[str, Factor]]) -> list[str]:
 def _summands(sums: list[tuple[str, Sum]]) -> list[str]:
     """Those of the longer sums at the top of the formula and of its hypotheses."""
     found = (s.body.of(text) for text, each in sums if len(each.summands) > 1 for s in each.summands)
-    return list(dict.fromkeys(each for each in found if not each.isdigit()))[:MAX_NAMES]
+    return list(dict.fromkeys(each for each in found if not each.isdecimal()))[:MAX_NAMES]
