@@ -88,7 +88,39 @@ def test_a_change_is_told_by_a_piece_that_stands_only_once():
     assert in_words(edit.changes, formula) == r"Write $\frac{b}{2}$ for $\frac{b}{4}$."
 
 
-PIECES = r"\frac \sqrt { } ( ) [ | \| \left( \right| ^ _ ' x A 2 . \le , + - \sum \bar \end{a} & / ² √ \ln %".split()
+PIECES = [
+    r"\frac",
+    r"\sqrt",
+    r"{",
+    r"}",
+    r"(",
+    r")",
+    r"[",
+    r"|",
+    r"\|",
+    r"\left(",
+    r"\right|",
+    r"^",
+    r"_",
+    r"'",
+    r"x",
+    r"A",
+    r"2",
+    r".",
+    r"\le",
+    r",",
+    r"+",
+    r"-",
+    r"\sum",
+    r"\bar",
+    r"\end{a}",
+    r"&",
+    r"/",
+    r"²",
+    r"√",
+    r"\ln",
+    r"%",
+]
 
 
 @given(st.lists(st.sampled_from(PIECES), max_size=9))

@@ -84,7 +84,9 @@ class Candidates:
             first = self._failing + sum(k == 0 for _, k in self._links[1 : self._failing + 1])
             sides = (first, first + 1)
         shape_of = self._reader.shape_of if self._reader else None
-        found = edits(self.formula, self.given, kinds=kinds, sides=sides, least=_LEAST_PRIOR, shape_of=shape_of)
+        found = edits(
+            self.formula, self.given, kinds=kinds, sides=sides, least=_LEAST_PRIOR, shape_of=shape_of
+        )
         if self._original is None:
             found = [edit for edit in found if not _KEEPS_SHAPES.match(edit.how)]
         return found[: work if self._reader else work // FULL_READING]

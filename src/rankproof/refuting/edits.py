@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
 
+from .factor_slips import FactorSlips
 from .slips import Change, Role, Site, Slip
 from .spans import OPPOSITES, Factor, Span, Sum, chains_in
+from .sum_slips import SumSlips
 from .vocabulary import BIG, TRANSPOSED, ShapeOf, Vocabulary, is_label
 
 KINDS = (
@@ -27,6 +29,7 @@ KINDS = (
     "direction",
 )
 _FIRST_SIDE = 0.55  # a slip is less likely in what a chain starts from
+_DIRECTION = 0.9
 _NESTED = 0.9  # for each level of brackets
 # What is left of an edit's prior where it is made to two like parts, to more of them, and to two unlike parts
 _TWINS, _SEVERAL, _ALIKE = 0.4, 0.25, 0.12
@@ -119,44 +122,16 @@ def edits(
     >>> edits(formula, kinds=["order"])[0].applied(formula)
     '(AB)^{T} = B^{T} A^{T}'
     """
-    words, found = Vocabulary(formula, given, shape_of), []
     chains = chains_in(formula)
-    every = [(side, chain) for chain in chains for side in chain]
-    for position, (side, chain) in enumerate(every):
-        is_first = side is chain[0]
-        sign = (chain[1] if is_first else side).after or side
-        is_bound = sign.of(formula) in OPPOSITES
-        bounds = [each.after.of(formula) for each in chain[1:] if each.after]
-        if (
-            is_bound and not is_first and bounds.count(sign.of(formula)) == 1
-        ):  # else the chain would bound nothing
-            turned = Change(sign.start, sign.end, OPPOSITES[sign.of(formula)])
-            found.append(_Found(Slip("direction", "turn", "", 0.9, turned), 0.9, position))
-        for site, weight in _sites(
-            Site(formula, words, side, "side", is_bound=is_bound), _FIRST_SIDE if is_first else 1.0
-        ):
-            found += [
-                _Found(_braced(slip, site), slip.prior * weight, position)
-                for slip in site.slips()
-                if slip.kind in kinds and slip.prior * weight >= least
-            ]
-    found = sorted((each for each in found if each.slip.kind in kinds), key=lambda each: -each.prior)
+    every = _singles(formula, chains, Vocabulary(formula, given, shape_of))
+    found = [each for each in every if each.slip.kind in kinds and each.prior >= least]
+    found.sort(key=lambda each: -each.prior)
+    repeated = _repeated([each for each in found if each.prior * _CARRIED >= least])
     result: dict[tuple[Change, ...], Edit] = {}
-    groups = [
-        *(((each,), 1.0) for each in found),
-        *_repeated([e for e in found if e.prior * _CARRIED >= least]),
-    ]
-    for group, share in groups:
-        places = {each.side for each in group}
-        is_carried = len(group) == len(places) > 1 and places == set(range(max(min(places), 1), len(every)))
-        prior = (_CARRIED if is_carried else share) * min(each.prior for each in group)
-        if group[0].slip.kind in ("factor", "symbol") and places > {0}:
-            continue  # done to the first side and to others, it gives another formula altogether
-        if prior >= least and (sides is None or not places.isdisjoint(sides)):
-            changes = tuple(sorted(each.slip.change for each in group))
-            if changes not in result and all(a.end <= b.start != a.start for a, b in pairwise(changes)):
-                touched = frozenset(each.side for each in group if each.slip.kind != "direction")
-                result[changes] = Edit(group[0].slip.kind, group[0].slip.how, prior, changes, touched)
+    for group, share in (*(([each], 1.0) for each in found), *repeated):
+        is_wanted = sides is None or any(each.side in sides for each in group)
+        if is_wanted and (edit := _edit(group, share, sum(map(len, chains)))) and edit.prior >= least:
+            result.setdefault(edit.changes, edit)
     return sorted(result.values(), key=lambda edit: -edit.prior)
 
 
@@ -165,6 +140,34 @@ class _Found:
     slip: Slip
     prior: float  # with its place counted
     side: int
+
+
+def _singles(formula: str, chains: list[list[Sum]], words: Vocabulary) -> Iterator[_Found]:
+    positions = count()
+    for chain in chains:
+        signs = [side.after for side in chain[1:] if side.after]
+        texts = [sign.of(formula) for sign in signs]
+        for k, side in enumerate(chain):
+            position, text = next(positions), texts[max(k - 1, 0)]
+            if k and text in OPPOSITES and texts.count(text) == 1:  # or else the chain would bound nothing
+                turned = Change(signs[k - 1].start, signs[k - 1].end, OPPOSITES[text])
+                yield _Found(Slip("direction", "turn", "", _DIRECTION, turned), _DIRECTION, position)
+            whole = Site(formula, words, side, "side", is_bound=text in OPPOSITES)
+            for site, weight in _sites(whole, 1.0 if k else _FIRST_SIDE):
+                for slip in (*SumSlips(**vars(site)).slips(), *FactorSlips(**vars(site)).slips()):
+                    yield _Found(_braced(slip, site), slip.prior * weight, position)
+
+
+def _edit(group: Sequence[_Found], share: float, sides: int) -> Edit | None:
+    slip, places = group[0].slip, {each.side for each in group}
+    changes = tuple(sorted(each.slip.change for each in group))
+    if any(b.start < a.end or b.start == a.start for a, b in pairwise(changes)):
+        return None
+    if slip.kind in ("factor", "symbol") and places > {0}:
+        return None  # done to the first side and to others, it gives another formula altogether
+    is_carried = len(group) == len(places) > 1 and places == set(range(max(min(places), 1), sides))
+    prior = (_CARRIED if is_carried else share) * min(each.prior for each in group)
+    return Edit(slip.kind, slip.how, prior, changes, frozenset(() if slip.kind == "direction" else places))
 
 
 def _sites(site: Site, weight: float) -> Iterator[tuple[Site, float]]:
