@@ -62,7 +62,7 @@ class Site:
         return factor.kind == "number" or not self.words.may_be_array(self.text(factor))
 
     def _would_cancel(self, number: int) -> bool:
-        """Whether the other part of its fraction starts with a number that has a divisor in common with it."""
+        """Whether the other part of its fraction starts with a number that shares a divisor with it."""
         parts = self.owner.sums if self.owner and self.owner.kind == "fraction" else []
         others = [
             self.text(part.factors[0]) for part in parts if part is not self.sum and len(part.summands) == 1

@@ -129,8 +129,8 @@ class SumSlips(Site):
                             )
 
     def _applications(self, summand: Summand) -> Iterator[Slip]:
-        """Of a function or a sum that the author has elsewhere, to a product or to all but its first factor."""
-        for before, first in pairwise([None, *summand.factors[:2]]):
+        """Of a function or a sum that stands elsewhere, to a product or to all but its first factor."""
+        for before, first in zip([None, *summand.factors], summand.factors[:2], strict=False):
             if (before and before.kind == "word") or first.joint or first.kind == "number":
                 continue
             span = Span(first.start, summand.end)
@@ -187,7 +187,7 @@ class SumSlips(Site):
         factors = summand.factors
         arrays = [
             factor
-            for before, factor in pairwise([None, *factors])
+            for before, factor in zip([None, *factors], factors, strict=False)
             if factor.kind != "word" and not self._is_argument(before) and not self._is_scalar(factor)
         ]
         for a, b in pairwise(arrays):
