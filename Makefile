@@ -3,14 +3,17 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 
-.PHONY: verify proofs accept test lint typecheck install clean
+.PHONY: verify proofs goals accept test lint typecheck install clean
 
 verify: $(READY)
 	$(BIN)/rankproof verify --out reports
 	$(BIN)/python -c 'from rankproof.engine.index import ship; ship()'
 
 proofs: $(READY)
-	$(BIN)/python -m rankproof.engine.proofs compile
+	$(BIN)/python -m rankproof.engine.proofs compile $(BUILD)
+
+goals: $(READY)
+	@$(BIN)/python -m rankproof.engine.proofs goals
 
 accept: $(READY)
 	$(BIN)/python -m rankproof.engine.proofs accept $(CLAIMS)

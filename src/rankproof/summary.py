@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from .model.claims import Verdict
 from .model.evidence import Correction, Evidence, Outcome
 from .results import ClaimResult
+from .theory.goals import proved_in_coq
 
 
 def headline(claim: ClaimResult) -> str:
@@ -65,7 +66,8 @@ def _decided(evidence: Evidence) -> Iterator[str]:
         yield f"decided: {evidence.decided}"
     if evidence.theorem:
         yield f"{evidence.name}: {detail}"
-        yield from (f"  classical: {name}" for name in evidence.classical)
+        for name in evidence.classical:
+            yield f"  classical: {name} ({'proved in Coq' if proved_in_coq(name) else 'on trust'})"
     elif not evidence.proof:
         yield f"{evidence.name}: {evidence.scope}. {detail}".rstrip()
     yield from (f"  on trust: {rule}" for rule in evidence.trusted)

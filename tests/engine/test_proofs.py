@@ -6,6 +6,8 @@ import pytest
 
 from rankproof.engine import proofs
 from rankproof.errors import InputError
+from rankproof.theory.goals import goal, record
+from rankproof.theory.notation import Statement
 
 needs_coq = pytest.mark.skipif(not shutil.which("coqc"), reason="Coq is not installed")
 
@@ -62,6 +64,49 @@ def test_a_definition_is_recorded_however_it_is_declared(tmp_path):
 def test_what_is_not_proved_is_refused(tmp_path, source, cause):
     with pytest.raises(InputError, match=f"(?s){cause}"):
         compiled(tmp_path, source)
+
+
+SCALARS = r"a, b \in \mathbb{R}"
+LIBRARY = {"It's true": Statement("a = a", r"a \in \mathbb{R}"), "It is false": Statement("a = b", SCALARS)}
+
+
+def proved(folder, source):
+    (folder / "goals").mkdir()
+    (folder / "goals" / "Meanings.v").write_text("Definition rcfType := Type.\n")
+    (folder / "Main.v").write_text(f"From RankProof Require Goals.\n{source}\n")
+    return proofs.compile_afresh(folder, LIBRARY).goals
+
+
+@needs_coq
+def test_the_record_has_the_goal_of_each_fact(tmp_path):
+    goals = proved(tmp_path, "Fact its_true : Goals.its_true. Proof. intros R a. reflexivity. Qed.")
+    assert goals == {"It's true": record.digest(goal(LIBRARY["It's true"]).text)}
+
+
+@needs_coq
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("Fact it_is_false : True. Proof. exact I. Qed.", "expected to have type.*it_is_false"),
+        (
+            "Module RankProof. Module goals. Module Goals. Definition it_is_false := True. End Goals.\n"
+            "End goals. End RankProof. Import RankProof.goals.\n"
+            "Fact it_is_false : Goals.it_is_false. Proof. exact I. Qed.",
+            "expected to have type.*it_is_false",
+        ),
+        (
+            "Section Given. Hypothesis no : False.\n"
+            "Fact it_is_false : Goals.it_is_false. Proof. destruct no. Qed. End Given.",
+            "expected to have type.*it_is_false",
+        ),
+        ("Fact it_is_false : Goals.it_is_false. Admitted.", "assumption.*it_is_false"),
+        ("(*\nFact it_is_false : Goals.it_is_false. *)", "it_is_false was not found"),
+        ("Fact it_is_gone : True. Proof. exact I. Qed.", "it_is_gone, which is the name of 0"),
+    ],
+)
+def test_a_fact_that_does_not_prove_its_goal_is_refused(tmp_path, source, cause):
+    with pytest.raises(InputError, match="(?s)" + cause.replace(" ", r"\s+")):
+        proved(tmp_path, source)
 
 
 def test_over_the_reals_only_the_classical_axioms_pass():

@@ -12,7 +12,7 @@ THEOREMS = {
     "The exponential is convex": r"\exp(b) \ge \exp(a) (1 + b - a)",
     "The logarithm inverts the exponential": r"\log(\exp(a)) = a",
     "The exponential inverts the logarithm": r"\exp(\log(a)) = a",
-    "The logarithm is below its tangent": r"1 - \frac{1}{a} \le \log(a) \le a - 1",
+    "The logarithm is below its tangent": r"1 - \frac{1}{a} \le \log(a) \le a - 1; a > 0",
     "The logarithm is concave": r"\log(b) \le \log(a) + \frac{b - a}{a}",
     "The logarithm of a product": r"\log(ab) = \log(a) + \log(b)",
     "The logarithm of a factored number": r"\log(c) = \log(a) + \log(b); c = ab",

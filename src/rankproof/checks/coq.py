@@ -1,19 +1,15 @@
 """A claim's proof in Coq, as `make proofs` recorded it. Nothing here runs Coq."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from .. import theory
 from ..errors import InputError
 from ..model.claims import About, Claim
 from ..model.evidence import Evidence, Method, Outcome
 from ..model.formats import Format
+from ..theory.goals.record import FOLDER, digest, sources
 from .base import Check, Context, Mismatch
-
-FOLDER = Path(theory.__file__).parent / "coq"
 
 
 @dataclass(frozen=True)
@@ -32,6 +28,7 @@ class Record:
     sources: str
     theorems: dict[str, CoqTheorem]
     definitions: dict[str, str]
+    goals: dict[str, str]  # of each classical theorem that is proved, a digest of its generated goal
 
     def listing(self, names: tuple[str, ...]) -> str:
         theorems = [self.theorems[name] for name in names]
@@ -58,17 +55,8 @@ class Accepted:
     claims: dict[str, Pairing]
 
 
-RECORD = Format("a record of Coq's theorems", 1, Record)
+RECORD = Format("a record of Coq's theorems", 2, Record)
 ACCEPTED = Format("a list of claims paired with Coq's theorems", 2, Accepted)
-
-
-def digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
-def sources(folder: Path) -> dict[str, str]:
-    files = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*.v")}
-    return {name: files[name].read_text(encoding="utf-8") for name in sorted(files)}
 
 
 def stored(form: Format[Any], content: Record | Accepted) -> str:

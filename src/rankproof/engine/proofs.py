@@ -7,7 +7,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from ..checks import coq
@@ -15,6 +16,11 @@ from ..checks.base import Context, Mismatch
 from ..checks.coq import ACCEPTED, RECORD, Accepted, CoqProof, CoqTheorem, Record
 from ..errors import InputError
 from ..io.atomic import write_text
+from ..theory.classical import LIBRARY
+from ..theory.goals import Goal, Untranslatable, goal, identifier, proved_in_coq
+from ..theory.goals.cases import examples
+from ..theory.goals.files import EVALUATION, case_file, goal_files, module
+from ..theory.terms import Proposition
 from .loading import load
 
 PACKAGES = "make coq " + " ".join(
@@ -41,26 +47,73 @@ Notation "\sum_ ( i < n ) F" := (\big[+%R/0%R]_(i < n) F%R) (only printing) : ri
 OPTIONS = ("-Q", ".", "RankProof")
 
 
-def compile_afresh(folder: Path) -> Record:
+@dataclass(frozen=True)
+class Fact:
+    """The proof of a classical theorem."""
+
+    title: str
+    name: str  # in Coq, of both the proof and its goal
+    file: str
+    goal: Goal
+
+
+def compile_afresh(folder: Path, library: Mapping[str, Proposition] = LIBRARY) -> Record:
+    with tempfile.TemporaryDirectory() as build:
+        return compile_in(Path(build), folder, library)
+
+
+def compile_in(build: Path, folder: Path, library: Mapping[str, Proposition]) -> Record:
     """Compile a copy of the sources. Raises `InputError` if that fails, or if anything is assumed."""
     if not all(map(shutil.which, ("coqc", "coq_makefile", "make"))):
         raise InputError(f"Coq is not installed. {INSTALL}")
     sources = coq.sources(folder)
-    with tempfile.TemporaryDirectory() as name:
-        build = Path(name)
-        for file, text in sources.items():
+    facts = _facts(sources, library)
+    generated = goal_files({fact.name: fact.goal for fact in facts})
+    if EVALUATION in sources:
+        generated |= case_file(examples())
+    everything = sources | generated
+    for file, text in everything.items():
+        if not (build / file).exists() or (build / file).read_text(encoding="utf-8") != text:
             write_text(build / file, text)
-        _run(build, "coq_makefile", *OPTIONS, "-arg", "-w", "-arg", "-all", *sources, "-o", "Makefile")
-        _run(build, "make", "--silent", f"--jobs={min(os.cpu_count() or 1, 4)}")
-        version = _run(build, "coqc", "--print-version").split()[0]
-        theorems, definitions = _inspect(build, sources)
-    return Record(version, coq.digest(json.dumps(sources)), theorems, definitions)
+    _run(build, "coq_makefile", *OPTIONS, "-arg", "-w", "-arg", "-all", *everything, "-o", "Makefile")
+    _run(build, "make", "--silent", f"--jobs={min(os.cpu_count() or 1, 4)}")
+    version = _run(build, "coqc", "--print-version").split()[0]
+    theorems, definitions = _inspect(build, sources, _gate(build, everything, facts))
+    goals = {fact.title: coq.digest(fact.goal.text) for fact in facts}
+    return Record(version, coq.digest(json.dumps(sources)), theorems, definitions, goals)
 
 
-def _inspect(build: Path, sources: dict[str, str]) -> tuple[dict[str, CoqTheorem], dict[str, str]]:
+def _facts(sources: dict[str, str], library: Mapping[str, Proposition]) -> list[Fact]:
+    """The proofs of classical theorems. Only these get a goal, so a new theorem changes nothing here."""
+    found = []
+    for qualified, file in _declared(sources, "Fact").items():
+        name = qualified.partition(".")[2]
+        titles = [title for title in library if identifier(title) == name]
+        if len(titles) != 1:
+            raise InputError(f"{file} proves {name}, which is the name of {len(titles)} classical theorems")
+        found.append(Fact(titles[0], name, file, _goal(library, titles[0])))
+    return found
+
+
+def _goal(library: Mapping[str, Proposition], title: str) -> Goal:
+    try:
+        return goal(library[title])
+    except Untranslatable as error:
+        raise InputError(f"“{title}” has no goal: {error}") from None
+
+
+def _module(file: str) -> str:
+    """Its absolute name, which nothing can hide."""
+    return "RankProof." + file.removesuffix(".v").replace("/", ".")
+
+
+def _inspect(
+    build: Path, sources: dict[str, str], axioms: dict[str, list[str]]
+) -> tuple[dict[str, CoqTheorem], dict[str, str]]:
     theorems = _declared(sources, "Theorem")
-    modules = " ".join("RankProof." + file.removesuffix(".v").replace("/", ".") for file in sources)
-    axioms = _gate(build, sources, modules)
+    if not theorems:
+        return {}, {}
+    modules = " ".join(map(_module, dict.fromkeys(theorems.values())))
     files = {Path(file).stem: file for file in sources}
     commands = {name: f"Check @{name}" for name in theorems}
     mentions, definitions = _reached(build, f"Require {modules}.", commands, files)
@@ -129,17 +182,22 @@ def _comment(source: str, name: str) -> str:
     return f"({found[1]}" if found else ""
 
 
-def _gate(build: Path, sources: dict[str, str], modules: str) -> dict[str, list[str]]:
+def _gate(build: Path, sources: dict[str, str], facts: list[Fact]) -> dict[str, list[str]]:
     """The axioms of the theorems and examples in files on the real numbers. The others may have none.
 
+    Each fact is checked against its goal here, where nothing is imported that could change what a name means.
     Each group is asked about as one term, so that Coq walks through the libraries only twice.
     """
     results = _declared(sources, "Theorem|Example")
     real = [name for name, file in results.items() if "realType" in sources[file]]
-    groups = {"algebraic": [name for name in results if name not in real], "real": real}
-    preamble = f"Require {modules}."
-    for group, names in groups.items():
-        preamble += f"\nDefinition {group} := {''.join(f'let _ := @{name} in ' for name in names)}tt."
+    groups = {"algebraic": "", "real": ""}
+    for name in results:
+        groups["real" if name in real else "algebraic"] += f"let _ := @{name} in "
+    for fact in facts:
+        claim, proof = f"RankProof.goals.{module(fact.goal)}.{fact.name}", f"{_module(fact.file)}.{fact.name}"
+        groups["real" if fact.goal.is_real else "algebraic"] += f"let _ : {claim} := @{proof} in "
+    preamble = f"Require {' '.join(map(_module, sources))}."
+    preamble += "".join(f"\nDefinition {group} := {terms}tt." for group, terms in groups.items())
     printed = _ask(build, preamble, {group: f"Print Assumptions {group}" for group in groups})
     _axioms(printed["algebraic"], allowed=set())
     return dict.fromkeys(real, _axioms(printed["real"], allowed=CLASSICAL))
@@ -214,18 +272,35 @@ def _report(checks: Iterable[CoqProof]) -> int:
     return 1 if lapsed else 0
 
 
+def _show_trusted() -> None:
+    """The goal of each classical theorem that Coq has not proved, and the line with which a proof starts."""
+    for title in (title for title in LIBRARY if not proved_in_coq(title)):
+        try:
+            found, name = _goal(LIBRARY, title), identifier(title)
+            print(f"(* {title}\n  {found.text} *)\nFact {name} : {module(found)}.{name}.\n")
+        except InputError as error:
+            print(f"(* {error} *)\n")
+
+
 def main(arguments: Sequence[str]) -> int:
-    """``compile``, or ``accept`` and the ids of claims."""
+    """``compile`` and perhaps a folder for the build, ``accept`` and the ids of claims, or ``goals``."""
+    command, *rest = arguments
+    if command == "goals":
+        _show_trusted()
+        return 0
     try:
-        if arguments[0] == "compile":
-            write_text(coq.FOLDER / "record.json", coq.stored(RECORD, compile_afresh(coq.FOLDER)))
+        if command == "compile":
+            record = compile_in(Path(rest[0]), coq.FOLDER, LIBRARY) if rest else compile_afresh(coq.FOLDER)
+            write_text(coq.FOLDER / "record.json", coq.stored(RECORD, record))
         checks = proofs()
-        if arguments[0] == "accept":
-            accept(checks, arguments[1:])
+        if command == "accept":
+            accept(checks, rest)
     except (InputError, Mismatch) as error:
         print(f"Error: {error}", file=sys.stderr)
         return 2
-    return _report(checks.values())
+    status = _report(checks.values())
+    print(f"{sum(map(proved_in_coq, LIBRARY))} of {len(LIBRARY)} classical theorems are proved in Coq")
+    return status
 
 
 if __name__ == "__main__":

@@ -1,0 +1,93 @@
+"""What a goal says. `make proofs` has Coq decide goals at exact cases; these tests need only Python."""
+
+import json
+import re
+import shutil
+
+import pytest
+
+from rankproof.theory.classical import LIBRARY
+from rankproof.theory.goals import Untranslatable, cases, goal, identifier, proved_in_coq, record
+from rankproof.theory.notation import Statement
+
+GRAM = "A Gram matrix is positive semi-definite"
+
+
+def translated(formula, *given):
+    return " ".join(goal(Statement(formula, given)).text.split())
+
+
+def test_a_goal_has_the_sizes_the_hypotheses_and_the_domain():
+    assert translated(r"A^{-1} \succ 0", r"A \succeq 0") == (
+        "forall (R : rcfType) (n : nat) (A : 'M[R]_(n, n)), forall n_from1 : ((1%N) <= n)%N, "
+        r"forall h1 : (semidefinite A), forall h2 : ((\det A) != (0 : R)), (definite (invmx A))"
+    )
+
+
+def test_a_claim_assumes_only_its_own_domain():
+    assert translated(r"\sqrt{a} \ge 0, |a| \ge 0", r"a \in \mathbb{R}") == (
+        r"forall (R : rcfType) (a : R), (((0 : R) <= a) -> ((0 : R) <= (Num.sqrt a))) /\ ((0 : R) <= (`|a|))"
+    )
+
+
+def test_whole_numbers_are_not_subtracted_as_naturals():
+    assert "((Posz j) + (- (Posz k))) <= (Posz j)" in translated("j - k \\le j", r"j, k \in \mathbb{N}")
+
+
+def test_only_analysis_needs_the_real_numbers():
+    assert not goal(Statement(r"\sqrt{a} \ge 0")).is_real
+    assert goal(Statement(r"a^p \ge 0", r"a, p \in \mathbb{R}")).is_real
+
+
+def test_no_variable_hides_the_field_or_a_definition():
+    statement = Statement(r"R + \lambda + \nu \ge \nu'", r"R, \lambda, \nu, \nu' \in \mathbb{R}")
+    assert sorted(goal(statement).variables) == ["R_", "lambda_", "nu_", "nu_'"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "given", "cause"),
+    [
+        (r"\mathbb{E}[b] = t", r"b \sim \operatorname{Bernoulli}(t)", "Mean"),
+        (r"\nabla_x \|x\|^2 = 2x", r"x \in \mathbb{R}^n", "Gradient"),
+        (r"k! \ge 1", r"k \in \mathbb{N}", "Factorial"),
+    ],
+)
+def test_an_operator_without_a_rule_is_refused(formula, given, cause):
+    with pytest.raises(Untranslatable, match=cause):
+        translated(formula, given)
+
+
+def test_each_theorem_has_a_name_of_its_own():
+    assert identifier("Hölder's inequality for the ∞-norm") == "holders_inequality_for_the_infinity_norm"
+    assert len(set(map(identifier, LIBRARY))) == len(LIBRARY)
+
+
+def test_the_cases_hold_and_fail():
+    failing = [example.startswith("~") for example in cases.examples()]
+    assert min(failing.count(True), failing.count(False)) >= 50
+
+
+def test_the_shipped_record_counts_every_proof():
+    facts = re.findall(r"^Fact (\w+)", "".join(record.sources(record.FOLDER).values()), re.MULTILINE)
+    assert sorted(identifier(name) for name in LIBRARY if proved_in_coq(name)) == sorted(facts)
+    assert len(facts) >= 170
+
+
+@pytest.mark.parametrize(
+    "edited", [Statement(r"A^\top A \succ 0"), Statement(r"k! \ge 1", r"k \in \mathbb{N}")]
+)
+def test_an_edited_or_a_new_theorem_is_on_trust(monkeypatch, edited):
+    assert proved_in_coq(GRAM)
+    monkeypatch.setattr(record, "LIBRARY", {GRAM: edited, "A new one": LIBRARY[GRAM]})
+    assert not proved_in_coq(GRAM)
+    assert not proved_in_coq("A new one")
+
+
+@pytest.mark.parametrize(
+    ("file", "text"),
+    [("Definitions.v", "(* other definitions *)"), ("record.json", json.dumps({"format": 1}))],
+)
+def test_no_theorem_counts_once_a_definition_or_the_record_differs(tmp_path, monkeypatch, file, text):
+    monkeypatch.setattr(record, "FOLDER", shutil.copytree(record.FOLDER, tmp_path / "coq"))
+    (record.FOLDER / file).write_text(text)
+    assert not proved_in_coq(GRAM)

@@ -1,0 +1,42 @@
+(** Functions that are in each class, so that no goal about a class is empty. *)
+From RankProof Require Import Reals.
+From mathcomp Require classical_sets.
+
+Section Specimens.
+Context {R : realType} {n : nat}.
+
+Let square (x : 'cV[R]_n) := sqnorm x.
+
+Let gradient_of (f : 'cV[R]_n -> R) x G : has_gradient f x G -> gradient f x = G.
+Proof. by move=> slope; apply: (gradient_unique _ slope); apply: classical_sets.xgetPex; exists G. Qed.
+
+Let square_gradient x : gradient square x = 2%:R *: x.
+Proof. exact/gradient_of/gradient_sqnorm. Qed.
+
+Let square_curvature i j x : has_gradient (fun y => gradient square y i j) x (2%:R *: delta_mx i j).
+Proof. by apply: negligible_ext (negligible0 _) _ => h; rewrite !square_gradient dotZl dotC dot_delta !mxE; by_ring. Qed.
+
+Example the_square_is_in_the_classes : [/\ is_differentiable square, twice_differentiable square,
+  smooth square 2%:R, strongly_convex square 2%:R /\ convex square & minimizes square 0].
+Proof.
+split=> [x|i j x|x y||y]; first by eexists; exact: gradient_sqnorm.
+- by eexists; exact: square_curvature.
+- by rewrite !square_gradient -scalerBr normZ ger0_norm ?ler0n.
+- split=> x y t /andP [t0 /slack t1]; first by rewrite divff ?pnatr_eq0 // !mul1r !subrr !mulr0 addr0.
+  apply: ler_by (mulr_ge0 (mulr_ge0 t0 t1) (sqnorm_ge0 (x - y))) _.
+  by rewrite /square sqnormB sqnormD !sqnormZ dotZl dotZr; by_ring.
+- by rewrite /square [sqnorm 0]dot0l sqnorm_ge0.
+Qed.
+
+Example the_derivatives_of_the_square x : gradient square x = 2%:R *: x /\ hessian square x = 2%:R *: 1%:M.
+Proof.
+split; first exact: square_gradient.
+by apply/matrixP => i j; rewrite mxE (gradient_of (square_curvature i 0 x)) !mxE eqxx andbT eq_sym.
+Qed.
+
+Example the_norm_is_lipschitz : is_lipschitz (@norm R n 1) 1.
+Proof. by move=> x y; rewrite mul1r -(normN y); case: (triangles x (- y) normZ (@norm_triangle _ _ _)). Qed.
+
+Example a_falling_line : non_increasing (fun x : 'M[R]_1 => - x 0 0).
+Proof. by move=> a b; rewrite !mxE ler_opp2. Qed.
+End Specimens.

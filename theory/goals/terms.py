@@ -1,0 +1,355 @@
+"""A term in Coq. The names that are not MathComp's are defined in ``coq/goals``.
+
+Each rule need only be right where its operator is defined: a goal assumes the domain.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import chain
+
+from .. import operators as op
+from ..terms import Family, Map, Real, Shape, Size, Symbol, Term, size_term, sizes_of, walk
+from ..terms.sizes import SCALAR
+
+# Operators on numbers. One with more than two arguments groups from the left.
+_ARITHMETIC: dict[type[Term], str] = {
+    op.Add: "{} + {}",
+    op.Neg: "- {}",
+    op.Mul: "{} * {}",
+    op.Abs: "`|{}|",
+    op.Max: "Num.max {} {}",
+    op.Min: "Num.min {} {}",
+}
+_OF_NATURALS: dict[type[Term], str] = {
+    op.Add: "({} + {})%N",
+    op.Mul: "({} * {})%N",
+    op.Max: "maxn {} {}",
+    op.Min: "minn {} {}",
+}
+_OF_NUMBERS = _ARITHMETIC | {
+    op.Div: "{} / {}",
+    op.Sign: "Num.sg {}",
+    op.Exp: "expR {}",
+    op.Log: "ln {}",
+    op.Sin: "sin {}",
+    op.Cos: "cos {}",
+    op.Tan: "tan {}",
+    op.Tanh: "tanh {}",
+}
+_NUMBER_OF_MATRICES: dict[type[Term], str] = {
+    op.Trace: r"\tr {}",
+    op.Det: r"\det {}",
+    op.InnerProduct: "dot {} {}",
+    op.FrobeniusNorm: "norm {}",
+    op.SpectralNorm: "spectral {}",
+    op.NuclearNorm: "nuclear {}",
+    op.OneNorm: "one_norm {}",
+    op.InfinityNorm: "infinity_norm {}",
+}
+_OF_MATRICES: dict[type[Term], str] = {
+    op.Add: "{} + {}",
+    op.Neg: "- {}",
+    op.Mul: "{} *m {}",
+    op.Transpose: "{}^T",
+    op.PseudoInverse: "pseudo_inverse {}",
+    op.Kronecker: "{} *t {}",
+    op.Hadamard: "hadamard {} {}",
+    op.DiagonalMatrix: "diag_mx {}^T",
+    op.Diagonal: "diagonal {}",
+    op.Exp: "exponential {}",
+    op.Log: "function_of (@ln R) {}",
+}
+# These take a matrix and indices, which Coq counts from zero.
+_NUMBER_AT: dict[type[Term], str] = {op.Entry: "entry", op.Eigenvalue: "eigen", op.SingularValue: "singular"}
+_MATRIX_AT: dict[type[Term], str] = {op.Row: "row_at", op.Column: "column_at"}
+_ORDERS: dict[type[Term], str] = {op.Equal: "=", op.Unequal: "!=", op.AtMost: "<=", op.Below: "<"}
+_LOEWNER: dict[type[Term], tuple[str, str]] = {
+    op.Preceq: ("semidefinite", "loewner"),
+    op.Prec: ("definite", "strict_loewner"),
+}
+_CONNECTIVES: dict[type[Term], str] = {op.And: " /\\ ", op.Or: " \\/ "}
+_CLASSES: dict[type[Term], str] = {
+    op.Differentiable: "is_differentiable",
+    op.TwiceDifferentiable: "twice_differentiable",
+    op.Convex: "convex",
+    op.StronglyConvex: "strongly_convex",
+    op.Smooth: "smooth",
+    op.Lipschitz: "is_lipschitz",
+    op.NonIncreasing: "non_increasing",
+}
+_DERIVATIVES: dict[type[Term], str] = {op.Slope: "gradient", op.Curvature: "hessian"}
+_FOLDS: dict[type[Term], tuple[str, str]] = {  # of numbers, and of matrices
+    op.Sum: (r"\sum_({i} <- {range}) {body}", r"\sum_({i} <- {range}) {body}"),
+    op.Prod: (r"\prod_({i} <- {range}) {body}", r"\big[mulmx/1%:M]_({i} <- {range}) {body}"),
+    op.Layers: (r"\prod_({i} <- {range}) {body}", r"\big[mulmx/1%:M]_({i} <- rev {range}) {body}"),
+    op.Largest: ("largest [seq {body} | {i} <- {range}]", ""),
+    op.Least: ("least [seq {body} | {i} <- {range}]", ""),
+    op.All: (r"forall {i}, {i} \in {range} -> {body}", ""),
+}
+
+
+class Untranslatable(ValueError):
+    """No rule writes a term in Coq."""
+
+
+def _held(text: str) -> str:
+    return text if re.fullmatch(r"[\w']+", text) else f"({text})"
+
+
+def _filled(template: str, parts: Sequence[str]) -> str:
+    if template.count("{}") == 1:
+        return _held(template.format(*parts))
+    return reduce(lambda left, right: _held(template.format(left, right)), parts)
+
+
+def _applied(function: str, *arguments: str) -> str:
+    return f"({' '.join([function, *arguments])})"
+
+
+class Writer:
+    """Writes terms over the field R. Each text is a name or is in brackets.
+
+    A scalar is a number, and a 1 × 1 matrix only where an operator asks for a matrix. A whole number is a
+    `nat` if it is made of `naturals` without subtraction, and otherwise an `int`.
+    """
+
+    def __init__(self, naturals: Iterable[Term]) -> None:
+        self.naturals = set(naturals)
+        self.names: dict[Symbol, str] = {}
+
+    def name(self, symbol: Symbol) -> str:
+        """A single letter, or a word that ends in an underscore. So it hides no name that a rule uses."""
+        if symbol not in self.names:
+            name = re.sub("[^A-Za-z0-9]", "", symbol.name)
+            if not re.fullmatch("[A-QS-Za-z]", name):
+                name = f"{name}_" if name[:1].isalpha() else f"x{name}_"
+            while name in self.names.values():
+                name += "'"
+            self.names[symbol] = name
+        return self.names[symbol]
+
+    def type(self, symbol: Symbol) -> str:
+        sort = symbol.sort
+        if symbol.whole:
+            return "nat" if symbol in self.naturals else "int"
+        values = "R" if sort.shape == SCALAR else self.space(sort.shape)
+        if isinstance(sort, Real):
+            return values
+        if isinstance(sort, Family) and sort.first >= 0:
+            return f"nat -> {values}"
+        if isinstance(sort, Map) and isinstance(sort.argument, Real) and isinstance(sort.result, Real):
+            return f"{self.space(sort.argument.shape)} -> {values}"
+        raise Untranslatable(f"no rule gives the type of {symbol.name}")
+
+    def space(self, shape: Shape) -> str:
+        return "'M[R]_({}, {})".format(*map(self._size, shape))
+
+    def _size(self, size: Size) -> str:
+        if not self.is_natural(term := size_term(size)):
+            raise Untranslatable(f"the size {term} is not plainly a natural number")
+        return self.natural(term)
+
+    # Whole numbers
+
+    def is_natural(self, term: Term) -> bool:
+        if (value := term.constant()) is not None:
+            return term.whole and value >= 0
+        if term.op in _OF_NATURALS:
+            return all(map(self.is_natural, term.args))
+        return term in self.naturals or term.op is op.Rank
+
+    def natural(self, term: Term) -> str:
+        """Of a whole number that is not negative, by its form or by the domain."""
+        if not self.is_natural(term):
+            return _applied("absz", f"{self.integer(term)}%R")
+        if (value := term.constant()) is not None:
+            return f"({value}%N)"
+        if isinstance(term, Symbol):
+            return self.name(term)
+        if term.op is op.Rank:  # without %R, a sum of matrices would be that of their row spaces
+            return _applied(r"\rank", f"{self.matrix(term.args[0])}%R")
+        return _filled(_OF_NATURALS[term.op], [self.natural(arg) for arg in term.args])
+
+    def integer(self, term: Term) -> str:
+        if self.is_natural(term):
+            return _applied("Posz", self.natural(term))
+        if (value := term.constant()) is not None:
+            return f"(- Posz {-value})"
+        if isinstance(term, Symbol):
+            return self.name(term)
+        if term.op in _ARITHMETIC:
+            return _filled(_ARITHMETIC[term.op], [self.integer(arg) for arg in term.args])
+        if term.op is op.Sign:
+            return _applied("sgz", self.number(term.args[0]))
+        if term.op is op.Pow:
+            return f"({self.integer(term.args[0])} ^+ {self.natural(term.args[1])})"
+        raise _unknown(term)
+
+    # Numbers and matrices
+
+    def value(self, term: Term) -> str:
+        return self.number(term) if term.scalar else self.matrix(term)
+
+    def number(self, term: Term) -> str:
+        kind, args = term.op, term.args
+        if (value := term.constant()) is not None:
+            return rational(value)
+        if isinstance(term, Symbol) and term.whole:
+            return f"({self.name(term)}{'%:R' if term in self.naturals else '%:~R'} : R)"
+        if kind is op.Rank:
+            return f"({self.natural(term)}%:R : R)"
+        if kind is op.Pi:
+            return "(pi : R)"
+        if kind is op.Pow:
+            return f"({self._power(args[1], self.number(args[0]))})"
+        if kind in _OF_NUMBERS and all(arg.scalar for arg in args):
+            return _filled(_OF_NUMBERS[kind], [self.number(arg) for arg in args])
+        if kind in _NUMBER_OF_MATRICES:
+            return _filled(_NUMBER_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
+        if kind is op.Integral:
+            return _applied("falling_integral", *map(self.value, args))
+        if kind in _NUMBER_AT:
+            return self._indexed(_NUMBER_AT[kind], *args)
+        return self._of_any_shape(term) or _applied("only_entry", self._matrix_rule(term))
+
+    def matrix(self, term: Term) -> str:
+        if term.scalar:
+            return f"({self.number(term)}%:M : 'M[R]_1)"
+        return self._of_any_shape(term) or self._matrix_rule(term)
+
+    def _of_any_shape(self, term: Term) -> str | None:
+        if isinstance(term, Symbol):
+            return self.name(term)
+        if term.op is op.Member:
+            return _applied(self.value(term.args[0]), self.natural(term.args[1]))
+        if term.op is op.Applied:
+            return _applied(self.value(term.args[0]), self.matrix(term.args[1]))
+        if isinstance(term, op.Fold) and term.op in _FOLDS:
+            return self._fold(term, Writer.value)
+        return None
+
+    def _matrix_rule(self, term: Term) -> str:
+        kind, args = term.op, term.args
+        if kind in (op.Zero, op.Eye, op.Ones):
+            text = {op.Zero: "0", op.Eye: "1%:M", op.Ones: "const_mx 1"}[kind]
+            return f"({text} : {self.space(term.shape)})"
+        if kind is op.Mul and any(arg.scalar for arg in args):
+            factor, matrix = args if args[0].scalar else args[::-1]
+            return f"({self.number(factor)} *: {self.matrix(matrix)})"
+        if kind is op.Div:
+            return f"({self.number(args[1])}^-1 *: {self.matrix(args[0])})"
+        if kind is op.Pow:
+            return self._matrix_power(*args)
+        if isinstance(term, op.Block):
+            rows = [_filled("row_mx {} {}", [self.matrix(block) for block in row]) for row in term.rows]
+            return _filled("col_mx {} {}", rows)
+        if kind in _DERIVATIVES:
+            return _applied(_DERIVATIVES[kind], self._function(args[0]), self.matrix(args[1]))
+        if kind in _MATRIX_AT:
+            return self._indexed(_MATRIX_AT[kind], *args)
+        if kind in _OF_MATRICES:
+            return _filled(_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
+        raise _unknown(term)
+
+    def _indexed(self, function: str, matrix: Term, *indices: Term) -> str:
+        return _applied(function, self.matrix(matrix), *(f"{self.natural(index)}.-1" for index in indices))
+
+    def _function(self, function: Term) -> str:
+        if not function.scalar:
+            raise Untranslatable("no rule differentiates a curve")
+        return self.value(function)
+
+    def _power(self, exponent: Term, base: str) -> str:
+        value = exponent.constant()
+        if self.is_natural(exponent):
+            return f"{base} ^+ {self.natural(exponent)}"
+        if exponent.whole:
+            return f"{base} ^ {self.integer(exponent)}"
+        if value in (Fraction(1, 2), Fraction(-1, 2)):
+            return f"Num.sqrt {base}" if value > 0 else f"(Num.sqrt {base})^-1"
+        return f"real_power {base} {self.number(exponent)}"
+
+    def _matrix_power(self, base: Term, exponent: Term) -> str:
+        if exponent.constant() == -1:
+            return _applied("invmx", self.matrix(base))
+        if self.is_natural(exponent):
+            return _applied("matrix_power", self.matrix(base), self.natural(exponent))
+        if exponent.whole:
+            return _applied("integer_power", self.matrix(base), self.integer(exponent))
+        return _applied(
+            "function_of", f"(fun root : R => {self._power(exponent, 'root')})", self.matrix(base)
+        )
+
+    # Binders
+
+    def _fold(self, term: op.Fold, write: Callable[["Writer", Term], str]) -> str:
+        is_natural = self.is_natural(term.first) and self.is_natural(term.last)
+        if is_natural:
+            indices = _applied("index_iota", self.natural(term.first), f"{self.natural(term.last)}.+1")
+        else:
+            indices = _applied("integers", self.integer(term.first), self.integer(term.last))
+        body = write(self._inside(term, is_natural), term.body)
+        template = _FOLDS[term.op][0 if term.scalar else 1]
+        return _held(template.format(i=self.name(term.variable), range=indices, body=body))
+
+    def _inside(self, term: op.Binder, is_natural: bool) -> "Writer":
+        variable = term.variable
+        sizes = chain.from_iterable(sizes_of(part.sort) for part in walk(term.function))
+        if any(variable.name in size.names for size in sizes):
+            raise Untranslatable(f"a shape depends on the bound {variable.name}")
+        inner = Writer(self.naturals | {variable} if is_natural else self.naturals - {variable})
+        inner.names = self.names
+        return inner
+
+    # Formulas
+
+    def formula(self, term: Term) -> str:
+        kind, args = term.op, term.args
+        if kind in _ORDERS:
+            return self._comparison(_ORDERS[kind], *args)
+        if kind in _LOEWNER:
+            if args[0].op is op.Zero:
+                return _applied(_LOEWNER[kind][0], self.matrix(args[1]))
+            return _applied(_LOEWNER[kind][1], *map(self.matrix, args))
+        if kind in _CONNECTIVES:
+            return _held(_CONNECTIVES[kind].join(map(self.formula, args)))
+        if kind is op.RealSpectrum:
+            return _applied("real_spectrum", self.matrix(args[0]))
+        if kind in _CLASSES:
+            return _applied(_CLASSES[kind], self._function(args[0]), *map(self.number, args[1:]))
+        if kind is op.Minimizes:
+            return _applied("minimizes", self._function(args[0]), self.matrix(args[1]))
+        if isinstance(term, op.All):
+            return self._fold(term, Writer.formula)
+        if isinstance(term, op.Onward | op.Every):
+            return self._unbounded(term)
+        raise _unknown(term)
+
+    def _comparison(self, sign: str, left: Term, right: Term) -> str:
+        if self.is_natural(left) and self.is_natural(right):
+            return f"({self.natural(left)} {sign} {self.natural(right)})%N"
+        write = self.integer if left.whole and right.whole else self.value
+        return f"({write(left)} {sign} {write(right)})"
+
+    def _unbounded(self, term: op.Onward | op.Every) -> str:
+        inner = self._inside(term, isinstance(term, op.Onward) and self.is_natural(term.first))
+        name, body = self.name(term.variable), inner.formula(term.body)
+        if isinstance(term, op.Onward):
+            if term.variable in term.first.free:
+                raise Untranslatable(f"the range of {term.variable.name} starts at a symbol of that name")
+            body = f"{inner.formula(op.AtMost(term.first, term.variable))} -> {body}"
+        return f"(forall {name} : {inner.type(term.variable)}, {body})"
+
+
+def rational(value: Fraction) -> str:
+    if value < 0:
+        return f"(- {rational(-value)})"
+    if value.denominator > 1:
+        return f"({rational(Fraction(value.numerator))} / {rational(Fraction(value.denominator))})"
+    return f"({value} : R)" if value < 2 else f"({value}%:R : R)"
+
+
+def _unknown(term: Term) -> Untranslatable:
+    return Untranslatable(f"no rule writes {term.op.__name__} in Coq")
