@@ -67,6 +67,16 @@ SAMPLES = {  # the formula, its hypotheses, and pieces of its working
         [],
         [r"Let $1 \le", "by induction"],
     ),
+    "one of two symmetries": (
+        r"\lambda_{\max}(B) \le \|B\|_2",
+        [r"A, B \in \mathbb{R}^{n \times n}", r"A = A^\top", r"B = B^\top"],
+        [r"$B = B^\top$"],
+    ),
+    "an identity beside a symmetry": (
+        r"(A + B)^\top (A + B) = A^2 + A B + B^\top (A + B)",
+        [r"A, B \in \mathbb{R}^{n \times n}", r"A = A^\top"],
+        [r"Expand. (A + B)^\top (A + B) =", r"B^\top B"],
+    ),
     "eigenvalues": (r"I + A \preceq \exp(A)", [r"A = A^\top"], ["acts on each eigenvalue"]),
 }
 

@@ -9,6 +9,7 @@ from itertools import groupby
 from ...theory.classical import LIBRARY
 from ...theory.kernel import Theorem
 from ...theory.kernel.certificates import DAMAGE, needed
+from ...theory.kernel.formulas import instantiation
 from ...theory.kernel.polynomials import MAX_WORK
 from ...theory.operators import Block, Equal, Relation, total
 from ...theory.terms import Term, number, substitute, walk
@@ -116,7 +117,7 @@ class Chains:
             return by_arithmetic(formula, premises)
         if theorem.rule == "cite":
             rule = "a classical theorem" if theorem.arguments[0] in LIBRARY else "a claim"
-            return Link(formula, rule, name_of(theorem), since=premises)
+            return Link(formula, rule, name_of(theorem), since=[*premises, *_symmetries(theorem)])
         rule, words = _PLAIN.get(theorem.rule, (theorem.rule, f"By the kernel’s rule “{theorem.rule}”"))
         if theorem.rule == "peel" and theorem.arguments[1]:
             words = "It has no terms"
@@ -125,8 +126,8 @@ class Chains:
         return Link(formula, rule, words, since=premises)
 
     def _algebra(self, theorem: Theorem, goal: Term) -> list[Link]:
-        if premises := grounds(theorem):
-            return self.citing(premises[0], goal)
+        if not is_identity(theorem):
+            return self.citing(grounds(theorem)[0], goal)
         if goal.op is not Equal and not self.normal.equal(*goal.args):
             return [Link(goal, "algebra", "The sides differ by a number")]
         return self.identities.between(*sides(goal)) or [Link(goal, "algebra", "Both sides are the same")]
@@ -227,6 +228,14 @@ def is_given(theorem: Theorem) -> bool:
     return theorem.rule in ("hypothesis", "domain", "range", "supposition")
 
 
+def _symmetries(cited: Theorem) -> list[Term]:
+    """Those that its lemma needs, which the kernel may know by the symmetry of another symbol."""
+    name, _, values, sizes = cited.arguments
+    lemma = cited.proof.lemmas[name]
+    needs = map(instantiation(lemma, values, sizes), lemma.hypotheses)
+    return [each for each in needs if each.op is Equal and each.args[1] is each.args[0].T]
+
+
 def _general(theorem: Theorem) -> Theorem:
     """What it knows of all indices or values."""
     known = theorem.proof.theorem(theorem.arguments[0])
@@ -235,7 +244,10 @@ def _general(theorem: Theorem) -> Theorem:
 
 def is_identity(theorem: Theorem) -> bool:
     """The kernel keeps one theorem for all that the normal form settles alike, whatever their sides."""
-    return theorem.rule == "algebra" and isinstance(theorem.formula, Relation) and not grounds(theorem)
+    formula = theorem.formula
+    if formula.op is Equal and not theorem.proof.normal.poly(formula.args[0] - formula.args[1]):
+        return True  # it may be the hypothesis that a symbol is symmetric
+    return theorem.rule == "algebra" and isinstance(formula, Relation) and not grounds(theorem)
 
 
 def _used(theorem: Theorem, context: Term, equations: Sequence[tuple[Term, Term]]) -> list[Theorem]:

@@ -32,7 +32,6 @@ from ..forms import is_zero, negated, summands, transposed
 _INDICES = ("i", "j", "k", "l", "s", "r", "q", "p", "t")
 _VECTORS = ("h", "u", "v", "w", "z", "y", r"\xi", r"\zeta")
 _MATRICES = ("H", "D", "E", "V", "Z", r"\Delta", r"\Xi")
-_HALF = number(Fraction(1, 2))
 _INVENTED = set("'#§")  # in the names that substitution and the normal form make up
 
 
@@ -108,7 +107,9 @@ class Display:
                 return x
             case Div(args=(Neg(args=(x,)), y)):
                 return -(x / y)
-            case Pow(args=(x, y)) if y is number(1) or (x is number(1)) or (is_zero(x) and y is _HALF):
+            case Pow(args=(x, y)) if (
+                y is number(1) or (x is number(1)) or (is_zero(x) and (y.constant() or 0) > 0)
+            ):
                 return x
             case Pow(args=(x, y)) if y is number(0):
                 return eye(x.shape[0])
@@ -190,7 +191,8 @@ def _as_number(term: Term) -> Term | None:
     """Arithmetic on numbers and whole numbers, done: k + 1 − 1 as k."""
     if (value := term.constant()) is not None:
         return number(value)
-    size = term.as_size() if term.whole else None
+    is_index = term.whole and all(part.op in (Add, Neg) or not part.args for part in walk(term))
+    size = term.as_size() if is_index else None
     if size is None:
         return None
     return size_term(size) if size.names else number(size.value({}))

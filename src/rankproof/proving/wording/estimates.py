@@ -13,6 +13,7 @@ from ...theory.operators import (
     Div,
     Equal,
     Eye,
+    Mean,
     Mul,
     Pow,
     Relation,
@@ -20,7 +21,7 @@ from ...theory.operators import (
     positive,
     total,
 )
-from ...theory.terms import Term, conditions, number
+from ...theory.terms import Term, conditions, number, walk
 from ..forms import closed_parts, is_scalar_relation, opened, product, transposed
 from .display import is_parameter, squared_length
 from .identities import GIVING_UP, Identities
@@ -46,6 +47,10 @@ class Arithmetic:
         if is_sign(goal):
             return [by_arithmetic(goal, self.premises)]
         ahead, behind = list[Link](), list[Link]()
+        if not any(isinstance(part, Mean) for each in self.premises for part in walk(each.formula)):
+            (left, right), between = sides(goal), self.identities.between
+            first, last = map(self.identities.without_means, (left, right))
+            ahead, behind, goal = between(left, first), between(last, right), related(goal, first, last)
         while not self.normal.equal(*goal.args):
             if found := self._advance(goal):
                 links, goal = found
@@ -62,9 +67,8 @@ class Arithmetic:
         bounds = [each for each in self.premises if _is_bound(each.formula, goal)]
         if not bounds:
             return None
-        for start in dict.fromkeys(
-            [self.identities.without_means(left), self.identities.expanded(left), left]
-        ):
+        starts = [left, self.identities.expanded(left), self.identities.without_means(left)]
+        for start in dict.fromkeys(starts):
             for premise in bounds:
                 for bound in self._bounds(start, premise.formula):
                     with contextlib.suppress(*GIVING_UP):
@@ -185,7 +189,7 @@ def _weighted(identities: Identities, citing: Citing, theorem: Theorem, goal: Te
     def added(part: tuple[Term, Term, Term]) -> Term:
         return identities.collected(left + product([sign, part[0], part[2]]))
 
-    while inequalities := [part for part in parts if part[1] is number(1) and part[2].constant() is None]:
+    while inequalities := [part for part in parts if _is_inequality(part, left)]:
         part = min(inequalities, key=lambda each: added(each).nodes)
         (known,), bound = signs(part[2]), added(part)
         step = related(goal, left, bound)
@@ -206,7 +210,7 @@ def _weighted(identities: Identities, citing: Citing, theorem: Theorem, goal: Te
         links += citing(identity, Equal(left, target)) if identity else []
     elif squares:
         words = "Complete the squares" if squares[1:] else "Complete the square"
-        links.append(Link(Equal(left, target), "algebra", words, backwards="Expand both sides"))
+        links.append(Link(Equal(left, target), "algebra", words, backwards="Expand and simplify"))
     else:
         links += identities.between(left, target)
     if squares:
@@ -226,6 +230,12 @@ def _square(q: Term, middle: Term, like: Term) -> Term:
     if not _is_identity(middle):
         return sum_of_squares([(number(1), q, middle)], like)
     return squared_length(q) if like.scalar else transposed(q) * q
+
+
+def _is_inequality(part: tuple[Term, Term, Term], like: Term) -> bool:
+    """Whether a part of a sum of squares is only a weight times the gap of a known inequality."""
+    _, q, middle = part
+    return _is_identity(q) and not _is_identity(middle) and middle.shape == like.shape
 
 
 def _is_identity(term: Term) -> bool:

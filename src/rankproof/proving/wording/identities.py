@@ -10,6 +10,7 @@ from ...theory.operators import (
     Add,
     Block,
     Column,
+    Det,
     Diagonal,
     DiagonalMatrix,
     Entry,
@@ -19,7 +20,10 @@ from ...theory.operators import (
     InnerProduct,
     Kronecker,
     Mean,
+    Norm,
+    Rank,
     Row,
+    Spectral,
     Sum,
     Trace,
     Vec,
@@ -76,8 +80,16 @@ class Identities:
 
     def _likeness(self, term: Term) -> Likeness:
         """Its value, and the brackets and operators in it that a reader would have to work out."""
-        kinds = (_kind(part) for part in walk(term) if _needs_working(part, term))
+        kinds = (self._kind(part, term) for part in walk(term) if _needs_working(part, term))
         return self.normal.key(term), tuple(sorted(kinds))
+
+    def _kind(self, part: Term, whole: Term) -> str:
+        """A bracket goes by its value up to the sign, or by its length if it has a bound symbol."""
+        if part.op is not Add:
+            return part.op.__name__
+        if not part.free <= whole.free:
+            return f"{part.nodes} nodes"
+        return str(min(self.normal.key(part), self.normal.key(-part)))
 
     def _unfolded(self, term: Term, collected: Term, shared: set[Likeness]) -> list[Link]:
         """The summands that both sides have stay as they are."""
@@ -99,7 +111,11 @@ class Identities:
         symmetric = [Equal(x, x.T) for x in parts if x in self.normal.symmetric and not x.scalar]
         if any(isinstance(part, Mean) for part in parts):
             return Link(Equal(left, right), "algebra", f"Take the moments of {self._laws(left, right)}")
-        words = "Multiply the blocks out" if any(isinstance(part, Block) for part in parts) else "Simplify"
+        words = "Simplify"
+        if left.op is right.op and isinstance(left, Norm | Det | Rank | Spectral):
+            words = "Regroup inside, as expanding shows"
+        if any(isinstance(part, Block) for part in parts):
+            words = "Multiply the blocks out"
         if any(isinstance(part, Kronecker | Vec) for part in parts):
             words = r"Compare entries, by the definition of $\otimes$"
         return Link(Equal(left, right), "algebra", words, since=symmetric)
@@ -281,14 +297,15 @@ def _is_readable(term: Term) -> bool:
 
 def _rearranging(*terms: Term) -> str:
     """The words for sides that differ only in the order of their parts."""
-    holding = {part.op for part in walk(*terms) if any(factors(x)[1][1:] for x in part.args if x.numeric)}
-    if Trace in holding:
+    holding = [
+        {part.op for part in walk(term) if any(factors(x)[1][1:] for x in part.args if x.numeric)}
+        for term in terms
+    ]
+    if all(own & {Trace, InnerProduct} for own in holding) and any(Trace in own for own in holding):
         return "A trace stays the same if its factors are cycled or transposed"
-    return "Move factors across the inner product, transposed" if InnerProduct in holding else "Rearrange"
-
-
-def _kind(part: Term) -> str:
-    return f"{part.nodes} added" if part.op is Add else part.op.__name__
+    if any(InnerProduct in own for own in holding):
+        return "Move factors across the inner product, transposed"
+    return "Rearrange"
 
 
 def _needs_working(part: Term, whole: Term) -> bool:

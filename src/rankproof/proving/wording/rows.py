@@ -60,7 +60,8 @@ def is_routine(theorem: Theorem) -> bool:
         or (theorem.rule == "generalize" and all(map(_is_bookkeeping, grounds(theorem))))
         or formula.op in (NonIncreasing, Differentiable, TwiceDifferentiable)
         or theorem.rule in ("domain", "range")
-        or (theorem.rule == "algebra" and (formula.op is not Equal or is_identity(theorem)))
+        or (theorem.rule == "algebra" and formula.op is not Equal)
+        or is_identity(theorem)
         or (theorem.rule == "arithmetic" and formula.op is Unequal and is_sign(formula))
     )
 
