@@ -92,7 +92,15 @@ def test_every_premise_of_a_derivation_is_listed_and_none_is_charged_to_a_proof(
         ("On trust", ["Induction.", "Compactness."])
     ]
     proved = claim_result("a", evidence=[DERIVATION, KERNEL])
-    assert grounds.premises(proved) == [("Classical theorems", ["Jensen"])]
+    assert grounds.premises(proved) == [("Classical theorems, on trust", ["Jensen"])]
+
+
+def test_classical_theorems_that_coq_has_proved_stand_apart_from_those_on_trust(claim_result):
+    proof = evidence(Method.KERNEL, theorem=True, classical=["Jensen", "The Cauchy–Schwarz inequality"])
+    assert grounds.premises(claim_result("a", evidence=[proof])) == [
+        ("Classical theorems, proved in Coq", ["The Cauchy–Schwarz inequality"]),
+        ("Classical theorems, on trust", ["Jensen"]),
+    ]
 
 
 @pytest.mark.parametrize(

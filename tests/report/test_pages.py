@@ -162,7 +162,7 @@ def test_each_claim_says_what_stands_behind_it(reports, name):
     parts = [
         "proved by Coq", "proved by the kernel", "derived in steps", "by an exact counterexample",
         "Theorem main : forall M, R M = nu * nuclear M ^+ 2.", "Definition nu := 1.",
-        "Classical theorems: The spectral theorem", "Claims cited:", "By Cauchy and Schwarz.",
+        "Classical theorems, on trust: The spectral theorem", "Claims cited:", "By Cauchy and Schwarz.",
         "The values behind it: Table 2: matrices",
         "The paper says: Title of spwnn.empirical.best", "SPWNN: self-paced weighted nuclear norm",
     ]  # fmt: skip

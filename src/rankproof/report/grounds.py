@@ -5,10 +5,12 @@ A claim's statement may be text that no check reads. What a machine decided is t
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from ..model.claims import Verdict
 from ..model.evidence import ArithmeticKind, Correction, Evidence, FailingLink, Method, Outcome
 from ..results import ClaimResult
+from ..theory.goals import proved_in_coq
 from .findings import conclusions, is_empirical
 from .vocabulary import conclusion, count, is_chain, series, statement_heading, steps
 
@@ -18,6 +20,7 @@ _BY_COQ = (
     "Coq proved a theorem in its own language. That text and the statement above were only compared, by "
     "reading: no machine checked that they say the same."
 )
+_is_proved = cache(proved_in_coq)
 _COUNTEREXAMPLES = {
     ArithmeticKind.EXACT: "an exact counterexample",
     ArithmeticKind.INTERVAL: "a counterexample in interval arithmetic",
@@ -128,8 +131,10 @@ def proved_formulas(claim: ClaimResult) -> list[str]:
 def premises(claim: ClaimResult) -> list[tuple[str, list[str]]]:
     """What the verdict takes from elsewhere, by heading. A derivation beside a proof adds nothing to it."""
     behind = _theorems(claim) or [item for item in claim.evidence if item.outcome is Outcome.PASSED]
+    classical = [name for item in behind for name in item.classical]
     found = {
-        "Classical theorems": [name for item in behind for name in item.classical],
+        "Classical theorems, proved in Coq": [name for name in classical if _is_proved(name)],
+        "Classical theorems, on trust": [name for name in classical if not _is_proved(name)],
         "On trust": [premise for item in behind for premise in item.trusted],
     }
     return [(heading, list(dict.fromkeys(items))) for heading, items in found.items() if items]
