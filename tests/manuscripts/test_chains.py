@@ -122,6 +122,16 @@ def test_a_step_has_its_line_and_the_authors_own_text(display):
     ]
 
 
+def test_a_display_goes_on_only_from_the_one_right_before_it(outline):
+    steps = outline("$$ a = b $$\n\n$$ \\le c $$ $$ = g $$ As before, $$ = h $$").steps
+    assert [(step.formula, bool(step.problem)) for step in steps] == [
+        ("a = b", False),
+        (r"b \le c", False),
+        ("c = g", False),
+        ("= h", True),
+    ]
+
+
 def test_a_brace_gives_its_note(display):
     found = display(r"a = \underbrace{b + c}_{=: T} + g")
     assert (formulas(found), found.braces[0].subject) == ("a=b+c+g", "b+c")

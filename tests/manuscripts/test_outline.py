@@ -140,6 +140,7 @@ def test_files_are_named_from_the_main_file_and_stamped(outline, tmp_path):
         ("a" * 5_000_001, "paper.tex", "limit of 5 MB"),
         ("\\[" + "a=" * 1500 + "a\\]", "paper.tex", "more steps than the limit"),
         (r"\def\a{ " * 3000, "paper.tex", "never closed"),
+        ("", "paper.tex", "is empty"),
         (b"%PDF-1.5", "paper.pdf", "is no source"),
         (bytes(range(128, 256)) * 9 + bytes(range(32)) * 99, "paper.tex", "is not text"),
     ],

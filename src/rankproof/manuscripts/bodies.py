@@ -124,17 +124,15 @@ def _collect(body: list[Token], start: Token, closer: str, stream: Stream, macro
             macros.known["ends", name] = bool(_END.search(written(macros.defined[name].body)))
         return bool(macros.known.get(("ends", name)))
 
-    depth = 0
     while (token := stream.next()) and token.text != r"\[":
         tokens, name = [token], ""
-        depth += (token.text == "{") - (token.text == "}")
         if token.text in (r"\begin", r"\end"):
             inside = stream.argument(token)
             tokens += [token._replace(text="{"), *inside, token._replace(text="}")]
             name = written(inside).strip()
         if token.text == closer or (token.text, name) == (r"\end", closer):
             return token.place
-        if (token.text, closer) == ("$", "$$") and depth <= 0 and second_dollar(stream):
+        if (token.text, closer) == ("$", "$$") and second_dollar(stream):
             return token.place
         if name.removesuffix("*") in (*ENVIRONMENTS, "document"):
             stream.put(tokens)

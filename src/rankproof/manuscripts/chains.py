@@ -2,9 +2,10 @@
 
 from bisect import bisect
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 
-from .blocks import Brace, Chain, Inline, Prose, Remark, Step
+from .blocks import Brace, Chain, Equations, Inline, Prose, Remark, Step
 from .expanding import Expanded
 from .formulas import Aside, Formula, Item, Items, latex
 from .layout import Layout, Note, Run, is_words
@@ -13,6 +14,7 @@ from .rows import PUNCTUATION
 from .tokens import SourcePlace, Token, as_typed, tokens_of, written
 from .words import Words, add_all, inline_of, prose_of
 
+_NO_LEFT_SIDE = "nothing stands before this sign"
 _ONE_NUMBER = ("equation", "multline", "displaymath", "dmath", r"\]", "$$")
 
 
@@ -23,6 +25,27 @@ def chains_of(
     reader = _StepReader(kind, text, expanded)
     reader.silence(place, silenced)
     return tuple(reader.chains()), reader.labels, tuple(reader.braces())
+
+
+def continued(before: Equations, display: Equations) -> Equations:
+    """A display that starts with a sign, right after another, goes on from that one's last side."""
+    if not (before.chains and display.chains and display.chains[0].steps):
+        return display
+    above, chain = before.chains[-1], display.chains[0]
+    first, last = chain.steps[0], above.steps[-1] if above.steps else None
+    if first.left or not first.problem.endswith(_NO_LEFT_SIDE) or chain.connective or above.links:
+        return display
+    if last is None or (last.problem and not last.problem.endswith(_NO_LEFT_SIDE)):
+        return display
+    first = replace(first, left=last.right, written=(last.written[2], *first.written[1:]), problem="")
+    chain = replace(
+        chain,
+        latex=f"{last.right} {chain.latex}",
+        steps=(first, *chain.steps[1:]),
+        remarks=chain.remarks or above.remarks,
+    )
+    shorthands = tuple(dict.fromkeys((*display.shorthands, *before.shorthands)))
+    return replace(display, chains=(chain, *display.chains[1:]), shorthands=shorthands)
 
 
 def _labels(asides: list[Aside]) -> tuple[str, ...]:
@@ -94,8 +117,8 @@ class _StepReader:
             own = [*(left if number == 0 else ()), sign, *right]
             rows = range(self.row(own[0].start), self.row(own[-1].start) + 1)
             problem = left_problem or self.formula.problem(sign.start, sign.end) or right_problem
-            if not (left and right):
-                problem = problem or f"{sign.place}: nothing stands {'after' if left else 'before'} this sign"
+            if not (problem or (left and right)):
+                problem = f"{sign.place}: {_NO_LEFT_SIDE if right else 'nothing stands after this sign'}"
             lines = {item.place for item in own if item is sign or item.place not in self.signed}
             yield Step(
                 left_latex,

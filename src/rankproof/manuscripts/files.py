@@ -16,7 +16,7 @@ from .tokens import Source, SourcePlace, Stream, Token, Unread
 MAX_BYTES = 5_000_000  # of all files together, each counted as often as it is included
 MAX_FILES = 1000
 MAX_DEPTH = 30
-MARKDOWN = (".md", ".markdown", ".qmd", ".rmd")
+MARKDOWN = (".md", ".markdown", ".mmd", ".qmd", ".rmd")
 NOTEBOOK = ".ipynb"
 
 

@@ -215,7 +215,10 @@ def _markdown_cells(document: str, name: str) -> Iterator[list[_Text]]:
     if not isinstance(cells, list):
         raise InputError(f"{name} has no list of cells: save it as a notebook of format 4")
     for cell in cells:
-        if isinstance(cell, dict) and cell.get("cell_type") == "markdown":
+        kind = cell.get("cell_type") if isinstance(cell, dict) else None
+        if kind not in ("markdown", "code", "raw"):
+            raise InputError(f"{name} has a cell whose type is not markdown, code or raw")
+        if kind == "markdown":
             source = cell.get("source")
             strings = [
                 each

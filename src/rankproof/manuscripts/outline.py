@@ -65,6 +65,8 @@ def _read(folder: Folder, main: Path, others: list[Path], cache: Path | None) ->
             f"the archive holds other documents too. To read one, name it, as in {other}",
             SourcePlace(main.name, 1),
         )
+    if not folder.size(main):
+        raise InputError(f"{main.name} is empty")
     reader.read_all(main)
     writer.memory.kept.save()
     files = tuple(dict.fromkeys(reader.files.names))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..errors import InputError
 from .blocks import Begin, Block, End, Equations, Heading, Inline, Problem, Prose, Restated
+from .chains import continued
 from .expanding import Expanded, expand_formula
 from .macros import Macros, TexGroup
 from .memory import Memory
@@ -120,7 +121,10 @@ class Writer:
         self._footnotes = []
 
     def add(self, block: Block) -> None:
+        self.flush()
         if isinstance(block, Equations):
+            if self.blocks and isinstance(self.blocks[-1], Equations) and not self._interrupted:
+                block = continued(self.blocks[-1], block)
             self._steps += max(len(block.steps), 1)
             if self._steps > MAX_STEPS:
                 raise InputError(
@@ -137,7 +141,6 @@ class Writer:
                 End("footnote", block.place),
             ]
         else:
-            self.flush()
             self.blocks.append(block)
 
     def start_document(self) -> None:
