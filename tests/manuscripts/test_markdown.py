@@ -99,7 +99,10 @@ def test_a_step_of_a_notebook_has_its_line_in_the_file(outline):
         assert part in text.split("\n")[line - 1]
 
 
-@pytest.mark.parametrize(("text", "cause"), [('{"cells": [', "not JSON"), ('{"cells": [{}]}', "whose type"), ("[]", "no list of cells")])
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [('{"cells": [', "not JSON"), ('{"cells": [{}]}', "whose type"), ("[]", "no list of cells")],
+)
 def test_a_broken_notebook_is_refused(outline, text, cause):
     with pytest.raises(InputError, match=cause):
         outline(text, name="notes.ipynb")

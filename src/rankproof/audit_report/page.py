@@ -14,6 +14,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 from .. import __version__
 from ..auditing.findings import Fact, Status
 from ..manuscripts.blocks import Begin, Chain, End, Equations, Heading, Prose, Reference
+from ..report.vocabulary import goes_on
 from ..typeset import html_text
 from ..typeset.templates import templates_of
 from .review import Entry, Review, printable
@@ -112,7 +113,9 @@ def as_page(review: Review, cache: Path | None = None) -> str:
         value=html_text.value,
         anchor=anchor_of,
     )
-    environment.globals.update(looks=LOOKS, words=SimpleNamespace(STANDINGS=LOOKS), version=__version__)
+    environment.globals.update(
+        looks=LOOKS, words=SimpleNamespace(STANDINGS=LOOKS), goes_on=goes_on, version=__version__
+    )
     page = environment.get_template("audit.html").render(
         review=review, sections=_sections(review), assets=_assets()
     )

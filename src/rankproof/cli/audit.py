@@ -12,8 +12,7 @@ import typer
 from rich.text import Text
 
 from ..errors import InputError
-from .claims import _jobs, _progress
-from .common import DEFAULT_OUT, stderr, stdout
+from .common import DEFAULT_OUT, job_count, progress_bar, stderr, stdout
 
 if TYPE_CHECKING:
     from ..audit_report.review import Review
@@ -54,7 +53,7 @@ def audit(
     format: Annotated[Format, typer.Option(help="What to print.")] = Format.TEXT,
 ) -> None:
     """Find the wrong steps of a manuscript, and say what to write. Exits with 1 if a step is suspect."""
-    command = _Command(file, only, out, _jobs(jobs), format)
+    command = _Command(file, only, out, job_count(jobs), format)
     raise typer.Exit(command.watch() if watch else command.run({}))
 
 
@@ -68,7 +67,7 @@ class _Command:
         from ..manuscripts.outline import read_outline
 
         require_writable(self.out, OUTPUTS)
-        with _progress() as progress:
+        with progress_bar() as progress:
             task = progress.add_task("Reading", total=None)
             outline = read_outline(self.file, stamps, self._cache("text"))
             only = self._included(outline)

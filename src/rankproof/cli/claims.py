@@ -1,26 +1,23 @@
 """``rankproof verify``, ``list``, ``show``, ``recheck`` and ``fuzz``."""
 
 import contextlib
-import os
 import secrets
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from .. import __version__
 from ..errors import InputError
 from ..model.claims import HOLDING, HOLDS, Verdict
 from ..summary import explain, explain_evidence, headline
-from .common import DEFAULT_OUT, stderr, stdout
+from .common import DEFAULT_OUT, job_count, progress_bar, stderr, stdout
 
 if TYPE_CHECKING:
     from ..engine.catalogue import Catalogue, CatalogueEntry
     from ..results import ClaimResult, Results
 
-MAX_DEFAULT_JOBS = 8
 REPORT = ("index.html", "README.md", "results.json")
 
 Targets = Annotated[
@@ -55,7 +52,7 @@ def verify(
         stdout.print(f"Paths are relative to {start}.")
     with contextlib.chdir(start):
         catalogue, ids = _selection([*files, *patterns])
-        results = _checked(catalogue, ids, seed, _jobs(jobs), thorough, timeout)
+        results = _checked(catalogue, ids, seed, job_count(jobs), thorough, timeout)
     _summarize(results, named=ids if targets else [])
     write_report(out, results)
     raise typer.Exit(0 if results.as_expected else 1)
@@ -67,7 +64,7 @@ def _checked(
     from ..engine import runner
     from ..verdicts import judge
 
-    with _progress() as progress:
+    with progress_bar() as progress:
         task = progress.add_task("Checking", total=len(catalogue.with_uses(ids)))
 
         def announce(claim: "ClaimResult", seconds: float) -> None:
@@ -170,7 +167,7 @@ def recheck(
         files += manuscripts.of_results(results, stored.files)
     with stderr.status("Recomputing"):
         catalogue = build_catalogue(files, [claim.id for claim in stored.claims])
-        reports = engine.recheck(stored, catalogue, jobs=_jobs(jobs))
+        reports = engine.recheck(stored, catalogue, jobs=job_count(jobs))
     if (version := stored.environment.get("rankproof", "of no stated version")) != __version__:
         stdout.print(f"These are results of rankproof {version}, held against the claims of {__version__}.")
     if version == "0.1.0" and (derived := sum(c.verdict is Verdict.DERIVED for c in stored.claims)):
@@ -209,9 +206,9 @@ def fuzz(
     ids = [id for id in ids if catalogue.entries[id].about.expected in (HOLDS, *HOLDING)]
     seed = secrets.randbelow(10**9) if seed is None else seed
     done = []
-    with _progress() as progress:
+    with progress_bar() as progress:
         task = progress.add_task(f"Searching from seed {seed}", total=len(ids))
-        for result in fuzzing.fuzz(catalogue, ids, seconds=seconds, seed=seed, jobs=_jobs(jobs)):
+        for result in fuzzing.fuzz(catalogue, ids, seconds=seconds, seed=seed, jobs=job_count(jobs)):
             done.append(result)
             progress.advance(task)
     if not any(result.searchable or result.failure for result in done):
@@ -240,16 +237,6 @@ def _selection(targets: list[str] | None, *, indexed: bool = False) -> tuple["Ca
     with stderr.status("Loading the claims"):
         catalogue = (index.catalogue if indexed else build_catalogue)(files, patterns)
     return catalogue, catalogue.select(patterns)
-
-
-def _jobs(jobs: int | None) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return jobs or min(cores or 1, MAX_DEFAULT_JOBS)
-
-
-def _progress() -> Progress:
-    columns = (TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn())
-    return Progress(*columns, console=stderr, transient=True)
 
 
 def _count(number: int, noun: str) -> str:

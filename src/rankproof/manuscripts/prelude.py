@@ -50,7 +50,17 @@ _DERIVATIVES = r"""
 \def\odv{\@ifnextchar\bgroup{\@quotient{\mathrm{d}}}\odvWithOptions}
 \def\pdv{\@ifnextchar\bgroup{\@quotient\partial}\pdvWithOptions}
 """
-PACKAGES = {"physics": _BARS + _PHYSICS, "commath": _BARS + _COMMATH, "derivative": _DERIVATIVES}
+_DIFFCOEFF = r"""
+\NewDocumentCommand\@ratio{momm}{\frac{#1\IfValueT{#2}{^{#2}}#3}{#1#4\IfValueT{#2}{^{#2}}}}
+\def\diff{\@ratio{\mathrm{d}}} \def\diffp{\@ratio\partial}
+"""
+PACKAGES = {
+    "diffcoeff": _DIFFCOEFF,
+    "esdiff": _DIFFCOEFF,
+    "physics": _BARS + _PHYSICS,
+    "commath": _BARS + _COMMATH,
+    "derivative": _DERIVATIVES,
+}
 
 # What KaTeX and MathJax know, beyond LaTeX.
 MARKDOWN = r"""
