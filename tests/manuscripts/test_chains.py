@@ -38,6 +38,8 @@ def formulas(display):
         ("align", r"\text{One:} \quad a &= b \\ \text{Two:} \quad c &= g", "a=b; c=g"),
         ("eqnarray", r"a &=& b \\ && - c \\ &\le& g", r"a=b-c; b-c\le g"),
         ("IEEEeqnarray", r"{rCl} a &=& b \\ &\le& g", r"a=b; b\le g"),
+        ("alignat", r"{2} a &= b &&+ c \\ &= g &&- h", "a=b+c; b+c=g-h"),
+        ("alignat", r"{2} &a &&= b \\ &c &&= g \\ & &&\le h", r"a=b; c=g; g\le h"),
         ("multline", r"a = b \\ - c = g", "a=b-c; b-c=g"),
         ("equation", r"\sum_{i=1}^n P(x \le 1) \approx [a > 0]", r"\sum_{i=1}^{n}P(x\le1)\approx[a>0]"),
         ("equation", r"a = \begin{cases} 1 & x > 0 \end{cases}", r"a=\begin{cases}1&x>0\end{cases}"),
@@ -159,6 +161,9 @@ def test_what_cannot_be_read_costs_only_the_steps_beside_it(outline, preamble, p
     ("body", "cause"),
     [
         (r"&a = b \\ &-c = g", "may continue"),
+        (r"&a \\ &= b \\ &c \\ &= g", "may continue"),
+        (r"a &= b && (c + g)", "may continue"),
+        (r"a \stackrel{?}{=} b", "asked"),
         (r"a = b \text{ times the } c", "may continue"),
         (r"a \overset{d}{=} b", "with “d” on it"),
         (r"&= b", "nothing stands before"),

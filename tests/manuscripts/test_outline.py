@@ -92,6 +92,11 @@ def test_every_environment_ends(outline):
         (r"\NewDocumentCommand\q{e{_} r()}{\IfValueT{#1}{#1}|#2|}", r"\q_a(f(x)) + \q(y)", "a|f(x)|+|y|"),
         (r"\DeclarePairedDelimiterXPP\q[1]{E}[]{_2}{#1}", r"\q*{x}", r"E\left [x\right ]_{2}"),
         (r"\DeclareMathOperator*{\E}{\mathbb{E}}", r"\E x", r"\mathbb{E}x"),
+        (r"\newtoggle{t} \toggletrue{t} \iftoggle{t}{\def\q{a}}{\def\q{b}}", r"\q", "a"),
+        (r"\newboolean{t} \ifthenelse{\boolean{t}}{\def\q{a}}{\def\q{b}}", r"\q", "b"),
+        (r"\def\({\left(} \def\){\right)}", r"\(a\)", r"\left (a\right )"),
+        (r"\newenvironment{row}{[}{]}", r"\begin{row} a \end{row}", "[a]"),
+        (r"\usepackage{esdiff}", r"\diffp[2]{f}{x}", r"\frac{\partial^{2}f}{\partial x^{2}}"),
         (r"\usepackage{physics}", r"\pdv{f}{x} \qty(a)", r"\frac{\partial f}{\partial x}(a)"),
         (r"\newcommand{\widebar}[1]{\tilde{#1}}", r"\widebar x", r"\tilde{x}"),
     ],
@@ -111,6 +116,8 @@ def test_the_macros_of_real_sources_are_expanded(outline, preamble, written, mea
         (r"\def\q{\q a} \q", "never ends"),
         ("\\begin{align} a = b\n\nText.", "never closed"),
         (r"\[ a = {b \]", "no } ends"),
+        (r"\[ \mine{a = b} \]", r"\mine is not known"),
+        (r"\begin{mine} a &= b \end{mine}", "seems to be a display"),
         (r"$\mine$", r"\mine is not known"),
     ],
 )
@@ -118,6 +125,22 @@ def test_what_cannot_be_read_is_reported_and_the_rest_is_read(outline, text, cau
     found = outline(f"\n{text}\n\n\\[ c = g \\]")
     assert [(problem.place.line, cause in problem.message) for problem in found.problems] == [(2, True)]
     assert [step.formula for step in found.steps] == ["c = g"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"\def\[#1\]{\begin{align}#1\end{align}} \[ a &= b \]",
+        r"\def\##1\#{\begin{align}#1\end{align}} \# a &= b \#",
+        r"\let\[\equation \let\]\endequation \[ a = b \]",
+        r"\newenvironment{mine}{\csname align*\endcsname}{\endalign} \begin{mine} a &= b \end{mine}",
+        r"\NewEnviron{mine}{\[\begin{split}\BODY\end{split}\]} \begin{mine} a &= b \end{mine}",
+        r"$$ \eqalign{a &= b \cr} \eqno(1) $$",
+    ],
+)
+def test_authors_have_their_own_ways_to_open_a_display(outline, text):
+    found = outline(text + r" Then $$ c = g $$")
+    assert ([step.formula for step in found.steps], found.problems) == (["a = b", "c = g"], ())
 
 
 def test_a_macro_that_gets_its_argument_late_stops_nothing(outline, read):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 
 from .blocks import Equations
-from .chains import chains_of
+from .chains import equations_of
 from .definitions import define
 from .displays import Display, formula_of
 from .expanding import cause, expand_formula, shorthands
@@ -21,7 +21,7 @@ ENVIRONMENTS = (
 FOREIGN = ("IEEEeqnarray", "empheq", "numcases", "xalignat", "xxalignat")  # not read under a mark
 _WITH_ARGUMENT = ("alignat", *FOREIGN)
 _DOLLAR = re.compile(r"\$")
-_END = re.compile(rf"\\end\{{({'|'.join(ENVIRONMENTS + FOREIGN)})\*?\}}|(?<!\\)\\\]|\$\$")
+_END = re.compile(rf"\\end\{{?({'|'.join(ENVIRONMENTS + FOREIGN)})\b|(?<!\\)\\\]|\$\$")
 
 
 class Body:
@@ -84,8 +84,8 @@ class Body:
             found = expand_formula(macros, text)
             if len(found.tokens) > MAX_TOKENS:
                 raise Unread(f"{place}: it has {len(found.tokens):,} tokens, and the limit is {MAX_TOKENS:,}")
-            chains, labels, braces = chains_of(self.kind, place, text, found, silenced)
-            return Equations(place, self.end, chains, labels, shorthands(macros, text), braces)
+            read = equations_of(self.kind, place, text, found, silenced)
+            return replace(read, end=self.end, shorthands=shorthands(macros, text))
         except (Unread, RecursionError) as error:
             labels = tuple(filter(None, [_label(self.tokens)]))
             return Equations(place, self.end, (), labels, problem=cause(error, self.start))
@@ -124,13 +124,15 @@ def _collect(body: list[Token], start: Token, closer: str, stream: Stream, macro
             macros.known["ends", name] = bool(_END.search(written(macros.defined[name].body)))
         return bool(macros.known.get(("ends", name)))
 
-    while (token := stream.next()) and token.text != r"\[":
+    closers = closer, r"\end" + closer.removesuffix("*")
+    opening = None if r"\[" in macros.defined else r"\["
+    while (token := stream.next()) and token.text != opening:
         tokens, name = [token], ""
         if token.text in (r"\begin", r"\end"):
             inside = stream.argument(token)
             tokens += [token._replace(text="{"), *inside, token._replace(text="}")]
             name = written(inside).strip()
-        if token.text == closer or (token.text, name) == (r"\end", closer):
+        if token.text in closers or (token.text, name) == (r"\end", closer):
             return token.place
         if (token.text, closer) == ("$", "$$") and second_dollar(stream):
             return token.place
@@ -142,7 +144,7 @@ def _collect(body: list[Token], start: Token, closer: str, stream: Stream, macro
             macros.close(name)
         else:
             body += tokens
-    stream.put([token] if token and token.text == r"\[" else [])
+    stream.put([token] if token and token.text == opening else [])
     end = next((at for at, each in enumerate(body) if each.text == PARAGRAPH), len(body))
     while end and (body[end - 1].is_mark or body[end - 1].text.isspace()):  # these are the next display's
         end -= 1

@@ -9,8 +9,9 @@ from .blocks import Brace, Chain, Equations, Inline, Prose, Remark, Step
 from .expanding import Expanded
 from .formulas import Aside, Formula, Item, Items, latex
 from .layout import Layout, Note, Run, is_words
-from .pieces import LINKS, Brackets, is_reference, pieces_of, prepared, rows_of, sign_of, words_in
+from .pieces import is_reference, pieces_of, rows_of, words_in
 from .rows import PUNCTUATION
+from .signs import LINKS, Brackets, prepared, sign_of
 from .tokens import SourcePlace, Token, as_typed, tokens_of, written
 from .words import Words, add_all, inline_of, prose_of
 
@@ -18,13 +19,15 @@ _NO_LEFT_SIDE = "nothing stands before this sign"
 _ONE_NUMBER = ("equation", "multline", "displaymath", "dmath", r"\]", "$$")
 
 
-def chains_of(
+def equations_of(
     kind: str, place: SourcePlace, text: Sequence[Token], expanded: Expanded, silenced: set[SourcePlace]
-) -> tuple[tuple[Chain, ...], tuple[str, ...], tuple[Brace, ...]]:
-    """The chains, labels and braces of a display. `kind` is its environment, and `text` is unexpanded."""
+) -> Equations:
+    """`kind` is the display's environment, and `text` is unexpanded."""
     reader = _StepReader(kind, text, expanded)
     reader.silence(place, silenced)
-    return tuple(reader.chains()), reader.labels, tuple(reader.braces())
+    chains = tuple(reader.chains())
+    problem = "" if any(chain.steps for chain in chains) else reader.formula.problem()  # it may hide steps
+    return Equations(place, place, chains, reader.labels, braces=tuple(reader.braces()), problem=problem)
 
 
 def continued(before: Equations, display: Equations) -> Equations:

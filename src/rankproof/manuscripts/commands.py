@@ -14,6 +14,7 @@ def _commands(names: str) -> tuple[str, ...]:
 
 REFERENCES = _commands("ref eqref cref Cref autoref Autoref vref labelcref nameref")
 CITATIONS = re.compile(r"\\([cC]ite[a-z]*|(paren|text|auto|foot|no)cite)")
+TABLES = re.compile(r"[pbBvV]?(small)?matrix\*?|array|[dr]*cases\*?")
 OPERATOR_NAMES = _commands(
     "arccos arcsin arctan arg cos cosh cot coth csc deg det dim exp gcd hom inf ker lg lim liminf limsup ln "
     "log max min Pr sec sin sinh sup tan tanh argmin argmax"

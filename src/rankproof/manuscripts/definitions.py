@@ -19,7 +19,7 @@ _DEFS = (r"\def", r"\gdef", r"\edef", r"\xdef")
 _COPIES = (r"\let", r"\LetLtxMacro", *(rf"\{verb}CommandCopy" for verb in _VERBS))
 _PAIRS = (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX", r"\DeclarePairedDelimiterXPP")
 _XPARSE_ENVIRONMENTS = tuple(rf"\{verb}DocumentEnvironment" for verb in _VERBS)
-_ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment", *_XPARSE_ENVIRONMENTS)
+_ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment", r"\NewEnviron", *_XPARSE_ENVIRONMENTS)
 _PATCHES = (
     r"\renewcommandx",
     r"\patchcmd",
@@ -118,6 +118,15 @@ def _environment(command: Token, stream: Stream) -> list[tuple[Token, Macro | No
     else:
         parameters = _counted(command, stream)
         begin = Macro(stream.argument(command), parameters)
+    if command.text == r"\NewEnviron":  # it takes its content as \BODY
+        closing, content = tokens_of(rf"\end{{{word}}}", command.place), f"#{len(begin.parameters) + 1}"
+        body = [
+            part
+            for each in begin.body
+            for part in (tokens_of(content, each.place) if each.text == r"\BODY" else [each])
+        ]
+        taken = Parameter("u", [each.text for each in closing])
+        return [(Token(rf"\{word}", command.place), Macro([*body, *closing], [*begin.parameters, taken]))]
     end = Macro(stream.argument(command))
     return [(Token(rf"\{word}", command.place), begin), (Token(rf"\end{word}", command.place), end)]
 

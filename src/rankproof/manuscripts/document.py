@@ -9,17 +9,17 @@ from ..errors import InputError
 from . import prelude, titles
 from .blocks import Equations
 from .bodies import ENVIRONMENTS, FOREIGN, Body, second_dollar
-from .commands import REFERENCES
-from .definitions import DEFINING, define
+from .definitions import define
 from .displays import Display
 from .expanding import cause
 from .expansion import expand, expanded
 from .files import Files, Missing, SourceFile
 from .macros import MAX_WORK, Macro, Macros, Runaway, TexGroup, TooDeep
 from .marks import problem_of
+from .relevance import IF_THERE, INPUTS, OPENING, WITH_FOLDER, Relevance
 from .tokens import Lacking, Source, SourcePlace, Stream, Token, Unread, written
 from .words import take_inline
-from .writer import HEADINGS, THEOREM_MAKERS, Writer
+from .writer import THEOREM_MAKERS, Writer
 
 MAX_DISPLAYS = 1000
 MAX_MARKS = 100  # above one display
@@ -36,16 +36,6 @@ _STANDARD = (
 )  # the language knows them
 _DISTRIBUTED = ("glyphtounicode", "epsf", "xy", "xypic", "amssym", "amssym.def", "pdfcolor")  # with TeX
 _NOT_TEXT = (".aux", ".bbl", ".cfg", ".def", ".sty", ".pgf", ".pdf_tex")
-_WITH_FOLDER = (
-    r"\import",
-    r"\subimport",
-    r"\inputfrom",
-    r"\subinputfrom",
-    r"\includefrom",
-    r"\subincludefrom",
-)
-_IF_THERE = (r"\InputIfFileExists", r"\@input")
-_INPUTS = (r"\input", r"\@@input", r"\include", r"\subfile", r"\subfileinclude", *_WITH_FOLDER, *_IF_THERE)
 # By its name, a command that is not known may read a file as LaTeX.
 _MAY_INCLUDE = re.compile(
     r"(?!.*(graphics|only|listing|verbatim|minted|pdf|svg)).*(input|include|import|file|load|metadata)", re.I
@@ -59,8 +49,6 @@ _RAW = {
     r"\url": r"\{.{0,2000}?\}",
     r"\href": r"\{.{0,2000}?\}",
 }
-_DELIMITING = frozenset((r"\begin", r"\end", r"\[", r"\]", "$", "%"))
-_ACTING = _DELIMITING | DEFINING | {*_INPUTS, r"\iffalse", r"\fi"}
 
 
 def read_manuscript(path: Path, shown: Callable[[Path], str] = str, text: str | None = None) -> list[Display]:
@@ -84,9 +72,11 @@ class DocumentReader:
     displays: list[Display] = field(default_factory=list)
     marks: list[Token] = field(default_factory=list)
     unread: set[str] = field(default_factory=lambda: set(_VERBATIM))  # environments
-    hopeless: set[str] = field(default_factory=set)  # macros that only TeX can follow
     optional: set[str] = field(default_factory=set)  # files of which the manuscript asks whether they exist
     title: str = ""
+
+    def __post_init__(self) -> None:
+        self.relevance = Relevance(self.macros, reads_prose=self.writer is not None)
 
     def read_all(self, path: Path, text: str | None = None) -> None:
         start = SourcePlace(self.files.shown(path), 1)
@@ -155,8 +145,7 @@ class DocumentReader:
             self.writer.report(cause(error, token), token.place)
 
     def _abandon(self, macro: str, state: tuple[int, int], file: SourceFile) -> None:
-        self.hopeless.add(macro)
-        self.macros.known.clear()
+        self.relevance.give_up(macro)
         file.stream.pending.clear()
         self.macros.close_to(state[0])
         del self.macros.branches[state[1] :]
@@ -175,7 +164,7 @@ class DocumentReader:
         if text in titles.COMMANDS and not file.of_package:
             self.title = titles.take_title(token, stream, macros) or self.title
         elif text in macros.defined and not token.final:
-            if self._matters(text, file):
+            if self.relevance.matters(text, in_package=file.of_package):
                 expand(macros, token, stream)
             else:
                 self._pass_on(token, file)
@@ -197,7 +186,7 @@ class DocumentReader:
             file.ended = not macros.in_doubt
         elif text in _LOADS:
             self._load(token, file)
-        elif text in _INPUTS:
+        elif text in INPUTS:
             self._include(token, file)
         elif not file.of_package:
             self._obey_in_text(token, file)
@@ -229,6 +218,8 @@ class DocumentReader:
             self.optional.add(self._file_name([stream.argument(token)]).removesuffix(".tex"))
         elif text == r"\[":
             self._display(token, r"\]", file)
+        elif text in OPENING:
+            self._display(token, text[1:], file)
         elif text == "$" and second_dollar(stream):
             self._display(token, "$$", file)
         elif text in ("$", r"\("):
@@ -268,7 +259,7 @@ class DocumentReader:
     def _note_files(self, command: Token, file: SourceFile) -> None:
         """A command that is not followed must not hide a file with marks."""
         macro = self.macros.defined.get(command.text)
-        if macro and macro.problem and not macro.of_package and macro.names & set(_INPUTS):
+        if macro and macro.problem and not macro.of_package and macro.names & set(INPUTS):
             self.files.note_all(command)
         elif _MAY_INCLUDE.match(command.text) and not file.of_package:
             found = _PLAIN_ARGUMENTS.match(file.source.text, command.offset + len(command.text))
@@ -288,7 +279,7 @@ class DocumentReader:
         else:
             self.macros.open(token, TexGroup(name))
             own = Token(rf"\{name}", token.place).at(token)
-            matters = self._matters(own.text, file)
+            matters = self.relevance.matters(own.text, in_package=file.of_package)
             if self.writer and not (matters and self._displays(own.text)):
                 self.writer.begin(token, name, file.stream, is_expanded=matters)
             if matters:
@@ -296,7 +287,7 @@ class DocumentReader:
 
     def _displays(self, name: str) -> bool:
         text = written(self.macros.defined[name].body)
-        return bool(re.search(rf"\\begin\{{({'|'.join(ENVIRONMENTS)})|\\\[|\$\$", text))
+        return bool(re.search(rf"\\begin\{{({'|'.join(ENVIRONMENTS)})|\\\[|\$\$|\\(csname )?align", text))
 
     def _end(self, token: Token, name: str, file: SourceFile) -> None:
         self.macros.close(name)
@@ -304,42 +295,13 @@ class DocumentReader:
         if self.writer:
             self.writer.end(name, token.place)
         own = Token(rf"\end{name}", token.place).at(token)
-        if self._matters(own.text, file):
+        if self.relevance.matters(own.text, in_package=file.of_package):
             expand(self.macros, own, file.stream)
 
     def _is_redefined(self, name: str) -> bool:
         """An author's own environment `comment` is typeset."""
         macro = self.macros.defined.get(rf"\{name}")
         return name == "comment" and macro is not None and r"\endcomment" in self.macros.defined
-
-    def _matters(self, name: str, file: SourceFile) -> bool:
-        key = "matters", name, file.of_package
-        if key not in self.macros.known:
-            self.macros.known[key] = self._acts(name, file) or (not file.of_package and self._speaks(name))
-        return bool(self.macros.known[key])
-
-    def _acts(self, name: str, file: SourceFile) -> bool:
-        """It defines, includes, displays or hides."""
-        if (macro := self.macros.defined.get(name)) is None or macro.problem or name in self.hopeless:
-            return False
-        if macro.of_package and not file.of_package:  # of a journal's style, only its short names for these
-            displays = len(macro.body) < 30 and macro.names & _DELIMITING
-            includes = len(macro.body) < 100 and "#" in macro.names and macro.names & set(_INPUTS)
-            return bool(not macro.body or displays or includes)
-        return not macro.body or bool(self.macros.reached(name, in_packages=file.of_package) & _ACTING)
-
-    def _speaks(self, name: str) -> bool:
-        """It stands for prose, which needs none of TeX's internal commands."""
-        defined = self.macros.defined
-        if (
-            not self.writer
-            or name not in defined
-            or name in self.hopeless
-            or name in (*HEADINGS, *REFERENCES)
-        ):
-            return False
-        macros = (defined.get(each) for each in self.macros.reached(name))
-        return not any(macro and (macro.problem or macro.is_internal) for macro in macros)
 
     def _inline(self, start: Token, stream: Stream) -> None:
         if not (writer := self.writer):
@@ -392,7 +354,7 @@ class DocumentReader:
         stream = file.stream
         stream.take("*")
         if stream.peek() == "{":
-            parts = [stream.argument(command) for _ in range(2 if command.text in _WITH_FOLDER else 1)]
+            parts = [stream.argument(command) for _ in range(2 if command.text in WITH_FOLDER else 1)]
         elif stream.peek() in self.macros.defined:
             parts = [stream.argument(command)]
         else:  # \input name
@@ -406,7 +368,7 @@ class DocumentReader:
         elif "#" in name and not file.of_package:  # in a definition of a kind that is not known
             if not self.writer:
                 self.files.note_all(command)
-        elif not (file.of_package or command.text in _IF_THERE or self._may_be_missing(name)):
+        elif not (file.of_package or command.text in IF_THERE or self._may_be_missing(name)):
             raise Missing(f"{command.place}: {command.text} names “{name[:200]}”, and there is no such file")
 
     def _file_name(self, parts: list[list[Token]]) -> str:

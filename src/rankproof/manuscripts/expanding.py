@@ -8,8 +8,6 @@ from .expansion import as_formula, expand, expanded
 from .macros import Macro, Macros, Runaway, Shorthand
 from .tokens import Stream, Token, Unread, spelled
 
-FAILED = r"\unexpanded"  # stands where a macro could not be expanded. It is no known command
-
 
 @dataclass
 class Expanded:
@@ -42,7 +40,7 @@ def expand_formula(macros: Macros, text: Sequence[Token]) -> Expanded:
                 found.failures[kept] = cause(error, text[origin])
                 stream.wasted += len(text) - origin
                 pending[:] = text[:origin:-1]
-                token = text[origin]._replace(text=FAILED)
+                token = text[origin]
             found.tokens.append(token)
             found.origins.append(origin)
             macros.work, stream.wasted = macros.work + stream.wasted // 10, 0

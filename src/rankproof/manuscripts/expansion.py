@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import eq, gt, lt
 
-from .commands import is_known
+from .commands import TABLES, is_known
 from .macros import MAX_EXPANSION, MAX_GROUPS, NO_VALUE, UNDEFINED, Macros, Runaway
 from .tokens import Stream, Token, Unread, braced, tokens_of, written
 
@@ -214,11 +214,17 @@ def _equal(macros: Macros, *pair: Sequence[Token]) -> bool | None:
 def _holds(macros: Macros, test: Sequence[Token]) -> bool | None:
     r"""A single test of ``\ifthenelse``."""
     stream = Stream(test)
-    if (name := stream.peek()) not in (r"\equal", r"\isempty"):
+    if (name := stream.peek()) not in (r"\equal", r"\isempty", r"\boolean"):
         return None
     token = stream.pending.pop()
     sides = stream.argument(token), stream.argument(token) if name == r"\equal" else []
-    return None if stream.peek() else _equal(macros, *sides)
+    if stream.peek():
+        return None
+    return _is_set(macros, sides[0]) if name == r"\boolean" else _equal(macros, *sides)
+
+
+def _is_set(macros: Macros, name: Sequence[Token]) -> bool | None:
+    return macros.switches.get(rf"\if{written(name).strip()}")
 
 
 def _is_defined(macros: Macros, name: Sequence[Token]) -> bool | None:
@@ -246,6 +252,19 @@ def _if_next(macros: Macros, token: Token, stream: Stream) -> list[Token]:
 def _ensure_math(macros: Macros, token: Token, stream: Stream) -> list[Token]:
     inside, dollar = stream.argument(token), Token("$", token.place, False, token.offset)
     return inside if macros.in_formula or not inside else [dollar, *inside, dollar]
+
+
+def _own_environment(macros: Macros, token: Token, stream: Stream) -> list[Token] | None:
+    """In a formula, the author's environment is its two macros."""
+    if not macros.in_formula or stream.peek() != "{":
+        return None
+    inside = stream.argument(token)
+    name = written(inside).strip()
+    halves = [macros.defined.get(each) for each in (f"\\{name}", f"\\end{name}")]
+    if not all(macro and not macro.is_internal for macro in halves) or TABLES.fullmatch(name):
+        stream.put(braced(inside, token))
+        return None
+    return [token._replace(text=f"\\end{name}" if token.text == r"\end" else f"\\{name}")]
 
 
 def _listed(tokens: Sequence[Token], at: Token) -> list[list[Token]]:
@@ -318,6 +337,8 @@ _COMMANDS: dict[str, Command] = {
     r"\expandafter": _expand_after,
     r"\csname": lambda macros, token, stream: [named(macros, stream.until([r"\endcsname"], token), token)],
     r"\csuse": lambda macros, token, stream: [named(macros, stream.argument(token), token)],
+    r"\begin": _own_environment,
+    r"\end": _own_environment,
     r"\ensuremath": _ensure_math,
     r"\@ifstar": _if_star,
     r"\@ifnextchar": _if_next,
@@ -329,6 +350,8 @@ _COMMANDS: dict[str, Command] = {
     r"\ifblank": _choice(1, lambda macros, text: not written(text).strip()),
     r"\ifstrequal": _choice(2, lambda macros, one, other: written(one) == written(other)),
     r"\ifnumequal": _choice(2, _equal),
+    r"\iftoggle": _choice(1, _is_set),
+    r"\ifbool": _choice(1, _is_set),
     r"\ifthenelse": _choice(1, _holds),
     r"\forcsvlist": _for_list,
     r"\docsvlist": _for_list,

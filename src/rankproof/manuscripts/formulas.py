@@ -7,17 +7,16 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..theory.notation.tokens import RELATIONS, tokens
-from .commands import ARGUMENTS, CITATIONS, OPERATOR_NAMES, REFERENCES, is_known
+from .commands import ARGUMENTS, CITATIONS, OPERATOR_NAMES, REFERENCES, TABLES, is_known
 from .tokens import SourcePlace, Stream, Token, Unread, braced, spelled, written
 
 TEXTS = re.compile(r"\\(text(rm|it|up|normal|sf|tt|sc|sl)?|[mhf]box|emph|(raise|scale|resize|color|make)box)")
 _BEFORE_TEXT = {r"\raisebox": 1, r"\scalebox": 1, r"\resizebox": 2, r"\colorbox": 1}
 _WRAPPERS = ("split", "aligned", "alignedat", "gathered", "multlined", "subarray")
-_TABLES = re.compile(r"[pbBvV]?(small)?matrix\*?|array|[dr]*cases\*?")
 _FONTS = {rf"\{name}": rf"\math{name}" for name in ("bf", "rm", "cal", "sf", "it", "tt")}
 _DROPPED = re.compile(
     r"\\(relax|[bB]igg?[lrm]?|middle|(display|text|(script)?script)style|(no|display)?limits|tiny"
-    r"|(script|footnote|normal)size|small|[lL]arge|nonscript|allowbreak|nobreak|hfill|(math)?strut|qed|(un)?boldmath"
+    r"|(script|footnote|normal)size|small|[lL]arge|nonscript|normalfont|[a-z]{2}family|allowbreak|nobreak|hfill|(math)?strut|qed|(un)?boldmath"
     r"|(neg)?(thin|med|thick)space|enspace|enskip|centering|noindent|par|newline|(begin|end)group"
     r"|[-,;:!/> \n])|~|\n\n"
 )
@@ -217,6 +216,9 @@ class Formula:
             return _one(token, r"\quad", r"\quad")
         if _DROPPED.fullmatch(text):
             return []
+        if text in (r"\eqno", r"\leqno"):  # the rest is the number
+            stream.pending.clear()
+            return []
         if text in _SKIPS:
             length: list[Token] = []
             while not _LENGTH.fullmatch(written(length)) and len(length) < 20:
@@ -304,7 +306,7 @@ class Formula:
         items = self._all(inner.pending[::-1])
         if name in _WRAPPERS:
             columns, name = "", "aligned"
-        elif not _TABLES.fullmatch(name):
+        elif not TABLES.fullmatch(name):
             self._problem(token, f"the environment {name} is not read")
         text = rf"\begin{{{name}}}{columns} {latex(items)} \end{{{name}}}"
         if [each.text for each in self.tokens[max(token.offset - 2, 0) : token.offset] if each.text != " "][
@@ -329,7 +331,9 @@ class Formula:
             if token.text == r"\underset" and base and all(item.head in _OPERATORS for item in base):
                 return [*base, *_one(token, f"_{{{script}}}", "_")]
             return _one(token, f"{token.text}{{{script}}}{{{latex(base)}}}".replace("stackrel", "overset", 1))
-        word = re.sub(r"\\(?:text|math|script)[a-z]*|\\(?:rm|small|tiny)|[{}\s.]", "", written(note))
+        word = re.sub(r"\\(?![Dd]elta|(?:var)?triangle)[a-z]+|\[\w+\]|[{}\s.]", "", written(note))
+        if word == "?" and not self.takes_any_command:
+            self._problem(token, "the relation is asked, and not stated")
         if base[0].is_relation and word in ("d", "D", "law", "!", "p", "P", "whp"):
             self._problem(token, f"the relation {base[0].text} with “{word}” on it is not in the language")
         if base[0].text == "=" and word.lower() in ("def", r"\triangle", r"\delta", r"\vartriangle"):

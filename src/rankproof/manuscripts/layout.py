@@ -4,18 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from .formulas import Item, Items, latex
-from .pieces import (
-    CONNECTIVES,
-    DOTS,
-    OPERATORS,
-    Brackets,
-    Piece,
-    is_range,
-    is_reference,
-    sign_of,
-    unsized,
-    words_in,
-)
+from .pieces import Piece, is_range, is_reference, unsized, words_in
+from .signs import CONNECTIVES, DOTS, OPENING, OPERATORS, Brackets, sign_of
 
 # What words beside a formula do, by how they start. The first that fits counts.
 _ROLES = {
@@ -66,6 +56,7 @@ class Run:
     is_aligned: bool
     is_ended: bool = False  # by punctuation
     has_sign: bool = False
+    starts_bare: bool = False  # its left side has a row of its own
     doubts: list[Item] = field(default_factory=list)  # where it may or may not go on
     notes: list[Note] = field(default_factory=list)
     last: Piece | None = None
@@ -90,6 +81,7 @@ class Layout:
         elif piece.kind == "aside":
             inside = unsized(piece.items)[1:-1]
             role = _role(inside[0]) if inside else ""
+            self._doubt_unless_worded(piece)
             is_bare = not role and Layout(self.kind, Brackets(inside))._is_condition(inside)
             self._begin_note(
                 "bare" if is_bare else "reason" if role in ("", *_JOINING) else role, piece, inside
@@ -102,6 +94,14 @@ class Layout:
         else:
             self._note = None
             self._add_mathematics(piece)
+
+    def _doubt_unless_worded(self, piece: Piece) -> None:
+        """A term in a column of its own may be a reason, or a factor."""
+        inside = unsized(piece.items)
+        is_label = piece.kind == "aside" and not any(item.text in OPERATORS for item in inside[2:])
+        is_term = not (is_label or any(sign_of(item) or is_words(item) for item in inside))
+        if is_term and self._last and not self._last.is_ended:
+            self._last.doubts.append(self._last.items[-1])
 
     def _begin_note(self, kind: str, piece: Piece, items: Items) -> None:
         is_label = piece.kind == "words" and piece.column == 0 and not _role(items[0])
@@ -190,16 +190,16 @@ class Layout:
     def _add_mathematics(self, piece: Piece) -> None:
         items, same_row = piece.items, self._row_has_formula
         has_sign, first = bool(self.brackets.signs(items)), items[0]
-        above = self._lowest.get(piece.column) or (self.runs[-1] if self.runs else None)
-        if self._last and same_row and (piece.gap != "column" or _is_unfinished(self._last)):
-            above = self._last
+        above = self._above(piece)
         joins = above is not None and self._connective is None and self._joins(above, piece)
         if same_row and above and not joins and self._connective is None:
             is_claim = self._is_condition(above.items[:40]) and not is_range(items[:30])
             if self._is_condition(items) and not is_claim:
                 self._begin_note("bare", piece, items)
                 return
-            if not has_sign and above.has_sign and (piece.gap == "column" or above.is_ended):
+            is_apart = above.is_ended or (piece.gap == "column" and first.text not in OPERATORS)
+            if not has_sign and above.has_sign and is_apart:
+                self._doubt_unless_worded(piece)
                 self._begin_note("reason" if piece.gap == "column" else "other", piece, items)
                 return
         if above and self._connective is None and not joins:
@@ -212,18 +212,27 @@ class Layout:
             items = items[1:]
         elif above.last and above.last.punctuation and not above.has_sign:
             above.items.append(above.last.punctuation)
+        above.starts_bare = above.starts_bare or (not above.has_sign and piece.row > above.first_row)
         above.items += items
         above.last, above.last_row, above.has_sign = piece, piece.row, above.has_sign or has_sign
         above.is_aligned = above.is_aligned or piece.is_aligned
         above.is_ended = piece.punctuation is not None
-        self._lowest[piece.column], self._last, self._row_has_formula = above, above, True
+        self._last, self._row_has_formula = above, True
+
+    def _above(self, piece: Piece) -> Run | None:
+        """The chain that it may go on: the last one, unless it starts a row or its column has its own."""
+        last, own = self._last, self._lowest.get(piece.column)
+        if not (last and self._row_has_formula):
+            return own or last
+        is_part = _is_unfinished(last) or not last.has_sign or piece.items[0].text in OPERATORS
+        return last if piece.gap != "column" or is_part else own or last
 
     def _begin_run(self, piece: Piece) -> Run:
         connective = self._connective or ""
         if not connective and self.runs and self.runs[-1].connective == "subject to":
             connective = "subject to"
         self.runs.append(Run([], connective, piece.row, piece.row, piece.is_aligned))
-        self._connective = None
+        self._connective, self._lowest[piece.column] = None, self.runs[-1]
         return self.runs[-1]
 
     def _joins(self, above: Run, piece: Piece) -> bool:
@@ -235,7 +244,9 @@ class Layout:
         first = piece.items[0]
         if not above.has_sign:
             return piece.gap != "column"
-        if above.is_ended or (first.text == "-" and piece.gap == "column"):
+        if above.is_ended or (
+            first.text == "-" and piece.gap == "column" and self.brackets.signs(piece.items)
+        ):
             return False
         if first.text == "-" and self.brackets.signs(piece.items):
             above.doubts.append(first)
@@ -254,7 +265,11 @@ class Layout:
         is_indented = piece.is_indented and above.is_aligned
         if first.text in OPERATORS and (first.text != "-" or is_indented or not has_sign):
             return True
-        if not has_sign and piece.is_indented:
+        if (
+            not has_sign
+            and piece.is_indented
+            and not (above.starts_bare and first.text not in (*OPENING, r"\left"))
+        ):
             return True
         if has_sign and first.text != "-" and not is_indented:
             return False

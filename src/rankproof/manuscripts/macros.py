@@ -16,15 +16,16 @@ UNDEFINED = (r"\relax", r"\undefined", r"\@undefined")
 
 # The reader knows these by name, however a package defines them.
 _KEPT = re.compile(
-    r"\\(begin|end|label|tag|(eq|c|C|auto)?ref|text|(short)?intertext|nonumber|notag|q?quad|left|right|[][()\\]"
+    r"\\(begin|end|label|tag|(eq|c|C|auto)?ref|text|(short)?intertext|nonumber|notag|q?quad|left|right|\\"
     r"|input|include|InputIfFileExists|IfFileExists|usepackage|(end)?(equation|align|eqnarray|document)"
-    r"|item|par|cite[pt]?|footnote|newtheorem|ensuremath|[,;:! {}|$%&#_])"
+    r"|item|par|cite[pt]?|footnote|newtheorem|ensuremath|[,;:! {}|%&_])"
 )
 # To define one of these with TeX's boxes and internal commands changes only its look.
 _OF_FIXED_MEANING = re.compile(
     r"\\([dt]?frac|binom|sqrt|(over|under)(line|brace|set)|(wide)?(bar|hat|tilde|check)|[lc]?dots|[bB]igg?[lrm]?"
     r"|math[a-z]{2,4}|text[a-z]{2}|bm|boldsymbol|rm|bf|it|cal|sf|tt|emph|operatorname|boxed|cancel|smash|[hv]space"
-    r"|sum|prod|int|coloneqq|eqqcolon|qed(here)?|(script|footnote|normal)size|small|tiny|[lL]arge)"
+    r"|[][()$#]|defeq|sum|prod|int|coloneqq|eqqcolon|qed(here)?"
+    r"|(script|footnote|normal)size|small|tiny|[lL]arge)"
 )
 _INTERNAL = re.compile(
     r"\\(.*@.*|[hv]box|vcenter|setbox|sbox|m?kern|[hv]skip|[hv]rule|ooalign|mathchar|mathaccent|over|font"

@@ -1,81 +1,15 @@
 """Cut the rows of a display into pieces: mathematics, words and connectives, with what parts them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from .commands import CITATIONS, REFERENCES
-from .formulas import DEFINES, Item, Items
+from .formulas import Item, Items
 from .rows import PUNCTUATION, QUAD
+from .signs import CONNECTIVES, DOTS, OPERATORS, Brackets, awaits, sign_of
 
-
-def _by_spelling(table: dict[str, str]) -> dict[str, str]:
-    return {other: usual for usual, others in table.items() for other in (usual, *others.split())}
-
-
-SIGNS = _by_spelling(
-    {
-        "=": "",
-        ":=": r"\coloneqq \coloneq \triangleq \doteq \Coloneqq ≔ ≜",
-        "=:": r"\eqqcolon \eqcolon",
-        "<": r"\lt",
-        ">": r"\gt",
-        r"\le": r"\leq \leqslant \leqq ≤",
-        r"\ge": r"\geq \geqslant \geqq ≥",
-        r"\ne": r"\neq ≠",
-        r"\preceq": r"\preccurlyeq ⪯",
-        r"\succeq": r"\succcurlyeq ⪰",
-        r"\approx": r"\thickapprox \approxeq ≈",
-        r"\lesssim": r"\lessapprox",
-        r"\gtrsim": r"\gtrapprox",
-        r"\subseteq": r"\subseteqq",
-        r"\supseteq": r"\supseteqq",
-    }
-    | dict.fromkeys(
-        re.findall(
-            r"\S+",
-            r"\equiv \prec \succ \simeq \cong \asymp \propto \ll \gg \subset \supset \subsetneq \supsetneq "
-            r"\nleq \ngeq \nless \ngtr \precsim \succsim \gtrless \lessgtr",
-        ),
-        "",
-    )
-)
-LINKS = _by_spelling(
-    {
-        r"\in": "∈",
-        r"\notin": "",
-        r"\ni": "",
-        r"\sim": r"\thicksim",
-        r"\to": r"\rightarrow \longrightarrow \rightsquigarrow \leadsto \searrow \nearrow",
-        r"\gets": r"\leftarrow \longleftarrow",
-        r"\mapsto": r"\longmapsto",
-    }
-)
-CONNECTIVES = _by_spelling(
-    {
-        r"\implies": r"\Rightarrow \Longrightarrow \therefore",
-        r"\impliedby": r"\Leftarrow \Longleftarrow",
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow \leftrightarrow \longleftrightarrow",
-    }
-)
-OPERATORS = (
-    "+",
-    "-",
-    "/",
-    "*",
-    r"\cdot",
-    r"\times",
-    r"\otimes",
-    r"\odot",
-    r"\circ",
-    r"\pm",
-    r"\mp",
-    r"\oplus",
-)
-OPENING = ("(", "[", r"\{", r"\langle", r"\lbrace", r"\lbrack", r"\lfloor", r"\lceil", r"\lVert", r"\lvert")
-CLOSING = (")", "]", r"\}", r"\rangle", r"\rbrace", r"\rbrack", r"\rfloor", r"\rceil", r"\rVert", r"\rvert")
-DOTS = re.compile(r"\\[lcvd]?dots[a-z]?|…")
 _SIZES = (r"\left", r"\right")
 _UPRIGHT = re.compile(r"\\(?:text|textbf|mathrm|operatorname\*?|mathit)\{(.*)\}", re.DOTALL)
 _KEYWORD = re.compile(
@@ -103,12 +37,6 @@ class Piece:
     is_aligned: bool = False  # it starts before that point
 
 
-def sign_of(item: Item) -> str:
-    if item.text.startswith(r"\not") and item.text[4:] in SIGNS | LINKS:
-        return item.text
-    return SIGNS.get(item.text) or LINKS.get(item.text, "")
-
-
 def words_in(item: Item) -> str:
     found = _UPRIGHT.fullmatch(item.text)
     return re.sub(r"(\\[ ,;:!]|\\q?quad|[~\s])+", " ", found[1]).strip() if found else ""
@@ -116,84 +44,6 @@ def words_in(item: Item) -> str:
 
 def is_reference(item: Item) -> bool:
     return item.head in REFERENCES or bool(CITATIONS.fullmatch(item.head))
-
-
-class Brackets:
-    """Which of a display's items stand in no brackets. A bracket without a partner encloses nothing."""
-
-    def __init__(self, items: Sequence[Item]) -> None:
-        self.partner: dict[int, Item] = {}  # by the identity of the opening bracket
-        self.unpaired: set[int] = set()
-        self._inner: set[int] = set()
-        opened: list[int] = []
-        ends: dict[int, int] = {}
-        for at, item in enumerate(items):
-            if item.text in OPENING[:-2]:
-                opened.append(at)
-            elif item.text in CLOSING[:-2] and opened:
-                ends[opened.pop()] = at
-            elif item.text in CLOSING[:-2]:
-                self.unpaired.add(id(item))
-        self.unpaired |= {id(items[at]) for at in opened}
-        end = -1
-        for at, item in enumerate(items):
-            if at <= end:
-                self._inner.add(id(item))
-            elif at in ends:
-                end, self.partner[id(item)] = ends[at], items[ends[at]]
-
-    def is_outside(self, item: Item) -> bool:
-        return id(item) not in self._inner
-
-    def signs(self, items: Sequence[Item]) -> list[int]:
-        return [at for at, item in enumerate(items) if sign_of(item) and self.is_outside(item)]
-
-
-def prepared(items: Items) -> Items:
-    """With cases as one item however they are written, a system as its rows, and < > as angle brackets."""
-    found: Items = []
-    unpaired = Brackets(items).unpaired
-    for item in items:
-        before = [each.text for each in found[-2:]]
-        if item.text == "=" and before == [":", "&"]:
-            item = replace(item, head=DEFINES[0], text=DEFINES[0], start=found.pop(-2).start)
-        if item.head == r"\begin" and before == [r"\left", r"\{"] and id(found[-1]) in unpaired:
-            rows = re.sub(r"^\\begin\{.*?\}(\{[^ ]*\})? |\\end\{[^{}]*\}$", "", item.text)
-            item = replace(item, text=rf"\begin{{cases}} {rows}\end{{cases}}", start=found[-2].start)
-            del found[-2:]
-        is_system = re.match(r"\\begin\{d?cases", item.text) and not _ends_in_a_term(found[-3:])
-        found += item.inside if is_system else [item]
-    return _with_angle_brackets(found)
-
-
-def _ends_in_a_term(items: Items) -> bool:
-    seen = [item for item in items if item.text not in (QUAD, "&")]
-    return bool(seen) and seen[-1].head not in ("\\\\", r"\text", *CONNECTIVES, *PUNCTUATION, ":")
-
-
-def _awaits(items: Sequence[Item], *, at_start: bool) -> bool:
-    """They end where a term is due."""
-    last = next((item for item in reversed(items) if item.text not in (QUAD, "&")), None)
-    return at_start if last is None else bool(sign_of(last)) or last.text in OPERATORS
-
-
-def _with_angle_brackets(items: Items) -> Items:
-    opened, has_comma = None, False
-    for at, item in enumerate(items):
-        has_comma = has_comma or item.text == ","
-        if item.text == ">" and opened is not None and has_comma:
-            after = items[at + 1 : at + 2]
-            ends = (
-                not after
-                or sign_of(after[0])
-                or after[0].head in ("+", "^", "_", "&", "\\\\", ")", *PUNCTUATION)
-            )
-            if ends or _awaits(items[max(opened - 3, 0) : opened], at_start=True):
-                items[opened] = replace(items[opened], head=r"\langle", text=r"\langle")
-                items[at] = replace(item, head=r"\rangle", text=r"\rangle")
-        if sign_of(item) or item.text == QUAD or item.head == "\\\\":
-            opened, has_comma = at if item.text == "<" else None, False
-    return items
 
 
 def rows_of(items: Items) -> list[Items]:
@@ -250,7 +100,7 @@ class _RowCutter:
         item = self.row[at]
         if item.text == "&":
             self.tabs += 1
-            if self.tabs % 2 == 0 and self.brackets.is_outside(item):
+            if self.tabs % 2 == 0 and self.brackets.is_outside(item) and not self._lacks_its_sign(at):
                 self.gap = "column" if self.pieces else "row"
         elif item.text == QUAD:
             self.gap = self.gap or ("quad" if self.brackets.is_outside(item) else "")
@@ -277,6 +127,13 @@ class _RowCutter:
         )
         self.gap = ""
 
+    def _lacks_its_sign(self, at: int) -> bool:
+        """The last column holds a left side, and the next one starts with a sign."""
+        after = self._after(at)
+        return bool(self._before() and after and sign_of(after)) and not self.brackets.signs(
+            self.pieces[-1].items
+        )
+
     def _before(self) -> Items:
         return self.pieces[-1].items[-2:] if self.pieces and self.pieces[-1].kind == "mathematics" else []
 
@@ -295,9 +152,11 @@ class _RowCutter:
             return False
         if _KEYWORD.fullmatch(words) and not (item.head == r"\mathit" or words in ("A", "OR", "AND")):
             return True
-        if item.head != r"\text" or not re.search(r"\w", words) or _awaits(before, at_start=False):
+        if item.head != r"\text" or not re.search(r"\w", words) or awaits(before, at_start=False):
             return False
-        is_name = re.fullmatch(r"[\w-]+", words) and not item.text.startswith(r"\text{ ")
+        is_name = re.fullmatch(r"[\w-]+", words) and (
+            not item.text.startswith(r"\text{ ") or (after and after.text == "(")
+        )
         is_apart = bool(self.gap and self.pieces) or (bool(before) and before[-1].text in PUNCTUATION)
         if after is None or after.text in PUNCTUATION:
             return is_apart or not is_name or bool(self.pieces and not before)
@@ -313,7 +172,7 @@ class _RowCutter:
         if (
             opening.text not in "(["
             or not (closing and self.pieces)
-            or _awaits(self._before(), at_start=False)
+            or awaits(self._before(), at_start=False)
         ):
             return 0
         end = next((k + 1 for k in range(first, len(self.row)) if self.row[k] is closing), 0)

@@ -16,6 +16,12 @@ LATEX = r"""
 \def\symup{\mathrm} \def\symsfup{\mathsf} \def\symfrak{\mathfrak} \def\symscr{\mathscr}
 \def\varGamma{\Gamma} \def\varDelta{\Delta} \def\varTheta{\Theta} \def\varLambda{\Lambda} \def\varPi{\Pi}
 \def\varSigma{\Sigma} \def\varPhi{\Phi} \def\varPsi{\Psi} \def\varOmega{\Omega}
+\def\defeq{\coloneqq} \newcommand\xlongequal[2][]{\overset{#2}{=}} \def\m@th{}
+\def\eqalign#1{\begin{aligned}#1\end{aligned}} \def\pmatrix#1{\begin{pmatrix}#1\end{pmatrix}}
+\def\newtoggle#1{\expandafter\newif\csname if#1\endcsname} \let\newbool\newtoggle \let\newboolean\newtoggle
+\def\settoggle#1#2{\csname#1#2\endcsname} \let\setbool\settoggle \let\setboolean\settoggle
+\def\toggletrue#1{\settoggle{#1}{true}} \let\booltrue\toggletrue
+\def\togglefalse#1{\settoggle{#1}{false}} \let\boolfalse\togglefalse
 \def\splitfrac#1#2{#1#2} \def\splitdfrac#1#2{#1#2} \def\adjustlimits{} \newcommand\smashoperator[2][]{#2}
 """
 

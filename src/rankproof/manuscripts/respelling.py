@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from .expansion import expanded
 from .formulas import Formula, latex
 from .macros import Macro, Macros, Parameter, Shorthand
-from .pieces import SIGNS
+from .signs import SIGNS
 from .tokens import SourcePlace, Token, Unread, spelled, tokens_of
 
 MAX_TOKENS = 1500

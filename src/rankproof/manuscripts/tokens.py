@@ -134,10 +134,11 @@ class Stream:
         """All before the first `ending` that is outside any braces. If there is none, nothing is taken."""
         found: list[Token] = []
         depth, ending, last, start = 0, list(ending), ending[-1], self.here()
+        opened = ending[:-1].count("{")  # the ending may have braces of its own
         while depth >= 0 and (token := self.next()):
             found.append(token)
             text = token.text
-            if text == last and not depth and [each.text for each in found[-len(ending) :]] == ending:
+            if text == last and depth == opened and [each.text for each in found[-len(ending) :]] == ending:
                 return found[: -len(ending)]
             depth += (text == "{") - (text == "}")
         self.rewind(start, found)

@@ -70,7 +70,7 @@ class Writer:
         """The message may start with a place of its own."""
         if found := re.match(r"(.*?):(\d+): ", message):
             place, message = SourcePlace(found[1], int(found[2])), message[found.end() :]
-        is_of_a_name = message.startswith(("the command", "the macro", "the condition"))
+        is_of_a_name = message.startswith(("the command", "the macro", "the condition", "the environment"))
         self.problems.setdefault(message if is_of_a_name else f"{place}{message}", Problem(place, message))
 
     def take(self, token: Token, stream: Stream) -> None:
@@ -91,6 +91,10 @@ class Writer:
         elif text == r"\label":
             stream.optional(token)
             self._label(stream.word(token))
+        elif text == r"\proof":
+            self.begin(token, "proof", stream, is_expanded=False)
+        elif text == r"\endproof":
+            self.end("proof", token.place)
         elif text in THEOREM_MAKERS:
             self._declare(token, stream)
         elif text in self.restatable:
@@ -117,6 +121,12 @@ class Writer:
             return
         if prose := self.words.done():
             self.blocks.append(prose)
+            if (
+                self._open
+                and re.search(r"&\s*=", prose.text)
+                and kind_of(name := self._open[-1].name) == "other"
+            ):
+                self.report(f"the environment {name} seems to be a display, and is not known", prose.place)
         self.blocks += self._footnotes
         self._footnotes = []
 
@@ -188,6 +198,7 @@ class Writer:
             self._close(place)
 
     def _close(self, place: SourcePlace) -> str:
+        self.flush()
         opened = self._open.pop()
         if opened.at is not None and isinstance(begin := self.blocks[opened.at], Begin):
             self.add(End(begin.kind, place))
