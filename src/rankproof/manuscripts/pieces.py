@@ -17,6 +17,8 @@ _KEYWORD = re.compile(
     r"|otherwise|s\.t\.?|subject ?to|such ?that|a\.[se]\.?|w\.(h\.)?p\.?|i\.e\.?|m(in|ax)imize|while|but)\W*",
     re.IGNORECASE,
 )
+_OPENS_A_REMARK = re.compile(r"(by|since|because|for|if)\b")
+_NUMBER = re.compile(r"[*\d]+|\\(star|ast|dagger)")  # of an equation
 _STARTS_WORDS = (r"\forall", r"\exists", r"\because", r"\triangleright", *REFERENCES)
 
 
@@ -169,33 +171,27 @@ class _RowCutter:
         first = at + (self.row[at].text == r"\left")
         opening = self.row[first] if first < len(self.row) else self.row[at]
         closing = self.brackets.partner.get(id(opening))
-        if (
-            opening.text not in "(["
-            or not (closing and self.pieces)
-            or awaits(self._before(), at_start=False)
-        ):
+        if not (closing and opening.text in ("(", "[") and self.pieces):
             return 0
         end = next((k + 1 for k in range(first, len(self.row)) if self.row[k] is closing), 0)
         after = self._after(end)
-        if not end or not (after is None or after.text in PUNCTUATION or after.head == r"\text"):
-            return 0
-        inside = self.row[first + 1 : end - 1]
-        has_words = any(is_reference(each) or each.text in _STARTS_WORDS or each.words for each in inside)
-        is_stated = any(map(sign_of, inside))
-        if self.gap == "column" or (self._before() and self._before()[-1].text in PUNCTUATION):
-            return end if has_words or is_stated or self.gap == "column" else 0
-        if self.gap:
-            return (
-                end
-                if has_words
-                or is_stated
-                or re.fullmatch(r"[*\d]+|\\(star|ast|dagger)", "".join(each.text for each in inside))
-                else 0
-            )
-        starts = inside and (
-            is_reference(inside[0]) or re.match(r"(by|since|because|for|if) ", words_in(inside[0]) + " ")
+        is_last = after is None or after.text in PUNCTUATION or after.head == r"\text"
+        return end if end and is_last and self._is_aside(self.row[first + 1 : end - 1]) else 0
+
+    def _is_aside(self, inside: Items) -> bool:
+        """The nearer it stands to the formula, the more it must look like words, and not like a factor."""
+        before = self._before()
+        if not inside or awaits(before, at_start=False):
+            return False
+        if self.gap == "column":
+            return True
+        if not (self.gap or (before and before[-1].text in PUNCTUATION)):
+            return is_reference(inside[0]) or bool(_OPENS_A_REMARK.match(words_in(inside[0])))
+        if _NUMBER.fullmatch("".join(item.text for item in inside)):
+            return bool(self.gap)
+        return any(
+            sign_of(item) or item.words or item.text in _STARTS_WORDS or is_reference(item) for item in inside
         )
-        return end if starts else 0
 
 
 def _is_punctuation(items: Items) -> bool:

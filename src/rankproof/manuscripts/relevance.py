@@ -45,7 +45,7 @@ class Relevance:
             return False
         if macro.of_package and not in_package:  # of a journal's style, only its short names for these
             displays = len(macro.body) < 30 and macro.names & _DELIMITING
-            includes = len(macro.body) < 100 and "#" in macro.names and macro.names & set(_INPUTS)
+            includes = len(macro.body) < 100 and "#" in macro.names and macro.names & set(INPUTS)
             return bool(not macro.body or displays or includes)
         return not macro.body or bool(self.macros.reached(name, in_packages=in_package) & _ACTING)
 
