@@ -143,6 +143,14 @@ def test_authors_have_their_own_ways_to_open_a_display(outline, text):
     assert ([step.formula for step in found.steps], found.problems) == (["a = b", "c = g"], ())
 
 
+def test_an_included_file_that_is_no_text_costs_only_itself(outline):
+    found = outline(
+        r"\input{plot} $$ a = b $$", {"plot.tex": bytes(range(128, 256)) * 9 + bytes(range(32)) * 99}
+    )
+    assert [problem.message for problem in found.problems] == ["plot.tex cannot be read: it is not text"]
+    assert [step.formula for step in found.steps] == ["a = b"]
+
+
 def test_a_macro_that_gets_its_argument_late_stops_nothing(outline, read):
     text = "\\def\\q#1{$#1$} \\texttt{\\q}\n% rankproof:\n\\[ a = a \\]"
     assert (outline(text).problems, [display.formula for display in read(text)]) == ((), ["a=a"])

@@ -134,11 +134,21 @@ class Files:
             text, lines = from_notebook(self.folder.text(path, MAX_NOTEBOOK), self.shown(path), MAX_BYTES)
         else:
             self._require_room(self.folder.size(path), path)
-            text = self.folder.text(path)
+            text = self._decoded(path)
         self._require_room(len(text), path)
         self.size += len(text)
         text = from_markdown(text) if path.suffix.lower() in MARKDOWN else text
         return text.replace("\0", ""), lines  # as TeX ignores them
+
+    def _decoded(self, path: Path) -> str:
+        try:
+            return self.folder.text(path)
+        except (InputError, OSError) as error:
+            if not self.open:
+                raise
+            source, why = self.open[-1].source, getattr(error, "strerror", "it is not text")
+            place = source.place(source.position)
+            raise Missing(f"{place}: {self.shown(path)} cannot be read: {why}") from None
 
     def _require_room(self, size: int, path: Path) -> None:
         if self.size + size > MAX_BYTES:
