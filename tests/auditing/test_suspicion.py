@@ -1,0 +1,104 @@
+"""What raises an alarm, and what does not."""
+
+from fractions import Fraction
+
+import pytest
+
+
+def compact(text):
+    return text.replace(" ", "").replace("{", "").replace("}", "")
+
+
+@pytest.mark.parametrize(
+    ("words", "wrong", "right"),
+    [
+        ("", r"(a - b)^2 = a^2 + 2ab + b^2", r"(a - b)^2 = a^2 - 2ab + b^2"),
+        ("", r"\|x + y\|^2 = \|x\|^2 + x^T y + \|y\|^2", r"\|x + y\|^2 = \|x\|^2 + 2x^T y + \|y\|^2"),
+        ("", r"\|\eta g\|^2 = \eta \|g\|^2", r"\|\eta g\|^2 = \eta^2 \|g\|^2"),
+        ("", r"(AB)^\top = A^\top B^\top", r"(AB)^\top = B^\top A^\top"),
+        ("", r"\langle Ax, y \rangle = \langle x, Ay \rangle", r"\langle Ax, y \rangle = \langle x, A^\top y \rangle"),
+        ("", r"\|Ax\|^2 = x A^\top A x", r"\|Ax\|^2 = x^\top A^\top A x"),
+        ("", r"\|x + y\|^2 \le 2\|x\|^2 + \|y\|^2", r"\|x + y\|^2 \le 2\|x\|^2 + 2\|y\|^2"),
+        ("", r"\|x + y\| \ge \|x\| + \|y\|", r"\|x + y\| \le \|x\| + \|y\|"),
+        ("", r"\E[(X - \E[X])^2] = \E[X^2] + \E[X]^2", r"\E[(X - \E[X])^2] = \E[X^2] - \E[X]^2"),
+        ("", r"\nabla_x \|Ax - b\|^2 = A^\top (Ax - b)", r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)"),
+        (
+            r"Let $x_{t+1} = x_t - \eta g_t$.",
+            r"\|x_{t+1} - z\|^2 = \|x_t + \eta g_t - z\|^2",
+            r"\|x_{t+1} - z\|^2 = \|x_t - \eta g_t - z\|^2",
+        ),
+        (
+            r"Let $f$ be $L$-smooth.",
+            r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|",
+            r"f(y) \le f(x) + \langle \nabla f(x), y - x \rangle + \frac{L}{2} \|y - x\|^2",
+        ),
+        (
+            r"We know that \[ \tfrac12 p(x) \le \tfrac12 q(x) + r(x). \]",
+            r"p(x) - q(x) \le r(x)",
+            r"p(x) - q(x) \le 2 r(x)",
+        ),
+    ],
+)
+def test_a_slip_is_suspect_with_its_repair_first(last, words, wrong, right):
+    step = last(rf"{words} Then \[ {wrong}. \]")
+    assert step.status == "suspect"
+    assert compact(step.repairs[0]) == compact(right.replace(r"\E", r"\mathbb{E}"))
+    assert len(step.repairs) <= 3
+    assert step.proof
+
+
+def test_the_counterexample_is_in_the_authors_symbols_and_breaks_the_step(last):
+    case = last(r"So \[ (a + b)^2 = a^2 + ab + b^2. \]").counterexample
+    a, b = Fraction(case.values["a"]), Fraction(case.values["b"])
+    assert Fraction(case.left) == (a + b) ** 2 != a**2 + a * b + b**2 == Fraction(case.right)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"By the projection, \[ \|x_{t+1} - z\|^2 \le \|y_{t+1} - z\|^2. \]",
+        r"By the choice of the step, \[ p - 2 \eta \langle g, x \rangle \le p. \]",
+        r"By orthogonality, \[ \|x + y\|^2 = \|x\|^2 + \|y\|^2. \]",
+        r"By independence, \[ \E[(X + Y)^2] = \E[X^2] + \E[Y^2]. \]",
+        r"Hence \[ \sqrt{\eta^2} = \eta. \]",
+        r"Hence \[ (\Sigma x)^\top y = x^\top \Sigma y. \]",
+        r"Hence \[ 2 C \|x\| \le C \|x\|. \]",
+        r"Hence \[ a + O(\epsilon) = a - O(\epsilon). \]",
+        r"Let $\eta = 1/L$. Another choice is \[ \eta = \frac{1}{2L}. \]",
+        r"We solve the equation \[ a^2 + a = 2a. \]",
+        r"Setting the gradient to zero gives \[ X^\top X w = X^\top y. \]",
+        r"It is not true that \[ (a + b)^2 = a^2 + ab + b^2. \]",
+        r"In general, \[ (AB)^\top = A^\top B^\top \] does not hold.",
+        r"If the two matrices commute, then \[ (AB)^\top = A^\top B^\top. \]",
+        r"Since $A$ and $B$ commute, \[ (AB)^\top = A^\top B^\top. \]",
+        r"Let $A$ and $B$ be diagonal. Then \[ AB + I = BA + I. \]",
+        r"\section{A} Let $A$ be symmetric. \section{B} Then \[ \langle Ax, y \rangle = \langle x, Ay \rangle. \]",
+        r"If $\gamma = 1$, then \[ p = q. \] So \[ \gamma^2 a + b = \gamma a + b. \]",
+        r"Hence \[ (a + b)^2 \ne a^2 + 2ab + b^2 + a. \]",
+        r"Let $P$ be a projection. Then \[ P^2 x = P x. \]",
+        r"Let $s \in \{0, 1\}$. Then \[ s^2 a + b = s a + b. \]",
+    ],
+)
+def test_missing_context_raises_no_alarm(steps_of, body):
+    assert "suspect" not in [step.status for step in steps_of(body)]
+
+
+def test_a_suspect_step_is_no_fact_and_its_sequel_no_second_alarm(steps_of):
+    steps = steps_of(r"""
+        We have \[ (a + b)^2 = a^2 + ab + b^2. \]
+        Hence \[ (a + b)^2 - ab = a^2 + b^2. \]
+    """)
+    assert [step.status for step in steps] == ["suspect", "open"]
+    assert "main.tex:1" in steps[1].reason
+
+
+def test_a_slip_in_the_middle_of_a_chain_is_reported_once(steps_of):
+    steps = steps_of(r"""
+        \begin{align*}
+          (a + b)^2 - b^2 &= (a + b)(a + b) - b^2 \\
+            &= a^2 + ab \\
+            &= a (a + 2b).
+        \end{align*}
+    """)
+    assert [step.status for step in steps] == ["follows", "suspect", "open"]
+    assert compact(steps[1].repairs[0]).endswith("=a^2+2ab")
