@@ -41,7 +41,7 @@ def test_only_a_marked_display_is_refuted(steps_of):
 
 
 def test_a_comment_silences_a_step(last):
-    assert last("% rankproof: ignore\n\\[ (a + b)^2 = a^2 + ab + b^2 \\]").status == "assumed"
+    assert last("So\n% rankproof: ignore\n\\[ (a + b)^2 = a^2 + ab + b^2 \\]").status == "assumed"
 
 
 def test_the_cache_spares_all_but_the_edited_step(outline_of, tmp_path, asked):

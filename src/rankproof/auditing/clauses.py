@@ -7,9 +7,9 @@ from itertools import pairwise
 from ..theory.terms import Unreadable
 from .kinds import MATRIX, SCALAR
 from .letters import Letters, space_of
-from .parsing import Habits, expression, tolerant
+from .parsing import Habits, expression, raw, tolerant
 from .spelling import SIGNS, Tokens, joined, outside, split, tokens
-from .trees import UNIT, ZERO, Node, is_symbol, latex, name, relation
+from .trees import TWO, UNIT, ZERO, Node, is_symbol, latex, name, relation
 
 _PARTING = (",", ";", r"\quad", r"\operatorname{and}", r"\forall", r"\operatorname{forall}")
 LINKS = (*SIGNS, r"\in", r"\sim", ":")
@@ -100,7 +100,7 @@ def _membership(x: Node, sign: str, found: Tokens, habits: Habits, letters: Lett
     ends = split(found[1:-1], (",",))
     if sign == r"\sim":
         letters.random |= {x.parts[0].text if x.kind == "below" else x.text}
-        said.relations.append(Node("law", rf"{latex(x)} \sim {joined(found)}", (x,)))
+        said.relations.append(Node("law", rf"{latex(x)} \sim {joined(found)}", (x, raw(found))))
     elif space := space_of(found):
         said.subjects.append(x)
         said.shapes.append((x, *space))
@@ -112,6 +112,8 @@ def _membership(x: Node, sign: str, found: Tokens, habits: Habits, letters: Lett
         r"\\operatorname\{argmin\}(?: _ (?:\w|\{ \w \\in \\mathbb\{R\}[^}]*\}+))? (\S+)(?: \( \w \))?", text
     ):
         said.relations.append(Node("minimizes", "", (name(minimum[1]), x)))
+    elif text in (r"\{ 0 , 1 \}", r"\{ - 1 , 1 \}", r"\{ - 1 , + 1 \}", r"\{ \pm 1 \}"):
+        said.relations.append(relation(Node("power", "", (x, TWO)), "=", x if "0" in text else UNIT))
     elif found[:1] in (("(",), ("[",)) and len(ends) == 2 and found[-1] in ")]":
         low, high = (tolerant(end, habits) for end in ends)
         if r"\infty" not in ends[0]:

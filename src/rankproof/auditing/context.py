@@ -244,6 +244,7 @@ class _Walk:
             tuple(Premise(known.formula, known.source, known.is_near, known.is_hunch) for known in facts),
             tuple(scopes.letters.about(formulas).items()),
             tuple(sorted(scopes.letters.random.intersection(x for f in formulas for x in trees.letters(f)))),
+            scopes.letters.strangers(formula),
         )
         return Posed(step, question, tuple(facts), follows_on=follows_on)
 
@@ -252,7 +253,7 @@ class _Walk:
         is_derived = mood is Mood.DERIVED or (mood is Mood.PLAIN and scopes.theorem is not None)
         if defined_by(formula) and not follows_on and not is_derived:
             return Stance.INTRODUCED
-        if mood is Mood.DOUBTED or scopes.is_murky:
+        if mood is Mood.DOUBTED or scopes.is_murky or self.lead.has_special_reason:
             return Stance.GUARDED
         return Stance.STATED if scopes.theorem else Stance.DERIVED
 

@@ -62,6 +62,12 @@ TAKES_BACK = (
 )
 # A whole sentence before a display may still deny it, or only set it as a goal.
 ANNOUNCES = r"\bfollowing\b.*\b(?:false|wrong|incorrect|not)\b|\b(?:show|prove|wrong|false)\b.*\bfollowing\b"
+# A reason that is not understood, and by which a step holds that would else be a slip.
+SPECIAL_REASON = r"\b" + _any(r"""
+    orthogonality, orthonormality, (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
+    independen, uncorrelated, idempoten, cross[- ]term, vanish, cancel\w* in expectation, zero[- ]mean
+    mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦), fixed[- ]point, (?:equal|set\w*) to zero
+""")
 FOR_ALL = r"\bfor (?:all|any|every|each)\b"
 RENEWS = r"\b(?:let|for (?:an? )?(?:arbitrary|general))(?: [a-z]+){0,2} (?:⟦\d+⟧(?:,? and |, ))*$"
 BORROWS = r"\b(?:as in|assumptions|conditions|hypotheses|setting)\b"

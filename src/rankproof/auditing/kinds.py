@@ -100,11 +100,12 @@ class Solver:
 
     def __init__(self, beliefs: Beliefs, maps: Iterable[Node] = (), fixed: Mapping[str, str] = {}) -> None:
         self.beliefs, self.maps, self.fixed = beliefs, frozenset(maps), dict(fixed)
-        self.has_transpose = False
+        self.has_transpose = self.is_of_samples = False
 
     def solve(self, node: Node) -> dict[str, str] | None:
         """Each occurrence first chooses for itself, and a family that is then in two minds is branched on."""
         self.has_transpose = any(part.kind == "transpose" for part in walk(node))
+        self.is_of_samples = _is_of_samples(node)
         settled, pending = self.fixed, list[tuple[float, Picks, Picks]]()
         branches: list[Picks] = [()]
         for _ in range(MAX_BRANCHES):
@@ -177,6 +178,8 @@ class Solver:
             order = derivative_order(atom)
             return _mapped(options, {kind: (SCALAR, kind, MATRIX)[order] for kind in options})
         key, belief = family(atom), belief_in(atom, self.beliefs)
+        if self.is_of_samples and belief.weight <= USUAL and stem(atom).text in ("X", "Y", "Z"):
+            belief = Belief(SCALAR, SLIGHT)
         options = self._choices(key, belief)
         if self.has_transpose and belief.kind == VECTOR and key == stem(atom).text:
             options.pop(SCALAR, None)  # as a scalar, it would make up for a transpose that was lost
@@ -196,6 +199,12 @@ class Solver:
             for kind, (cost, picks) in self.options(point).items()
             if kind in own
         }
+
+
+def _is_of_samples(formula: Node) -> bool:
+    """In a mean or a sum without any sign of matrices, X, Y and Z are random numbers."""
+    found = {part.text if part.kind in ("function", "name") else part.kind for part in walk(formula)}
+    return bool(found & {"mean", "binder"}) and not found & {*_UNARY, "inner", "I"} - {"abs", r"\exp"}
 
 
 def _mapped(options: Options, table: Mapping[str, str]) -> Options:

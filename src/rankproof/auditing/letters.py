@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import ChainMap
+from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from . import kinds, trees
@@ -27,6 +27,7 @@ class Letters:
         self.seen: dict[str, Belief] = {}
         self.random: set[str] = set()
         self._multiplies: dict[str, bool] = {}
+        self._met = Counter[str]()
 
     def habits(self, formulas: Sequence[Tokens]) -> Habits:
         """For formulas that stand together. What they show of their letters is remembered."""
@@ -37,6 +38,7 @@ class Letters:
             letter for letter in sorted(raised) if (beliefs.get(letter) or kinds.usual(letter)).kind == VECTOR
         )
         parsed = [tolerant(found, Habits(iterates=iterates)) for found in formulas]
+        self._met.update({_spelling(symbol) for tree in parsed for symbol in trees.symbols(tree)})
         calls = [part for tree in parsed for part in trees.walk(tree) if part.kind == "call"]
         bare = {family(part) for tree in parsed for part in _operands(tree)}
         applied = {family(call.parts[0]) for call in calls if _is_surely_applied(call)}
@@ -44,6 +46,11 @@ class Letters:
         known = {head for head in heads - _OFTEN_FUNCTIONS if self._multiplies.get(head)}
         self._multiplies |= dict.fromkeys(bare, True) | dict.fromkeys(applied, False)
         return Habits(tuple(sorted((heads & bare) | (known - _ORDERS_OF_GROWTH))), iterates)
+
+    def strangers(self, formula: Node) -> tuple[Node, ...]:
+        """The symbols that no other display and no formula of the text has had so far."""
+        own = (x for x in trees.symbols(formula) if x.kind in ("name", "below", "above"))
+        return tuple(x for x in own if self._met[_spelling(x)] <= 1)
 
     @property
     def beliefs(self) -> Beliefs:
@@ -101,6 +108,12 @@ def space_of(found: Tokens) -> tuple[str, tuple[str, ...]] | None:
     if parts[1:] == [("1",)]:
         return VECTOR, sizes[:1]
     return {1: (VECTOR, sizes), 2: (MATRIX, sizes)}.get(len(sizes)) if parts[0] != ("1",) else None
+
+
+def _spelling(symbol: Node) -> str:
+    """Its family, with a star or another mark."""
+    is_marked = symbol.kind == "above" and not trees.letters(symbol.parts[1])
+    return family(symbol).removesuffix("i") + (symbol.parts[1].text if is_marked else "")
 
 
 def _operands(node: Node) -> Iterator[Node]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ..deciding.repairs import repairs
 from ..theory.notation import Statement
+from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
 from . import kinds, trees, trials
 from .questions import Answer, Question, Stance
@@ -13,7 +14,7 @@ from .trees import Node
 from .trials import Trial
 
 MAX_FACTS = 6
-_EDITS = 0.1  # the share of those that `check` tries
+_EDITS = 0.15  # the share of those that `check` tries
 _ONLY_THERE = re.compile(
     r"\\(?:nabla|partial|otimes|begin|int|prod|binom|cosh|sinh|max|min|sup|inf|sum)(?![a-z])|\\frac *\{ *d\b"
     r"|\\operatorname\{(?:vec|diag|rank|Cov|sign|sgn|relu|factorial|arg)|\\(?:sigma|lambda)_.*\("
@@ -93,7 +94,7 @@ class _Reading:
     def suspect(self, trial: Trial) -> Answer | None:
         left, right = (trees.letters(side) for side in self.formula.parts)
         explained = {x for at in self.facts for x in trees.letters(self.question.premises[at].formula)}
-        if (left ^ right) - explained - {"I", "d", "n"} or not trial.fails_where_positive:
+        if any(map(is_name, (left ^ right) - explained - set("Idmn"))) or not trial.fails_plainly:
             return None
         found = repairs(self.text, self.given(self.facts), proved=True, kinds=_SAFE_EDITS, effort=_EDITS)
         if not found or not (first := self.proved(found[0].formula)) or not (case := trial.counterexample()):

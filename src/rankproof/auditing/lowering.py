@@ -31,7 +31,7 @@ from ..theory.terms import (
 )
 from . import kinds, trees
 from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
-from .parsing import TRACE
+from .parsing import TRACE, product
 from .spelling import tokens
 from .trees import NOTHING, UNIT, ZERO, Node, family, latex, letters, name
 
@@ -369,6 +369,8 @@ class Lowering:
             del self._bound[depth:]
             if node.text == r"\forall":
                 raise
+            if node.text in ("", r"\sum") and (parts := self._distributed(node)):
+                return self.term(parts)
             options = Solver(self.beliefs, self.maps, self.kinds).options(node)
             return self._opaque(node, next(iter(options), SCALAR))
         finally:
@@ -376,6 +378,29 @@ class Lowering:
         count = size_term(bound.size)
         fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.index, body))
         return self.make(op.Div, fold, count) if node.kind == "mean" else fold
+
+    def _distributed(self, fold: Node) -> Node | None:
+        """A sum or a mean that stays opaque is still linear. None if that takes nothing out of it."""
+        body = fold.parts[-1]
+
+        def over(part: Node) -> Node:
+            return fold._replace(parts=(*fold.parts[:-1], part))
+
+        def varies(part: Node) -> bool:
+            if fold.kind == "binder":
+                return bool(letters(part) & letters(fold.parts[0]))
+            return any(self._is_random(atom, fold) for atom in trees.atoms(part))
+
+        if body.kind in ("add", "neg", "transpose"):
+            return body._replace(parts=tuple(map(over, body.parts)))
+        if body.kind == "frac" and not varies(body.parts[1]):
+            return body._replace(parts=(over(body.parts[0]), body.parts[1]))
+        inside = [at for at, part in enumerate(body.parts) if varies(part)] if body.kind == "product" else []
+        if not inside or inside[-1] - inside[0] + 1 == len(body.parts):
+            return None
+        first, last = inside[0], inside[-1] + 1
+        middle = over(product(list(body.parts[first:last])))
+        return product([*body.parts[:first], middle, *body.parts[last:]])
 
     def _binding(self, node: Node) -> _Bound:
         """A mean is an average over N outcomes. Every law is a limit of such laws."""

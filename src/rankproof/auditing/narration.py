@@ -13,7 +13,6 @@ from .scopes import APART, Known, Scopes, Span, defined_by, is_special
 from .sentences import Mood, Sentence, sentences
 from .trees import Node
 
-_HAS_SIGN = re.compile(r"[=<>:≤≥∈⪰⪯]|\\(?:[lg]eq?|in(?![a-z])|ne|prec|succ|sim|colon|triangleq|doteq|equiv)")
 _ORDERS_OF_GROWTH = {"O", "o", r"\mathcal{O}", r"\Omega", r"\Theta", r"\omega", r"\operatorname{poly}"}
 _ORDERS_OF_GROWTH |= {rf"\tilde{{{each}}}" for each in _ORDERS_OF_GROWTH}
 
@@ -25,6 +24,7 @@ class Lead:
     mood: Mood = Mood.PLAIN
     is_firm: bool = False  # they leave no doubt that it is given, and not derived
     is_general: bool = False  # they say “for all”
+    has_special_reason: bool = False
     cited: list[str] = field(default_factory=list)  # labels, the latest last
 
 
@@ -56,7 +56,8 @@ class Narrator:
             mood = sentence.mood() if sentence.is_open or sentence.says(cues.ANNOUNCES) else Mood.PLAIN
             is_firm = sentence.is_open and mood is not Mood.DERIVED and sentence.says(cues.GIVES)
             cited = self.lead.cited[-2:] + sentence.references
-            self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited)
+            self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited=cited)
+            self.lead.has_special_reason = _has_special_reason(sentence)
             if not sentence.is_open:
                 self.scopes.end_passages(Span.SENTENCE)
 
@@ -71,6 +72,7 @@ class Narrator:
             self._part_cases(sentence)
             self._take_in(replace(sentence, text=sentence.text.rstrip(".")), Mood.DERIVED)
             self.lead.cited += sentence.references
+            self.lead.has_special_reason |= _has_special_reason(sentence)
 
     def look_ahead(self, prose: Prose) -> None:
         """Take in what the words after a display say of it, such as “where” and “since”."""
@@ -81,6 +83,7 @@ class Narrator:
             self._take_in(replace(sentence, text=reason), Mood.ASSUMED, is_after=True)
             self.lead.cited += sentence.references
             self.lead.is_general |= sentence.says(cues.FOR_ALL)
+            self.lead.has_special_reason |= _has_special_reason(replace(sentence, text=reason))
             if sentence.says(cues.TAKES_BACK):
                 self.lead.mood = Mood.DOUBTED
             if conclusion or sentence.is_open:
@@ -117,7 +120,6 @@ class Narrator:
         said: list[tuple[int, Inline, Said]] = [
             (at, formula, clauses.read(formula.latex, scopes.letters))
             for at, formula in sentence.formulas
-            if _HAS_SIGN.search(formula.latex)
         ]
         said += words.described(sentence, scopes.letters) if sentence.formulas else []
         if theorem := scopes.theorem:
@@ -179,6 +181,10 @@ class Narrator:
         if mood is Mood.DERIVED or (mood is Mood.PLAIN and not is_hypothesis):
             return Source.EARLIER
         return Source.ASSUMPTION
+
+
+def _has_special_reason(sentence: Sentence) -> bool:
+    return sentence.says(cues.SPECIAL_REASON) and not words.relates_symbols(sentence)
 
 
 def _span_of(sentence: Sentence, said: Said, is_after: bool) -> Span | None:

@@ -37,6 +37,7 @@ class Question:
     premises: tuple[Premise, ...]
     beliefs: tuple[tuple[str, Belief], ...]
     random: tuple[str, ...]  # letters
+    strangers: tuple[Node, ...]  # symbols that the manuscript has not had before
 
 
 @dataclass(frozen=True)

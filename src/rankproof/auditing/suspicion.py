@@ -49,6 +49,9 @@ def _strays(formula: Node, facts: Sequence[Node]) -> list[Node]:
     """The symbols of one side that neither the other side nor a fact has."""
     left, right = (set(trees.symbols(each)) for each in formula.parts)
     explained = {x for fact in facts for x in trees.symbols(fact)}
+    maps = frozenset(fact.parts[0] for fact in facts if fact.kind in ("class", "minimizes"))
+    explained |= {x for x in left ^ right if kinds.mapped(x, maps)}
+    explained |= {x for each in left ^ right if kinds.mapped(each, maps) for x in trees.symbols(each)}
     return [x for x in trees.symbols(formula) if x in (left ^ right) - explained and not kinds.is_constant(x)]
 
 
@@ -64,9 +67,17 @@ def _candidates(question: Question, allowed: Sequence[str], shape_of: ShapeOf | 
         )
         with contextlib.suppress(Unreadable):
             tree = linked(side(left, question.habits), tokens(sign)[0], side(right, question.habits))
-            if tree not in seen and tree.parts[0] != tree.parts[1]:
+            if tree not in seen and _outline(tree.parts[0]) != _outline(tree.parts[1]):
                 seen.add(tree)
                 yield Candidate(f"{left} {sign} {right}", tree, edit)
+
+
+def _outline(node: Node) -> object:
+    """The same for terms that differ only in the order of their summands, or in how a square is written."""
+    if node.kind == "product" and len(node.parts) == 2 and node.parts[0] == node.parts[1]:
+        return _outline(Node("power", "", (node.parts[0], trees.TWO)))
+    parts = list(map(_outline, node.parts))
+    return node.kind, node.text, sorted(parts, key=repr) if node.kind == "add" else parts
 
 
 def _shapes_in(read: Problem, question: Question) -> ShapeOf:
@@ -87,6 +98,7 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
         tight = failing = 0
         for batch in trial.batches():
             margin, wrong = margins(batch, new), fails(batch, trial.goal)
+            wrong |= candidate.edit.kind == "direction"  # the two are equations at the same cases
             if fails(batch, new).any() or 2 * np.isnan(margin[wrong]).sum() > wrong.sum():
                 return 0.0
             bulk = sum(abs(batch.at.full(batch.at(each))).sum((1, 2)) for each in new.args)
@@ -106,12 +118,16 @@ def _cancels(old: Term, new: Term) -> bool:
 def repairs(question: Question, derivation: Derivation) -> list[Repair]:
     """The small edits after which the step follows, and is an equation at a case at which it now fails."""
     trial, read = derivation.widest, derivation.problem
-    if trial is None or not trial.fails_where_positive:
+    if trial is None or not trial.fails_plainly:
         return []
     strays = _strays(read.formula, [read.trees[at] for at in derivation.usable or ()])
     allowed = _allowed_edits(strays, is_equation=trial.goal.op is Equal)
+    if not allowed and len(strays) == 1 and strays[0] in question.strangers:
+        allowed = ("symbol",)
     if trial.goal.op is not Equal and any(trees.stem(x).text in "cC" for x in trees.symbols(read.formula)):
         allowed = [kind for kind in allowed if kind not in _SCALING]  # such a constant changes as it goes
+    if any(part.kind == "mean" for part in trees.walk(read.formula)):
+        allowed = [kind for kind in allowed if kind != "term"]  # a cross term may have the mean 0
     candidates = _candidates(question, allowed, _shapes_in(read, question)) if allowed else ()
     scored = [(each.edit.prior * _tightness(trial, read, each), each) for each in candidates]
     passed = [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score]

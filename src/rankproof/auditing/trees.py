@@ -191,7 +191,8 @@ def latex(node: Node) -> str:
         case "neg":
             return "-" + _factor(parts[0])
         case "product":
-            return " ".join(map(_factor, parts))
+            last = inside[-1] if parts[-1].kind == "binder" else _factor(parts[-1])
+            return " ".join([*map(_factor, parts[:-1]), last])
         case "hadamard":
             return r" \odot ".join(map(_factor, parts))
         case "frac":
@@ -211,7 +212,7 @@ def latex(node: Node) -> str:
             return ", ".join(inside)
         case "binder":
             limits = (f"{mark}{{{limit}}}" for mark, limit in zip("_^", inside[1:3], strict=True) if limit)
-            return f"{text}{''.join(limits)} {_factor(parts[3])}"
+            return f"{text}{''.join(limits)} {inside[3] if parts[3].kind == 'binder' else _factor(parts[3])}"
         case "mean":
             below, given = (
                 f"_{{{inside[0]}}}" if inside[0] else "",

@@ -28,7 +28,7 @@ from .frugal import EFFORT, Frugal
 
 CASES = 192
 CLEAR = 1e-6  # a relative violation that is no rounding
-_SIZES = ((3, 2), (2, 3), (2, 2), (1, 3), (3, 1), (4, 2))  # for the whole numbers, in turns
+_SIZES = ((3, 2), (3, 3), (2, 3), (1, 3), (3, 1), (4, 2))  # for the whole numbers, in turns
 _OF_ANY_SIGN = set("abuvwxyz")
 _SHOWN = 24  # cases
 
@@ -50,6 +50,7 @@ class Trial:
     def _choices(self) -> list[Sizes]:
         names = self.space.integers
         choices = [{name: pair[k % 2] for k, name in enumerate(names)} for pair in _SIZES]
+        choices = list({tuple(each.values()): each for each in choices}.values())
         return self.space.allowed(choices) or self.space.sizes(np.random.default_rng(0), 12)[:1]
 
     @np.errstate(all="ignore")
@@ -97,13 +98,19 @@ class Trial:
             yield self.lines
 
     @property
-    def fails_where_positive(self) -> bool:
-        """Authors seldom say that their parameters are positive."""
+    def fails_plainly(self) -> bool:
+        """Authors seldom say that a parameter is positive, or is small or large. So it must fail at such too."""
         if not self.batch:
             return False
-        at, scalars = self.batch.at, (x for x in self.goal.free if x.scalar and x.numeric)
-        parameters = (x for x in scalars if "(" not in x.name and letter_of(x.name) not in _OF_ANY_SIGN)
-        return bool(np.all([self.failures, *(at.full(at(x))[:, 0, 0] > 0 for x in parameters)], axis=0).any())
+        at = self.batch.at
+        names = (x for x in self.goal.free if x.scalar and x.numeric and not x.whole and "(" not in x.name)
+        values = {x: at.full(at(x))[:, 0, 0] for x in names}
+        positive = [value > 0 for x, value in values.items() if letter_of(x.name) not in _OF_ANY_SIGN]
+        failing = np.all([self.failures, *positive], axis=0)
+        if self.goal.op is Equal or not failing.any():
+            return bool(failing.any())
+        ranges = (each for value in values.values() for each in ((value > 0) & (value < 1), value > 1))
+        return all((self.failures & each).any() for each in ranges if each.sum() > _SHOWN // 2)
 
     @cached_property
     def failures(self) -> np.ndarray:
@@ -148,7 +155,13 @@ class Trial:
 
 @np.errstate(all="ignore")
 def margins(batch: Batch, formula: Term) -> np.ndarray:
-    return batch.at.full(violation(batch.at, formula))[:, 0, 0]
+    """By how much it fails at each case. Where both sides are all but zero, they count as equal."""
+    at = batch.at
+    margin = at.full(violation(at, formula))[:, 0, 0]
+    if not isinstance(formula, Relation) or formula.strict:
+        return margin
+    bulk = at.full(sum(at.length(at(each)) for each in formula.args))[:, 0, 0]
+    return np.where(bulk < CLEAR, 0.0, margin)
 
 
 def fails(batch: Batch, formula: Term) -> np.ndarray:

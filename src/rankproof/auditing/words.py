@@ -1,24 +1,25 @@
 """What words such as “convex” say of the symbols beside them."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from ..manuscripts.blocks import Inline
 from ..theory.terms import Unreadable
 from .clauses import LINKS, Said, read, symmetric, trimmed
-from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR
+from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
 from .letters import Letters
 from .parsing import Habits, product, tolerant
 from .sentences import Sentence
 from .spelling import split
-from .trees import UNIT, ZERO, Node, is_letter, is_symbol, relation
+from .trees import UNIT, ZERO, Node, is_letter, is_symbol, relation, stem
 
 _FORMULA = r"⟦(\d+)⟧"
 _QUALITY = (
     r"(?:⟦\d+⟧[- ])?(?:strongly[- ]convex|(?:Lipschitz[- ])?smooth|Lipschitz(?:[- ]continuous)?)"
     r"|(?:strictly )?convex|(?:twice[- ])?(?:continuously )?differentiable|continuous|closed|proper"
     r"|(?:skew-|anti-?)?symmetric|positive[- ](?:semi-?)?definite|PSD|orthogonal|orthonormal|invertible"
-    r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal"
+    r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal|idempotent|projection|projector"
     r"|real|square|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
 )
 _NOUN = (
@@ -37,6 +38,9 @@ _LEAST = r"(?:an?|the|any) (?:unique |global )*(?:minimi[sz]er|optimi[sz]er|mini
 _MINIMIZER = (
     re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}(?! (?:over|on|in|subject))"),
     re.compile(rf"{_FORMULA} minimi[sz]es? {_FORMULA}(?! (?:over|on|in|subject))"),
+)
+_RELATED = re.compile(
+    rf"(?P<who>{_SUBJECTS}) (?P<how>commute\b|(?:are|be) (?:diagonal|(?:mutually )?orthogonal(?! matri)))"
 )
 _FACTORED = r"singular value decomposition|\bSVD\b|eigen(?:value |-)?decomposition|spectral decomposition"
 
@@ -67,6 +71,11 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
         points, functions = symbols(found[1]), symbols(found[2])
         if (part := inline(found[1])) and len(points) == len(functions) == 1:
             yield found.start(), part, Said([Node("minimizes", "", (functions[0], points[0]))])
+    for found in _RELATED.finditer(sentence.text):
+        positions = re.findall(_FORMULA, found["who"])
+        pairs = itertools.combinations([x for position in positions for x in symbols(position)], 2)
+        if part := inline(positions[0]):
+            yield found.start(), part, Said([fact for pair in pairs for fact in _between(*pair, found["how"])])
     if sentence.says(_FACTORED):
         for at, part in sentence.formulas:
             yield (
@@ -74,6 +83,17 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
                 part,
                 Said([fact for each in read(part.latex, letters).relations for fact in _factors(each)]),
             )
+
+
+def relates_symbols(sentence: Sentence) -> bool:
+    return _RELATED.search(sentence.text) is not None
+
+
+def _between(a: Node, b: Node, how: str) -> list[Node]:
+    if "orthogonal" not in how:
+        return [relation(product([a, b]), "=", product([b, a]))]
+    are_vectors = all(usual(stem(x).text).kind != MATRIX for x in (a, b))
+    return [relation(Node("inner", "", (a, b)), "=", ZERO)] if are_vectors else []
 
 
 def _subjects(latex: str) -> list[Node]:
@@ -122,10 +142,13 @@ def _qualities(x: Node, word: str, phrase: str) -> list[Node]:
     if re.fullmatch("(skew-|anti-?)symmetric", word):
         return [relation(_transposed(x), "=", Node("neg", "", (x,)))]
     if word in ("symmetric", "diagonal"):
-        return [symmetric(x)] if not re.search("function|random|variable", phrase) else []
+        return [symmetric(x)] if "matri" in phrase or usual(stem(x).text).kind == MATRIX else []
+    if word in ("idempotent", "projection", "projector"):
+        facts = [relation(product([x, x]), "=", x), *([symmetric(x)] if "orthogonal" in phrase else [])]
+        return facts if is_letter(x) and usual(x.text).kind == MATRIX else []
     if "definite" in word or word == "psd":
         return [relation(x, r"\succeq" if "semi" in word or word == "psd" else r"\succ", ZERO)]
-    if word == "orthogonal" and is_letter(x) and x.text.strip("\\")[0].isupper():
+    if word == "orthogonal" and is_letter(x) and usual(x.text).kind == MATRIX and "project" not in phrase:
         return [_orthonormal(x), relation(product([x, _transposed(x)]), "=", IDENTITY)]
     if word == "unit" and "vector" in phrase:
         return [relation(Node("norm", "", (x,)), "=", UNIT)]
