@@ -232,3 +232,11 @@ def test_a_constrained_minimizer_is_not_stationary(last):
 )
 def test_definitions_and_hypotheses_are_assumed(last, body):
     assert last(body).status == "assumed"
+
+
+def test_what_a_further_part_of_a_theorem_assumes_is_no_hypothesis_of_the_whole(last):
+    step = last(rf"""
+        \begin{{lemma}} Let $b > 0$. Then all is well. Moreover, if $a \ge 0$, it is better. \end{{lemma}}
+        \begin{{proof}} We have {NEEDS_SIGN} \end{{proof}}
+    """)
+    assert step.status != "follows"

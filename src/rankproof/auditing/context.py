@@ -233,7 +233,7 @@ class _Walk:
         if any(k.formula == formula and k.source in (Source.DEFINITION, Source.ASSUMPTION) for k in visible):
             return Posed(step, answer=Answer(Status.ASSUMED, "It repeats a definition or a hypothesis."))
         facts = selection.chosen(formula, visible, scopes.far)
-        facts += filter(None, map(scopes.hunches.get, trees.symbols(formula)))
+        facts += scopes.hunches_on(formula)
         formulas = [formula, *(known.formula for known in facts)]
         question = Question(
             step.left,

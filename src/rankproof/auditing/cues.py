@@ -10,8 +10,8 @@ def _any(words: str) -> str:
 # The moods. The last of these words before a formula decides.
 
 DOUBTED = _any(r"""
-    (?:to|will|shall|can|must|now|first|next|we|us) (?:\w+ )?(?:show|prove|verify|check|establish)
-    show that, prove that, claim, want, wish, need, suffices?, enough to, goal, aim, whether, unless
+    (?:(?<!hard )(?<!easy )to|will|shall|must|now|first|next|we|us) (?:(?!can)\w+ )?(?:show|prove|establish)
+    ^(?:show|prove) that, (?:to|must) (?:verify|check) whether, claim, want, wish, need, suffices?, enough to, goal, aim, whether, unless
     either, equivalent to, hope, would, might, conjecture, tempting, rather than, instead of, ideally, think
 """)
 ASSUMED = _any(r"""
@@ -32,13 +32,13 @@ DERIVED = _any(r"""
     then, thus, hence, so, therefore, since, because, as, note, notice, recall(?:ing)?, observe, by, using
     uses?d?, impl(?:y|ies|ying), ha(?:ve|s), get, gives?, yields?, obtains?, follows, know, conclude, shows
     see, becomes, find, means, holds, rearrang\w+, expand\w*, simplif\w+, arrive, leads, deduce, shown
-    proved, achieves, converges, equivalently
+    show, verify, check, proved, achieves, converges, equivalently
 """)
 
 # Anywhere in a sentence, these keep its formulas from being facts.
 
 DENIAL = _any(r"""
-    \b(?:not|never|cannot|no longer|false|wrong|incorrect|fails?|mistaken?|neither|nor|only if|iff)\b
+    \b(?:not(?! hard| difficult| only)|never|cannot|no longer|false|wrong|incorrect|fails?|mistaken?|neither|nor|only if|iff)\b
     n['’]t\b, ⟧,? or (?:else )?⟦
 """)
 ALLOWS = r"\b(?:even|possibly|allow\w*|perhaps|may|including|resp)\b"
@@ -76,7 +76,7 @@ BORROWS = r"\b(?:as in|assumptions|conditions|hypotheses|setting)\b"
 
 _NEXT = r"(?:first|now|next|finally|second|on the other hand),?"
 CONDITION = r"^\W*(?:(?:if|when)\b|for ⟦)"
-UNREAD_CONDITION = r"^\W*(?:if|when|whenever|provided|in the (?:\w+ )?case)\b"
+UNREAD_CONDITION = r"^\W*(?:if|when(?! \w+ing)|whenever|provided|in the (?:\w+ )?case)\b"
 ONLY_IF = r"\b(?:if|when|whenever|provided|as long as|case)\b"
 CHOOSES = rf"^\W*(?:{_NEXT} )?(?:we )?(?:now )?(?:take|choose|pick|case|consider|suppose|assume)\b"
 OTHERWISE = r"^\W*(?:otherwise|else|conversely)\b"

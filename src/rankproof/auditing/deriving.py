@@ -63,7 +63,8 @@ class Derivation:
             [at for at in group if at in usable] for group in (self.setting, self.definitions, self.relations)
         )
         smaller = [setting, setting + definitions]
-        smaller += [[*setting, *own, at] for at in relations for own in ([], definitions)]
+        smaller += [[*setting, *own, at] for at in relations[:3] for own in ([], definitions)]
+        smaller.sort(key=lambda positions: bool(self.problem.far.intersection(positions)))
         seen: list[Trial] = []
         for positions in (*smaller, sorted(usable)):
             if (trial := self.trial(positions)) not in seen and trial.holds:

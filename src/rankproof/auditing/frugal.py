@@ -9,7 +9,7 @@ from ..proving.matching import Instance, Kind
 from ..theory.operators import AtMost, Below, Equal, Fold, FunctionClass, Largest, Least
 from ..theory.terms import Term
 
-EFFORT = 0.05  # relative to that of `check`
+EFFORT = 0.04  # relative to that of `check`
 MAX_SQUARED = 60  # operations in a goal that is tried as a sum of squares
 _INSTANCE = 0.1  # of a question, for each instance of a classical theorem
 

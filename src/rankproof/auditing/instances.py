@@ -57,7 +57,9 @@ def at_points(result: Node, present: Mapping[Node, None]) -> Iterator[Node]:
     own = trees.symbols(result)
     if all(symbol in present or kinds.is_constant(symbol) for symbol in own):
         return
-    points = [symbol for symbol in present if _is_point(symbol) and (symbol.kind == "name" or symbol not in own)]
+    points = [
+        symbol for symbol in present if _is_point(symbol) and (symbol.kind == "name" or symbol not in own)
+    ]
     points = points[:MAX_VALUES]
     indices = sorted({letter for symbol in present for letter in letters(symbol) & INDICES})
     choices = {symbol: points for symbol in own if symbol.kind == "name" and _is_point(symbol)}

@@ -4,9 +4,9 @@ from ..deciding.question import Question
 from ..deciding.repairs import repairs
 from ..model.evidence import Outcome
 from ..theory.notation import Statement
-from ..theory.operators import Relation
-from .findings import Case, Status
+from .findings import Status
 from .questions import Answer, Marked
+from .trials import case_of
 
 EFFORT = 0.5  # relative to that of `check`
 
@@ -25,15 +25,11 @@ def judge_marked(marked: Marked) -> Answer:
         )
     if evidence.outcome is not Outcome.VIOLATED:
         return Answer(Status.OPEN, evidence.detail)
-    witness, link = evidence.witnesses[0], statement.conclusions[0]
-    sides = witness.shown_left, witness.shown_right
-    values = {name.strip("$"): value for name, value in witness.shown.items()}
-    case = Case(values, *(sides[::-1] if isinstance(link, Relation) and link.mirrored else sides))
     found = repairs(marked.step, statement.given, proved=True)
     return Answer(
         Status.REFUTED,
         "It fails at a case that meets the hypotheses of its mark.",
         repairs=[each.formula for each in found],
         proof=found[0].evidence.steps if found else [],
-        counterexample=case,
+        counterexample=case_of(evidence.witnesses[0], statement.conclusions[0]),
     )

@@ -118,11 +118,14 @@ class Narrator:
     def _take_in(self, sentence: Sentence, usual: Mood, *, is_after: bool = False) -> None:
         scopes = self.scopes
         said: list[tuple[int, Inline, Said]] = [
-            (at, formula, clauses.read(formula.latex, scopes.letters))
-            for at, formula in sentence.formulas
+            (at, formula, clauses.read(formula.latex, scopes.letters)) for at, formula in sentence.formulas
         ]
         said += words.described(sentence, scopes.letters) if sentence.formulas else []
         if theorem := scopes.theorem:
+            if theorem.has_concluded and not is_after and not sentence.continues:  # a further part
+                if sentence.says(cues.ONLY_IF):
+                    theorem.drop_supposed()
+                scopes.start_passage(Span.PARAGRAPH)
             theorem.has_concluded |= sentence.says(r"^(?:then|there|we have|it holds)\b")
             self._borrow_hypotheses(sentence)
         for at, formula, each in sorted(said, key=lambda item: item[0]):
@@ -132,6 +135,8 @@ class Narrator:
             if mood is Mood.SUPPOSED:
                 self._suppose(each, _span_of(sentence, each, is_after))
             self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL))
+        if theorem and sentence.says(r"\bthen\b"):
+            theorem.has_concluded = True
         is_conditional = sentence.says(cues.UNREAD_CONDITION) and (sentence.is_open or is_after)
         if is_conditional and not any(each.relations for _, _, each in said):
             scopes.start_passage(Span.PARAGRAPH if scopes.within("proof") else Span.SENTENCE, is_murky=True)
@@ -155,9 +160,11 @@ class Narrator:
             theorem.supposed += said.relations
             return
         if theorem and said.relations:
-            theorem.facts[:] = [known for known in theorem.facts if known.formula not in theorem.supposed]
-        if span and (said.relations or not said.is_whole):
-            self.scopes.start_passage(span, is_murky=not said.is_whole)
+            theorem.drop_supposed()
+        if span and said.relations:
+            self.scopes.start_passage(span)
+        if span and not said.is_whole:
+            self.scopes.start_passage(Span.SENTENCE, is_murky=True)
 
     def take(self, said: Said, mood: Mood, place: SourcePlace, *, is_general: bool = False) -> None:
         scopes = self.scopes

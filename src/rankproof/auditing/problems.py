@@ -48,6 +48,7 @@ class Problem:
     facts: dict[int, Term]
     trees: dict[int, Node]  # of the facts, as they were read
     written_out: dict[int, Node]  # the definitions that are put into the step and its facts beforehand
+    far: frozenset[int]  # the definitions of other sections
     hunches: list[Term]  # no proof may use them
     lowering: Lowering
 
@@ -80,7 +81,8 @@ def problem(formula: Node, question: Question) -> Problem:
     facts = dict(zip(terms, lowering.close(terms.values()), strict=True))
     hunches = [facts.pop(at) for at, each in listed if each.is_hunch and at in facts]
     hunches += _usually_symmetric(facts[-1], dict(question.beliefs))
-    return Problem(goal, facts.pop(-1), facts, {at: wanted[at] for at in facts}, hidden, hunches, lowering)
+    term, far = facts.pop(-1), frozenset(at for at, each in listed if not each.is_near)
+    return Problem(goal, term, facts, {at: wanted[at] for at in facts}, hidden, far, hunches, lowering)
 
 
 def _usually_symmetric(goal: Term, beliefs: kinds.Beliefs) -> list[Term]:
@@ -102,7 +104,9 @@ def _hidden_definitions(goal: Node, premises: Mapping[int, Node], maps: frozense
     for position, premise in premises.items():
         if (symbol := defined_by(premise)) is not None:
             left, right = (symbol in trees.symbols(side) for side in goal.parts)
-            if left != right and symbol in _hidden(goal, maps):
+            others = (each for each in premises.values() if not defined_by(each) and not is_bound(each))
+            is_spoken_of = any(symbol in trees.symbols(each) for each in others)
+            if left != right and not is_spoken_of and symbol in _hidden(goal, maps):
                 found[position] = premise
                 goal = _unfolded(goal, [premise])
     return found

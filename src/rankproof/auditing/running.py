@@ -1,7 +1,9 @@
 """The audit of a whole outline: pose the steps, answer them, and keep suspect steps out of all facts."""
 
+import gc
 import os
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
@@ -33,12 +35,18 @@ def audit(
         cache: A file that keeps answers from one audit to the next.
         progress: It is called with the number of steps that are judged, and the number of all.
     """
-    steps = posed(outline)
+    with _seldom_collecting():
+        return _audited(posed(outline), only, jobs, cache, progress or (lambda done, total: None))
+
+
+def _audited(
+    steps: list[Posed], only: str | None, jobs: int, cache: Path | None, progress: Callable[[int, int], None]
+) -> Audit:
     wanted = [position for position, each in enumerate(steps) if only in (None, each.step.place.file)]
     kept = Cache(cache, room=2 * len(steps))
     try:
         run = _Run(steps, kept, jobs)
-        run.ask(wanted, progress or (lambda done, total: None))
+        run.ask(wanted, progress)
         return Audit([run.reported(position) for position in wanted])
     finally:
         kept.save()
@@ -47,7 +55,19 @@ def audit(
 def _answer(question: Question | Marked) -> Answer:
     from .judging import judge  # the searches are slow to load, and a cached audit needs none
 
-    return judge(question)
+    with _seldom_collecting():
+        return judge(question)
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """Terms are many and form few cycles, so looking for garbage would be time lost."""
+    usual = gc.get_threshold()
+    gc.set_threshold(50_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 class _Run:

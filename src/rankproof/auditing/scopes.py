@@ -8,7 +8,7 @@ from functools import cached_property
 from ..manuscripts.tokens import SourcePlace
 from . import trees
 from .findings import Source
-from .kinds import Belief, is_constant
+from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
 from .trees import Node
 
@@ -76,6 +76,9 @@ class Scope:
     supposed: list[Node] = field(default_factory=list)  # the hypotheses of a theorem that follow an “if”
     has_concluded: bool = False  # a theorem, once its “then” has come
 
+    def drop_supposed(self) -> None:
+        self.facts[:] = [known for known in self.facts if known.formula not in self.supposed]
+
 
 class Scopes:
     """`open` has the outermost first."""
@@ -132,6 +135,7 @@ class Scopes:
         for known in scope.facts:
             own = [x for x in trees.symbols(known.formula) if not is_constant(x)]
             is_short = known.formula.kind == "relation" and (len(own) == 1 or is_special(known.formula))
+            is_short = is_short and usual(trees.stem(own[0]).text).kind != VECTOR
             if is_short and not known.rests_on and (scope.kind != "example" or known.formula.text != "="):
                 self.hunches[own[0]] = replace(known, is_hunch=True)
         return scope
@@ -154,7 +158,6 @@ class Scopes:
                 self._keep_far(known)
         self.push(Scope(SECTION, level))
         self.letters.start_section()
-        self.hunches = {x: known for x, known in self.hunches.items() if not is_special(known.formula)}
 
     def _keep_far(self, known: Known) -> None:
         if known.defines and known.source is Source.DEFINITION:
@@ -199,6 +202,11 @@ class Scopes:
         for symbol in symbols:
             self.lasting.renewed[symbol] = self.paragraph
             self.hunches.pop(symbol, None)
+
+    def hunches_on(self, formula: Node) -> list[Known]:
+        """A special value is soon forgotten."""
+        found = filter(None, map(self.hunches.get, trees.symbols(formula)))
+        return [each for each in found if not is_special(each.formula) or each.paragraph >= self.paragraph - 1]
 
     def add_standing(self, known: Known) -> None:
         if local := self.within(*LOCAL):

@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 
@@ -13,22 +13,25 @@ from ..refuting.vocabulary import ShapeOf
 from ..theory.operators import Add, Equal
 from ..theory.terms import Shape, Term, Unreadable, walk
 from . import kinds, trees
+from .batches import CLEAR, TIGHT
 from .clauses import linked
 from .deriving import Derivation, Derived
 from .findings import Source
 from .parsing import side
 from .problems import Problem, problem
 from .questions import Question
+from .selection import is_bound
 from .spelling import tokens
 from .trees import Node
-from .trials import CLEAR, Trial, fails, margins
+from .trials import Trial
 
-MAX_EDITS = 150  # that are screened, the likeliest first
-LEAST_PRIOR = 0.1
+MAX_EDITS = 200  # that are screened, the likeliest first
+MAX_TOKENS = 16_000  # in all of them, so that a long step gets fewer
+MAX_REPEATED = 12  # of them, edits at several places
+LEAST_PRIOR = {True: 0.1, False: 0.19}  # for an equation, and for an inequality
+SPREAD = 3  # no edit is looked for beside one that is this many times as likely
 MAX_PROVED = 4  # of those that pass
 MAX_REPAIRS = 3
-_SMALL = tuple(kind for kind in KINDS if kind != "term")  # authors drop terms from bounds on purpose
-_SCALING = ("coefficient", "factor", "power", "inverse", "offset", "symbol", "index")
 _RENAMING = ("symbol", "index")
 
 
@@ -58,16 +61,22 @@ def _strays(formula: Node, facts: Sequence[Node]) -> list[Node]:
 def _candidates(question: Question, allowed: Sequence[str], shape_of: ShapeOf | None) -> Iterator[Candidate]:
     pieces = question.left, question.sign, question.right
     text, starts = " ".join(pieces), (0, len(question.left) + 1, len(question.left) + len(question.sign) + 2)
-    given = [trees.latex(each.formula) for each in question.premises if each.formula.kind == "relation"]
+    facts = [each.formula for each in question.premises if not each.is_hunch]
+    given = [trees.latex(constant) for fact in facts if fact.kind == "class" for constant in fact.parts[1:]]
+    given += [trees.latex(fact) for fact in facts if fact.kind == "relation" and not is_bound(fact)][:3]
     seen: set[Node] = set()
-    for edit in edits(text, given[:4], kinds=allowed, least=LEAST_PRIOR, shape_of=shape_of)[:MAX_EDITS]:
+    found = edits(text, given, kinds=allowed, least=LEAST_PRIOR[question.sign == "="], shape_of=shape_of)
+    repeated = [edit for edit in found if len(edit.changes) > 1][MAX_REPEATED:]
+    spared = {edit.changes for edit in repeated}
+    count = min(MAX_EDITS, MAX_TOKENS // len(tokens(question.left) + tokens(question.right)))
+    for edit in [edit for edit in found if edit.changes not in spared][:count]:
         left, sign, right = (
             changed(piece, [each for each in edit.changes if 0 <= each.start - start <= len(piece)], start)
             for piece, start in zip(pieces, starts, strict=True)
         )
         with contextlib.suppress(Unreadable):
             tree = linked(side(left, question.habits), tokens(sign)[0], side(right, question.habits))
-            if tree not in seen and _outline(tree.parts[0]) != _outline(tree.parts[1]):
+            if tree not in seen and tree.parts[0] != tree.parts[1]:
                 seen.add(tree)
                 yield Candidate(f"{left} {sign} {right}", tree, edit)
 
@@ -93,20 +102,24 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
     """At what share of the step's counterexamples the edited one is an equation. 0 if it fails anywhere."""
     try:
         new = read.reread(candidate.tree)
-        if not new.free <= set(trial.claim.symbols) or _cancels(trial.goal, new):
+        if not new.free <= set(trial.claim.symbols):
             return 0.0
         tight = failing = 0
         for batch in trial.batches():
-            margin, wrong = margins(batch, new), fails(batch, trial.goal)
-            wrong |= candidate.edit.kind == "direction"  # the two are equations at the same cases
-            if fails(batch, new).any() or 2 * np.isnan(margin[wrong]).sum() > wrong.sum():
+            if batch.fails(new).any():
                 return 0.0
-            bulk = sum(abs(batch.at.full(batch.at(each))).sum((1, 2)) for each in new.args)
-            tight += int((wrong & (abs(margin) < CLEAR) & ((bulk > CLEAR) | (new.op is Equal))).sum())
+            margin, wrong = batch.margins(new), batch.fails(trial.goal)
+            wrong |= candidate.edit.kind == "direction"  # the two are equations at the same cases
+            if 2 * np.isnan(margin[wrong]).sum() > wrong.sum():
+                return 0.0
+            tight += int(
+                (wrong & (abs(margin) < TIGHT) & ((batch.bulk(new) > CLEAR) | (new.op is Equal))).sum()
+            )
             failing += int(wrong.sum())
     except (Unreadable, TooLarge):
         return 0.0
-    return tight / max(failing, 1)
+    is_trivial = _cancels(trial.goal, new) or _outline(candidate.tree.parts[0]) == _outline(candidate.tree.parts[1])
+    return 0.0 if is_trivial else tight / max(failing, 1)
 
 
 def _cancels(old: Term, new: Term) -> bool:
@@ -118,23 +131,23 @@ def _cancels(old: Term, new: Term) -> bool:
 def repairs(question: Question, derivation: Derivation) -> list[Repair]:
     """The small edits after which the step follows, and is an equation at a case at which it now fails."""
     trial, read = derivation.widest, derivation.problem
-    if trial is None or not trial.fails_plainly:
-        return []
     strays = _strays(read.formula, [read.trees[at] for at in derivation.usable or ()])
-    allowed = _allowed_edits(strays, is_equation=trial.goal.op is Equal)
-    if not allowed and len(strays) == 1 and strays[0] in question.strangers:
-        allowed = ("symbol",)
-    if trial.goal.op is not Equal and any(trees.stem(x).text in "cC" for x in trees.symbols(read.formula)):
-        allowed = [kind for kind in allowed if kind not in _SCALING]  # such a constant changes as it goes
-    if any(part.kind == "mean" for part in trees.walk(read.formula)):
-        allowed = [kind for kind in allowed if kind != "term"]  # a cross term may have the mean 0
-    candidates = _candidates(question, allowed, _shapes_in(read, question)) if allowed else ()
-    scored = [(each.edit.prior * _tightness(trial, read, each), each) for each in candidates]
-    passed = [each for score, each in sorted(scored, key=lambda pair: -pair[0]) if score]
-    if not passed or derivation.holds_by_hunches():
+    allowed = _allowed_edits(question, read.formula, strays)
+    if trial is None or not allowed or not trial.fails_plainly:
         return []
+    scored: list[tuple[float, Candidate]] = []
+    for candidate in _candidates(question, allowed, _shapes_in(read, question)):
+        if scored and SPREAD * candidate.edit.prior < max(score for score, _ in scored):
+            break
+        if tightness := _tightness(trial, read, candidate):
+            scored.append((candidate.edit.prior * tightness, candidate))
+    if not scored or derivation.holds_by_hunches():
+        return []
+    passed = [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])]
     found = _proved(question, list(islice(_distinct(passed, trial, read), MAX_PROVED)))
-    return [each for each in found if not strays or not _uses_earlier_steps(question, each)]
+    found.sort(key=lambda each: bool(each.derived.used))  # an identity is the likeliest
+    is_loose = bool(strays) or trial.goal.op is not Equal
+    return [each for each in found if not (is_loose and _renames_by_earlier_steps(question, each))]
 
 
 def _distinct(candidates: list[Candidate], trial: Trial, read: Problem) -> Iterator[Candidate]:
@@ -148,18 +161,43 @@ def _distinct(candidates: list[Candidate], trial: Trial, read: Problem) -> Itera
             yield candidate
 
 
-def _allowed_edits(strays: list[Node], *, is_equation: bool) -> Sequence[str]:
+def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Sequence[str]:
     """A stray symbol mostly means that context is missing. In an equation it may itself be the slip."""
-    if not strays:
-        return KINDS if is_equation else _SMALL
-    if not is_equation or len(strays) > 2 or len(set(map(trees.stem, strays))) > 1:
+    is_equation = formula.text == "="
+    if strays and not is_equation:
+        return ("symbol",) if len(strays) == 1 and strays[0] in question.strangers else ()
+    if len(strays) > 2 or len(set(map(trees.stem, strays))) > 1:
         return ()
-    return (*_RENAMING, "factor") if len(strays) == 1 else _RENAMING
+    if strays:
+        return (*_RENAMING, "factor") if len(strays) == 1 else _RENAMING
+    barred: set[str] = set()
+    if not is_equation or any(part.kind == "mean" for part in trees.walk(formula)):
+        barred.add("term")  # bounds drop terms on purpose, and a cross term may have the mean 0
+    if _has_open_sum(formula):
+        barred |= {"factor", "brackets"}
+    if not is_equation and _has_loose_constant(formula):
+        barred |= {"coefficient", "factor", "power", "inverse", "offset", *_RENAMING}
+    return [kind for kind in KINDS if kind not in barred]
 
 
-def _uses_earlier_steps(question: Question, repair: Repair) -> bool:
-    """Such a step may hold for every index, and not only for the one that a repair puts in."""
-    return any(question.premises[at].source is Source.EARLIER for at in repair.derived.used)
+def _has_open_sum(formula: Node) -> bool:
+    """As in Σ f(x_s) − f(x*), whose sum may be meant to reach on."""
+    pairs = (pair for part in trees.walk(formula) if part.kind == "add" for pair in pairwise(part.parts))
+    return any(
+        r"\sum" in (a.text, a.parts[-1].text if a.parts else "") and r"\sum" not in trees.latex(b) for a, b in pairs
+    )
+
+
+def _has_loose_constant(formula: Node) -> bool:
+    """A factor c or C, which may change from one line to the next."""
+    products = (part.parts for part in trees.walk(formula) if part.kind in ("product", "frac"))
+    return any(trees.is_symbol(x) and trees.stem(x).text in ("c", "C") for parts in products for x in parts)
+
+
+def _renames_by_earlier_steps(question: Question, repair: Repair) -> bool:
+    """Such a step may hold for every index or point, and not only for the one that a repair puts in."""
+    sources = {question.premises[at].source for at in repair.derived.used}
+    return repair.candidate.edit.kind in _RENAMING and Source.EARLIER in sources
 
 
 def reshapings(question: Question) -> list[Repair]:
@@ -185,4 +223,7 @@ def _is_convincing(question: Question, candidate: Candidate, derived: Derived) -
     used = [question.premises[at] for at in derived.used]
     if candidate.tree in [each.formula for each in question.premises]:  # a variant of an earlier formula
         return False
-    return all(each.is_near for each in used) and not _strays(candidate.tree, [each.formula for each in used])
+    may_be_a_variant = candidate.edit.kind in ("factor", "term", *_RENAMING)
+    if any(not each.is_near and (may_be_a_variant or len(trees.symbols(each.formula)) < 4) for each in used):
+        return False  # the letters of another section may have other values here
+    return not used or not _strays(candidate.tree, [each.formula for each in used])

@@ -75,7 +75,11 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
         positions = re.findall(_FORMULA, found["who"])
         pairs = itertools.combinations([x for position in positions for x in symbols(position)], 2)
         if part := inline(positions[0]):
-            yield found.start(), part, Said([fact for pair in pairs for fact in _between(*pair, found["how"])])
+            yield (
+                found.start(),
+                part,
+                Said([fact for pair in pairs for fact in _between(*pair, found["how"])]),
+            )
     if sentence.says(_FACTORED):
         for at, part in sentence.formulas:
             yield (
@@ -120,7 +124,7 @@ def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: L
     elif re.fullmatch("scalars?|numbers?|reals|integers?", word):
         said.shapes.append((x, SCALAR, ()))
     elif re.fullmatch("step[- ]?sizes?|learning rate", word):
-        said.standing.append(relation(x, ">", ZERO))
+        (said.standing if is_symbol(x) else said.relations).append(relation(x, ">", ZERO))
     elif re.fullmatch("functions?", word):
         letters.declare_function(function)
     elif word.startswith("random"):
