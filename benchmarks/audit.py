@@ -66,9 +66,9 @@ def outline_at(clones: Path, row: dict, commit: str) -> Outline | None:
         return read_outline(Path(folder, row["main"]))
 
 
-def audited(outline: Outline, row: dict, options: argparse.Namespace, only: str | None = None) -> list[Step]:
+def audited(outline: Outline, row: dict, options: argparse.Namespace) -> list[Step]:
     cache = options.cache / f"{row['repo']}/{row['main']}.json".replace("/", "+")
-    return audit(outline, only=only, jobs=options.jobs, cache=cache).steps
+    return audit(outline, jobs=options.jobs, cache=cache).steps
 
 
 def steps(options: argparse.Namespace) -> None:
@@ -80,14 +80,22 @@ def steps(options: argparse.Namespace) -> None:
             found = audited(outline, row, options)
             counts = Counter(str(step.status) for step in found)
             totals[half_of(row)] += counts
-            print(f"{row['repo']} {row['main']}: {dict(counts)}, {time.process_time() - start:.0f} s", flush=True)
+            print(
+                f"{row['repo']} {row['main']}: {dict(counts)}, {time.process_time() - start:.0f} s",
+                flush=True,
+            )
             for step in (step for step in found if step.status is Status.SUSPECT):
                 print(f"  {step.file}:{step.line}: {step.formula}\n    write {step.repairs[0]}")
-            following[half_of(row)] += [(row["repo"], step) for step in found if step.status is Status.FOLLOWS]
+            following[half_of(row)] += [
+                (row["repo"], step) for step in found if step.status is Status.FOLLOWS
+            ]
     for half, counts in totals.items():
         for repo, step in random.Random(0).sample(following[half], min(options.show, len(following[half]))):
             print(f"{repo} {step.file}:{step.line}: {step.formula}")
-            print(*(f"    {fact.file}:{fact.line} {fact.source}: {fact.formula}\n" for fact in step.facts), end="")
+            print(
+                *(f"    {fact.file}:{fact.line} {fact.source}: {fact.formula}\n" for fact in step.facts),
+                end="",
+            )
         share = {status: 100 * counts[status] / counts.total() for status in ("follows", "suspect")}
         print(f"{half}: {counts.total()} steps, {dict(counts)}")
         print(f"{half}: {share['follows']:.1f}% follow, {share['suspect']:.2f} suspects in 100")
@@ -112,7 +120,7 @@ def slips(options: argparse.Namespace) -> None:
         if outline := outline_at(options.clones, row, row["before"]):
             file = Path(row["file"]).relative_to(Path(row["main"]).parent).as_posix()
             wanted = positions_at(outline, file, *row["lines"])
-            there = [step for step in audited(outline, row, options, file) if step.position in wanted] if wanted else []
+            there = audit(outline, only=wanted).steps if wanted else []
             is_found = any(step.status is Status.SUSPECT for step in there)
             tally[half_of(row)].update(slips=1, found=is_found, in_a_step=bool(there))
             print(row["repo"], file, row["lines"], row["edit"], *(step.status for step in there), flush=True)
@@ -123,7 +131,9 @@ def slips(options: argparse.Namespace) -> None:
 def slipped(right: str, rng: random.Random) -> tuple[str, str] | None:
     """A kind of slip, and the side with it."""
     choices = {
-        kind: [right[: m.start()] + new + right[m.end() :] for old, new in pairs for m in re.finditer(old, right)]
+        kind: [
+            right[: m.start()] + new + right[m.end() :] for old, new in pairs for m in re.finditer(old, right)
+        ]
         for kind, pairs in SLIPS.items()
     }
     kinds = [kind for kind, sides in choices.items() if sides]
@@ -142,9 +152,13 @@ def with_sides(outline: Outline, rights: dict[int, str]) -> Outline:
             yield replace(step, left=left, right=new)
 
     def edited(display: Equations) -> Equations:
-        return replace(display, chains=tuple(replace(c, steps=tuple(changed(c.steps))) for c in display.chains))
+        return replace(
+            display, chains=tuple(replace(c, steps=tuple(changed(c.steps))) for c in display.chains)
+        )
 
-    return replace(outline, blocks=tuple(edited(b) if isinstance(b, Equations) else b for b in outline.blocks))
+    return replace(
+        outline, blocks=tuple(edited(b) if isinstance(b, Equations) else b for b in outline.blocks)
+    )
 
 
 def restores(repair: str, step: blocks.Step) -> bool:
@@ -175,10 +189,14 @@ def planted(options: argparse.Namespace) -> None:
             if step.status is not Status.FOLLOWS:  # else the edit left it true
                 tally[half_of(row)].update(planted=1, flagged=is_flagged, right=is_right)
             if options.show and not is_right:
-                print(f"{step.file}:{step.line} {kind} {step.status}: {step.formula}\n    {step.repairs[:1] or step.reason}")
+                print(f"{step.file}:{step.line} {kind} {step.status}: {step.formula}", *step.repairs[:1])
     for half, counts in tally.items():
         shares = (f"{100 * counts[key] / counts['planted']:.0f}%" for key in ("flagged", "right"))
-        print("{}: of {} planted slips, {} flagged, {} with the right repair first".format(half, counts["planted"], *shares))
+        print(
+            "{}: of {} planted slips, {} flagged, {} with the right repair first".format(
+                half, counts["planted"], *shares
+            )
+        )
 
 
 def main() -> None:

@@ -18,7 +18,9 @@ def outline_of(tmp_path):
 
     def read(body):
         path = tmp_path / "main.tex"
-        path.write_text(PREAMBLE + textwrap.dedent(body).lstrip("\n") + "\n\\end{document}\n", encoding="utf-8")
+        path.write_text(
+            PREAMBLE + textwrap.dedent(body).lstrip("\n") + "\n\\end{document}\n", encoding="utf-8"
+        )
         return read_outline(path)
 
     return read

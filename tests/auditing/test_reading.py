@@ -10,6 +10,7 @@ FOLLOW = [
     r"\|x^{t+1} - x^\star\|^2 = (x^{t+1} - x^*)^T (x^{t+1} - x^*)",
     r"||x + y||^2 = ||x||^2 + 2 x^T y + ||y||^2",
     r"|a||b| = |b||a|",
+    r"\|x + y\|^2 = x \cdot x + 2 x \cdot y + \|y\|^2",
     r"(AB)^\top = B^\top A^\top",
     r"\operatorname{tr}(A B C) = \mathrm{Tr}(C A B)",
     r"\eta (a + b) = \eta a + \eta b",
@@ -86,7 +87,9 @@ def test_a_random_letter_does_not_leave_its_mean(last):
 
 def test_sizes_are_not_made_equal_for_a_proof(last):
     assert last(r"Let $U^\top U = I$. Then \[ U U^\top y = y. \]").status != "follows"
-    assert last(r"Let $A \in \R^{m \times n}$. Then \[ (A + A^\top)^\top = A + A^\top. \]").status != "follows"
+    assert (
+        last(r"Let $A \in \R^{m \times n}$. Then \[ (A + A^\top)^\top = A + A^\top. \]").status != "follows"
+    )
 
 
 @pytest.mark.parametrize(

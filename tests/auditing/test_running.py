@@ -37,7 +37,7 @@ def test_only_a_marked_display_is_refuted(steps_of):
     """)
     assert [step.status for step in steps] == ["open", "follows", "refuted"]
     assert steps[2].counterexample
-    assert [fact.formula for fact in steps[2].facts] == ["a > 0"]
+    assert [fact.formula for fact in steps[2].facts] == ["a>0"]
 
 
 def test_a_comment_silences_a_step(last):
@@ -61,7 +61,9 @@ def test_an_edited_fact_is_not_answered_from_the_cache(outline_of, tmp_path):
     assert audit(outline_of(BODY.replace("convex", "smooth")), cache=cache).steps[2].status == "open"
 
 
-@pytest.mark.parametrize("damage", [lambda text: text[:50], lambda text: text.replace('"code": "', '"code": "0')])
+@pytest.mark.parametrize(
+    "damage", [lambda text: text[:50], lambda text: text.replace('"code": "', '"code": "0')]
+)
 def test_a_damaged_cache_or_one_of_other_code_is_passed_over(outline_of, tmp_path, damage):
     cache = tmp_path / "cache.json"
     first = audit(outline_of(BODY), cache=cache)

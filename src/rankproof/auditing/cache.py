@@ -24,9 +24,13 @@ class _Stored:
 def _code() -> str:
     """A digest of all source that an answer depends on."""
     own = Path(__file__).parent
-    folders = [own, *(own.with_name(name) for name in ("deciding", "proving", "refuting")), *theory.__path__]
+    folders = [
+        own,
+        *(own.with_name(name) for name in ("deciding", "proving", "refuting")),
+        *map(Path, theory.__path__),
+    ]
     digest = hashlib.sha256()
-    for path in (path for folder in folders for path in sorted(Path(folder).rglob("*.py"))):
+    for path in (path for folder in folders for path in sorted(folder.rglob("*.py"))):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -11,7 +11,7 @@ def _any(words: str) -> str:
 
 DOUBTED = _any(r"""
     (?:(?<!hard )(?<!easy )to|will|shall|must|now|first|next|we|us) (?:(?!can)\w+ )?(?:show|prove|establish)
-    ^(?:show|prove) that, (?:to|must) (?:verify|check) whether, claim, want, wish, need, suffices?, enough to, goal, aim, whether, unless
+    ^(?:show|prove) that, claim, want, wish, need, suffices?, enough to, goal, aim, whether, unless
     either, equivalent to, hope, would, might, conjecture, tempting, rather than, instead of, ideally, think
 """)
 ASSUMED = _any(r"""
@@ -38,7 +38,8 @@ DERIVED = _any(r"""
 # Anywhere in a sentence, these keep its formulas from being facts.
 
 DENIAL = _any(r"""
-    \b(?:not(?! hard| difficult| only)|never|cannot|no longer|false|wrong|incorrect|fails?|mistaken?|neither|nor|only if|iff)\b
+    \b(?:not(?! hard| difficult| only)|never|cannot|no longer|neither|nor|only if|iff)\b
+    \b(?:false|wrong|incorrect|fails?|mistaken?)\b
     n['’]t\b, ⟧,? or (?:else )?⟦
 """)
 ALLOWS = r"\b(?:even|possibly|allow\w*|perhaps|may|including|resp)\b"
@@ -66,7 +67,8 @@ ANNOUNCES = r"\bfollowing\b.*\b(?:false|wrong|incorrect|not)\b|\b(?:show|prove|w
 SPECIAL_REASON = r"\b" + _any(r"""
     orthogonality, orthonormality, (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
     independen, uncorrelated, idempoten, cross[- ]term, vanish, cancel\w* in expectation, zero[- ]mean
-    mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦), fixed[- ]point, (?:equal|set\w*) to zero
+    mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦)
+    fixed[- ]point, (?:equal|set\w*) to zero
 """)
 FOR_ALL = r"\bfor (?:all|any|every|each)\b"
 RENEWS = r"\b(?:let|for (?:an? )?(?:arbitrary|general))(?: [a-z]+){0,2} (?:⟦\d+⟧(?:,? and |, ))*$"

@@ -20,6 +20,7 @@ _ENTRYWISE = 3.5  # of ≤ between vectors
 _TIMES = {(ROW, VECTOR): SCALAR, (VECTOR, ROW): MATRIX, (MATRIX, VECTOR): VECTOR, (ROW, MATRIX): ROW}
 _TIMES |= {(MATRIX, MATRIX): MATRIX}
 _TIMES |= {pair: kind for kind in (SCALAR, VECTOR, ROW, MATRIX) for pair in ((SCALAR, kind), (kind, SCALAR))}
+_DOTTED = _TIMES | {(VECTOR, VECTOR): SCALAR}
 _ALIKE = {(kind, kind): kind for kind in (SCALAR, VECTOR, ROW, MATRIX)}
 _SQUARE = {SCALAR: SCALAR, MATRIX: MATRIX}
 _UNARY = {
@@ -138,6 +139,8 @@ class Solver:
             return point if point is not None else self._scalars(node.parts[1:])
         if node.kind == "abs" and is_cardinality(node):
             return {SCALAR: (0.0, ())}
+        if node.kind == "product" and node.text:
+            return self._folded(node.parts, _DOTTED)
         if node.kind in _BINARY:
             return self._folded(node.parts, _BINARY[node.kind])
         if table := _UNARY.get(node.text if node.kind == "function" else node.kind):

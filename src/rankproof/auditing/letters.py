@@ -54,7 +54,7 @@ class Letters:
 
     @property
     def beliefs(self) -> Beliefs:
-        return ChainMap(self.declared, self.seen)  # type: ignore[arg-type]
+        return ChainMap(self.declared, self.seen)
 
     def about(self, formulas: Iterable[Node]) -> dict[str, Belief]:
         """The beliefs on which the reading of some formulas rests."""

@@ -6,7 +6,7 @@ of a symbol of its own. So no index leaves its sum, and what is proved holds for
 
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 from ..theory import operators as op
@@ -82,7 +82,7 @@ class _TooRich(Unreadable):
 class _Bound(NamedTuple):
     node: Node  # the binder or the mean
     range: Hashable  # equal for binders that run over the same values
-    index: Symbol
+    variable: Symbol
     size: Size
 
 
@@ -187,7 +187,7 @@ class Lowering:
             case "add":
                 return self.make(op.Add, *self._alike(node.parts))
             case "product":
-                return reduce(lambda a, b: self.make(op.Mul, a, b), map(self.term, node.parts))
+                return reduce(partial(self._times, is_dotted=bool(node.text)), map(self.term, node.parts))
             case "norm":
                 return self._norm(node)
             case "abs" if kinds.is_cardinality(node):
@@ -205,6 +205,10 @@ class Lowering:
         if kind := _PLAIN.get(node.text if node.kind == "function" else node.kind):
             return self.make(kind, *map(self.term, node.parts))
         raise Unreadable("a list is no term")
+
+    def _times(self, a: Term, b: Term, *, is_dotted: bool) -> Term:
+        are_vectors = all(each.shape[1] == ONE and not each.scalar for each in (a, b))
+        return self.make(op.InnerProduct if is_dotted and are_vectors else op.Mul, a, b)
 
     def _alike(self, parts: tuple[Node, ...]) -> list[Term]:
         """A 0 takes the shape of what stands beside it."""
@@ -336,8 +340,8 @@ class Lowering:
             rows, columns, *_ = *([self.sizes.new()] if kind == VECTOR else []), *sizes, ONE
             self._symbol(key, rf"\left[{latex(node)}\right]", Real((rows, columns)))
         if kind == VECTOR:
-            return self.make(op.Column, self.symbols[key], bound[0].index)
-        row, column, *_ = *(each.index for each in bound), number(1)
+            return self.make(op.Column, self.symbols[key], bound[0].variable)
+        row, column, *_ = *(each.variable for each in bound), number(1)
         return self.make(op.Entry, self.symbols[key], row, column)
 
     def _entry(self, atom: Node) -> Term | None:
@@ -356,7 +360,7 @@ class Lowering:
         array, places = self._opaque(whole, self.kinds[whole.text]), list(filter(None, bound))
         if not all(self.sizes.same(size, each.size) for size, each in zip(array.shape, places, strict=False)):
             return None
-        row, column, *_ = *(each.index for each in places), number(1)
+        row, column, *_ = *(each.variable for each in places), number(1)
         return self.make(op.Entry, array, row, column)
 
     def _fold(self, node: Node) -> Term:
@@ -376,7 +380,7 @@ class Lowering:
         finally:
             del self._bound[depth:]
         count = size_term(bound.size)
-        fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.index, body))
+        fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.variable, body))
         return self.make(op.Div, fold, count) if node.kind == "mean" else fold
 
     def _distributed(self, fold: Node) -> Node | None:

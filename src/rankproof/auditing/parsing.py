@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
 from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
-from .trees import NOTHING, TWO, UNIT, ZERO, Node, as_index, family, is_letter, letters, name, stem
+from .trees import DOT, NOTHING, TWO, UNIT, ZERO, Node, as_index, family, is_letter, letters, name, stem
 
 TRACE = r"\operatorname{tr}"
 _FUNCTIONS = (r"\log", r"\exp", r"\sin", r"\cos", r"\tan", r"\tanh", r"\det", TRACE)
@@ -150,7 +150,10 @@ class _Parser:
             else:
                 self.at += self.next in _TIMES
                 factors.append(self.factor())
-        return product(factors) if is_clear else self.since(start)
+        if not is_clear:
+            return self.since(start)
+        has_dot = len(factors) > 1 and bool(outside(self.found[start : self.at], (r"\cdot",)))
+        return Node("product", DOT, tuple(factors)) if has_dot else product(factors)
 
     def signed(self) -> Node:
         if self.next != "-":

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -22,7 +22,7 @@ _ALARMS = (Status.SUSPECT, Status.REFUTED)
 def audit(
     outline: Outline,
     *,
-    only: str | None = None,
+    only: str | Collection[int] | None = None,
     jobs: int = 1,
     cache: Path | None = None,
     progress: Callable[[int, int], None] | None = None,
@@ -30,26 +30,23 @@ def audit(
     """Judge every step. The result does not depend on the jobs, the cache or the machine.
 
     Args:
-        only: One of the outline's files. Its steps alone are reported, with the context of all.
+        only: One of the outline's files, or the positions of some steps. These alone are reported, with
+            the context of all.
         jobs: How many processes judge steps. They stay alive for the next audit.
         cache: A file that keeps answers from one audit to the next.
         progress: It is called with the number of steps that are judged, and the number of all.
     """
+    if only is None or isinstance(only, str):
+        only = [position for position, step in enumerate(outline.steps) if only in (None, step.place.file)]
     with _seldom_collecting():
-        return _audited(posed(outline), only, jobs, cache, progress or (lambda done, total: None))
-
-
-def _audited(
-    steps: list[Posed], only: str | None, jobs: int, cache: Path | None, progress: Callable[[int, int], None]
-) -> Audit:
-    wanted = [position for position, each in enumerate(steps) if only in (None, each.step.place.file)]
-    kept = Cache(cache, room=2 * len(steps))
-    try:
-        run = _Run(steps, kept, jobs)
-        run.ask(wanted, progress)
-        return Audit([run.reported(position) for position in wanted])
-    finally:
-        kept.save()
+        steps = posed(outline)
+        kept = Cache(cache, room=2 * len(steps))
+        try:
+            run = _Run(steps, kept, jobs)
+            run.ask(sorted(only), progress or (lambda done, total: None))
+            return Audit([run.reported(position) for position in sorted(only)])
+        finally:
+            kept.save()
 
 
 def _answer(question: Question | Marked) -> Answer:

@@ -206,7 +206,9 @@ class Scopes:
     def hunches_on(self, formula: Node) -> list[Known]:
         """A special value is soon forgotten."""
         found = filter(None, map(self.hunches.get, trees.symbols(formula)))
-        return [each for each in found if not is_special(each.formula) or each.paragraph >= self.paragraph - 1]
+        return [
+            each for each in found if not is_special(each.formula) or each.paragraph >= self.paragraph - 1
+        ]
 
     def add_standing(self, known: Known) -> None:
         if local := self.within(*LOCAL):

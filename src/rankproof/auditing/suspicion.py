@@ -17,7 +17,7 @@ from .batches import CLEAR, TIGHT
 from .clauses import linked
 from .deriving import Derivation, Derived
 from .findings import Source
-from .parsing import side
+from .parsing import TRACE, side
 from .problems import Problem, problem
 from .questions import Question
 from .selection import is_bound
@@ -118,7 +118,9 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
             failing += int(wrong.sum())
     except (Unreadable, TooLarge):
         return 0.0
-    is_trivial = _cancels(trial.goal, new) or _outline(candidate.tree.parts[0]) == _outline(candidate.tree.parts[1])
+    is_trivial = _cancels(trial.goal, new) or _outline(candidate.tree.parts[0]) == _outline(
+        candidate.tree.parts[1]
+    )
     return 0.0 if is_trivial else tight / max(failing, 1)
 
 
@@ -173,6 +175,8 @@ def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Seq
     barred: set[str] = set()
     if not is_equation or any(part.kind == "mean" for part in trees.walk(formula)):
         barred.add("term")  # bounds drop terms on purpose, and a cross term may have the mean 0
+    if not _has_matrices(formula, question):
+        barred.add("order")
     if _has_open_sum(formula):
         barred |= {"factor", "brackets"}
     if not is_equation and _has_loose_constant(formula):
@@ -180,11 +184,19 @@ def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Seq
     return [kind for kind in KINDS if kind not in barred]
 
 
+def _has_matrices(formula: Node, question: Question) -> bool:
+    """Capitals may as well be numbers, unless something shows that they are not."""
+    found = {part.text if part.kind in ("function", "name") else part.kind for part in trees.walk(formula)}
+    is_declared = any(each.kind == kinds.MATRIX and each.weight >= kinds.USED for _, each in question.beliefs)
+    return is_declared or bool(found & {"transpose", "pinv", "norm", "inner", "I", TRACE, r"\det"})
+
+
 def _has_open_sum(formula: Node) -> bool:
     """As in Σ f(x_s) − f(x*), whose sum may be meant to reach on."""
     pairs = (pair for part in trees.walk(formula) if part.kind == "add" for pair in pairwise(part.parts))
     return any(
-        r"\sum" in (a.text, a.parts[-1].text if a.parts else "") and r"\sum" not in trees.latex(b) for a, b in pairs
+        r"\sum" in (a.text, a.parts[-1].text if a.parts else "") and r"\sum" not in trees.latex(b)
+        for a, b in pairs
     )
 
 
@@ -204,7 +216,10 @@ def reshapings(question: Question) -> list[Repair]:
     """For an equation whose shapes do not fit."""
     if question.sign != "=":
         return []
-    return _proved(question, list(_candidates(question, ("transpose", "order"), None))[:30])
+    single = (
+        each for each in _candidates(question, ("transpose", "order"), None) if len(each.edit.changes) == 1
+    )
+    return _proved(question, list(islice(single, 30)))
 
 
 def _proved(question: Question, candidates: list[Candidate]) -> list[Repair]:

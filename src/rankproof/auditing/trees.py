@@ -25,6 +25,7 @@ class Node(NamedTuple):
     parts: tuple["Node", ...] = ()
 
 
+DOT = r"\cdot"  # the text of a product that has one, and so may be an inner product
 NOTHING = Node("list")
 ZERO, UNIT, TWO = (Node("number", text) for text in "012")
 ATOMS = ("name", "below", "above", "gradient", "call", "raw")  # what no algebra looks into
@@ -192,7 +193,7 @@ def latex(node: Node) -> str:
             return "-" + _factor(parts[0])
         case "product":
             last = inside[-1] if parts[-1].kind == "binder" else _factor(parts[-1])
-            return " ".join([*map(_factor, parts[:-1]), last])
+            return (f" {text} " if text else " ").join([*map(_factor, parts[:-1]), last])
         case "hadamard":
             return r" \odot ".join(map(_factor, parts))
         case "frac":

@@ -68,7 +68,7 @@ class Trial:
 
     @property
     def fails_plainly(self) -> bool:
-        """Authors seldom say that a parameter is positive, small or large. So it must fail at such ones too."""
+        """Authors seldom say that a parameter is positive, small or large. So it must fail at such too."""
         if not self.batch:
             return False
         batches = [self.batch] if self.batch.fails(self.goal).sum() > _MANY else list(self.batches())
@@ -79,7 +79,11 @@ class Trial:
         if not np.all([failing, *filter(np.any, positive)], axis=0).any():
             return False
         ranges = (each for value in values.values() for each in ((value > 0) & (value < 1), value > 1))
-        return self.goal.op is Equal or failing.sum() < _MANY // 2 or all((failing & each).any() for each in ranges if each.sum() > _MANY)
+        return (
+            self.goal.op is Equal
+            or failing.sum() < _MANY // 2
+            or all((failing & each).any() for each in ranges if each.sum() > _MANY)
+        )
 
     def proved(self) -> Theorem | None:
         if not (batch := self.batch) or not self.holds:
@@ -102,7 +106,7 @@ class Trial:
             bulk = sum(sizes, np.zeros(batch.at.count))
             for row in sorted(np.flatnonzero(batch.fails(self.goal)), key=bulk.__getitem__)[:4]:
                 with contextlib.suppress(Undefined, Unclear):
-                    point = picked(batch.sizes, batch.free, bulk, row)
+                    point = picked(batch.sizes, batch.free, bulk, int(row))
                     if found := self.space.confirm(self.space.case(point)):
                         simple = shrunk(self.space, point, found, np.random.default_rng(0))[1]
                         return case_of(witnesses.witness(simple), self.goal)
