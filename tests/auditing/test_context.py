@@ -53,6 +53,7 @@ def test_only_the_facts_that_the_proof_uses_are_listed(last):
         \[ s - b > 0. \]
     """)
     assert (step.status, lines(step)) == ("follows", [1, 3])
+    assert last(r"Let $z = x + y$. Then \[ f(x) - f(y) = f(x) - f(z) + f(z) - f(y). \]").facts == []
 
 
 @pytest.mark.parametrize(

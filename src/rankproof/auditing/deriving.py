@@ -82,10 +82,15 @@ class Derivation:
         own = [at for at in self.usable or () if at in used or at in self.setting]
         return (self.widest and self.widest.counterexample()) or self.trial(own).counterexample()
 
-    def derived(self) -> Derived | None:
+    def identity(self) -> Derived | None:
         bare = self.problem.claim([])
         if (theorem := trials.is_identity(bare)) and (not bare.domain or self.trial([]).batch):
             return Derived(list(self.problem.written_out), trials.written(bare, theorem))
+        return None
+
+    def derived(self) -> Derived | None:
+        if identity := self.identity():
+            return identity
         if not self.widest or not self.widest.holds:
             return None
         for _, positions in zip(range(MAX_ATTEMPTS), self._promising(), strict=False):
