@@ -1,7 +1,6 @@
 """Check one formula, in this process."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -146,25 +145,9 @@ def check(
     if seconds is not None and not seconds > 0:
         raise ValueError(f"seconds={seconds!r} must be above zero")
     lines = [Line("step", step) for step in ([steps] if isinstance(steps, str) else steps)]
-    statement = formula if isinstance(formula, Statement) else _stated(formula, given, functions)
-    with _naming(*statement._source, statement.functions):
-        return Result(statement, Question(statement, lines).decide(seed % 2**64, seconds=seconds))
-
-
-def _stated(
-    formula: Any, given: Iterable[Any] | str, functions: Mapping[str, Any] | None = None
-) -> Statement:
-    hypotheses = [given] if isinstance(given, str) else list(given)
-    with _naming(formula, hypotheses, functions):
-        return Statement(formula, hypotheses, functions=functions)
-
-
-@contextmanager
-def _naming(formula: Any, given: Sequence[Any], functions: Mapping[str, Any] | None) -> Iterator[None]:
-    """An error learns of which text it is, so that it can give its repairs."""
+    statement = formula if isinstance(formula, Statement) else Statement(formula, given, functions=functions)
     try:
-        yield
+        return Result(statement, Question(statement, lines).decide(seed % 2**64, seconds=seconds))
     except Unreadable as error:
-        if all(isinstance(part, str) for part in (formula, *given)):
-            error.source = formula, given, functions
+        error.source = *statement._source, statement.functions
         raise

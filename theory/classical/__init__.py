@@ -8,13 +8,27 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from ..notation import Statement
-from ..operators import AtPoint, Block, Cos, Exp, Hadamard, Kronecker, Log, PseudoInverse, Sin, Tan, Tanh
+from ..operators import (
+    AtPoint,
+    Block,
+    Cos,
+    DiagonalMatrix,
+    Exp,
+    Gamma,
+    Hadamard,
+    Kronecker,
+    Log,
+    PseudoInverse,
+    Sin,
+    Tan,
+    Tanh,
+)
 from ..terms import Term, walk
-from . import algebra, functions, norms, order, scalars, spectra
+from . import algebra, functions, norms, order, scalars, sets, spectra
 
 _WRITTEN = {
     name: text
-    for part in (algebra, order, norms, spectra, scalars, functions)
+    for part in (algebra, order, norms, spectra, scalars, functions, sets)
     for name, text in part.THEOREMS.items()
 }
 
@@ -26,6 +40,8 @@ _RARE = {  # what a theorem is written with, and the operators of which it then 
     r"\\(sin|cos|tan)": (Sin, Cos, Tan, Tanh),
     r"\\(exp|log)": (Exp, Log),
     r"pmatrix": (Block,),
+    r"\{diag\}": (DiagonalMatrix,),
+    r"\\Gamma": (Gamma,),
 }
 
 
@@ -33,7 +49,8 @@ def idle_theorems(*formulas: Term) -> set[str]:
     """Those that speak of something that these formulas lack. A search need not spend time reading them."""
     parts = list(walk(*formulas))
     lacking = [text for text, kinds in _RARE.items() if not any(isinstance(part, kinds) for part in parts)]
-    return {name for name, written in _WRITTEN.items() if any(re.search(text, written) for text in lacking)}
+    unused = {name for name, written in _WRITTEN.items() if any(re.search(text, written) for text in lacking)}
+    return unused | set(sets.THEOREMS)  # the search cites those by their names
 
 
 @cache

@@ -18,6 +18,7 @@ THEOREMS = {
 } | {
     "The Cauchy–Schwarz inequality": r"|\langle A, B \rangle| \le \|A\|_F \|B\|_F",
     "The triangle inequality": r"\left| \|A\|_F - \|B\|_F \right| \le \|A + B\|_F \le \|A\|_F + \|B\|_F",
+    "A matrix of norm zero": r"A = 0; \|A\|_F^2 \le 0",
     "The Frobenius norm of a multiple": r"\|tA\|_F = |t| \|A\|_F",
     "The Frobenius norm of a product": r"\|AB\|_F \le \|A\|_2 \|B\|_F, \|AB\|_F \le \|A\|_F \|B\|_2",
     "The Frobenius norm of a product, from below": (

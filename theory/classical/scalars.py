@@ -31,6 +31,8 @@ THEOREMS = {
     "A power as an exponential": r"a^p = \exp(p \log(a))",
     "Bernoulli's inequality": r"a^p \ge 1 + p (a - 1); a \ge 0; p \ge 1",
     "Bernoulli's inequality for a root": r"a^p \le 1 + p (a - 1); a \ge 0; 0 \le p \le 1",
+    "The gamma function is positive": r"\Gamma(a) > 0",
+    "The recurrence of the gamma function": r"\Gamma(b) = a \Gamma(a); b = a + 1",
     "The Pythagorean identity": r"\sin(a)^2 + \cos(a)^2 = 1",
     "The sine is below its argument": r"|\sin(a)| \le |a|",
     "The cosine is above its parabola": r"\cos(a) \ge 1 - \frac{a^2}{2}",

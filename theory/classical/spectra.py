@@ -5,6 +5,9 @@ _S = r"; A = A^\top" + _N
 _ST = r"; B = B^\top" + _S
 _MN = r"; A \in \mathbb{R}^{m \times n}"
 
+_FALLING = r"; s \in \mathbb{R}^r; s_{i+1} \le s_i \forall 1 \le i \le r - 1"
+_FRAMES = r"; U^\top U = I; V^\top V = I; U \in \mathbb{R}^{m \times r}; V \in \mathbb{R}^{n \times r}"
+
 THEOREMS = {
     "The order of the eigenvalues": r"\lambda_k(A) \le \lambda_j(A); j \le k" + _S,
     "The extreme eigenvalues": r"\lambda_{\min}(A) \le \lambda_k(A) \le \lambda_{\max}(A)" + _S,
@@ -71,6 +74,19 @@ THEOREMS = {
         r"|\langle A, B \rangle| \le \sum_{i=1}^{\min(m, n)} \sigma_i(A) \sigma_i(B)" + _MN
     ),
     "Mirsky's inequality": r"\sum_{i=1}^{\min(m, n)} (\sigma_i(A) - \sigma_i(B))^2 \le \|A - B\|_F^2" + _MN,
+    "The singular values of a factored matrix": (
+        r"\sigma_k(U \operatorname{diag}(s) V^\top) = s_k; k \in [r]; s_i \ge 0 \forall i \in [r]"
+        + _FALLING
+        + _FRAMES
+    ),
+    "The eigenvalues of a factored matrix": (
+        r"\lambda_k(U \operatorname{diag}(s) U^\top) = s_k; U^\top U = I; U \in \mathbb{R}^{r \times r}"
+        + _FALLING
+    ),
+    "The norms of a factored matrix": (
+        r"\|U \operatorname{diag}(s) V^\top\|_* = \|s\|_1, \|U \operatorname{diag}(s) V^\top\|_2 = \|s\|_\infty"
+        + _FRAMES
+    ),
     "The Eckart–Young theorem": (
         r"\sum_{i=k+1}^{\min(m, n)} \sigma_i(A)^2 \le \|A - B\|_F^2; \operatorname{rank}(B) \le k" + _MN
     ),

@@ -8,10 +8,12 @@ from flint import ctx
 from ..operators import Equal, Onward, Relation
 from ..operators.functions import OF_REALS
 from ..operators.laws import is_standard
-from ..terms import Distribution, Family, Map, Proposition, Symbol, Term, substitute
+from ..operators.regions import is_table
+from ..terms import Distribution, Family, Map, Outcomes, Proposition, Region, Symbol, Term, substitute
 from . import enclosures as en
 from .enclosures import Unclear, Undefined, Value
 from .evaluation import Case, Exact
+from .flows import can_flow, is_flow
 from .roots import enclosed
 from .sequences import can_continue
 
@@ -54,6 +56,11 @@ def links(proposition: Proposition, case: Case) -> list[Link]:
             if not can_continue(at, endless):
                 raise Unclear("its sequences are not shown to go on as the hypotheses ask")
             hypotheses = [each for each in hypotheses if each not in endless]
+        if flows := [each for each in hypotheses if is_flow(each)]:
+            if not can_flow(at, flows, [*claims, *(each for each in hypotheses if each not in flows)]):
+                raise Unclear("its curves are not shown to go on as the hypotheses ask")
+            endless += flows  # type: ignore[arg-type]
+            hypotheses = [each for each in hypotheses if each not in flows]
         unmet = [each for each in hypotheses if not at.truth(each)]
         balls, solved = enclosed(at, [] if endless else unmet, hypotheses)
         at = at.where(balls)
@@ -84,6 +91,11 @@ def _definitions(proposition: Proposition, case: Case) -> tuple[dict[Symbol, Ter
 
 
 def _admit(at: Exact, symbol: Symbol) -> None:
+    if isinstance(symbol.sort, Outcomes):
+        rows = at(symbol).tolist()
+        if len(rows[0]) != 1 + math.prod(at.shape(symbol)) or min(row[0] for row in rows) < 0:
+            raise Undefined(f"{symbol.name} is no law of this shape")
+        return
     if isinstance(symbol.sort, Distribution):  # a mean that needs one fails without it
         if symbol in at.values and not is_standard(at(symbol), at.shape(symbol)[0]):
             raise Undefined(f"{symbol.name} is not a law with the mean 0 and the covariance I")
@@ -95,6 +107,9 @@ def _admit(at: Exact, symbol: Symbol) -> None:
             raise Undefined(f"{symbol.name} is no function of one real")
         if not symbol.scalar and value.nrows() != math.prod(at.shape(symbol)):
             raise Undefined(f"{symbol.name} lacks a value of its shape")
+    elif isinstance(symbol.sort, Region):
+        if not is_table(value, at.shape(symbol)):
+            raise Undefined(f"{symbol.name} is no set of this shape")
     elif isinstance(symbol.sort, Family):
         if value.nrows() % at.shape(symbol)[0] or value.ncols() != at.shape(symbol)[1]:
             raise Undefined(f"{symbol.name} lacks members of its shape")

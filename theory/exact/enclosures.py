@@ -31,6 +31,12 @@ def matrix(rows: list[list[Scalar]]) -> Value:
     return kind(len(rows), len(rows[0]), entries)
 
 
+def reshaped(entries: list[Scalar], shape: tuple[int, int]) -> Value:
+    """From its entries, row by row."""
+    rows, columns = shape
+    return matrix([entries[row * columns : (row + 1) * columns] for row in range(rows)])
+
+
 def is_exact(value: Value | Scalar) -> bool:
     return not isinstance(value, arb | arb_mat)
 
@@ -221,13 +227,22 @@ def polynomial_range(values: list[Scalar], low: Scalar, high: Scalar) -> list[Sc
         raise Unclear("only a rational polynomial has an exact extreme")
     powers = matrix([[node**k for k in range(len(values))] for node in range(len(values))])
     polynomial = fmpq_poly(powers.solve(matrix([[value] for value in values])).entries())
-    points = [low, high]
-    for factor, _ in polynomial.derivative().factor()[1]:
-        if factor.degree() == 1:
-            roots = [-factor[0] / factor[1]]
-        else:
-            roots = [z.real for z, _ in factor.complex_roots() if z.imag == 0]
-        points += [root for root in roots if sign(root - low) > 0 and sign(high - root) > 0]
     return [
-        reduce(lambda total, c: total * point + c, polynomial.coeffs()[::-1], fmpq(0)) for point in points
+        polynomial_at(polynomial, point)
+        for point in (low, high, *real_roots(polynomial.derivative(), low, high))
     ]
+
+
+def polynomial_at(polynomial: fmpq_poly, point: Scalar) -> Scalar:
+    return reduce(lambda total, c: total * point + c, polynomial.coeffs()[::-1], fmpq(0))
+
+
+def real_roots(polynomial: fmpq_poly, low: Scalar | None, high: Scalar | None) -> list[Scalar]:
+    """Those strictly between two ends, of which None is infinite."""
+    roots = []
+    for factor, _ in polynomial.factor()[1]:
+        if factor.degree() == 1:
+            roots.append(-factor[0] / factor[1])
+        else:
+            roots += [z.real for z, _ in factor.complex_roots() if z.imag == 0]
+    return [x for x in roots if (low is None or sign(x - low) > 0) and (high is None or sign(high - x) > 0)]

@@ -103,6 +103,12 @@ class Arithmetic:
                 meanings[value.get_id()] = z3.And(
                     value >= 0, reduce(lambda a, b: a * b, [value] * atom.order) == parts[0]
                 )
+            elif atom.kind == "sign":
+                meanings[value.get_id()] = z3.Or(
+                    z3.And(parts[0] > 0, value == 1),
+                    z3.And(parts[0] == 0, value == 0),
+                    z3.And(parts[0] < 0, value == -1),
+                )
             elif parts:
                 parts += [-parts[0]] * (atom.kind == "abs")
                 bounds = [value <= part if atom.kind == "min" else value >= part for part in parts]

@@ -52,6 +52,8 @@ def certificate(proved: Proved) -> dict[str, Any]:
             return {"term": table.position(value)}
         if isinstance(value, Size):
             return {"size": table.position(size_term(value))}
+        if isinstance(value, Proof) and value.about:
+            return {"supposing": [table.position(value.about), steps(value, kept)]}
         if isinstance(value, Proof):
             supposed = [table.position(value.supposed)] if value.supposed else []
             return {"inner": [*map(table.position, value.range), steps(value, kept), *supposed]}
@@ -101,6 +103,8 @@ def run(proof: Proof, steps: list[Any], terms: Sequence[Term]) -> Proof:
             index, first, last = (terms[position] for position in body[:3])
             claim = Lambda(index, terms[body[4]]) if body[4:] else None
             return run(proof.inner(first, last, symbol_name(repr(index)), claim), body[3], terms)
+        if kind == "supposing":
+            return run(proof.supposing(terms[body[0]]), body[1], terms)
         if kind == "names":
             return {name: argument(item) for name, item in body.items()}
         return size_of(terms[body]) if kind == "size" else terms[body]

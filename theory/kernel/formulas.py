@@ -6,10 +6,12 @@ from ..operators import (
     Abs,
     Add,
     All,
+    Area,
     AtMost,
     Div,
     Eigenvalue,
     Equal,
+    Every,
     Exp,
     Extreme,
     Eye,
@@ -18,28 +20,34 @@ from ..operators import (
     Layers,
     Least,
     Log,
+    Mean,
     Mul,
     Neg,
     Onward,
+    Optimum,
+    OverReals,
     Pow,
     Prod,
     SpectralNorm,
     Sum,
     Trace,
-    Unbounded,
     Zero,
     eye,
+    positive,
     total,
     zero,
 )
+from ..operators.calculus import differential
+from ..operators.convexity import convex_premises, convexity, summands
 from ..terms import (
-    REAL,
     SCALAR,
     Proposition,
+    Real,
     Size,
     Sort,
     Symbol,
     Term,
+    conditions,
     fresh,
     integer,
     number,
@@ -55,14 +63,24 @@ def need(condition: object, problem: str, *terms: Term) -> None:
 
 
 def fits(value: Term, sort: Sort) -> bool:
-    return value.sort == sort or (value.whole and sort == REAL)
+    return value.sort == sort or (value.numeric and isinstance(sort, Real) and value.shape == sort.shape)
 
 
-def limits(formula: All | Unbounded, value: Term) -> list[Term]:
-    """That a value is among those for which a formula holds."""
-    if isinstance(formula, All):
-        return [AtMost(formula.first, value), AtMost(value, formula.last)]
-    return [AtMost(formula.first, value)] if isinstance(formula, Onward) else []
+def limits(formula: All | Onward | Every, *values: Term) -> list[Term]:
+    """That some values are among those for which a formula holds."""
+    if isinstance(formula, Every):
+        return formula.premises_at(*values)
+    (value,) = values
+    return [
+        AtMost(formula.first, value),
+        *([AtMost(value, formula.last)] if isinstance(formula, All) else []),
+    ]
+
+
+def need_values(binder: All | Onward | OverReals, values: Sequence[Term]) -> None:
+    variables = binder.variables if isinstance(binder, OverReals) else [binder.variable]
+    need(len(values) == len(variables), "each bound symbol takes one value")
+    need(all(fits(v, s.sort) for v, s in zip(values, variables, strict=True)), "a value does not fit")
 
 
 def peeled(fold: Sum | Prod | Layers, *, empty: bool) -> Term:
@@ -74,14 +92,61 @@ def peeled(fold: Sum | Prod | Layers, *, empty: bool) -> Term:
     return Equal(fold, Add(earlier, final) if isinstance(fold, Sum) else Mul(earlier, final))
 
 
-def extremes(fold: Term, bound: Term | None = None) -> All:
+def extremes(fold: Term, bound: Term | None = None) -> All | Every:
     """That all values are below a bound, or else below the largest one; likewise above the least."""
+    if isinstance(fold, Optimum):
+        return fold.bounded_by(bound or fold)
     if not isinstance(fold, Extreme):
         raise Refused("it is not a largest or least value")
     index = fresh(fold.variable, *fold.free, *(bound.free if bound else ()))
     value, limit = fold.body_at(index), bound or fold
     each = AtMost(value, limit) if isinstance(fold, Largest) else AtMost(limit, value)
     return All.over(index, fold.first, fold.last, each)
+
+
+def pointwise(average: Term) -> tuple[Term, Term]:
+    """That the body of a mean or an integral is not negative, and that its value is not."""
+    if not isinstance(average, Mean | Area):
+        raise Refused("it is not a mean or an integral")
+    return average.throughout(positive(average.body)), positive(average)
+
+
+def vanishing(average: Term) -> tuple[Term, Term]:
+    """As `pointwise`, for a body that is zero."""
+    if not isinstance(average, Mean | Area):
+        raise Refused("it is not a mean or an integral")
+    return average.throughout(Equal(average.body, zero(average.shape))), Equal(average, zero(average.shape))
+
+
+def by_primitive(area: Term, primitive: Term) -> tuple[list[Term], Term]:
+    """What makes a term in the integral's own variable its primitive, and the value that this gives it."""
+    if not isinstance(area, Area) or not primitive.numeric or primitive.shape != area.shape:
+        raise Refused("it is no primitive of an integral")
+    direction, change, needs = differential(primitive, area.variable, area)
+    slope = Equal(substitute(change, {direction: number(1)}), area.body)
+    first, last = (substitute(primitive, {area.variable: end}) for end in area.args[:2])
+    return list(map(area.throughout, [*conditions(primitive), *needs, slope])), Equal(area, last - first)
+
+
+def first_order(least: Term, rough: Sequence[int]) -> tuple[list[Term], Term]:
+    """Where w minimizes k + s over a convex set, and k is convex: k(w) ≤ k(u) + ds(w)[u − w] on that set.
+
+    `rough` has the positions of the summands that make up k. The first result is what all this needs.
+    """
+    if not isinstance(least, Every) or (w := least.minimizer) is None:
+        raise Refused("it names no minimizer")
+    (u,) = least.renamed(*least.free)
+    parts = summands(least.body_at(u).args[1])
+    convex, smooth = (
+        total([p for k, p in enumerate(parts) if (k in rough) == side]) for side in (True, False)
+    )
+    of_term, of_set = convexity(convex, u), convex_premises(least.premises_at(u), u)
+    if of_term is None or of_set is None:
+        raise Refused("its form does not show that it is convex")
+    direction, change, needs = differential(smooth, u, least)
+    bound = AtMost(substitute(convex, {u: w}), convex + substitute(change, {u: w, direction: u - w}))
+    at_point = [*least.premises_at(w), *(substitute(each, {u: w}) for each in (*conditions(smooth), *needs))]
+    return [least, *of_term, *of_set, *at_point], Every.over([u], least.premises_at(u), bound)
 
 
 def spectral_equation(matrix: Term, hole: Term, function: Term, measure: str) -> Term:

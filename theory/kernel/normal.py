@@ -13,7 +13,9 @@ from functools import reduce
 from ..operators import (
     Abs,
     Add,
+    Area,
     Block,
+    Cases,
     Column,
     Curvature,
     Derivative,
@@ -29,7 +31,6 @@ from ..operators import (
     Hadamard,
     InnerProduct,
     Kronecker,
-    Law,
     Log,
     Max,
     Mean,
@@ -42,6 +43,7 @@ from ..operators import (
     PseudoInverse,
     Rank,
     Row,
+    Sign,
     SingularValue,
     SpectralNorm,
     Sum,
@@ -53,32 +55,47 @@ from ..operators import (
     is_euclidean,
     is_length,
 )
-from ..terms import ONE, Lambda, Number, Size, Symbol, Term, fresh, integer, number, size_term, substitute
+from ..terms import (
+    ONE,
+    Lambda,
+    Number,
+    Size,
+    Symbol,
+    Term,
+    fresh,
+    number,
+    size_term,
+    substitute,
+    walk,
+)
+from . import averages
 from .indices import Index, block_of, indices, layout, places, skeleton, split
-from .networks import Head, Product, canonical, components, contracted, multiplied
+from .networks import Factor, Head, Product, canonical, components, contracted, multiplied
 from .polynomials import Atom, Poly, Ring, added, constant_poly, scaled
 
 MAX_EXPANDED_POWER = 16
 FIXED = -1000  # places from here down stand for index terms; those above, for a matrix's row and column
-RANDOM = 0  # in the place of a place, for the symbol that a mean binds
-_Bound = Mapping[Term, int]  # the place of each index of a sum
+Bound = Mapping[Term, int]  # the place of each symbol that a sum, a mean or an integral binds
 
-_OF_ENTRIES = {Mul, Div, Transpose, Trace, InnerProduct, Kronecker, Hadamard, Mean}
+_OF_ENTRIES = {Mul, Div, Transpose, Trace, InnerProduct, Kronecker, Hadamard, Mean, Area}
 _OF_ENTRIES |= {Entry, Row, Column, Vec, DiagonalMatrix, Diagonal}
-_MAX_MOMENT = 8
 
 
 class Normalizer(Ring):
-    """`symmetric` lists the symmetric symbols, and `natural` the whole numbers that are at least 1."""
+    """`symmetric` lists the symmetric symbols, and `natural` the whole numbers that are at least 1.
 
-    def __init__(self, symmetric: set[Term], natural: set[str]) -> None:
+    The entries of those in `binary` are 0 or 1.
+    """
+
+    def __init__(self, symmetric: set[Term], natural: set[str], binary: set[Term]) -> None:
         super().__init__()
-        self.symmetric, self.natural = symmetric, natural
+        self.symmetric, self.natural, self.binary = symmetric, natural, binary
         self.heads: list[Head] = []
         self._heads: dict[Hashable, int] = {}
         self._keys: dict[Hashable, int] = {}
         self._polys: dict[Term, Poly] = {}
-        self._new = itertools.count(1).__next__
+        self.fixed: dict[int, Term] = {}  # the index that each fixed place stands for
+        self.new_place = itertools.count(1).__next__
 
     def poly(self, term: Term) -> Poly:
         """A matrix's row has the places −1, −2, …, and its column those that follow."""
@@ -99,7 +116,7 @@ class Normalizer(Ring):
         """As `key`, for a term of any sort."""
         if isinstance(term, Lambda):
             variable = fresh(Symbol("#", term.variable.sort), *term.free)
-            return variable, self.key(substitute(term.body, {term.variable: variable}))
+            return variable, self.argument_key(substitute(term.body, {term.variable: variable}))
         return self.key(term) if term.numeric else self._identity(term)
 
     def is_positive(self, size: Size | None) -> bool:
@@ -118,12 +135,47 @@ class Normalizer(Ring):
     def _closed(self, product: Product) -> Poly:
         self.spend(len(product.factors) ** 2)
         factors, summed = contracted(product, self.heads)
+        if (written := self._at_fixed_indices(factors, summed)) is not None:
+            return self.times(
+                added(map(self._closed, written)), self.reduced(product.scalars, product.coefficient)
+            )
+        repeated = [each for each in factors if self.heads[each[0]].term in self.binary]
+        factors = [each for each in factors if each not in repeated] + list(dict.fromkeys(repeated))
         used = {place for _, at in factors for place in at}
         parts = [self.poly(size_term(size)) for place, size in summed.items() if place not in used]
         parts += [
             self.atom(Atom("network", canonical(group, summed, self.heads))) for group in components(factors)
         ]
         return reduce(self.times, parts, self.reduced(product.scalars, product.coefficient))
+
+    def _at_fixed_indices(self, factors: list[Factor], summed: dict[int, Size]) -> list[Product] | None:
+        """Where Σ_j δ_kj has made an opaque f(j) into f(k), that is expanded as if it had been written."""
+        doubtful = {place for head, at in factors if self.heads[head].kind == "delta" for place in at}
+        for k, factor in enumerate(factors):
+            if not any(place <= FIXED for place in factor[1]) or doubtful.intersection(factor[1]):
+                continue  # beside a δ that is left, f(k) may have no value
+            term, bound, row, column = self.opened(factor) or (None, {}, (), ())
+            if term and (
+                fixed := {index: self.fixed[place] for index, place in bound.items() if place <= FIXED}
+            ):
+                names = {
+                    index: fresh(Symbol(f"#{place}", index.sort), term) for index, place in bound.items()
+                }
+                others = Product(factors=(*factors[:k], *factors[k + 1 :]), summed=tuple(summed.items()))
+                rest = {names[index]: place for index, place in bound.items() if index not in fixed}
+                return multiplied([others], self.at(substitute(term, names | fixed), row, column, rest))
+        return None
+
+    def opened(self, factor: Factor) -> tuple[Term, dict[Term, int], Index, Index] | None:
+        """An opaque factor as its term, the places of that term's bound symbols, and its row and column."""
+        head, at = self.heads[factor[0]], factor[1]
+        plain = tuple(("at", size) if size != ONE else () for size in head.term.shape)
+        if head.kind != "array" or head.key[2] != plain:  # type: ignore[index]
+            return None
+        bound = dict(zip(head.key[1], at, strict=False))  # type: ignore[index]
+        own = iter(at[len(bound) :])
+        row, column = ((*index, next(own)) if index else () for index in plain)
+        return head.term, bound, row, column
 
     def _scalar(self, term: Term) -> Poly | None:
         """A scalar that is a function of scalars or is opaque; None for one that is made of entries."""
@@ -142,6 +194,10 @@ class Normalizer(Ring):
                 return self.times(self.poly(x), self.poly(y))
             case Abs():
                 return self._absolute(term)
+            case Sign():
+                return self._sign(term)
+            case Cases():
+                return self.poly(term.unfolded())
             case Extremum():
                 return self._extremum(term)
             case Pow(args=(x, y)) if (power := self._exponent(y)) is not None:
@@ -159,6 +215,14 @@ class Normalizer(Ring):
         lead = inside[min(inside)]
         shown = term if abs(lead) == 1 else Abs(term.args[0] / number(lead))
         return scaled(self.of("abs", shown, scaled(inside, 1 / lead)), abs(lead))
+
+    def _sign(self, term: Term) -> Poly:
+        inside = self.poly(term.args[0])
+        lead = inside[min(inside)] if inside else Fraction(0)
+        if set(inside) <= {()}:
+            return constant_poly((lead > 0) - (lead < 0))
+        shown = term if lead > 0 else Sign(-term.args[0])
+        return scaled(self.of("sign", shown, scaled(inside, 1 / lead)), 1 if lead > 0 else -1)
 
     def _extremum(self, term: Extremum) -> Poly:
         parts = list({self.key(arg): self.poly(arg) for arg in term.args}.values())
@@ -183,9 +247,9 @@ class Normalizer(Ring):
         )
 
     def _range(self, fold: Sum) -> Size | None:
-        """The size of a sum from 1. One that may be empty is opaque, as its terms may be undefined."""
-        size = fold.last.as_size()
-        return size if fold.first.constant() == 1 and self.is_positive(size) else None
+        """The count of a sum from a number on. One that may be empty is opaque, as its terms may be undefined."""
+        size = (fold.last - fold.first + 1).as_size()
+        return size if fold.first.constant() is not None and self.is_positive(size) else None
 
     def _identity(self, term: Term) -> Hashable:
         # Two functions with one normal form agree only where both are defined, which may be a single point.
@@ -205,11 +269,11 @@ class Normalizer(Ring):
             self.heads.append(head)
         return [Product(factors=((count, at),))]
 
-    def _opaque(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
-        """The indices of sums that a term mentions become its first places."""
+    def _opaque(self, term: Term, row: Index, column: Index, bound: Bound) -> list[Product]:
+        """The bound symbols that a term mentions become its first places, in the order in which it does."""
         renaming: dict[Term, Term] = {}
-        for index in (index for index in bound if index in term.free and index.whole):
-            renaming[index] = fresh(integer("#"), *term.free, *renaming.values())
+        for index in (part for part in walk(term) if part in bound and part in term.free) if bound else ():
+            renaming[index] = fresh(Symbol("#", index.sort), *(term.free - bound.keys()), *renaming.values())
         symmetric = term in self.symmetric or (isinstance(term, Curvature) and not term.is_curve)
         term = substitute(term, renaming)
         if term.op in (Pow, PseudoInverse, Exp, Log) and not term.scalar:
@@ -218,14 +282,12 @@ class Normalizer(Ring):
             if theirs < ours:
                 term, row, column = term.rebuilt(term.args[0].T, *term.args[1:]), column, row
         shape = skeleton(row), skeleton(column)
-        is_random = any(bound.get(symbol) == RANDOM for symbol in term.free)
-        has_form = term.scalar and not isinstance(term, Mean) and not is_random
-        key = self.key(term) if has_form else self._identity(term)
+        key = self.key(term) if term.scalar else self._identity(term)
         symmetric = symmetric and shape[0] == shape[1] and shape[0][:1] == ("at",)
         at = *(bound[index] for index in renaming), *(place for place, _ in (*places(row), *places(column)))
         return self._factor(Head("array", (key, tuple(renaming.values()), shape), term, symmetric), at)
 
-    def _delta(self, row: Index, column: Index) -> list[Product] | None:
+    def delta(self, row: Index, column: Index) -> list[Product] | None:
         if not row and not column:
             return [Product()]
         if row[:2] != column[:2] or (row[0] == "pair" and len(row[2]) != len(column[2])):
@@ -233,34 +295,41 @@ class Normalizer(Ring):
         if row[0] == "at":
             return self._factor(Head("delta", row[1], eye(row[1]), symmetric=True), (row[2], column[2]))
         if row[0] == "part":
-            return self._delta(row[3], column[3]) if row[2] == column[2] else []
-        parts = [self._delta(*pair) for pair in zip(row[2], column[2], strict=True)]
+            return self.delta(row[3], column[3]) if row[2] == column[2] else []
+        parts = [self.delta(*pair) for pair in zip(row[2], column[2], strict=True)]
         return None if None in parts else reduce(multiplied, parts)  # type: ignore[arg-type]
 
     def _over(self, size: Size, *sides: tuple[Term, int]) -> list[Index]:
-        return indices(size, next(filter(None, (layout(*side) for side in sides)), None), self._new)
+        return indices(size, next(filter(None, (layout(*side) for side in sides)), None), self.new_place)
 
-    def _index(self, term: Term, size: Size, bound: _Bound) -> Index | None:
+    def index(self, term: Term, size: Size, bound: Bound) -> Index | None:
         if size == ONE:
             return ()
-        if term in bound:
-            return "at", size, bound[term]
-        return ("at", size, FIXED - self.key(term)) if term.free.isdisjoint(bound) else None
+        if own := [
+            index
+            for index in term.free
+            if index in bound and index.as_size() == term.as_size() and index.whole
+        ]:
+            return "at", size, bound[own[0]]
+        if not term.free.isdisjoint(bound):
+            return None
+        self.fixed.setdefault(place := FIXED - self.key(term), term)
+        return "at", size, place
 
-    def _at(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
+    def at(self, term: Term, row: Index, column: Index, bound: Bound) -> list[Product]:
         self.spend(1)
         if term.scalar and term.free.isdisjoint(bound):
             return [Product(coefficient, monomial) for monomial, coefficient in self.poly(term).items()]
         return self._expanded(term, row, column, bound)
 
-    def _expanded(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product]:
+    def _expanded(self, term: Term, row: Index, column: Index, bound: Bound) -> list[Product]:
         found = self._by_rule(term, row, column, bound)
         self.spend(sum(len(product.factors) for product in found or ()) // 4)
         return self._opaque(term, row, column, bound) if found is None else found
 
-    def _by_rule(self, term: Term, row: Index, column: Index, bound: _Bound) -> list[Product] | None:
+    def _by_rule(self, term: Term, row: Index, column: Index, bound: Bound) -> list[Product] | None:
         def at(part: Term, i: Index = (), j: Index = ()) -> list[Product]:
-            return self._at(part, i, j, bound)
+            return self.at(part, i, j, bound)
 
         def summed(products: list[Product], *over: Index) -> list[Product]:
             return multiplied(
@@ -273,7 +342,7 @@ class Normalizer(Ring):
             case Ones():
                 return [Product()]
             case Eye():
-                return self._delta(row, column)
+                return self.delta(row, column)
             case Add(args=parts):
                 return [product for part in parts for product in at(part, row, column)]
             case Neg(args=(x,)):
@@ -297,7 +366,7 @@ class Normalizer(Ring):
                 return [p for k in self._over(x.shape[0], (x, 0), (x, 1)) for p in summed(at(x, k, k), k)]
             case Diagonal(args=(x,)):
                 return at(x, row, row)
-            case DiagonalMatrix(args=(x,)) if (delta := self._delta(row, column)) is not None:
+            case DiagonalMatrix(args=(x,)) if (delta := self.delta(row, column)) is not None:
                 return multiplied(delta, at(x, row))
             case Kronecker(args=(x, y)):
                 rows, columns = split(row, x.shape[0], y.shape[0]), split(column, x.shape[1], y.shape[1])
@@ -311,22 +380,23 @@ class Normalizer(Ring):
                 return at(term.rows[i[0]][j[0]], i[1], j[1]) if i and j else None
             case Entry() | Row() | Column():
                 x, *given = term.args
-                first = row if term.op is Column else self._index(given[0], x.shape[0], bound)
-                second = column if term.op is Row else self._index(given[-1], x.shape[1], bound)
+                first = row if term.op is Column else self.index(given[0], x.shape[0], bound)
+                second = column if term.op is Row else self.index(given[-1], x.shape[1], bound)
                 return None if first is None or second is None else at(x, first, second)
             case Sum() if term.last.free.isdisjoint(bound) and (size := self._range(term)):
-                place = self._new()
-                return summed(
-                    self._at(term.body, row, column, {**bound, term.variable: place}), ("at", size, place)
-                )
+                place, index = self.new_place(), term.variable
+                body = term.body if term.first.constant() == 1 else term.body_at(index + term.first - 1)
+                return summed(self.at(body, row, column, {**bound, index: place}), ("at", size, place))
             case Pow(args=(x, y)) if y.free.isdisjoint(bound):
                 return self._powered(x, self._exponent(y), row, column, bound)
-            case Mean():
-                return self._mean(term, row, column, bound)
+            case Cases():
+                return at(term.unfolded(), row, column)
+            case Mean() | Area():
+                return averages.expanded(self, term, row, column, bound)
         return None
 
     def _powered(
-        self, x: Term, power: Fraction | None, row: Index, column: Index, bound: _Bound
+        self, x: Term, power: Fraction | None, row: Index, column: Index, bound: Bound
     ) -> list[Product] | None:
         if power is None or power.denominator > 1 or power == -1:
             return None
@@ -335,56 +405,6 @@ class Normalizer(Ring):
             factor, count = InnerProduct(x.args[0], x.args[0]), count // 2
         elif power > 0 and count % 2 == 0 and x.op is Pow and x.args[1].constant() == Fraction(1, 2):
             factor, count = x.args[0], count // 2
-        return self._at(
+        return self.at(
             reduce(Term.__mul__, [factor] * count) if count else eye(x.shape[0]), row, column, bound
         )
-
-    def _mean(self, mean: Mean, row: Index, column: Index, bound: _Bound) -> list[Product] | None:
-        x = fresh(Symbol("#x", mean.variable.sort), *mean.free, *bound)
-        averaged: list[Product] = []
-        for product in self._at(mean.body_at(x), row, column, {**bound, x: RANDOM}):
-            if (moment := self._moment(product, x, mean.law, bound)) is None:
-                return None
-            averaged += moment
-        return averaged
-
-    def _moment(self, product: Product, x: Term, law: Law, bound: _Bound) -> list[Product] | None:
-        """A moment is the sum, over the partitions of its factors, of the products of cumulants."""
-        plain = tuple(("at", size) if size != ONE else () for size in x.shape)
-        entries: list[tuple[Index, Index]] = []
-        kept = []
-        for head, at in product.factors:
-            if x not in self.heads[head].term.free:
-                kept.append((head, at))
-            elif self.heads[head].key == (x, (), plain):
-                row, column = ((*index, at[-axis]) if index else () for axis, index in enumerate(plain))
-                entries.append((row, column))
-            else:
-                return None
-        if len(entries) > min(law.moments, _MAX_MOMENT):
-            return None
-        moments: list[Product] = []
-        for blocks in _partitions(entries):
-            moments += reduce(
-                multiplied, (self._cumulant(law, block, bound) for block in blocks), [Product()]
-            )
-        return multiplied([replace(product, factors=tuple(kept))], moments)
-
-    def _cumulant(self, law: Law, entries: list[tuple[Index, Index]], bound: _Bound) -> list[Product]:
-        if (value := law.cumulant(len(entries))) is None:
-            return []
-        if not law.scalar:
-            return self._at(value, entries[0][0], entries[1][0] if entries[1:] else (), bound)
-        deltas = [
-            self._delta(entries[0][axis], other[axis]) or [] for other in entries[1:] for axis in (0, 1)
-        ]
-        return reduce(multiplied, deltas, self._at(value, (), (), bound))
-
-
-def _partitions(items: list[tuple[Index, Index]]) -> Iterator[list[list[tuple[Index, Index]]]]:
-    if not items:
-        yield []
-        return
-    for blocks in _partitions(items[1:]):
-        yield [items[:1], *blocks]
-        yield from ([*blocks[:k], items[:1] + block, *blocks[k + 1 :]] for k, block in enumerate(blocks))

@@ -20,7 +20,7 @@ class Refused(ValueError):
 
 @dataclass(frozen=True)
 class Atom:
-    """An "inverse", "root", "abs", "max" or "min" of `parts`; or a "network" or "opaque" unknown."""
+    """An "inverse", "root", "abs", "sign", "max" or "min" of `parts`; or a "network" or "opaque" unknown."""
 
     kind: str
     key: Hashable
@@ -94,9 +94,11 @@ class Ring:
         return result
 
     def reduced(self, monomial: Monomial, coefficient: Fraction) -> Poly:
-        """Apply (p^(1/q))^q = p, |p|² = p² and (1/p)⁻¹ = p."""
+        """Apply (p^(1/q))^q = p, |p|² = p², sign³ p = sign p and (1/p)⁻¹ = p."""
         for number, exponent in monomial:
             atom = self.atoms[number]
+            if atom.kind == "sign" and exponent > 2:
+                return self.reduced(merged(monomial, [(number, -2)]), coefficient)
             step, power = {"root": (atom.order, 1), "abs": (2, 2), "inverse": (-1, 1)}.get(atom.kind, (0, 0))
             if step and exponent // step > 0:
                 return self.times(

@@ -13,31 +13,40 @@ from typing import TYPE_CHECKING, Any
 from ..operators import (
     All,
     And,
+    Area,
     AtMost,
     Below,
     Derivative,
     Equal,
-    Largest,
+    Every,
+    Exists,
+    Extreme,
+    Finite,
     Layers,
+    Nonempty,
     Notion,
+    Onward,
+    Optimum,
     Or,
     Prec,
     Preceq,
     Prod,
+    Quantifier,
     RealSpectrum,
     Relation,
     Sum,
-    Unbounded,
     Unequal,
     eye,
     positive,
     total,
 )
+from ..operators.quantifiers import chosen
 from ..terms import (
     FORMULA,
     Lambda,
     Proposition,
     Size,
+    Subset,
     Symbol,
     Term,
     Unreadable,
@@ -50,7 +59,20 @@ from ..terms import (
     walk,
 )
 from ..terms.contexts import NoDerivative
-from .formulas import extremes, fits, instantiation, limits, need, peeled, spectral_equation, sum_of_squares
+from .formulas import (
+    by_primitive,
+    extremes,
+    first_order,
+    instantiation,
+    limits,
+    need,
+    need_values,
+    peeled,
+    pointwise,
+    spectral_equation,
+    sum_of_squares,
+    vanishing,
+)
 from .normal import Normalizer
 from .polynomials import MAX_WORK, Refused
 
@@ -109,6 +131,7 @@ class Proof:
         self.statement, self.lemmas, self.symbols = statement, lemmas, set(statement.symbols)
         self.outer: Proof | None = None
         self.range: tuple[Any, ...] = ()  # in an inner proof, its index with the first and last value
+        self.about: Every | None = None  # in one about real symbols, these with their premises
         self.supposed: Term | None = None  # in a step of an induction, what it is to prove of its index
         self.theorems: list[Theorem] = []
         self._known: dict[Hashable, Theorem] = {}
@@ -124,7 +147,8 @@ class Proof:
             a for fact in facts if fact.op is Equal for a, b in (fact.args, fact.args[::-1]) if b is a.T
         }
         natural = {s.name for s in self.symbols if s.whole and AtMost(number(1), s) in facts}
-        self.normal = Normalizer({*ordered, *mirrored} & self.symbols, natural)
+        binary: set[Term] = {s for s in self.symbols if isinstance(s.sort, Subset)}
+        self.normal = Normalizer({*ordered, *mirrored} & self.symbols, natural, binary)
         for fact in facts:
             self._learn(fact, "hypothesis" if fact in statement.hypotheses else "domain")
 
@@ -136,10 +160,9 @@ class Proof:
         need(first.whole and last.whole, "a range has whole numbers as its ends")
         self._used = {}
         self._admit(AtMost(first, last))
-        inner = object.__new__(Proof)
         index = fresh(integer(name), *self.symbols)
-        vars(inner).update(vars(self), outer=self, range=(index, first, last), theorems=[], _known={})
-        inner.symbols, inner.supposed = self.symbols | {index}, None
+        inner = self._inside([index])
+        inner.range = index, first, last
         for bound in (AtMost(first, index), AtMost(index, last)):
             inner._learn(bound, "range", (), self._used)
         if claim is not None:
@@ -149,6 +172,30 @@ class Proof:
             self._refuse_foreign(claim)
             for fact in (*conditions(before), before):
                 inner._learn(fact, "supposition" if fact is before else "domain")
+        return inner
+
+    def supposing(self, formula: Term) -> "Proof":
+        """A proof about new real symbols that meet the premises of a “for all”, for `generalize`."""
+        if not isinstance(formula, Every):
+            raise Refused("it is not about all real values")
+        self._used = {}
+        self._refuse_foreign(formula)
+        for condition in conditions(*formula.premises):
+            need(condition.free.isdisjoint(formula.variables), "a premise may have no meaning")
+            self._require(condition)
+        variables = formula.renamed(*self.symbols)
+        inner = self._inside(variables)
+        inner.about = Every.over(variables, formula.premises_at(*variables), formula.body_at(*variables))
+        for premise in inner.about.premises:
+            inner._learn(premise, "range", (), self._used)
+        return inner
+
+    def _inside(self, variables: Sequence[Symbol]) -> "Proof":
+        inner = object.__new__(Proof)
+        vars(inner).update(
+            vars(self), outer=self, range=(), about=None, supposed=None, theorems=[], _known={}
+        )
+        inner.symbols = self.symbols | set(variables)
         return inner
 
     def theorem(self, formula: Term) -> Theorem | None:
@@ -186,7 +233,11 @@ class Proof:
         op, args, key = formula.op, formula.args, self.normal.key
         if op in (And, Or):
             return op, frozenset(map(self.key, args))
-        if isinstance(formula, All | Unbounded):
+        if isinstance(formula, Quantifier):
+            names = [fresh(Symbol(f"#{k}", s.sort), *formula.free) for k, s in enumerate(formula.variables)]
+            premises = frozenset(map(self.key, formula.premises_at(*names)))
+            return op.__name__, *names, premises, self.key(formula.body_at(*names))
+        if isinstance(formula, All | Onward):
             index = fresh(Symbol("#", formula.variable.sort), *formula.free)
             return op.__name__, *map(key, args[:-1]), index, self.key(formula.body_at(index))
         if op in (Equal, Unequal):
@@ -329,11 +380,13 @@ class Proof:
 
     @_rule
     def generalize(self, inner: "Proof", formula: Term) -> Term:
-        """What an inner proof knows of its index holds for the whole range."""
+        """What an inner proof knows of its index, or of its real symbols, holds for all such values."""
         need(inner.outer is self and inner.supposed is None, "it is not an inner proof of this one")
         inner._used = {}
         inner._require(formula)
         self._used |= inner._used
+        if inner.about:
+            return Every.over(inner.about.variables, inner.about.premises, formula)
         index, first, last = inner.range
         return All.over(index, first, last, formula)
 
@@ -351,20 +404,74 @@ class Proof:
         return substitute(step.supposed, {index: last})
 
     @_rule
-    def specialize(self, formula: Term, value: Term) -> Term:
-        if not isinstance(formula, All | Unbounded) or not fits(value, formula.variable.sort):
-            raise Refused("it is not about all values of this kind")
+    def specialize(self, formula: Term, *values: Term) -> Term:
+        if not isinstance(formula, All | Onward | Every):
+            raise Refused("it is not about all values")
+        need_values(formula, values)
         self._require(formula)
-        self._admit(value)
-        for bound in limits(formula, value):
+        self._admit(*values)
+        for bound in limits(formula, *values):
             self._require(bound)
-        return formula.body_at(value)
+        return formula.body_at(*values)
+
+    @_rule
+    def exhibit(self, formula: Term, *values: Term) -> Term:
+        """There are values with some properties, if these have them."""
+        if not isinstance(formula, Exists):
+            raise Refused("it does not say that a value exists")
+        need_values(formula, values)
+        self._admit(*values)
+        for fact in formula.facts_at(*values):
+            self._require(fact)
+        return formula
+
+    @_rule
+    def choose(self, formula: Term, position: int) -> Term:
+        """The values that are chosen, of those that exist, have each of their properties."""
+        if not isinstance(formula, Exists):
+            raise Refused("it does not say that a value exists")
+        self._require(formula)
+        return formula.facts_at(*chosen(formula))[position]
+
+    @_rule
+    def finite(self, optimum: Term) -> Term:
+        """An optimum over a finite set that is not empty is attained."""
+        if not isinstance(optimum, Optimum) or not optimum.ground:
+            raise Refused("it is not an optimum over a set")
+        self._require(Finite(optimum.ground))
+        self._require(Nonempty(optimum.ground))
+        return optimum.attainment
+
+    @_rule
+    def optimality(self, least: Term, rough: Sequence[int]) -> Term:
+        """The condition of the first order at a minimizer, which `first_order` states."""
+        needs, formula = first_order(least, rough)
+        for condition in needs:
+            self._require(condition)
+        return formula
+
+    @_rule
+    def average(self, average: Term, is_zero: bool) -> Term:
+        """A mean or an integral of what is zero is zero, and one of what is not negative is not negative."""
+        each, formula = vanishing(average) if is_zero else pointwise(average)
+        self._require(each)
+        if isinstance(average, Area) and not is_zero:
+            self._require(AtMost(*average.args[:2]))
+        return formula
+
+    @_rule
+    def integrate(self, area: Term, primitive: Term) -> Term:
+        """The fundamental theorem of calculus."""
+        needs, equation = by_primitive(area, primitive)
+        for condition in needs:
+            self._require(condition)
+        return equation
 
     @_rule
     def induct(self, formula: Term, sums: Sequence[tuple[Term, Sum]], bound: Term) -> Term:
         """A relation of each term to G(i) − G(i − 1) adds up to one of the sum to G(last) − G(first − 1).
 
-        `formula` says the former for all i, `sums` lists each scalar c of Σ c·S with its sum S, and `bound`
+        `formula` says the former for all i, `sums` lists each factor c of Σ c·S with its sum S, and `bound`
         is G(i). If the sums start one step before the formula does, that term is the base of the induction.
         """
         if not isinstance(formula, All) or not isinstance(formula.body, Equal | AtMost | Below | Preceq):
@@ -375,7 +482,7 @@ class Proof:
         has_base = start is not first
         need(not has_base or self.normal.equal(start + 1, first), "the sums start elsewhere")
         for factor, fold in sums:
-            need(fold.last is last and factor.scalar, "the sums differ in range")
+            need(fold.last is last, "the sums differ in range")
             need(index not in factor.free | fold.free, "the index is not new")
 
         def term(at: Term) -> Term:
@@ -405,8 +512,10 @@ class Proof:
         each = extremes(fold, bound)
         if bound is None:
             return each
+        self._admit(fold, bound)
         self._require(each)
-        return AtMost(fold, bound) if fold.op is Largest else AtMost(bound, fold)
+        assert isinstance(fold, Extreme | Optimum)
+        return AtMost(fold, bound) if fold.direction > 0 else AtMost(bound, fold)
 
     @_rule
     def diagonalize(self, matrix: Term, hole: Term, function: Term, measure: str) -> Term:

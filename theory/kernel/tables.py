@@ -14,11 +14,14 @@ from ..terms import (
     Lambda,
     Map,
     Number,
+    Outcomes,
     Proposition,
     Real,
+    Region,
     Shape,
     Size,
     Sort,
+    Subset,
     Symbol,
     Term,
     size_term,
@@ -94,7 +97,11 @@ def _sort(kind: str, shape: Shape, more: list[Size], numbers: list[int]) -> Sort
         return Map(Real(shape), Real((more[0], more[1]) if more else SCALAR))
     if kind == "Family":
         return Family(numbers[0], more[0] if more else None, shape)
-    sorts: dict[str, Sort] = {"Real": Real(shape), "Distribution": Distribution(shape), "Integer": INTEGER}
+    if kind == "Integer":
+        return INTEGER
+    sorts: dict[str, Sort] = {
+        each.__name__: each(shape) for each in (Real, Subset, Distribution, Outcomes, Region)
+    }
     return sorts[kind]
 
 

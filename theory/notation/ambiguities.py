@@ -7,17 +7,21 @@ from typing import TYPE_CHECKING
 from ..operators import (
     Abs,
     Add,
+    Area,
     AtPoint,
+    Bernoulli,
     Binomial,
     Column,
     Derivative,
     Div,
     Entry,
     Equal,
+    Every,
     Exp,
     Eye,
     Factorial,
     Fold,
+    Law,
     Loewner,
     Mean,
     Member,
@@ -32,9 +36,10 @@ from ..operators import (
     Row,
     SingularValue,
     positive,
+    unquantified,
 )
-from ..operators.families import unquantified
-from ..terms import ONE, Map, Number, Real, Symbol, Term, number, walk
+from ..operators.laws import ByMoments
+from ..terms import ONE, Map, Number, Real, Subset, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -84,7 +89,7 @@ def _refuse_unexplained(symbol: Symbol, reading: "Reading", hypotheses: Sequence
     is_variable = plain and any(
         isinstance(part, Derivative) for chain in reading.conclusions for part in walk(*chain)
     )
-    if (name.startswith(r"\dot") or name.endswith("'")) and (plain in defined or is_variable):
+    if (name.startswith((r"\dot", r"\ddot")) or name.endswith("'")) and (plain in defined or is_variable):
         raise two_readings(
             rf"{name} is a derivative or a second symbol. Write \frac{{d}}{{dt}}, or declare {name}"
         )
@@ -154,7 +159,12 @@ def _refuse_real_counts(reading: "Reading", hypotheses: Sequence[Term]) -> None:
     """Nobody says d > 0 or d = ‖x‖ of a whole number, or takes one for the mean of a law."""
     names = reading.names
     sizes = {name for each in names.declared for size in names.symbols[each].shape for name in size.names}
-    suspects = {law.args[0] for law in reading.laws.values()}
+    suspects = {
+        mean
+        for law in reading.laws.values()
+        if isinstance(law, ByMoments | Bernoulli)
+        for mean in law.args[:1]
+    }
     for each in hypotheses:
         if isinstance(each, Equal) and not all(side.whole for side in each.args):
             suspects.add(each.args[0])
@@ -201,7 +211,7 @@ def _refuse_single_points(hypotheses: Sequence[Term], conclusions: Sequence[Term
 
 def _refuse_joint_moments(hypotheses: Sequence[Term]) -> None:
     for mean in (part for part in walk(*hypotheses) if isinstance(part, Mean)):
-        if isinstance(inner := mean.body, Mean) and isinstance(inner.body, Mul):
+        if isinstance(inner := mean.body, Mean) and isinstance(inner.body, Mul) and not inner.law.is_abstract:
             raise two_readings(
                 f"{mean.variable.name} and {inner.variable.name} are independent, as each has its own law, "
                 "or are related by a hypothesis. Give the law of one vector that holds both"
@@ -276,6 +286,10 @@ def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
 
 def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> Iterator[str]:
     for part in walk(*hypotheses, *conclusions):
+        if isinstance(part, Area) or (isinstance(part, Mean) and part.law.is_abstract):
+            yield f"Each {'integral' if isinstance(part, Area) else 'mean'} that is written is taken to exist."
+        if isinstance(part, Every) and isinstance(part.ground, Law):
+            yield "A relation between random symbols holds almost surely."
         if isinstance(part, Pow) and not part.args[1].whole:
             yield from _power(part.args[0], part.args[1], hypotheses)
         if isinstance(part, Derivative):
@@ -288,7 +302,7 @@ def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[
 
 def may_have_negative_base(power: Term, hypotheses: Sequence[Term]) -> bool:
     """Whether its author may mean a negative base too, as for a cube root or the exponent 2^k."""
-    if not isinstance(power, Pow) or power.args[1].whole or is_not_negative(power.args[0]):
+    if not isinstance(power, Pow) or power.args[1].whole or is_not_negative(power.args[0], hypotheses):
         return False
     base, exponent = power.args
     if (value := exponent.constant()) is not None and value.denominator % 2 == 0:
@@ -302,7 +316,7 @@ def may_have_negative_base(power: Term, hypotheses: Sequence[Term]) -> bool:
 def _power(base: Term, exponent: Term, hypotheses: Sequence[Term]) -> Iterator[str]:
     """A power whose exponent is not whole by its form is defined only for a base that is not negative."""
     value, sign = exponent.constant(), positive(base)
-    if is_not_negative(base) or (value is not None and value.denominator % 2 == 0):
+    if is_not_negative(base, hypotheses) or (value is not None and value.denominator % 2 == 0):
         return
     bounds = [part for part in walk(*hypotheses) if isinstance(part, Order | Loewner)]
     if any(part.args == sign.args for part in bounds):
@@ -316,15 +330,22 @@ def _power(base: Term, exponent: Term, hypotheses: Sequence[Term]) -> Iterator[s
     yield f"The power ${latex(base**exponent)}$ is taken where ${latex(sign)}$."
 
 
-def is_not_negative(term: Term) -> bool:
-    """By its form."""
+def is_not_negative(term: Term, hypotheses: Sequence[Term] = ()) -> bool:
+    """By its form, and by the hypotheses that put a number below a symbol."""
+    bounds = (
+        each.args[0].constant() for each in hypotheses if isinstance(each, Order) and each.args[1] is term
+    )
+    if any(bound is not None and bound >= 0 for bound in bounds):
+        return True
+    if isinstance(term, Entry) and isinstance(term.args[0].sort, Subset):
+        return True
     if isinstance(term, Add | Mul | Div) and term.scalar and term.args[0].scalar:
-        return all(map(is_not_negative, term.args))
+        return all(is_not_negative(arg, hypotheses) for arg in term.args)
     if isinstance(term, Fold) and term.scalar:
-        return is_not_negative(term.body)
+        return is_not_negative(term.body, hypotheses)
     if isinstance(term, Pow):
         power = term.args[1].constant()
         is_square = term.scalar and power is not None and power % 2 == 0
-        return is_square or not term.args[1].whole or is_not_negative(term.args[0])
+        return is_square or not term.args[1].whole or is_not_negative(term.args[0], hypotheses)
     is_gram = isinstance(term, Mul) and any(a is b.T for a, b in (term.args, term.args[::-1]))
     return is_gram or isinstance(term, Eye) or (isinstance(term, _NOT_NEGATIVE) and term.scalar)

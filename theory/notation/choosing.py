@@ -11,7 +11,7 @@ from .functions import IsSymbol
 from .names import Names
 from .reader import IsFamily, Reader
 from .readings import Built, Reading
-from .typed import two_readings
+from .typed import Misshapen, Unfit, two_readings
 from .typeset import latex
 from .usage import RARE, Usage, convention, departures
 
@@ -110,16 +110,12 @@ def explained(error: ShapeError, names: Names | None = None) -> Unreadable:
     guessed = sorted(symbols & names.bases.keys() - names.least.keys()) if names else []
     if guessed or not terms:
         which = f"the shape of {guessed[0]}" if len(guessed) == 1 else "the shapes"
-        return Unreadable(
+        return Unfit(
             f"it is not understood with the shapes that were tried: {problem}{listed}. Declare {which}"
         )
     if isinstance(error, Misfit):
         return Misshapen(f"the shapes do not conform: {problem}{listed}")
-    return Unreadable(f"it is not understood: {problem}{listed}")
-
-
-class Misshapen(Unreadable):
-    """The declared shapes do not fit the formula, which is therefore wrong as it is written."""
+    return Unfit(f"it is not understood: {problem}{listed}")
 
 
 def _shapes_of(terms: list[Term]) -> str:

@@ -5,14 +5,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
-from ..operators import FunctionClass, Law
-from ..terms import Unreadable
-from ..terms.terms import OPERATORS
+from ..operators import FunctionClass, SetClass
+from ..terms import Region, Subset, Unreadable
+from .dependence import Picked
 from .descriptions import described
+from .drawn import Drawn, Random, drawn
 from .ellipses import RANGE, with_ranges
+from .factorizations import with_factors
 from .indices import bound_by, free_letters
-from .sets import ORTHOGONAL, is_capital, membership, property_of
-from .syntax import Node, letters_in, lone_letter, parse, subscript_of, term_node
+from .phrases import ARGUMENTS, EXISTS, SPACE, SUCH_THAT, declarations, is_declaration, with_existence
+from .sets import (
+    HAS_VALUE,
+    ORTHOGONAL,
+    is_capital,
+    is_description,
+    membership,
+    property_of,
+    randomness_of,
+    stated,
+)
+from .syntax import Node, letters_in, lone_letter, parse, spelled, subscript_of, term_node
 from .tokens import (
     FOR_ALL,
     MEAN,
@@ -28,8 +40,9 @@ from .tokens import (
 from .typed import two_readings
 
 Ranges = tuple[Node, ...]  # each as it would stand below a sum
-_VERBS = (*RELATIONS, r"\in", r"\sim", ":")
-_ARGMIN = (r"\operatorname{argmin}", r"\operatorname{arg,min}")
+_VERBS = (*RELATIONS, r"\in", r"\notin", r"\subseteq", r"\sim", ":")
+_ARGMIN = r"\operatorname{argmin}"
+_SURELY = (r"\operatorname{a.s.}", r"\operatorname{a.s}", r"\operatorname{almostsurely}")
 _RISING, _FALLING = {"<", r"\le", r"\prec", r"\preceq"}, {">", r"\ge", r"\succ", r"\succeq"}
 
 
@@ -43,14 +56,6 @@ class Quantified:
 class Declared:
     subject: Node
     sizes: tuple[Node, ...] = ()
-    ranges: Ranges = ()
-
-
-@dataclass(frozen=True)
-class Drawn:
-    subject: Node
-    law: type[Law]
-    parameters: Node
     ranges: Ranges = ()
 
 
@@ -76,10 +81,12 @@ class Clauses:
     shapes: list[Declared] = field(default_factory=list)
     integers: list[tuple[Node, int | None]] = field(default_factory=list)  # and the least value
     laws: list[Drawn] = field(default_factory=list)
+    random: list[Random] = field(default_factory=list)
+    sets: list[tuple[Node, type[Region | Subset], tuple[Node, ...] | None]] = field(default_factory=list)
     maps: list[tuple[Node, tuple[Node, ...], tuple[Node, ...]]] = field(
         default_factory=list
     )  # and their sizes
-    classes: list[tuple[Node, type[FunctionClass], tuple[Node, ...]]] = field(default_factory=list)
+    classes: list[tuple[Node, type[FunctionClass | SetClass], tuple[Node, ...]]] = field(default_factory=list)
     minimizers: list[tuple[Node, Node, tuple[Node, ...] | None]] = field(
         default_factory=list
     )  # point, function
@@ -89,17 +96,18 @@ class Clauses:
     def trees(self) -> Iterator[Node]:
         yield from self.conclusions
         for relation in self.relations:
-            yield from (relation.chain, *(span for span in relation.ranges if span.kind != "every"))
+            yield from (relation.chain, *relation.ranges)
         for _, _, constants in self.classes:
             yield from constants
         yield from (point for point, _, _ in self.minimizers)
-        for drawn in self.laws:
-            yield from (drawn.subject, drawn.parameters)
+        for law in self.laws:
+            yield from (law.subject, *law.parameters)
+        yield from (each.subject for each in self.random)
         for definition in self.definitions.values():
             yield from (definition.body, *definition.ranges)
 
     def ranges(self) -> Iterator[Node]:
-        for each in (*self.relations, *self.shapes, *self.laws, *self.definitions.values()):
+        for each in (*self.relations, *self.shapes, *self.laws, *self.random, *self.definitions.values()):
             yield from (span for span in each.ranges if span.kind != "every")  # type: ignore[attr-defined]
 
 
@@ -123,6 +131,8 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
     conclusion, premises = _parts_of(formula) if formula is not None else ([], [])
     classes = [each for line in given for each in described(line)[0]]
     lines = [with_ranges(_trimmed(tokens(each))) for line in given for each in described(line)[1]] + premises
+    lines = with_factors(list(map(_named_witness, lines)), conclusion)
+    _refuse_two_independences(lines)
     _unify_bold([*conclusion, *lines])
     found = Clauses(conclusions=[_chain(item) for item in conclusion])
     for each in classes:
@@ -153,7 +163,7 @@ def _parts_of(formula: str) -> tuple[list[Tokens], list[Tokens]]:
     premises[:0] = [first] if consequences else []
     chains: list[Tokens] = []
     for step in consequences or [first]:
-        body, *quantifiers = map(_trimmed, split(step, FOR_ALL))
+        body, *quantifiers = map(_trimmed, split(with_existence(step), FOR_ALL))
         items, ranges = _without_ranges(_items(body))
         premises += [*ranges, *(line for line in quantifiers if _is_restriction(line, body))]
         for item in items:
@@ -212,15 +222,36 @@ def _is_symbol(line: Tokens) -> bool:
 
 
 def _trimmed(line: Tokens) -> Tokens:
-    return _trimmed(line[:-1]) if line[-1:] in (["."], [","], [";"]) else line
+    return (
+        _trimmed(line[:-1]) if line[-1:] in (["."], [","], [";"]) or set(line[-1:]) & set(_SURELY) else line
+    )
+
+
+def _named_witness(line: Tokens) -> Tokens:
+    """A real value that is given to exist is a symbol like any other."""
+    line = with_existence(line)
+    if line[:1] != [EXISTS] or SPACE not in declarations(line[3:-1], [], is_real=False):
+        return line
+    first, *facts = (part for part in split(line[3:-1], SUCH_THAT) if part)
+    return [token for part in ([first] if _has_verb(first) else []) + facts for token in (*part, ",")][:-1]
+
+
+def _refuse_two_independences(lines: list[Tokens]) -> None:
+    words = [
+        word for line in lines for token in line if r"\sim" not in line and (word := randomness_of(token))
+    ]
+    if words.count("independent") > 1 or words.count("iid") > 1:
+        raise two_readings(
+            "independence may hold within each list, or of all. Name all the symbols in one line"
+        )
 
 
 def _has_verb(line: Tokens) -> bool:
-    return len(split(line, _VERBS)) > 1 or bool(line and property_of(line[-1]))
+    return len(split(line, _VERBS)) > 1 or bool(line and (is_description(line[-1]) or line[0] == EXISTS))
 
 
 def _letters(span: Tokens) -> list[str]:
-    named = split(span, (r"\in",))[0] if RANGE not in span else span
+    named = split(span, (r"\in",))[0] if RANGE not in span and not _is_in_index_set(span) else span
     return bound_by(parse(named))
 
 
@@ -245,7 +276,7 @@ def _without_ranges(items: list[Tokens]) -> tuple[list[Tokens], list[Tokens]]:
     others: list[Tokens] = []
     ranges: list[Tokens] = []
     for item in items:
-        if item[2:3] != [RANGE]:
+        if item[1:3] not in (["=", RANGE], [r"\in", RANGE]) and not _is_in_index_set(item):
             others.append(item)
             continue
         while others and len(others[-1]) == 1:
@@ -262,6 +293,9 @@ def _subjects(items: list[Tokens]) -> Iterator[Tokens]:
             if not any(map(is_name, item)):
                 raise _no_relation(item)
             names.append(item)
+            continue
+        if item[0] == EXISTS:
+            yield item
             continue
         subject = split(item, _VERBS)[0]
         subject = subject[:-1] if subject == item else subject
@@ -323,6 +357,8 @@ def _clauses_of(lines: list[Tokens], claimed: set[str]) -> list[_Clause]:
 
 
 def _memberships(span: Tokens) -> list[_Clause]:
+    if RANGE not in span:
+        return [_Clause(span)]
     return [_Clause([letter, r"\in", *span[span.index(RANGE) :]]) for letter in _letters(span)]
 
 
@@ -377,6 +413,8 @@ def _plain(token: str) -> str:
 
 def _chain(line: Tokens) -> Node:
     tree = parse(line)
+    if line[:1] == [EXISTS]:
+        return Node("chain", "", tree.parts)
     if len(tree.parts) != 1 or tree.parts[0].kind != "chain":
         raise Unreadable("it states no relation: a statement needs =, ≤, <, ⪯ or the like")
     return tree.parts[0]
@@ -400,31 +438,39 @@ class _Sorter:
         if self._define(line, clause.ranges):
             return
         ranges = tuple(map(_index_range, clause.ranges))
-        if line and (meaning := property_of(line[-1])):
+        word = randomness_of(line[-1]) if line else None
+        name, verb, rest = _around_verb(line[:-1] if word and r"\sim" in line else line)
+        if verb == r"\sim":
+            self._draw(drawn(name, rest, ranges))
+        elif word:
+            self.found.random.append(Random(term_node(line[:-1]), word, ranges))
+        elif line[-1:] == [HAS_VALUE]:
+            self.found.relations.append(Quantified(Node("chain", "", (term_node(line[:-1]),)), ranges))
+        elif line and (meaning := property_of(line[-1])):
             self._describe(line[:-1], meaning, ranges)
-        elif len(parts := split(line, (":",))) == 2 and not ranges:
-            self._map(parts[0], parts[1])
-        elif (
-            len(parts := split(line, (r"\in", "="))) == 2
-            and parts[1][:1]
-            and parts[1][0] in _ARGMIN
-            and not ranges
-        ):
-            self._minimizer(parts[0], parts[1][1:])
-        elif len(parts := split(line, (r"\in",))) == 2:
-            self._declare(parts[0], parts[1], ranges)
-        elif len(parts := split(line, (r"\sim",))) == 2:
-            self._draw(parts[0], parts[1], ranges)
+        elif verb == ":" and not ranges:
+            self._map(name, rest)
+        elif verb == r"\in" and _is_space(rest) and not _is_in_index_set(line):
+            self._declare(name, rest, ranges)
         elif len(split(line, (r"\ne",))) > 2:
             raise two_readings("a ≠ b ≠ c may or may not say that a ≠ c. Write each pair")
-        else:
-            self.found.relations.append(Quantified(_chain(line), ranges))
+        elif ranges or not self._is_special(name, verb, rest):
+            self._relate(line, ranges)
+
+    def _is_special(self, name: Tokens, verb: str, rest: Tokens) -> bool:
+        """Whether it declares a set or a function's minimizer. If so, that is noted."""
+        if verb == r"\subseteq":
+            return self._declare_set(name, rest)
+        return verb in (r"\in", "=") and rest[:1] == [_ARGMIN] and self._is_minimizer(name, rest[1:])
+
+    def _draw(self, law: Drawn) -> None:
+        if law not in self.found.laws:
+            self.found.laws.append(law)
+        if law.law is Picked:
+            self.found.integers.append((law.subject, None))
 
     def _state(self, template: Tokens, name: Tokens, ranges: Ranges) -> None:
-        needs_brackets = "^" in template and ("^" in name or not _is_symbol(name))
-        subject = ["(", *name, ")"] if needs_brackets else name
-        line = [part for token in template for part in (subject if token == "@" else [token])]
-        self.found.relations.append(Quantified(_chain(line), ranges))
+        self.found.relations.append(Quantified(_chain(stated(template, name)), ranges))
 
     def _describe(self, name: Tokens, meaning: str, ranges: Ranges) -> None:
         if meaning == ORTHOGONAL:
@@ -462,30 +508,58 @@ class _Sorter:
         argument, result = (tuple(map(term_node, space.sizes)) for space in spaces)
         self.found.maps.append((term_node(name), argument, result))
 
-    def _minimizer(self, point: Tokens, problem: Tokens) -> None:
-        """Of `f`, or of `f(u)` for a u that is written below, perhaps with its space."""
+    def _is_minimizer(self, point: Tokens, problem: Tokens) -> bool:
+        """Of a function that is not spelled out: `f`, or `f(u)` for a u below that may have its space."""
         sizes = None
         if problem[:1] == ["_"]:
             variable, *space = split(problem[2 : (end := closing(problem, 1))], (r"\in",))
-            member = membership(variable, space[0]) if len(space) == 1 else None
-            is_free = len(variable) == 1 and (
-                not space or (member and not member.relations and not member.whole)
-            )
-            sizes = tuple(map(term_node, member.sizes)) if member else None
-            problem = (
-                problem[end + 1 : end + 2] if is_free and problem[end + 2 :] == ["(", *variable, ")"] else []
-            )
-        if len(problem) != 1:
-            raise Unreadable("argmin is in the language only of a function's name, over all of its domain")
+            if len(variable) != 1 or problem[end + 2 :] != ["(", *variable, ")"] or len(space) > 1:
+                return False
+            if space and (
+                len(split(space[0], (",", ":"))) > 1 or not _is_unlimited([*variable, r"\in", *space[0]])
+            ):
+                return False
+            sizes = tuple(map(term_node, membership(variable, space[0]).sizes)) if space else None
+            problem = problem[end + 1 : end + 2]
+        defined = (
+            match[1] for line in self.given if (match := _DEFINITION.fullmatch(" ".join(line))) and match[3]
+        )
+        if len(problem) != 1 or (problem[0] in defined and not self._is_declared_function(problem[0])):
+            return False
         self.found.minimizers.append((term_node(point), term_node(problem), sizes))
+        return True
 
-    def _draw(self, name: Tokens, law: Tokens, ranges: Ranges) -> None:
-        word = re.sub(r"^\\operatorname\{(.*)\}$", r"\1", law[0]) if law else ""
-        laws = [each for each in OPERATORS.values() if issubclass(each, Law) and word in each.spellings]
-        if not laws or law[1:2] != ["("] or closing(law, 1) != len(law) - 1:
-            raise Unreadable(r"the laws are \mathcal{N}(μ, Σ), Bernoulli(θ) and \mathcal{D}(μ, Σ)")
-        if (drawn := Drawn(term_node(name), laws[0], parse(law[2:-1]), ranges)) not in self.found.laws:
-            self.found.laws.append(drawn)
+    def _is_declared_function(self, name: str) -> bool:
+        is_classed = any(spelled(node) == name for node, _, _ in self.found.classes)
+        return is_classed or any(
+            name in line[: line.index(":")] for line in self.given if r"\to" in line and ":" in line
+        )
+
+    def _declare_set(self, name: Tokens, space: Tokens) -> bool:
+        """False if it is said to be a part of another set that has a name."""
+        spans = split(space, (r"\times",))
+        if all(span[:4] == [RANGE, "{", "1", "}"] and closing(span, 4) == len(span) - 1 for span in spans):
+            if len(spans) > 2:
+                raise Unreadable("a set holds indices, or pairs of them")
+            self.found.sets.append((term_node(name), Subset, tuple(term_node(span[5:-1]) for span in spans)))
+        elif is_declaration(space) and space[0] != "(":
+            if not _is_unlimited([*name, r"\in", *space]):
+                raise Unreadable("a set is declared as a part of ℝⁿ, of [n] or of [m] × [n]")
+            self.found.sets.append(
+                (term_node(name), Region, tuple(map(term_node, membership(name, space).sizes)))
+            )
+        else:
+            return False
+        return True
+
+    def _relate(self, line: Tokens, ranges: Ranges) -> None:
+        """A set that is given as a support, and an index in a set, need no declaration of their own."""
+        name, sign, rest = line[:1], line[1:2], line[2:]
+        if sign in (["="], [":="]) and rest[:1] == [r"\operatorname{supp}"]:
+            self.found.sets.append((term_node(name), Subset, None))
+        if not ranges and _is_in_index_set(line):
+            self.found.integers += [(term_node([letter]), 1) for letter in _letters(line)]
+        self.found.relations.append(Quantified(_chain(line), ranges))
 
     def _define(self, line: Tokens, spans: list[Tokens]) -> bool:
         """``f(x, y) = …`` and ``r_i = …`` define a function, if their name never stands alone."""
@@ -544,7 +618,7 @@ class _Sorter:
     def _is_abstract(self, name: str) -> bool:
         """Whether it is the derivative of a function that is declared, or has a class."""
         declared = {token for line in self.lines if ":" in line for token in line[: line.index(":")]}
-        return name.startswith(r"\dot") and name[5:-1] in declared
+        return name.startswith((r"\dot", r"\ddot")) and name.partition("{")[2][:-1] in declared
 
     def _stands_alone(self, name: str, usual: str) -> bool:
         for line in self.lines:
@@ -557,25 +631,46 @@ class _Sorter:
         return False
 
 
+def _around_verb(line: Tokens) -> tuple[Tokens, str, Tokens]:
+    """The subject, the verb and the rest. A clause with no verb or with several has none."""
+    subject, *rest = split(line, _VERBS)
+    return (subject, line[len(subject)], rest[0]) if len(rest) == 1 else (line, "", [])
+
+
+def _is_space(space: Tokens) -> bool:
+    """Whether it is a set that `membership` knows by its form, and not one with a name."""
+    if not space or space[0].startswith(r"\mathbb") or space[0] == r"\mathbf{R}":
+        return True
+    if space[0] in (r"\mathcal{S}", r"\mathbf{S}"):
+        return "^" in space and "c" not in space
+    return not is_name(space[0]) and space[0] not in (r"\partial", r"\operatorname{supp}", *ARGUMENTS)
+
+
+def _is_in_index_set(line: Tokens) -> bool:
+    """As i ∈ S and (i, j) ∉ Ω are."""
+    places, verb, rest = _around_verb(line)
+    is_index = bool(places) and set(places) <= {*"ijkl(),"}
+    return is_index and (verb == r"\notin" or (verb == r"\in" and not _is_space(rest)))
+
+
 def _is_unlimited(span: Tokens) -> bool:
     """As `x` and `x ∈ ℝⁿ` are."""
-    *names, space = split(span, (r"\in",))
-    if not names:
+    names, verb, space = _around_verb(span)
+    if not verb:
         return not _has_verb(span)
-    member = membership(names[0], space)
-    return len(names) == 1 and not member.relations and not member.whole
+    if verb != r"\in" or not _is_space(space):
+        return False
+    member = membership(names, space)
+    return not member.relations and not member.whole
 
 
 def _index_range(span: Tokens) -> Node:
-    """A real symbol with its space is a node of the kind "every"."""
-    *names, space = split(span, (r"\in",))
-    if len(names) != 1 or RANGE in span:
+    """Real symbols, with their spaces and premises, are a node of the kind "every"."""
+    names, verb, space = _around_verb(span)
+    if RANGE in span or r"\in" not in span or _is_in_index_set(span):
         return parse(span)
-    member = membership(names[0], space)
-    if member.relations or (member.whole and member.least is None):
-        raise Unreadable(
-            "a hypothesis can hold for all of ℕ, of a range or of ℝⁿ, but not for all of another set"
-        )
-    if member.whole:
-        return parse([*names[0], r"\ge", str(member.least)])
-    return Node("every", "", (parse(names[0]), *map(term_node, member.sizes)))
+    if verb == r"\in" and _is_space(space) and (member := membership(names, space)).whole:
+        if member.least is None:
+            raise Unreadable("a hypothesis can hold for all of ℕ or of a range, but not for all of ℤ")
+        return parse([*names, r"\ge", str(member.least)])
+    return Node("every", "", (parse(declarations(span, [], is_real=True)),))

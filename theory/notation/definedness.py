@@ -3,24 +3,34 @@
 from collections.abc import Iterator
 
 from ..operators import (
+    Add,
     All,
     AtMost,
     Below,
+    Cases,
     Det,
+    Div,
+    Exp,
     FunctionClass,
     Loewner,
-    Neg,
+    Mul,
     Or,
+    Order,
+    Pi,
+    Pow,
     Prec,
     Preceq,
     Relation,
+    SetClass,
     Unequal,
     positive,
+    unquantified,
     zero,
 )
-from ..operators.families import unquantified
-from ..terms import Proposition, Symbol, Term, conditions, number, walk
+from ..terms import Proposition, Symbol, Term, Unreadable, conditions, number, walk
 from .ambiguities import is_not_negative
+from .counts import follows
+from .typeset import latex
 
 
 def shown_domain(proposition: Proposition) -> tuple[list[Term], list[Term]]:
@@ -42,8 +52,20 @@ def shown_domain(proposition: Proposition) -> tuple[list[Term], list[Term]]:
     return hypotheses, list(dict.fromkeys(others))
 
 
+def refuse_partial_cases(proposition: Proposition) -> None:
+    """Each value by cases is computed also where it is not taken."""
+    for part in walk(*proposition.hypotheses, *proposition.conclusions):
+        for condition in conditions(*part.args[::2]) if isinstance(part, Cases) else ():
+            is_index = all(symbol.whole for symbol in condition.free)
+            if not is_index and not _goes_without_saying(condition, proposition):
+                raise Unreadable(
+                    f"each value by cases must be defined in all cases, and one needs {latex(condition)}. "
+                    "Give that as a hypothesis, or state each case by itself"
+                )
+
+
 def _is_hypothesis(condition: Term) -> bool:
-    if isinstance(condition, FunctionClass):
+    if isinstance(condition, FunctionClass | SetClass):
         return True
     if isinstance(condition, Unequal):
         return isinstance(condition.args[0], Det)
@@ -67,8 +89,14 @@ def _simplified(condition: Term, proposition: Proposition) -> Iterator[Term]:
 
 
 def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
-    if isinstance(condition, Or):
+    if follows(condition, [each for each in proposition.hypotheses if isinstance(each, Order)]):
         return True
+    if isinstance(condition, Or):
+        return isinstance(condition.args[-1], Unequal) and condition.args[0] is positive(
+            condition.args[0].args[1]
+        )
+    if condition.is_owed:  # a hypothesis writes the optimum, and so says that it has a value
+        return not isinstance(unquantified(condition), Relation)
     if isinstance(condition, FunctionClass):
         return condition in proposition.hypotheses or condition in conditions(
             *(each for each in proposition.hypotheses if isinstance(each, FunctionClass))
@@ -81,34 +109,34 @@ def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
         return _is_stated(condition, proposition) or _goes_without_saying(
             positive(inverted, strict=True), proposition
         )
-    if _is_stated(condition, proposition):
+    if _is_stated(condition, proposition) or (low is number(0) and _is_positive(high, proposition)):
         return True
     is_sign = low is zero(low.shape)
-    if is_sign and not condition.strict and is_not_negative(high):
+    if is_sign and not condition.strict and is_not_negative(high, proposition.hypotheses):
         return True
-    if (
-        is_sign
-        and not condition.strict
-        and high.whole
-        and all(AtMost(number(0), s) in proposition.hypotheses for s in high.free)
-        and not any(isinstance(part, Neg) for part in walk(high))
-    ):
-        return True
-    return (is_sign or (low is number(1) and not condition.strict)) and _is_positive_count(high, proposition)
+    return False
+
+
+def _is_positive(term: Term, proposition: Proposition) -> bool:
+    """By its form, from the symbols that are said to be."""
+    hypotheses = proposition.hypotheses
+    if isinstance(term, Add):
+        are_positive = [_is_positive(arg, proposition) for arg in term.args]
+        return any(are_positive) and all(
+            p or is_not_negative(a, hypotheses) for p, a in zip(are_positive, term.args, strict=True)
+        )
+    if isinstance(term, Mul | Div | Pow) and term.args[0].scalar:
+        return all(_is_positive(arg, proposition) for arg in term.args[: 1 if isinstance(term, Pow) else 2])
+    is_stated = _is_stated(Below(number(0), term), proposition) or follows(
+        AtMost(number(1), term), hypotheses
+    )
+    return is_stated or (term.constant() or 0) > 0 or isinstance(term, Exp | Pi)
 
 
 def _is_stated(relation: Relation, proposition: Proposition) -> bool:
     stronger = {AtMost: Below, Preceq: Prec}.get(type(relation))
     stated = map(unquantified, proposition.hypotheses)
     return any(each.op in (relation.op, stronger) and each.args == relation.args for each in stated)
-
-
-def _is_positive_count(term: Term, proposition: Proposition) -> bool:
-    are_natural = all(
-        AtMost(number(1), symbol) in proposition.hypotheses for symbol in term.free if symbol.whole
-    )
-    is_rising = not any(isinstance(part, Neg) or part is number(0) for part in walk(term))
-    return term.whole and all(symbol.whole for symbol in term.free) and are_natural and is_rising
 
 
 def _is_symmetric(matrix: Term, proposition: Proposition) -> bool:

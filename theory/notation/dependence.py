@@ -8,8 +8,36 @@ arguments, and a law inside it follows a parameter of the same name.
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..operators import Derivative, Equal, Mean, Named
-from ..terms import Lambda, Operator, Real, Sort, Symbol, Term, Unreadable, substitute, walk
+from ..operators import (
+    Arbitrary,
+    Columns,
+    Derivative,
+    Equal,
+    Every,
+    Expected,
+    In,
+    InMember,
+    Law,
+    Mean,
+    Named,
+    Sum,
+    total,
+    written_out,
+)
+from ..terms import (
+    SCALAR,
+    Distribution,
+    Lambda,
+    Operator,
+    Real,
+    Sort,
+    Symbol,
+    Term,
+    Unreadable,
+    number,
+    substitute,
+    walk,
+)
 from ..terms.contexts import Page
 from ..terms.terms import Fit
 from .typed import two_readings
@@ -24,11 +52,48 @@ def limited(term: Term) -> Term:
     return term
 
 
-class Averaged(Operator, abstract=True):
-    """A mean before it has its laws. Its parameter lists the symbols that are written below it, if any."""
+class Picked(Law, abstract=True):
+    """The uniform law on the whole numbers from a first to a last. A mean under it is written as a sum."""
+
+    arity = 2
 
     def sort_of(self, fit: Fit) -> Sort:
-        return Real(fit.alike(*self.args))
+        fit.wholes(*self.args)
+        return Distribution(SCALAR)
+
+    def latex(self, page: Page) -> str:
+        return rf"\operatorname{{Unif}}(\{{{page(self.args[0])}, \dots, {page(self.args[1])}\}})"
+
+    def mean(self, x: Symbol, body: Term) -> Term:
+        first, last = self.args
+        return Sum.over(x, first, last, body) / (last if first is number(1) else last - first + 1)
+
+
+class Listed(Law, abstract=True):
+    """The uniform law on a list of values. A mean under it is written as a sum."""
+
+    arity = None
+
+    def sort_of(self, fit: Fit) -> Sort:
+        return Distribution(fit.alike(*self.args))
+
+    def latex(self, page: Page) -> str:
+        return rf"\operatorname{{Unif}}(\{{{', '.join(map(page, self.args))}\}})"
+
+    def mean(self, x: Symbol, body: Term) -> Term:
+        return total([substitute(body, {x: value}) for value in self.args]) / len(self.args)
+
+
+class Averaged(Operator, abstract=True):
+    """A mean before it has its laws, and then the symbols that it is given.
+
+    Its parameter lists the symbols that are written below it, if any.
+    """
+
+    arity = None
+
+    def sort_of(self, fit: Fit) -> Sort:
+        return Real(fit.alike(self.args[0]))
 
     def latex(self, page: Page) -> str:
         return r"\mathbb{E}" + page.fenced(page(self.args[0]), "[", "]")
@@ -78,6 +143,7 @@ class Dependence:
                 is_new = x not in self.definitions and x not in laws
                 if is_new and x not in self.reached(each.args[1]):
                     self.definitions[x] = each.args[1]
+        self._given: set[Term] = set()  # the symbols that some mean is given
         self._done: dict[tuple[Term, _Place], Term] = {}
 
     def reached(self, term: Term) -> set[Symbol]:
@@ -108,6 +174,11 @@ class Dependence:
         if isinstance(term, Derivative):
             body = self.resolved(term.body, replace(place, moving=place.moving | {term.variable}))
             return term.rebuilt(self.resolved(term.point, place), Lambda(term.variable, body))
+        if isinstance(term, InMember):
+            body = self.resolved(
+                term.args[1], replace(place, moving=place.moving | term.args[0].args[0].free)
+            )
+            return InMember(term.args[0], body)
         if isinstance(term, Lambda):
             return Lambda(
                 term.variable, self.resolved(term.body, replace(place, bound=place.bound | {term.variable}))
@@ -137,18 +208,58 @@ class Dependence:
                 f"{min(random & place.moving, key=repr)} is both averaged and differentiated in. Rename one"
             )
         if term.parameter:
-            random &= self._listed(term.parameter)
+            random = self._only(random, self._listed(term.parameter))
         if (
             not random
-            and not any(isinstance(part, Mean) for part in walk(body))
+            and not any(isinstance(part, Mean | Expected) for part in walk(body))
             and body.free.isdisjoint(self.laws)
         ):
+            raise Unreadable(rf"nothing in {latex(term)} is random. Write x \text{{ random}}, or give a law")
+        given, value = term.args[1:], body
+        self._given.update(x for x in given if not isinstance(self.laws.get(x), Picked | Listed))  # type: ignore[call-overload]
+        if defined := [each for each in given if each not in self.laws and self.is_random(each)]:
             raise Unreadable(
-                rf"nothing in {latex(term)} is random. Give a law, as in x \sim \mathcal{{N}}(0, I)"
+                f"a mean can be given a symbol that is said to be random, and {defined[0]} is defined"
             )
-        for x in sorted(random, key=repr, reverse=True):
-            body = Mean.over(x, self.law_of(x, place), body)
-        return body
+        for x in self._inner_first(random - set(given), set(given)):
+            law = self.law_of(x, place)
+            value = law.mean(x, value) if isinstance(law, Picked | Listed) else Mean.over(x, law, value)
+        if not given and not any(map(self._is_unnamed, random)):
+            return value
+        return Expected(value, body, *given, parameter=", ".join(name for name, _ in term.parameter or ()))
+
+    def _is_unnamed(self, x: Symbol) -> bool:
+        """Whether a `Mean` would not show the mean over it as it is written."""
+        law = self.laws[x]
+        return isinstance(law, Picked | Listed | Columns | Arbitrary)
+
+    def _inner_first(self, random: set[Symbol], given: set[Term]) -> list[Symbol]:
+        """With those that their laws are given."""
+        earlier = {each for x in random for each in self.laws[x].free & self.laws.keys()} - given
+        return sorted(
+            random | earlier, key=lambda x: (len(self.laws[x].free & self.laws.keys()), repr(x)), reverse=True
+        )
+
+    def _only(self, random: set[Symbol], listed: set[Symbol]) -> set[Symbol]:
+        chained = {x for x in self.laws if self.laws[x].free & self.laws.keys()}
+        chained |= {each for x in chained for each in self.laws[x].free & self.laws.keys()}
+        if chained & listed and (left := chained & random - listed):
+            raise two_readings(
+                f"{min(left, key=repr)} may be given, or be independent. Write a bar, as in E[y | x]"
+            )
+        return random & listed
+
+    def surely(self, formula: Term) -> Term:
+        """A relation between random symbols holds almost surely. Those of a named law stand only in means."""
+        random = set(formula.free & self.laws.keys())
+        named = [
+            x for x in random if not getattr(self.laws[x], "is_abstract", False) and x not in self._given
+        ]
+        if named:
+            raise Unreadable(rf"{min(map(repr, named))} is random, and stands outside any \mathbb{{E}}")
+        for x in self._inner_first(random, set()):
+            formula = Every.over([x], [In(x, written_out(self.law_of(x)))], formula)
+        return formula
 
     def _listed(self, written: Sequence[tuple[str, str]]) -> set[Symbol]:
         listed = set()
@@ -161,6 +272,8 @@ class Dependence:
 
     def law_of(self, x: Symbol, place: _Place = _Place()) -> Term:
         law = self.laws[x]
+        if isinstance(law, Arbitrary):
+            return law
         if self.reached(law) & self.laws.keys():
             raise Unreadable("a law's parameters cannot be random")
         following = {each: bound for each in law.free if (bound := place.named(each))}

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..operators import Column, Derivative, Entry, Gradient, Hessian, Rate, Row, Transpose
+from ..operators import Column, Derivative, Entry, Gradient, Hessian, InMember, Member, Rate, Row, Transpose
 from ..terms import Lambda, Symbol, Term, Unreadable
 from . import functions
 from .syntax import (
@@ -215,6 +215,9 @@ def derived(reader: "Reader", variables: list[Term] | list[Symbol], body: Term) 
     while variables:
         variable = variables[0]
         order = 2 if isinstance(variable, Symbol) and variables[1:2] == [variable] else 1
+        if isinstance(variable, Member):
+            body, variables = reader.make(InMember, variable, body), variables[1:]
+            continue
         order = order if body.scalar else 1
         op = Rate if not body.scalar else Hessian if order == 2 else Gradient
         owner = variable.args[0] if isinstance(variable, Entry | Row | Column) else variable

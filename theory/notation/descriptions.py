@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from ..operators import FunctionClass, Lipschitz, Smooth
+from ..operators import Bounded, Closed, FunctionClass, Lipschitz, SetClass, Smooth
 from ..terms.terms import OPERATORS
-from .sets import property_of
+from .sets import is_description
 
 _TEXT = re.compile(r"\\(?:text|textrm|mathrm|mbox)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 
@@ -15,7 +15,7 @@ class Classed:
     """In LaTeX."""
 
     function: str
-    kind: type[FunctionClass]
+    kind: type[FunctionClass | SetClass]
     constant: str | None
 
 
@@ -37,11 +37,21 @@ def described(line: str) -> tuple[list[Classed], list[str]]:
             classes.append(Classed(gradient[1], Smooth, found[1]))
         elif found:
             classes += [Classed(name, *found) for name in subjects.split(",")]
-        elif property_of(rf"\operatorname{{{words.replace(' ', '')}}}"):
+        elif kinds := _of_set(words):
+            classes += [Classed(name, kind, None) for name in subjects.split(",") for kind in kinds]
+        elif is_description(rf"\operatorname{{{words.replace(' ', '')}}}"):
             lines.append(rf"{subjects} \text{{ {words}}}")
         else:
             return [], [line]
     return classes, lines
+
+
+def _of_set(words: str) -> list[type[SetClass]]:
+    """As in “a nonempty closed convex set”. Nothing, if a word is of another kind."""
+    kinds = {each.pattern: [each] for each in OPERATORS.values() if issubclass(each, SetClass)}
+    kinds |= {"compact": [Closed, Bounded], "a": [], "set": [], "sets": []}
+    named = [kinds.get(word) for word in words.replace("-", "").lower().split()]
+    return [] if None in named else [kind for each in named for kind in each or ()]
 
 
 def _class_of(words: str) -> tuple[type[FunctionClass], str | None] | None:

@@ -11,7 +11,7 @@ RANGE = r"\range"
 
 def with_ranges(line: Tokens) -> Tokens:
     for at in reversed(range(len(line) - 1)):
-        if line[at : at + 2] == [r"\in", "["] and (end := closing(line, at + 1)) < len(line):
+        if _opens_range(line, at) and (end := closing(line, at + 1)) < len(line):
             inside = line[at + 2 : end]
             if len(split(inside, (",",))) == 1 and line[end] == "]":
                 line = [*line[: at + 1], *_range([["1"]], [inside]), *line[end + 1 :]]
@@ -36,6 +36,11 @@ def with_ranges(line: Tokens) -> Tokens:
     while DOTS in line and (written := folded(line, line.index(DOTS))):
         line = written
     return line
+
+
+def _opens_range(line: Tokens, at: int) -> bool:
+    is_pair = line[at] == r"\times" and line[at - 1] == "]" and r"\subseteq" in line[:at]
+    return line[at + 1] == "[" and (line[at] in (r"\in", r"\subseteq") or is_pair)
 
 
 def _collapsed(line: Tokens, at: int) -> Tokens:

@@ -1,16 +1,13 @@
 """Read sums, products, extremes and “for all”, each with its range and as far as it reaches."""
 
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from functools import reduce
+from functools import partial, reduce
 from typing import TYPE_CHECKING
 
 from ..operators import (
     Add,
     All,
-    Every,
     Fold,
-    Infimum,
     Largest,
     Layers,
     Least,
@@ -20,15 +17,14 @@ from ..operators import (
     Onward,
     Prod,
     Sum,
-    Supremum,
 )
-from ..terms import ONE, Lambda, Operator, Symbol, Term, Unreadable, integer, number, symbol
-from .indices import bound_by, free_letters, is_big
+from ..terms import Lambda, Operator, Term, Unreadable, integer, number
+from . import index_sets, optima
+from .indices import bound_by, free_letters, is_big, is_optimum
 from .spans import Limit, Span, spans_of
-from .syntax import Node, atom_ahead, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
-from .tokens import letter_of
+from .syntax import Node, atom_ahead, letters_in, lone_letter, scripts_of, spelled, subscript_of
 from .typed import two_readings
-from .usage import INDICES, WHOLE
+from .usage import INDICES
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -39,11 +35,19 @@ _FOLDS |= {r"\max": Largest, r"\sup": Largest, r"\min": Least, r"\inf": Least}
 
 def read_fold(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     word, scripts = factor.parts[0].text, dict(scripts_of(factor))
+    if is_optimum(factor) or word not in _FOLDS:
+        return optima.read_optimum(reader, factor, parts)
     op, below = _FOLDS[word], scripts["_"] or factor
     if scripts.keys() - {"^", "_"}:
         raise Unreadable(f"{word} takes only its limits")
-    if reader.names.usage.is_interval(factor):
-        return _optimum(reader, op, below, scripts.get("^"), parts)
+
+    def bodies(letters: set[str]) -> list[Term]:
+        return [reader.product(parts if op is Sum else reach(word, letters, parts))]
+
+    if len(scripts) == 1 and op is Sum and any(part.text == r"\subseteq" for part in below.parts[0].parts):
+        return index_sets.over_subsets(reader, below, parts)
+    if len(scripts) == 1 and index_sets.is_over_set(reader, below):
+        return index_sets.over_set(reader, op, below, bodies)[0]
     if (
         op is Prod
         and [part.text for part in below.parts[0].parts[1::2]] == ["=", r"\downarrow"]
@@ -53,17 +57,16 @@ def read_fold(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         op, spans = Layers, [Span(lone_letter(index) or "", [(first, 0)], [(last, 0)])]
     else:
         spans = _spans(reader, below.parts, scripts.get("^"))
-    letters = {span.letter for span in spans}
-    reach = parts if op is Sum else _reach(word, letters, parts)
-    (term,) = _nested(reader, op, spans, lambda: [reader.product(reach)])
-    return term
+    return _nested(reader, op, spans, lambda: bodies({span.letter for span in spans}))[0]
 
 
 def for_all(reader: "Reader", ranges: Sequence[Node], read: Callable[[], list[Term]]) -> list[Term]:
-    if real := next((each for each in ranges if each.kind == "every"), None):
-        return _for_every(
-            reader, real, lambda: for_all(reader, [each for each in ranges if each is not real], read)
-        )
+    for span in ranges:
+        others = partial(for_all, reader, [each for each in ranges if each is not span], read)
+        if span.kind == "every":
+            return optima.for_every(reader, span.parts[0], others)
+        if index_sets.is_over_set(reader, span):
+            return index_sets.over_set(reader, All, span, lambda letters, others=others: others())  # type: ignore[misc]
     spans = [span for each in ranges for span in _spans(reader, each.parts, None, quantifies=True)]
     for span in spans:
         if span.letter not in {*INDICES, "t", *reader.names.usage.lowered} - set("uvwxyz"):
@@ -71,22 +74,6 @@ def for_all(reader: "Reader", ranges: Sequence[Node], read: Callable[[], list[Te
                 rf"give the set of {span.letter}, as in \forall {span.letter} \in \mathbb{{R}}^n"
             )
     return _nested(reader, All, spans, read)
-
-
-def _for_every(reader: "Reader", span: Node, read: Callable[[], list[Term]]) -> list[Term]:
-    names, *sizes = span.parts
-    rows, columns, *_ = *map(reader.size, sizes), ONE, ONE
-    letters = [lone_letter(name) for name in names.parts]
-    if not all(letters):
-        raise Unreadable(f"“{spelled(names)}” is not a list of letters")
-    variables = [symbol(letter, (rows, columns)) for letter in letters if letter]
-    with ExitStack() as stack:
-        for variable in variables:
-            stack.enter_context(reader.binding(variable))
-        links = read()
-    for variable in reversed(variables):
-        links = [reader.make(Every, Lambda(variable, link)) for link in links]
-    return links
 
 
 def is_endless(span: Node) -> bool:
@@ -131,7 +118,7 @@ def _spans(
     return spans_of(items, above, is_new, quantifies=quantifies)
 
 
-def _reach(word: str, letters: set[str], parts: list[Node]) -> list[Node]:
+def reach(word: str, letters: set[str], parts: list[Node]) -> list[Node]:
     """Takes from `parts` the factors that a product or an extreme is of."""
     end = len(parts)
     for at, part in enumerate(parts):
@@ -158,9 +145,9 @@ def _reach(word: str, letters: set[str], parts: list[Node]) -> list[Node]:
         if word == r"\prod" or not are_sizes:
             raise two_readings(f"{word} may or may not reach over “{spelled(after[0])[:40]}”. Use brackets")
         end = used[-1] + 1
-    reach = parts[:end]
+    taken = parts[:end]
     del parts[:end]
-    return reach
+    return taken
 
 
 def _nested(
@@ -187,7 +174,7 @@ def _nested(
             reader.names.counts |= {free.name for free in last.free}
         if not last and op in (Largest, Least) and not reader.ranges.get(index):
             raise Unreadable(
-                f"{span.letter} indexes nothing, and an optimum over a set is not in the language"
+                rf"{span.letter} indexes nothing. Give its range, or its space, as in {span.letter} \in \mathbb{{R}}"
             )
         if index in reader.endless and not reader.ranges.get(index):
             first = first if span.lower else number(reader.endless[index])
@@ -248,33 +235,3 @@ def cover(reader: "Reader", whole: Term, axes: dict[str, int], ranges: Sequence[
         ):
             return False
     return True
-
-
-def _optimum(reader: "Reader", op: type[Fold], below: Node, above: Node | None, parts: list[Node]) -> Term:
-    letter, item = bound_by(below)[0], below.parts[0]
-    signs = [sign.text for sign in item.parts[1::2]] if item.kind == "chain" else []
-    interval = only_factor(item.parts[2]) if signs == [r"\in"] else None
-    if signs == [r"\le", r"\le"]:
-        ends = item.parts[::4]
-        if letter == "t" and any(
-            letter_of(each) in {*WHOLE, "T"} for end in ends for each in letters_in(end)
-        ):
-            raise two_readings(r"t runs over whole or over real numbers. Call it i, or write t \in [a, b]")
-    elif interval and len(interval.parts) == 1 and interval.parts[0].text == "[":
-        ends = interval.parts[0].parts[0].parts
-    else:
-        ends = ()
-    if (
-        len(ends) != 2
-        or above
-        or len(below.parts) > 1
-        or lone_letter(item.parts[len(signs) * 2 - 2]) != letter
-    ):
-        raise Unreadable(
-            "an optimum is over an index or a closed interval. One over another set is not in the language"
-        )
-    first, last = map(reader.term, ends)
-    variable: Symbol = symbol(letter)
-    with reader.binding(variable):
-        body = reader.product(_reach(r"\max", {letter}, parts))
-    return reader.make(Supremum if op is Largest else Infimum, first, last, Lambda(variable, body))

@@ -1,5 +1,6 @@
 """Read functions, with the arguments that follow them."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
@@ -13,7 +14,6 @@ from ..operators import (
     DiagonalMatrix,
     Div,
     Extremum,
-    Integral,
     Law,
     Log,
     Min,
@@ -27,11 +27,12 @@ from ..operators import (
 )
 from ..terms import INTEGER, ONE, Map, Operator, Real, ShapeError, Symbol, Term, Unreadable, number
 from ..terms.terms import OPERATORS
-from . import derivatives, folds
+from . import derivatives, folds, index_sets, optima
 from .clauses import Definition
 from .dependence import Averaged, Passed
 from .indices import is_big
 from .inference import Extent
+from .phrases import CASES, GIVEN
 from .syntax import (
     Node,
     Scripts,
@@ -65,7 +66,11 @@ def read_word(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if word == r"\nabla" or (word == r"\partial" and below):
         return derivatives.read_nabla(reader, scripts, parts)
     if word == r"\int":
-        return _integral(reader, scripts, parts)
+        return optima.read_integral(reader, scripts, parts)
+    if word == CASES:
+        return index_sets.read_cases(reader, parts)
+    if projection := index_sets.read_subscripted(reader, factor, parts):
+        return projection
     name = word.removesuffix("}").rpartition("{")[2].lstrip("\\")
     if (
         name not in reader.functions
@@ -78,8 +83,10 @@ def read_word(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if below and (name in reader.functions or name not in ("log", "e")):
         raise Unreadable(f"{name} takes no subscript")
 
+    given = _given(reader, parts) if name in _MEANS else []
+
     def value(*args: Term) -> Term:
-        return _value(reader, name, below, list(args))
+        return _value(reader, name, below, list(args), given)
 
     bracket = atom_ahead(parts)
     is_inside = bracket.text == "(" and _takes_scripts(name, word, parts[0])
@@ -89,6 +96,23 @@ def read_word(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         return read_applied(reader, parts, scripts, value)
     _refuse_inverse(scripts)
     return reader.scripted(value(_bare_argument(reader, name, word, parts)), scripts)
+
+
+def _given(reader: "Reader", parts: list[Node]) -> list[Term]:
+    """What stands after the bar in the bracket that follows. It is taken out of that bracket."""
+    fence = atom_ahead(parts)
+    items = fence.parts[0].parts if fence.kind == "fence" else ()
+    for at, item in enumerate(items):
+        if item.kind == "chain" and item.parts[1].text == GIVEN:
+            given = [
+                reader.term(each) for each in (*item.parts[2:], *items[at + 1 :]) if each.kind != "relation"
+            ]
+            if len(item.parts) > 3 or not all(isinstance(each, Symbol) for each in given):
+                raise Unreadable(r"a conditional mean is given symbols, as in \mathbb{E}[y \mid x]")
+            inside = Node("list", "", (*items[:at], item.parts[0]))
+            parts[0] = Node("factor", "", (Node("fence", fence.text, (inside,)), *parts[0].parts[1:]))
+            return given
+    return []
 
 
 def _takes_scripts(name: str, word: str, bracket: Node) -> bool:
@@ -153,7 +177,7 @@ def _bare_argument(reader: "Reader", name: str, word: str, parts: list[Node]) ->
     return argument
 
 
-def _value(reader: "Reader", name: str, below: Node | None, args: list[Term]) -> Term:
+def _value(reader: "Reader", name: str, below: Node | None, args: list[Term], given: list[Term]) -> Term:
     if name in reader.functions:
         return reader.make(Call, *args, parameter=reader.functions[name])
     op = _operator(name)
@@ -162,16 +186,16 @@ def _value(reader: "Reader", name: str, below: Node | None, args: list[Term]) ->
             raise Unreadable(rf"\{name} needs two arguments, or an index")
         return reader.make(op, *args) if len(set(args)) > 1 else args[0]
     if name == "cov" and len(args) == 2:
-        return _covariance(reader, *args)
+        return _covariance(reader, args[0], args[1], given)
     if len(args) != (op.arity if op else 1):
         raise Unreadable(f"{name} does not take {len(args)} arguments")
     x = args[0]
     if name in _OF_MATRICES:
         reader.not_scalar(x)
     if name == "e":
-        return reader.make(Averaged, x, parameter=_averaged_names(below))
+        return reader.make(Averaged, x, *given, parameter=_averaged_names(below))
     if op is None:
-        return reader.make(Log, reader.make(Det, x)) if name == "logdet" else _covariance(reader, x, x)
+        return reader.make(Log, reader.make(Det, x)) if name == "logdet" else _covariance(reader, x, x, given)
     if below:
         return reader.make(Div, reader.make(Log, x), reader.make(Log, reader.term(below)))
     return reader.make(Diagonal if op is DiagonalMatrix and x.shape[1] != ONE else op, *args)
@@ -187,14 +211,14 @@ def _averaged_names(below: Node | None) -> tuple[tuple[str, str], ...] | None:
     return tuple((full_name(factor)[0], factor.parts[0].text) for factor in factors if factor)
 
 
-def _covariance(reader: "Reader", x: Term, y: Term) -> Term:
+def _covariance(reader: "Reader", x: Term, y: Term, given: list[Term]) -> Term:
     first, second = (
-        reader.make(Add, *(each.args if each.op is Add else [each]), -reader.make(Averaged, each))
+        reader.make(Add, *(each.args if each.op is Add else [each]), -reader.make(Averaged, each, *given))
         for each in (x, y)
     )
     if first is second and x.scalar:
-        return reader.make(Averaged, reader.make(Pow, first, number(2)))
-    return reader.make(Averaged, reader.make(Mul, first, second if y.scalar else second.T))
+        return reader.make(Averaged, reader.make(Pow, first, number(2)), *given)
+    return reader.make(Averaged, reader.make(Mul, first, second if y.scalar else second.T), *given)
 
 
 def spectral_operator(letter: str) -> type[Spectral] | None:
@@ -215,19 +239,6 @@ def read_spectral(reader: "Reader", op: type[Spectral], factor: Node, parts: lis
     return read_applied(reader, parts, without_subscript(scripts_of(factor)), value)
 
 
-def _integral(reader: "Reader", scripts: Scripts, parts: list[Node]) -> Term:
-    texts, limits = [spelled(part) for part in parts[:4]], dict(scripts)
-    first, last = limits.get("_"), limits.get("^")
-    function = reader.names.symbols.get(texts[0]) if texts else None
-    is_formed = len(texts) == 4 and texts[1:3] == [f"({texts[3]})", "d"] and len(parts[3].parts) == 1
-    if not (
-        first and last and function and is_formed and len(scripts) == 2 and parts[3].parts[0].kind == "name"
-    ):
-        raise Unreadable(r"an integral has the form \int_a^b c(s)\,ds, for c \text{ non-increasing}")
-    del parts[:4]
-    return reader.make(Integral, function, reader.term(first), reader.term(last))
-
-
 def abstract_function(reader: "Reader", name: str) -> Symbol | None:
     symbol = reader.names.symbols.get(name)
     return symbol if symbol and isinstance(symbol.sort, Map) and name not in reader.scope else None
@@ -242,12 +253,12 @@ def at_point(reader: "Reader", function: Symbol, order: int, args: Sequence[Term
 def read_abstract(reader: "Reader", factor: Node, parts: list[Node]) -> Term | None:
     """f(x), f'(t) or ẋ(t), of a function that is not spelled out."""
     name, scripts = factor.parts[0].text, scripts_of(factor)
-    is_dotted = name.startswith(r"\dot{") and name not in reader.names.declared
-    if not (function := abstract_function(reader, name[5:-1] if is_dotted else name)):
+    dotted = None if name in reader.names.declared else re.fullmatch(r"\\(d?d)ot\{(.*)\}", name)
+    if not (function := abstract_function(reader, dotted[2] if dotted else name)):
         return None
     if subscript_of(factor):
         raise Unreadable(f"a family of functions {function.name}_i is not in the language")
-    order = is_dotted + [mark for mark, _ in scripts].count("'")
+    order = len(dotted[1] if dotted else "") + [mark for mark, _ in scripts].count("'")
     others = [script for script in scripts if script[0] != "'"]
     if any(inside and spelled(inside) == r"\star" for _, inside in others):
         raise Unreadable(f"the conjugate of {function.name} is not in the language")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from .syntax import Node, letters_in, lone_letter, scripts_of, subscript_of
+from .phrases import ARGUMENTS, EXISTS, SPACE
+from .syntax import Node, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
 
-BIG_OPERATORS = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf")
+BIG_OPERATORS = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf", *ARGUMENTS, EXISTS)
 PAIRS = {("i", "j"), ("j", "k"), ("k", "l")}  # in i < j or i ≠ j, both letters may be indices
 
 
@@ -12,19 +13,44 @@ def is_big(node: Node) -> bool:
     return node.kind == "factor" and node.parts[0].text in BIG_OPERATORS and subscript_of(node) is not None
 
 
+def declared_in(below: Node) -> dict[str, Node]:
+    """The real variables below an optimum, each with its space."""
+    spaces = {}
+    for item in (each for each in below.parts if each.kind == "chain"):
+        if (space := only_factor(item.parts[-1])) and space.parts[0].text == SPACE:
+            spaces[spelled(item.parts[0])] = space.parts[0]
+    return spaces
+
+
+def is_optimum(node: Node) -> bool:
+    """Whether it is a big operator over real symbols."""
+    return is_big(node) and bool(declared_in(subscript_of(node) or node))
+
+
 def bound_by(subscript: Node) -> list[str]:
     """The indices in "i", "i, j = 1", "1 ≤ i < j ≤ n" and "i ∈ [n]"; and both letters of "i < j"."""
     terms: list[Node] = []
     if subscript.kind == "every":
         return bound_by(subscript.parts[0])
+    if spaces := declared_in(subscript):
+        return list(spaces)
+    first = subscript.parts[0]
+    if first.kind == "chain" and first.parts[1].text == r"\subseteq":
+        return letters_in(first.parts[0])
     for item in subscript.parts:
+        if (
+            item.kind == "chain"
+            and item.parts[1].text in (r"\in", r"\notin")
+            and not lone_letter(item.parts[0])
+        ):
+            return letters_in(item.parts[0])  # a pair
         operands = item.parts[::2] if item.kind == "chain" else (item,)
         if len(operands) > 2 and item.parts[1].text == "=":
             operands = operands[:1]
         elif len(operands) > 2:
             is_pair = (lone_letter(operands[0]), lone_letter(operands[1])) in PAIRS
             operands = operands[:-1] if is_pair else operands[1:-1]
-        elif len(operands) == 2 and item.parts[1].text in ("=", r"\in"):
+        elif len(operands) == 2 and item.parts[1].text in ("=", r"\in", r"\notin"):
             operands = operands[:1]
         elif len(operands) == 2:
             lone = [operand for operand in operands if lone_letter(operand)]

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from ..operators import Exp, Mul, Pi, eye, ones, zero
-from ..terms import ONE, Family, Size, Term, Unreadable, number
-from . import functions, sequences
+from ..operators import Exp, Gamma, Mul, Pi, eye, ones, zero
+from ..terms import ONE, Family, Size, Subset, Term, Unreadable, number
+from . import functions, index_sets, sequences
 from .syntax import (
     Node,
     Scripts,
@@ -36,6 +36,12 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     names, base, scripts = reader.names, factor.parts[0].text, scripts_of(factor)
     (name, rest), below = full_name(factor), subscript_of(factor)
     applied = atom_ahead(parts).text == "("
+    if value := index_sets.read_indicator(reader, factor, parts) or index_sets.read_subscripted(
+        reader, factor, parts
+    ):
+        return value
+    if isinstance(getattr(reader.scope.get(name) or names.symbols.get(name), "sort", None), Subset):
+        raise Unreadable(rf"{name} is a set, and no number. Write |{name}|, x_{name} or \mathbf{{1}}_{name}")
     if below and any(part.kind == "chain" for part in below.parts):
         raise Unreadable(rf"{base} has a relation as its subscript. A sum is \sum, and a product \prod")
     if variable := _bound(reader, factor):
@@ -56,8 +62,19 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if name in names.declared:
         return _with_brackets(reader, reader.scripted(names.symbols[name], rest), factor, parts)
     has_entries = base in names.declared and not names.symbols[base].scalar
-    if below and applied and not has_entries and (spectral := functions.spectral_operator(base)):
+    is_of_matrix = applied and names.kind(lone_letter(atom_ahead(parts).parts[0]) or "x") == "matrix"
+    if (
+        below
+        and applied
+        and (is_of_matrix or not has_entries)
+        and (spectral := functions.spectral_operator(base))
+    ):
         return functions.read_spectral(reader, spectral, factor, parts)
+    is_gamma = name == r"\Gamma" and name not in {*names.declared, *names.usage.subjects} and applied
+    if is_gamma and (x := reader.arguments(parts[0].parts[0]))[0].scalar and len(x) == 1:
+        return functions.read_applied(reader, parts, scripts, lambda each: reader.make(Gamma, each))
+    if base in names.usage.widths:
+        raise Unreadable(f"a width {base}_j stands only in a shape")
     if base not in names.declared and (constant := read_constant(reader, base, factor)):
         return constant
     _refuse_other_meanings(reader, factor, parts)

@@ -13,6 +13,7 @@ from ..operators import (
     Binomial,
     Block,
     Column,
+    Count,
     Div,
     Entry,
     Equal,
@@ -36,6 +37,7 @@ from ..operators import (
     Row,
     SpectralNorm,
     Sum,
+    ZeroNorm,
     zero,
 )
 from ..operators.relations import order
@@ -57,18 +59,20 @@ from ..terms import (
     number,
 )
 from ..terms.terms import OPERATORS
-from . import derivatives, folds, functions, letters
+from . import derivatives, folds, functions, index_sets, letters, memberships, optima
 from .clauses import Definition
 from .dependence import limited
-from .indices import free_letters, is_big
+from .indices import free_letters, is_big, is_optimum
 from .inference import Extent
 from .names import Names
 from .syntax import (
+    SET_SIGNS,
     Node,
     Scripts,
     atom_ahead,
     letters_in,
     only_factor,
+    parse,
     scripts_of,
     spelled,
     subscript_of,
@@ -107,6 +111,7 @@ class Reader:
         self.endless: dict[Term, int] = {}  # the indices of sequences, each with where its sequence starts
         self.totals: set[str] = set()  # the variables of derivatives that are written with d
         self.of_laws: set[Symbol] = set()  # the symbols in the parameters of laws
+        self.falling: set[str] = set()  # the functions that do not rise
         self.notes: dict[str, None] = {}
         self.calls = 0
         self.in_index = False
@@ -129,6 +134,8 @@ class Reader:
         for side in node.parts[2:-1:2]:
             _refuse_two_relations(side)
         self.free = set(free_letters(node))
+        if (formulas := memberships.read_formula(self, node, claimed=claimed)) is not None:
+            return formulas
         terms = [self.term(part) for part in node.parts[::2]]
         signs = [part.text.replace(":", "") for part in node.parts[1::2]]
         return [
@@ -136,10 +143,23 @@ class Reader:
             for sign, *sides in zip(signs, terms, terms[1:], strict=False)
         ]
 
+    def hypothesis(self, node: Node) -> list[Term]:
+        """A condition below an optimum. An index that only it has runs over all its values."""
+        if node.kind != "chain":
+            raise Unreadable(f"“{spelled(node)}” states no relation")
+        letters = set(free_letters(node)) - {*self.scope, *self.names.declared}
+        if own := sorted(letters & set("ijl") & self.names.usage.lowered):
+            if set(own) & self.free:
+                raise two_readings(
+                    f"{own[0]} may be one index or every one in “{spelled(node)}”. Use another letter"
+                )
+            return folds.for_all(self, [parse([letter]) for letter in own], lambda: self.chain(node))
+        return self.chain(node)
+
     def _link(self, sign: str, sides: list[Term], claimed: bool) -> Term:
         relations = [op for op in OPERATORS.values() if issubclass(op, Relation) and sign in op.signs]
         if not relations:
-            raise Unreadable("∈ declares a symbol, and stands only in a hypothesis")
+            raise Unreadable(f"{sign} cannot stand in a chain of relations")
         op, mirrored = relations[0], relations[0].signs.index(sign) > 0
         if all(side.shape[1] == ONE for side in sides):
             op = order(scalar=True, strict=op.strict) if issubclass(op, Loewner) else op
@@ -199,6 +219,9 @@ class Reader:
             self.in_index = before
 
     def size(self, node: Node) -> Size:
+        factor = only_factor(node)
+        if factor and (letter := factor.parts[0].text) in self.names.usage.widths and len(factor.parts) == 3:
+            return Size.of(self.names.get(letter, letter, whole=True).name)
         for part in node.walk():
             if part.kind == "factor" and part.parts[0].kind == "name":
                 self.names.get(name := full_name(part)[0], name, whole=True)
@@ -208,6 +231,7 @@ class Reader:
         return size
 
     def _sum(self, node: Node) -> Term:
+        node = optima.regrouped(self, node)
         self._refuse_escaped_indices(node)
         terms, negated, minuses = [], [], 0
         for part in node.parts:
@@ -228,7 +252,7 @@ class Reader:
                     f"the {min(escaped)} in “{spelled(summand)[:40]}” may or may not be the index of the "
                     "operator before it. Use brackets, or another letter"
                 )
-            for operator in filter(is_big, summand.parts):
+            for operator in (part for part in summand.parts if is_big(part) and not is_optimum(part)):
                 open_.update(folds.surely_bound(self, subscript_of(operator) or operator))
 
     def _matrix(self, node: Node) -> Term:
@@ -256,6 +280,8 @@ class Reader:
         factors = [first or self.factor(parts)]
         while parts and parts[0].text not in _TENSOR_PRODUCTS and not ends(parts[0]):
             sign = parts.pop(0).text if parts[0].kind == "times" else ""
+            if sign in SET_SIGNS:
+                raise Unreadable(rf"{sign} joins sets of indices, which stand in |S|, in x_S or after \in")
             if not sign:
                 _refuse_mixed_number(factors[-1], parts)
             factor = self.factor(parts)
@@ -314,8 +340,11 @@ class Reader:
             return functions.read_word(self, factor, parts)
         if atom.kind == "pair" and (derivative := derivatives.read_fraction(self, atom, scripts, parts)):
             return derivative
-        if atom.text == "0" and subscript_of(factor):
-            return letters.read_constant(self, "0", factor) or number(0)
+        if atom.text == "1" and (indicator := index_sets.read_indicator(self, factor, parts)):
+            return indicator
+        if atom.text in ("0", "1") and subscript_of(factor):
+            constant = index_sets.read_subscripted(self, factor, parts)
+            return constant or letters.read_constant(self, atom.text, factor) or number(0)
         return (
             self._fenced(atom, scripts) if atom.kind == "fence" else self.scripted(self.term(atom), scripts)
         )
@@ -330,6 +359,8 @@ class Reader:
             if below and spelled(below) not in ("F", "2"):
                 raise Unreadable(r"a weighted inner product is not in the language. Write x^\top A y")
             return self.scripted(term, without_subscript(scripts))
+        if fence.text == r"\lvert" and (members := index_sets.read_set(self, fence.parts[0])):
+            return self.scripted(self.make(Count, members), scripts)
         term = self.term(fence.parts[0])
         return self.scripted(self.make(Abs, term) if fence.text == r"\lvert" else term, scripts)
 
@@ -369,6 +400,8 @@ class Reader:
                 raise two_readings(r"a prime or a star may be a transpose or part of a name. Write ^\top")
             elif mark == "_" and text == r"\dagger":
                 term = self.make(Max, term, number(0))
+            elif mark == "_" and (part := index_sets.part_of(self, term, inside)):
+                term = part
             elif mark == "_":
                 term = self.subscripted(term, indices_in(inside, 1 if ONE in term.shape else 2))
             else:
@@ -436,8 +469,10 @@ class Reader:
             self.notes["A matrix's 1-norm and ∞-norm are its largest column sum and row sum."] = None
         if norm or below is None:
             value = self.make(norm or SpectralNorm, term)
-        elif is_vector and (index := self.term(below)).constant() != 0:
-            value = self._vector_norm(term, index)
+        elif mark == "0":
+            value = self.make(ZeroNorm, term)
+        elif is_vector:
+            value = self._vector_norm(term, self.term(below))
         else:
             raise Unreadable(f"the norm {mark} is not in the language: a matrix has F, 2, *, 1 and ∞")
         return self.scripted(value, without_subscript(scripts))

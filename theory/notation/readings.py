@@ -5,38 +5,38 @@ from dataclasses import dataclass, field
 
 from ..operators import (
     All,
-    AnyLaw,
     Applied,
-    Bernoulli,
+    AtMost,
     Column,
     Convex,
+    ConvexSet,
+    Count,
     Entry,
-    Equal,
     Eye,
     Min,
     Minimizes,
-    Mul,
+    Nonempty,
     NonIncreasing,
-    Normal,
     Order,
     Row,
+    SetClass,
     Spectral,
     StronglyConvex,
-    zero,
 )
 from ..operators.functions import OF_REALS
 from ..terms import (
     INTEGER,
     ONE,
     REAL,
-    Distribution,
     Lambda,
     Map,
     Misfit,
+    Operator,
     Real,
+    Region,
     Shape,
-    ShapeError,
     Size,
+    Subset,
     Symbol,
     Term,
     Unreadable,
@@ -45,8 +45,8 @@ from ..terms import (
     symbol,
     walk,
 )
-from . import ambiguities, folds, sequences
-from .clauses import Clauses, Declared, Drawn, Quantified
+from . import ambiguities, folds, randomness, sequences
+from .clauses import Clauses, Declared, Quantified
 from .indices import bound_by
 from .inference import Extent
 from .reader import Reader
@@ -73,7 +73,7 @@ class Reading:
     def __init__(self, found: Clauses, built: Built, reader: Reader) -> None:
         self.found, self.reader, self.names = found, reader, reader.names
         self._declare_all(built)
-        laws = [*built.laws.items(), *map(self._law, found.laws)]
+        laws = [*built.laws.items(), *(randomness.named_law(reader, each) for each in found.laws)]
         reader.of_laws = {symbol for _, law in laws for symbol in law.free}
         conclusions = [[each] for each in built.conclusions]
         conclusions += [reader.chain(chain, claimed=True) for chain in found.conclusions]
@@ -86,6 +86,8 @@ class Reading:
             if subject.scalar or not self.names.unknowns.same(*subject.shape):
                 raise two_readings("only a square matrix is orthogonal in one sense. Write the equation")
 
+        written = [link for chain in (*conclusions, *hypotheses) for link in chain]
+        laws += randomness.any_laws(reader, found.random, {x for x, _ in laws}, written)
         terms = [term for chain in (*conclusions, *hypotheses, *map(list, laws)) for term in chain]
         sizes = self._sizes(terms, [term for chain in hypotheses for term in chain])
 
@@ -107,6 +109,7 @@ class Reading:
             names.declare(given.name, given.sort)
             if given.whole:
                 names.least[given.name] = least
+        self._declare_sets()
         self._declare_functions()
         for name in sorted(names.usage.families):
             names.declare(name, Real((new(), new())))
@@ -124,6 +127,22 @@ class Reading:
         rows, columns, *_ = *map(self.reader.size, sizes), ONE, ONE
         return rows, columns
 
+    def _declare_sets(self) -> None:
+        """One that has only a class is of vectors."""
+        names, new = self.names, self.names.unknowns.new
+        for node, sort, sizes in sorted(self.found.sets, key=lambda each: each[2] is None):
+            if sizes is not None:
+                names.declare(_name(node), sort(self._shape(sizes)))
+            elif _name(node) not in names.declared:
+                names.declare(_name(node), sort((new(), ONE)))
+        for node in (node for node, kind, _ in self.found.classes if issubclass(kind, SetClass)):
+            if _name(node) not in names.declared:
+                names.declare(_name(node), Region((new(), ONE)))
+
+    def _is_set(self, node: Node) -> bool:
+        symbol = self.names.symbols.get(spelled(node))
+        return symbol is not None and isinstance(symbol.sort, Region | Subset)
+
     def _declare_functions(self) -> None:
         """One that has only a class takes a vector, or else a real if it does not rise."""
         names = self.names
@@ -133,7 +152,8 @@ class Reading:
             for letter in filter(None, map(lone_letter, constants)):
                 if letter not in {spelled(node) for node, _ in self.found.integers}:
                     names.declare(letter, REAL)
-        described = [(node, kind) for node, kind, _ in self.found.classes]
+        described = [(node, kind) for node, kind, _ in self.found.classes if not self._is_set(node)]
+        self.reader.falling = {spelled(node) for node, kind in described if kind is NonIncreasing}
         for node, kind in sorted(
             [*described, *((node, Convex) for _, node, _ in self.found.minimizers)],
             key=lambda pair: pair[1] is not NonIncreasing,
@@ -147,16 +167,20 @@ class Reading:
 
     def _classes(self) -> list[Term]:
         reader, symbols = self.reader, self.names.symbols
-        facts = [
-            reader.make(kind, symbols[_function_name(node)], *map(reader.term, constants))
-            for node, kind, constants in self.found.classes
-        ]
+        facts = [self._class(*each) for each in self.found.classes]
         for point, node, sizes in self.found.minimizers:
             function = symbols[_function_name(node)]
             facts.append(reader.make(Minimizes, function, reader.term(point)))
             if sizes is not None:
                 reader.make(Applied, function, symbol("u", self._shape(sizes)))
         return facts + [Convex(each.args[0]) for each in facts if isinstance(each, StronglyConvex)]
+
+    def _class(self, node: Node, kind: type[Operator], constants: Sequence[Node]) -> Term:
+        reader, subject = self.reader, self.names.symbols[_name(node)]
+        if kind is Nonempty and isinstance(subject.sort, Subset):
+            return reader.make(AtMost, number(1), reader.make(Count, subject))
+        kind = ConvexSet if kind is Convex and self._is_set(node) else kind
+        return reader.make(kind, subject, *map(reader.term, constants))
 
     def _declare(self, declared: Declared) -> None:
         names, factor, name = self.names, only_factor(declared.subject), _name(declared.subject)
@@ -172,6 +196,7 @@ class Reading:
             raise Unreadable(f"{name} does not run over the index of its “for all”")
         elif sizes or name not in names.least:
             names.declare(name, Real(shape))
+            sequences.note_widths(self.reader, name, sizes)
 
     def _declare_members(
         self, base: str, places: list[str], shape: tuple[Size, Size], declared: Declared
@@ -198,64 +223,6 @@ class Reading:
         axes = {letter: axis + (not is_scalar) for axis, letter in enumerate(places)}
         if not folds.cover(self.reader, names.symbols[base], axes, declared.ranges) and not is_scalar:
             raise Unreadable(f"a family is numbered from 1 to a size, and that of {base} is not")
-
-    def _law(self, drawn: Drawn) -> tuple[Symbol, Term]:
-        reader, factor = self.reader, only_factor(drawn.subject)
-        below = subscript_of(factor) if factor and spelled(drawn.subject) not in self.names.declared else None
-        places = [lone_letter(place) or "" for place in indices_in(below, 2)] if below else []
-        given = [reader.term(part) for part in drawn.parameters.parts]
-        is_entrywise = bool(places) and set(places) <= {*"ijkl", *self.names.usage.bound}
-        if len(given) != (1 if drawn.law is Bernoulli else 2):
-            raise Unreadable(f"the law of “{spelled(drawn.subject)}” has too few or too many parameters")
-        x = (
-            self._drawn_entries(factor.parts[0], places, given, drawn)
-            if factor and is_entrywise
-            else reader.term(drawn.subject)
-        )
-        if not isinstance(x, Symbol) or (drawn.ranges and not is_entrywise):
-            raise Unreadable(
-                f"a law is of a symbol or of all its entries, and “{spelled(drawn.subject)}” is neither"
-            )
-        if x.whole:
-            raise ShapeError("a law is of a real symbol", [x])
-        if drawn.law is Bernoulli or is_entrywise:
-            return x, reader.make(drawn.law, *given)
-        given[0] = zero(x.shape) if given[0] is number(0) else given[0]
-        if x.shape[1] != ONE:
-            raise ShapeError("a mean and a covariance are of a vector. For entries, write X_{ij}", [x])
-        reader.make(Equal, x, given[0])
-        standard = (
-            [Symbol(rf"\mathcal{{D}}_{{{x.name}}}", Distribution(x.shape))] if drawn.law is AnyLaw else []
-        )
-        try:
-            reader.make(Equal, given[1], reader.make(Mul, x, x.T))
-        except ShapeError:
-            raise ShapeError(
-                "the covariance of a vector is a matrix of its size, such as σ²I", [x, given[1]]
-            ) from None
-        return x, reader.make(drawn.law, *given, *standard)
-
-    def _drawn_entries(self, owner: Node, places: list[str], given: list[Term], drawn: Drawn) -> Term:
-        names = self.names
-        if owner.kind == "name" and owner.text not in names.declared:
-            names.usage.indexed.setdefault(owner.text, len(places))
-        x = self.reader.term(Node("factor", "", (owner,)))
-        if any(free.name in places for parameter in given for free in parameter.free):
-            raise Unreadable("a law's parameters cannot vary with the entry")
-        if owner.text in names.families or drawn.law not in (Normal, Bernoulli):
-            raise Unreadable("a family of random vectors, or of variables of any law, is not in the language")
-        if not all(parameter.scalar for parameter in given):
-            raise ShapeError(
-                "the law of an entry has scalar parameters, and random vectors have no index",
-                given,
-            )
-        axes = {letter: axis for axis, letter in enumerate(places)}
-        is_whole = len(axes) == len(places) and (len(places) == 2 or x.shape[1] == ONE)
-        if not is_whole or not folds.cover(self.reader, x, axes, drawn.ranges):
-            raise Unreadable(
-                f"a law is of all the entries of a symbol, and that of {owner.text} leaves some out"
-            )
-        return x
 
     # Hypotheses
 

@@ -1,9 +1,10 @@
 """Read sequences, and families of matrices: their declarations and their members."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from ..operators import Member
-from ..terms import ONE, Family, Size, Term, Unreadable
+from ..terms import ONE, Family, Size, Term, Unreadable, integer
 from . import folds
 from .clauses import Clauses, Declared
 from .indices import bound_by
@@ -11,6 +12,7 @@ from .inference import Extent
 from .syntax import Node, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
 from .typed import two_readings
 from .usage import convention, is_label
+from .widths import INDEX
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -30,18 +32,35 @@ def declare(reader: "Reader", declared: Declared) -> bool:
     if [lone_letter(_unbracketed(index))] != letters:
         return False
     first, last = _numbering(reader, declared.ranges[0])
+    has_widths = any(set(letters_in(size)) & reader.names.usage.widths for size in declared.sizes)
     if (
         mark == "_"
+        and not has_widths
         and first == 1
         and (last or not folds.is_endless(declared.ranges[0]))
         and len(declared.sizes) < 2
     ):
         return False
-    if letters[0] in {letter for size in declared.sizes for letter in letters_in(size)}:
-        raise Unreadable("a family whose sizes vary with its index is not in the language")
+    for size in (each for each in declared.sizes if letters[0] in letters_in(each)):
+        if not (own := only_factor(size)) or own.parts[0].text not in reader.names.usage.widths:
+            raise Unreadable("a size that varies with the index is a letter with that index, such as d_j")
+    note_widths(reader, factor.parts[0].text, declared.sizes, letters[0])
     rows, columns, *_ = *map(reader.size, declared.sizes), ONE, ONE
     _declare(reader, factor.parts[0].text, mark, Family(first, last, (rows, columns)))
     return True
+
+
+def note_widths(reader: "Reader", name: str, sizes: Sequence[Node], index: str = "") -> None:
+    """Keep which width each size of a symbol is. `index` is the letter that runs over a family."""
+    places: list[Size | None] = [None, None]
+    for axis, factor in enumerate(map(only_factor, sizes)):
+        if factor and factor.parts[0].text in reader.names.usage.widths and (below := subscript_of(factor)):
+            with reader.binding(integer(index)):
+                if (place := reader.index(below).as_size()) is None:
+                    raise Unreadable(f"“{spelled(factor)}” is no width, such as d_j, d_{{j-1}} or d_0")
+            places[axis] = place.replace({index: Size.of(INDEX)})
+    if any(places):
+        reader.names.widths[name] = places[0], places[1]
 
 
 def declare_unsaid(reader: "Reader", found: Clauses) -> None:

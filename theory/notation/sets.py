@@ -20,6 +20,13 @@ _PROPERTIES = {
     "positive": "@ > 0",
     "non-?negative": r"@ \ge 0",
 }
+_NOUN = "(variable|vector|matrix|matrice|sample)?s?"
+_RANDOM = {
+    f"(jointly)?random{_NOUN}": "random",
+    f"(mutually)?independent(random)?{_NOUN}": "independent",
+    f"iid(random)?{_NOUN}": "iid",
+}
+HAS_VALUE = r"\operatorname{exists}"
 _SIGNS = {r"\dagger": r"\ge", r"\ge0": r"\ge", "++": ">", ">0": ">"}
 _UNKNOWN = "the set is not one of ℝ, ℝⁿ, ℝ^{m×n}, 𝕊ⁿ, ℕ, ℤ, {0,1}ⁿ, {1,…,n}, an interval, a range or a kernel"
 
@@ -38,6 +45,23 @@ def property_of(token: str) -> str | None:
     """The relations that a word states, with @ for its subject and semicolons between them."""
     word = re.fullmatch(r"\\operatorname\{(?:is|are)?(.*)\}", token.lower())
     return next((text for key, text in _PROPERTIES.items() if word and re.fullmatch(key, word[1])), None)
+
+
+def randomness_of(token: str) -> str | None:
+    """ "random", "independent" or "iid", if a word says that."""
+    word = re.fullmatch(r"\\operatorname\{(?:is|are)?(?:an?)?(.*)\}", token.lower().replace(".", ""))
+    return next((kind for key, kind in _RANDOM.items() if word and re.fullmatch(key, word[1])), None)
+
+
+def is_description(token: str) -> bool:
+    return bool(property_of(token) or randomness_of(token)) or token == HAS_VALUE
+
+
+def stated(template: Tokens, name: Tokens) -> Tokens:
+    """A relation of `Membership`, about a subject."""
+    is_plain = len(name) == 1 or (name[1:2] == ["_"] and closing(name, 2) == len(name) - 1)
+    subject = ["(", *name, ")"] if "^" in template and not is_plain else name
+    return [part for token in template for part in (subject if token == "@" else [token])]
 
 
 def is_capital(name: str) -> bool:

@@ -1,32 +1,49 @@
 """A formula with its hypotheses: the one object that is typeset, searched and proved."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
+from ..exact.trials import signed_optima
 from ..operators import (
+    All,
+    And,
     AtMost,
     Convex,
+    Entry,
     Equal,
+    Every,
     Function,
+    HasValue,
+    Infimum,
     Law,
+    Or,
+    Order,
     Relation,
     StronglyConvex,
+    Supremum,
+    Unequal,
+    unquantified,
     written_out,
 )
 from ..operators.relations import between_ends
 from ..terms import (
+    ONE,
     Distribution,
     Family,
     Lambda,
     Map,
     Proposition,
+    Region,
     ShapeError,
+    Subset,
     Symbol,
     Term,
     Unreadable,
     conditions,
+    fresh,
     integer,
     number,
     size_term,
@@ -34,10 +51,12 @@ from ..terms import (
     walk,
 )
 from . import ambiguities, choosing
-from .definedness import shown_domain
-from .dependence import Dependence
+from .definedness import refuse_partial_cases, shown_domain
+from .dependence import Dependence, Picked
+from .randomness import stated_laws
 from .readings import Built, Reading
 from .typeset import Typesetter
+from .widths import Padding
 
 MAX_HYPOTHESES = 40
 MAX_SYMBOLS = 40
@@ -94,8 +113,10 @@ class Statement(Proposition):
             proposition, wording = _stated(
                 choosing.read(formula if isinstance(formula, str) else None, texts, built, named)
             )
-        except ShapeError as error:
-            raise choosing.explained(error) from None
+        except Unreadable as error:
+            cause = choosing.explained(error) if isinstance(error, ShapeError) else error
+            cause.source = (formula, lines, named) if is_text else None
+            raise cause from None
         except RecursionError:
             raise Unreadable("it is nested too deeply") from None
         self._set(
@@ -170,16 +191,22 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     conclusions = [list(map(dependence.resolved, chain)) for chain in reading.conclusions]
     hypotheses = [list(map(dependence.resolved, chain)) for chain in reading.hypotheses]
     random = {Equal(x, value) for x, value in dependence.definitions.items() if dependence.is_random(x)}
-    facts = [
-        written_out(dependence.resolved(each))
-        for chain in reading.hypotheses
-        for each in chain
-        if each not in random
-    ]
-    chains = [list(map(written_out, chain)) for chain in conclusions]
+
+    def formulas(written: Iterable[Term]) -> list[Term]:
+        return [dependence.surely(part) for each in written for part in _conjuncts(written_out(each))]
+
+    facts = formulas(
+        dependence.resolved(each) for chain in reading.hypotheses for each in chain if each not in random
+    )
+    chains = list(map(formulas, conclusions))
     links = [link for chain in chains for link in chain]
-    if loose := {x for each in (*facts, *links) for x in each.free} & reading.laws.keys():
-        raise Unreadable(rf"{min(map(repr, loose))} is random, and stands outside any \mathbb{{E}}")
+    for claim in (
+        unquantified(each) for each in links if isinstance(each, Every) and isinstance(each.ground, Law)
+    ):
+        if not isinstance(claim, Relation) or isinstance(claim, Unequal):
+            raise Unreadable("of random symbols, only an equation or an inequality is claimed")
+    finite = _finite_optima(links, facts)
+    facts += formulas(finite)
     ambiguities.refuse_guesses(reading, facts, links)
     ambiguities.refuse_hidden_dependence(reading, facts, [*facts, *links])
 
@@ -205,14 +232,63 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
         *_declarations(shown, reading, page),
         *(definition.latex for definition in reading.found.definitions.values()),
         *(page.chain(chain) for chain in hypotheses if chain[0] not in implied),
-        *(law.stated(page, x) for x, law in laws.items() if isinstance(law, Law)),
+        *stated_laws(laws, page),
+        *map(page, finite),
         *map(page, assumed),
     ]
-    notes = [*reading.reader.notes, *ambiguities.notes(reading, proposition.hypotheses, links)]
+    refuse_partial_cases(proposition)
+    notes = [
+        *reading.reader.notes,
+        *_padding(reading, [*conclusions, *hypotheses], ranges),
+        *ambiguities.notes(reading, proposition.hypotheses, links),
+    ]
     latex = r", \quad ".join(map(page.chain, conclusions))
     return proposition, Wording(
         latex, tuple(given), tuple(map(page, where)), tuple(dict.fromkeys(notes)), laws
     )
+
+
+def _conjuncts(formula: Term) -> list[Term]:
+    return (
+        [part for arg in formula.args for part in _conjuncts(arg)] if isinstance(formula, And) else [formula]
+    )
+
+
+def _finite_optima(links: list[Term], facts: list[Term]) -> list[Term]:
+    """A supremum that stands only on greater sides is taken to be finite, as else there is nothing to show."""
+    written = Counter(
+        part for link in links for part in _occurrences(link) if isinstance(part, Supremum | Infimum)
+    )
+    for link in (each for each in links if isinstance(each, Order)):
+        written.subtract(
+            part for part, sign in signed_optima(link.args[1] - link.args[0], 1) if sign == part.direction
+        )
+    granted = set(walk(*facts))
+    return [
+        HasValue(part)
+        for part, count in written.items()
+        if not count and part not in granted and any(each.is_owed for each in part.domain())
+    ]
+
+
+def _occurrences(term: Term) -> Iterator[Term]:
+    yield term
+    for arg in term.args:
+        yield from _occurrences(arg)
+
+
+def _padding(reading: Reading, chains: list[list[Term]], ranges: list[Term]) -> list[str]:
+    """Checks the widths that vary, if there are any, and gives the note on them."""
+    letters = sorted(reading.names.usage.widths)
+    if letters[1:]:
+        raise Unreadable("only one letter can stand for widths that vary")
+    for letter in letters:
+        natural = {repr(each.args[1]) for each in ranges if each.args[0] is number(1)}
+        Padding(letter, reading.names.widths).check([link for chain in chains for link in chain], natural)
+    return [
+        f"The widths ${d}_j$ are read as one width ${d}$. That is the same claim, as padding with zeros changes none of its terms."
+        for d in letters
+    ]
 
 
 def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
@@ -244,7 +320,18 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
     ranges: list[Term] = [AtMost(number(1), integer(name)) for name in names]
     ranges += [AtMost(number(low), symbol) for symbol, low in least.items() if low is not None]
     ranges += [AtMost(number(1), size_term(size)) for size in sizes if size.parts[-1][1] < 0]
+    ranges += [_is_binary(symbol) for symbol in others if isinstance(symbol.sort, Subset)]
     return list(map(integer, names)), others, ranges
+
+
+def _is_binary(members: Symbol) -> Term:
+    i, j = fresh(integer("i"), members), fresh(integer("j"), members)
+    entry = Entry(members, i, number(1) if members.shape[1] == ONE else j)
+    formula: Term = Or(Equal(entry, number(0)), Equal(entry, number(1)))
+    for index, size in ((j, members.shape[1]), (i, members.shape[0])):
+        if index in formula.free:
+            formula = All.over(index, number(1), size_term(size), formula)
+    return formula
 
 
 def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> list[str]:
@@ -258,6 +345,8 @@ def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> 
         sort, name, kind = symbol.sort, symbol.name, rf"\in {page.space(symbol.shape)}"
         if symbol.whole:
             kind = rf"\in {_WHOLE_NUMBERS[reading.names.least.get(name, 1)]}"
+        elif isinstance(sort, Region | Subset):
+            kind = rf"\subseteq {page.space(sort.shape) if isinstance(sort, Region) else page.indices(sort.shape)}"
         elif isinstance(sort, Map):
             kind = rf": {page.space(sort.argument.shape)} \to {page.space(sort.shape)}"
         elif isinstance(sort, Family):
@@ -267,7 +356,7 @@ def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> 
                 else rf"{index} \ge {sort.first}"
             )
             name, kind = f"{name}_{{{index}}}", rf"{kind} \text{{ for all }} {span}"
-        if not isinstance(sort, Distribution):
+        if not isinstance(sort, Distribution) and not isinstance(reading.laws.get(symbol), Picked):
             spaces.setdefault(kind, []).append(name)
     return [f"{', '.join(names)} {kind}" for kind, names in spaces.items()]
 

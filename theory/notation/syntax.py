@@ -10,6 +10,7 @@ from lark import Lark, Token, UnexpectedInput
 from lark.lexer import Lexer
 
 from ..terms import Unreadable
+from .phrases import GIVEN, SPACE, plain
 from .tokens import MAX_NESTING, MEAN, OPENING, RELATIONS, TIMES, Tokens, is_command, is_letter, letter_of
 
 _GRAMMAR = r"""
@@ -29,13 +30,14 @@ factor: atom (SCRIPT "{" list "}" | MARK)*
 line: sum ("&" sum)*
 %declare RELATION SIGN TIMES SCRIPT MARK NUMBER NAME WORD OPEN CLOSE PAIR _ROOT _BEGIN _BREAK _END
 """
+SET_SIGNS = (r"\cup", r"\cap", r"\setminus")
 _KINDS = {
-    "RELATION": (*RELATIONS, r"\in", r"\downarrow"),
+    "RELATION": (*RELATIONS, r"\in", r"\notin", r"\subseteq", r"\downarrow", GIVEN),
     "SIGN": ("+", "-"),
-    "TIMES": TIMES,
+    "TIMES": (*TIMES, *SET_SIGNS),
     "SCRIPT": ("^", "_"),
     "MARK": ("'", "!"),
-    "PAIR": (r"\frac", r"\binom", r"\range"),
+    "PAIR": (r"\frac", r"\binom", r"\range", SPACE),
     "_ROOT": (r"\sqrt",),
     "_BEGIN": (r"\begin",),
     "_END": (r"\end",),
@@ -147,12 +149,13 @@ def parse(found: Tokens) -> Node:
 
 
 @lru_cache(maxsize=1024)
-def _parsed(found: tuple[str, ...]) -> Node:
+def _parsed(written: tuple[str, ...]) -> Node:
+    found = plain(list(written))
     for token in found:
         if token not in ("|", r"\|"):
             _classified(token)
     try:
-        tree = _parser().parse(_paired(list(found)))
+        tree = _parser().parse(_paired(found))
     except UnexpectedInput as error:
         token = getattr(error, "token", "")
         where = f"“{token}” cannot stand where it does" if token else "it ends where a term is due"

@@ -30,7 +30,7 @@ _GREEK = (
     "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega"
 )
 _LETTERS = {"\\" + name for name in _GREEK.split()}
-_COMMANDS = "sum prod sup inf int nabla partial top dagger infty at"
+_COMMANDS = "sum prod sup inf int nabla partial top dagger infty exists emptyset at"
 _SPELLINGS = {
     r"\le": r"\leq \leqslant \leqq <=",
     r"\ge": r"\geq \geqslant \geqq >=",
@@ -59,6 +59,9 @@ _SPELLINGS = {
     r"\dots": r"\ldots \cdots \dotsc \dotsb ...",
     r"\implies": r"\Rightarrow \Longrightarrow",
     r"\to": r"\rightarrow",
+    r"\subseteq": r"\subset",
+    r"\setminus": r"\backslash \smallsetminus",
+    r"\emptyset": r"\varnothing",
     r"\quad": r"\qquad",
     r"\bar": r"\overline",
     r"\hat": r"\widehat",
@@ -79,7 +82,18 @@ _TOKEN = re.compile(
     r"|(\\operatorname\*|\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|<=|>=|:=|=:|\.\.\.|.)",
     re.DOTALL,
 )
-_ACCENTS = (r"\bar", r"\hat", r"\tilde", r"\dot", r"\check", r"\vec", r"\mathcal", r"\mathbb", r"\mathbf")
+_ACCENTS = (
+    r"\bar",
+    r"\hat",
+    r"\tilde",
+    r"\dot",
+    r"\ddot",
+    r"\check",
+    r"\vec",
+    r"\mathcal",
+    r"\mathbb",
+    r"\mathbf",
+)
 _ARGUMENTS = dict.fromkeys((*_ACCENTS, "^", "_", r"\operatorname", r"\sqrt"), 1) | {r"\frac": 2, r"\binom": 2}
 _BETWEEN = (
     *RELATIONS,
@@ -92,6 +106,8 @@ _BETWEEN = (
     ":",
     r"\to",
     r"\in",
+    r"\notin",
+    r"\subseteq",
     r"\sim",
     r"\implies",
 )
@@ -159,6 +175,7 @@ def joined(found: Tokens) -> str:
     text = re.sub(r" ?([_^{]) ?| (?=[}),\]'])|(?<=[(\[]) ", r"\1", " ".join(found)).replace(
         r"_{\dagger}", "_+"
     )
+    text = re.sub(r"\\cases \\begin(.*?)\\end", r"\\begin{cases}\1\\end{cases}", text)
     return re.sub(r"\\range\{(.*?)\}\{(.*?)\}", r"\\{\1, \\dots, \2\\}", text)
 
 
@@ -180,6 +197,8 @@ def _unsized(found: Tokens) -> Tokens:
 
 
 def _environment(command: str, name: str) -> Tokens:
+    if name in ("cases", "dcases"):
+        return [r"\cases", command] if command == r"\begin" else [command]
     if not re.fullmatch(r"[pbv]?(small)?matrix|array", name):
         raise Unreadable(f"the environment {name} is not in the language")
     if name.startswith("v"):
@@ -248,6 +267,7 @@ def _radicand(stream: Tokens, depth: int) -> Tokens:
 
 def _upright(inside: Tokens) -> Tokens:
     word = "".join(token for token in inside if token not in "{}")
+    word = word.replace("arg,m", "argm")
     if word == "E":
         return [MEAN]
     if len(inside) <= 1 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9,.-]+", word):

@@ -34,6 +34,14 @@ _SLIPS = {
 }
 
 
+class Unfit(Unreadable):
+    """No shapes were found with which a formula has a meaning."""
+
+
+class Misshapen(Unfit):
+    """The declared shapes do not fit the formula, which is therefore wrong as it is written."""
+
+
 def two_readings(text: str) -> Unreadable:
     return Unreadable(f"it has two readings: {text}")
 
@@ -46,6 +54,10 @@ def as_latex(text: str) -> str:
     text = text if text.isascii() else _without_unicode(text)
     text = re.sub(rf"_\{{\s*({'|'.join(_LABELS.split())})\s*\}}", r"_{\\text{\1}}", text)
     text = re.sub(r"\\arg(?:\s|\\[,!])*\\?(min|max)(?![A-Za-z])", r"\\operatorname{arg\1}", text)
+    text = re.sub(
+        r"\\(?:overset|stackrel)\s*\{(?:\\[a-z]+\s*\{?)?[i.d ]+\}?\}\s*\{?\\sim\}?", r"\\sim ", text
+    )
+    text = re.sub(r"independent,? (?:and )?identically distributed", "i.i.d.", text)
     mathematics = _NOT_MATHEMATICS.sub(" ", text)
     for pattern, problem in _SLIPS.items():
         if re.search(pattern, mathematics):

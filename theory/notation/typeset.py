@@ -50,6 +50,11 @@ class Typesetter:
             + "}"
         )
 
+    def indices(self, shape: Shape) -> str:
+        return r" \times ".join(
+            f"[{self(size_term(size))}]" for size in (shape[:1] if shape[1] == ONE else shape)
+        )
+
 
 def latex(term: Term) -> str:
     return Typesetter()(term)

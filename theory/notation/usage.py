@@ -1,7 +1,8 @@
 """How a statement uses its letters, and what a letter stands for by convention."""
 
 from .clauses import Clauses
-from .indices import bound_by, free_letters, is_big
+from .indices import bound_by, free_letters, is_big, is_optimum
+from .phrases import EXISTS
 from .syntax import Node, Scripts, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
 from .tokens import letter_of
 
@@ -80,31 +81,20 @@ class Usage:
             if not is_big(factor) and (below := subscript_of(factor))
             for letter in letters_in(below)
         }
-        self._integers = {spelled(node) for node, _ in clauses.integers}
+        self.widths = _widths(clauses)
         self.bound = {letter for span in clauses.ranges() for letter in bound_by(span)}
         self.bound |= {d.subscript for d in clauses.definitions.values() if d.subscript and not d.parameters}
         self.whole: set[str] = set()  # the letters in limits
         for factor in factors:
-            if is_big(factor) and (below := subscript_of(factor)) and not self.is_interval(factor):
-                self.whole |= {name for _, limit in scripts_of(factor) if limit for name in letters_in(limit)}
+            if is_big(factor) and (below := subscript_of(factor)) and not is_optimum(factor):
+                is_some = factor.parts[0].text == EXISTS  # after its range come its facts
+                below = Node("list", "", below.parts[:1]) if is_some else below
+                limits = [below] if is_some else [limit for _, limit in scripts_of(factor) if limit]
+                self.whole |= {name for limit in limits for name in letters_in(limit)}
                 self.bound |= set(bound_by(below))
         self.indexed = self._indexed(clauses, named)  # how many indices a letter takes, if one runs over all
         self.subjects = {base for each in clauses.relations for base in _subjects(each.chain)}
         self.families: set[str] = set()  # letters that were found to stand for many vectors
-
-    def is_interval(self, operator: Node) -> bool:
-        """Whether a largest or least value is over real numbers, and not over an index."""
-        below = subscript_of(operator)
-        if (
-            operator.parts[0].text in (r"\sum", r"\prod")
-            or below is None
-            or len(letters := bound_by(below)) != 1
-        ):
-            return False
-        if any(part.text == r"\range" for part in below.walk()):
-            return False
-        is_between = any(part.text == r"\in" for part in below.walk())
-        return is_between or letters[0] not in INDICES | self.lowered | self._integers
 
     def _indexed(self, clauses: Clauses, named: list[Node]) -> dict[str, int]:
         trees = [each.chain for each in clauses.relations] + [
@@ -123,8 +113,21 @@ class Usage:
         return indexed
 
 
+def _widths(clauses: Clauses) -> set[str]:
+    """The letters that stand in a declared size with its index, as the d of ℝ^{d_j}."""
+    return {
+        factor.parts[0].text
+        for declared in clauses.shapes
+        for size in declared.sizes
+        if (factor := only_factor(size)) and (below := subscript_of(factor))
+        if any(set(bound_by(span)) & set(letters_in(below)) for span in declared.ranges)
+    }
+
+
 def _subjects(chain: Node) -> list[str]:
     """The letter that a hypothesis defines, or bounds by numbers."""
+    if len(chain.parts) == 1:
+        return []
     sides = chain.parts[::2]
     lettered = [side for side in sides if letters_in(side)]
     is_definition = chain.parts[1].text in ("=", ":=") and not lone_letter(sides[1])

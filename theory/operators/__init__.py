@@ -1,5 +1,6 @@
 """One class for each operator, with its spellings, sort, domain, exact value, float value and derivative."""
 
+from .any_laws import Arbitrary, Columns, Marginal
 from .arithmetic import Add, Div, Mul, Neg, Pow, total
 from .calculus import degree
 from .calls import Call, Function
@@ -12,6 +13,7 @@ from .classes import (
     NonIncreasing,
     Smooth,
     StronglyConvex,
+    Subgradient,
     TwiceDifferentiable,
 )
 from .constants import Eye, Ones, Pi, Zero, eye, ones, zero
@@ -23,6 +25,7 @@ from .elementary import (
     Exp,
     Extremum,
     Factorial,
+    Gamma,
     Log,
     Max,
     Min,
@@ -33,9 +36,11 @@ from .elementary import (
     smallest,
 )
 from .entries import Column, Entry, Row, unit
-from .families import Every, Member, Onward, Unbounded
-from .folds import All, Binder, Extreme, Fold, Largest, Layers, Least, Prod, Ranged, Sum
+from .families import Member, Onward
+from .folds import All, Binder, Extreme, Fold, Largest, Layers, Least, Prod, Sum
 from .functions import Applied, AtPoint, Curvature, Integral, Slope
+from .indicators import Among, Belongs, Cases, Complement, Count, Difference, Indicator, Intersection, OverSubsets, Restricted, Slice, Support, Union, Within, ZeroNorm
+from .integrals import Area
 from .laws import AnyLaw, Bernoulli, Law, Normal
 from .matrices import (
     Block,
@@ -51,6 +56,7 @@ from .matrices import (
     Vec,
 )
 from .means import HasMean, Mean
+from .named_laws import BetaLaw, GammaLaw, Poisson, Rademacher, Uniform
 from .norms import (
     FrobeniusNorm,
     InfinityNorm,
@@ -61,8 +67,10 @@ from .norms import (
     is_euclidean,
     is_length,
 )
-from .notions import Cosh, Named, Notion, Relu, Sinh, written_out
-from .optima import Infimum, Optimum, Supremum
+from .notions import Cosh, Expected, ForSome, HasValue, InMember, Named, Notion, Optimal, Relu, Sinh, written_out
+from .optima import Infimum, Maximum, Minimum, Optimum, Supremum
+from .quantifiers import Chosen, Every, Exists, OverReals, Provided, Quantifier, unquantified
+from .regions import Bounded, Closed, ConvexSet, Finite, In, Nonempty, Projection, SetClass
 from .relations import (
     And,
     AtMost,

@@ -199,3 +199,34 @@ class Minimizes(Operator):
         return at.xp.maximum(
             Convex(function).floats(at), at.length(at(functions.Slope(function, point))) / scale - _ROUNDING
         )
+
+
+class Subgradient(Operator):
+    """A function, a point and a slope whose plane there lies below the function. A case shows it of the gradient."""
+
+    arity, domain = 3, everywhere
+
+    def sort_of(self, fit: Fit) -> Sort:
+        sort = functions.map_of(self.args[0], fit)
+        fit.need(sort.shape == SCALAR, "only a function with scalar values has a subgradient")
+        for ours, theirs in zip(sort.argument.shape, fit.alike(*self.args[1:]), strict=True):
+            fit.conform(ours, theirs, "the function takes an argument of another shape")
+        return FORMULA
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.SUM
+
+    def latex(self, page: Page) -> str:
+        function, point, slope = self.args
+        return rf"{page(slope)} \in \partial {page(function)}{page.listed([point])}"
+
+    def as_relation(self) -> Term:
+        """It says the same of a convex function with a gradient."""
+        return relations.Equal(self.args[2], functions.Slope(*self.args[:2]))
+
+    def exact(self, at: ExactCase) -> bool | None:
+        return at.truth(self.as_relation()) if at.truth(Convex(self.args[0])) else None
+
+    def floats(self, at: FloatCases) -> Array:
+        return at.xp.maximum(Convex(self.args[0]).floats(at), at.violation(self.as_relation()) - _ROUNDING)

@@ -89,6 +89,29 @@ class Tanh(OfNumber):
         return number(1) - self**2
 
 
+class Gamma(OfNumber):
+    """Of a positive number."""
+
+    def domain(self) -> Iterator[Term]:
+        yield relations.positive(self.args[0], strict=True)
+
+    def latex(self, page: Page) -> str:
+        return r"\Gamma" + page.listed(self.args)
+
+    def exact(self, at: ExactCase) -> en.Scalar:
+        if en.sign(x := at.number(self.args[0])) <= 0:
+            raise en.Undefined("it takes the gamma function of a number that is not positive")
+        if not x < _MAX_FACTORIAL:
+            raise en.Unclear("a factorial is too large")
+        return arb(x).gamma()
+
+    def floats(self, at: FloatCases) -> Array:
+        return at.casewise(lambda x: math.gamma(x) if x > 0 else math.nan, self)
+
+    def slope(self, x: Term) -> Term:
+        raise NoDerivative("no rule differentiates the gamma function")
+
+
 def between_bars(page: Page, term: Term, bar: str, name: str) -> str:
     text = page(term)
     if "|" in text or "ert" in text:

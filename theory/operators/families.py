@@ -1,4 +1,4 @@
-"""The members of a family or a sequence, and formulas that hold for all of infinitely many values.
+"""The members of a family or a sequence, and formulas that hold for all indices from some first one on.
 
 At a case a family is a table with its first members, one below the other.
 """
@@ -12,7 +12,7 @@ from ..terms import FORMULA, Family, Lambda, Operator, Real, Sort, Symbol, Term,
 from ..terms.contexts import Array, ExactCase, FloatCases, Page, Tightness
 from ..terms.terms import Fit, everywhere
 from . import relations
-from .folds import All, Binder
+from .folds import Binder
 
 
 class Member(Operator):
@@ -59,31 +59,8 @@ def offset(index: Term, variable: Term) -> int | None:
     return (size - own).value({})
 
 
-class Unbounded(Binder, abstract=True):
-    """No case shows such a formula by trying values. Its floats are left to the search."""
-
-    def sort_of(self, fit: Fit) -> Sort:
-        self.need_lambda(fit)
-        fit.need(self.body.sort == FORMULA, "only a relation holds for all values")
-        return FORMULA
-
-    @property
-    def tightness(self) -> Tightness:
-        return Tightness.SUM
-
-    def within(self, conditions: list[Term]) -> Iterator[Term]:
-        for condition in conditions:
-            if self.variable not in condition.free:
-                yield condition
-            elif not self.assures(condition):
-                yield self.rebuilt(*self.args[:-1], Lambda(self.variable, condition))
-
-    def assures(self, condition: Term) -> bool:
-        return False
-
-
-class Onward(Unbounded):
-    """For every whole number from the first on."""
+class Onward(Binder):
+    """For every whole number from the first on. No case shows that by trying values."""
 
     arity, domain = 2, everywhere
 
@@ -101,9 +78,21 @@ class Onward(Unbounded):
         return [part for part in walk(self.body) if isinstance(part, Member) and self.variable in part.free]
 
     def sort_of(self, fit: Fit) -> Sort:
-        sort = super().sort_of(fit)
+        self.need_lambda(fit)
+        fit.need(self.body.sort == FORMULA, "only a relation holds for all values")
         fit.wholes(self.first, self.variable)
-        return sort
+        return FORMULA
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.SUM
+
+    def within(self, conditions: list[Term]) -> Iterator[Term]:
+        for condition in conditions:
+            if self.variable not in condition.free:
+                yield condition
+            elif not self.assures(condition):
+                yield Onward.over(self.variable, self.first, condition)
 
     def assures(self, condition: Term) -> bool:
         """That an index is at least some number."""
@@ -121,30 +110,3 @@ class Onward(Unbounded):
 
     def exact(self, at: ExactCase) -> bool | None:
         return False if at.where({self.variable: at(self.first)}).truth(self.body) is False else None
-
-
-class Every(Unbounded):
-    """For every real value of its variable."""
-
-    domain = everywhere
-
-    def sort_of(self, fit: Fit) -> Sort:
-        sort = super().sort_of(fit)
-        fit.need(not self.variable.whole, "it is for all values of a real symbol")
-        return sort
-
-    def latex(self, page: Page) -> str:
-        space = page.space(self.variable.shape)
-        return rf"{page(self.body)} \text{{ for all }} {page(self.variable)} \in {space}"
-
-    def exact(self, at: ExactCase) -> bool | None:
-        rows, columns = at.shape(self.variable)
-        return (
-            False
-            if at.where({self.variable: en.matrix([[1] * columns] * rows)}).truth(self.body) is False
-            else None
-        )
-
-
-def unquantified(formula: Term) -> Term:
-    return unquantified(formula.body) if isinstance(formula, All | Unbounded) else formula

@@ -36,7 +36,7 @@ class Binder(Operator, abstract=True):
         fit.need(isinstance(self.args[-1], Lambda), "it binds no symbol")
 
 
-class Ranged(Binder, abstract=True):
+class Fold(Binder, abstract=True):
     arity = 3
 
     @classmethod
@@ -55,8 +55,6 @@ class Ranged(Binder, abstract=True):
     def tightness(self) -> Tightness:
         return Tightness.OPEN
 
-
-class Fold(Ranged, abstract=True):
     def sort_of(self, fit: Fit) -> Sort:
         self.need_lambda(fit)
         fit.wholes(self.first, self.last, self.variable)
@@ -219,6 +217,10 @@ class All(Fold):
     def sort_of_body(self, fit: Fit) -> Sort:
         fit.need(self.body.sort == FORMULA, "only a relation holds for all values")
         return FORMULA
+
+    @property
+    def is_owed(self) -> bool:
+        return self.body.is_owed
 
     @property
     def tightness(self) -> Tightness:

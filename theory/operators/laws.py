@@ -14,12 +14,13 @@ from . import arithmetic, calculus, derivatives, entries, relations
 
 MAX_OUTCOMES = 20_000
 _MAX_DEGREE = 46  # for which Gauss's rule is made exact
-Outcomes = Iterator[tuple[en.Value, en.Scalar]]  # values with weights that add up to 1
+Weighted = Iterator[tuple[en.Value, en.Scalar]]  # values with weights that add up to 1
 
 
 class Law(Operator, abstract=True):
     moments: float = math.inf  # the degree up to which a polynomial has a mean that the parameters fix
     finite = False  # it takes finitely many values
+    is_abstract = False  # it is any law
 
     @property
     def parameters(self) -> tuple[Term, ...]:
@@ -45,9 +46,15 @@ class Law(Operator, abstract=True):
         """Of one entry; for a vector, the mean or the covariance. None stands for zero."""
         raise NotImplementedError
 
-    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Outcomes:
+    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Weighted:
         """A rule that is exact for a polynomial of this degree."""
         raise NotImplementedError
+
+    def checked_outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Weighted:
+        for condition in self.domain():
+            if not (met := at.truth(condition)):
+                raise (en.Unclear if met is None else en.Undefined)("the parameters are not those of a law")
+        return self.outcomes(at, shape, degree)
 
     def quadrature(self, at: FloatCases, shape: tuple[int, int], degree: float) -> tuple[Array, Array]:
         """Values and their weights, along a second axis."""
@@ -55,21 +62,16 @@ class Law(Operator, abstract=True):
 
     def shift(self, d: Change, x: Symbol, body: Term) -> Term:
         """A term whose mean is the change that the parameters make to the mean of `body`."""
-        raise NotImplementedError
+        raise NoDerivative("no rule differentiates this mean in the parameters of its law")
 
 
-def _independent(rules: list[list[tuple[int, en.Scalar]]]) -> Outcomes:
-    """Columns of independent entries. An outcome whose weight is exactly zero is left out."""
+def independent(rules: list[list[tuple[int, en.Scalar]]], shape: tuple[int, int]) -> Weighted:
+    """Matrices of independent entries. An outcome whose weight is exactly zero is left out."""
     if math.prod(map(len, rules)) > MAX_OUTCOMES:
         raise en.Unclear("it has too many outcomes")
     possible = ([pair for pair in rule if not en.is_exact(pair[1]) or pair[1]] for rule in rules)
     for drawn in itertools.product(*possible):
-        yield en.matrix([[node] for node, _ in drawn]), math.prod(weight for _, weight in drawn)
-
-
-def _reshaped(column: en.Value, shape: tuple[int, int]) -> en.Value:
-    flat, (rows, columns) = column.entries(), shape
-    return en.matrix([flat[row * columns : (row + 1) * columns] for row in range(rows)])
+        yield en.reshaped([node for node, _ in drawn], shape), math.prod(weight for _, weight in drawn)
 
 
 class Bernoulli(Law):
@@ -90,10 +92,9 @@ class Bernoulli(Law):
             result -= number(math.comb(order - 1, m - 1)) * self.cumulant(m) * rate
         return result
 
-    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Outcomes:
+    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Weighted:
         rate = at.number(self.args[0])
-        for column, weight in _independent([[(0, 1 - rate), (1, rate)]] * math.prod(shape)):
-            yield _reshaped(column, shape), weight
+        return independent([[(0, 1 - rate), (1, rate)]] * math.prod(shape), shape)
 
     def quadrature(self, at: FloatCases, shape: tuple[int, int], degree: float) -> tuple[Array, Array]:
         masks, rate = at.grid([(0, 1), (1, 1)], shape)[0], at(self.args[0])[:, None]
@@ -130,7 +131,7 @@ class ByMoments(Law, abstract=True):
     def cumulant(self, order: int) -> Term | None:
         return self.args[order - 1] if order <= 2 else None
 
-    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Outcomes:
+    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Weighted:
         if degree == math.inf:
             raise en.Unclear("only a polynomial in normal variables has an exact mean")
         centre, covariance = map(at, self.parameters)
@@ -139,8 +140,9 @@ class ByMoments(Law, abstract=True):
             centre = en.matrix([[centre[0, 0]]] * count)
             covariance = en.scaled(en.identity(count), covariance[0, 0])
         factor, variances = en.ldl(covariance)
-        for column, weight in _independent([_normal_rule(variance, int(degree)) for variance in variances]):
-            yield _reshaped(en.plus(centre, en.times(factor, column)), shape), weight
+        rules = [_normal_rule(variance, int(degree)) for variance in variances]
+        for column, weight in independent(rules, (len(rules), 1)):
+            yield en.reshaped(en.plus(centre, en.times(factor, column)).entries(), shape), weight
 
     def quadrature(self, at: FloatCases, shape: tuple[int, int], degree: float) -> tuple[Array, Array]:
         standard, weights = at.grid(at.hermite(int(min(degree, _MAX_DEGREE)) // 2 + 1), shape)
@@ -205,7 +207,7 @@ class AnyLaw(ByMoments):
     def serves(self, shape: Shape, fit: Fit) -> bool:
         return all(map(fit.same, self.shape, shape))
 
-    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Outcomes:
+    def outcomes(self, at: ExactCase, shape: tuple[int, int], degree: float) -> Weighted:
         if degree <= self.moments:
             yield from super().outcomes(at, shape, degree)
             return

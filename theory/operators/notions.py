@@ -3,10 +3,24 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..terms import REAL, Operator, Sort, Symbol, Term, conditions, number, rewritten
+from ..terms import (
+    FORMULA,
+    REAL,
+    Lambda,
+    Operator,
+    Sort,
+    Symbol,
+    Term,
+    conditions,
+    fresh,
+    number,
+    rewritten,
+    symbol,
+    walk,
+)
 from ..terms.contexts import Array, Change, ExactCase, FloatCases, Page, Tightness
 from ..terms.terms import Fit
-from . import elementary
+from . import constants, derivatives, elementary, entries, families, folds, norms, optima, relations
 
 
 class Notion(Operator, abstract=True):
@@ -17,18 +31,21 @@ class Notion(Operator, abstract=True):
         fit.scalars(*self.args, problem=elementary.NOT_ENTRYWISE)
         return REAL
 
+    def within(self, conditions: list[Term]) -> Iterable[Term]:
+        return ()
+
     def exact(self, at: ExactCase) -> Any:
-        return at(self.definition())
+        return at(written_out(self)) if self.numeric else at.truth(written_out(self))
 
     def floats(self, at: FloatCases) -> Array:
-        return at(self.definition())
+        return at(written_out(self)) if self.numeric else at.violation(written_out(self))
 
     def differential(self, d: Change) -> Term:
-        return d(self.definition())
+        return d(written_out(self))
 
 
 def as_defined(term: Notion) -> Iterable[Term]:
-    return conditions(term.definition())
+    return conditions(written_out(term))
 
 
 def written_out(term: Term) -> Term:
@@ -84,3 +101,136 @@ class Named(Notion):
         if "@" in name:
             name, given = name.replace("@", f"_{{{page(given[0])}}}"), given[1:]
         return name + (page.listed(given) if given else "")
+
+
+class Expected(Named):
+    """A mean as it is written. Its body and the symbols that it is given are only shown.
+
+    The parameter is what stands below the 𝔼.
+    """
+
+    domain = as_defined
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.ATOM
+
+    def latex(self, page: Page) -> str:
+        body, *given = map(page, self.args[1:])
+        inside = rf"{body} \mid {', '.join(given)}" if given else body
+        return (
+            r"\mathbb{E}"
+            + (f"_{{{self.parameter}}}" if self.parameter else "")
+            + page.fenced(inside, "[", "]")
+        )
+
+
+class HasValue(Notion):
+    """As a hypothesis, it takes for granted all that its term needs, such as that a minimum is attained."""
+
+    domain = as_defined
+
+    def sort_of(self, fit: Fit) -> Sort:
+        fit.numeric(*self.args)
+        return FORMULA
+
+    def definition(self) -> Term:
+        return relations.Equal(self.args[0], self.args[0])
+
+    def latex(self, page: Page) -> str:
+        return rf"{page(self.args[0])} \text{{ exists}}"
+
+
+class Optimal(Notion):
+    """That a point attains an optimum. With a parameter, no other does."""
+
+    arity, domain = 2, as_defined
+
+    def sort_of(self, fit: Fit) -> Sort:
+        point, optimum = self.args
+        fit.need(isinstance(optimum, optima.Optimum) and len(optimum.variables) == 1, "it is of one variable")
+        fit.alike(point, optimum.args[0].args[0])
+        return FORMULA
+
+    def definition(self) -> Term:
+        point, optimum = self.args
+        assert isinstance(optimum, optima.Optimum)
+        best = optimum.attained_at(point)
+        if self.parameter:
+            (u,) = best.variables
+            apart = relations.positive(norms.FrobeniusNorm(u - point) ** 2, strict=True)
+            best = best.over([u], [*best.premises, apart], relations.Below(*best.body.args))
+        facts = [*optimum.premises_at(point), best]
+        return relations.And(*facts) if facts[1:] else best
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.SUM
+
+    def latex(self, page: Page) -> str:
+        point, optimum = map(page, self.args)
+        problem = rf"\operatorname*{{arg{optimum[1:4]}}}{optimum[4:]}"
+        return f"{problem} = {point}" if self.parameter else rf"{point} \in {problem}"
+
+
+class ForSome(Notion):
+    """That an inequality holds for some index from a first to a last."""
+
+    arity, domain = 3, as_defined
+
+    def sort_of(self, fit: Fit) -> Sort:
+        fit.wholes(*self.args[:2])
+        is_order = isinstance(self.args[2], Lambda) and isinstance(
+            self.args[2].body, relations.Order | relations.Equal
+        )
+        fit.need(
+            is_order and self.args[2].args[1].args[0].scalar,
+            "of some index, one relation between scalars is claimed",
+        )
+        return FORMULA
+
+    def definition(self) -> Term:
+        index, relation = self.args[2].args
+        gap = relation.args[0] - relation.args[1]
+        least = folds.Least.over(
+            index, *self.args[:2], elementary.Abs(gap) if relation.op is relations.Equal else gap
+        )
+        return (relations.Below if relation.op is relations.Below else relations.AtMost)(least, number(0))
+
+    def latex(self, page: Page) -> str:
+        first, last, index, relation = map(page, (*self.args[:2], *self.args[2].args))
+        return rf"\exists\, {index} \in \{{{first}, \dots, {last}\}} : {relation}"
+
+
+class InMember(Notion):
+    """The gradient of a scalar in one member of a family, while the others stay as they are."""
+
+    arity, domain = 2, as_defined
+
+    def sort_of(self, fit: Fit) -> Sort:
+        member, body = self.args
+        is_finite = isinstance(member, families.Member) and member.family.first == 1 and member.family.last
+        fit.need(is_finite, "a gradient is taken in a member of a family that runs from 1 to a size")
+        fit.scalars(body, problem="only a scalar has a gradient")
+        bound = {part.args[0] for part in walk(body) if isinstance(part, Lambda)}
+        fit.need(bound.isdisjoint(member.free), "the index of a gradient is bound inside it")
+        return member.sort
+
+    def definition(self) -> Term:
+        member, body = self.args
+        (family, k), x = member.args, fresh(symbol("X", member.shape), self)
+        unit = constants.eye(family.sort.last)  # type: ignore[union-attr]
+
+        def varied(part: Term) -> Term:
+            if not isinstance(part, families.Member) or part.args[0] is not family:
+                return part
+            return x if part is member else part + entries.Entry(unit, part.args[1], k) * (x - member)
+
+        return derivatives.Gradient.of(x, rewritten(body, varied), member)
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.OPEN
+
+    def latex(self, page: Page) -> str:
+        return rf"\nabla_{{{page(self.args[0])}}} {page.fenced(page(self.args[1]))}"

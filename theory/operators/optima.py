@@ -1,76 +1,98 @@
-"""The least upper and the greatest lower bound over a closed interval."""
+"""The least and the largest value over real symbols, and the bounds that need not be attained."""
 
-import math
 from collections.abc import Iterator
 
 from ..exact import enclosures as en
-from ..terms import REAL, Sort, Term, Unreadable
+from ..terms import FORMULA, REAL, Sort, Term, fresh, symbol, walk
 from ..terms.contexts import Array, ExactCase, FloatCases, Page, Tightness
 from ..terms.terms import Fit
-from . import calculus, relations
-from .folds import Ranged
-
-_POINTS = 65  # of a grid, which is refined around its best point
-_REFINEMENTS = 9
-_MAX_DEGREE = 60
+from . import arithmetic, functions, matrices, quantifiers, regions, relations, solved
+from .calls import Call
 
 
-class Optimum(Ranged, abstract=True):
+class Optimum(quantifiers.OverReals, abstract=True):
+    """It has a value only where it is finite, and a minimum only where it is attained. A claim must show that."""
+
     word: str
-    direction: int
+    direction: int  # 1 for the largest
+    is_attained: bool
 
     def sort_of(self, fit: Fit) -> Sort:
-        self.need_lambda(fit)
-        fit.scalars(self.first, self.last, self.body)
-        fit.need(self.variable.sort == REAL, "an interval is of real numbers")
+        self.check(fit)
+        fit.scalars(self.body, problem="only a scalar has an optimum")
         return REAL
 
-    def within(self, conditions: list[Term]) -> list[Term]:
-        if any(self.variable in condition.free for condition in conditions):
-            raise Unreadable(
-                f"an optimum over an interval is in the language only where no value of {self.variable.name} "
-                "can leave its term undefined"
-            )
-        return conditions
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.OPEN
 
     def latex(self, page: Page) -> str:
-        interval = rf"{page(self.variable)} \in [{page(self.first)}, {page(self.last)}]"
-        return f"{self.word}_{{{interval}}} {page.held(self.body, Tightness.APPLIED)}"
+        return f"{self.word}_{{{', '.join(self.declared(page))}}} {page.held(self.body, Tightness.APPLIED)}"
+
+    def no_better(self, value: Term, bound: Term) -> Term:
+        """That a value of the objective does not pass a bound."""
+        return relations.AtMost(value, bound) if self.direction > 0 else relations.AtMost(bound, value)
+
+    def bounded_by(self, bound: Term) -> "quantifiers.Every":
+        names = self.renamed(*self.free, *bound.free)
+        return quantifiers.Every.over(
+            names, self.premises_at(*names), self.no_better(self.body_at(*names), bound)
+        )
+
+    def attained_at(self, point: Term) -> "quantifiers.Every":
+        """In the form of a minimum, and without the premises on the point."""
+        (u,) = self.renamed(*self.free, *point.free)
+        best, each = (-self.body_at(at) if self.direction > 0 else self.body_at(at) for at in (point, u))
+        return quantifiers.Every.over([u], self.premises_at(u), relations.AtMost(best, each))
+
+    def existence(self) -> Iterator[Term]:
+        if (ends := solved.interval(self)) and not any(map(self._may_jump, walk(self.body))):
+            yield relations.AtMost(*ends)
+        elif self.is_attained:
+            yield self.attainment
+        else:
+            if self.premises:
+                yield quantifiers.Exists.meeting(self.variables, self.premises)
+            bound = fresh(symbol("c"), self)
+            yield quantifiers.Exists.meeting([bound], [self.bounded_by(bound)])
+
+    @property
+    def attainment(self) -> "quantifiers.Exists":
+        best = self.renamed(self)
+        return quantifiers.Exists.meeting(
+            best, [*self.premises_at(*best), self.bounded_by(self.body_at(*best))]
+        )
+
+    def _may_jump(self, part: Term) -> bool:
+        is_rough = isinstance(
+            part,
+            matrices.PseudoInverse | functions.AtPoint | regions.Projection | quantifiers.OverReals | Call,
+        )
+        is_rough |= any(arg.sort == FORMULA for arg in part.args)  # a value by cases
+        is_power = isinstance(part, arithmetic.Pow) and self.variable in part.args[1].free
+        return self.variable in part.free and (part.whole or is_rough or is_power or part.binds)
 
     def exact(self, at: ExactCase) -> en.Scalar:
-        low, high = at.number(self.first), at.number(self.last)
-        if en.sign(high - low) < 0:
-            raise en.Undefined("an interval is empty")
-        if (degree := calculus.degree(self.body, self.variable)) > _MAX_DEGREE:
-            raise en.Unclear("only a polynomial has an exact extreme")
-        cases = (at.where({self.variable: en.matrix([[k]])}) for k in range(int(degree) + 1))
-        values = [case.number(self.body) for case in cases]
-        return en.extreme(en.polynomial_range(values, low, high), self.direction)
+        if (problem := solved.problem_of(self)) is None:
+            raise en.Unclear("no rule gives this optimum")
+        return -self.direction * problem.least(at)
 
     def floats(self, at: FloatCases) -> Array:
-        xp = at.xp
-        first, last = (at.full(at(end))[:, None] for end in (self.first, self.last))
-        steps = at.array([[[[k / (_POINTS - 1)]] for k in range(_POINTS)]])
-        low, high, best = first, last, at.array(-math.inf)
-        for _ in range(_REFINEMENTS):
-            points = low + (high - low) * steps
-            values = self.direction * at.varied(self.variable, points, lambda inner: inner(self.body))
-            top = xp.amax(values, 1)[:, None]
-            middle = xp.amax(xp.where(values == top, points, first), 1)[:, None]
-            reach, best = (high - low) / (_POINTS - 1), xp.maximum(best, top)
-            low, high = xp.maximum(middle - reach, first), xp.minimum(middle + reach, last)
-        return at.unless(first > last, self.direction * best)[:, 0]
+        problem = solved.problem_of(self)
+        return at.unknown() if problem is None else -self.direction * problem.float_least(at)
 
 
 class Supremum(Optimum):
-    word, direction = r"\sup", 1
-
-    def domain(self) -> Iterator[Term]:
-        yield relations.AtMost(self.first, self.last)
+    word, direction, is_attained, domain = r"\sup", 1, False, Optimum.existence
 
 
 class Infimum(Optimum):
-    word, direction = r"\inf", -1
+    word, direction, is_attained, domain = r"\inf", -1, False, Optimum.existence
 
-    def domain(self) -> Iterator[Term]:
-        yield relations.AtMost(self.first, self.last)
+
+class Maximum(Optimum):
+    word, direction, is_attained, domain = r"\max", 1, True, Optimum.existence
+
+
+class Minimum(Optimum):
+    word, direction, is_attained, domain = r"\min", -1, True, Optimum.existence

@@ -39,6 +39,9 @@ class Page(Protocol):
 
     def space(self, shape: "Shape") -> str: ...
 
+    def indices(self, shape: "Shape") -> str:
+        """The set of all indices of such a vector, or of all pairs."""
+
     def listed(self, terms: Sequence["Term"]) -> str:
         """As the arguments of a function."""
 
@@ -112,6 +115,12 @@ class FloatCases(Protocol):
     ) -> Array:
         """The body at each value of the index, along a second axis, padded with `empty`."""
 
+    def unknown(self) -> Array:
+        """Raises the same error as `afford`, for a value that no rule gives."""
+
+    def violation(self, formula: "Term") -> Array:
+        """Above zero where a formula fails."""
+
     def hermite(self, count: int) -> list[tuple[float, float]]:
         """Nodes and weights of Gauss's rule for the standard normal law."""
 
@@ -121,6 +130,8 @@ class FloatCases(Protocol):
 
 class Change(Protocol):
     """The differential in one variable and one direction."""
+
+    variable: "Symbol"
 
     def __call__(self, term: "Term") -> "Term": ...
 

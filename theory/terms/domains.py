@@ -12,10 +12,12 @@ def conditions(*terms: Term) -> list[Term]:
 
 @lru_cache(maxsize=8192)
 def _conditions(term: Term) -> tuple[Term, ...]:
+    if isinstance(term, Lambda):
+        return _conditions(term.body)
     if not isinstance(term, Operator):
         return ()
     found: list[Term] = []
     for arg in term.args:
-        found += term.within(list(_conditions(arg.body))) if isinstance(arg, Lambda) else _conditions(arg)
+        found += term.within(list(_conditions(arg))) if isinstance(arg, Lambda) else _conditions(arg)
     found += term.domain()
     return tuple(each for each in dict.fromkeys(found) if not getattr(each, "evident", False))

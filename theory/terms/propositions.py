@@ -27,8 +27,9 @@ class Proposition:
 
     @cached_property
     def domain(self) -> list[Term]:
-        """What must hold for all that is written to be defined."""
-        return conditions(*self.hypotheses, *self.conclusions)
+        """What is taken for granted, so that all that is written is defined."""
+        granted = [each for each in conditions(*self.conclusions) if not each.is_owed]
+        return list(dict.fromkeys([*conditions(*self.hypotheses), *granted]))
 
     @cached_property
     def size_names(self) -> set[str]:

@@ -17,6 +17,14 @@ class Real:
 
 
 @dataclass(frozen=True)
+class Subset(Real):
+    """A set of indices, or of pairs of them, as the vector or the matrix that has 1 there and 0 elsewhere."""
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Subset":
+        return Subset(resized(self.shape, sizes))
+
+
+@dataclass(frozen=True)
 class Integer:
     """A whole number. It may stand wherever a real scalar may."""
 
@@ -75,7 +83,25 @@ class Distribution:
         return Distribution(resized(self.shape, sizes))
 
 
-Sort = Real | Integer | Truth | Map | Family | Distribution
+@dataclass(frozen=True)
+class Outcomes(Distribution):
+    """Any law at all. At a case it is a table, each row of which has a weight and then a value, row by row."""
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Outcomes":
+        return Outcomes(resized(self.shape, sizes))
+
+
+@dataclass(frozen=True)
+class Region:
+    """A set of real matrices of one shape."""
+
+    shape: Shape
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Region":
+        return Region(resized(self.shape, sizes))
+
+
+Sort = Real | Integer | Truth | Map | Family | Distribution | Region
 REAL, INTEGER, FORMULA = Real(SCALAR), Integer(), Truth()
 
 

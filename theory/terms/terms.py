@@ -142,6 +142,11 @@ class Term:
         return bool(self.args) and isinstance(self.args[-1], Lambda)
 
     @property
+    def is_owed(self) -> bool:
+        """Whether a claim must show this condition of its domain, as that an optimum exists, and cannot assume it."""
+        return False
+
+    @property
     def head(self) -> tuple[Any, ...]:
         return self.op, self.parameter
 

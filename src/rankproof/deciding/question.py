@@ -18,11 +18,12 @@ from ..refuting.hunt import Deadline, Hunt
 from ..refuting.narrowing import narrowing
 from ..refuting.space import Counterexample, Space
 from ..theory.classical import LIBRARY
+from ..theory.exact.trials import at_minimizers, trials
 from ..theory.kernel import Proof, Proved, Refused, certificate, replay
 from ..theory.notation import Statement
 from ..theory.notation.lines import Line
 from ..theory.terms import Proposition, Term, Unreadable
-from .support import searched
+from .support import is_beyond_cases, searched
 
 SECONDS = 50.0  # of the processor, for a search for a counterexample. Only a very slow formula reaches it.
 _LEAST_SECONDS = 3.0  # that the search for a proof gets, where a time is given
@@ -72,25 +73,26 @@ class Question:
             return Evidence(
                 Method.FUZZ, Outcome.UNDECIDED, "its domain", f"It says less than it seems to: {narrow}."
             )
-        return attempt if isinstance(attempt, Evidence) else searched(hunts, attempt, cut=seconds is None)
+        return (
+            attempt
+            if isinstance(attempt, Evidence)
+            else searched(self.statement, hunts, attempt, cut=seconds is None)
+        )
 
     def proof(self) -> Evidence | None:
         """The search for a proof alone, after the smallest cases."""
         hunts = self._hunts(0, Deadline.after(SECONDS / 2), shrink=False)
         for hunt in hunts:
             hunt.small()
-        is_open = all(hunt.tally.cases for hunt in hunts) and not self._found(hunts) and not self._narrowing()
+        has_cases = all(hunt.tally.cases for hunt in hunts) or is_beyond_cases(self.statement)
+        is_open = has_cases and not self._found(hunts) and not self._narrowing()
         attempt = self._prove(True, 1.0, Deadline()) if is_open else ""
         return attempt if isinstance(attempt, Evidence) else None
 
     # Counterexamples
 
     def _hunts(self, seed: int, deadline: Deadline, *, shrink: bool) -> list[Hunt]:
-        """Of the whole, and then of each claim that may be defined more widely."""
-        return [
-            Hunt(part, seed, deadline, shrink=shrink)
-            for part in (self.statement, *self.statement.wider.values())
-        ]
+        return [Hunt(each.proposition, seed, deadline, shrink=shrink) for each in trials(self.statement)]
 
     def _search(self, hunts: list[Hunt], effort: float, *, repeat: bool) -> None:
         stages = [lambda h: h.wide(effort), Hunt.follow, Hunt.tie, lambda h: h.ascend(effort)]
@@ -102,7 +104,7 @@ class Question:
                 return
 
     def _found(self, hunts: list[Hunt]) -> Counterexample | None:
-        for position, hunt in zip((None, *self.statement.wider), hunts, strict=True):
+        for position, hunt in zip((each.position for each in trials(self.statement)), hunts, strict=True):
             if found := hunt.found:
                 return (
                     found if position is None else replace(found, link=replace(found.link, position=position))
@@ -115,8 +117,21 @@ class Question:
 
     def breaks(self, stored: Witness) -> Witness | None:
         """A stored case, recomputed; None if the formula holds there. Outside the hypotheses it raises."""
-        found = Space(self.statement).confirm(witnesses.stored_case(self.statement, stored.case))
-        return witnesses.witness(found) if found else None
+        every = trials(self.statement)
+        parts = [each.proposition for each in (every[:1] if every[0].position is None else every)]
+        parts = [
+            part for part in parts if set(stored.case) <= {symbol.name for symbol in part.symbols}
+        ] or parts
+        errors = []
+        for part in parts:
+            try:
+                if found := Space(part).confirm(witnesses.stored_case(part, stored.case)):
+                    return witnesses.witness(found)
+            except ArithmeticError as error:
+                errors.append(error)
+        if len(errors) == len(parts):
+            raise errors[0]
+        return None
 
     # Proofs
 
@@ -129,11 +144,12 @@ class Question:
         statement = self._assumed()
         try:
             proof = Proof(statement, self._citable)
-            prover = Prover(proof, lambda: Samples.of(Space(statement)), deadline)
+            prover = Prover(proof, lambda: Samples.of(Space(at_minimizers(statement))), deadline)
             if not has_cases:
                 if prover.refute_hypotheses():
                     raise Unreadable("its hypotheses contradict each other, or leave the formula undefined")
-                return ""
+                if not is_beyond_cases(statement):
+                    return ""
             replayed = self._replayed()
             for position, line in enumerate(self.lines, 1):
                 if replayed and line.kind == "step":

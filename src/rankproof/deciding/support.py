@@ -1,32 +1,53 @@
 """What a search without a counterexample may say. It supports a statement only if it could have failed."""
 
+import math
+
 from ..model.evidence import Evidence, Method, Outcome
 from ..refuting import witnesses
 from ..refuting.hunt import Hunt
 from ..refuting.space import NOISE
+from ..theory.exact.flows import is_flow
+from ..theory.exact.trials import open_optima
 from ..theory.operators import (
+    AnyLaw,
     Applied,
+    Area,
     Convex,
     Cos,
     Derivative,
     Equal,
     Every,
     Exp,
+    Law,
     Mean,
     Minimizes,
-    Normal,
     Sin,
     StronglyConvex,
+    Subgradient,
     Tan,
     Unequal,
+    degree,
 )
-from ..theory.terms import Term, walk
+from ..theory.terms import Map, Proposition, Term, walk
 
 
-def searched(hunts: list[Hunt], attempt: str, *, cut: bool) -> Evidence:
+def is_beyond_cases(statement: Proposition) -> bool:
+    """Whether a lack of cases may be that of the search, and not of the hypotheses."""
+    return bool(open_optima(statement)) or any(map(_is_unlimited, walk(*statement.hypotheses)))
+
+
+def _is_unlimited(formula: Term) -> bool:
+    return isinstance(formula, Every) and not isinstance(formula.ground, Law)
+
+
+def searched(statement: Proposition, hunts: list[Hunt], attempt: str, *, cut: bool) -> Evidence:
     """The first hunt is of the whole statement. `cut` says that a time limit was not asked for."""
     evidence = Evidence(Method.FUZZ, Outcome.UNDECIDED, _scope(hunts), random=True)
     evidence.detail = next(filter(None, map(_weakness, hunts)), "")
+    if open_optima(statement):
+        evidence.detail = (
+            "No proof was found, and no case gives the value of an optimum or shows that one exists."
+        )
     if not evidence.detail:
         evidence.outcome = Outcome.PASSED
         ran_out = "The time ran out." if cut and any(hunt.tally.timed_out for hunt in hunts) else ""
@@ -56,15 +77,25 @@ def _weakness(hunt: Hunt) -> str:
     if any(map(_may_jump, hunt.space.terms)):
         return "No proof was found, and differences do not show a derivative where its term may jump."
     if any(map(_is_rough_mean, hunt.space.terms)):
-        return "No proof was found, and only a polynomial in normal variables has an exact mean."
+        return "No proof was found, and only a polynomial has an exact mean under this law."
+    if any(
+        isinstance(term, Area) and degree(term.body, term.variable) == math.inf for term in hunt.space.terms
+    ):
+        return "No proof was found, and only a polynomial has an exact integral."
     if any(map(_is_periodic, walk(*hunt.space.plan.equations))):
         return "No proof was found, and the search meets only some roots of a periodic equation."
     hypotheses = hunt.space.statement.hypotheses
     convex = {each.args[0] for each in hypotheses if isinstance(each, Convex | StronglyConvex)}
     if any(isinstance(each, Minimizes) and each.args[0] not in convex for each in hypotheses):
         return "No proof was found, and the search knows the minimizers of convex functions only."
-    if any(isinstance(part, Every) for part in walk(*hypotheses)):
-        return "No proof was found, and no case is shown to meet a hypothesis on all real values."
+    if any(isinstance(part, Subgradient) for part in walk(*hypotheses)):
+        return "No proof was found, and the search has no function with a kink."
+    for each in filter(_is_unlimited, walk(*hypotheses)):
+        has_function = any(isinstance(symbol.sort, Map) and symbol not in convex for symbol in each.free)
+        if not tally.exact or (has_function and not is_flow(each)):
+            return (
+                "No proof was found, and few cases or none are shown to meet a hypothesis on all real values."
+            )
     if tally.doubt:
         return f"It seems to fail in floating point, but that is not confirmed: {tally.doubt}."
     if tally.timed_out and not tally.scaled:
@@ -85,7 +116,7 @@ def _may_jump(term: Term) -> bool:
 
 
 def _is_rough_mean(term: Term) -> bool:
-    return isinstance(term, Mean) and isinstance(term.law, Normal) and not term.is_plain
+    return isinstance(term, Mean) and not isinstance(term.law, AnyLaw) and not term.is_plain
 
 
 def _is_periodic(term: Term) -> bool:

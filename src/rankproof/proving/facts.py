@@ -22,6 +22,7 @@ from ..theory.operators import (
     Log,
     Min,
     NuclearNorm,
+    OneNorm,
     Prec,
     Preceq,
     Rank,
@@ -35,7 +36,7 @@ from ..theory.operators import (
     positive,
 )
 from ..theory.terms import Term, number, walk
-from . import functions, sums
+from . import averages, entrywise, functions, sums
 from .forms import closed_parts, is_scalar_relation, traced
 from .matching import Kind, kind
 
@@ -129,12 +130,21 @@ class Facts:
             )
         )
         own = (fact for term in fresh for fact in self._about(term))
-        if self.goal not in self._seen and functions.is_concerned(self.goal):
-            self._seen.add(self.goal)
-            self._note(*self._offer(functions.at_points(self.prover, self.goal, self.depth)))
+        if ("whole", self.goal) not in self._seen:
+            self._seen.add(("whole", self.goal))
+            self._note(*self._offer(self._of_the_goal()))
         taken = self._offer(itertools.chain(own, cited[:MAX_NEW_FACTS]))
         self._note(*taken)
         return bool(taken + self._offer(self._congruences()) + self._offer(self._specialized()))
+
+    def _of_the_goal(self) -> Iterator[Fact]:
+        prover, goal, depth = self.prover, self.goal, self.depth
+        if functions.is_concerned(goal):
+            yield from functions.at_points(prover, goal, depth)
+        if depth > 1 and averages.averages_in(goal):
+            yield from averages.facts(prover, goal, depth - 1)
+        if depth > 2 and any(part.op in (Sum, OneNorm) for part in closed_parts(goal)):
+            yield from entrywise.facts(prover, goal, depth - 1)
 
     def _about(self, term: Term) -> Iterator[Fact]:
         prover, depth = self.prover, self.depth - 1
@@ -257,10 +267,12 @@ class Facts:
         if not (parts := [self._value(model, part) for part in made.parts]):
             found = model.eval(z3.Real(str(number), model.ctx), model_completion=True)
             return float((found.approx(15) if z3.is_algebraic_value(found) else found).as_fraction())
-        rules = {"inverse": lambda: 1 / parts[0], "root": lambda: math.pow(parts[0], 1 / made.order)}
-        return rules.get(
-            made.kind, lambda: {"abs": abs(parts[0]), "max": max(parts), "min": min(parts)}[made.kind]
-        )()
+        if made.kind == "inverse":
+            return 1 / parts[0]
+        if made.kind == "root":
+            return math.pow(parts[0], 1 / made.order)
+        sign = (parts[0] > 0) - (parts[0] < 0)
+        return {"abs": abs(parts[0]), "sign": sign, "max": max(parts), "min": min(parts)}[made.kind]
 
     def _ask(self, facts: list[Term], complete: bool, effort: int = EFFORT) -> tuple[Any, list[Term] | None]:
         """A model in which the facts hold and the goal fails, or the facts that give the goal, or neither."""

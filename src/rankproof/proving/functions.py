@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+from ..theory.classical import sets
 from ..theory.classical.functions import TIGHT
 from ..theory.kernel import Refused
 from ..theory.kernel.formulas import instantiation
@@ -17,6 +18,7 @@ from ..theory.operators import (
     FunctionClass,
     Member,
     Minimizes,
+    Projection,
     Slope,
     Smooth,
     positive,
@@ -47,8 +49,8 @@ MAX_POINTS = 5
 
 
 def is_concerned(goal: Term) -> bool:
-    """Whether it speaks of a function or a sequence."""
-    return any(isinstance(part, AtPoint | Member) for part in walk(goal))
+    """Whether it speaks of a function, a sequence or a projection."""
+    return any(isinstance(part, AtPoint | Member | Projection) for part in walk(goal))
 
 
 def points_of(prover: "Prover", *terms: Term) -> dict[Term, list[Term]]:
@@ -79,7 +81,8 @@ def instances(prover: "Prover", function: Term, points: Sequence[Term]) -> Itera
         for each in prover.known()
         if isinstance(each, FunctionClass) and each.args[0] is function
     }
-    for name, lemma in prover.proof.lemmas.items():
+    for name in (name for name in prover.proof.lemmas if name not in sets.THEOREMS):
+        lemma = prover.proof.lemmas[name]
         if (constants := _constants(lemma, function, classes)) is None:
             continue
         (own,) = (s for s in lemma.symbols if isinstance(s.sort, Map))
@@ -91,9 +94,9 @@ def instances(prover: "Prover", function: Term, points: Sequence[Term]) -> Itera
             continue
         sizes = dict.fromkeys(lemma.size_names, points[0].shape[0])
         for chosen in itertools.permutations(points, len(places)):
-            shares = _shares(prover, chosen, points) if weights else []
+            parts = shares(prover, chosen, points) if weights else []
             values = constants | {
-                s.name: v for s, v in zip(places + weights, (*chosen, *shares), strict=False)
+                s.name: v for s, v in zip(places + weights, (*chosen, *parts), strict=False)
             }
             with contextlib.suppress(Refused, Unreadable):
                 at = instantiation(lemma, values, sizes)
@@ -102,7 +105,7 @@ def instances(prover: "Prover", function: Term, points: Sequence[Term]) -> Itera
                     yield Instance(at(lemma.conclusions[0]), premises, (name, 0, values, sizes))
 
 
-def _shares(prover: "Prover", ends: Sequence[Term], points: Sequence[Term]) -> list[Term]:
+def shares(prover: "Prover", ends: Sequence[Term], points: Sequence[Term]) -> list[Term]:
     """The factors with which another of the points is a combination of these, if one is."""
     words = prover.words
     letters = [(words.letter(end),) for end in ends]

@@ -25,6 +25,7 @@ from ..theory.operators import (
     Mul,
     Neg,
     Norm,
+    OneNorm,
     Pow,
     Relation,
     SingularValue,
@@ -253,6 +254,10 @@ class Matcher:
             square = traced(part) or part
             for turned in _rotations(target, whole=op is not Mul):
                 yield from _splits(square, turned) if square.op is Mul else [[(square, turned)]]
+                if (
+                    OneNorm in self.pattern.kinds and turned.op is Mul and turned.scalar
+                ):  # it treats the two unlike
+                    yield from _splits(square, Mul(*map(transposed, turned.args[::-1])))
         elif op is Add:
             yield from self._sums(part, target, found)
         elif op is Mul:

@@ -20,7 +20,7 @@ from ..theory.operators import (
     total,
 )
 from ..theory.terms import Term, Unreadable, number
-from .forms import closed_parts, product, transposed
+from .forms import closed_parts, factors, product, transposed
 from .linear import solution
 from .words import Poly
 
@@ -151,3 +151,39 @@ def _bounded(prover: "Prover", goal: Term, parts: list[tuple[Fraction, Factors]]
     if not all(prover.establish(step, 1) for step in steps) or not prover.congruent(low, rewritten, depth):
         return False
     return prover.directly(goal, depth, Equal(low, rewritten), *steps)
+
+
+def by_operator_norm(prover: "Prover", goal: Term, depth: int) -> bool:
+    """‖Mx‖ ≤ c‖x‖ from ‖M‖₂ ≤ c, or both sides squared. The M may be spread over a sum."""
+    low, high = goal.args
+    power = 2 if low.op is Pow and low.args[1] is number(2) else 1
+    norm, words = low.args[0] if power == 2 else low, prover.words
+    if not is_euclidean(norm) or norm.args[0].scalar or not (poly := words.poly(norm.args[0])):
+        return False
+    scalars = factors(high)[0]
+    for size in scalars:
+        own = size.args[0] if power == 2 and size.op is Pow and size.args[1] is number(2) else size
+        if (
+            not is_euclidean(own)
+            or (own is size) != (power == 1)
+            or own.args[0].shape[1] != norm.args[0].shape[1]
+        ):
+            continue
+        (x,), bound = own.args, product([each for each in scalars if each is not size])
+        lead = next(iter(words.poly(x)), ((), ()))[0]
+        factor = {(w[: -len(lead)], s): c for (w, s), c in poly.items() if lead and w[-len(lead) :] == lead}
+        matrix = words.term(factor, (norm.args[0].shape[0], x.shape[0]))
+        if not any(word for word, _ in factor) or not prover.establish(
+            same := Equal(norm.args[0], matrix * x), 1
+        ):
+            continue
+        spectral = SpectralNorm(matrix)
+        root = bound.args[0] if power == 2 and bound.op is Pow and bound.args[1] is number(2) else None
+        limit = AtMost(spectral, bound) if power == 1 else AtMost(spectral, root or bound ** Fraction(1, 2))
+        steps = [AtMost(FrobeniusNorm(matrix * x), spectral * own), positive(spectral), limit]
+        if prover.samples.allow(limit) and all(prover.establish(each, depth) for each in steps):
+            image = FrobeniusNorm(same.args[0]), FrobeniusNorm(same.args[1])
+            return prover.congruent(*image, 1) and bool(
+                prover.proof.arithmetic(goal, [*steps, Equal(*image)])
+            )
+    return False

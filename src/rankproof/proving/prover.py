@@ -1,7 +1,7 @@
 """Choose methods by the form of a goal, and establish the side conditions that they need in the same way."""
 
 import contextlib
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 
@@ -13,17 +13,23 @@ from ..theory.kernel.polynomials import MAX_WORK
 from ..theory.operators import (
     All,
     And,
+    Area,
     AtMost,
     Below,
     Connective,
     Derivative,
     Eigenvalue,
     Equal,
+    Every,
+    Exists,
     Eye,
+    In,
     Largest,
+    Law,
     Least,
     Mean,
     Onward,
+    Optimum,
     Or,
     Prec,
     Preceq,
@@ -52,11 +58,23 @@ from ..theory.terms import (
     walk,
 )
 from ..theory.terms.contexts import NoDerivative
-from . import functions, norms, products, sequences, sums
+from . import (
+    averages,
+    entrywise,
+    functions,
+    norms,
+    optima,
+    primitives,
+    products,
+    quantified,
+    ranges,
+    sequences,
+    sets,
+    sums,
+)
 from .forms import closed_parts, difference, hole_at, is_scalar_relation, opened
 from .gradients import gradient_of
 from .matching import Instance, Kind, Matcher, Pattern, kind, patterns
-from .moments import in_traces
 from .rewriting import Rewriter
 from .samples import Samples
 from .words import Poly, TooLong, Word, Words
@@ -79,7 +97,8 @@ class Prover:
         self.words = Words(proof.normal)
         self._outer: Prover | None = None
         self._left = [0.0]
-        self._asked: Term | None = None
+        self.asked: Term = Equal(number(0), number(0))
+        self._tried: set[Hashable] = set()
         self._failed: dict[Hashable, int] = {}  # the depth at which a goal failed, or is being tried
         self._stated: list[Term] = [theorem.formula for theorem in proof.theorems]
 
@@ -92,7 +111,7 @@ class Prover:
         self._left[0] = round(QUESTIONS * effort)
         self.proof.normal.work = round(MAX_WORK * effort)
         self._failed.clear()
-        self._asked = formula
+        self.asked = formula
         vars(self).pop("_patterns", None)  # a hint may speak of more than the statement does
         with contextlib.suppress(_Spent, RecursionError):
             if self.establish(formula, DEPTH):
@@ -124,10 +143,21 @@ class Prover:
         return [*(self._outer.known(stated=stated) if self._outer else []), *own]
 
     def defined(self, term: Term, depth: int) -> bool:
-        return all(self.establish(each, max(depth, 0)) for each in conditions(term))
+        return all(
+            self.establish(each, min(max(depth + each.is_owed, 0), DEPTH)) for each in conditions(term)
+        )
+
+    def is_new(self, key: Hashable) -> bool:
+        """True the first time that it is asked of a key, here or in an outer proof."""
+        if key in self._tried:
+            return False
+        self._tried.add(key)
+        return True
 
     def establish(self, goal: Term, depth: int) -> bool:
         try:
+            if depth > 1 and isinstance(goal, Relation):
+                optima.prepare(self, goal, depth)
             if not self.defined(goal, depth - 1):
                 return False
             if self.proof.theorem(goal):
@@ -135,7 +165,7 @@ class Prover:
             key = self.proof.key(goal)
         except _GIVING_UP:
             return False
-        if depth <= self._failed.get(key, -1) or not (goal is self._asked or self.samples.allow(goal)):
+        if depth <= self._failed.get(key, -1) or not (goal is self.asked or self.samples.allow(goal)):
             return False
         self.spend()
         self._failed[key] = DEPTH
@@ -149,6 +179,10 @@ class Prover:
     def _methods(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
         if isinstance(goal, All):
             yield self._for_all
+        if isinstance(goal, Every | Exists | In):
+            yield partial(
+                {Every: quantified.for_every, Exists: quantified.for_some, In: sets.as_member}[goal.op], self
+            )
         if isinstance(goal, RealSpectrum):
             yield lambda _, depth: self.establish(Equal(goal.args[0], goal.args[0].T), depth)
         if not isinstance(goal, Relation | Connective):
@@ -159,8 +193,14 @@ class Prover:
         is_concerned = functions.is_concerned(goal)
         if is_concerned and depth > 0:
             yield partial(sequences.by_hypotheses, self)
+        if depth > 0:
+            yield from self._methods_for_reals(goal, depth)
         if is_concerned and depth > 1 and goal.op is AtMost:
             yield partial(functions.by_interpolation, self)
+        if depth > 1 and sum(isinstance(part, ranges.Series) for part in closed_parts(goal)) > 1:
+            yield partial(ranges.by_splitting, self)
+        if is_concerned and depth > 2 and goal.op is AtMost:
+            yield partial(entrywise.by_jensen, self)
         if is_concerned and depth > 2:
             yield partial(sequences.by_recursion, self)
         if is_scalar_relation(goal):
@@ -171,6 +211,7 @@ class Prover:
             yield self._by_lemma
             if goal.op is Equal and depth > 1:
                 yield self._by_coefficients
+                yield partial(entrywise.by_matrices, self)
                 yield from (
                     partial(each, self) for each in (products.by_mixed_products, products.by_clearing)
                 )
@@ -180,8 +221,37 @@ class Prover:
                 yield partial(sums.by_eigenvalues, self)
             if goal.op in (Equal, Preceq) and depth > 1:
                 yield partial(sums.by_induction, self)
+        if (
+            not is_concerned
+            and depth > 2
+            and any(kind(part) == "matrix power" for part in closed_parts(goal))
+        ):
+            yield partial(sequences.by_recursion, self)
         if kept:
             yield partial(self._by_definitions, kept=set())
+
+    def _methods_for_reals(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
+        """State what sets and quantifiers give. Then come the methods for optima, integrals and means."""
+        with contextlib.suppress(*_GIVING_UP):
+            sets.of_projections(self, goal)
+            sets.of_subgradients(self, goal)
+            quantified.instantiate(self, goal, depth)
+        kinds = {part.op for part in closed_parts(goal)}
+        if depth > 1 and any(issubclass(each, Optimum) for each in kinds):
+            yield self._by_values
+            yield partial(optima.by_bound, self)
+        if Area in kinds:
+            yield partial(primitives.by_primitives, self)
+        if Mean in kinds and any(averages.averages_in(each) for each in self.known(stated=True)):
+            yield partial(averages.by_linearity, self)
+        if depth > 1 and kinds & {Mean, Area}:
+            yield partial(averages.by_outcomes, self)
+
+    def _by_values(self, goal: Term, depth: int) -> bool:
+        parts = {part for part in closed_parts(goal) if isinstance(part, Optimum)}
+        equations = [each for each in self.known(stated=True) if each.op is Equal and each.args[0] in parts]
+        equations = [each for each in equations if not parts & set(walk(each.args[1]))]
+        return bool(equations) and self.by_substitution(goal, equations, depth)
 
     def directly(self, goal: Term, depth: int, *known: Term) -> bool:
         """Conclude from what has just become known."""
@@ -201,9 +271,7 @@ class Prover:
     def within(self, first: Term, last: Term, name: str, claim: Lambda | None = None) -> "Prover":
         """For an inner proof about a new index, of which it knows what holds on a range around it."""
         inner = self.proof.inner(first, last, name, claim)
-        prover = Prover(inner, lambda: self.samples.within(*inner.range), self.deadline)
-        prover._outer, prover._left, prover.words = self, self._left, self.words
-        prover._patterns = self._patterns
+        prover = self._inside(inner, lambda: self.samples.within(*inner.range))
         for formula in (each for each in self.known() if isinstance(each, All | Onward)):
             if all(prover.establish(end, 0) for end in limits(formula, inner.range[0])):
                 with contextlib.suppress(Refused):
@@ -212,10 +280,33 @@ class Prover:
                     prover.state(body)
         return prover
 
+    def supposing(self, formula: Every) -> "Prover":
+        """For an inner proof about new real symbols, of which it knows what holds for all such values."""
+        for condition in conditions(*formula.premises):
+            self.establish(condition, 1)
+        inner = self.proof.supposing(formula)
+        assert inner.about is not None
+        variables, law = inner.about.variables, inner.about.ground
+        if isinstance(law, Law):
+            prover = self._inside(inner, lambda: self.samples.drawn(variables[0], law))
+        else:
+            prover = self._inside(inner, lambda: Samples.meeting(prover.known(stated=True), inner.symbols))
+        for each in self.known(stated=True):
+            if isinstance(each, Every) and [s.sort for s in each.variables] == [s.sort for s in variables]:
+                if all(inner.theorem(premise) for premise in each.premises_at(*variables)):
+                    quantified.take(prover, each, *variables)
+        return prover
+
+    def _inside(self, inner: Proof, samples: Callable[[], Samples]) -> "Prover":
+        prover = Prover(inner, samples, self.deadline)
+        prover._outer, prover._left, prover.words = self, self._left, self.words
+        prover._patterns, prover._tried, prover.asked = self._patterns, set(self._tried), self.asked
+        return prover
+
     def _for_all(self, goal: Term, depth: int) -> bool:
         assert isinstance(goal, All)
         index, first, last, body = goal.variable, goal.first, goal.last, goal.body
-        for fold in (part for part in closed_parts(body) if part.op in (Largest, Least)):
+        for fold in (part for part in closed_parts(body, *self._stated) if part.op in (Largest, Least)):
             if index not in fold.free and self.defined(extremes(fold), depth - 1):
                 self.proof.extreme(fold, None)
         prover = self.within(first, last, index.name)
@@ -240,16 +331,20 @@ class Prover:
             value, needs = gradient_of(gradient)
             if all(self.establish(need, depth - 1) for need in needs) and self.defined(value, depth - 1):
                 equations.append(self.proof.differentiate(gradient, value).formula)
-        for each in self.proof.statement.hypotheses:
-            name = each.args[0]
-            if (
-                each.op is Equal
-                and name in goal.free - kept
-                and not name.whole
-                and name not in each.args[1].free
-            ):
-                equations.append(each)
+        entrywise.tabulate(self)
+        equations += [each for each in self._definitions() if each.args[0] in goal.free - kept]
         return bool(equations) and self.by_substitution(goal, equations, depth)
+
+    def _definitions(self) -> list[Term]:
+        tables = [each for each in self.known(stated=True) if each.op is Equal and each.args[1].op is Sum]
+        equations = (
+            each for each in dict.fromkeys([*self.proof.statement.hypotheses, *tables]) if each.op is Equal
+        )
+        return [
+            each
+            for each in equations
+            if isinstance(name := each.args[0], Symbol) and not name.whole and name not in each.args[1].free
+        ]
 
     def by_substitution(self, goal: Term, equations: Sequence[Term], depth: int) -> bool:
         """Prove the goal with the left side of each known equation replaced by its right."""
@@ -294,8 +389,11 @@ class Prover:
             stages += [
                 lambda: goal.op is AtMost and self._by_squares(goal, depth),
                 lambda: sums.by_spectrum(self, goal, depth),
-                lambda: self._by_traces(goal, depth),
+                lambda: entrywise.by_matrices(self, goal, depth),
+                lambda: goal.op is AtMost and depth > 2 and functions.by_interpolation(self, goal, depth),
                 lambda: goal.op is Equal and products.by_determinants(self, goal, depth),
+                lambda: depth > 2 and entrywise.by_definitions(self, goal, depth),
+                lambda: goal.op is AtMost and norms.by_operator_norm(self, goal, depth),
                 lambda: is_order and norms.by_factors(self, goal, depth),
                 lambda: is_order and norms.by_squaring(self, goal, depth),
             ]
@@ -318,9 +416,7 @@ class Prover:
 
     @cached_property
     def _patterns(self) -> list[Pattern]:
-        idle = idle_theorems(
-            *self.proof.statement.conclusions, *self.known(stated=True), *filter(None, [self._asked])
-        )
+        idle = idle_theorems(*self.proof.statement.conclusions, *self.known(stated=True), self.asked)
         names = (name for name in self.proof.lemmas if name not in idle)
         return [pattern for name in names for pattern in patterns(name, self.proof.lemmas[name])]
 
@@ -384,7 +480,7 @@ class Prover:
 
     # Words
 
-    def rewriter(self, depth: int, *terms: Term) -> Rewriter:
+    def rewriter(self, depth: int, *terms: Term, without: Collection[Term] = ()) -> Rewriter:
         """The known equations, and what lemmas say of the inverses and the like in them and in `terms`."""
         pending: dict[Term, Instance] = {}
 
@@ -402,6 +498,7 @@ class Prover:
         known = [
             each for each in known if each in self.known(stated=True) or any(p.binds for p in walk(each))
         ]
+        known = [each for each in known if each.free.isdisjoint(without)]
         bank = self._bank(*terms, *known)
         if set(bank) & {"inverse", PseudoInverse, "matrix power", "matrix exp", "matrix log"} or any(
             not e.args[0].scalar for e in known
@@ -422,7 +519,13 @@ class Prover:
         return rewriter
 
     def _by_rewriting(self, goal: Term, depth: int) -> bool:
-        return self.rewriter(depth, *goal.args).prove(goal, (8, 25, 60, 100)[depth])
+        """The definition of a symbol that is written out would only bring it back, so that comes last."""
+        names = {each.args[0] for each in self._definitions() if not each.args[0].scalar} - goal.free
+        plans = [names, set()] if names else [names]
+        return any(
+            self.rewriter(depth, *goal.args, without=each).prove(goal, (8, 25, 60, 100)[depth])
+            for each in plans
+        )
 
     def _by_coefficients(self, goal: Term, depth: int) -> bool:
         """Both sides are sums of the same products of matrices, with scalars that can be shown to agree."""
@@ -441,13 +544,6 @@ class Prover:
             for hole, word in zip(holes, scalars, strict=True)
         ]
         return bool(self.proof.rewrite(goal, total(terms, shape), list(zip(holes, equations, strict=True))))
-
-    def _by_traces(self, goal: Term, depth: int) -> bool:
-        """Write the means and the sums of entries with matrices, which is how the lemmas speak."""
-        parts = [part for part in closed_parts(goal) if part.op in (Mean, Sum) and part.scalar]
-        equations = [Equal(p, new) for p in parts if (new := in_traces(self.proof.normal, p)) is not None]
-        ready = bool(equations) and all(self.establish(each, 0) for each in equations)
-        return ready and self.by_substitution(goal, equations, depth)
 
     def reduced(self, term: Term) -> Term | None:
         """A term as the known equations rewrite it, if any applies."""

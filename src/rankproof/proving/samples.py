@@ -1,13 +1,16 @@
 """A few cases in floating point, to tell which formulas are worth trying to prove."""
 
+import contextlib
+from collections.abc import Iterable, Sequence
+
 import numpy as np
 
 from ..refuting.draws import draw
 from ..refuting.floats import Floats, TooLarge
 from ..refuting.margins import is_strict, violation
-from ..refuting.space import Space
-from ..theory.operators import Mean
-from ..theory.terms import Symbol, Term
+from ..refuting.space import Space, met
+from ..theory.operators import Chosen, Derivative, Exists, Fold, Law, Optimum
+from ..theory.terms import Proposition, Symbol, Term, walk
 
 CASES = 24  # at each choice of sizes
 
@@ -34,14 +37,30 @@ class Samples:
                     value[::2] = rng.normal(size=value[::2].shape) * rng.choice([0.2, 1], (4 * CASES, 1, 1))
             try:
                 at = space.at(sizes, free)
+                is_dear = not space.statement.conclusions or any(
+                    term.binds and not isinstance(term, Fold | Derivative)
+                    for term in walk(*space.statement.conclusions)
+                )
                 kept = np.flatnonzero(
-                    space.admitted(at) & (True if Mean in space.ops else np.isfinite(space.worst(at)))
+                    space.admitted(at)
+                    & (met(at, space.statement.domain) if is_dear else np.isfinite(space.worst(at)))
                 )
             except TooLarge:
                 continue
             if len(kept):
                 groups.append(space.at(sizes, {term: value[kept[:CASES]] for term, value in free.items()}))
         return Samples(groups)
+
+    @staticmethod
+    def meeting(facts: Sequence[Term], symbols: Iterable[Symbol]) -> "Samples":
+        """Of the facts that a case can be tested on."""
+        tested = (
+            each
+            for each in facts
+            if not any(isinstance(part, Chosen | Optimum | Exists | Law) for part in walk(each))
+        )
+        ordered = sorted(symbols, key=lambda symbol: (not symbol.whole, symbol.name))
+        return Samples.of(Space(Proposition((), tuple(dict.fromkeys(tested)), tuple(ordered))))
 
     def within(self, index: Term, first: Term, last: Term) -> "Samples":
         """With a value for a new index, at the cases whose range is not empty."""
@@ -58,6 +77,20 @@ class Samples:
                     kept
                 ]
                 groups.append(Floats(np, values, at.sizes, int(kept.sum())))
+        return Samples(groups)
+
+    def drawn(self, variable: Term, law: Law) -> "Samples":
+        """With an outcome of a law for a new symbol."""
+        groups = []
+        for at in self._groups:
+            with contextlib.suppress(TooLarge):
+                outcomes, weights = map(at.full, law.quadrature(at, at.shape(variable), 2))
+                chances = np.nan_to_num(weights[:, :, 0, 0]) * np.random.default_rng(0).random(
+                    weights.shape[:2]
+                )
+                values = {term: value for term, value in at.values.items() if isinstance(term, Symbol)}
+                drawn = outcomes[np.arange(at.count), chances.argmax(1)]
+                groups.append(Floats(np, values | {variable: drawn}, at.sizes, at.count))
         return Samples(groups)
 
     def values(self, scalars: list[Symbol]) -> list[list[float]]:

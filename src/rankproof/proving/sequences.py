@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..theory.kernel import Refused
-from ..theory.kernel.formulas import fits, limits, peeled
+from ..theory.kernel.formulas import limits
 from ..theory.operators import (
     All,
     AtMost,
     AtPoint,
-    Below,
     Equal,
     Every,
     Fold,
@@ -20,10 +19,12 @@ from ..theory.operators import (
     Pow,
     Prod,
     Sum,
+    positive,
 )
 from ..theory.operators.families import offset
-from ..theory.terms import Lambda, Size, Term, number, rewritten, size_term, substitute, walk
-from .forms import closed_parts
+from ..theory.terms import Lambda, Size, Term, number, substitute, walk
+from .forms import closed_parts, factors
+from .ranges import peel, plain, tidied
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -61,12 +62,16 @@ def _supposed(prover: "Prover") -> list[Term]:
 
 def _values(fact: Term, parts: list[Term]) -> Iterator[Term]:
     """For the variable of a hypothesis."""
-    if isinstance(fact, Every):
-        yield from (part.args[1] for part in parts if fits(part.args[1], fact.variable.sort))
+    if isinstance(fact, Every) and len(fact.variables) == 1:
+        yield from (
+            part.args[1]
+            for part in parts
+            if part.args[1].shape == fact.variable.shape and not part.args[1].whole
+        )
     if isinstance(fact, All | Onward):
         for own in (each for each in walk(fact.body) if isinstance(each, Member)):
             if (step := offset(own.args[1], fact.variable)) is not None:
-                yield from (_plain(part.args[1] - step) for part in parts if part.args[0] is own.args[0])
+                yield from (plain(part.args[1] - step) for part in parts if part.args[0] is own.args[0])
 
 
 def _specialize(prover: "Prover", fact: Term, value: Term) -> None:
@@ -80,20 +85,6 @@ def _specialize(prover: "Prover", fact: Term, value: Term) -> None:
         prover.proof.specialize(fact, value)
         prover.proof.algebra(formula)
         prover.state(formula)
-
-
-def _plain(index: Term) -> Term:
-    """k + 1 − 1 as k."""
-    size = index.as_size()
-    if size is None:
-        return index
-    return size_term(size) if size.names else number(size.value({}))
-
-
-def tidied(term: Term) -> Term:
-    return rewritten(
-        term, lambda part: Member(part.args[0], _plain(part.args[1])) if part.op is Member else part
-    )
 
 
 def _height(part: Term, parts: list[Term]) -> int:
@@ -114,8 +105,9 @@ def _is_simpler(part: Term, value: Term, parts: list[Term]) -> bool:
 
 
 def by_recursion(prover: "Prover", goal: Term, depth: int) -> bool:
-    """Induction on a whole number that stands in an index or a limit of the goal."""
+    """Induction on a whole number that stands in an index, a limit or an exponent of the goal."""
     places = [part.args[1] for part in walk(goal) if isinstance(part, Member | Fold)]
+    places += [part.args[1] for part in walk(goal) if isinstance(part, Pow) and not part.scalar]
     counts = {symbol for place in places for symbol in place.free & goal.free if symbol.whole}
     counts -= {symbol for symbol in counts for part in walk(goal) if Size.of(symbol.name) in part.shape}
     for count in sorted(counts, key=repr) if not prover.proof.range else ():
@@ -130,12 +122,15 @@ def by_recursion(prover: "Prover", goal: Term, depth: int) -> bool:
 
 def _steps(prover: "Prover", claim: Lambda, start: Term, depth: int) -> bool:
     count = claim.variable
-    inner = prover.within(_plain(start + 1), count, "k", claim)
+    inner = prover.within(plain(start + 1), count, "k", claim)
     step = substitute(claim.body, {count: inner.proof.range[0]})
     before = tidied(substitute(claim.body, {count: inner.proof.range[0] - 1}))
     if inner.defined(before, 1):
         inner.state(before)
-    return _peeled(inner, step, depth) and bool(prover.proof.recur(inner.proof))
+    is_shown = inner.defined(step, depth - 1) and (
+        _by_contraction(inner, step, before, depth) or _peeled(inner, step, depth)
+    )
+    return is_shown and bool(prover.proof.recur(inner.proof))
 
 
 def _peeled(prover: "Prover", goal: Term, depth: int) -> bool:
@@ -145,22 +140,30 @@ def _peeled(prover: "Prover", goal: Term, depth: int) -> bool:
     equations = []
     for fold in (part for part in closed_parts(goal) if isinstance(part, Sum | Prod | Layers)):
         is_running = bool(prover.proof.range) and prover.proof.range[0] in fold.last.free
-        if (is_running or not fold.last.free) and (equation := _peel(prover, fold)):
+        if (is_running or not fold.last.free) and (equation := peel(prover, fold)):
             equations.append(equation)
     for power in (part for part in closed_parts(goal) if isinstance(part, Pow)):
         base, exponent = power.args
         if prover.proof.range and prover.proof.range[0] in exponent.free:
-            equation = Equal(power, base * base ** _plain(exponent - 1))
+            equation = Equal(power, base * base ** plain(exponent - 1))
             equations += [equation] if prover.establish(equation, 2) else []
     prover.samples.believe(goal)
     return prover.by_substitution(goal, equations, depth) if equations else prover.establish(goal, depth)
 
 
-def _peel(prover: "Prover", fold: Sum | Prod | Layers) -> Term | None:
-    for empty, condition in ((False, AtMost(fold.first, fold.last)), (True, Below(fold.last, fold.first))):
-        equation = peeled(fold, empty=empty)
-        if prover.establish(condition, 0) and prover.defined(equation, 2):
-            prover.proof.peel(fold, empty)
-            plain = Equal(fold, tidied(equation.args[1]))
-            return plain if prover.defined(plain, 2) else equation
-    return None
+def _by_contraction(prover: "Prover", goal: Term, before: Term, depth: int) -> bool:
+    """a_k ≤ ρᵏ b from a_{k−1} ≤ ρᵏ⁻¹ b, as a_k ≤ ρ a_{k−1}."""
+    index = prover.proof.range[0]
+    powers = [
+        part for part in closed_parts(goal) if isinstance(part, Pow) and part.scalar and part.args[1] is index
+    ]
+    if goal.op is not AtMost or len(powers) != 1 or powers[0] not in factors(goal.args[1])[0]:
+        return False
+    rate = powers[0].args[0]
+    steps = [
+        AtMost(goal.args[0], rate * before.args[0]),
+        positive(rate),
+        Equal(powers[0], rate * rate ** (index - 1)),
+    ]
+    is_ready = all(map(prover.samples.allow, steps)) and all(prover.establish(each, depth) for each in steps)
+    return is_ready and bool(prover.proof.arithmetic(goal, [before, *steps]))

@@ -63,7 +63,7 @@ from .forms import (
     summands,
     traced,
 )
-from .sequences import tidied
+from .ranges import absorbed, peel, tidied
 
 if TYPE_CHECKING:
     from .facts import Fact
@@ -78,7 +78,7 @@ def facts(prover: "Prover", term: Term, depth: int) -> Iterator["Fact"]:
         is_running = proof.range and last is proof.range[0]
         for empty, condition in ((False, AtMost(first, last)), (True, Below(last, first))):
             if (empty or is_running or last is first) and prover.samples.allow(condition):
-                yield peeled(term, empty=empty), partial(_peel, prover, term, condition, depth)
+                yield peeled(term, empty=empty), partial(peel, prover, term, max(depth, 0))
     if isinstance(term, Sum) and term.scalar and depth >= 0:
         for sign in filter(prover.samples.allow, (Below(number(0), term), AtMost(number(0), term))):
             yield sign, partial(by_induction, prover, sign, depth)
@@ -86,16 +86,16 @@ def facts(prover: "Prover", term: Term, depth: int) -> Iterator["Fact"]:
         for end in (term.first, term.last):
             for formula, realize in specialized(prover, extremes(term), end, depth):
                 yield formula, partial(_at_an_end, prover, term, realize, depth)
+    if isinstance(term, Extreme) and term.first is number(1) and depth > 1:
+        sides = term.last * term, Sum(*term.args)
+        mean = AtMost(*(sides if term.op is Least else sides[::-1]))
+        yield mean, partial(by_induction, prover, mean, depth)
     if (found := _spectral(prover, term)) is not None:
         yield spectral_equation(*found), partial(_diagonalize, prover, found, depth)
 
 
 def _at_an_end(prover: "Prover", fold: Term, specialize: Callable[[], object], depth: int) -> object:
     return prover.defined(extremes(fold), depth) and prover.proof.extreme(fold, None) and specialize()
-
-
-def _peel(prover: "Prover", fold: Term, condition: Term, depth: int) -> object:
-    return prover.establish(condition, depth) and prover.proof.peel(fold, condition.op is Below)
 
 
 def specialized(prover: "Prover", formula: All, place: Term, depth: int) -> Iterator["Fact"]:
@@ -223,11 +223,11 @@ def by_induction(prover: "Prover", goal: Term, depth: int) -> bool:
         index = fresh(integer("i"), *prover.proof.symbols)
         sums, rest = [], []
         for scalars, matrices in parts:
-            others = [_as_sum(each, last) if first is number(1) else each for each in (*scalars, *matrices)]
+            others = [as_sum(each, last) if first is number(1) else each for each in (*scalars, *matrices)]
             fold = next(
                 (each for each in others if isinstance(each, Sum) and each.args[:2] == (first, last)), None
             )
-            if fold is not None and matrices in ([], [fold]):
+            if fold is not None and matrices[-1:] in ([], [fold]):
                 others.remove(fold)
                 sums.append((product(others), fold))
             else:
@@ -269,7 +269,7 @@ def _spread(term: Term) -> list[Term]:
     for part in summands(term):
         each = [factor for group in factors(part) for factor in group]
         inner = next((f for f in each if f.op is Add and any(p.op is Sum for p in closed_parts(f))), None)
-        if inner is None or not all(f.scalar or f is inner for f in each):
+        if inner is None or not (all(f.scalar for f in each if f is not inner) or inner is each[-1]):
             found.append(part)
         else:
             each.remove(inner)
@@ -277,7 +277,7 @@ def _spread(term: Term) -> list[Term]:
     return found
 
 
-def _as_sum(term: Term, last: Term) -> Term:
+def as_sum(term: Term, last: Term) -> Term:
     """A squared length, an inner product or a trace as the sum that it is, if that runs up to `last`."""
     square, j = traced(term), fresh(integer("j"), term)
     if square is None:
@@ -300,7 +300,7 @@ def _bounds(
     yield zero(rest.shape)
     counts = [s for s in last.free if difference(last, s).constant() is not None]
     for count in counts[:1]:
-        written = rewritten(rest, lambda part: _as_sum(part, last))
+        written = rewritten(rest, lambda part: as_sum(part, last))
         if count in written.free:
             varying = total([part for part in summands(written) if count in part.free])
             yield substitute(varying, {count: difference(index, difference(last, count))})
@@ -313,13 +313,16 @@ def _bounds(
             is_fixed = isinstance(part, Member) and not part.args[1].free
             return Member(part.args[0], part.args[1] + index + 1 - first) if is_fixed else part
 
-        yield -tidied(rewritten(total(initial), moved))
+        potential = -tidied(rewritten(total(initial), moved))
+        yield potential
+        if others := [part for part in summands(rest) if part not in initial]:
+            yield potential + index * total(others) / (last - first + 1)
     if not is_zero(rest):
         yield index * rest / last
     poly = prover.words.poly(terms)
     for monomial in list(poly)[: 4 * (len(poly) > 1)]:
         part = prover.words.term({monomial: poly[monomial]}, terms.shape)
-        yield _powers_joined(part)
+        yield absorbed(_powers_joined(part))
 
 
 def _powers_joined(term: Term) -> Term:

@@ -24,7 +24,7 @@ def draw(
         shape = count, term.shape[0].value(sizes), term.shape[1].value(sizes)
         if kind != "real":
             values[term] = _constant(kind, shape, rng)
-            if kind == "mask" and shape[2] == 1:  # often one rank for all
+            if kind in ("mask", "set") and shape[2] == 1:  # often one rank for all
                 same = np.arange(shape[1])[:, None] < rank
                 values[term] = np.where(alike, same, values[term])
             continue
@@ -39,7 +39,17 @@ def draw(
             nudge = 0 if small else rng.choice([0, 0.1, 0.001], (count, 1, 1)) * rng.normal(size=shape)
             value = np.where(rng.random((count, 1, 1)) < 0.1, twin * (1 + nudge), value)
         values[term] = value
+    for members in (values[term] for term, kind in free.items() if kind == "set"):
+        alike = [term for term in values if free[term] == "real" and values[term].shape == members.shape]
+        values |= {term: _in_two_levels(values[term], members, rng) for term in alike}
     return values
+
+
+def _in_two_levels(value: np.ndarray, members: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """Some cases have one value on a set, and another off it."""
+    count, size = len(value), value[0].size
+    level = np.round((size + 1) ** rng.random((count, 1, 1)))
+    return np.where(rng.random((count, 1, 1)) < 0.25, 1 + members * (level - 1), value)
 
 
 def generic(
@@ -85,7 +95,9 @@ def plain(free: Mapping[Term, str], sizes: Mapping[str, int]) -> Values:
             order = [*range(len(patterns)), *((k + position) % len(patterns) for k in range(len(patterns)))]
             values[term] = np.array([patterns[k] for k in order])
         else:
-            fixed = {"mask": np.ones_like(unit), "frame": unit, "corner": unit * (places == 1)}[kind]
+            fixed = {"mask": np.ones_like(unit), "set": unit, "frame": unit, "corner": unit * (places == 1)}[
+                kind
+            ]
             values[term] = np.array([fixed] * 2 * len(patterns))
     return values
 
@@ -97,7 +109,7 @@ def _scales(rng: np.random.Generator, count: int) -> np.ndarray:
 
 def _constant(kind: str, shape: tuple[int, int, int], rng: np.random.Generator) -> np.ndarray:
     count, rows, columns = shape
-    if kind == "mask":  # any number of ones, and often all
+    if kind in ("mask", "set"):  # any number of ones, and often all
         return (rng.random(shape) < rng.uniform(0, 2, (count, 1, 1))) * 1.0
     unit = np.eye(rows, columns) * (np.arange(columns) < (columns if kind == "frame" else 1))
     order = rng.permuted(np.tile(np.arange(rows), (count, 1)), axis=1)

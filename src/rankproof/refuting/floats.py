@@ -13,6 +13,7 @@ import numpy as np
 
 from ..theory.terms import ONE, Symbol, Term
 from ..theory.terms.contexts import Array, FloatCases
+from .margins import violation
 
 MAX_ENTRIES = 3_000_000  # of one value, over all cases
 MAX_NODES = 5000  # of the rule for one mean
@@ -125,6 +126,12 @@ class Floats:
         self.afford(times)
         values = low + self.array(np.arange(times))[:, None, None]
         return self.xp.where(values > high, empty, self.varied(index, values, body)) + 0 * (high - low)
+
+    def unknown(self) -> Array:
+        raise TooLarge
+
+    def violation(self, formula: Term) -> Array:
+        return violation(self, formula)
 
     def hermite(self, count: int) -> list[tuple[float, float]]:
         nodes, weights = np.polynomial.hermite_e.hermegauss(count)

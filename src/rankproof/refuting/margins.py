@@ -3,8 +3,6 @@
 import math
 from functools import reduce
 
-import numpy as np
-
 from ..theory.operators import (
     Add,
     All,
@@ -18,14 +16,12 @@ from ..theory.operators import (
     Or,
     Relation,
     Trace,
-    Unbounded,
     Unequal,
+    unquantified,
 )
-from ..theory.operators.families import offset, unquantified
+from ..theory.operators.families import offset
 from ..theory.terms import Term, number
 from ..theory.terms.contexts import Array, FloatCases
-
-_SCALES = (0, 0.01, 0.3, 1, 1, 1, 3, 3, 100)  # of the values at which a formula for all reals is tried
 
 
 def is_strict(formula: Term) -> bool:
@@ -35,7 +31,7 @@ def is_strict(formula: Term) -> bool:
 def violation(at: FloatCases, formula: Term, *, wide: Array = True) -> Array:
     """One number for each case. Where `wide`, the scale also counts what cancels inside each side."""
     xp, op, args = at.xp, formula.op, formula.args
-    if isinstance(formula, All | Unbounded):
+    if isinstance(formula, All | Onward):
         return xp.amax(_at_each_value(at, formula), 1)
     if op in (And, Or):
         return reduce(xp.maximum if op is And else xp.minimum, (violation(at, part) for part in args))
@@ -56,17 +52,12 @@ def violation(at: FloatCases, formula: Term, *, wide: Array = True) -> Array:
     return xp.where(skew > 1e-9, xp.maximum(skew, worst), worst)
 
 
-def _at_each_value(at: FloatCases, formula: All | Unbounded) -> Array:
-    """Of infinitely many, only the members that the case has are tried, or a few values."""
-
-    def body(inner: FloatCases) -> Array:
-        return violation(inner, formula.body)
-
-    if isinstance(formula, All | Onward):
-        last = formula.last if isinstance(formula, All) else _last_index(at, formula)
-        return at.over(formula.variable, formula.first, last, body, at.array(-1.0))
-    values = np.random.default_rng(0).normal(size=(1, len(_SCALES), *at.shape(formula.variable)))
-    return at.varied(formula.variable, at.array(values * np.reshape(_SCALES, (-1, 1, 1))), body)
+def _at_each_value(at: FloatCases, formula: All | Onward) -> Array:
+    """Of infinitely many, only the members that the case has are tried."""
+    last = formula.last if isinstance(formula, All) else _last_index(at, formula)
+    return at.over(
+        formula.variable, formula.first, last, lambda inner: violation(inner, formula.body), at.array(-1.0)
+    )
 
 
 def _last_index(at: FloatCases, formula: Onward) -> Term:

@@ -23,11 +23,7 @@ _MOST_SIZES = 40
 @np.errstate(all="ignore")
 def narrowing(claim: Proposition) -> str:
     """The cause, as a clause, or nothing. The proposition has one conclusion."""
-    own = [
-        each
-        for each in conditions(*claim.conclusions)
-        if each not in {*claim.hypotheses, *conditions(*claim.hypotheses)}
-    ]
+    own = [each for each in claim.domain if each not in {*claim.hypotheses, *conditions(*claim.hypotheses)}]
     if not own:
         return ""
     bare = [each for each in own if isinstance(each, Loewner) and isinstance(each.args[1], Symbol)]

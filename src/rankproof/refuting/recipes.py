@@ -14,6 +14,7 @@ from ..theory.operators import (
     Below,
     Block,
     Column,
+    ConvexSet,
     DiagonalMatrix,
     Div,
     Entry,
@@ -34,6 +35,7 @@ from ..theory.operators import (
     PseudoInverse,
     Rank,
     Row,
+    SetClass,
     Smooth,
     Spectral,
     StronglyConvex,
@@ -47,14 +49,18 @@ from ..theory.operators import (
     ones,
     zero,
 )
+from ..theory.operators.entries import whole_table
 from ..theory.terms import (
     ONE,
+    SCALAR,
     Distribution,
     Family,
     Map,
     Proposition,
+    Region,
     Shape,
     Size,
+    Subset,
     Symbol,
     Term,
     integer,
@@ -65,8 +71,11 @@ from ..theory.terms import (
     walk,
 )
 from . import specimens
+from .outcomes import FiniteLaws
+from .stand_ins import Jets, with_stand_ins
 from .unrolling import members_of, unrolled
 
+POINTS = Size.of(3)  # of a finite set
 SPARE_POINTS = Size.of(3)  # of a finite law, beyond one for each entry
 
 
@@ -74,7 +83,7 @@ SPARE_POINTS = Size.of(3)  # of a finite law, beyond one for each entry
 class Plan:
     """`free` gives each free symbol's kind: "real", or a constant that is drawn once.
 
-    A "mask" holds 0 and 1, a "frame" is a signed permutation, and a "corner" has a single entry ±1.
+    A "mask" or a "set" holds 0 and 1, a "frame" is a signed permutation, and a "corner" has a single entry ±1.
     """
 
     free: dict[Term, str] = field(default_factory=dict)
@@ -112,6 +121,7 @@ class _Wants:
     scaled: tuple[Term, Term] | None = None  # a function of degree one, and its value
     capped: tuple[Term, Term] | None = None  # a norm, and a bound on it
     linear: list[Term] = field(default_factory=list)  # terms that must vanish
+    falls: bool = False  # each entry is at most the one before
     entrywise: bool = False  # the bounds are on each entry
     missed: list[Term] = field(default_factory=list)
     entries: All | None = None  # an equation for each of its first entries
@@ -124,10 +134,13 @@ def plan(statement: Proposition, *, loose: bool = False) -> Plan:
     result = Plan()
     symbols = [s for s in case_symbols(statement) if not s.whole]
     families = {s: members_of(s) for s in symbols if isinstance(s.sort, Family)}
-    left: list[Term] = [each for s in symbols for each in families.get(s, [s])]
+    laws, jets = FiniteLaws([*statement.hypotheses, *statement.claims], result.new), Jets(statement)
+    parts: dict[Term, list[Term]] = {**families, **laws.values, **jets.values}  # type: ignore[dict-item]
+    left = list(dict.fromkeys(each for s in symbols for each in parts.get(s, [s])))
     usable = [each for each in statement.domain if each.op in (AtMost, Below, Preceq, Prec, All)]
     stated = dict.fromkeys([*statement.hypotheses, *usable, *_implied(statement.hypotheses)])
-    facts = [fact for fact in unrolled(list(stated), result.new) if fact.free & set(left)]
+    facts = laws.unrolled(jets.unrolled(unrolled(list(stated), result.new)))
+    facts = [fact for fact in with_stand_ins(facts, result.new) if fact.free & set(left)]
     for fact in list(facts):
         if blocks := _gram_blocks(fact, left, result):
             result.steps += blocks.items()
@@ -147,6 +160,8 @@ def plan(statement: Proposition, *, loose: bool = False) -> Plan:
         if isinstance(last, Symbol) and isinstance(last.sort, Map):
             own = [fact for fact in facts if last in fact.free and fact not in wants[last].missed]
             later += [(last, specimens.recipe(last, own, result, helpers)), *helpers[::-1]]
+        elif isinstance(last.sort, Region):
+            later.append((last, _region(last, ConvexSet(last) in facts, result)))
         else:
             later.append((last, _recipe(last, wants[last], result)))
         result.tested += [fact for fact in wants[last].missed if fact.op is not Equal]
@@ -160,6 +175,7 @@ def plan(statement: Proposition, *, loose: bool = False) -> Plan:
         facts = [fact for fact in facts if last not in fact.free]
     result.steps = first + later[::-1]
     result.steps += [(family, Block.of([[each] for each in members])) for family, members in families.items()]
+    result.steps += laws.steps + jets.steps
     return result
 
 
@@ -174,7 +190,7 @@ def case_symbols(statement: Proposition) -> list[Symbol]:
     """A law is left out if the statement needs no more of it than its mean and its covariance."""
     means = (part for part in walk(*statement.hypotheses, *statement.claims) if isinstance(part, Mean))
     needed = {symbol for mean in means if not mean.is_plain for symbol in mean.law.free}
-    return [s for s in statement.symbols if s in needed or not isinstance(s.sort, Distribution)]
+    return [s for s in statement.symbols if s in needed or type(s.sort) is not Distribution]
 
 
 def _gram_blocks(fact: Term, left: list[Term], result: Plan) -> dict[Term, Term]:
@@ -226,14 +242,21 @@ def _isolated(x: Term, side: Term, other: Term, wants: _Wants, *, equation: bool
 
 
 def _wants(x: Term, facts: list[Term], loose: bool) -> _Wants:
-    wants = _Wants(loose=loose)
+    wants = _Wants(loose=loose, shape="binary" if isinstance(x.sort, Subset) else "")
     if isinstance(x.sort, Map):
         wants.missed = [fact for fact in facts if not specimens.is_met(x, fact)]
+    if isinstance(x.sort, Region):
+        wants.missed = [fact for fact in facts if not isinstance(fact, SetClass)]
     for fact in facts if x.numeric else ():
         is_taken = _take_equation(x, fact, wants) if fact.op is Equal else _take_bound(x, fact, wants)
-        if not is_taken and not _take_entries(x, fact, wants):
+        if not (is_taken or _take_entries(x, fact, wants) or _take_order(x, fact, wants)):
             wants.missed.append(fact)
-    if wants.value or any(bound.free for bound in (wants.lower, wants.upper) if bound):  # no freedom is left
+    if (
+        wants.value
+        or wants.shape
+        or wants.falls
+        or any(bound.free for bound in (wants.lower, wants.upper) if bound)
+    ):  # no freedom is left
         wants.missed += [Equal(residual, zero(residual.shape)) for residual in wants.linear]
     if wants.capped and (wants.value or wants.shape or wants.linear or wants.length):
         wants.missed.append(AtMost(*wants.capped))
@@ -277,7 +300,15 @@ def _take_equation(x: Term, fact: Term, wants: _Wants) -> bool:
 
 
 def _take_entries(x: Term, fact: Term, wants: _Wants) -> bool:
-    """x_i = … for each i from 1 to some last one."""
+    """x_i = … for each i from 1 to some last one, or X_ij = … for all i and j."""
+    if (
+        (table := whole_table(fact))
+        and table.args[0] is x
+        and x not in table.args[1].free
+        and not wants.value
+    ):
+        wants.value = table.args[1]
+        return True
     if not isinstance(fact, All) or fact.first is not number(1) or fact.body.op is not Equal or wants.entries:
         return False
     entry, value = fact.body.args
@@ -285,6 +316,15 @@ def _take_entries(x: Term, fact: Term, wants: _Wants) -> bool:
         return False
     wants.entries = fact
     return True
+
+
+def _take_order(x: Term, fact: Term, wants: _Wants) -> bool:
+    """x_{i+1} ≤ x_i for all i."""
+    if not isinstance(fact, All) or x.shape[1] != ONE or x.scalar:
+        return False
+    is_falling = fact.body is AtMost(*(Entry(x, i, number(1)) for i in (fact.variable + 1, fact.variable)))
+    wants.falls |= is_falling
+    return is_falling
 
 
 def _take_bound(x: Term, fact: Term, wants: _Wants) -> bool:
@@ -340,7 +380,7 @@ def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
     if wants.entries:
         return _with_entries(x, wants.entries, result.new(x.shape))
     if wants.shape == "binary":
-        return result.new(x.shape, "mask")
+        return result.new(x.shape, "set" if isinstance(x.sort, Subset) else "mask")
     if wants.shape in ("columns", "rows"):
         return (
             _orthonormal(x.shape, result)
@@ -353,6 +393,8 @@ def _recipe(x: Term, wants: _Wants, result: Plan) -> Term:
         return (
             onto if wants.symmetry or wants.lower else onto + onto * result.new(x.shape) * (eye(rows) - onto)
         )
+    if wants.falls:
+        return _falling(rows, wants.lower or result.new(SCALAR), result)
     value = _bounded(x, wants, result) if wants.lower or wants.upper else None
     if value is None and wants.length:
         corner, mirror = result.new(x.shape, "corner"), result.new(x.shape)
@@ -384,6 +426,22 @@ def _orthonormal(tall: Shape, result: Plan) -> Term:
     """Columns of the identity, turned by Cayley's transform, which keeps them rational."""
     turn, unit = result.new((tall[0], tall[0])), eye(tall[0])
     return (unit - turn + turn.T) * (unit + turn - turn.T) ** -1 * result.new(tall, "frame")
+
+
+def _falling(size: Size, least: Term, result: Plan) -> Term:
+    i, j, drops = integer("#i"), integer("#j"), result.new((size, ONE))
+    above = Sum.over(j, i, size_term(size), Entry(drops, j, number(1)) ** 2)
+    return Sum.over(i, number(1), size_term(size), (least + above) * Column(eye(size), i))
+
+
+def _region(region: Term, is_convex: bool, result: Plan) -> Term:
+    """A turned box, some of whose edges may have no length, or else a few points."""
+    size = region.shape[0] * region.shape[1]
+    if not is_convex:
+        return result.new((POINTS, size))
+    low, edges = result.new((size, ONE)), result.new((size, ONE))
+    turn = number(1) if size == ONE else _orthonormal((size, size), result)
+    return Block.of([[turn, low, low + Hadamard(edges, edges)]])
 
 
 def _standard_law(size: Size, result: Plan) -> Term:

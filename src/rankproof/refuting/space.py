@@ -16,14 +16,14 @@ from ..theory.exact import enclosures
 from ..theory.exact.cases import Link, links
 from ..theory.exact.enclosures import Undefined, Value
 from ..theory.exact.evaluation import Case, Exact
-from ..theory.operators import AtMost, Call, Equal, Relation
-from ..theory.operators.families import unquantified
+from ..theory.operators import AtMost, Call, Equal, Relation, unquantified
 from ..theory.terms import ONE, Proposition, Term, integer, number, size_term, walk
 from ..theory.terms.contexts import Array
 from .draws import Values
 from .floats import Floats, TooLarge
 from .margins import is_strict, violation
 from .recipes import case_symbols, plan
+from .stand_ins import Jets
 
 MAX_SIZE = 12
 MAX_TERMS = 1000
@@ -49,6 +49,7 @@ class Counterexample:
 class Space:
     def __init__(self, statement: Proposition, *, loose: bool = False) -> None:
         self.statement, self.plan = statement, plan(statement, loose=loose)
+        self.hypotheses = Jets(statement).at_time(statement.hypotheses)
         self.symbols = case_symbols(statement)
         self.integers = [s.name for s in statement.symbols if s.whole]
         self.terms = list(walk(*statement.hypotheses, *statement.conclusions))
@@ -129,7 +130,7 @@ class Space:
         return at
 
     def admitted(self, at: Floats) -> np.ndarray:
-        return met(at, self.statement.hypotheses)
+        return met(at, self.hypotheses)
 
     def worst(self, at: Floats, *, wide: Array = True) -> Array:
         """The violation of the link that fails most. A strict link counts as failing where it is tight."""

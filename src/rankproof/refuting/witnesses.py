@@ -12,10 +12,24 @@ from ..theory.exact import enclosures
 from ..theory.exact.cases import Link
 from ..theory.exact.enclosures import Value
 from ..theory.exact.evaluation import Case
+from ..theory.exact.flows import is_flow
 from ..theory.notation import Statement
 from ..theory.operators import AtMost, Below, Equal, Prec, Preceq, Unequal
 from ..theory.operators.specimens import RIDGE_COLUMNS
-from ..theory.terms import ONE, Distribution, Family, Map, Proposition, Real, Size, Symbol, Term
+from ..theory.terms import (
+    ONE,
+    Distribution,
+    Family,
+    Map,
+    Outcomes,
+    Proposition,
+    Real,
+    Region,
+    Size,
+    Subset,
+    Symbol,
+    Term,
+)
 from .space import Counterexample
 
 SHOWN_ENTRIES = 144
@@ -28,6 +42,12 @@ def refutation(statement: Statement, found: Counterexample, places: list[str]) -
     """`places` says where each link was written, if that is known."""
     link, stored = found.link, witness(found)
     detail = f"{_which(statement, link, places)} fails{_how(found)}, in {stored.arithmetic} arithmetic."
+    if points := [f"${symbol.name}$" for symbol in found.case if symbol not in statement.symbols]:
+        detail += f" The objective, or what is claimed for all values, is taken at {' and '.join(points)}."
+    if any(map(is_flow, statement.hypotheses)):
+        detail += (
+            " A curve with a differential equation is shown by its tangent, and goes on by that equation."
+        )
     if link.nearby:
         detail += (
             " The values are rounded: a case that meets the equations exactly is shown to lie next to them."
@@ -91,14 +111,20 @@ def shown_case(case: Case) -> dict[str, str]:
     for symbol, value in case.items():
         if isinstance(symbol.sort, Family):
             shown |= _members(symbol, symbol.sort, case)
+        elif isinstance(symbol.sort, Region):
+            shown[f"${symbol.name}$"] = _region(value, symbol, _wholes(case))
         else:
             shown[f"${symbol.name}$"] = _shown(value, symbol)
     return shown
 
 
+def _wholes(case: Case) -> dict[str, int]:
+    return {symbol.name: int(value[0, 0]) for symbol, value in case.items() if symbol.whole}
+
+
 def _members(family: Symbol, sort: Family, case: Case) -> dict[str, str]:
     """Up to the one after the largest whole number of the case."""
-    wholes = {symbol.name: int(value[0, 0]) for symbol, value in case.items() if symbol.whole}
+    wholes = _wholes(case)
     last = max([1, *wholes.values()]) + 1 if sort.last is None else sort.last.value(wholes)
     rows, height, shown = case[family].tolist(), sort.shape[0].value(wholes), {}
     for index, start in zip(range(sort.first, last + 1), range(0, len(rows), height), strict=False):
@@ -139,6 +165,33 @@ def _function(rows: list[list[str]], function: Term) -> str:
     return f"u ↦ {text or 0}" + (_RIDGE if ridges else "")
 
 
+def _outcomes(table: Value, law: Term) -> str:
+    """A law that is given others has the same outcomes as they have."""
+    whole = sum(row[0] for row in table.tolist())
+    rows = [[_number(x, 8) for x in (row[0] / whole, *row[1:])] for row in table.tolist() if row[0]]
+    values = [row[1] if law.scalar else _listed(row[1:]) for row in rows]
+    order = "" if law.shape[1] == ONE else ", row by row"
+    if r"\mid" in repr(law):
+        return f"in the same outcomes{order}, " + "; ".join(values)
+    return (
+        "; ".join(f"{value} with probability {row[0]}" for value, row in zip(values, rows, strict=True))
+        + order
+    )
+
+
+def _region(table: Value, region: Term, sizes: Mapping[str, int]) -> str:
+    """From its table, which `operators.regions` describes."""
+    rows = [[_number(x, 8) for x in row] for row in table.tolist()]
+    if len(rows[0]) == (region.shape[0] * region.shape[1]).value(sizes):
+        return "{" + ", ".join(dict.fromkeys(row[0] if region.scalar else _listed(row) for row in rows)) + "}"
+    box = " × ".join(_listed(row[-2:]) for row in rows)
+    return (
+        box
+        if region.scalar
+        else f"{{Qz : z ∈ {box}}}, where Q = {_listed([_listed(row[:-2]) for row in rows])}"
+    )
+
+
 def _listed(entries: Sequence[str]) -> str:
     return f"[{', '.join(entries)}]"
 
@@ -170,6 +223,11 @@ def _how(found: Counterexample) -> str:
 
 def _shown(value: Any, term: Term, digits: int = 8) -> str:
     rows = [[_number(x, digits) for x in row] for row in value.tolist()]
+    if isinstance(term.sort, Outcomes):
+        return _outcomes(value, term)
+    if isinstance(term, Symbol) and isinstance(term.sort, Subset):
+        pairs = [(i, j) for i, row in enumerate(rows, 1) for j, entry in enumerate(row, 1) if entry != "0"]
+        return "{" + ", ".join(str(i) if term.shape[1] == ONE else f"({i}, {j})" for i, j in pairs) + "}"
     if isinstance(term.sort, Distribution):
         outcomes = (
             f"{z[0] if len(z) == 1 else '[' + ', '.join(z) + ']'} with probability {p}" for p, *z in rows

@@ -33,7 +33,7 @@ from ...theory.terms import INTEGER, ONE, Lambda, Real, Symbol, Term, Unreadable
 from ...theory.terms.contexts import NoDerivative
 from ..forms import closed_parts, factors, is_zero, opened, product, summands
 from ..gradients import gradient_of
-from ..moments import in_traces
+from ..moments import in_matrices
 from ..words import TooLong, Words
 from .display import Display, is_parameter
 from .entries import in_entries
@@ -207,10 +207,10 @@ class Identities:
     def _value(self, mean: Term) -> Term | None:
         with contextlib.suppress(*GIVING_UP):
             if mean.scalar:
-                value = in_traces(self.normal, mean) or in_entries(self.normal, mean)
+                value = in_matrices(self.normal, mean, with_sums=False) or in_entries(self.normal, mean)
             else:  # a matrix is the gradient of its inner product with another
                 other = Symbol("#", Real(mean.shape))
-                paired = in_traces(self.normal, InnerProduct(other, mean))
+                paired = in_matrices(self.normal, InnerProduct(other, mean), with_sums=False)
                 value = paired and gradient_of(Gradient.of(other, paired))[0]
             if value and not any(isinstance(part, Mean) for part in walk(value)):
                 return self.collected(value) if self.normal.equal(value, mean) else None

@@ -1,0 +1,178 @@
+"""Propositions that cases can test, and that follow from one whose optima or quantifiers they cannot.
+
+A bound symbol becomes a free one, so a counterexample shows the point that beats a claimed optimum. An optimum
+that no case computes becomes the objective at a minimizer, which a case must then show to be one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..operators import (
+    Add,
+    All,
+    AtMost,
+    Below,
+    ConvexSet,
+    Div,
+    Eigenvalue,
+    Equal,
+    Every,
+    Exists,
+    FrobeniusNorm,
+    In,
+    Law,
+    Max,
+    Mean,
+    Mul,
+    Neg,
+    Optimum,
+    Order,
+    Prec,
+    Relation,
+    Subgradient,
+)
+from ..operators.indicators import indicator
+from ..operators.solved import problem_of
+from ..terms import Lambda, Proposition, Symbol, Term, fresh, number, rewritten, walk
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`position` is that of the claim which it follows from, and None for the whole proposition."""
+
+    position: int | None
+    proposition: Proposition
+
+
+def is_computed(optimum: Optimum, hypotheses: tuple[Term, ...]) -> bool:
+    is_box = (
+        bool(optimum.ground)
+        and not optimum.premises[0].args[1].args
+        and ConvexSet(optimum.premises[0].args[1]) in hypotheses
+    )
+    return problem_of(optimum) is not None and not is_box
+
+
+def open_optima(proposition: Proposition) -> list[Optimum]:
+    """Those that no case computes, with those that decide whether a value exists."""
+    parts = list(walk(*proposition.hypotheses, *proposition.conclusions))
+    parts += [each.as_relation().args[0] for each in parts if isinstance(each, Exists)]
+    return [
+        each for each in parts if isinstance(each, Optimum) and not is_computed(each, proposition.hypotheses)
+    ]
+
+
+def trials(proposition: Proposition) -> list[Trial]:
+    """The whole, where it is made of relations, and then each claim that may be defined more widely."""
+    are_relations = all(isinstance(claim, Relation) for claim in proposition.claims)
+    has_optimum = any(
+        isinstance(part, Optimum) for part in walk(*proposition.hypotheses, *proposition.claims)
+    )
+    if are_relations and not has_optimum:
+        return [Trial(None, proposition), *(Trial(k, part) for k, part in proposition.wider.items())]
+    found = []
+    for position, claim in enumerate(proposition.claims):
+        found += [Trial(position, at_minimizers(each)) for each in _variants(proposition.alone(claim))]
+    return found
+
+
+def _with_symbols(
+    whole: Proposition, claim: Term, symbols: list[Symbol], premises: list[Term]
+) -> Proposition:
+    return Proposition((claim,), (*whole.hypotheses, *premises), (*whole.symbols, *symbols))
+
+
+def _variants(whole: Proposition) -> Iterator[Proposition]:
+    (claim,) = whole.conclusions
+    if isinstance(claim, In | Exists | Subgradient):
+        yield whole.alone(claim.as_relation())
+    elif isinstance(claim, Every) and isinstance(claim.ground, Law):
+        yield whole.alone(AtMost(_mean_failure(claim), number(0)))
+    elif isinstance(claim, Every):
+        names = claim.renamed(*whole.symbols)
+        yield from _variants(_with_symbols(whole, claim.body_at(*names), names, claim.premises_at(*names)))
+    elif isinstance(claim, All):
+        i = fresh(claim.variable, *whole.symbols)
+        yield from _variants(
+            _with_symbols(whole, claim.body_at(i), [i], [AtMost(claim.first, i), AtMost(i, claim.last)])
+        )
+    elif isinstance(claim, Relation):
+        yield whole
+        halves = (
+            [AtMost(*claim.args), AtMost(*claim.args[::-1])]
+            if claim.op is Equal and claim.args[0].scalar
+            else [claim]
+        )
+        for half in (each for each in halves if isinstance(each, Order)):
+            if (tried := _at_points(whole.alone(half))) is not None:
+                yield tried
+
+
+def _mean_failure(claim: Term) -> Term:
+    if isinstance(claim, Every) and claim.ground:
+        return Mean.over(claim.variable, claim.ground, _mean_failure(claim.body))
+    gap = claim.args[0] - claim.args[1]
+    if isinstance(claim, Equal):
+        return FrobeniusNorm(gap) ** 2
+    excess = gap if gap.scalar else Eigenvalue(gap + gap.T, number(1))
+    failure = (
+        indicator(AtMost(number(0), excess)) if isinstance(claim, Below | Prec) else Max(excess, number(0))
+    )
+    return failure if gap.scalar else sum((FrobeniusNorm(side - side.T) ** 2 for side in claim.args), failure)
+
+
+def signed_optima(term: Term, sign: int) -> Iterator[tuple[Optimum, int]]:
+    """The optima with which a scalar rises or falls by its form. The sign is that of the scalar itself."""
+    if isinstance(term, Optimum):
+        yield term, sign
+    elif isinstance(term, Add | Neg):
+        for arg in term.args:
+            yield from signed_optima(arg, -sign if isinstance(term, Neg) else sign)
+    elif isinstance(term, Mul) and (term.args[0].constant() or 0) > 0:
+        yield from signed_optima(term.args[1], sign)
+    elif isinstance(term, Div) and (term.args[1].constant() or 0) > 0:
+        yield from signed_optima(term.args[0], sign)
+
+
+def _at_points(whole: Proposition) -> Proposition | None:
+    """With the objective at any point for each supremum on the lesser side, and each infimum on the greater."""
+    symbols: list[Symbol] = []
+    premises: list[Term] = []
+
+    def weakened(term: Term, sign: int) -> Term:
+        if isinstance(term, Optimum) and term.direction == sign:
+            names = term.renamed(*whole.symbols, *symbols)
+            symbols.extend(names)
+            premises.extend(term.premises_at(*names))
+            return weakened(term.body_at(*names), sign)
+        if isinstance(term, Optimum) or not any(signed_optima(term, sign)):
+            return term
+        return term.rebuilt(*(weakened(arg, -sign if isinstance(term, Neg) else sign) for arg in term.args))
+
+    (claim,) = whole.conclusions
+    weaker = claim.rebuilt(weakened(claim.args[0], 1), weakened(claim.args[1], -1))
+    return _with_symbols(whole, weaker, symbols, premises) if symbols else None
+
+
+def at_minimizers(whole: Proposition) -> Proposition:
+    for optimum in open_optima(whole):
+        is_plain = len(optimum.variables) == 1 and (optimum.ground or not optimum.premises)
+        is_closed = optimum.free <= set(whole.symbols) and not _is_captured(optimum, whole)
+        if is_plain and is_closed:
+            (w,) = optimum.renamed(*whole.symbols, *whole.hypotheses, *whole.conclusions)
+            value = optimum.body_at(w)
+
+            def named(formula: Term, optimum: Term = optimum, value: Term = value) -> Term:
+                return rewritten(formula, lambda part: value if part is optimum else part)
+
+            facts = (*map(named, whole.hypotheses), *optimum.premises_at(w), optimum.attained_at(w))
+            return at_minimizers(
+                Proposition(tuple(map(named, whole.conclusions)), facts, (*whole.symbols, w))
+            )
+    return whole
+
+
+def _is_captured(term: Term, whole: Proposition) -> bool:
+    """Whether a binder around it may bind one of its symbols."""
+    binders = (part for part in walk(*whole.hypotheses, *whole.conclusions) if isinstance(part, Lambda))
+    return any(each.variable in term.free and term in set(walk(each)) for each in binders)
