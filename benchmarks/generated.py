@@ -29,6 +29,7 @@ from rankproof.refuting.hunt import Deadline, Hunt, roomy
 from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.exact.enclosures import Unclear, Undefined
+from rankproof.theory.exact.trials import at_minimizers, trials
 from rankproof.theory.kernel import Proof, Proved, Refused, certificate, replay
 from rankproof.theory.kernel.certificates import needed
 from rankproof.theory.kernel.proof import RULES
@@ -61,19 +62,23 @@ def proof_of(statement, samples, deadline=None, effort=EFFORT):
 
 
 def examined(statement, seed, proving_seconds):
-    hunt = Hunt(statement, seed, shrink=False)
-    hunt.small()
-    samples = (lambda: Samples([])) if seed % 2 else lambda: Samples.of(hunt.space)
+    hunts = [Hunt(each.proposition, seed, shrink=False) for each in trials(statement)]
+    for hunt in hunts:
+        hunt.small()
+    samples = (lambda: Samples([])) if seed % 2 else lambda: Samples.of(Space(at_minimizers(statement)))
     stored = proof_of(statement, samples, Deadline.after(proving_seconds))
     if stored is None:
-        return {"outcome": "refuted" if hunt.found else "open"}
+        return {"outcome": "refuted" if any(hunt.found for hunt in hunts) else "open"}
     rules = {theorem.rule for theorem in needed(replay(statement, LIBRARY, stored).links)}
     operations = {part.op.__name__ for part in walk(*statement.conclusions)}
-    hunt.wide(0.1)
-    outcome = "false theorem" if hunt.found else "proved" if hunt.tally.cases else "proved without a case"
+    for hunt in hunts:
+        hunt.wide(0.1)
+    outcome = "proved" if any(hunt.tally.cases for hunt in hunts) else "proved without a case"
+    if any(hunt.found for hunt in hunts):
+        outcome = "false theorem"
     # Exact gradients share the chain rule with the kernel. Those in floating point are differences.
-    differs = {"Gradient", "Hessian"} & operations and differs_in_floats(hunt.space, seed)
-    if outcome == "proved" and (hunt.tally.doubt or differs):
+    differs = {"Gradient", "Hessian"} & operations and differs_in_floats(Space(statement), seed)
+    if outcome == "proved" and (differs or any(hunt.tally.doubt for hunt in hunts)):
         outcome = "proved but doubted in floating point"
     return {"outcome": outcome, "rules": sorted(rules & RULES.keys()), "operations": sorted(operations)}
 
@@ -81,7 +86,7 @@ def examined(statement, seed, proving_seconds):
 @np.errstate(all="ignore")
 def differs_in_floats(space, seed):
     """Whether an equation fails by more than differences can err, at many generic cases."""
-    rng, (link,) = np.random.default_rng(seed), space.statement.conclusions
+    rng, link = np.random.default_rng(seed), space.statement.conclusions[0]
     if not isinstance(link, Equal) or not (choices := space.sizes(rng, 3)):
         return False
     with contextlib.suppress(TooLarge):

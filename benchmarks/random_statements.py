@@ -4,7 +4,8 @@
 
 A statement relates a random term to a rewriting of it, sound or subtly unsound. Or it is an instance of a
 classical theorem or of one of `PATTERNS`, at random sizes and terms. Half are then made near misses. Some are
-written twice: plainly, and with a definition or a range in another notation, which must not matter.
+written twice: plainly, and with a definition or a range in another notation, which must not matter. One in four is
+a row of `steps.txt`, about optima, sets, laws, factorizations or integrals, with up to two slips in its text.
 """
 
 import contextlib
@@ -12,8 +13,10 @@ import random
 import sys
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 from rankproof.proving.gradients import gradient_of
+from rankproof.refuting.edits import edits
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.notation import Statement
 from rankproof.theory.notation.typeset import Typesetter
@@ -64,6 +67,7 @@ from rankproof.theory.operators import (
     Prod,
     PseudoInverse,
     Rank,
+    Relation,
     Row,
     Sign,
     Sin,
@@ -90,6 +94,7 @@ from rankproof.theory.terms import (
     Lambda,
     Map,
     Real,
+    Region,
     Size,
     Symbol,
     Unreadable,
@@ -203,6 +208,16 @@ LOOKALIKES = [
     (Preceq, Prec, Equal),
 ]
 MISFIT = (Unreadable, NoDerivative)
+STEPS = [line[6:].split(" ;; ") for line in Path(__file__).with_name("steps.txt").read_text().splitlines()]
+OTHER_WORDS = [
+    (r"\min", r"\max", r"\inf", r"\sup"),
+    ("i.i.d.", "independent", "random"),
+    ("convex", "concave", "differentiable", "closed", "finite", "bounded", "nonempty"),
+    (r"\cup", r"\cap", r"\setminus"),
+    (r"\exists", r"\forall"),
+    ("compact SVD", "eigendecomposition"),
+    (r"\operatorname{Var}", r"\mathbb{E}"),
+]
 
 
 @cache
@@ -520,7 +535,12 @@ class Writer:
         return link
 
     def known(self):
-        return self.instance(LIBRARY[self.pick(sorted(LIBRARY))])
+        theorem = LIBRARY[self.pick(sorted(LIBRARY))]
+        if any(isinstance(each.sort, Region) for each in theorem.symbols) or not all(
+            isinstance(link, Relation) for link in theorem.conclusions
+        ):
+            raise Unreadable("the rows of steps.txt stand for it")
+        return self.instance(theorem)
 
     def pattern(self):
         return self.instance(_pattern(self.pick(PATTERNS)))
@@ -628,11 +648,37 @@ def _bounds_a_size(formula, names):
     return any(formula is AtMost(number(1), integer(name)) for name in names)
 
 
+def slipped(rng, lines):
+    """With one line left out, or with another word or symbol in it."""
+    k, lines = rng.randrange(len(lines)) if rng.random() < 0.5 else 0, list(lines)
+    words = [(old, rng.choice(group)) for group in OTHER_WORDS for old in group if old in lines[k]]
+    if k and rng.random() < 0.5:
+        del lines[k]
+    elif words and rng.random() < 0.5:
+        before, _, after = rng.choice([str.partition, str.rpartition])(
+            lines[k], (pair := rng.choice(words))[0]
+        )
+        lines[k] = before + pair[1] + after
+    elif found := edits(lines[k], lines)[:60]:
+        lines[k] = rng.choice(found).applied(lines[k])
+    return lines
+
+
+def step(rng):
+    lines = rng.choice(STEPS)
+    for _ in range(rng.choice([1, 1, 2])):
+        lines = slipped(rng, lines)
+    Statement(lines[0], lines[1:])
+    return lines[0], lines[1:]
+
+
 def drafts(seed):
     """The first of a seed's drafts that is in the language, each way it is written: the plain one last."""
     rng = random.Random(seed)
     while True:
         with contextlib.suppress(*MISFIT):
+            if seed % 8 in (3, 6):
+                return [step(rng)]
             writer = Writer(rng)
             link = writer.statement()
             ways = [writer.written(link)]

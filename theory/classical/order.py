@@ -6,7 +6,9 @@ THEOREMS = {
     "The definition of the strict Loewner order": r"A \prec B; B - A \succ 0; A = A^\top",
     "The identity is positive definite": r"I_n \succ 0",
     "A Gram matrix is positive semi-definite": r"A^\top A \succeq 0",
-    "A diagonal matrix without negative entries": r"\operatorname{diag}(x) \succeq 0; x_i \ge 0; x \in \mathbb{R}^n",
+    "A diagonal matrix without negative entries": (
+        r"\operatorname{diag}(x) \succeq 0; x_i \ge 0; x \in \mathbb{R}^n"
+    ),
     "A diagonal matrix with positive entries": r"\operatorname{diag}(x) \succ 0; x_i > 0; x \in \mathbb{R}^n",
     "A sum of positive semi-definite matrices": r"A + B \succeq 0; A \succeq 0; B \succeq 0",
     "A sum with a positive definite matrix": r"A + B \succ 0; A \succ 0; B \succeq 0",

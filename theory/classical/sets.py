@@ -1,4 +1,4 @@
-"""Sets and subgradients, and values that are known to exist, such as the point at which a bound is attained."""
+"""Sets and subgradients, and values that exist, such as the point at which a bound is attained."""
 
 _C = r"; C \subseteq \mathbb{R}^n"
 _F = r"; f : \mathbb{R}^n \to \mathbb{R}"
@@ -55,7 +55,8 @@ EXTREMAL = {
     ),
     "The truncated SVD": (
         _SOME_B
-        + r"\operatorname{rank}(B) \le k \text{ and } \|A - B\|_F^2 = \sum_{i=k+1}^{\min(m, n)} \sigma_i(A)^2;"
+        + r"\operatorname{rank}(B) \le k \text{ and } "
+        + r"\|A - B\|_F^2 = \sum_{i=k+1}^{\min(m, n)} \sigma_i(A)^2;"
         r"k \in \mathbb{N}_0" + _MN
     ),
     "The truncated SVD, in the spectral norm": (

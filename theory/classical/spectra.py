@@ -84,8 +84,8 @@ THEOREMS = {
         + _FALLING
     ),
     "The norms of a factored matrix": (
-        r"\|U \operatorname{diag}(s) V^\top\|_* = \|s\|_1, \|U \operatorname{diag}(s) V^\top\|_2 = \|s\|_\infty"
-        + _FRAMES
+        r"\|U \operatorname{diag}(s) V^\top\|_* = \|s\|_1, "
+        r"\|U \operatorname{diag}(s) V^\top\|_2 = \|s\|_\infty" + _FRAMES
     ),
     "The Eckart–Young theorem": (
         r"\sum_{i=k+1}^{\min(m, n)} \sigma_i(A)^2 \le \|A - B\|_F^2; \operatorname{rank}(B) \le k" + _MN

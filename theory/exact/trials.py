@@ -1,7 +1,7 @@
 """Propositions that cases can test, and that follow from one whose optima or quantifiers they cannot.
 
-A bound symbol becomes a free one, so a counterexample shows the point that beats a claimed optimum. An optimum
-that no case computes becomes the objective at a minimizer, which a case must then show to be one.
+A bound symbol becomes a free one, so a counterexample shows the point that beats a claimed optimum. An
+optimum that no case computes becomes the objective at a minimizer, which a case must then show to be one.
 """
 
 from collections.abc import Iterator
@@ -135,7 +135,7 @@ def signed_optima(term: Term, sign: int) -> Iterator[tuple[Optimum, int]]:
 
 
 def _at_points(whole: Proposition) -> Proposition | None:
-    """With the objective at any point for each supremum on the lesser side, and each infimum on the greater."""
+    """With the objective at any point for a supremum on the lesser side, and an infimum on the greater."""
     symbols: list[Symbol] = []
     premises: list[Term] = []
 

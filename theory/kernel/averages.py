@@ -1,4 +1,4 @@
-"""Means and integrals in the normal form. Each is a sum over a place, with a weight, unless moments give it."""
+"""Means and integrals in the normal form. Each is a weighted sum over a place, unless moments give it."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -127,8 +127,8 @@ def _of_one_column(
     term, bound, row, column = opened
     whole = next(symbol for symbol, own in bound.items() if own == place)
     if term is whole:
-        which, within = (row, ()) if law.each.scalar else (column, row)
-        return (which, lambda g, own: normal.at(g, within, (), {g: own})) if which else None
+        among, within = (row, ()) if law.each.scalar else (column, row)
+        return (among, lambda g, own: normal.at(g, within, (), {g: own})) if among else None
     uses = [part for part in walk(term) if whole in part.args]
     if len(uses) != 1 or uses[0].op is not (Entry if law.each.scalar else Column):
         return None

@@ -162,7 +162,9 @@ class Normalizer(Ring):
                     index: fresh(Symbol(f"#{place}", index.sort), term) for index, place in bound.items()
                 }
                 others = Product(factors=(*factors[:k], *factors[k + 1 :]), summed=tuple(summed.items()))
-                rest = {names[index]: place for index, place in bound.items() if index not in fixed}
+                rest: dict[Term, int] = {
+                    names[index]: place for index, place in bound.items() if index not in fixed
+                }
                 return multiplied([others], self.at(substitute(term, names | fixed), row, column, rest))
         return None
 
@@ -247,7 +249,7 @@ class Normalizer(Ring):
         )
 
     def _range(self, fold: Sum) -> Size | None:
-        """The count of a sum from a number on. One that may be empty is opaque, as its terms may be undefined."""
+        """The count of a sum from a number on. One that may be empty is opaque, as it may be undefined."""
         size = (fold.last - fold.first + 1).as_size()
         return size if fold.first.constant() is not None and self.is_positive(size) else None
 

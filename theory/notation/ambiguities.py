@@ -287,7 +287,8 @@ def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
 def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> Iterator[str]:
     for part in walk(*hypotheses, *conclusions):
         if isinstance(part, Area) or (isinstance(part, Mean) and part.law.is_abstract):
-            yield f"Each {'integral' if isinstance(part, Area) else 'mean'} that is written is taken to exist."
+            noun = "integral" if isinstance(part, Area) else "mean"
+            yield f"Each {noun} that is written is taken to exist."
         if isinstance(part, Every) and isinstance(part.ground, Law):
             yield "A relation between random symbols holds almost surely."
         if isinstance(part, Pow) and not part.args[1].whole:

@@ -1,4 +1,4 @@
-"""Whether an inequality between whole numbers plainly follows from others, so that a reader need not be told it."""
+"""Whether an inequality between whole numbers plainly follows from others, and so need not be shown."""
 
 from collections.abc import Sequence
 

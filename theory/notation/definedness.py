@@ -112,9 +112,7 @@ def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
     if _is_stated(condition, proposition) or (low is number(0) and _is_positive(high, proposition)):
         return True
     is_sign = low is zero(low.shape)
-    if is_sign and not condition.strict and is_not_negative(high, proposition.hypotheses):
-        return True
-    return False
+    return bool(is_sign and not condition.strict and is_not_negative(high, proposition.hypotheses))
 
 
 def _is_positive(term: Term, proposition: Proposition) -> bool:

@@ -1,4 +1,4 @@
-"""Sums and products with dots, such as `a_1 b_1 + ⋯ + a_n b_n` and `W_N ⋯ W_1`, as big operators in brackets."""
+"""Sums and products with dots, such as `a_1 b_1 + ⋯ + a_n b_n` and `W_N ⋯ W_1`, as big operators."""
 
 import re
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ _ENDS = (*RELATIONS, *FOR_ALL, "+", "-", ",", ";", "&", "\\\\", r"\in")
 
 @dataclass(frozen=True)
 class _Item:
-    """A term from `start` to before `end` of its line: the insides of its scripts, and the tokens between them."""
+    """A term from `start` to before `end` of its line: its scripts, and the tokens between them."""
 
     start: int
     end: int
@@ -141,7 +141,8 @@ def _item(line: Tokens, edge: int, count: int, way: int) -> _Item | None:
 def _summand_end(line: Tokens, edge: int, way: int) -> int:
     """A bar that has no partner within the summand stands around more than that."""
     levels = list(depths(line))
-    level, at, bars = levels[edge if way < 0 else edge - 1], edge, []
+    level, at = levels[edge if way < 0 else edge - 1], edge
+    bars: list[int] = []
     while 0 <= (k := at if way > 0 else at - 1) < len(line) and levels[k] >= level:
         if levels[k] == level and line[k] in (*_ENDS, DOTS) and (len(bars) % 2 == 0 or line[k] not in "+-"):
             break
@@ -150,7 +151,7 @@ def _summand_end(line: Tokens, edge: int, way: int) -> int:
             if (
                 not bars
                 and is_opening
-                and (way < 0 or line[k + 1 : k + 2] != [] and _closes(line, k) or k + 1 == len(line))
+                and (way < 0 or (line[k + 1 : k + 2] != [] and _closes(line, k)) or k + 1 == len(line))
             ):
                 break
             bars.append(k)

@@ -20,8 +20,8 @@ _SIGNS = (
     [r"\pm", "1"],
 )
 _UNKNOWN = (
-    r"the laws are \mathcal{N}, Bernoulli, Rademacher, Unif, Exp, Gamma, Beta, Poisson and \mathcal{D}(μ, Σ). "
-    r"For any law, write x \text{ random}"
+    r"the laws are \mathcal{N}, Bernoulli, Rademacher, Unif, Exp, Gamma, Beta, Poisson and "
+    r"\mathcal{D}(μ, Σ). For any law, write x \text{ random}"
 )
 
 

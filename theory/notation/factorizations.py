@@ -42,8 +42,9 @@ class _Factorization:
     def __init__(self, equation: Tokens, kind: str, statement: list[Tokens]) -> None:
         self.equation = equation[:-1] if equation[-1:] == [","] else equation
         self.kind, self.statement = kind, statement
-        self.matrix, product, *more = *split(self.equation, ("=",)), []
-        is_formed = more == [[]] and product[3:] in _TRANSPOSED and all(map(is_name, product[:3]))
+        self.matrix, *sides = split(self.equation, ("=",))
+        product = sides[0] if len(sides) == 1 else []
+        is_formed = product[3:] in _TRANSPOSED and all(map(is_name, product[:3]))
         if not is_formed or (product[0] == product[2]) != (kind == "spectral") or product[1] in product[:3:2]:
             raise Unreadable(r"a factorization is written A = U \Sigma V^\top, or A = Q \Lambda Q^\top")
         self.left, self.middle, self.right = product[:3]

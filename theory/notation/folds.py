@@ -68,11 +68,9 @@ def for_all(reader: "Reader", ranges: Sequence[Node], read: Callable[[], list[Te
         if index_sets.is_over_set(reader, span):
             return index_sets.over_set(reader, All, span, lambda letters, others=others: others())  # type: ignore[misc]
     spans = [span for each in ranges for span in _spans(reader, each.parts, None, quantifies=True)]
-    for span in spans:
-        if span.letter not in {*INDICES, "t", *reader.names.usage.lowered} - set("uvwxyz"):
-            raise Unreadable(
-                rf"give the set of {span.letter}, as in \forall {span.letter} \in \mathbb{{R}}^n"
-            )
+    for letter in (each.letter for each in spans):
+        if letter not in {*INDICES, "t", *reader.names.usage.lowered} - set("uvwxyz"):
+            raise Unreadable(rf"give the set of {letter}, as in \forall {letter} \in \mathbb{{R}}^n")
     return _nested(reader, All, spans, read)
 
 
@@ -174,7 +172,8 @@ def _nested(
             reader.names.counts |= {free.name for free in last.free}
         if not last and op in (Largest, Least) and not reader.ranges.get(index):
             raise Unreadable(
-                rf"{span.letter} indexes nothing. Give its range, or its space, as in {span.letter} \in \mathbb{{R}}"
+                rf"{span.letter} indexes nothing. Give its range, or its space, "
+                rf"as in {span.letter} \in \mathbb{{R}}"
             )
         if index in reader.endless and not reader.ranges.get(index):
             first = first if span.lower else number(reader.endless[index])

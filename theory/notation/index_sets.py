@@ -140,7 +140,7 @@ def read_subscripted(reader: "Reader", factor: Node, parts: list[Node]) -> Term 
     others = without_subscript(scripts_of(factor))
     if ground and base in _PROJECTIONS and base not in reader.names.declared:
         if others or atom_ahead(parts).text not in ("(", "["):
-            raise Unreadable(rf"a projection takes its argument in brackets, as in \Pi_C(x)")
+            raise Unreadable(r"a projection takes its argument in brackets, as in \Pi_C(x)")
         bracket = parts.pop(0)
         x = reader.term(bracket.parts[0].parts[0])
         value = reader.make(Restricted, x, ground) if ground.numeric else reader.make(Projection, ground, x)

@@ -82,7 +82,7 @@ def read_optimum(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
 
 
 def regrouped(reader: "Reader", node: Node) -> Node:
-    """In min_u a(u) + b(u), the optimum reaches as far as its variable stands, if that has no other meaning."""
+    """In min_u a(u) + b(u), the optimum reaches as far as its variable, if that has no other meaning."""
     parts = list(node.parts)
     for at, summand in enumerate(parts):
         for factor in filter(is_optimum, summand.parts):
@@ -93,7 +93,8 @@ def regrouped(reader: "Reader", node: Node) -> Node:
             is_taken = letters & {*reader.scope, *reader.names.declared}
             if is_taken or factor is not summand.parts[0] or (at and parts[at - 1].text == "-"):
                 raise two_readings(
-                    f"{factor.parts[0].text} may or may not reach over “{spelled(parts[later[0]])[:40]}”. Use brackets"
+                    f"{factor.parts[0].text} may or may not reach over “{spelled(parts[later[0]])[:40]}”. "
+                    "Use brackets"
                 )
             whole = Node("product", "", (factor, _bracketed(summand, parts[at + 1 : later[-1] + 1])))
             return regrouped(reader, Node("sum", "", (*parts[:at], whole, *parts[later[-1] + 1 :])))
@@ -164,6 +165,7 @@ def read_integral(reader: "Reader", scripts: Scripts, parts: list[Node]) -> Term
     )
     with reader.binding(variable):
         body = reader.term(integrand)
-    if isinstance(body, Applied) and body.args[1] is variable and body.args[0].name in reader.falling:
+    is_call = isinstance(body, Applied) and body.args[1] is variable
+    if is_call and isinstance(body.args[0], Symbol) and body.args[0].name in reader.falling:
         return reader.make(Integral, body.args[0], *ends)
     return reader.make(Area, *ends, Lambda(variable, body))

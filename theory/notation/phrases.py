@@ -1,6 +1,6 @@
 """Phrases that the grammar cannot take as they are written: each becomes tokens that it can.
 
-The variable of an optimum gets its shape, as `u ∈ \\space{rows}{columns}`, where 0 stands for a size not given.
+The variable of an optimum gets its shape, as `u ∈ \\space{rows}{columns}`, with 0 for a size not given.
 """
 
 from ..terms import Unreadable
@@ -170,7 +170,7 @@ def is_declaration(space: Tokens) -> bool:
 
 
 def declarations(below: Tokens, elsewhere: Tokens, *, is_real: bool) -> Tokens:
-    """What stands below an optimum, with each real variable in its space. That of an index is left as it is."""
+    """What stands below an optimum, with each real variable in its space. An index is left as it is."""
     items = [item for item in split(below, _PARTING) if item]
     if SPACE in below or not items:
         return below

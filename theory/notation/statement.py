@@ -255,8 +255,8 @@ def _conjuncts(formula: Term) -> list[Term]:
 
 
 def _finite_optima(links: list[Term], facts: list[Term]) -> list[Term]:
-    """A supremum that stands only on greater sides is taken to be finite, as else there is nothing to show."""
-    written = Counter(
+    """A supremum that is only on greater sides is taken to be finite, as else there is nothing to show."""
+    written: Counter[Term] = Counter(
         part for link in links for part in _occurrences(link) if isinstance(part, Supremum | Infimum)
     )
     for link in (each for each in links if isinstance(each, Order)):
@@ -286,7 +286,8 @@ def _padding(reading: Reading, chains: list[list[Term]], ranges: list[Term]) -> 
         natural = {repr(each.args[1]) for each in ranges if each.args[0] is number(1)}
         Padding(letter, reading.names.widths).check([link for chain in chains for link in chain], natural)
     return [
-        f"The widths ${d}_j$ are read as one width ${d}$. That is the same claim, as padding with zeros changes none of its terms."
+        f"The widths ${d}_j$ are read as one width ${d}$. "
+        "That is the same claim, as padding with zeros changes none of its terms."
         for d in letters
     ]
 
@@ -346,7 +347,8 @@ def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> 
         if symbol.whole:
             kind = rf"\in {_WHOLE_NUMBERS[reading.names.least.get(name, 1)]}"
         elif isinstance(sort, Region | Subset):
-            kind = rf"\subseteq {page.space(sort.shape) if isinstance(sort, Region) else page.indices(sort.shape)}"
+            whole = page.space(sort.shape) if isinstance(sort, Region) else page.indices(sort.shape)
+            kind = rf"\subseteq {whole}"
         elif isinstance(sort, Map):
             kind = rf": {page.space(sort.argument.shape)} \to {page.space(sort.shape)}"
         elif isinstance(sort, Family):

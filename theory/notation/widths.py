@@ -64,8 +64,8 @@ class Padding:
 
     def _refusal(self, term: Term) -> Unreadable:
         return Unreadable(
-            f"widths that vary are in the language only where padding with zeros changes nothing, and it may change "
-            f"{latex(term)[:60]}. Give all layers one width"
+            "widths that vary are in the language only where padding with zeros changes nothing, "
+            f"and it may change {latex(term)[:60]}. Give all layers one width"
         )
 
     def _same(self, term: Term, *pairs: tuple[Place, Place]) -> None:
@@ -107,7 +107,8 @@ class Padding:
             return _Widths(*places)
         if (index := term.args[1].as_size()) is None:
             raise self._refusal(term)
-        return _Widths(*(place and place.replace({INDEX: index}) for place in places))
+        rows, columns = (place and place.replace({INDEX: index}) for place in places)
+        return _Widths(rows, columns)
 
     def _folded(self, fold: Fold | Onward, body: _Widths) -> _Widths:
         name = fold.variable.name
@@ -151,7 +152,8 @@ class Padding:
     def _of_padded(self, term: Term, parts: list[_Widths]) -> _Widths:
         first, *others = [part for part in parts if not part.is_zero] or parts
         if isinstance(term, Add | Hadamard | InnerProduct | Equal | Unequal | Preceq):
-            self._same(term, *(((first.rows, first.columns), (each.rows, each.columns)) for each in others))
+            for each in others:
+                self._same(term, (first.rows, each.rows), (first.columns, each.columns))
         if isinstance(term, Trace | Preceq | Pow):
             self._same(term, (first.rows, first.columns))
         if isinstance(term, Add | Hadamard) or (isinstance(term, Pow) and (term.args[1].constant() or 0) > 0):

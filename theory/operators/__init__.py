@@ -39,7 +39,23 @@ from .entries import Column, Entry, Row, unit
 from .families import Member, Onward
 from .folds import All, Binder, Extreme, Fold, Largest, Layers, Least, Prod, Sum
 from .functions import Applied, AtPoint, Curvature, Integral, Slope
-from .indicators import Among, Belongs, Cases, Complement, Count, Difference, Indicator, Intersection, OverSubsets, Restricted, Slice, Support, Union, Within, ZeroNorm
+from .indicators import (
+    Among,
+    Belongs,
+    Cases,
+    Complement,
+    Count,
+    Difference,
+    Indicator,
+    Intersection,
+    OverSubsets,
+    Restricted,
+    Slice,
+    Support,
+    Union,
+    Within,
+    ZeroNorm,
+)
 from .integrals import Area
 from .laws import AnyLaw, Bernoulli, Law, Normal
 from .matrices import (
@@ -67,7 +83,19 @@ from .norms import (
     is_euclidean,
     is_length,
 )
-from .notions import Cosh, Expected, ForSome, HasValue, InMember, Named, Notion, Optimal, Relu, Sinh, written_out
+from .notions import (
+    Cosh,
+    Expected,
+    ForSome,
+    HasValue,
+    InMember,
+    Named,
+    Notion,
+    Optimal,
+    Relu,
+    Sinh,
+    written_out,
+)
 from .optima import Infimum, Maximum, Minimum, Optimum, Supremum
 from .quantifiers import Chosen, Every, Exists, OverReals, Provided, Quantifier, unquantified
 from .regions import Bounded, Closed, ConvexSet, Finite, In, Nonempty, Projection, SetClass

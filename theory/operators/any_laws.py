@@ -31,7 +31,7 @@ _MAX_FLOAT_OUTCOMES = 5000
 
 
 class Abstract(Law, abstract=True):
-    """Its first argument is its table. By Richter's theorem a finite law stands for it, with the same means."""
+    """Its first argument is its table. By Richter's theorem a finite law has the same means."""
 
     moments, finite, is_abstract = 0, True, True
 
@@ -57,7 +57,7 @@ def _normalized(rows: list[tuple[en.Value, en.Scalar]]) -> Weighted:
 
 
 class Arbitrary(Abstract):
-    """After its table come the table and the value of each symbol that is given. Rows of one number go together."""
+    """After its table come the table and the value of each given symbol. Like rows go together."""
 
     arity, domain = None, everywhere
 

@@ -202,7 +202,7 @@ class Minimizes(Operator):
 
 
 class Subgradient(Operator):
-    """A function, a point and a slope whose plane there lies below the function. A case shows it of the gradient."""
+    """A function, a point and a slope whose plane there lies below it. A case shows that of the gradient."""
 
     arity, domain = 3, everywhere
 

@@ -71,7 +71,7 @@ class Indicator(Notion):
 
 
 class Cases(Operator):
-    """Each value with its condition, and perhaps a last value for all else. The first that applies is taken."""
+    """Each value with its condition, and perhaps a last one for all else. The first that applies counts."""
 
     arity = None
 
@@ -305,7 +305,7 @@ class Within(Notion):
 class Among(Notion):
     """A sum, a product, an extreme or a “for all” over a set. Its parameter names the class of that fold.
 
-    Its one argument binds the indices of a `Provided` with their membership. The body is defined off the set too.
+    Its argument binds the indices of a `Provided` with their membership. The body is defined off the set.
     """
 
     domain = as_defined
@@ -378,7 +378,8 @@ class OverSubsets(Notion):
 
     def latex(self, page: Page) -> str:
         members, body = self.args[0].args
-        return rf"\sum_{{{page(members)} \subseteq {page.indices(members.shape)}}} {page.held(body, Tightness.OPEN)}"
+        below = rf"{page(members)} \subseteq {page.indices(members.shape)}"
+        return rf"\sum_{{{below}}} {page.held(body, Tightness.OPEN)}"
 
 
 class Slice(Notion):

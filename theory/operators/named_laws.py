@@ -1,4 +1,4 @@
-"""Laws of a scalar that are known by their moments. Only a polynomial has an exact mean under most of them."""
+"""Laws of a scalar that are known by their moments. Under most, only a polynomial has an exact mean."""
 
 import math
 from collections.abc import Iterator

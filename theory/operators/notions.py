@@ -193,7 +193,7 @@ class ForSome(Notion):
         index, relation = self.args[2].args
         gap = relation.args[0] - relation.args[1]
         least = folds.Least.over(
-            index, *self.args[:2], elementary.Abs(gap) if relation.op is relations.Equal else gap
+            index, self.args[0], self.args[1], elementary.Abs(gap) if relation.op is relations.Equal else gap
         )
         return (relations.Below if relation.op is relations.Below else relations.AtMost)(least, number(0))
 
@@ -219,7 +219,7 @@ class InMember(Notion):
     def definition(self) -> Term:
         member, body = self.args
         (family, k), x = member.args, fresh(symbol("X", member.shape), self)
-        unit = constants.eye(family.sort.last)  # type: ignore[union-attr]
+        unit = constants.eye(family.sort.last)  # type: ignore[union-attr, arg-type]
 
         def varied(part: Term) -> Term:
             if not isinstance(part, families.Member) or part.args[0] is not family:

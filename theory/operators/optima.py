@@ -11,7 +11,7 @@ from .calls import Call
 
 
 class Optimum(quantifiers.OverReals, abstract=True):
-    """It has a value only where it is finite, and a minimum only where it is attained. A claim must show that."""
+    """It must be finite to have a value, and a minimum must be attained. A claim must show that."""
 
     word: str
     direction: int  # 1 for the largest

@@ -37,6 +37,7 @@ class Provided(Operator):
     def sort_of(self, fit: Fit) -> Sort:
         body, *premises = self.args
         fit.need(premises and all(each.sort == FORMULA for each in premises), "a premise is a relation")
+        fit.need(body.numeric or body.sort == FORMULA, "its body has no value")
         return Real(body.shape) if body.numeric else body.sort
 
 
@@ -107,7 +108,8 @@ class OverReals(Binder, abstract=True):
                 yield condition
             elif condition in of_premises:
                 raise Unreadable(
-                    f"a condition on {self.variable.name} is in the language only if it has a meaning at all values"
+                    f"a condition on {self.variable.name} is in the language "
+                    "only if it has a meaning at all values"
                 )
             elif condition not in self.premises:
                 yield Every.over(self.variables, self.premises, condition)

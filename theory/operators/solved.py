@@ -60,8 +60,8 @@ def problem_of(optimum: "Optimum") -> Problem | None:
         gaps = tuple(each.args[0] - each.args[1] for each in premises)
         if all(convexity.is_affine(gap, u) for gap in gaps):
             return _Quadratic(u, objective, gaps)
-    if u.scalar and len(premises) <= 2 and (ends := _open_ends(premises, u)) and _is_rational(objective, u):
-        return _Rational(u, objective, *ends)
+    if u.scalar and len(premises) <= 2 and (bounds := _open_ends(premises, u)) and _is_rational(objective, u):
+        return _Rational(u, objective, *bounds)
     if len(premises) == 1 and (found := ball(premises[0], u)):
         if degree <= 1:
             return _LinearOnBall(u, objective, *found)
@@ -171,7 +171,9 @@ def _is_rational(term: Term, u: Term) -> bool:
         return term.scalar
     if isinstance(term, arithmetic.Pow):
         return (
-            term.args[1].whole and abs(term.args[1].constant() or 99) <= 8 and _is_rational(term.args[0], u)
+            term.args[1].whole
+            and -8 <= (term.args[1].constant() or 99) <= 8
+            and _is_rational(term.args[0], u)
         )
     is_arithmetic = isinstance(term, arithmetic.Add | arithmetic.Neg | arithmetic.Mul | arithmetic.Div)
     return is_arithmetic and all(_is_rational(arg, u) for arg in term.args)
@@ -195,8 +197,12 @@ class _Rational(Problem):
             power = at.whole(term.args[1])
             return (p**power, q**power) if power > 0 else (q ** (1 - power), p**-power * q)
         for r, s in others:
-            pairs = {arithmetic.Add: (p * s + r * q, q * s), arithmetic.Mul: (p * r, q * s)}
-            p, q = pairs.get(term.op, (p * s * s, q * r * s))  # type: ignore[call-overload]
+            if isinstance(term, arithmetic.Add):
+                p, q = p * s + r * q, q * s
+            elif isinstance(term, arithmetic.Mul):
+                p, q = p * r, q * s
+            else:
+                p, q = p * s * s, q * r * s
         return (-p, q) if isinstance(term, arithmetic.Neg) else (p, q)
 
     def least(self, at: ExactCase) -> en.Scalar:
@@ -284,7 +290,8 @@ def _float_curvature(at: FloatCases, u: Term, term: Term) -> Array:
         (units[:, :, None] + sign * units[:, None]).reshape(1, count**2, *at.shape(u)) for sign in (1, -1)
     ]
     apart, across = (
-        sum(at.varied(u, way * move, lambda inner: inner(term)) for way in (1, -1)) for move in moves
+        at.varied(u, move, lambda inner: inner(term)) + at.varied(u, -move, lambda inner: inner(term))
+        for move in moves
     )
     return (apart - across).reshape(at.count, count, count) / 4
 

@@ -85,7 +85,7 @@ class Distribution:
 
 @dataclass(frozen=True)
 class Outcomes(Distribution):
-    """Any law at all. At a case it is a table, each row of which has a weight and then a value, row by row."""
+    """Any law at all. At a case it is a table, each row of which has a weight and then a flat value."""
 
     def resized(self, sizes: Mapping[str, Size]) -> "Outcomes":
         return Outcomes(resized(self.shape, sizes))

@@ -143,7 +143,7 @@ class Term:
 
     @property
     def is_owed(self) -> bool:
-        """Whether a claim must show this condition of its domain, as that an optimum exists, and cannot assume it."""
+        """Whether a claim must show this condition and cannot assume it, as that an optimum exists."""
         return False
 
     @property

@@ -51,6 +51,8 @@ if TYPE_CHECKING:
 
 MAX_QUANTITIES = 5  # random ones, of which variances and products are taken
 
+_HAS_SUBGRADIENT = "A convex function has a subgradient"
+
 
 def averages_in(*terms: Term) -> list[Mean | Area]:
     return [part for part in closed_parts(*terms) if isinstance(part, Mean | Area)]
@@ -80,9 +82,10 @@ def by_outcomes(prover: "Prover", goal: Term, depth: int) -> bool:
         pieces = [_inside(like, x, [*scalars, *matrices]) for scalars, matrices in parts]
         gap = total(pieces, goal.args[0].shape)
         each = Equal(gap, zero(gap.shape)) if goal.op is Equal else positive(gap)
-        if prover.establish(_with_body(like, x, gap).throughout(each), depth):
-            if _averaged(prover, like, x, gap, is_zero=goal.op is Equal) and prover.directly(goal, depth):
-                return True
+        if not prover.establish(_with_body(like, x, gap).throughout(each), depth):
+            continue
+        if _averaged(prover, like, x, gap, is_zero=goal.op is Equal) and prover.directly(goal, depth):
+            return True
     return False
 
 
@@ -95,7 +98,7 @@ def _inside(like: Mean | Area, x: Term, parts: list[Term]) -> Term:
 
 
 class _Outcome:
-    """Proofs within each other about one outcome of each random symbol of some means, the earlier ones outside."""
+    """Nested proofs, each about one outcome of a random symbol of some means, the earlier ones outside."""
 
     def __init__(self, prover: "Prover", means: Sequence[Mean | Area]) -> None:
         self.provers, self.levels = [prover], list[tuple[Mean | Area, Term]]()
@@ -139,7 +142,7 @@ class _Outcome:
         return self.mean(term) if isinstance(like, Mean) else self.mean(term) / (like.args[1] - like.args[0])
 
     def lift(self, formula: Term, realize: Callable[[], object]) -> bool:
-        """Make the mean of an inequality or an equation known, once `realize` has made it known at the outcome."""
+        """Make the mean of a relation known, once `realize` has made it known at the outcome."""
         gap, is_zero = difference(*formula.args[::-1]), formula.op is Equal
         if not (self.inner.defined(formula, 2) and (self.inner.proof.theorem(formula) or realize())):
             return False
@@ -216,7 +219,7 @@ def _quantities(outcome: _Outcome) -> list[Term]:
 
 
 def _tangents(outcome: _Outcome, body: Term) -> Iterator[Term]:
-    """That a convex or a concave function of a random term lies on one side of its tangent at that term's mean."""
+    """That a convex or concave function of a random term lies on one side of its tangent at the mean."""
     if isinstance(body, Norm | Abs) and (is_euclidean(body) or body.args[0].scalar):
         centre = outcome.centre(body.args[0])
         if body.args[0].scalar:
@@ -265,9 +268,9 @@ def _of_functions(outcome: _Outcome, goal: Term, depth: int) -> Iterator["Fact"]
     ]
     centres = [Applied(f, linear(outer, outcome.centre(x))) for f, x in places if x.shape[1] == ONE]
     for f, centre in (each.args for each in centres):
-        if outer.proof.theorem(Convex(f)) and not outer.proof.theorem(Differentiable(f)):
-            if formula := quantified.cited(outer, "A convex function has a subgradient", 1, f=f, x=centre):
-                quantified.witnesses(outer, formula)
+        may_have_kinks = outer.proof.theorem(Convex(f)) and not outer.proof.theorem(Differentiable(f))
+        if may_have_kinks and (formula := quantified.cited(outer, _HAS_SUBGRADIENT, 1, f=f, x=centre)):
+            quantified.witnesses(outer, formula)
     points = Equal(
         total([*centres, *(each for each in outcome.bodies if each.scalar)]), total(list(goal.args))
     )

@@ -1,4 +1,4 @@
-"""Sums over one range: what their terms show of them, and the vectors and matrices whose entries those terms are."""
+"""Sums over one range: what their terms show of them, and the arrays whose entries those terms are."""
 
 import contextlib
 import itertools
@@ -162,7 +162,8 @@ def _is_of_columns(fact: All) -> bool:
 
 def over_entries_like(table: Term, x: Term) -> Term:
     """The same two sums, of the entries of a matrix."""
-    assert isinstance(table, Sum) and isinstance(table.body, Sum)
+    assert isinstance(table, Sum)
+    assert isinstance(table.body, Sum)
     unit = table.body.body.args[1]
     entry = Entry(x, unit.args[0].args[1], unit.args[1].args[1])
     return Sum.over(
@@ -174,7 +175,7 @@ def over_entries_like(table: Term, x: Term) -> Term:
 
 
 def _termwise(prover: "Prover", equation: Term) -> bool:
-    """Two sums over one range are equal, as their terms are. A term is a factor times a fixed matrix, or a sum."""
+    """Two sums over one range are equal, as their terms are: sums, or multiples of a fixed matrix."""
     left, right = equation.args
     if not prover.defined(equation, 2):
         return False
@@ -193,14 +194,14 @@ def _termwise(prover: "Prover", equation: Term) -> bool:
 
 
 def by_matrices(prover: "Prover", goal: Term, depth: int) -> bool:
-    """Write the sums over entries and columns with matrices, which is how the lemmas and the equations speak."""
+    """Write the sums over entries and columns with matrices, as the lemmas and the equations do."""
     normal = prover.proof.normal
     parts = [
         part
         for part in closed_parts(goal)
         if isinstance(part, Sum | Mean) and prover.is_new(("matrices", part))
     ]
-    equations = [
+    equations: list[Term] = [
         Equal(p, new)
         for p in parts
         if (new := in_matrices(normal, p, with_sums=True)) is not None and new is not p
@@ -264,11 +265,14 @@ def _state_inverse(prover: "Prover", diagonal: Term, goal: Term) -> None:
 
 def by_definitions(prover: "Prover", goal: Term, depth: int) -> bool:
     """Write the 1-norms and the ∞-norms of vectors with their entries."""
-    names = {OneNorm: "The definition of the 1-norm", InfinityNorm: "The definition of the ∞-norm"}
+    names: dict[type[Term], str] = {
+        OneNorm: "The definition of the 1-norm",
+        InfinityNorm: "The definition of the ∞-norm",
+    }
     norms = [part for part in closed_parts(goal) if part.op in names and part.args[0].shape[1] == ONE]
     equations = [
         each for norm in norms if (each := quantified.cited(prover, names[norm.op], 0, x=norm.args[0]))
-    ]  # type: ignore[index]
+    ]
     return bool(equations) and prover.by_substitution(goal, equations, depth)
 
 

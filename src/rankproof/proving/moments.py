@@ -1,4 +1,4 @@
-"""A mean or a sum of entries, read back from its normal form as products of matrices, traces and plain means."""
+"""A mean or a sum of entries, read back from its normal form as products, traces and plain means."""
 
 from dataclasses import dataclass
 from functools import reduce
@@ -31,7 +31,7 @@ class _Tensor:
 
 
 def in_matrices(normal: Normalizer, whole: Term, *, with_sums: bool) -> Term | None:
-    """None if some part of it cannot be written so. `with_sums` allows a vector that is given entry by entry."""
+    """None if some part cannot be written so. `with_sums` allows a vector that is given entry by entry."""
     free = iter((-1, -2))
     row, column = (next(free) if size != ONE else None for size in whole.shape)
     terms = []
@@ -195,8 +195,8 @@ class _Network:
         if len(both) + len(sides[0]) + len(sides[1]) < len(tensors):
             raise _NoForm
         if both:
-            left, right = ([DiagonalMatrix(each) for each in side] for side in sides)
-            return [*left, reduce(Hadamard, both), *right]
+            before, after = ([DiagonalMatrix(each) for each in side] for side in sides)
+            return [*before, reduce(Hadamard, both), *after]
         left, right = (
             reduce(Hadamard, side) if side else ones(size)
             for side, size in zip(sides, like.shape, strict=True)

@@ -38,7 +38,7 @@ from .gradients import gradient_of
 if TYPE_CHECKING:
     from .prover import Prover
 
-_ATTAINED = {  # by the norm that is bounded
+_ATTAINED: dict[type[Term], str] = {  # by the norm that is bounded
     SpectralNorm: "The nuclear norm is attained",
     NuclearNorm: "The spectral norm is attained",
     InfinityNorm: "The 1-norm is attained",
@@ -47,7 +47,7 @@ _ATTAINED = {  # by the norm that is bounded
 
 
 def prepare(prover: "Prover", goal: Term, depth: int) -> None:
-    """Find the value of each optimum in a goal, or at least show that it has one, and state what bounds it."""
+    """Find the value of each optimum in a goal, or show that it has one, and state what bounds it."""
     for optimum in [part for part in closed_parts(goal) if isinstance(part, Optimum)]:
         if not prover.is_new(optimum) or not all(
             prover.establish(c, depth - 1) for c in conditions(optimum.attainment)
@@ -107,7 +107,7 @@ def _bounded_by_others(prover: "Prover", optimum: Optimum, depth: int) -> None:
 
 
 def _candidates(prover: "Prover", optimum: Optimum) -> Iterator[Term]:
-    u, body, premises = optimum.renamed(*prover.proof.symbols)[0], optimum.body, optimum.premises
+    u = optimum.renamed(*prover.proof.symbols)[0]
     body, premises = optimum.body_at(u), optimum.premises_at(u)
     yield from (
         each.args[1]
@@ -164,7 +164,7 @@ def _on_a_ball(prover: "Prover", optimum: Optimum, u: Term, norm: Term, radius: 
             "The Frobenius norm is attained"
             if is_length(norm) or norm.op is FrobeniusNorm
             else _ATTAINED[norm.op]
-        )  # type: ignore[index]
+        )
         found = _existing(prover, "The polar decomposition" if is_orthogonal else name, A=slope, x=slope)
     elif u.shape[1] == ONE and is_length(norm):
         found = _spectral(prover, optimum, body, u)

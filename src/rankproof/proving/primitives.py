@@ -24,7 +24,7 @@ from ..theory.operators import (
     total,
 )
 from ..theory.operators.calculus import differential
-from ..theory.terms import Term, number, substitute, walk
+from ..theory.terms import Symbol, Term, number, substitute, walk
 from ..theory.terms.contexts import NoDerivative
 from .forms import closed_parts, product
 from .words import Monomial, Poly, added
@@ -49,7 +49,7 @@ def by_primitives(prover: "Prover", goal: Term, depth: int) -> bool:
     return bool(equations) and prover.by_substitution(goal, equations, depth)
 
 
-def _slope(term: Term, t: Term) -> Term:
+def _slope(term: Term, t: Symbol) -> Term:
     direction, change, _ = differential(term, t)
     return substitute(change, {direction: number(1)})
 
@@ -59,8 +59,10 @@ def _guesses(prover: "Prover", area: Area) -> Iterator[Term]:
     with contextlib.suppress(NoDerivative):
         if (primitive := _by_parts(prover, area.body, t)) is not None:
             yield primitive
-        for part in (each for each in walk(area.body) if isinstance(each, Slope | Curvature)):  # along a path
-            if (value := (Applied if part.op is Slope else Slope)(*part.args)).shape == area.shape:
+        for slope in (
+            each for each in walk(area.body) if isinstance(each, Slope | Curvature)
+        ):  # along a path
+            if (value := (Applied if slope.op is Slope else Slope)(*slope.args)).shape == area.shape:
                 yield value
         for part in (each for each in walk(area.body) if t in each.free and each.scalar and each.numeric):
             inner = part.args[1] if isinstance(part, Div) else part

@@ -179,10 +179,12 @@ class Prover:
     def _methods(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
         if isinstance(goal, All):
             yield self._for_all
-        if isinstance(goal, Every | Exists | In):
-            yield partial(
-                {Every: quantified.for_every, Exists: quantified.for_some, In: sets.as_member}[goal.op], self
-            )
+        if isinstance(goal, Every):
+            yield partial(quantified.for_every, self)
+        if isinstance(goal, Exists):
+            yield partial(quantified.for_some, self)
+        if isinstance(goal, In):
+            yield partial(sets.as_member, self)
         if isinstance(goal, RealSpectrum):
             yield lambda _, depth: self.establish(Equal(goal.args[0], goal.args[0].T), depth)
         if not isinstance(goal, Relation | Connective):
@@ -292,9 +294,10 @@ class Prover:
         else:
             prover = self._inside(inner, lambda: Samples.meeting(prover.known(stated=True), inner.symbols))
         for each in self.known(stated=True):
-            if isinstance(each, Every) and [s.sort for s in each.variables] == [s.sort for s in variables]:
-                if all(inner.theorem(premise) for premise in each.premises_at(*variables)):
-                    quantified.take(prover, each, *variables)
+            if not isinstance(each, Every) or [s.sort for s in each.variables] != [s.sort for s in variables]:
+                continue
+            if all(inner.theorem(premise) for premise in each.premises_at(*variables)):
+                quantified.take(prover, each, *variables)
         return prover
 
     def _inside(self, inner: Proof, samples: Callable[[], Samples]) -> "Prover":

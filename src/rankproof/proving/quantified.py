@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..theory.kernel import Refused
@@ -236,7 +237,7 @@ def exhibited(prover: "Prover", goal: Exists, values: Sequence[Term], depth: int
 
 
 def _candidates(prover: "Prover", goal: Exists, u: Term) -> list[Term]:
-    """Solutions of its linear equations, the bounds and the points that are written, and the plainest values."""
+    """Solutions of its linear equations, the bounds and points that are written, and plain values."""
     facts = [*goal.premises, goal.body]
     found = [
         each for fact in facts if fact.op is Equal for each in solutions(prover, difference(*fact.args), u)
@@ -305,7 +306,9 @@ def solutions(prover: "Prover", gap: Term, u: Term) -> Iterator[Term]:
     if u.scalar:
         yield from _roots(prover, gap, u)
         if gap.scalar and all(scalars.count(own) == 1 for _, scalars in varying):
-            factor = {((), tuple(s for s in scalars if s != own)): c for (_, scalars), c in varying.items()}
+            factor: dict[tuple[tuple[int, ...], tuple[int, ...]], Fraction] = {
+                ((), tuple(s for s in scalars if s != own)): c for (_, scalars), c in varying.items()
+            }
             yield target / words.term(factor, SCALAR)
         return
     if gap.scalar:  # a single equation aᵀu = b

@@ -102,7 +102,7 @@ def split(prover: "Prover", fold: Series, middle: Term) -> bool:
 def _by_peeling(prover: "Prover", goal: Term, folds: list[Term], *known: Term) -> bool:
     for each in known:
         prover.state(each)
-    equations = [each for fold in folds if isinstance(fold, Series) and (each := peel(prover, fold))]
+    equations = [found for fold in folds if isinstance(fold, Series) and (found := peel(prover, fold))]
     prover.samples.believe(goal)
     return len(equations) == len(folds) and prover.by_substitution(goal, [*equations], 1)
 

@@ -63,16 +63,15 @@ def as_member(prover: "Prover", goal: Term, depth: int) -> bool:
     if isinstance(point, Projection):
         return bool(quantified.cited(prover, _LIES_IN, depth - 1, C=region, x=point.args[1]))
     for x, y in itertools.combinations(_members(prover, region), 2):
-        if shares := functions.shares(prover, [x, y], [point]):
-            if quantified.cited(
-                prover,
-                "The definition of a convex set",
-                depth - 1,
-                C=region,
-                x=x,
-                y=y,
-                s=shares[0],
-                t=shares[1],
-            ):
-                return True
+        if (shares := functions.shares(prover, [x, y], [point])) and quantified.cited(
+            prover,
+            "The definition of a convex set",
+            depth - 1,
+            C=region,
+            x=x,
+            y=y,
+            s=shares[0],
+            t=shares[1],
+        ):
+            return True
     return False

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..theory.kernel import Refused
 from ..theory.kernel.formulas import extremes, peeled, spectral_equation
@@ -84,7 +84,7 @@ def facts(prover: "Prover", term: Term, depth: int) -> Iterator["Fact"]:
             yield sign, partial(by_induction, prover, sign, depth)
     if isinstance(term, Extreme):
         for end in (term.first, term.last):
-            for formula, realize in specialized(prover, extremes(term), end, depth):
+            for formula, realize in specialized(prover, cast(All, extremes(term)), end, depth):
                 yield formula, partial(_at_an_end, prover, term, realize, depth)
     if isinstance(term, Extreme) and term.first is number(1) and depth > 1:
         sides = term.last * term, Sum(*term.args)

@@ -40,8 +40,8 @@ def draw(
             value = np.where(rng.random((count, 1, 1)) < 0.1, twin * (1 + nudge), value)
         values[term] = value
     for members in (values[term] for term, kind in free.items() if kind == "set"):
-        alike = [term for term in values if free[term] == "real" and values[term].shape == members.shape]
-        values |= {term: _in_two_levels(values[term], members, rng) for term in alike}
+        fitting = [term for term in values if free[term] == "real" and values[term].shape == members.shape]
+        values |= {term: _in_two_levels(values[term], members, rng) for term in fitting}
     return values
 
 

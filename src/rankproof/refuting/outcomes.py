@@ -1,4 +1,4 @@
-"""A statement's hypotheses with a symbol for each outcome of each law of which nothing is assumed, for the recipes."""
+"""A statement's hypotheses with a symbol for each outcome of each unnamed law, for the recipes."""
 
 from collections.abc import Callable, Iterator, Sequence
 

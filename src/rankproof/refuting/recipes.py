@@ -83,7 +83,7 @@ SPARE_POINTS = Size.of(3)  # of a finite law, beyond one for each entry
 class Plan:
     """`free` gives each free symbol's kind: "real", or a constant that is drawn once.
 
-    A "mask" or a "set" holds 0 and 1, a "frame" is a signed permutation, and a "corner" has a single entry ±1.
+    A "mask" or a "set" holds 0 and 1, a "frame" is a signed permutation, and a "corner" has one entry ±1.
     """
 
     free: dict[Term, str] = field(default_factory=dict)

@@ -104,9 +104,10 @@ class Jets:
     @property
     def steps(self) -> list[tuple[Term, Term]]:
         """Each curve as the straight line with that value and that velocity."""
-        steps = []
+        steps: list[tuple[Term, Term]] = []
         for curve, (value, velocity) in self.values.items():
-            assert isinstance(curve.sort, Map) and self.time
+            assert isinstance(curve.sort, Map)
+            assert self.time
             start, nothing = value - self.time * velocity, [number(0)] * 3
             rows = (
                 [[number(0), velocity, *nothing], [number(0), start, *nothing]]

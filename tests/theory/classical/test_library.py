@@ -5,8 +5,9 @@ from fractions import Fraction
 import pytest
 
 from rankproof.refuting.hunt import Hunt
-from rankproof.theory.classical import LIBRARY, algebra, functions, norms, order, scalars, spectra
-from rankproof.theory.operators import AtMost, Below, Prec, Preceq, Unequal, eye, ones, zero
+from rankproof.theory.classical import LIBRARY, algebra, functions, norms, order, scalars, sets, spectra
+from rankproof.theory.exact.trials import trials
+from rankproof.theory.operators import AtMost, Below, Prec, Preceq, Relation, Unequal, eye, ones, zero
 from rankproof.theory.terms import number
 
 STRICT = {AtMost: Below, Preceq: Prec}
@@ -38,11 +39,23 @@ def near_misses(link):
 
 def test_no_theorem_hides_another_of_its_name():
     assert len(LIBRARY) == sum(
-        len(part.THEOREMS) for part in (algebra, functions, norms, order, scalars, spectra)
+        len(part.THEOREMS) for part in (algebra, functions, norms, order, scalars, sets, spectra)
     )
 
 
-@pytest.mark.parametrize("name", LIBRARY)
+OF_RELATIONS = [
+    name
+    for name, theorem in LIBRARY.items()
+    if all(isinstance(link, Relation) for link in theorem.conclusions)
+]
+
+
+@pytest.mark.parametrize("name", [name for name in LIBRARY if name not in OF_RELATIONS])
+def test_a_theorem_of_existence_or_membership_has_no_counterexample(name):
+    assert not any(attacked(trial.proposition).found for trial in trials(LIBRARY[name]))
+
+
+@pytest.mark.parametrize("name", OF_RELATIONS)
 def test_a_theorem_has_cases_and_no_counterexample(name):
     hunt = attacked(LIBRARY[name])
     assert hunt.found is None
@@ -52,7 +65,7 @@ def test_a_theorem_has_cases_and_no_counterexample(name):
     assert all(hunt.tally.reach[size] > 3 for size in hunt.space.dimensions)
 
 
-@pytest.mark.parametrize("name", LIBRARY)
+@pytest.mark.parametrize("name", OF_RELATIONS)
 def test_each_link_of_a_theorem_has_a_near_miss_that_is_refuted(name):
     theorem = LIBRARY[name]
     for link in theorem.conclusions:

@@ -11,6 +11,7 @@ from rankproof.proving import Prover
 from rankproof.proving.samples import Samples
 from rankproof.refuting.space import Space
 from rankproof.theory.classical import LIBRARY
+from rankproof.theory.exact.trials import at_minimizers
 from rankproof.theory.kernel import Proof, Proved, Refused, certificate, replay
 from rankproof.theory.kernel.proof import RULES
 from rankproof.theory.notation import Statement
@@ -30,6 +31,21 @@ TWINS = {  # a true statement, and the change that makes it false
         [r"A \in \mathbb{S}^n"],
         {"n +": "2n +"},
     ),
+    "exists": (r"\exists t \in \mathbb{R} : a t = 1", ["a > 0"], {"a > 0": r"a \ge 0"}),
+    "optimum": (r"\max_{t \in [0, 1]} t (1 - t) = \frac14", [], {r"\frac14": r"\frac15"}),
+    "finite": (
+        r"\max_{w \in C} f(w) \ge f(x)",
+        [r"f : \mathbb{R}^n \to \mathbb{R}", r"C \text{ finite}", r"x \in C"],
+        {r"\max": r"\min"},
+    ),
+    "chosen": (r"A A^\dagger b = b", [r"\exists u \in \mathbb{R}^n : A u = b"], {"A u = b": "A u = 0"}),
+    "optimality": (
+        r"\langle \nabla f(x), y - x \rangle \ge 0",
+        [r"f \text{ differentiable}", r"C \text{ convex}", r"y \in C", r"x \in \arg\min_{u \in C} f(u)"],
+        {r"\arg\min": r"\arg\max"},
+    ),
+    "average": (r"\mathbb{E}[a^2] \le 1", [r"a \text{ random}", r"a^2 \le 1"], {r"a^2 \le 1": r"a \le 1"}),
+    "integral": (r"\int_0^a e^t dt = e^a - 1", [], {"- 1": "+ 1"}),
 }
 GARBAGE = [None, True, 0, -1, 10**30, 0.5, float("inf"), "", "#", "term", [], [[]], [0, 0], {}, {"term": -1}]
 GARBAGE += [{"term": None}, {"size": 0}, {"inner": [0, 0, 0, []]}, {"names": {"n": 1}}, {"a": 1, "b": 2}]
@@ -40,7 +56,7 @@ def case(name):
     formula, given, change = TWINS[name]
     true = Statement(formula, given)
     proof = Proof(true, LIBRARY)
-    assert Prover(proof, lambda: Samples.of(Space(true))).prove(true.conclusions[0])
+    assert Prover(proof, lambda: Samples.of(Space(at_minimizers(true)))).prove(true.conclusions[0])
     stored = certificate(Proved([proof.algebra(true.conclusions[0])]))
     return true, true.replace(change), json.loads(json.dumps(stored))
 

@@ -76,10 +76,16 @@ CHOSEN = {  # those that take a parameter, or stand only inside another
     **{type(law): [op.Mean.over(z, law, z**power * b + z) for power in (2, 4)] for law in LAWS[z]},
 }
 NOT_WRITTEN = {op.And, op.Or, op.RealSpectrum, op.HasMean}  # only domains have them
-HYPOTHESES = (op.All, op.Unbounded, op.FunctionClass, op.Minimizes)
+HYPOTHESES = (op.All, op.Onward, op.Every, op.FunctionClass, op.Minimizes)
 WITHOUT_DERIVATIVE = {op.Rank, op.SingularValue, op.Eigenvalue, op.PseudoInverse, op.InfinityNorm}
 WITHOUT_DERIVATIVE |= {op.Largest, op.Least, op.Supremum, op.Infimum, op.Curvature, op.Integral, op.Call}
-EACH = pytest.mark.parametrize("operator", OPERATORS.values(), ids=OPERATORS)
+IN_STEPS = "any_laws", "indicators", "integrals", "named_laws", "notions", "optima", "quantifiers", "regions"
+ALONE = {  # the others need a set, a table or a binder around them, and test_in_steps.py has those
+    name: each
+    for name, each in OPERATORS.items()
+    if each in CHOSEN or not (each.__module__.endswith(IN_STEPS) or each is op.Subgradient)
+}
+EACH = pytest.mark.parametrize("operator", ALONE.values(), ids=ALONE)
 
 
 @cache
@@ -165,7 +171,7 @@ def test_an_operator_must_say_where_it_is_defined():
     assert "Cot" not in OPERATORS
 
 
-@pytest.mark.parametrize("operator", [each for each in OPERATORS.values() if each not in NOT_WRITTEN])
+@pytest.mark.parametrize("operator", [each for each in ALONE.values() if each not in NOT_WRITTEN])
 def test_it_reads_back_as_it_is_typeset(operator):
     page = Typesetter()
     given = [r"a, b \in \mathbb{R}", r"x, y \in \mathbb{R}^n", r"A, B \in \mathbb{R}^{n \times n}"]
@@ -226,7 +232,7 @@ def test_it_has_a_value_just_where_its_domain_says(operator):
             assert met or not np.isfinite(in_floats(case)(term)).all(), (term, case)
 
 
-@pytest.mark.parametrize("operator", [each for each in OPERATORS.values() if samples(each)[0].numeric])
+@pytest.mark.parametrize("operator", [each for each in ALONE.values() if samples(each)[0].numeric])
 @np.errstate(all="ignore")
 def test_its_derivative_agrees_with_differences(operator):
     compared, varies = 0, False
