@@ -4,8 +4,8 @@
 
 A statement relates a random term to a rewriting of it, sound or subtly unsound. Or it is an instance of a
 classical theorem or of one of `PATTERNS`, at random sizes and terms. Half are then made near misses. Some are
-written twice: plainly, and with a definition or a range in another notation, which must not matter. One in four is
-a row of `steps.txt`, about optima, sets, laws, factorizations or integrals, with up to two slips in its text.
+written twice: plainly, and with a definition or a range in another notation, which must not matter. One in
+four is a row of `steps.txt`, about optima, sets, laws, factorizations or integrals, with one or two slips.
 """
 
 import contextlib

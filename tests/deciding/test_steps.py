@@ -1,4 +1,4 @@
-"""Optima, sets, random variables, factorizations, deep products, flows and integrals: benchmarks/steps.txt."""
+"""Optima, sets, laws, factorizations, deep products, flows and integrals, from benchmarks/steps.txt."""
 
 from pathlib import Path
 

@@ -22,6 +22,7 @@ from ..operators import (
     Exists,
     Extreme,
     Finite,
+    In,
     Layers,
     Nonempty,
     Notion,
@@ -434,12 +435,12 @@ class Proof:
         return formula.facts_at(*chosen(formula))[position]
 
     @_rule
-    def finite(self, optimum: Term) -> Term:
-        """An optimum over a finite set that is not empty is attained."""
+    def finite(self, optimum: Term, member: Term | None) -> Term:
+        """An optimum over a finite set that is not empty, or has a known member, is attained."""
         if not isinstance(optimum, Optimum) or not optimum.ground:
             raise Refused("it is not an optimum over a set")
         self._require(Finite(optimum.ground))
-        self._require(Nonempty(optimum.ground))
+        self._require(In(member, optimum.ground) if member else Nonempty(optimum.ground))
         return optimum.attainment
 
     @_rule

@@ -135,8 +135,10 @@ class Reading:
                 names.declare(_name(node), sort(self._shape(sizes)))
             elif _name(node) not in names.declared:
                 names.declare(_name(node), sort((new(), ONE)))
-        for node in (node for node, kind, _ in self.found.classes if issubclass(kind, SetClass)):
-            if _name(node) not in names.declared:
+        chains = [each.chain.parts for each in self.found.relations]
+        grounds = {spelled(parts[2]) for parts in chains if len(parts) == 3 and parts[1].text == r"\in"}
+        for node, kind, _ in self.found.classes:
+            if (issubclass(kind, SetClass) or spelled(node) in grounds) and _name(node) not in names.declared:
                 names.declare(_name(node), Region((new(), ONE)))
 
     def _is_set(self, node: Node) -> bool:

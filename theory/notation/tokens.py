@@ -272,7 +272,7 @@ def _upright(inside: Tokens) -> Tokens:
         return [MEAN]
     if len(inside) <= 1 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9,.-]+", word):
         return inside
-    return ["\\" + word if word in ("max", "min", *_COMMANDS.split()[:-1]) else rf"\operatorname{{{word}}}"]
+    return ["\\" + word if word in ("max", "min", *_COMMANDS.split()[:-3]) else rf"\operatorname{{{word}}}"]
 
 
 def _accented(accent: str, inside: Tokens) -> Tokens:

@@ -217,8 +217,15 @@ class Facts:
             pending += [part for atom in new for part in normal.atoms[atom].parts]
         return frozenset(found)
 
+    def _is_squared(self, atom: int, formula: Term) -> bool:
+        """Whether it has only even powers in a hypothesis, as t has in a ≥ t², so that its sign is known."""
+        if formula.op not in (Equal, AtMost, Below) or formula not in self.prover.known(stated=True):
+            return False
+        poly = self.proof.normal.poly(formula.args[1] - formula.args[0])
+        return {power % 2 for monomial in poly for own, power in monomial if own == atom} == {0}
+
     def _core(self) -> list[Term] | None:
-        """Few facts from which the goal follows. A fact with an atom that nothing else has cannot help."""
+        """Few facts from which the goal follows. A fact with an atom that nothing else has seldom helps."""
         atoms, own = {formula: self._atoms(formula) for formula in self.pool}, self._atoms(self.goal)
         reached = set(own)
         for _ in range(6):
@@ -227,7 +234,11 @@ class Facts:
         defined = {number for number, atom in enumerate(self.proof.normal.atoms) if atom.parts}
         for _ in range(4):
             counts = Counter(atom for formula in facts for atom in atoms[formula] - own - defined)
-            facts = [formula for formula in facts if all(counts[atom] != 1 for atom in atoms[formula])]
+            facts = [
+                formula
+                for formula in facts
+                if all(counts[atom] != 1 or self._is_squared(atom, formula) for atom in atoms[formula])
+            ]
         closed = [formula for formula in facts if atoms[formula] - defined <= own]
         model, core = self._ask(facts, complete=False)
         if core is not None or model is not None:

@@ -14,9 +14,9 @@ from ..theory.operators import (
     Finite,
     FrobeniusNorm,
     Gradient,
+    In,
     InfinityNorm,
     Minimizes,
-    Nonempty,
     Norm,
     NuclearNorm,
     OneNorm,
@@ -85,8 +85,10 @@ def _has_value(prover: "Prover", optimum: Optimum, best: list[Term], value: Term
 
 
 def _characterize(prover: "Prover", optimum: Optimum, depth: int) -> None:
-    if optimum.ground and all(prover.proof.theorem(kind(optimum.ground)) for kind in (Finite, Nonempty)):
-        prover.proof.finite(optimum)
+    if (ground := optimum.ground) and prover.proof.theorem(Finite(ground)):
+        members = (each.args[0] for each in prover.known() if each.op is In and each.args[1] is ground)
+        with contextlib.suppress(Refused):
+            prover.proof.finite(optimum, next(members, None))
     if prover.proof.theorem(optimum.attainment):
         best = quantified.witnesses(prover, optimum.attainment)
         value = optimum.body_at(*best)

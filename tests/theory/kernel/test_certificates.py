@@ -38,7 +38,7 @@ TWINS = {  # a true statement, and the change that makes it false
         [r"f : \mathbb{R}^n \to \mathbb{R}", r"C \text{ finite}", r"x \in C"],
         {r"\max": r"\min"},
     ),
-    "chosen": (r"A A^\dagger b = b", [r"\exists u \in \mathbb{R}^n : A u = b"], {"A u = b": "A u = 0"}),
+    "chosen": (r"\max_{\|u\|_1 \le 1} u^\top x = \|x\|_\infty", [], {r"\le 1": r"\le 2"}),
     "optimality": (
         r"\langle \nabla f(x), y - x \rangle \ge 0",
         [r"f \text{ differentiable}", r"C \text{ convex}", r"y \in C", r"x \in \arg\min_{u \in C} f(u)"],

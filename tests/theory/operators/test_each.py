@@ -79,6 +79,7 @@ NOT_WRITTEN = {op.And, op.Or, op.RealSpectrum, op.HasMean}  # only domains have 
 HYPOTHESES = (op.All, op.Onward, op.Every, op.FunctionClass, op.Minimizes)
 WITHOUT_DERIVATIVE = {op.Rank, op.SingularValue, op.Eigenvalue, op.PseudoInverse, op.InfinityNorm}
 WITHOUT_DERIVATIVE |= {op.Largest, op.Least, op.Supremum, op.Infimum, op.Curvature, op.Integral, op.Call}
+WITHOUT_DERIVATIVE |= {op.Gamma}
 IN_STEPS = "any_laws", "indicators", "integrals", "named_laws", "notions", "optima", "quantifiers", "regions"
 ALONE = {  # the others need a set, a table or a binder around them, and test_in_steps.py has those
     name: each

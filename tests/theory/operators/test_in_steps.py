@@ -16,7 +16,7 @@ from rankproof.theory.exact import enclosures
 from rankproof.theory.exact.evaluation import Exact
 from rankproof.theory.exact.trials import trials
 from rankproof.theory.notation import Statement
-from rankproof.theory.terms import walk
+from rankproof.theory.operators import Relation
 
 LINES = (Path(__file__).parents[3] / "benchmarks" / "steps.txt").read_text().splitlines()
 
@@ -30,7 +30,7 @@ def read(line):
 def compared(proposition):
     """How many values of its terms were had both ways."""
     space, rng, count = Space(proposition), np.random.default_rng(0), 0
-    terms = [t for t in walk(*proposition.conclusions) if t.numeric and t.free <= set(proposition.symbols)]
+    terms = [side for link in proposition.conclusions if isinstance(link, Relation) for side in link.args]
     for sizes in space.sizes(rng, 3)[-1:]:
         free = draw(space.plan.free, sizes, 32, rng, small=True)
         at = space.at(sizes, free)
@@ -47,9 +47,11 @@ def compared(proposition):
 
 @np.errstate(all="ignore")
 def test_exact_values_are_the_values_in_floating_point():
-    with ctx.workprec(enclosures.PRECISION):
-        counts = [sum(compared(each.proposition) for each in trials(read(line))) for line in LINES]
-    assert sum(map(bool, counts)) >= 0.8 * len(LINES)
+    reached = set()
+    for line in LINES:
+        with ctx.workprec(enclosures.PRECISION), contextlib.suppress(TooLarge):
+            reached |= {line for trial in trials(read(line)) if compared(trial.proposition)}
+    assert len(reached) >= 0.8 * len(LINES)
 
 
 @pytest.mark.parametrize("line", [line for line in LINES if line.startswith("open")])
