@@ -6,6 +6,7 @@ import pytest
 
 from rankproof import Statement, check
 from rankproof.deciding.question import Question
+from rankproof.proving.wording.links import Scope
 from rankproof.proving.wording.rows import rows
 from rankproof.refuting.hunt import Hunt
 from rankproof.theory.classical import LIBRARY
@@ -86,16 +87,17 @@ def written(statement):
     return rows(statement, proved.links, {})
 
 
-def searched(statement, formula, ranges):
+def searched(statement, formula, scopes):
     """The search for a counterexample to one line, under the statement's hypotheses."""
     while isinstance(formula, All):
-        formula, ranges = formula.body, [*ranges, (formula.variable, formula.first, formula.last)]
-    bounds = [
-        each
-        for i, first, last in ranges
-        for each in (AtMost(number(0), i), AtMost(first, i), AtMost(i, last))
-    ]
-    new = sorted({*formula.free, *(index for index, _, _ in ranges)} - set(statement.symbols), key=repr)
+        formula, scopes = (
+            formula.body,
+            [*scopes, Scope.of_index(formula.variable, formula.first, formula.last)],
+        )
+    variables = [x for scope in scopes for x in scope.variables]
+    bounds = [AtMost(number(0), x) for x in variables if x.whole]
+    bounds += [premise for scope in scopes for premise in scope.premises]
+    new = sorted({*formula.free, *variables} - set(statement.symbols), key=repr)
     line = Proposition((formula,), (*statement.hypotheses, *bounds), (*statement.symbols, *new))
     hunt = Hunt(line, 0, shrink=False)
     hunt.small()
@@ -118,7 +120,7 @@ def test_a_proof_shows_true_lines_of_working_in_introduced_symbols(formula, give
         for latex in (row.latex, *(piece for is_math, piece in split_math(row.reason) if is_math)):
             to_mathml(latex)
         for each in {row.formula, *row.quoted} - set(statement.hypotheses):
-            hunt = searched(statement, each, row.ranges)
+            hunt = searched(statement, each, row.scopes)
             assert hunt.tally.cases, statement.typeset(each)
             assert not hunt.found, statement.typeset(each)
 
@@ -143,6 +145,14 @@ def test_a_random_symbol_keeps_its_name():
         part.name for row in written(statement) for part in walk(row.formula) if isinstance(part, Symbol)
     }
     assert names <= {"S", "h", "n", "w", "z"}
+
+
+def test_a_chosen_value_and_an_arbitrary_one_are_introduced_before_they_are_used():
+    lines = written(Statement(r"\sup_{\|w\| \le b} \langle w, x \rangle = b \|x\|", ["b > 0"]))
+    chosen = next(row for row in lines if r"\breve" in row.latex)
+    assert chosen.reason.startswith(r"Choose $\breve{")
+    arbitrary = next(row for row in lines if "w" in {symbol.name for symbol in row.formula.free})
+    assert arbitrary.reason.startswith(r"Let $w \in \mathbb{R}^{n}$ with $\|w\|_2 \le b$.")
 
 
 def test_a_hint_has_lines_of_its_own():

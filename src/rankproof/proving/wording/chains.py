@@ -17,7 +17,7 @@ from ..forms import summands
 from .display import Display
 from .estimates import Arithmetic, by_arithmetic, by_squares, grounds
 from .identities import Identities
-from .links import Aside, Link, backwards, sides, turned
+from .links import Aside, Link, backwards, scopes, sides, turned
 
 MAX_REWRITES = 8  # lines for one theorem
 _PLAIN = {  # the method and the words of a rule's theorem as one line
@@ -26,16 +26,16 @@ _PLAIN = {  # the method and the words of a rule's theorem as one line
     "replace": ("rewriting", "Put equals for equals"),
     "squares": ("a sum of squares", "The difference is a sum of squares, with weights that are not negative"),
     "differentiate": ("matrix calculus", "Differentiate"),
-    "generalize": ("logic", "It holds for each index"),
+    "generalize": ("logic", "It holds for each such value"),
     "specialize": ("logic", "It is one case of"),
     "exhibit": ("logic", "These values show it"),
-    "choose": ("logic", "Take such a value, marked with a breve"),
+    "choose": ("logic", "By the choice of the value"),
     "finite": ("logic", "A finite set has a best member"),
     "optimality": (
         "matrix calculus",
         "No move towards another point lowers the objective, to the first order",
     ),
-    "average": ("averaging", "Take the mean or the integral"),
+    "average": ("averaging", "Take the mean or the integral of"),
     "integrate": ("matrix calculus", "By the fundamental theorem of calculus"),
     "induct": ("induction", "Sum over the range, by induction, each case of"),
     "peel": ("induction", "Take the last term apart"),
@@ -57,6 +57,7 @@ class Chains:
         self.identities = Identities(self.normal, display)
         uses = Counter(premise for each in needed(conclusions, domains=False) for premise in grounds(each))
         self.apart = {*apart, *(each for each, count in uses.items() if count > 1 and each.rule != "cite")}
+        self.apart |= {each for each in uses if each.rule == "choose"}
         self._methods: dict[str, Callable[[Theorem, Term], list[Link]]] = {
             "algebra": self._algebra,
             "arithmetic": lambda theorem, goal: Arithmetic(self.identities, self.citing, theorem).links(goal),
@@ -130,8 +131,14 @@ class Chains:
         rule, words = _PLAIN.get(theorem.rule, (theorem.rule, f"By the kernel’s rule “{theorem.rule}”"))
         if theorem.rule == "peel" and theorem.arguments[1]:
             words = "It has no terms"
+        if theorem.rule == "average":
+            return Link(formula, rule, words, premises[:1], premises[1:])
         if theorem.rule in ("specialize", "induct"):
-            return Link(formula, rule, words, [_general(theorem)])
+            general = _general(theorem)
+            others = [each for each in premises if each is not general and theorem.rule == "specialize"]
+            if general.rule == "extreme" and theorem.rule == "specialize":
+                return Link(formula, *_PLAIN["extreme"], since=others)
+            return Link(formula, rule, words, [general], others)
         return Link(formula, rule, words, since=premises)
 
     def _algebra(self, theorem: Theorem, goal: Term) -> list[Link]:
@@ -220,7 +227,7 @@ class Chains:
         cases = [
             Aside(case, self.links(start, base)),
             supposed,
-            Aside("The induction step.", self.links(passed, step.supposed), [step.range]),
+            Aside("The induction step.", self.links(passed, step.supposed), scopes(step)),
         ]
         return [Link(goal, "induction", f"By induction on ${self.display(last)}$, from", cases)]
 

@@ -26,6 +26,7 @@ from ...theory.operators import (
     total,
     zero,
 )
+from ...theory.operators.quantifiers import Chosen
 from ...theory.terms import ONE, Lambda, Sort, Symbol, Term, number, size_term, substitute, walk
 from ..forms import is_zero, negated, summands, transposed
 
@@ -48,7 +49,7 @@ class Display:
         self._text = " ".join([statement.latex, *statement.given])
         self._free = {symbol.name for symbol in statement.symbols}
         self._taken = self._free | {part.name for part in written if isinstance(part, Symbol)}
-        self._renamed: dict[Symbol, Symbol] = {}
+        self._renamed: dict[Term, Symbol] = {}
 
     def __call__(self, term: Term) -> str:
         return self.page(self.shown(term))
@@ -75,6 +76,8 @@ class Display:
 
     def _rebound(self, term: Term) -> Term:
         """Each bound symbol under its own name where that captures nothing, and else under a plain letter."""
+        if isinstance(term, Chosen):
+            return self._named(term)
         if isinstance(term, Lambda) and self._is_invented(term.variable):
             old, stem = term.variable, term.variable.name.strip("".join(_INVENTED))
             taken = {symbol.name for symbol in term.free}
@@ -85,9 +88,18 @@ class Display:
             term = Lambda(new, substitute(term.body, {old: new}))
         return term.rebuilt(*map(self._rebound, term.args))
 
+    def _named(self, value: Chosen) -> Symbol:
+        """Two values that are chosen for one letter get different names."""
+        if value not in self._renamed:
+            stem = self.page(value).translate(dict.fromkeys(map(ord, _INVENTED)))
+            names = (stem if count == 1 else f"{stem}_{{{count}}}" for count in range(1, 1000))
+            self._renamed[value] = Symbol(next(name for name in names if name not in self._taken), value.sort)
+            self.reserve(self._renamed[value])
+        return self._renamed[value]
+
     def tidy(self, term: Term) -> Term:
         if term not in self._tidied:
-            is_opaque = isinstance(term, Derivative)  # the normal form knows it by its very term
+            is_opaque = isinstance(term, Derivative | Chosen)  # each is known by its very term
             self._tidied[term] = (
                 term if is_opaque else self._simplified(term.rebuilt(*map(self.tidy, term.args)))
             )

@@ -127,10 +127,12 @@ class Arithmetic:
         if goal.op in (AtMost, Below) and is_new and _shows_sign(gap) and gap.op in (Mul, Div, Pow):
             apart = right + gap if goal.parameter else right - gap
             if self.normal.equal(left, apart):
-                sign = "positive" if goal.op is Below else "not negative"
+                words = "The last term is " + ("positive" if goal.op is Below else "not negative")
+                if right is number(0):
+                    words = "Its factors show its sign"
                 return [
                     Link(Equal(left, apart), "algebra", "Factor the difference of the two sides"),
-                    Link(related(goal, apart, right), "z3", f"The last term is {sign}", since=premises),
+                    Link(related(goal, apart, right), "z3", words, since=premises),
                 ]
         return [by_arithmetic(goal, premises)]
 

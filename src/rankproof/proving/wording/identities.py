@@ -37,7 +37,7 @@ from ..moments import in_matrices
 from ..words import TooLong, Words
 from .display import Display, is_parameter
 from .entries import in_entries
-from .links import Aside, Link, backwards, sides
+from .links import Aside, Link, Scope, backwards, sides
 from .quotients import factored
 
 MAX_SUMMANDS = 16  # of an expansion that a reader would still go through
@@ -238,7 +238,7 @@ class Identities:
             self._indices.append(self.display.unused(INTEGER, whole=True))
         places = [number(1) if size == ONE else i for i, size in zip(self._indices, left.shape, strict=True)]
         ranges = [
-            (i, number(1), size_term(size))
+            Scope.of_index(i, number(1), size_term(size))
             for i, size in zip(self._indices, left.shape, strict=True)
             if size != ONE
         ]
@@ -297,6 +297,8 @@ def _is_readable(term: Term) -> bool:
 
 def _rearranging(*terms: Term) -> str:
     """The words for sides that differ only in the order of their parts."""
+    if any(isinstance(part, Mean) for part in walk(*terms)):
+        return "Rearrange, as the mean is linear"
     holding = [
         {part.op for part in walk(term) if any(factors(x)[1][1:] for x in part.args if x.numeric)}
         for term in terms

@@ -3,11 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ...theory.kernel import Theorem
-from ...theory.operators import Equal, Relation
+from ...theory.kernel import Proof, Theorem
+from ...theory.operators import AtMost, Equal, Relation
 from ...theory.terms import Symbol, Term
 
-Range = tuple[Symbol, Term, Term]  # an index, with its first and its last value
+
+@dataclass(frozen=True)
+class Scope:
+    """New symbols, which may have any values that meet the premises."""
+
+    variables: tuple[Symbol, ...]
+    premises: tuple[Term, ...]
+
+    @staticmethod
+    def of_index(index: Symbol, first: Term, last: Term) -> "Scope":
+        return Scope((index,), (AtMost(first, index), AtMost(index, last)))
+
+
+def scopes(proof: Proof | None) -> list[Scope]:
+    """Of an inner proof and of those around it."""
+    if proof is None or proof.outer is None:
+        return []
+    if proof.about:
+        return [*scopes(proof.outer), Scope(tuple(proof.about.variables), proof.about.premises)]
+    return [*scopes(proof.outer), Scope.of_index(*proof.range)]
 
 
 @dataclass(frozen=True)
@@ -28,11 +47,11 @@ class Link:
 
 @dataclass(frozen=True, eq=False)
 class Aside:
-    """A chain that stands before the line that uses it. It holds for all indices in its `ranges`."""
+    """A chain that stands before the line that uses it. It holds throughout its `scopes`."""
 
     preface: str
     links: Sequence[Link]
-    ranges: Sequence[Range] = ()
+    scopes: Sequence[Scope] = ()
 
 
 Ground = Theorem | Aside | Term
