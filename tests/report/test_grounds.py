@@ -1,7 +1,7 @@
 import pytest
 
 from rankproof.model.evidence import Evidence, Method, Outcome, ProofStep, Witness
-from rankproof.report import grounds
+from rankproof.report import grounds, sentences
 from rankproof.report.vocabulary import statement_heading
 
 
@@ -59,6 +59,14 @@ def test_coq_proves_its_own_text_and_not_the_typeset_statement(claim_result, for
     assert box(claim) == [("Statement", "a = b")]
     assert grounds.listings(claim) == [("Theorem t : True.", "")]
     assert "only compared, by reading" in grounds.assurance(claim)
+
+
+def test_a_generated_goal_needed_no_reading(claim_result):
+    generated = evidence(Method.COQ, theorem=True, listing="Goal True.", decided="a = b")
+    claim = claim_result("a", formal=True, evidence=[generated])
+    assert grounds.assurance(claim) == "Coq proved a goal that was generated from the statement above."
+    assert "reading" not in sentences.holding([claim], of_papers=False)
+    assert "reading" in sentences.holding([claim_result("a", evidence=[COQ])], of_papers=False)
 
 
 def test_a_derivation_beside_a_proof_is_not_counted_as_trust(claim_result):

@@ -16,7 +16,8 @@ from .vocabulary import conclusion, count, is_chain, series, statement_heading, 
 
 _DEFINITIONS = "(* Definitions *)"  # in a listing, this line ends the theorems
 _BY_KERNEL = "The kernel, which is rankproof’s own proof checker, checked every step of the proof."
-_BY_COQ = (
+_BY_GOAL = "Coq proved a goal that was generated from the statement above."
+_BY_READING = (
     "Coq proved a theorem in its own language. That text and the statement above were only compared, by "
     "reading: no machine checked that they say the same."
 )
@@ -69,10 +70,12 @@ def provers(claim: ClaimResult) -> list[str]:
 
 def assurance(claim: ClaimResult) -> str:
     """What a proof or a derivation is worth, in a sentence or two."""
-    if claim.verdict is Verdict.PROVED:
-        return " ".join(_BY_COQ if prover == "Coq" else _BY_KERNEL for prover in reversed(provers(claim)))
-    if listings(claim):
-        return _BY_COQ
+    in_coq = [
+        _BY_GOAL if item.decided else _BY_READING for item in _theorems(claim) if item.method is Method.COQ
+    ]
+    by_kernel = claim.verdict is Verdict.PROVED and "the kernel" in provers(claim)
+    if by_kernel or in_coq:
+        return " ".join(dict.fromkeys([_BY_KERNEL, *in_coq] if by_kernel else in_coq))
     if claim.verdict is Verdict.DERIVED and not _theorems(claim):
         return "Each step closes, but only prose ties the steps to the statement, so it is not proved."
     return ""

@@ -37,13 +37,17 @@ def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
 
 
 def _by_coq_alone(held: Sequence[ClaimResult]) -> str:
+    """A goal that was generated from the statement is `decided`, and needed no reading."""
     proved = [claim for claim in held if claim.verdict is Verdict.PROVED]
-    number = sum({item.method for item in claim.evidence if item.theorem} == {Method.COQ} for claim in proved)
+    theorems = ([item for item in claim.evidence if item.theorem] for claim in proved)
+    number = sum(
+        bool(own) and all(item.method is Method.COQ and not item.decided for item in own) for own in theorems
+    )
     if not number:
         return ""
     return (
-        f" For {count(number, 'claim')} the machine is Coq alone. It checked a theorem in its own language, "
-        "which was compared with the formula and the title only by reading."
+        f" For {count(number, 'claim')} the machine is Coq alone, and it checked a theorem in its own "
+        "language, which was compared with the formula and the title only by reading."
     )
 
 

@@ -30,8 +30,8 @@ STANDINGS = {
             "checked by machine, for all sizes",
             "A machine checked a proof, for all sizes. Rankproof’s kernel checks the very formula that is "
             "shown as proved, from the hypotheses and the classical theorems listed. The proof assistant Coq "
-            "checks a theorem in its own language, which its card can unfold. That this theorem says what "
-            "the claim says was compared by reading, and no machine checked it.",
+            "checks a goal that is generated from that formula, or else a theorem in its own language. Such "
+            "a theorem was compared with the claim only by reading, and its card says so.",
         ),
         Standing(
             "derived", "derived", "≈", "☑️", "#3d6314", "#e8f2d9",
