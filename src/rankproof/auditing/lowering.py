@@ -33,7 +33,7 @@ from . import kinds, trees
 from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
 from .parsing import TRACE, product
 from .spelling import tokens
-from .trees import NOTHING, UNIT, ZERO, Node, family, latex, letters, name
+from .trees import DIMENSIONS, NOTHING, UNIT, ZERO, Node, family, latex, letters, name
 
 _PLAIN: dict[str, type[Operator]] = {
     "neg": op.Neg,
@@ -72,7 +72,6 @@ _PARAMETERS = {
     *[r"\alpha", r"\beta", r"\gamma", r"\delta", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\rho", r"\sigma"],
 }
 _COUNTS = set("kmntKNT")
-_DIMENSIONS = set("dmnpND")
 
 
 class _TooRich(Unreadable):
@@ -478,7 +477,7 @@ def _is_over_entries(node: Node) -> bool:
         return False
     variables, lower, upper, _ = node.parts
     if lower.kind == "relation":
-        return lower.parts[1] == UNIT and upper.text in _DIMENSIONS
+        return lower.parts[1] == UNIT and upper.text in DIMENSIONS
     return len(variables.parts) == 1 and lower.text == variables.parts[0].text
 
 
@@ -490,7 +489,7 @@ def _whole_letters(formulas: list[Node], beliefs: Beliefs) -> set[str]:
             found |= size.names
         elif part.kind == "name" and part.text in beliefs:
             found |= set(filter(None, beliefs[part.text].sizes))
-        elif part.kind == "below" and kinds.is_constant(part) and part.parts[1].text in _DIMENSIONS:
+        elif part.kind == "below" and kinds.is_constant(part) and part.parts[1].text in DIMENSIONS:
             found.add(part.parts[1].text)
         elif part.kind == "power" and trees.linear(part.parts[1]):
             found |= letters(part.parts[1]) & _COUNTS

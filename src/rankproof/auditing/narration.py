@@ -133,7 +133,7 @@ class Narrator:
             if re.search(cues.RENEWS, sentence.text[:at], re.IGNORECASE):
                 scopes.renew(each.subjects)
             if mood is Mood.SUPPOSED:
-                self._suppose(each, _span_of(sentence, each, is_after))
+                self._suppose(each, _span_of(sentence, each, is_after), is_if=sentence.says(cues.ONLY_IF))
             self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL))
         if theorem and sentence.says(r"\bthen\b"):
             theorem.has_concluded = True
@@ -153,7 +153,7 @@ class Narrator:
                 ]
             scopes.lasting.facts += [replace(known, paragraph=scopes.paragraph) for known in borrowed]
 
-    def _suppose(self, said: Said, span: Span | None) -> None:
+    def _suppose(self, said: Said, span: Span | None, *, is_if: bool) -> None:
         """A theorem's first condition is a hypothesis, unless a later one shows that it has cases."""
         theorem = self.scopes.theorem
         if theorem and not theorem.claims:
@@ -163,7 +163,7 @@ class Narrator:
             theorem.drop_supposed()
         if span and said.relations:
             self.scopes.start_passage(span)
-        if span and not said.is_whole:
+        if span and is_if and not said.is_whole:
             self.scopes.start_passage(Span.SENTENCE, is_murky=True)
 
     def take(self, said: Said, mood: Mood, place: SourcePlace, *, is_general: bool = False) -> None:

@@ -7,7 +7,21 @@ from typing import NamedTuple
 from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
 from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
-from .trees import DOT, NOTHING, TWO, UNIT, ZERO, Node, as_index, family, is_letter, letters, name, stem
+from .trees import (
+    DIMENSIONS,
+    DOT,
+    NOTHING,
+    TWO,
+    UNIT,
+    ZERO,
+    Node,
+    as_index,
+    family,
+    is_letter,
+    letters,
+    name,
+    stem,
+)
 
 TRACE = r"\operatorname{tr}"
 _FUNCTIONS = (r"\log", r"\exp", r"\sin", r"\cos", r"\tan", r"\tanh", r"\det", TRACE)
@@ -184,7 +198,9 @@ class _Parser:
         if token[:1].isdigit():
             while self.next[:1].isdigit():
                 self.take()
-            return Node("number", "".join(self.found[start : self.at]))
+            digits, size = "".join(self.found[start : self.at]), self.found[self.at : self.at + 2]
+            is_ones = digits == "1" and size[:1] == ("_",) and size[-1] in DIMENSIONS
+            return name(r"\mathbf{1}") if is_ones else Node("number", digits)
         if token in ("(", "[", "{"):
             return self.inner(self.bracketed())
         if token in OPENING:

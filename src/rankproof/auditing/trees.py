@@ -25,6 +25,7 @@ class Node(NamedTuple):
     parts: tuple["Node", ...] = ()
 
 
+DIMENSIONS = frozenset("dmnprND")  # the letters that are taken for sizes
 DOT = r"\cdot"  # the text of a product that has one, and so may be an inner product
 NOTHING = Node("list")
 ZERO, UNIT, TWO = (Node("number", text) for text in "012")
