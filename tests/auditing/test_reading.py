@@ -24,6 +24,10 @@ FOLLOW = [
     r"\sup_{h \in H} (a + b(h))^2 = \sup_{g \in H} (a^2 + 2 a b(g) + b(g)^2)",
     r"\mathbb{P}(X > t) + \mathbb{P}(Y > t) \ge \mathbb{P}(X > t)",
     r"2 \int_0^1 g(t) \, dt - \int_0^1 g(t) \, dt = \int_0^1 g(t) \, dt",
+    r"\int_a^b (g(t) + 2 c h(t)) \, dt = \int_a^b g(s) \, ds + 2 c \int_a^b h(s) \, ds",
+    r"\phi((1 - \gamma) x + \gamma y) = \phi(x + \gamma (y - x))",
+    r"\arg\min_w \|Xw - y\|^2 = \arg\min_w (w^T X^T X w - 2 y^T X w + \|y\|^2)",
+    r"1_n^\top 1_n = n",
     r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)",
     r"(A \otimes B)^\top = A^\top \otimes B^\top",
 ]
@@ -49,6 +53,11 @@ DO_NOT = [
     r"\max_i (a_i + b_i) = \max_i a_i + \max_i b_i",
     r"\max_i \min_j a_{ij} = \min_j \max_i a_{ij}",
     r"\sup_{n} a_n / n = \frac{1}{n} \sup_n a_n",
+    r"\int_a^b g(t)^2 \, dt \ge 0",
+    r"\int_0^1 g(t)^2 \, dt \le (\int_0^1 |g(t)| \, dt)^2",
+    r"\int_0^1 t g(t) \, dt = t \int_0^1 g(t) \, dt",
+    r"\int g(x) \, dx = \int g(y) \, d\mu(y)",
+    r"\phi(x + \gamma y) = \phi(x - \gamma y)",
     r"\E[XY] = \E[X] \E[Y]",
     r"\E[XY] = X \E[Y]",
     r"\E[X^2] = \E[X]^2",
@@ -121,3 +130,13 @@ def test_a_tree_reads_back_from_its_latex(formula):
     text = formula.replace(r"\E", r"\mathbb{E} ").replace(r"\ge", "=").rpartition(" = ")[2]
     tree = side(text, Habits())
     assert side(trees.latex(tree), Habits()) == tree
+
+
+@pytest.mark.parametrize(
+    "deep",
+    ["(" * 900 + "a" + ")" * 900, r"\log " * 600 + "a", "a" + "/b" * 900, r"\|" * 400 + "a" + r"\|" * 400],
+)
+def test_a_formula_that_is_too_deep_costs_only_itself(steps_of, deep):
+    steps = steps_of(f"Let ${deep} > 0$. So \\[ {deep} = a \\] and \\[ a + a = 2a. \\]")
+    assert steps[-1].status == "follows"
+    assert {step.status for step in steps[:-1]} <= {"unread"}

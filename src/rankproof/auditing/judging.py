@@ -1,12 +1,9 @@
 """The answer to one question."""
 
-import contextlib
-from dataclasses import replace
-
 from ..theory.terms import ShapeError, Unreadable
-from . import literal, suspicion
+from . import congruence, literal, suspicion
 from .clauses import linked
-from .deriving import Derivation, Derived
+from .deriving import Derivation
 from .findings import Case, Status
 from .marked import judge_marked
 from .parsing import side
@@ -54,9 +51,9 @@ def _with_opaque_parts(formula: Node, question: Question) -> Answer:
         if stance is not Stance.GUARDED and (repairs := suspicion.reshapings(question)):
             return _suspect(repairs)
         raise
-    derived = derivation.derived()
+    derived = derivation.derived() or congruence.derived(formula, question)
     if derived and derivation.problem.written_out:  # the definitions that were put in may not be needed
-        derived = _as_identity(formula, question) or derived
+        derived = congruence.identity(formula, question) or derived
     if derived:
         return Answer.follows(derived.used, derived.proof)
     if stance is Stance.INTRODUCED:
@@ -69,12 +66,6 @@ def _with_opaque_parts(formula: Node, question: Question) -> Answer:
     if repairs and (case := derivation.counterexample(repairs[0].derived.used)):
         return _suspect(repairs, case)
     return Answer(Status.OPEN, _NO_ALARM[stance])
-
-
-def _as_identity(formula: Node, question: Question) -> Derived | None:
-    with contextlib.suppress(Unreadable):
-        return Derivation(problem(formula, replace(question, premises=()))).identity()
-    return None
 
 
 def _suspect(repairs: list[suspicion.Repair], case: Case | None = None) -> Answer:

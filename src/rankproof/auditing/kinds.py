@@ -130,7 +130,9 @@ class Solver:
             return dict.fromkeys((SCALAR, VECTOR, ROW, MATRIX) if node == ZERO else (SCALAR,), (0.0, ()))
         if is_atom(node):
             return self._of_atom(node)
-        if node.kind in ("neg", "mean") or (node.kind == "binder" and node.text in (r"\sum", r"\forall")):
+        if node.kind in ("neg", "mean") or (
+            node.kind == "binder" and node.text in (r"\sum", r"\int", r"\forall")
+        ):
             return self.options(node.parts[-1])
         if node.kind == "relation":
             return self._of_relation(node)

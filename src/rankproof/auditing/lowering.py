@@ -1,7 +1,7 @@
 """From trees to terms. Whatever the language lacks becomes a symbol, and equal trees give one symbol.
 
-A sum, an extreme or a mean runs over 1, …, N, and each symbol that varies with it is an entry or a column
-of a symbol of its own. So no index leaves its sum, and what is proved holds for every such range.
+A sum, an extreme, a mean or an integral runs over 1, …, N, and each symbol that varies with it is an entry or
+a column of a symbol of its own. So no index leaves its sum, and what is proved holds for every such range.
 """
 
 from collections.abc import Hashable, Iterable, Mapping
@@ -372,7 +372,7 @@ class Lowering:
             del self._bound[depth:]
             if node.text == r"\forall":
                 raise
-            if node.text in ("", r"\sum") and (parts := self._distributed(node)):
+            if node.text in ("", r"\sum", r"\int") and (parts := self._distributed(node)):
                 return self.term(parts)
             options = Solver(self.beliefs, self.maps, self.kinds).options(node)
             return self._opaque(node, next(iter(options), SCALAR))
@@ -380,7 +380,16 @@ class Lowering:
             del self._bound[depth:]
         count = size_term(bound.size)
         fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.variable, body))
+        if node.text == r"\int":
+            return self.make(op.Mul, self._measure(node), self.make(op.Div, fold, count))
         return self.make(op.Div, fold, count) if node.kind == "mean" else fold
+
+    def _measure(self, integral: Node) -> Term:
+        """An integral is a mean times the length of its range, which is negative if that runs backward."""
+        variables, lower, upper, _ = integral.parts
+        length = self._opaque(integral._replace(parts=(variables, lower, upper, UNIT)), SCALAR)
+        runs_forward = upper == NOTHING or (lower.text in ("0", r"- \infty") and not letters(upper))
+        return op.Abs(length) if runs_forward and "-" not in upper.text else length
 
     def _distributed(self, fold: Node) -> Node | None:
         """A sum or a mean that stays opaque is still linear. None if that takes nothing out of it."""
@@ -413,7 +422,13 @@ class Lowering:
         else:
             variables, lower, upper, _ = node.parts
             renamed = {variable: name(f"#{k}") for k, variable in enumerate(variables.parts)}
-            key = node.text in (r"\sum", r"\forall"), _renamed(lower, renamed), upper
+            kind = {r"\forall": r"\sum", r"\min": r"\max"}.get(node.text, node.text)
+            key = (
+                kind,
+                _renamed(lower, renamed),
+                upper,
+                variables if kind == r"\int" and upper == NOTHING else (),
+            )
             limits = (letters(lower) | letters(upper)) - letters(variables)
             is_nested = any(limits & letters(b.node.parts[0]) for b in self._bound if b.node.kind == "binder")
         if is_nested:

@@ -2,9 +2,10 @@
 
 import re
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from ..theory.notation.tokens import is_name
+from ..theory.notation.tokens import MAX_NESTING, is_name
 from ..theory.terms import Unreadable
 from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
 from .trees import (
@@ -33,6 +34,7 @@ _NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert":
 _TIMES = (r"\cdot", r"\times", "*")
 _LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
 _IN_PLACE_OF_LETTERS = (r"\mathbf{1}", r"\infty", r"\varsigma", r"\varpi", r"\hbar", r"\imath", r"\jmath")
+_TOO_DEEP = "it is nested too deeply"
 _HALF = Node("frac", "", (UNIT, TWO))
 
 
@@ -55,11 +57,22 @@ def side(text: str, habits: Habits) -> Node:
 
 @lru_cache(maxsize=1 << 15)
 def expression(found: Tokens, habits: Habits) -> Node:
+    if max(accumulate((token in OPENING) - (token in CLOSING) for token in found), default=0) > MAX_NESTING:
+        raise Unreadable(_TOO_DEEP)
     parser = _Parser(found, habits)
     node = parser.sum()
+    if _is_deep(node):
+        raise Unreadable(_TOO_DEEP)
     if parser.next:
         raise Unreadable(f"“{parser.next}” is not understood where it stands")
     return node
+
+
+def _is_deep(node: Node) -> bool:
+    level = [node]
+    for _ in range(2 * MAX_NESTING):
+        level = [part for each in level for part in each.parts]
+    return bool(level)
 
 
 def tolerant(found: Tokens, habits: Habits) -> Node:
@@ -90,6 +103,7 @@ def _is_named(token: str) -> bool:
 class _Parser:
     def __init__(self, found: Tokens, habits: Habits) -> None:
         self.found, self.habits, self.at = found, habits, 0
+        self.depth = 0  # of factors within factors, without brackets between
         self.bars: list[str] = []  # those that are open
         self.reaching: Node | None = None  # the last binder whose body no bracket ends
 
@@ -176,6 +190,14 @@ class _Parser:
         return Node("neg", "", (self.product(),))
 
     def factor(self) -> Node:
+        self.depth += 1
+        if self.depth > MAX_NESTING // 3:
+            raise Unreadable(_TOO_DEEP)
+        node = self.operand()
+        self.depth -= 1
+        return node
+
+    def operand(self) -> Node:
         token = self.next
         if token in _BINDERS:
             return self.binder()
@@ -340,7 +362,16 @@ class _Parser:
     def integral(self) -> Node:
         start = self.at
         ends = [at for at in outside(self.found[start:], ("d",)) if self.found[start + at + 1 :]]
+        self.take()
+        below, above = self.scripts()
+        body = self.found[self.at : start + ends[0]] if ends else ()
         self.at = start + ends[0] + 2 if ends else len(self.found)
+        variable = name(self.found[self.at - 1])
+        is_plain = body and is_letter(variable) and self.next not in ("(", "_", "^", "d") and "d" not in body
+        if is_plain and not any(token.endswith("int") for token in body) and variable.text not in below:
+            limits = raw(below) if below else NOTHING, raw(above[0]) if above else NOTHING
+            if variable.text not in letters(limits[1]):
+                return Node("binder", r"\int", (Node("list", "", (variable,)), *limits, self.inner(body)))
         while self.next in ("(", "_", "^"):
             self.bracketed() if self.next == "(" else self.scripts()
         return self.since(start)

@@ -30,7 +30,7 @@ DOT = r"\cdot"  # the text of a product that has one, and so may be an inner pro
 NOTHING = Node("list")
 ZERO, UNIT, TWO = (Node("number", text) for text in "012")
 ATOMS = ("name", "below", "above", "gradient", "call", "raw")  # what no algebra looks into
-FOLDS = (r"\sum", r"\max", r"\min", r"\forall")  # the binders whose bodies are read
+FOLDS = (r"\sum", r"\int", r"\max", r"\min", r"\forall")  # the binders whose bodies are read
 
 
 def name(text: str) -> Node:
@@ -213,8 +213,10 @@ def latex(node: Node) -> str:
         case "list":
             return ", ".join(inside)
         case "binder":
+            measure = rf" \, d{inside[0]}" if text == r"\int" else ""
             limits = (f"{mark}{{{limit}}}" for mark, limit in zip("_^", inside[1:3], strict=True) if limit)
-            return f"{text}{''.join(limits)} {inside[3] if parts[3].kind == 'binder' else _factor(parts[3])}"
+            body = inside[3] if parts[3].kind == "binder" else _factor(parts[3])
+            return f"{text}{''.join(limits)} {body}{measure}"
         case "mean":
             below, given = (
                 f"_{{{inside[0]}}}" if inside[0] else "",
