@@ -10,7 +10,7 @@ from rankproof.checks import coq
 from rankproof.checks.base import Context, Mismatch
 from rankproof.engine.catalogue import CatalogueEntry
 from rankproof.engine.execution import Examiner
-from rankproof.engine.proofs import CLASSICAL, accept, proofs
+from rankproof.engine.proofs import accept, proofs
 from rankproof.errors import InputError
 from rankproof.model.evidence import Method
 from rankproof.verdicts import judge, settle
@@ -55,7 +55,7 @@ def test_the_shipped_record_proves_every_claim_that_cites_it(cited):
 
 def test_each_cited_theorem_is_applied_in_an_example(cited):
     examples = "".join(text for file, text in coq.sources(coq.FOLDER).items() if "Examples" in file)
-    for name in {name for check in cited.values() for name in check.theorems}:
+    for name in {name for check in cited.values() for name in getattr(check, "theorems", ())}:
         (example,) = re.findall(
             rf"Example {name}_example\b(.*?)(?:\nExample|\nEnd|\nLet)", examples, re.DOTALL
         )
@@ -76,7 +76,7 @@ def test_the_listing_has_the_theorem_and_all_definitions_behind_it(cited):
 
 def test_classical_axioms_are_listed(cited):
     evidence = cited["dropout.lemma-a2.attained"].run(Context())
-    assert all(axiom in evidence.trusted[0] for axiom in CLASSICAL)
+    assert all(axiom in evidence.trusted[0] for axiom in coq.CLASSICAL)
     assert "no axiom" not in evidence.detail
 
 
@@ -124,6 +124,25 @@ def test_a_change_of_the_papers_notation_lapses_its_proofs(cited):
     evidence = coq.CoqProof(replace(about, paper=paper), cited[ID].theorems).run(Context())
     assert evidence.lapsed
     assert "notation" in evidence.detail
+
+
+def test_a_generated_goal_shows_the_statement_that_it_is_of(cited):
+    check = cited["dropout.lemma-a3"]
+    evidence = check.run(Context())
+    assert evidence.decided == check.statement.in_full
+    assert "invmx" in evidence.listing
+    assert not evidence.trusted
+    assert cited["spwnn.thm-2"].run(Context()).trusted
+
+
+@pytest.mark.parametrize(
+    ("id", "change"), [("dropout.lemma-a3", {r"r\nu": r"\nu"}), ("spwnn.depth-separates", {"2 - 2": "2 + 2"})]
+)
+def test_no_approval_mends_an_edit_to_a_generated_goal(cited, folder, id, change):
+    check = coq.CoqGoal(cited[id].about, cited[id].statement.replace(change))
+    assert check.run(Context()).lapsed
+    with pytest.raises(InputError, match=id):
+        accept({**cited, id: check}, [id])
 
 
 def test_another_theorem_does_not_stand_in(cited):

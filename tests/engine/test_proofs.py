@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from rankproof.engine import proofs
+from rankproof.engine import compiling, proofs
 from rankproof.errors import InputError
 from rankproof.theory.goals import goal, record
 from rankproof.theory.notation import Statement
@@ -17,7 +17,7 @@ BASE = "Definition one := 1.\nDefinition two := one + one.\nDefinition unused :=
 def compiled(folder, source):
     (folder / "Base.v").write_text(BASE)
     (folder / "Main.v").write_text(f"From RankProof Require Import Base.\n{source}\n")
-    return proofs.compile_afresh(folder)
+    return compiling.compile_afresh(folder, {})
 
 
 @needs_coq
@@ -74,7 +74,7 @@ def proved(folder, source):
     (folder / "goals").mkdir()
     (folder / "goals" / "Meanings.v").write_text("Definition rcfType := Type.\n")
     (folder / "Main.v").write_text(f"From RankProof Require Goals.\n{source}\n")
-    return proofs.compile_afresh(folder, LIBRARY).goals
+    return compiling.compile_afresh(folder, LIBRARY).goals
 
 
 @needs_coq
@@ -111,9 +111,9 @@ def test_a_fact_that_does_not_prove_its_goal_is_refused(tmp_path, source, cause)
 
 def test_over_the_reals_only_the_classical_axioms_pass():
     printed = "Axioms:\nboolp.propositional_extensionality\n  : forall P Q : Prop, P <-> Q -> P = Q"
-    assert proofs._axioms(printed, proofs.CLASSICAL) == ["boolp.propositional_extensionality"]
+    assert compiling._axioms(printed, compiling.CLASSICAL) == ["boolp.propositional_extensionality"]
     with pytest.raises(InputError, match="rests on an assumption"):
-        proofs._axioms(f"{printed}\nMain.gap : False", proofs.CLASSICAL)
+        compiling._axioms(f"{printed}\nMain.gap : False", compiling.CLASSICAL)
 
 
 def test_without_coq_it_says_how_to_install_it(monkeypatch, tmp_path, capsys):

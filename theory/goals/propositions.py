@@ -37,10 +37,8 @@ class Goal:
 def goal(proposition: Proposition) -> Goal:
     """Each claim holds where the hypotheses do and it is defined. Raises `Untranslatable`."""
     hypotheses = [written_out(each) for each in proposition.hypotheses]
-    claims = {claim: conditions(claim) for claim in map(written_out, proposition.claims)}
-    if not claims:
-        raise Untranslatable("it claims nothing")
-    shared = [each for each in conditions(*claims) if all(each in own for own in claims.values())]
+    claims = _claims(proposition)
+    shared = [each for each in conditions(*claims) if all(each in domain for domain in claims.values())]
     premises = list(dict.fromkeys([*hypotheses, *conditions(*hypotheses), *shared]))
     writer = Writer(filter(None, map(_natural, hypotheses)))
     variables = {writer.name(symbol): writer.type(symbol) for symbol in proposition.symbols}
@@ -53,6 +51,17 @@ def goal(proposition: Proposition) -> Goal:
         f"forall {name} : {writer.formula(premise)}," for name, premise in _named(premises, writer).items()
     ]
     return Goal(variables, "\n  ".join([*lines, " /\\\n  ".join(links)]))
+
+
+def _claims(proposition: Proposition) -> dict[Term, list[Term]]:
+    """Each with its own domain."""
+    claims = {claim: conditions(claim) for claim in map(written_out, proposition.claims)}
+    if not claims:
+        raise Untranslatable("it claims nothing")
+    for claim, domain in claims.items():
+        if set(domain) != set(Proposition((claim,), (), proposition.symbols).domain):
+            raise Untranslatable("it must show a part of its domain, and cannot assume it")
+    return claims
 
 
 def _natural(hypothesis: Term) -> Symbol | None:

@@ -135,11 +135,11 @@ class Writer:
         if symbol.whole:
             return "nat" if symbol in self.naturals else "int"
         values = "R" if sort.shape == SCALAR else self.space(sort.shape)
-        if isinstance(sort, Real):
+        if type(sort) is Real:
             return values
         if isinstance(sort, Family) and sort.first >= 0:
             return f"nat -> {values}"
-        if isinstance(sort, Map) and isinstance(sort.argument, Real) and isinstance(sort.result, Real):
+        if isinstance(sort, Map) and type(sort.argument) is type(sort.result) is Real:
             return f"{self.space(sort.argument.shape)} -> {values}"
         raise Untranslatable(f"no rule gives the type of {symbol.name}")
 
@@ -335,7 +335,7 @@ class Writer:
 
     def _unbounded(self, term: op.Onward | op.Every) -> str:
         inner = self._inside(term, isinstance(term, op.Onward) and self.is_natural(term.first))
-        name, body = self.name(term.variable), inner.formula(term.body)
+        name, body = self.name(term.variable), inner.formula(term.function.body)
         if isinstance(term, op.Onward):
             if term.variable in term.first.free:
                 raise Untranslatable(f"the range of {term.variable.name} starts at a symbol of that name")

@@ -68,7 +68,8 @@ def test_the_cases_hold_and_fail():
 
 
 def test_the_shipped_record_counts_every_proof():
-    facts = re.findall(r"^Fact (\w+)", "".join(record.sources(record.FOLDER).values()), re.MULTILINE)
+    proofs = "".join(record.sources(record.FOLDER / "classical").values())
+    facts = re.findall(r"^Fact (\w+)", proofs, re.MULTILINE)
     assert sorted(identifier(name) for name in LIBRARY if proved_in_coq(name)) == sorted(facts)
     assert len(facts) >= 170
 

@@ -6,27 +6,6 @@ From mathcomp Require classical_sets.
 Section Slopes.
 Context {R : rcfType}.
 
-Lemma le_by_margin (a b c : R) : 0 <= c -> (forall e, 0 < e <= 1 -> a <= b + e * c) -> a <= b.
-Proof.
-move=> c0 le; rewrite leNgt; apply/negP; rewrite -subr_gt0 => gap; have sum := ltr_paddr c0 gap.
-have := le ((a - b) / (a - b + c)); rewrite divr_gt0 // ler_pdivr_mulr // mul1r ler_addl => /(_ c0).
-by rewrite -ler_subl_addl -mulrA ler_pmulr // ler_pdivl_mull // mulr1 ger_addr leNgt gap.
-Qed.
-
-Lemma slope_le (g : R -> R) v a : has_derivative g 0 v -> (forall t, 0 < t <= 1 -> g t - g 0 <= t * a) -> v <= a.
-Proof.
-move=> slope le; apply: (le_by_margin ler01) => e /andP [/slope [delta d0 near] _].
-have t0 : 0 < Num.min delta 1 by rewrite lt_minr d0 ltr01.
-have := near (Num.min delta 1); have := le (Num.min delta 1); rewrite (gtr0_norm t0) t0 !le_minl !lexx orbT add0r.
-move: (Num.min _ _) t0 => t t0 /(_ isT) /slack high /(_ isT); rewrite ler_norml => /andP [/slack low _].
-by rewrite -(ler_pmul2l t0); apply: ler_by (addr_ge0 high low) _; by_ring.
-Qed.
-
-Lemma derivative_ext (f g : R -> R) t v w : has_derivative g t w -> f =1 g -> v = w -> has_derivative f t v.
-Proof. by move=> small same ->; apply: negligible_ext small _ => h; rewrite !same. Qed.
-Lemma derivativeB (f g : R -> R) t v w :
-  has_derivative f t v -> has_derivative g t w -> has_derivative (fun s => f s - g s) t (v - w).
-Proof. by move=> a /(negligible_scale (-1)) b; apply: negligible_ext (negligible_add a b) _ => h; by_ring. Qed.
 Lemma derivative_parabola (a b t : R) : has_derivative (fun s => a * s + b / 2%:R * s ^+ 2) t (a + b * t).
 Proof.
 have square := negligible_mul (moderate_size (@id R)) (moderate_size id).

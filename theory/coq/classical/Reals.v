@@ -1,7 +1,33 @@
-(** The mean value theorem, and the inequalities of the exponential, the logarithm and powers. *)
+(** The mean value theorem, the inequalities of the exponential, the logarithm and powers, and integrals. *)
 From RankProof Require Export Singular RealMeanings.
 From mathcomp Require Import boolp classical_sets topology normedtype derive.
 Import numFieldNormedType.Exports.
+
+Section Margins.
+Context {R : rcfType}.
+
+Lemma le_by_margin (a b c : R) : 0 <= c -> (forall e, 0 < e <= 1 -> a <= b + e * c) -> a <= b.
+Proof.
+move=> c0 le; rewrite leNgt; apply/negP; rewrite -subr_gt0 => gap; have sum := ltr_paddr c0 gap.
+have := le ((a - b) / (a - b + c)); rewrite divr_gt0 // ler_pdivr_mulr // mul1r ler_addl => /(_ c0).
+by rewrite -ler_subl_addl -mulrA ler_pmulr // ler_pdivl_mull // mulr1 ger_addr leNgt gap.
+Qed.
+
+Lemma slope_le (g : R -> R) v a : has_derivative g 0 v -> (forall t, 0 < t <= 1 -> g t - g 0 <= t * a) -> v <= a.
+Proof.
+move=> slope le; apply: (le_by_margin ler01) => e /andP [/slope [delta d0 near] _].
+have t0 : 0 < Num.min delta 1 by rewrite lt_minr d0 ltr01.
+have := near (Num.min delta 1); have := le (Num.min delta 1); rewrite (gtr0_norm t0) t0 !le_minl !lexx orbT add0r.
+move: (Num.min _ _) t0 => t t0 /(_ isT) /slack high /(_ isT); rewrite ler_norml => /andP [/slack low _].
+by rewrite -(ler_pmul2l t0); apply: ler_by (addr_ge0 high low) _; by_ring.
+Qed.
+
+Lemma derivative_ext (f g : R -> R) t v w : has_derivative g t w -> f =1 g -> v = w -> has_derivative f t v.
+Proof. by move=> small same ->; apply: negligible_ext small _ => h; rewrite !same. Qed.
+Lemma derivativeB (f g : R -> R) t v w :
+  has_derivative f t v -> has_derivative g t w -> has_derivative (fun s => f s - g s) t (v - w).
+Proof. by move=> a /(negligible_scale (-1)) b; apply: negligible_ext (negligible_add a b) _ => h; by_ring. Qed.
+End Margins.
 
 Section Reals.
 Context {R : realType}.
@@ -108,4 +134,95 @@ Proof.
 rewrite le0r => /orP [/eqP ->|a0] p0 p1; last by rewrite real_powerE // -{2}[a]lnK ?exp_chord.
 by rewrite real_power0; case: eqP => [->|_]; rewrite ?mul0r ?addr0 // sub0r mulrN1 subr_ge0.
 Qed.
+
+Lemma le_by_halving a b c : (forall k, a <= b + c / 2%:R ^+ k) -> a <= b.
+Proof.
+move=> le; apply: (le_by_margin ler01) => e /andP [e0 _]; apply: le_trans (le (Num.bound (c / e))) _.
+by rewrite ler_add2l mulr1 ler_pdivr_mulr ?exprn_gt0 ?ltr0n // -ler_pdivr_mull // mulrC ltW // upper_nthrootP.
+Qed.
+
+Lemma exp_secant a : expR a - 1 <= a * expR a.
+Proof. by apply: ler_by (slack (exp_convex a 0)) _; rewrite expR0; by_ring. Qed.
+
+Lemma exp_derivative (l : R) : has_derivative (fun p => expR (p * l)) 0 l.
+Proof.
+have /library_derivative outer := is_derive_expR (0 : R); apply/derivativeP.
+have inner : expansion id (fun h : R => h * l) 0 (fun h => h * l).
+  split; first by apply: (moderate_scale (a := l) (moderate_size id)) => h; rewrite mulrC.
+  by apply: negligible_ext (negligible0 id) _ => h; rewrite subr0 subrr.
+by apply: expansion_ext (expansion_comp outer inner) _ _ _ => [h||h]; rewrite ?add0r ?mul0r ?expR0 ?mul1r ?mulr1.
+Qed.
+
+Lemma derivativeM (f g : R -> R) t v w : has_derivative f t v -> has_derivative g t w ->
+  has_derivative (fun s => f s * g s) t (v * g t + f t * w).
+Proof.
+by move=> /derivativeP a /derivativeP b; apply/derivativeP; apply: expansion_ext (expansion_mul a b) _ _ _ => // h; by_ring.
+Qed.
+Lemma derivative_const (c t : R) : has_derivative (fun=> c) t 0.
+Proof. by apply: negligible_ext (negligible0 id) _ => h; by_ring. Qed.
+Lemma derivative_sum n (f : 'I_n -> R -> R) t v : (forall i, has_derivative (f i) t (v i)) ->
+  has_derivative (fun s => \sum_i f i s) t (\sum_i v i).
+Proof.
+move=> each; apply/derivativeP; apply: expansion_ext (expansion_sum (fun i => (derivativeP _ _ _).1 (each i))) _ _ _ => // h.
+exact: mulr_sumr.
+Qed.
 End Reals.
+
+Section Integrals.
+Context {R : realType} (c : 'M[R]_1 -> R).
+Hypothesis falls : non_increasing c.
+
+Lemma lower_sum_le a b s : lower_sum c a b s -> a <= b /\ s <= (b - a) * c a%:M.
+Proof.
+elim=> [|x y t _ [ax le] xy]; first by rewrite subrr mul0r.
+have ay := le_trans ax xy; split=> //.
+by apply: le_trans (ler_add le (ler_wpmul2l (slack xy) (falls ay))) _; rewrite -mulrDl addrC addrA subrK.
+Qed.
+
+Lemma one_step a b : a <= b -> lower_sum c a b ((b - a) * c b%:M).
+Proof. by move/(OneMoreStep (NoStep c a)); rewrite add0r. Qed.
+
+Lemma below_integral a b s : lower_sum c a b s -> s <= falling_integral c a b.
+Proof.
+move=> sum; rewrite /falling_integral (lower_sum_le sum).1; apply: sup_ub sum.
+by exists ((b - a) * c a%:M) => t /lower_sum_le [].
+Qed.
+Lemma integral_le a b t : a <= b -> (forall s, lower_sum c a b s -> s <= t) -> falling_integral c a b <= t.
+Proof. by move=> ab le; rewrite /falling_integral ab; apply: sup_le_ub le; eexists; exact: one_step. Qed.
+
+Lemma rectangles a b : a <= b -> (b - a) * c b%:M <= falling_integral c a b <= (b - a) * c a%:M.
+Proof. by move=> ab; rewrite (below_integral (one_step ab)) integral_le // => s /lower_sum_le []. Qed.
+
+Lemma integral_reversed a b : falling_integral c b a = - falling_integral c a b.
+Proof.
+have [ab|ba|->] := ltgtP a b; first by rewrite /falling_integral (ltW ab) leNgt ab.
+  by rewrite /falling_integral (ltW ba) leNgt ba opprK.
+by have := rectangles (lexx b); rewrite subrr !mul0r => /le_anti <-; rewrite oppr0.
+Qed.
+
+Lemma integral_split a x b : a <= x -> x <= b -> falling_integral c a b = falling_integral c a x + falling_integral c x b.
+Proof.
+move=> ax xb; apply: le_both.
+  apply: integral_le (le_trans ax xb) _ => s sum.
+  suff [p [q [/below_integral low /below_integral high /le_trans]]] :
+    exists p q, [/\ lower_sum c a x p, lower_sum c x b q & s <= p + q] by apply; exact: ler_add.
+  elim: sum xb => [xa|y z t sum IH yz xz].
+    by rewrite (le_both xa ax); exists 0, 0; split; rewrite ?addr0 //; exact: NoStep.
+  have [/IH [p [q [low high le]]]|/ltW yx] := leP x y.
+    by exists p, (q + (z - y) * c z%:M); split; rewrite ?addrA ?ler_add2r //; exact: OneMoreStep.
+  exists (t + (x - y) * c x%:M), ((z - x) * c z%:M); split; [exact: OneMoreStep | exact: one_step |].
+  by apply: ler_by (mulr_ge0 (slack yx) (slack (falls xz))) _; by_ring.
+rewrite -ler_subr_addr; apply: integral_le => // p low; rewrite ler_subr_addr -ler_subr_addl.
+apply: integral_le => // q high; rewrite ler_subr_addl; apply: below_integral.
+by elim: high => [|y z t _ IH yz]; rewrite ?addr0 // addrA; exact: OneMoreStep.
+Qed.
+
+Lemma integral_from a b t : falling_integral c t b = falling_integral c t a + falling_integral c a b.
+Proof.
+wlog ab : a b / a <= b.
+  by move=> ordered; case/orP: (le_total a b) => /ordered // ->; rewrite (integral_reversed a b) subrK.
+have [ta|/ltW a_t] := leP t a; first exact: integral_split.
+have [tb|/ltW bt] := leP t b; first by rewrite (integral_split a_t tb) (integral_reversed a t) addKr.
+by rewrite (integral_reversed a t) (integral_split ab bt) (integral_reversed b t); by_ring.
+Qed.
+End Integrals.

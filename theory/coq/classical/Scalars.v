@@ -216,65 +216,6 @@ rewrite {2}AE BE !composedZ composedD !composed_det -composed_gram -AE !lnM ?pos
 by rewrite mulrDr addrA -mulrDl h3 mul1r ler_add2l mulr_sumr ler_sum // => i _; exact: ln_le.
 Qed.
 
-Section Integrals.
-Context {R : realType} (c : 'M[R]_1 -> R).
-Hypothesis falls : non_increasing c.
-
-Lemma lower_sum_le a b s : lower_sum c a b s -> a <= b /\ s <= (b - a) * c a%:M.
-Proof.
-elim=> [|x y t _ [ax le] xy]; first by rewrite subrr mul0r.
-have ay := le_trans ax xy; split=> //.
-by apply: le_trans (ler_add le (ler_wpmul2l (slack xy) (falls ay))) _; rewrite -mulrDl addrC addrA subrK.
-Qed.
-
-Lemma one_step a b : a <= b -> lower_sum c a b ((b - a) * c b%:M).
-Proof. by move/(OneMoreStep (NoStep c a)); rewrite add0r. Qed.
-
-Lemma below_integral a b s : lower_sum c a b s -> s <= falling_integral c a b.
-Proof.
-move=> sum; rewrite /falling_integral (lower_sum_le sum).1; apply: sup_ub sum.
-by exists ((b - a) * c a%:M) => t /lower_sum_le [].
-Qed.
-Lemma integral_le a b t : a <= b -> (forall s, lower_sum c a b s -> s <= t) -> falling_integral c a b <= t.
-Proof. by move=> ab le; rewrite /falling_integral ab; apply: sup_le_ub le; eexists; exact: one_step. Qed.
-
-Lemma rectangles a b : a <= b -> (b - a) * c b%:M <= falling_integral c a b <= (b - a) * c a%:M.
-Proof. by move=> ab; rewrite (below_integral (one_step ab)) integral_le // => s /lower_sum_le []. Qed.
-
-Lemma integral_reversed a b : falling_integral c b a = - falling_integral c a b.
-Proof.
-have [ab|ba|->] := ltgtP a b; first by rewrite /falling_integral (ltW ab) leNgt ab.
-  by rewrite /falling_integral (ltW ba) leNgt ba opprK.
-by have := rectangles (lexx b); rewrite subrr !mul0r => /le_anti <-; rewrite oppr0.
-Qed.
-
-Lemma integral_split a x b : a <= x -> x <= b -> falling_integral c a b = falling_integral c a x + falling_integral c x b.
-Proof.
-move=> ax xb; apply: le_both.
-  apply: integral_le (le_trans ax xb) _ => s sum.
-  suff [p [q [/below_integral low /below_integral high /le_trans]]] :
-    exists p q, [/\ lower_sum c a x p, lower_sum c x b q & s <= p + q] by apply; exact: ler_add.
-  elim: sum xb => [xa|y z t sum IH yz xz].
-    by rewrite (le_both xa ax); exists 0, 0; split; rewrite ?addr0 //; exact: NoStep.
-  have [/IH [p [q [low high le]]]|/ltW yx] := leP x y.
-    by exists p, (q + (z - y) * c z%:M); split; rewrite ?addrA ?ler_add2r //; exact: OneMoreStep.
-  exists (t + (x - y) * c x%:M), ((z - x) * c z%:M); split; [exact: OneMoreStep | exact: one_step |].
-  by apply: ler_by (mulr_ge0 (slack yx) (slack (falls xz))) _; by_ring.
-rewrite -ler_subr_addr; apply: integral_le => // p low; rewrite ler_subr_addr -ler_subr_addl.
-apply: integral_le => // q high; rewrite ler_subr_addl; apply: below_integral.
-by elim: high => [|y z t _ IH yz]; rewrite ?addr0 // addrA; exact: OneMoreStep.
-Qed.
-
-Lemma integral_from a b t : falling_integral c t b = falling_integral c t a + falling_integral c a b.
-Proof.
-wlog ab : a b / a <= b.
-  by move=> ordered; case/orP: (le_total a b) => /ordered // ->; rewrite (integral_reversed a b) subrK.
-have [ta|/ltW a_t] := leP t a; first exact: integral_split.
-have [tb|/ltW bt] := leP t b; first by rewrite (integral_split a_t tb) (integral_reversed a t) addKr.
-by rewrite (integral_reversed a t) (integral_split ab bt) (integral_reversed b t); by_ring.
-Qed.
-End Integrals.
-
 Fact an_integral_is_additive : RealGoals.an_integral_is_additive.
 Proof. by start; exact: integral_from. Qed.
 

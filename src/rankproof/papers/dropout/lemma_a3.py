@@ -35,7 +35,7 @@ def woodbury(
     statement: Statement = _LEMMA, coefficient: Coefficient = lambda nu, r: nu / (1 + r * nu)
 ) -> Iterator[checks.Check]:
     r"""Our copy has $I_r I_r^\top$, which we read as $\mathbf{1}\mathbf{1}^\top$, as in the proof."""
-    yield coq(woodbury, "lemma_a3")
+    yield coq(woodbury)
 
     def times_stated_inverse(case: Case) -> np.ndarray:
         matrix = np.eye(case.size) + float(case.nu)

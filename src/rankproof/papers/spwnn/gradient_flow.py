@@ -99,7 +99,7 @@ def depth_separates(statement: Statement = _SEPARATION, order: int = 2) -> Itera
     The gain $\gamma_N$ is that of gradient flow from balanced layers. It need not grow itself: at
     $\sigma = 0.1$ it is 1, 0.2 and 0.126 at the depths 1, 2 and 5.
     """
-    yield coq(depth_separates, "depth_separates")
+    yield coq(depth_separates)
     proof = Derivation(goal=statement)
     proof.holds(
         r"(\sigma/s)^{2 - 2/N} < (\sigma/s)^{2 - 2/(N+1)}", "One more layer raises the ratio's exponent."

@@ -54,7 +54,7 @@ def selection_order(statement: Statement = _ORDER) -> Iterator[Any]:
     grows is the set of values that are penalized, and it grows from the small end. The large values are
     fitted freely at first, which agrees with the paper's aim of restoring them first.
     """
-    yield coq(selection_order, "selection_order")
+    yield coq(selection_order)
 
     def stated(case: Case) -> list[Any]:
         values = {"M": np.diag(case.sigma), "p": case.p, "i": 1, "l": len(case.sigma)}
@@ -89,7 +89,7 @@ def pacing_inactive(statement: Statement = _INACTIVE) -> Iterator[Any]:
     The paper does not give the scale of its data. At the one that we infer from its Table 2, the targets have
     $\sigma_1$ far above 1, so pacing can act only early on, while the iterate is still tiny.
     """
-    yield coq(pacing_inactive, "pacing_inactive")
+    yield coq(pacing_inactive)
     proof = Derivation(goal=statement)
     proof.holds(r"\sigma_i(M)^{1-p} \le \sigma_1(M)^{1-p}", "No cost has a larger numerator than the first.")
     proof.holds(r"\sigma_1(M)^{-p} < 1")

@@ -30,7 +30,7 @@ def theorem_2(statement: Statement = _THEOREM) -> Iterator[checks.Check]:
 
     Taken at $r$, the hard scheme with $\lambda = 1$, $r^* = 1/2$ and $r = 2$ would give $1 \le 1/2$.
     """
-    yield coq(theorem_2, "theorem_2")
+    yield coq(theorem_2)
 
     def from_the_library(case: Case) -> list[float]:
         penalty, at_anchor = (float(Hard().latent(r, case.threshold)) for r in (case.r, case.anchor))
