@@ -8,10 +8,10 @@ from ..operators import AtMost, written_out
 from ..terms import Proposition, Symbol, Term, conditions, number
 from .terms import Untranslatable, Writer
 
-# The names that have a meaning in the real numbers, but not in every real closed field.
+# The names that need the real numbers. Any other goal is over every real closed field, which needs no axiom.
 _ANALYTIC = re.compile(
-    r"\b(expR|ln|sin|cos|tan|tanh|pi|real_power|exponential|falling_integral"
-    r"|gradient|hessian|smooth|is_differentiable|twice_differentiable)\b"
+    r"\b(expR|ln|sin|cos|tan|tanh|pi|real_power|exponential|falling_integral|gamma|projection"
+    r"|subgradient|gradient|hessian|smooth|is_differentiable|twice_differentiable)\b"
 )
 
 

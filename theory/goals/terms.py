@@ -10,7 +10,7 @@ from functools import reduce
 from itertools import chain
 
 from .. import operators as op
-from ..terms import Family, Map, Real, Shape, Size, Symbol, Term, size_term, sizes_of, walk
+from ..terms import Family, Map, Real, Region, Shape, Size, Symbol, Term, size_term, sizes_of, walk
 from ..terms.sizes import SCALAR
 
 # Operators on numbers. One with more than two arguments groups from the left.
@@ -37,6 +37,7 @@ _OF_NUMBERS = _ARITHMETIC | {
     op.Cos: "cos {}",
     op.Tan: "tan {}",
     op.Tanh: "tanh {}",
+    op.Gamma: "gamma {}",
 }
 _NUMBER_OF_MATRICES: dict[type[Term], str] = {
     op.Trace: r"\tr {}",
@@ -78,6 +79,17 @@ _CLASSES: dict[type[Term], str] = {
     op.Smooth: "smooth",
     op.Lipschitz: "is_lipschitz",
     op.NonIncreasing: "non_increasing",
+}
+_OF_SETS: dict[type[Term], str] = {
+    op.In: "belongs",
+    op.Nonempty: "is_nonempty",
+    op.Closed: "is_closed",
+    op.ConvexSet: "convex_set",
+}
+_AT_POINTS: dict[type[Term], str] = {op.Minimizes: "minimizes", op.Subgradient: "subgradient"}
+_QUANTIFIERS: dict[type[Term], tuple[str, str]] = {
+    op.Every: ("forall", " -> "),
+    op.Exists: ("exists", " /\\ "),
 }
 _DERIVATIVES: dict[type[Term], str] = {op.Slope: "gradient", op.Curvature: "hessian"}
 _FOLDS: dict[type[Term], tuple[str, str]] = {  # of numbers, and of matrices
@@ -137,6 +149,8 @@ class Writer:
         values = "R" if sort.shape == SCALAR else self.space(sort.shape)
         if type(sort) is Real:
             return values
+        if isinstance(sort, Region):
+            return f"{self.space(sort.shape)} -> Prop"
         if isinstance(sort, Family) and sort.first >= 0:
             return f"nat -> {values}"
         if isinstance(sort, Map) and type(sort.argument) is type(sort.result) is Real:
@@ -195,7 +209,7 @@ class Writer:
     def number(self, term: Term) -> str:
         kind, args = term.op, term.args
         if (value := term.constant()) is not None:
-            return rational(value)
+            return _rational(value)
         if isinstance(term, Symbol) and term.whole:
             return f"({self.name(term)}{'%:R' if term in self.naturals else '%:~R'} : R)"
         if kind is op.Rank:
@@ -247,6 +261,8 @@ class Writer:
             return _filled("col_mx {} {}", rows)
         if kind in _DERIVATIVES:
             return _applied(_DERIVATIVES[kind], self._function(args[0]), self.matrix(args[1]))
+        if kind is op.Projection:
+            return _applied("projection", *map(self._set_or_point, args))
         if kind in _MATRIX_AT:
             return self._indexed(_MATRIX_AT[kind], *args)
         if kind in _OF_MATRICES:
@@ -260,6 +276,13 @@ class Writer:
         if not function.scalar:
             raise Untranslatable("no rule differentiates a curve")
         return self.value(function)
+
+    def _set_or_point(self, term: Term) -> str:
+        if isinstance(term, Symbol) and isinstance(term.sort, Region):
+            return self.name(term)
+        if not term.numeric:
+            raise Untranslatable("no rule speaks of the outcomes of a law")
+        return self.matrix(term)
 
     def _power(self, exponent: Term, base: str) -> str:
         value = exponent.constant()
@@ -319,12 +342,16 @@ class Writer:
             return _applied("real_spectrum", self.matrix(args[0]))
         if kind in _CLASSES:
             return _applied(_CLASSES[kind], self._function(args[0]), *map(self.number, args[1:]))
-        if kind is op.Minimizes:
-            return _applied("minimizes", self._function(args[0]), self.matrix(args[1]))
+        if kind in _AT_POINTS:
+            return _applied(_AT_POINTS[kind], self._function(args[0]), *map(self.matrix, args[1:]))
+        if kind in _OF_SETS:
+            return _applied(_OF_SETS[kind], *map(self._set_or_point, args))
         if isinstance(term, op.All):
             return self._fold(term, Writer.formula)
-        if isinstance(term, op.Onward | op.Every):
-            return self._unbounded(term)
+        if isinstance(term, op.Onward):
+            return self._onward(term)
+        if isinstance(term, op.Quantifier) and kind in _QUANTIFIERS:
+            return self._quantified(term, *_QUANTIFIERS[kind])
         raise _unknown(term)
 
     def _comparison(self, sign: str, left: Term, right: Term) -> str:
@@ -333,21 +360,23 @@ class Writer:
         write = self.integer if left.whole and right.whole else self.value
         return f"({write(left)} {sign} {write(right)})"
 
-    def _unbounded(self, term: op.Onward | op.Every) -> str:
-        inner = self._inside(term, isinstance(term, op.Onward) and self.is_natural(term.first))
-        name, body = self.name(term.variable), inner.formula(term.function.body)
-        if isinstance(term, op.Onward):
-            if term.variable in term.first.free:
-                raise Untranslatable(f"the range of {term.variable.name} starts at a symbol of that name")
-            body = f"{inner.formula(op.AtMost(term.first, term.variable))} -> {body}"
-        return f"(forall {name} : {inner.type(term.variable)}, {body})"
+    def _onward(self, term: op.Onward) -> str:
+        if term.variable in term.first.free:
+            raise Untranslatable(f"the range of {term.variable.name} starts at a symbol of that name")
+        inner = self._inside(term, self.is_natural(term.first))
+        start, body = inner.formula(op.AtMost(term.first, term.variable)), inner.formula(term.body)
+        return f"(forall {self.name(term.variable)} : {inner.type(term.variable)}, {start} -> {body})"
+
+    def _quantified(self, term: op.Quantifier, word: str, joint: str) -> str:
+        binders = " ".join(f"({self.name(each)} : {self.type(each)})" for each in term.variables)
+        return f"({word} {binders}, {joint.join(map(self.formula, [*term.premises, term.body]))})"
 
 
-def rational(value: Fraction) -> str:
+def _rational(value: Fraction) -> str:
     if value < 0:
-        return f"(- {rational(-value)})"
+        return f"(- {_rational(-value)})"
     if value.denominator > 1:
-        return f"({rational(Fraction(value.numerator))} / {rational(Fraction(value.denominator))})"
+        return f"({_rational(Fraction(value.numerator))} / {_rational(Fraction(value.denominator))})"
     return f"({value} : R)" if value < 2 else f"({value}%:R : R)"
 
 

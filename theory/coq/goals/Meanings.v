@@ -49,4 +49,14 @@ Definition convex f := forall x y t, 0 <= t <= 1 -> f ((1 - t) *: x + t *: y) <=
 Definition strongly_convex f mu := convex (fun x => f x - mu / 2%:R * sqnorm x).
 Definition is_lipschitz f G := forall x y, `|f x - f y| <= G * norm (x - y).
 Definition minimizes f x := forall y, f x <= f y.
+Definition subgradient f x g := forall y, f x + dot g (y - x) <= f y.
+
+(** * Sets *)
+
+Implicit Type C : 'M[R]_(m, n) -> Prop.
+
+Definition belongs x C := C x.
+Definition is_nonempty C := exists x, C x.
+Definition is_closed C := forall x, (forall e, 0 < e -> exists2 y, C y & norm (x - y) < e) -> C x.
+Definition convex_set C := forall x y t, 0 <= t <= 1 -> C x -> C y -> C ((1 - t) *: x + t *: y).
 End Meanings.

@@ -13,6 +13,14 @@ Context {R : realType}.
 Definition real_power (x p : R) := if x == 0 then (p == 0)%:R else expR (p * ln x).
 Definition tanh (x : R) := (expR x - expR (- x)) / (expR x + expR (- x)).
 
+(** Gauss's limit of k! k^x / (x (x + 1) ... (x + k)), for x > 0. *)
+Definition gauss_term (x : R) k := k`!%:R * real_power k%:R x / \prod_(i < k.+1) (x + i%:R).
+Definition gamma x : R := lim (gauss_term x).
+
+(** Some nearest point. Nothing more is known of which. *)
+Definition projection m n (C : 'M[R]_(m, n) -> Prop) x :=
+  xget 0 (fun p => C p /\ forall y, C y -> norm (x - p) <= norm (x - y)).
+
 (** The sum of A^k / k!, entry by entry. *)
 Definition exponential n (A : 'M[R]_n) : 'M[R]_n :=
   \matrix_(i, j) lim (series (fun k => matrix_power A k i j / k`!%:R)).

@@ -1,4 +1,4 @@
-(** Functions that are in each class, so that no goal about a class is empty. *)
+(** Functions and a set that are in each class, so that no goal about a class is empty. *)
 From RankProof Require Import Reals.
 From mathcomp Require classical_sets.
 
@@ -36,6 +36,15 @@ Qed.
 
 Example the_norm_is_lipschitz : is_lipschitz (@norm R n 1) 1.
 Proof. by move=> x y; rewrite mul1r -(normN y); case: (triangles x (- y) normZ (@norm_triangle _ _ _)). Qed.
+
+Example the_ball_is_in_the_classes (ball := fun x : 'cV[R]_n => norm x <= 1) :
+  [/\ is_nonempty ball, is_closed ball & convex_set ball].
+Proof.
+split=> [|x near|x y t /andP [t0 /slack t1] x1 y1]; first by exists 0; rewrite /ball norm0 ler01.
+  apply: (le_by_margin ler01) => e /andP [/near [y y1 /ltW close] _].
+  by rewrite mulr1 -(subrK y x) addrC (le_trans (norm_triangle _ _)) ?ler_add.
+by rewrite /ball (le_trans (norm_triangle _ _)) // !normZ !ger0_norm // -{2}(subrK t 1) ler_add ?ler_pimulr.
+Qed.
 
 Example a_falling_line : non_increasing (fun x : 'M[R]_1 => - x 0 0).
 Proof. by move=> a b; rewrite !mxE ler_opp2. Qed.
