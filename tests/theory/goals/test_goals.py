@@ -34,6 +34,13 @@ def test_whole_numbers_are_not_subtracted_as_naturals():
     assert "((Posz j) + (- (Posz k))) <= (Posz j)" in translated("j - k \\le j", r"j, k \in \mathbb{N}")
 
 
+def test_what_exists_meets_all_that_is_asked_of_it():
+    text = translated(
+        r"\exists u \in \mathbb{R}^n : u \in C \text{ and } \|u\|_1 = 1", r"C \subseteq \mathbb{R}^n"
+    )
+    assert text.endswith(r"(exists (u : 'M[R]_(n, (1%N))), (belongs u C) /\ ((one_norm u) = (1 : R)))")
+
+
 def test_only_analysis_needs_the_real_numbers():
     assert not goal(Statement(r"\sqrt{a} \ge 0")).is_real
     assert goal(Statement(r"a^p \ge 0", r"a, p \in \mathbb{R}")).is_real
@@ -50,6 +57,8 @@ def test_no_variable_hides_the_field_or_a_definition():
         (r"\mathbb{E}[b] = t", r"b \sim \operatorname{Bernoulli}(t)", "Mean"),
         (r"\nabla_x \|x\|^2 = 2x", r"x \in \mathbb{R}^n", "Gradient"),
         (r"k! \ge 1", r"k \in \mathbb{N}", "Factorial"),
+        (r"\min_{x \in \mathbb{R}^n} \|x - y\| = 0", r"y \in \mathbb{R}^n", "cannot assume|Minimum"),
+        (r"|S| \le n", r"S \subseteq [n]", "type of S"),
     ],
 )
 def test_an_operator_without_a_rule_is_refused(formula, given, cause):
