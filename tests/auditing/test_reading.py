@@ -27,6 +27,7 @@ FOLLOW = [
     r"\int_a^b (g(t) + 2 c h(t)) \, dt = \int_a^b g(s) \, ds + 2 c \int_a^b h(s) \, ds",
     r"\phi((1 - \gamma) x + \gamma y) = \phi(x + \gamma (y - x))",
     r"\arg\min_w \|Xw - y\|^2 = \arg\min_w (w^T X^T X w - 2 y^T X w + \|y\|^2)",
+    r"\|x\|^2 = x_1^2 + \cdots + x_n^2",
     r"1_n^\top 1_n = n",
     r"\nabla_x \|Ax - b\|^2 = 2 A^\top (Ax - b)",
     r"(A \otimes B)^\top = A^\top \otimes B^\top",

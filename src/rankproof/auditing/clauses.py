@@ -24,6 +24,7 @@ class Said:
     subjects: list[Node] = field(default_factory=list)  # the symbols that it declares or describes
     confined: list[Node] = field(default_factory=list)  # functions whose domain is not a whole space
     standing: list[Node] = field(default_factory=list)  # what a name such as “step size” means everywhere
+    has_subspace: bool = False  # it puts a vector into one, which may make any inner product vanish
     is_whole: bool = True  # nothing in it was passed over
 
 
@@ -122,6 +123,9 @@ def _membership(x: Node, sign: str, found: Tokens, habits: Habits, letters: Lett
             said.relations.append(relation(x, "<" if found[-1] == ")" else r"\le", high))
     else:
         said.is_whole = False
+        said.has_subspace |= (
+            re.search(r"range|ker|null|span|col|row|perp|im\}", text, re.IGNORECASE) is not None
+        )
 
 
 def _of_cone(x: Node, kind: str, space: str) -> list[Node]:

@@ -72,10 +72,13 @@ class Derivation:
                 yield positions
 
     def holds_by_hunches(self) -> bool:
-        """Whether it holds if, say, a matrix is still as symmetric as it was in another section."""
+        """Whether no case fails if, say, a matrix is still as symmetric as it was in another section."""
         read = self.problem
         facts = [read.facts[at] for at in self.usable or ()]
-        return bool(read.hunches) and Trial(Claim(read.goal, [*facts, *read.hunches])).holds
+        if not read.hunches:
+            return False
+        trial = Trial(Claim(read.goal, [*facts, *read.hunches]))
+        return trial.batch is None or trial.holds
 
     def counterexample(self, used: list[int]) -> Case | None:
         """It meets all the facts if such a case can be confirmed, and else those that a repair used."""

@@ -9,7 +9,7 @@ from ..manuscripts.tokens import SourcePlace
 from . import clauses, cues, trees, words
 from .clauses import Said
 from .findings import Source
-from .scopes import APART, Known, Scopes, Span, defined_by, is_special
+from .scopes import APART, PASSAGE, Known, Scope, Scopes, Span, defined_by, is_special
 from .sentences import Mood, Sentence, sentences
 from .trees import Node
 
@@ -171,6 +171,8 @@ class Narrator:
         for symbol, kind, sizes in said.shapes:
             scopes.letters.declare(symbol, kind, sizes, is_local=scopes.within(*APART) is not None)
         scopes.lasting.confined.update(said.confined)
+        if said.has_subspace:
+            scopes.push(Scope(PASSAGE, span=Span.PARAGRAPH, is_condition=False, is_murky=True))
         for formula in said.standing:
             scopes.add_standing(Known(formula, place, Source.ASSUMPTION, scopes.paragraph))
         for formula in said.relations if mood is not Mood.DOUBTED else ():

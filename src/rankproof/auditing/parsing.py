@@ -59,6 +59,8 @@ def side(text: str, habits: Habits) -> Node:
 def expression(found: Tokens, habits: Habits) -> Node:
     if max(accumulate((token in OPENING) - (token in CLOSING) for token in found), default=0) > MAX_NESTING:
         raise Unreadable(_TOO_DEEP)
+    if outside(found, (r"\dots",)) and not outside(found, (",",)):
+        return raw(found)
     parser = _Parser(found, habits)
     node = parser.sum()
     if _is_deep(node):

@@ -82,11 +82,9 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
             )
     if sentence.says(_FACTORED):
         for at, part in sentence.formulas:
-            yield (
-                at,
-                part,
-                Said([fact for each in read(part.latex, letters).relations for fact in _factors(each)]),
-            )
+            is_square = sentence.says(r"\b(?:compact|thin|reduced)\b")
+            relations = read(part.latex, letters).relations
+            yield at, part, Said([fact for each in relations for fact in _factors(each, is_square)])
 
 
 def relates_symbols(sentence: Sentence) -> bool:
@@ -161,7 +159,7 @@ def _qualities(x: Node, word: str, phrase: str) -> list[Node]:
     return []
 
 
-def _factors(formula: Node) -> list[Node]:
+def _factors(formula: Node, is_square: bool) -> list[Node]:
     """U and V have orthonormal columns in X = UΣVᵀ, whichever form of the decomposition is meant."""
     factors = formula.parts[1].parts
     if formula.text != "=" or formula.parts[1].kind != "product" or len(factors) != 3:
@@ -170,7 +168,7 @@ def _factors(formula: Node) -> list[Node]:
     if right.kind != "transpose" or not is_symbol(left):
         return []
     facts = list(dict.fromkeys([_orthonormal(left), _orthonormal(right.parts[0])]))
-    return [*facts, symmetric(middle)] if right.parts[0] == left else facts
+    return [*facts, symmetric(middle)] if is_square or right.parts[0] == left else facts
 
 
 def _transposed(x: Node) -> Node:
