@@ -46,8 +46,8 @@ def _by_coq_alone(held: Sequence[ClaimResult]) -> str:
     if not number:
         return ""
     return (
-        f" For {count(number, 'claim')} the machine is Coq alone, and it checked a theorem in its own "
-        "language, which was compared with the formula and the title only by reading."
+        f" For {count(number, 'claim')} the machine is Coq alone. It checked a theorem in its own language, "
+        "which was compared with the formula and the title only by reading."
     )
 
 
