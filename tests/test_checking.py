@@ -74,6 +74,14 @@ def test_a_formula_that_spells_a_tag_is_not_shown_as_one():
     assert not re.search("<[a-zA-Z/!]", shown)
 
 
+def test_a_proof_says_which_of_its_theorems_coq_has_proved(monkeypatch):
+    result = check(r"\|AB\|_F \le \|A\|_F \|B\|_F")
+    first, second = result.evidence.classical
+    assert f"  Proved in Coq: {first}; {second}." in result.findings()
+    monkeypatch.setattr("rankproof.checking.proved_in_coq", lambda name: name == first)
+    assert list(result.findings())[-2:] == [f"  Proved in Coq: {first}.", f"  On trust: {second}."]
+
+
 def test_a_function_of_ones_own_is_searched_and_never_proved():
     result = check(r"\operatorname{twice}(A) = A + A", functions=FUNCTIONS)
     assert (result.verdict, bool(result)) == ("supported", True)

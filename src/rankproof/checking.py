@@ -12,6 +12,7 @@ from .model.claims import HOLDING, Verdict
 from .model.evidence import Evidence, Outcome
 from .refuting.witnesses import floats, stored_case
 from .summary import explain_repairs
+from .theory.goals import proved_in_coq
 from .theory.notation import Statement
 from .theory.notation.lines import Line
 from .theory.terms import ONE, Family, Unreadable
@@ -98,6 +99,9 @@ class Result:
             yield f"  Searched: {evidence.scope}."
         for number, step in enumerate(evidence.steps, 1):
             yield f"  {f'({number}) ' * evidence.theorem}{step.reason}$${step.latex}$$"
+        for heading, is_proved in (("Proved in Coq", True), ("On trust", False)):
+            if names := [name for name in evidence.classical if proved_in_coq(name) is is_proved]:
+                yield f"  {heading}: {'; '.join(names)}."
 
 
 def reading(statement: Statement) -> list[str]:
