@@ -133,7 +133,6 @@ def test_ascent_finds_a_narrow_violation_that_random_cases_miss():
     [
         ("a = 2", ["a > 1", "a < 0"]),
         (r"\operatorname{tr}(A) = 2", [r"A \succ 0", r"\operatorname{tr}(A) < 0"]),
-        (r"\log(a) = 2", ["a < 0"]),
     ],
 )
 def test_nothing_is_proved_from_hypotheses_that_contradict_each_other(formula, given):

@@ -3,7 +3,9 @@ import pickle
 import pytest
 
 import rankproof
-from rankproof.deciding.repairs import repairs
+from rankproof.deciding.chains import Chain
+from rankproof.deciding.failures import failing_link
+from rankproof.deciding.repairs import of_refuted, repairs
 
 TALL = [r"X \in \mathbb{R}^{n \times d}", r"X^T (y - X w) = 0"]
 
@@ -75,3 +77,21 @@ def test_an_ill_shaped_formula_has_repairs_and_an_ambiguous_one_has_none():
     with pytest.raises(rankproof.Unreadable, match="two readings") as error:
         rankproof.check("a/bc = a/b")
     assert error.value.repairs == []
+
+
+def test_a_formula_that_is_defined_nowhere_is_told_from_hypotheses_that_contradict():
+    with pytest.raises(rankproof.Unreadable, match="defined nowhere: it needs a > 0") as error:
+        rankproof.check(r"\log(a) = \log(-a) + 0", ["a < 0"])
+    with pytest.raises(rankproof.Unreadable, match="defined nowhere") as error:
+        rankproof.check(r"e^{\log(a)} = -a", ["a < 0"])
+    assert error.value.repairs[0] == r"e^{\log(-a)} = -a"
+    with pytest.raises(rankproof.Unreadable, match="contradict") as error:
+        rankproof.check("a + a = 3 a", ["a < 0", "a > 1"])
+    assert error.value.repairs == []
+
+
+def test_a_chain_with_an_optimum_has_its_failing_link_and_its_repair():
+    statement = rankproof.Statement(r"0 \le \min_{t \in \mathbb{R}} (t^2 - 2 a t + 2 a^2) = 2 a^2")
+    evidence = Chain(statement).decide()
+    assert failing_link(statement, evidence).number == 2
+    assert any(repair.formula.endswith("2 a^2) = a^2") for repair in of_refuted(statement, evidence))

@@ -2,7 +2,8 @@
 
 from ..model.evidence import Evidence, Outcome
 from ..refuting import witnesses
-from ..refuting.space import Counterexample, Space
+from ..refuting.space import Counterexample
+from .failures import recomputed
 from .question import Question
 
 
@@ -25,9 +26,7 @@ class Chain(Question):
     def _failure(self, evidence: Evidence) -> Counterexample | None:
         if evidence.outcome is not Outcome.VIOLATED:
             return None
-        return Space(self.statement).confirm(
-            witnesses.stored_case(self.statement, evidence.witnesses[0].case)
-        )
+        return recomputed(self.statement, evidence.witnesses[0])
 
 
 def _standing(earlier: Evidence, count: int) -> str:

@@ -22,7 +22,8 @@ from ..theory.exact.trials import at_minimizers, trials
 from ..theory.kernel import Proof, Proved, Refused, certificate, replay
 from ..theory.notation import Statement
 from ..theory.notation.lines import Line
-from ..theory.terms import Proposition, Term, Unreadable
+from ..theory.terms import Proposition, Term
+from .failures import without_cases
 from .support import is_beyond_cases, searched
 
 SECONDS = 50.0  # of the processor, for a search for a counterexample. Only a very slow formula reaches it.
@@ -147,7 +148,7 @@ class Question:
             prover = Prover(proof, lambda: Samples.of(Space(at_minimizers(statement))), deadline)
             if not has_cases:
                 if prover.refute_hypotheses():
-                    raise Unreadable("its hypotheses contradict each other, or leave the formula undefined")
+                    raise without_cases(statement)
                 if not is_beyond_cases(statement):
                     return ""
             replayed = self._replayed()

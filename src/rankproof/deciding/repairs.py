@@ -21,7 +21,7 @@ SURVIVORS = 24  # that are searched for a counterexample of their own
 UNPROVED = 3  # of those, for which the search for a proof may fail
 PROOF = 0.1  # of the usual effort. A proof that needs more is rare, and a failure takes seconds.
 SPREAD = 6  # a repair is not offered beside one that is this many times as likely
-_IS_SLIP = re.compile(r"shapes do not conform|shapes that were tried|formula undefined")
+_IS_SLIP = re.compile(r"shapes do not conform|shapes that were tried|is defined nowhere")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..theory.exact.evaluation import Case
+from ..theory.exact.trials import trials
 from ..theory.notation import Statement
 from ..theory.operators import Equal
 from ..theory.terms import Term, Unreadable, number
@@ -143,13 +144,18 @@ class Candidates:
 
     def fails(self, statement: Statement) -> bool:
         """Whether a short search breaks it or finds no case. A counterexample then screens later edits."""
-        hunt = Hunt(statement, 0, shrink=False)
-        hunt.small()
-        if not hunt.tally.cases:
-            hunt.wide(0.25)
-        if hunt.found and self._screen and set(hunt.found.case) == set(self._screen.space.symbols):
-            self._screen.add(hunt.found.case)
-        return hunt.found is not None or not hunt.tally.cases
+        cases = 0
+        for trial in trials(statement):
+            hunt = Hunt(trial.proposition, 0, shrink=False)
+            hunt.small()
+            if not hunt.tally.cases:
+                hunt.wide(0.25)
+            if hunt.found:
+                if self._screen and set(hunt.found.case) == set(self._screen.space.symbols):
+                    self._screen.add(hunt.found.case)
+                return True
+            cases += hunt.tally.cases
+        return not cases
 
 
 def _screen(statement: Statement, case: Case | None) -> Screen:

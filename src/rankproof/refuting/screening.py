@@ -15,6 +15,7 @@ from .space import Sizes, Space
 from .witnesses import floats
 
 CASES = 16  # at each choice of sizes
+_UNEVALUATED = (ArithmeticError, AttributeError, LookupError, TypeError)  # an edit may ask what a case lacks
 ROUNDING = 1e-6  # a smaller relative violation is put down to it
 
 
@@ -66,7 +67,7 @@ class Screen:
                 if np.mean(margins > ROUNDING) > (0.2 if isinstance(link, Equal) else 0):
                     return False
                 defined.append(np.isfinite(margins).mean())
-        except (ArithmeticError, LookupError, TypeError):  # such as a user's function on another shape
+        except _UNEVALUATED:
             return False
         return bool(np.mean(defined) > 0.2)
 
