@@ -66,7 +66,7 @@ def test_the_counterexample_is_in_the_authors_symbols_and_breaks_the_step(last):
         r"By independence, \[ \E[(X + Y)^2] = \E[X^2] + \E[Y^2]. \]",
         r"Hence \[ K (A + B) = A K + B K. \]",
         r"Hence \[ \|x W\|^2 = x W W^\top x^\top. \]",
-        r"Let $x \in \operatorname{range}(A)$ and $y \in \ker(A^T)$. So \[ \|x + y\|^2 = \|x\|^2 + \|y\|^2. \]",
+        r"Let $x \in \mathrm{range}(A)$ and $y \in \ker(A^T)$. So \[ \|x + y\|^2 = \|x\|^2 + \|y\|^2. \]",
         r"Let $A = U \Sigma V^T$ be a compact SVD. Then \[ A^T A = V \Sigma U^T U \Sigma V^T. \]",
         r"Hence \[ \sqrt{\eta^2} = \eta. \]",
         r"Hence \[ (\Sigma x)^\top y = x^\top \Sigma y. \]",

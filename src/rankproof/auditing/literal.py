@@ -16,7 +16,8 @@ from .trials import Trial
 MAX_FACTS = 6
 _EDITS = 0.15  # the share of those that `check` tries
 _ONLY_THERE = re.compile(
-    r"\\(?:nabla|partial|otimes|begin|int|prod|binom|cosh|sinh|max|min|sup|inf|sum|dots)(?![a-z])|\\frac *\{ *d\b"
+    r"\\(?:nabla|partial|otimes|begin|int|prod|binom|cosh|sinh|max|min|sup|inf|sum|dots)(?![a-z])"
+    r"|\\frac *\{ *d\b"
     r"|\\operatorname\{(?:vec|diag|rank|Cov|sign|sgn|relu|factorial|arg)|\\(?:sigma|lambda)_.*\("
 )
 _SAFE_EDITS = ("sign", "transpose", "power", "inverse", "coefficient", "factor", "order", "offset")
