@@ -3,7 +3,7 @@
     python benchmarks/errata.py [reported | fresh] [ID ...]
 
 `reported` has 30 errata that readers of public notes and books reported, restated in other symbols. They were
-used while the repairs were written. `fresh` has 30 slips that were written afterward, and were not. All rows
+used while the repairs were written. `fresh` has 30 slips that were written afterward. All rows
 are model-labelled. A slip is caught if it is refuted, or is refused for its shapes or as defined nowhere.
 """
 

@@ -103,6 +103,8 @@ class SumSlips(Site):
         yield from self._insertions(summand)
         yield from self._orders(summand)
         yield from self._applications(summand)
+        if len(summands) > 1 and self.words.may_be_matrix(body) and self.words.may_be_square(body):
+            yield Slip("function", "trace", body, 0.2, put(summand.body, rf"\operatorname{{tr}}({body})"))
         yield from self._operations(summand, summands[position + 1 :])
         if len(summands) > 1 and len(summand.factors) > 1 and self.words.may_be_scalar(body):
             yield Slip("power", "square", body, 0.15, put(summand.body, f"{self.words.bracketed(body)}^2"))

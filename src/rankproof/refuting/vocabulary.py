@@ -175,6 +175,11 @@ class Vocabulary:
         priors = dict.fromkeys(self._summands, 0.06) | priors | dict.fromkeys(self._cross_terms, 0.15)
         if shape is not None and shape[0] == shape[1] != ONE:
             yield self.identity, 0.1
+        for name in self.names:
+            if (own := self._shape(name)) and own[0] != ONE == own[1] and "^" not in name:
+                priors |= dict.fromkeys(
+                    [f"{name} {name}{self.transpose}", f"{name}{self.transpose} {name}"], 0.06
+                )
         for term, prior in priors.items():
             if term != self.identity and _key(term) not in _key(beside) and self._may_match(term, beside):
                 yield term, prior if shape is not None else prior / 2
