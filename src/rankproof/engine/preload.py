@@ -9,7 +9,6 @@ from .loading import load
 
 gc.set_threshold(50_000)  # imports leave little garbage to look for
 with contextlib.suppress(Exception):  # a worker meets the same error, and can report it
-    import cvxpy  # noqa: F401
     import sympy.physics.units  # noqa: F401  (sympy imports it when it first simplifies)
     import torch._dynamo  # noqa: F401  (torch.optim imports it on first use)
 

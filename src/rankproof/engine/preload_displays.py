@@ -2,6 +2,8 @@
 
 import gc
 
+import cvxpy  # noqa: F401
+
 from ..checks import displays  # noqa: F401
 from ..proving import facts  # noqa: F401  (it loads z3)
 from ..theory.classical import LIBRARY
