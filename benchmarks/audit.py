@@ -105,7 +105,7 @@ def positions_at(outline: Outline, file: str, first: int, last: int) -> set[int]
     """Of the steps whose sign or right side stands on these lines."""
     found, position = set(), 0
     for display in outline.displays:
-        ends = [step.place.line - 1 for step in display.steps[1:]] + [display.last_line]
+        ends = [step.place.line - 1 for step in display.steps[1:]] + [display.end.line]
         for number, (step, end) in enumerate(zip(display.steps, ends, strict=False)):
             start = step.place.line if number else display.place.line
             if step.place.file == file and start <= last and first <= max(end, step.place.line):
@@ -167,7 +167,7 @@ def restores(repair: str, step: blocks.Step) -> bool:
     if not repair.startswith(start) or repair.removeprefix(start) == step.right:
         return repair.startswith(start)
     same = replace(step, left=f"0 + ({repair.removeprefix(start)})", sign="=", reasons=(), labels=())
-    display = Equations(step.place, step.place.line, (blocks.Chain("", step.place, (same,)),))
+    display = Equations(step.place, step.place, (blocks.Chain("", step.place, (same,)),))
     return audit(Outline("", (step.place.file,), (display,))).steps[0].status is Status.FOLLOWS
 
 

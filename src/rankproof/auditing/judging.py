@@ -1,5 +1,7 @@
 """The answer to one question."""
 
+import numpy as np
+
 from ..theory.terms import ShapeError, Unreadable
 from . import congruence, literal, suspicion
 from .clauses import linked
@@ -19,6 +21,7 @@ _NO_ALARM = {
 }
 
 
+@np.errstate(all="ignore")  # a case at which a float overflows is passed over
 def judge(question: Question | Marked) -> Answer:
     try:
         return judge_marked(question) if isinstance(question, Marked) else _judged(question)
