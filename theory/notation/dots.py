@@ -123,7 +123,7 @@ def _item(line: Tokens, edge: int, count: int, way: int) -> _Item | None:
     start, end = (edge, other) if way > 0 else (other, edge)
     if count:
         ends = _factor_ends(line, start, end)
-        if len(ends) <= count:
+        if len(ends) <= count or ends[-1] > len(line):
             return None
         start, end = (ends[0], ends[count]) if way > 0 else (ends[-count - 1], ends[-1])
     frame: list[Tokens] = [[]]

@@ -40,6 +40,9 @@ class Provided(Operator):
         fit.need(body.numeric or body.sort == FORMULA, "its body has no value")
         return Real(body.shape) if body.numeric else body.sort
 
+    def latex(self, page: Page) -> str:
+        return page(self.args[0])
+
 
 class OverReals(Binder, abstract=True):
     """It binds one real symbol or several, by lambdas within each other."""

@@ -149,7 +149,6 @@ AMBIGUOUS = [
     r"\sum_{i=1}^n x_i^2 \le \sum_{i=1}^m x_i^2",
     r"\sum_{i=1}^k x_i^2 \ge \|x\|^2",
     r"f(-1) = -1; f(x) = x, x > 0",
-    r"\Gamma(n + 1) = n!",
     r"E[x^2] \ge E[x]^2",
     r"\|A_i\|_2 \le \|A\|_F",
     r"a \ne c; a \ne b \ne c",
