@@ -24,6 +24,8 @@ THEOREMS = {
     "The eigenvalues of the inverse": r"\lambda_k(A^{-1}) \lambda_{n-k+1}(A) = 1; A \succ 0" + _N,
     "The eigenvalues of a Gram matrix": r"\lambda_k(A^\top A) = \sigma_k(A)^2",
     "The eigenvalues of a low-rank matrix": r"\lambda_k(A) = 0; \operatorname{rank}(A) < k; A \succeq 0",
+    "The eigenvalues of a matrix with an upper bound": r"\lambda_k(A) \le t; A \preceq tI" + _N,
+    "The eigenvalues of a matrix with a lower bound": r"t \le \lambda_k(A); tI \preceq A" + _N,
     "Weyl's monotonicity theorem": r"\lambda_k(A) \le \lambda_k(B); A \preceq B" + _N,
     "Weyl's inequality": (
         r"\lambda_k(A) + \lambda_{\min}(B) \le \lambda_k(A + B) \le \lambda_k(A) + \lambda_{\max}(B)" + _ST

@@ -1,7 +1,7 @@
 """What a reader could take in another way than the language does. It is refused, or said in a note."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..operators import (
@@ -18,6 +18,7 @@ from ..operators import (
     Equal,
     Every,
     Exp,
+    Expected,
     Eye,
     Factorial,
     Fold,
@@ -28,6 +29,7 @@ from ..operators import (
     Mul,
     Norm,
     Ones,
+    Optimal,
     Order,
     Pi,
     Pow,
@@ -35,11 +37,12 @@ from ..operators import (
     Relation,
     Row,
     SingularValue,
+    Subgradient,
     positive,
     unquantified,
 )
 from ..operators.laws import ByMoments
-from ..terms import ONE, Map, Number, Real, Subset, Symbol, Term, number, walk
+from ..terms import ONE, Distribution, Map, Number, Real, Subset, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -271,6 +274,38 @@ def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
             if isinstance(owner, Symbol) and value.free & found:
                 found.add(owner)
     return found
+
+
+def refuse_constants_of_outcomes(hypothesis: Term, random: Collection[Symbol]) -> None:
+    """In `x − g = y` with a random g, an author takes y to vary with g, and not g to be constant."""
+    formula = unquantified(hypothesis)
+    if formula.free.isdisjoint(random):
+        return
+    if isinstance(formula, Subgradient | Optimal):
+        subjects = [formula.args[2 if isinstance(formula, Subgradient) else 0]]
+    elif isinstance(formula, Equal) and not any(map(_is_magnitude, formula.args)):
+        has_mean = any(isinstance(part, Mean) for part in walk(formula))
+        is_alone = not has_mean and len(formula.free.intersection(random)) == 1
+        subjects = sorted(formula.free, key=repr) if is_alone else list(formula.args)
+    else:
+        return
+    for subject in (each for each in subjects if each.free.isdisjoint(random)):
+        for name in sorted(
+            repr(each)
+            for each in subject.free
+            if not each.whole and not isinstance(each.sort, Distribution | Map)
+        ):
+            raise two_readings(
+                f"{name} may be a constant, or vary with a random symbol. "
+                rf"Write {name} = …, or {name} \text{{ random}}"
+            )
+
+
+def _is_magnitude(term: Term) -> bool:
+    """A norm, an even power or a mean of one, which can be constant while what it measures varies."""
+    if isinstance(term, Expected | Mean):
+        return _is_magnitude(term.body if isinstance(term, Mean) else term.args[0])
+    return isinstance(term, Norm | Abs) or (isinstance(term, Pow) and term.args[1] is number(2))
 
 
 def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:

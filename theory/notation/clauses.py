@@ -131,7 +131,7 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
     conclusion, premises = _parts_of(formula) if formula is not None else ([], [])
     classes = [each for line in given for each in described(line)[0]]
     lines = [with_ranges(_trimmed(tokens(each))) for line in given for each in described(line)[1]] + premises
-    lines = with_factors(list(map(_named_witness, lines)), conclusion)
+    lines = with_factors([_named_witness(line, [*conclusion, *lines]) for line in lines], conclusion)
     _refuse_two_independences(lines)
     _unify_bold([*conclusion, *lines])
     found = Clauses(conclusions=[_chain(item) for item in conclusion])
@@ -227,11 +227,17 @@ def _trimmed(line: Tokens) -> Tokens:
     )
 
 
-def _named_witness(line: Tokens) -> Tokens:
-    """A real value that is given to exist is a symbol like any other."""
-    line = with_existence(line)
-    if line[:1] != [EXISTS] or SPACE not in declarations(line[3:-1], [], is_real=False):
+def _named_witness(written: Tokens, statement: list[Tokens]) -> Tokens:
+    """A real value that is given to exist is a symbol like any other, if its letter is its own."""
+    line = with_existence(written)
+    if line[:1] != [EXISTS] or SPACE not in (declared := declarations(line[3:-1], [], is_real=False)):
         return line
+    others = {token for each in statement if each is not written for token in each}
+    for letter in (declared[at - 2] for at, token in enumerate(declared) if token == SPACE):
+        if letter in others:
+            raise two_readings(f"the {letter} that exists may or may not be the other {letter}. Rename it")
+        if r"\sim" in others or any(map(randomness_of, others)):
+            raise two_readings(f"the {letter} that exists may be a constant, or random. Declare it instead")
     first, *facts = (part for part in split(line[3:-1], SUCH_THAT) if part)
     return [token for part in ([first] if _has_verb(first) else []) + facts for token in (*part, ",")][:-1]
 

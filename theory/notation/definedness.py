@@ -5,15 +5,18 @@ from collections.abc import Iterator
 from ..operators import (
     Add,
     All,
+    Among,
     AtMost,
     Below,
     Cases,
     Det,
     Div,
+    Every,
     Exp,
     FunctionClass,
     Loewner,
     Mul,
+    Optimum,
     Or,
     Order,
     Pi,
@@ -52,16 +55,31 @@ def shown_domain(proposition: Proposition) -> tuple[list[Term], list[Term]]:
     return hypotheses, list(dict.fromkeys(others))
 
 
-def refuse_partial_cases(proposition: Proposition) -> None:
-    """Each value by cases is computed also where it is not taken."""
-    for part in walk(*proposition.hypotheses, *proposition.conclusions):
-        for condition in conditions(*part.args[::2]) if isinstance(part, Cases) else ():
-            is_index = all(symbol.whole for symbol in condition.free)
-            if not is_index and not _goes_without_saying(condition, proposition):
-                raise Unreadable(
-                    f"each value by cases must be defined in all cases, and one needs {latex(condition)}. "
-                    "Give that as a hypothesis, or state each case by itself"
-                )
+def refuse_partial_terms(proposition: Proposition, written: list[Term]) -> None:
+    """Some terms are computed where their author does not use them, which must not narrow the claim."""
+    for part in walk(*written):
+        if isinstance(part, Cases):
+            _need(
+                conditions(*part.args[::2]), proposition, "each value by cases must be defined in all cases"
+            )
+        if isinstance(part, Among):
+            on_entries = [each for each in conditions(part) if isinstance(each, All)]
+            _need(on_entries, proposition, "a term over a set of indices must be defined off the set too")
+    for part in walk(*proposition.hypotheses):
+        if isinstance(part, Optimum) or (isinstance(part, Every) and part.minimizer):
+            inside = proposition.assuming(*part.premises)
+            at_each = [each.body for each in conditions(part) if isinstance(each, Every)]
+            _need(at_each, inside, "an objective must be defined wherever its variable may lie")
+
+
+def _need(needed: list[Term], proposition: Proposition, rule: str) -> None:
+    for condition in needed:
+        is_on_indices = all(symbol.whole for symbol in condition.free)
+        is_given = any(
+            _goes_without_saying(each, proposition) for each in (condition, unquantified(condition))
+        )
+        if not is_on_indices and not is_given:
+            raise Unreadable(f"{rule}, and it needs {latex(condition)}. Give that as a condition")
 
 
 def _is_hypothesis(condition: Term) -> bool:

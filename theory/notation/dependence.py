@@ -144,6 +144,9 @@ class Dependence:
                 if is_new and x not in self.reached(each.args[1]):
                     self.definitions[x] = each.args[1]
         self._given: set[Term] = set()  # the symbols that some mean is given
+        self._fixed: set[frozenset[Term]] = (
+            set()
+        )  # for each mean, those that it is given and that have no law
         self._done: dict[tuple[Term, _Place], Term] = {}
 
     def reached(self, term: Term) -> set[Symbol]:
@@ -220,6 +223,12 @@ class Dependence:
         if defined := [each for each in given if each not in self.laws and self.is_random(each)]:
             raise Unreadable(
                 f"a mean can be given a symbol that is said to be random, and {defined[0]} is defined"
+            )
+        self._fixed.add(frozenset(given).difference(self.laws))
+        if len(self._fixed) > 1:
+            name = min(frozenset.union(*self._fixed) - frozenset.intersection(*self._fixed), key=repr)
+            raise two_readings(
+                rf"{name} is given to one mean, and may be random in another. Say {name} \text{{ random}}"
             )
         for x in self._inner_first(random - set(given), set(given)):
             law = self.law_of(x, place)

@@ -56,7 +56,9 @@ def drawn(name: Tokens, law: Tokens, ranges: tuple[Node, ...]) -> Drawn:
         return Drawn(subject, GammaLaw, (term_node(["1"]), term_node(inside)), ranges)
     if not named or not is_bracketed:
         raise Unreadable(_UNKNOWN)
-    if named == [GammaLaw] and inside[-1:] == [r"\theta"]:
+    if named == [GammaLaw] and inside[-2:] not in (
+        [",", rate] for rate in (r"\beta", r"\lambda", "b", "r", "1")
+    ):
         raise two_readings(
             r"the second parameter of a gamma law is its rate, or its scale. Call the rate \beta"
         )

@@ -29,19 +29,21 @@ def _kind(line: Tokens) -> str | None:
 def with_factors(lines: list[Tokens], claims: list[Tokens]) -> list[Tokens]:
     """The lines, with each factorization written out."""
     found: list[Tokens] = []
+    is_first = True
     for line in lines:
         line = [*line[:-3], line[-2]] if line[-3:-2] == ["("] and _kind(line[:-1]) else line
         if kind := _kind(line):
-            found += _Factorization(line[:-1], kind, [*claims, *lines, *found]).lines()
+            found += _Factorization(line[:-1], kind, [*claims, *lines], is_first=is_first).lines()
+            is_first = False
         else:
             found.append(line)
     return found
 
 
 class _Factorization:
-    def __init__(self, equation: Tokens, kind: str, statement: list[Tokens]) -> None:
+    def __init__(self, equation: Tokens, kind: str, statement: list[Tokens], *, is_first: bool) -> None:
         self.equation = equation[:-1] if equation[-1:] == [","] else equation
-        self.kind, self.statement = kind, statement
+        self.kind, self.statement, self.is_first = kind, statement, is_first
         self.matrix, *sides = split(self.equation, ("=",))
         product = sides[0] if len(sides) == 1 else []
         is_formed = product[3:] in _TRANSPOSED and all(map(is_name, product[:3]))
@@ -53,6 +55,8 @@ class _Factorization:
     def lines(self) -> list[Tokens]:
         size, lines = self._size()
         values, index = self._values(), "i" if "i" not in self.matrix else "j"
+        if any(self._rises(line, values) for line in self.statement):
+            raise two_readings(f"the entries of {self.middle} fall here, and a hypothesis has them rise")
         texts = [
             rf"{values} \in \mathbb{{R}}^{{{size}}}",
             rf"{self.middle} = \operatorname{{diag}}({values})",
@@ -62,6 +66,8 @@ class _Factorization:
         if self.kind != "spectral":
             sign = ">" if self.kind == "compact" else r"\ge"
             texts.append(rf"{values}_{index} {sign} 0 \forall 1 \le {index} \le {size}")
+        if self.kind == "compact" and [*self.matrix, r"\ne", "0"] not in self.statement:
+            texts.append(rf"{' '.join(self.matrix)} \ne 0")  # or else there would be no factors
         if self.kind in ("spectral", "full"):
             texts += [
                 rf"{factor} {factor}^\top = I_{{{size}}}" for factor in dict.fromkeys([self.left, self.right])
@@ -70,6 +76,12 @@ class _Factorization:
             if self._is_lowered(column := _lower(factor)):
                 texts.append(rf"{column}_i = {factor}_{{:,i}}")
         return [*lines, *map(tokens, texts), self.equation]
+
+    @staticmethod
+    def _rises(line: Tokens, values: str) -> bool:
+        """Whether it says that the first value is the least, as in λ_1 ≤ λ_2."""
+        first, *others = split(line, (r"\le", "<"))
+        return first == [values, "_", "{", "1", "}"] and any(side[:2] == [values, "_"] for side in others)
 
     def _size(self) -> tuple[str, list[Tokens]]:
         """The count of the values, and the lines that give it its meaning."""
@@ -99,7 +111,7 @@ class _Factorization:
         return size, [[*tokens(size), "=", *count]]
 
     def _unused(self, letters: str) -> str:
-        if self.kind != "spectral" and letters[0] in self.letters:
+        if self.kind != "spectral" and (letters[0] in self.letters or not self.is_first):
             raise two_readings(
                 f"{letters[0]} may or may not be the count of the singular values. Declare {self.left}"
             )
@@ -129,7 +141,7 @@ class _Factorization:
     def _values(self) -> str:
         """The small letter of the middle factor, or else the usual one."""
         usual, own = r"\lambda" if self.kind == "spectral" else r"\sigma", _lower(self.middle)
-        name = usual if self._is_lowered(usual) and not self._is_lowered(own) else own
+        name = usual if self.is_first and self._is_lowered(usual) and not self._is_lowered(own) else own
         is_bare = any(
             token == name and after != "_"
             for line in self.statement

@@ -135,14 +135,16 @@ def any_laws(
 ) -> list[tuple[Symbol, Term]]:
     """Symbols that are only said to be random may depend on each other. Those in `lawful` have their laws."""
     joint: list[Symbol] = []
+    apart: set[Symbol] = set()  # those with a named law that are said to be independent of the others
     laws: dict[Symbol, Term] = {}
     shared: Term | None = None  # the law of the symbols that are i.i.d.
     for each in stated:
         x, places = _subject(reader, each.subject, each.ranges)
+        if x in lawful:
+            apart |= {x} if each.word == "independent" else set()
+            continue
         if x.whole or not x.numeric:
             raise ShapeError("a law is of a real symbol", [x])
-        if x in lawful:
-            continue
         if each.word == "random":
             joint.append(x)
         elif places:
@@ -153,7 +155,9 @@ def any_laws(
         else:
             laws[x] = Arbitrary(_table(x.name, x.shape))
     joint = [x for x in dict.fromkeys(joint) if x not in laws]
-    if laws and (joint or sum(isinstance(law, Columns) for law in laws.values()) > (len(laws) == 1)):
+    has_family = any(isinstance(law, Columns) for law in laws.values())
+    is_unsaid = bool(joint and (laws or lawful)) or bool(laws and lawful - apart)
+    if is_unsaid or (has_family and len(laws) + len(lawful) > 1):
         raise two_readings(
             f"{(joint or list(laws))[-1].name} may or may not be independent of the other random symbols. "
             "Say of all at once that they are, or of none"
@@ -193,12 +197,14 @@ def stated_laws(laws: dict[Symbol, Term], page: Page) -> list[str]:
     lines = [law.stated(page, x) for x, law in laws.items() if isinstance(law, Law) and x not in single]
     if not single:
         return lines
-    is_joint = len(single) == 1 or any(law.given for law in single.values())
-    groups = {"random": list(single)} if is_joint else _independent(single)
+    is_joint = len(laws) == 1 or any(law.given for law in single.values())
+    groups = {"random": list(single)} if is_joint else _independent(laws)
     return lines + [rf"{', '.join(map(repr, names))} \text{{ {word}}}" for word, names in groups.items()]
 
 
-def _independent(laws: dict[Symbol, Arbitrary]) -> dict[str, list[Symbol]]:
-    alike = [x for x, law in laws.items() if list(laws.values()).count(law) > 1]
+def _independent(laws: dict[Symbol, Term]) -> dict[str, list[Symbol]]:
+    alike = [
+        x for x, law in laws.items() if isinstance(law, Arbitrary) and list(laws.values()).count(law) > 1
+    ]
     groups = {"i.i.d.": alike} if alike else {}
     return groups if len(alike) == len(laws) else groups | {"independent": list(laws)}

@@ -17,8 +17,11 @@ from ..operators import (
     Every,
     Function,
     HasValue,
+    In,
     Infimum,
     Law,
+    Nonempty,
+    Optimum,
     Or,
     Order,
     Relation,
@@ -51,7 +54,7 @@ from ..terms import (
     walk,
 )
 from . import ambiguities, choosing
-from .definedness import refuse_partial_cases, shown_domain
+from .definedness import refuse_partial_terms, shown_domain
 from .dependence import Dependence, Picked
 from .randomness import stated_laws
 from .readings import Built, Reading
@@ -192,6 +195,9 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     hypotheses = [list(map(dependence.resolved, chain)) for chain in reading.hypotheses]
     random = {Equal(x, value) for x, value in dependence.definitions.items() if dependence.is_random(x)}
 
+    for hypothesis in (each for chain in reading.hypotheses for each in chain if each not in random):
+        ambiguities.refuse_constants_of_outcomes(dependence.resolved(hypothesis), reading.laws.keys())
+
     def formulas(written: Iterable[Term]) -> list[Term]:
         return [dependence.surely(part) for each in written for part in _conjuncts(written_out(each))]
 
@@ -236,7 +242,7 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
         *map(page, finite),
         *map(page, assumed),
     ]
-    refuse_partial_cases(proposition)
+    refuse_partial_terms(proposition, [each for chain in (*conclusions, *hypotheses) for each in chain])
     notes = [
         *reading.reader.notes,
         *_padding(reading, [*conclusions, *hypotheses], ranges),
@@ -267,8 +273,18 @@ def _finite_optima(links: list[Term], facts: list[Term]) -> list[Term]:
     return [
         HasValue(part)
         for part, count in written.items()
-        if not count and part not in granted and any(each.is_owed for each in part.domain())
+        if not count
+        and part not in granted
+        and _asks_only_a_bound(part, facts)
+        and all(part in set(walk(link)) for link in links)
     ]
+
+
+def _asks_only_a_bound(optimum: Term, facts: list[Term]) -> bool:
+    """Over no values at all a supremum is −∞, so that there are some cannot be taken for granted."""
+    assert isinstance(optimum, Optimum)
+    has_member = any(isinstance(each, Nonempty | In) and each.args[-1] is optimum.ground for each in facts)
+    return (has_member or not optimum.premises) and any(each.is_owed for each in optimum.domain())
 
 
 def _occurrences(term: Term) -> Iterator[Term]:

@@ -35,7 +35,7 @@ from ..operators import (
     Unequal,
     Zero,
 )
-from ..terms import ONE, Lambda, Size, Symbol, Term, Unreadable
+from ..terms import ONE, Lambda, Size, Symbol, Term, Unreadable, walk
 from .typed import Misshapen
 from .typeset import latex
 
@@ -75,6 +75,11 @@ class Padding:
     def _is_padded(self, term: Term) -> bool:
         return any(self.letter in size.names for size in term.shape)
 
+    def _binds_padding(self, term: Term) -> bool:
+        """A mean or an optimum would also run over the entries that pad its variable."""
+        bound = (part.variable for part in walk(term) if isinstance(part, Lambda))
+        return term.binds and not isinstance(term, Gradient) and any(map(self._is_padded, bound))
+
     def _widths(self, term: Term) -> _Widths:
         if isinstance(term, Named):
             return self._widths(term.args[0])
@@ -87,6 +92,8 @@ class Padding:
         if isinstance(term, Lambda):
             self._widths(term.body)
             return _Widths(None, None)
+        if self._binds_padding(term) or (not term.args and self._is_padded(term)):
+            raise self._refusal(term)
         parts = [self._widths(arg) for arg in term.args]
         if not any(map(self._is_padded, (term, *term.args))):
             return _Widths(None, None)

@@ -92,6 +92,10 @@ class GammaLaw(ByRawMoments):
     def domain(self) -> Iterator[Term]:
         yield from (relations.positive(arg, strict=True) for arg in self.args)
 
+    def latex(self, page: Page) -> str:
+        is_exponential = self.args[0] is number(1)
+        return r"\operatorname{Exp}" + page.listed(self.args[1:]) if is_exponential else super().latex(page)
+
     def moment(self, order: int) -> Term:
         return _rising(self.args[0], order) / self.args[1] ** order
 

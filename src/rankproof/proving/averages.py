@@ -1,5 +1,6 @@
 """Means and integrals: compare them outcome by outcome, and take the mean of what holds at each outcome."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -19,7 +20,9 @@ from ..theory.operators import (
     Gradient,
     InnerProduct,
     Log,
+    Max,
     Mean,
+    Min,
     Mul,
     Norm,
     Pow,
@@ -198,7 +201,11 @@ def _at_an_outcome(outcome: _Outcome, goal: Term, depth: int) -> Iterator["Fact"
             yield shown(positive(body))
     if functions.is_concerned(goal):
         yield from _of_functions(outcome, goal, depth)
-    yield from ((each, bool) for each in inner.known(stated=True))
+    known = inner.known(stated=True)
+    yield from ((each, bool) for each in known)
+    gaps = [difference(*each.args[::-1]) for each in known if each.op is AtMost and outcome.is_random(each)]
+    for a, b in itertools.combinations(gaps[:MAX_QUANTITIES], 2):
+        yield shown(positive(a * b))
 
 
 def _square(term: Term) -> Term:
@@ -226,6 +233,8 @@ def _tangents(outcome: _Outcome, body: Term) -> Iterator[Term]:
             yield from (AtMost(side, body) for side in (body.args[0], -body.args[0]))
         else:
             yield AtMost(InnerProduct(centre, body.args[0]), body.rebuilt(centre) * body)
+    elif isinstance(body, Max | Min):
+        yield from (AtMost(arg, body) if body.op is Max else AtMost(body, arg) for arg in body.args)
     elif body.scalar and isinstance(body, Exp | Log | Pow) and not any(map(outcome.is_random, body.args[1:])):
         centre, t = outcome.centre(body.args[0]), symbol("t''")
         slope, _ = gradient_of(Gradient.of(t, body.rebuilt(t, *body.args[1:]), centre))

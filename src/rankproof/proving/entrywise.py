@@ -33,7 +33,7 @@ from ..theory.operators import (
 from ..theory.operators.entries import whole_table
 from ..theory.terms import ONE, Term, fresh, integer, number, size_term
 from . import quantified, ranges, sums
-from .forms import closed_parts, factors, opened, product
+from .forms import closed_parts, factors, hole_at, opened, product
 from .matching import kind
 from .moments import in_matrices
 
@@ -257,9 +257,14 @@ def _state_inverse(prover: "Prover", diagonal: Term, goal: Term) -> None:
                     prover.state(equation)
     inverses = [part for part in closed_parts(goal) if kind(part) == "inverse"]
     for matrix, frame in itertools.product(inverses, _frames(prover)):
-        if frame.shape == (matrix.shape[0], diagonal.shape[0]) and prover.establish(
-            passed := Equal(matrix * frame, frame * diagonal), 2
-        ):
+        if frame.shape != (matrix.shape[0], diagonal.shape[0]):
+            continue
+        image = matrix.args[0] * (frame * diagonal)
+        steps = [Equal(frame, image), Equal(matrix * image, frame * diagonal)]
+        if all(prover.establish(each, 2) for each in steps):
+            holes = [hole_at(k, frame.shape) for k in range(2)]
+            passed = Equal(matrix * frame, frame * diagonal)
+            prover.proof.rewrite(passed, matrix * holes[0] + holes[1], list(zip(holes, steps, strict=True)))
             prover.state(passed)
 
 
@@ -293,11 +298,7 @@ def by_jensen(prover: "Prover", goal: Term, depth: int) -> bool:
         share = product([each for each in scalars if each is not fold])
         mean = share * Sum.over(i, fold.first, fold.last, product([weight, Applied(f, member)]))
         weaker = goal.rebuilt(opened(goal.args[0], {value: mean}), goal.args[1])
-        if (
-            prover.samples.allow(weaker)
-            and _jensen(prover, value, mean, weight, member)
-            and prover.establish(weaker, depth)
-        ):
+        if prover.establish(weaker, depth) and _jensen(prover, value, mean, weight, member):
             return bool(prover.proof.arithmetic(goal, [AtMost(value, mean), weaker]))
     return False
 

@@ -9,6 +9,7 @@ from ..theory.kernel import Refused
 from ..theory.kernel.formulas import extremes
 from ..theory.operators import (
     AtMost,
+    Div,
     Equal,
     Exists,
     Finite,
@@ -24,6 +25,7 @@ from ..theory.operators import (
     Projection,
     Rank,
     SpectralNorm,
+    Sum,
     degree,
     is_length,
     zero,
@@ -34,6 +36,7 @@ from ..theory.terms.contexts import NoDerivative
 from . import quantified
 from .forms import closed_parts, difference, negated, product
 from .gradients import gradient_of
+from .moments import in_matrices
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -125,6 +128,8 @@ def _candidates(prover: "Prover", optimum: Optimum) -> Iterator[Term]:
             yield from _truncated(prover, body, u, premise.args[1])
         if premise.op is Equal and degree(difference(*premise.args), u) == 1:
             yield from quantified.solutions(prover, difference(*premise.args), u)
+    if body.op is Div and u.shape[1] == ONE and not u.scalar:  # a Rayleigh quotient
+        yield from _spectral(prover, optimum, body.args[0], u)
     if degree(body, u) == 2 or u.scalar:
         for point in quantified.solutions(prover, _slope(prover, body, u), u):
             yield Projection(optimum.ground, point) if optimum.ground else point
@@ -142,7 +147,10 @@ def _candidates(prover: "Prover", optimum: Optimum) -> Iterator[Term]:
 
 def _slope(prover: "Prover", body: Term, u: Term) -> Term:
     try:
-        return prover.words.term(prover.words.poly(gradient_of(Gradient.of(u, body))[0]), u.shape)
+        slope = gradient_of(Gradient.of(u, body))[0]
+        if any(isinstance(part, Sum) for part in walk(slope)):
+            slope = in_matrices(prover.proof.normal, slope, with_sums=False) or slope
+        return prover.words.term(prover.words.poly(slope), u.shape)
     except NoDerivative:
         return zero(u.shape)
 

@@ -203,6 +203,8 @@ class Prover:
             yield partial(ranges.by_splitting, self)
         if is_concerned and depth > 2 and goal.op is AtMost:
             yield partial(entrywise.by_jensen, self)
+            yield partial(sums.by_mean, self)
+            yield partial(sequences.by_potential, self)
         if is_concerned and depth > 2:
             yield partial(sequences.by_recursion, self)
         if is_scalar_relation(goal):

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from ..theory.kernel import Refused
 from ..theory.kernel.formulas import limits
 from ..theory.operators import (
+    Add,
     All,
     AtMost,
     AtPoint,
     Equal,
     Every,
+    Exp,
     Fold,
     Layers,
     Member,
@@ -22,9 +24,10 @@ from ..theory.operators import (
     positive,
 )
 from ..theory.operators.families import offset
-from ..theory.terms import Lambda, Size, Term, number, substitute, walk
-from .forms import closed_parts, factors
+from ..theory.terms import SCALAR, Lambda, Size, Term, number, substitute, walk
+from .forms import closed_parts, factors, hole_at, opened
 from .ranges import peel, plain, tidied
+from .sums import by_induction
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -120,6 +123,24 @@ def by_recursion(prover: "Prover", goal: Term, depth: int) -> bool:
     return False
 
 
+def by_potential(prover: "Prover", goal: Term, depth: int) -> bool:
+    """a_K ≤ q_0 / K, as K a_K + q_K ≤ q_0 by induction, and no q_K is negative."""
+    value, bound = goal.args
+    parts = list(closed_parts(bound))
+    starts = [part for part in parts if isinstance(part, Member) and not part.args[1].free]
+    counts = {part.args[1] for part in closed_parts(value) if isinstance(part, Member)} & bound.free
+    if len(counts) != 1 or not starts or prover.proof.range or any(isinstance(part, Fold) for part in parts):
+        return False
+    (count,), words = counts, prover.words
+    initial = words.term(words.poly(substitute(bound, {count: number(1)})), SCALAR)
+    final = opened(initial, {each: Member(each.args[0], count) for each in starts})
+    steps = [Equal(count * bound, initial), positive(final), AtMost(count * value + final, initial)]
+    if not all(prover.samples.allow(each) and prover.defined(each, 2) for each in steps):
+        return False
+    is_shown = all(prover.establish(each, 2) for each in steps[:2]) and by_recursion(prover, steps[2], depth)
+    return is_shown and bool(prover.proof.arithmetic(goal, [*steps, AtMost(number(1), count)]))
+
+
 def _steps(prover: "Prover", claim: Lambda, start: Term, depth: int) -> bool:
     count = claim.variable
     inner = prover.within(plain(start + 1), count, "k", claim)
@@ -141,7 +162,7 @@ def _peeled(prover: "Prover", goal: Term, depth: int) -> bool:
     for fold in (part for part in closed_parts(goal) if isinstance(part, Sum | Prod | Layers)):
         is_running = bool(prover.proof.range) and prover.proof.range[0] in fold.last.free
         if (is_running or not fold.last.free) and (equation := peel(prover, fold)):
-            equations.append(equation)
+            equations.append(_with_factor_out(prover, equation) if is_running else equation)
     for power in (part for part in closed_parts(goal) if isinstance(part, Pow)):
         base, exponent = power.args
         if prover.proof.range and prover.proof.range[0] in exponent.free:
@@ -151,19 +172,46 @@ def _peeled(prover: "Prover", goal: Term, depth: int) -> bool:
     return prover.by_substitution(goal, equations, depth) if equations else prover.establish(goal, depth)
 
 
+def _with_factor_out(prover: "Prover", peeling: Term) -> Term:
+    """In Σ_t A^{k−t} g_t, the earlier terms are A times the sum of one step before."""
+    (fold, value), index = peeling.args, prover.proof.range[0]
+    rest = value.args[0] if value.op is Add else None
+    if not isinstance(rest, Sum) or index not in rest.body.free:
+        return peeling
+    before = rest.rebuilt(*rest.args[:2], substitute(rest.function, {index: index - 1}))
+    for part in walk(rest.body):
+        if isinstance(part, Pow) and index in part.args[1].free:
+            factor = part.args[0]
+        elif isinstance(part, Layers) and part.last is index:
+            factor = part.body_at(index)
+        else:
+            continue
+        if prover.defined(before, 2) and by_induction(prover, shorter := Equal(rest, factor * before), 3):
+            hole = hole_at(0, rest.shape)
+            prover.proof.replace(Equal(fold, hole + value.args[1]), [(hole, Equal(*shorter.args[::-1]))])
+            return Equal(fold, factor * before + value.args[1])
+    return peeling
+
+
 def _by_contraction(prover: "Prover", goal: Term, before: Term, depth: int) -> bool:
     """a_k ≤ ρᵏ b from a_{k−1} ≤ ρᵏ⁻¹ b, as a_k ≤ ρ a_{k−1}."""
     index = prover.proof.range[0]
     powers = [
-        part for part in closed_parts(goal) if isinstance(part, Pow) and part.scalar and part.args[1] is index
+        part
+        for part in closed_parts(goal)
+        if isinstance(part, Pow | Exp) and part.scalar and index in part.args[-1].free
     ]
     if goal.op is not AtMost or len(powers) != 1 or powers[0] not in factors(goal.args[1])[0]:
         return False
-    rate = powers[0].args[0]
+    power, earlier = powers[0], substitute(powers[0], {index: index - 1})
+    growth = prover.words.term(prover.words.poly(power.args[-1] - earlier.args[-1]), SCALAR)
+    rate = (
+        power.args[0] if growth is number(1) and power.op is Pow else power.rebuilt(*power.args[:-1], growth)
+    )
     steps = [
         AtMost(goal.args[0], rate * before.args[0]),
         positive(rate),
-        Equal(powers[0], rate * rate ** (index - 1)),
+        Equal(power, rate * earlier),
     ]
     is_ready = all(map(prover.samples.allow, steps)) and all(prover.establish(each, depth) for each in steps)
     return is_ready and bool(prover.proof.arithmetic(goal, [before, *steps]))

@@ -63,7 +63,7 @@ from .forms import (
     summands,
     traced,
 )
-from .ranges import absorbed, peel, tidied
+from .ranges import absorbed, peel, plain, tidied
 
 if TYPE_CHECKING:
     from .facts import Fact
@@ -86,12 +86,28 @@ def facts(prover: "Prover", term: Term, depth: int) -> Iterator["Fact"]:
         for end in (term.first, term.last):
             for formula, realize in specialized(prover, cast(All, extremes(term)), end, depth):
                 yield formula, partial(_at_an_end, prover, term, realize, depth)
-    if isinstance(term, Extreme) and term.first is number(1) and depth > 1:
-        sides = term.last * term, Sum(*term.args)
-        mean = AtMost(*(sides if term.op is Least else sides[::-1]))
-        yield mean, partial(by_induction, prover, mean, depth)
+    if isinstance(term, Extreme) and depth > 1:
+        yield _beside_its_mean(term), partial(by_induction, prover, _beside_its_mean(term), depth)
     if (found := _spectral(prover, term)) is not None:
         yield spectral_equation(*found), partial(_diagonalize, prover, found, depth)
+
+
+def _beside_its_mean(fold: Extreme) -> Term:
+    sides = plain(fold.last - fold.first + 1) * fold, Sum(*fold.args)
+    return AtMost(*(sides if fold.op is Least else sides[::-1]))
+
+
+def by_mean(prover: "Prover", goal: Term, depth: int) -> bool:
+    """The least of some values is below a bound, as their sum is below as many times that."""
+    fold, bound = goal.args
+    if not isinstance(fold, Least):
+        return False
+    below = _beside_its_mean(fold)
+    count = below.args[0].args[0]
+    whole = AtMost(below.args[1], prover.words.term(prover.words.poly(count * bound), bound.shape))
+    steps = [whole, Equal(whole.args[1], count * bound), positive(count, strict=True)]
+    is_shown = all(prover.establish(each, depth) for each in steps) and by_induction(prover, below, depth)
+    return is_shown and bool(prover.proof.arithmetic(goal, [below, *steps]))
 
 
 def _at_an_end(prover: "Prover", fold: Term, specialize: Callable[[], object], depth: int) -> object:
