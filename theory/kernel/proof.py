@@ -23,6 +23,7 @@ from ..operators import (
     Extreme,
     Finite,
     In,
+    Law,
     Layers,
     Nonempty,
     Notion,
@@ -411,6 +412,8 @@ class Proof:
         need_values(formula, values)
         self._require(formula)
         self._admit(*values)
+        is_sure = isinstance(formula, Every) and isinstance(formula.ground, Law)
+        need(not is_sure or formula.free.isdisjoint(values), "two draws are almost surely not one outcome")
         for bound in limits(formula, *values):
             self._require(bound)
         return formula.body_at(*values)

@@ -1,7 +1,7 @@
 """What a reader could take in another way than the language does. It is refused, or said in a note."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from ..operators import (
@@ -12,13 +12,13 @@ from ..operators import (
     Bernoulli,
     Binomial,
     Column,
+    Curvature,
     Derivative,
     Div,
     Entry,
     Equal,
     Every,
     Exp,
-    Expected,
     Eye,
     Factorial,
     Fold,
@@ -29,20 +29,19 @@ from ..operators import (
     Mul,
     Norm,
     Ones,
-    Optimal,
     Order,
     Pi,
     Pow,
     Rank,
     Relation,
+    Restricted,
     Row,
     SingularValue,
-    Subgradient,
     positive,
     unquantified,
 )
 from ..operators.laws import ByMoments
-from ..terms import ONE, Distribution, Map, Number, Real, Subset, Symbol, Term, number, walk
+from ..terms import ONE, Map, Number, Real, Subset, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -201,7 +200,7 @@ def _refuse_single_points(hypotheses: Sequence[Term], conclusions: Sequence[Term
             others = {part for part in claimed if part.args[0] is function} - set(walk(each))
             is_law = each.op is Equal and each.args[0] is own and point in each.args[1].free
             if own.is_curve:
-                others = {part for part in others if part.args[1] is not point}
+                others = {part for part in others if part.args[1] is not point or isinstance(part, Curvature)}
             is_idle = not any(
                 point in other.free for other in (*hypotheses, *conclusions) if other is not each
             )
@@ -276,38 +275,6 @@ def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
     return found
 
 
-def refuse_constants_of_outcomes(hypothesis: Term, random: Collection[Symbol]) -> None:
-    """In `x − g = y` with a random g, an author takes y to vary with g, and not g to be constant."""
-    formula = unquantified(hypothesis)
-    if formula.free.isdisjoint(random):
-        return
-    if isinstance(formula, Subgradient | Optimal):
-        subjects = [formula.args[2 if isinstance(formula, Subgradient) else 0]]
-    elif isinstance(formula, Equal) and not any(map(_is_magnitude, formula.args)):
-        has_mean = any(isinstance(part, Mean) for part in walk(formula))
-        is_alone = not has_mean and len(formula.free.intersection(random)) == 1
-        subjects = sorted(formula.free, key=repr) if is_alone else list(formula.args)
-    else:
-        return
-    for subject in (each for each in subjects if each.free.isdisjoint(random)):
-        for name in sorted(
-            repr(each)
-            for each in subject.free
-            if not each.whole and not isinstance(each.sort, Distribution | Map)
-        ):
-            raise two_readings(
-                f"{name} may be a constant, or vary with a random symbol. "
-                rf"Write {name} = …, or {name} \text{{ random}}"
-            )
-
-
-def _is_magnitude(term: Term) -> bool:
-    """A norm, an even power or a mean of one, which can be constant while what it measures varies."""
-    if isinstance(term, Expected | Mean):
-        return _is_magnitude(term.body if isinstance(term, Mean) else term.args[0])
-    return isinstance(term, Norm | Abs) or (isinstance(term, Pow) and term.args[1] is number(2))
-
-
 def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
     """Two identities whose sizes nothing fixes may or may not have one size."""
 
@@ -320,10 +287,13 @@ def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
 
 
 def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[Term]) -> Iterator[str]:
+    for part in walk(*(each for chain in (*reading.hypotheses, *reading.conclusions) for each in chain)):
+        if isinstance(part, Restricted):
+            yield f"${latex(part)}$ keeps its shape, and has zeros off the set."
     for part in walk(*hypotheses, *conclusions):
         if isinstance(part, Area) or (isinstance(part, Mean) and part.law.is_abstract):
             noun = "integral" if isinstance(part, Area) else "mean"
-            yield f"Each {noun} that is written is taken to exist."
+            yield f"Each {noun} that is written is taken to converge absolutely."
         if isinstance(part, Every) and isinstance(part.ground, Law):
             yield "A relation between random symbols holds almost surely."
         if isinstance(part, Pow) and not part.args[1].whole:

@@ -20,6 +20,7 @@ from .sets import (
     is_capital,
     is_description,
     membership,
+    noun_of,
     property_of,
     randomness_of,
     stated,
@@ -449,7 +450,7 @@ class _Sorter:
         if verb == r"\sim":
             self._draw(drawn(name, rest, ranges))
         elif word:
-            self.found.random.append(Random(term_node(line[:-1]), word, ranges))
+            self.found.random.append(Random(term_node(line[:-1]), word, noun_of(line[-1]), ranges))
         elif line[-1:] == [HAS_VALUE]:
             self.found.relations.append(Quantified(Node("chain", "", (term_node(line[:-1]),)), ranges))
         elif line and (meaning := property_of(line[-1])):

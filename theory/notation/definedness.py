@@ -1,5 +1,6 @@
 """What a statement takes for granted so that all it writes has a value, as a reader is told it."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from ..operators import (
@@ -11,11 +12,17 @@ from ..operators import (
     Cases,
     Det,
     Div,
+    Entry,
     Every,
     Exp,
+    Fold,
     FunctionClass,
+    Law,
     Loewner,
+    Mean,
     Mul,
+    Neg,
+    Ones,
     Optimum,
     Or,
     Order,
@@ -24,15 +31,17 @@ from ..operators import (
     Prec,
     Preceq,
     Relation,
+    Restricted,
     SetClass,
     Unequal,
     positive,
     unquantified,
     zero,
 )
-from ..terms import Proposition, Symbol, Term, Unreadable, conditions, number, walk
+from ..terms import ONE, Proposition, Symbol, Term, Unreadable, conditions, number, walk
 from .ambiguities import is_not_negative
 from .counts import follows
+from .typed import two_readings
 from .typeset import latex
 
 
@@ -59,26 +68,68 @@ def refuse_partial_terms(proposition: Proposition, written: list[Term]) -> None:
     """Some terms are computed where their author does not use them, which must not narrow the claim."""
     for part in walk(*written):
         if isinstance(part, Cases):
+            deciding = {symbol for condition in part.args[1::2] for symbol in condition.free}
+            needed = [c for c in conditions(*part.args[::2]) if c.free & deciding or not _is_on_indices(c)]
             _need(
-                conditions(*part.args[::2]), proposition, "each value by cases must be defined in all cases"
+                needed,
+                _within_ranges(proposition, written),
+                "each value by cases must be defined in all cases",
             )
+        if isinstance(part, Entry | Add) and _takes_padding(part):
+            raise two_readings(
+                f"in {latex(part)[:60]}, a part may keep its zeros or be shorter. Sum over the set"
+            )
+        if isinstance(part, Mean) and isinstance(part.body, Mean) and not part.law.finite:
+            _refuse_poles(part, proposition)
         if isinstance(part, Among):
-            on_entries = [each for each in conditions(part) if isinstance(each, All)]
+            on_entries = [c for c in conditions(part) if isinstance(c, All) and not _is_on_indices(c)]
             _need(on_entries, proposition, "a term over a set of indices must be defined off the set too")
     for part in walk(*proposition.hypotheses):
-        if isinstance(part, Optimum) or (isinstance(part, Every) and part.minimizer):
+        if isinstance(part, Optimum | Every) and not isinstance(part.ground, Law):
             inside = proposition.assuming(*part.premises)
-            at_each = [each.body for each in conditions(part) if isinstance(each, Every)]
-            _need(at_each, inside, "an objective must be defined wherever its variable may lie")
+            at_each = [
+                c.body for c in conditions(part) if isinstance(c, Every) and c not in proposition.hypotheses
+            ]
+            _need(at_each, inside, "a term must be defined at all values of the variable that is bound in it")
+
+
+def _is_on_indices(condition: Term) -> bool:
+    return all(symbol.whole for symbol in condition.free)
+
+
+def _within_ranges(proposition: Proposition, written: list[Term]) -> Proposition:
+    """With the range of each index that has only one."""
+    ranges = {(part.variable, part.first, part.last) for part in walk(*written) if isinstance(part, Fold)}
+    counts = Counter(index for index, _, _ in ranges)
+    bounds = ((AtMost(first, i), AtMost(i, last)) for i, first, last in ranges if counts[i] == 1)
+    return proposition.assuming(*(each for pair in bounds for each in pair))
+
+
+def _takes_padding(term: Term) -> bool:
+    """Whether it shows that x_S has the length of x: an entry of it, or its sum with ones."""
+    parts = [arg.args[0] if isinstance(arg, Neg) else arg for arg in term.args]
+    is_restricted = any(isinstance(part, Restricted) and part.shape[1] == ONE for part in parts)
+    return is_restricted and (isinstance(term, Entry) or any(isinstance(part, Ones) for part in parts))
+
+
+def _refuse_poles(mean: Mean, proposition: Proposition) -> None:
+    """Means are exchanged freely, which is wrong for a term with a pole such as that of a / b."""
+    random = {part.variable for part in walk(mean) if isinstance(part, Mean) and not part.law.finite}
+    for part in walk(mean):
+        is_inverse = isinstance(part, Pow) and (part.args[1].constant() or 0) < 0
+        divisor = part.args[0] if is_inverse else part.args[1] if isinstance(part, Div) else None
+        if divisor and len(random) > 1 and divisor.free & random and not _is_positive(divisor, proposition):
+            raise Unreadable(
+                f"a mean over two symbols may not exist where {latex(divisor)[:40]} is near zero"
+            )
 
 
 def _need(needed: list[Term], proposition: Proposition, rule: str) -> None:
     for condition in needed:
-        is_on_indices = all(symbol.whole for symbol in condition.free)
         is_given = any(
             _goes_without_saying(each, proposition) for each in (condition, unquantified(condition))
         )
-        if not is_on_indices and not is_given:
+        if not is_given:
             raise Unreadable(f"{rule}, and it needs {latex(condition)}. Give that as a condition")
 
 

@@ -5,11 +5,12 @@ name, where it varies with a random symbol or with the variable of a derivative.
 arguments, and a law inside it follows a parameter of the same name.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..operators import (
     Arbitrary,
+    AtMost,
     Columns,
     Derivative,
     Equal,
@@ -63,6 +64,9 @@ class Picked(Law, abstract=True):
 
     def latex(self, page: Page) -> str:
         return rf"\operatorname{{Unif}}(\{{{page(self.args[0])}, \dots, {page(self.args[1])}\}})"
+
+    def domain(self) -> Iterator[Term]:
+        yield AtMost(*self.args)
 
     def mean(self, x: Symbol, body: Term) -> Term:
         first, last = self.args

@@ -40,6 +40,7 @@ class Random:
 
     subject: Node
     word: str
+    noun: str
     ranges: tuple[Node, ...] = ()
 
 
@@ -73,7 +74,11 @@ def _uniform(subject: Node, space: Tokens, ranges: tuple[Node, ...], is_brackete
         )
     end = closing(space, 0) + 1 if space[:1] in (["["], ["("], [r"\{"]) else 0
     items, power = space[1 : end - 1] if end else space, space[end:] if end else []
-    if (not end and not is_bracketed) or (power and (power[0] != "^" or closing(power, 1) != len(power) - 1)):
+    if (
+        not items
+        or (not end and not is_bracketed)
+        or (power and (power[0] != "^" or closing(power, 1) != len(power) - 1))
+    ):
         raise Unreadable(_UNKNOWN)
     sizes = tuple(map(term_node, split(power[2:-1], (r"\times",)))) if power else ()
     if space[0] == r"\{" and items in _SIGNS:

@@ -77,8 +77,24 @@ def read_optimum(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     with _declared(reader, below) as (variables, premises):
         shaped = (atom.text for part in parts if (atom := atom_ahead([part])).kind == "name")
         letters = {*declared_in(below), *(each for each in shaped if reader.names.kind(each) != "scalar")}
+        others = _taken_apart(parts, set(declared_in(below)))
         body = reader.product(folds.reach(r"\max", letters, parts))
+        parts += others
+    if body.free.isdisjoint(variables) and len(variables) == 1:
+        raise two_readings(
+            f"{word} is over {variables[0]}, which its objective lacks. Start with the variable"
+        )
     return reader.make(_OPTIMA[word], bound(variables, premises, body))
+
+
+def _taken_apart(parts: list[Node], letters: set[str]) -> list[Node]:
+    """Takes from the end of `parts` another optimum in which these letters do not stand."""
+    for at in range(1, len(parts)):
+        if is_optimum(parts[at]) and letters.isdisjoint(free_letters(Node("product", "", tuple(parts[at:])))):
+            start = at - 1 if parts[at - 1].kind == "times" else at
+            others, parts[start:] = parts[start:], []
+            return others
+    return []
 
 
 def regrouped(reader: "Reader", node: Node) -> Node:

@@ -102,6 +102,14 @@ def _with_integrand(line: Tokens, at: int) -> Tokens:
         if depth < 0 or (not depth and line[k] in RELATIONS):
             break
         if not depth and line[k] == "d" and line[k + 1 : k + 2] and is_name(line[k + 1]):
+            after = line[k + 2 : k + 4]
+            is_outer = after[:1] == ["d"] and after[1:] != [line[k + 1]]
+            if (
+                after
+                and not is_outer
+                and (is_name(after[0]) or after[0] in ("(", r"\frac") or after[0].isdigit())
+            ):
+                raise two_readings(r"what follows a differential may be inside the integral. Write it before")
             return [
                 *line[:at],
                 "(",

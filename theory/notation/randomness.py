@@ -11,6 +11,7 @@ from ..terms import (
     Distribution,
     Lambda,
     Outcomes,
+    Real,
     Shape,
     ShapeError,
     Symbol,
@@ -26,6 +27,7 @@ from . import folds
 from .dependence import Averaged, Listed, Picked
 from .drawn import Drawn, Random
 from .inference import Extent
+from .sets import is_capital
 from .syntax import Node, letters_in, lone_letter, only_factor, spelled, subscript_of
 from .typed import two_readings
 from .usage import indices_in
@@ -130,18 +132,35 @@ def _table(name: str, shape: Shape) -> Symbol:
     return Symbol(rf"\mathcal{{D}}_{{{name}}}", Outcomes(shape))
 
 
+def declare(reader: "Reader", random: Random) -> None:
+    """A symbol without a shape has that of its noun. A capital may be a number, as in E[X²]."""
+    names, factor, new = reader.names, only_factor(random.subject), reader.names.unknowns.new
+    name = factor.parts[0].text if factor and factor.parts[0].kind == "name" else None
+    if name is None or name in names.declared:
+        return
+    if not lone_letter(random.subject):
+        if random.noun == "variable" and is_capital(name):
+            names.declare(name, Real((new(), ONE)))
+    elif random.noun in ("vector", "matri"):
+        names.declare(name, Real((new(), ONE if random.noun == "vector" else new())))
+    elif is_capital(name) and random.noun:
+        names.declare(name, Real(SCALAR))
+    elif is_capital(name):
+        raise two_readings(f"{name} may be a random number or a matrix. Say “random variable”, or declare it")
+
+
 def any_laws(
     reader: "Reader", stated: Sequence[Random], lawful: set[Symbol], terms: Sequence[Term]
 ) -> list[tuple[Symbol, Term]]:
     """Symbols that are only said to be random may depend on each other. Those in `lawful` have their laws."""
     joint: list[Symbol] = []
-    apart: set[Symbol] = set()  # those with a named law that are said to be independent of the others
+    said: dict[str, set[Symbol]] = {"random": set(), "independent": set(), "iid": set()}
     laws: dict[Symbol, Term] = {}
     shared: Term | None = None  # the law of the symbols that are i.i.d.
     for each in stated:
         x, places = _subject(reader, each.subject, each.ranges)
+        said[each.word].add(x)
         if x in lawful:
-            apart |= {x} if each.word == "independent" else set()
             continue
         if x.whole or not x.numeric:
             raise ShapeError("a law is of a real symbol", [x])
@@ -156,7 +175,14 @@ def any_laws(
             laws[x] = Arbitrary(_table(x.name, x.shape))
     joint = [x for x in dict.fromkeys(joint) if x not in laws]
     has_family = any(isinstance(law, Columns) for law in laws.values())
-    is_unsaid = bool(joint and (laws or lawful)) or bool(laws and lawful - apart)
+    if shared and len(said["iid"]) == 1:
+        raise Unreadable(r"one symbol is not i.i.d. by itself. List its entries, as in x_1, \dots, x_n")
+    if len(said["random"] & lawful - said["independent"]) > 1:
+        raise two_readings(
+            "symbols with named laws are independent, and “random” lets them depend on each other"
+        )
+    is_one_list = {*laws, *lawful} <= said["independent"] or not (said["independent"] or lawful)
+    is_unsaid = bool(joint and (laws or lawful)) or bool(laws and not is_one_list)
     if is_unsaid or (has_family and len(laws) + len(lawful) > 1):
         raise two_readings(
             f"{(joint or list(laws))[-1].name} may or may not be independent of the other random symbols. "

@@ -122,6 +122,8 @@ class Reading:
             if not sequences.declare(self.reader, each):
                 self._declare(each)
         sequences.declare_unsaid(self.reader, self.found)
+        for random in self.found.random:
+            randomness.declare(self.reader, random)
 
     def _shape(self, sizes: Sequence[Node]) -> Shape:
         rows, columns, *_ = *map(self.reader.size, sizes), ONE, ONE

@@ -53,6 +53,11 @@ def randomness_of(token: str) -> str | None:
     return next((kind for key, kind in _RANDOM.items() if word and re.fullmatch(key, word[1])), None)
 
 
+def noun_of(token: str) -> str:
+    """What a random symbol is said to be: "variable", "vector", "matri" or nothing."""
+    return next((noun for noun in ("variable", "vector", "matri") if noun in token.lower()), "")
+
+
 def is_description(token: str) -> bool:
     return bool(property_of(token) or randomness_of(token)) or token == HAS_VALUE
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeGuard
 
 from ..exact.trials import signed_optima
 from ..operators import (
@@ -28,7 +28,6 @@ from ..operators import (
     StronglyConvex,
     Supremum,
     Unequal,
-    unquantified,
     written_out,
 )
 from ..operators.relations import between_ends
@@ -53,7 +52,7 @@ from ..terms import (
     sizes_of,
     walk,
 )
-from . import ambiguities, choosing
+from . import ambiguities, choosing, variation
 from .definedness import refuse_partial_terms, shown_domain
 from .dependence import Dependence, Picked
 from .randomness import stated_laws
@@ -196,7 +195,10 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     random = {Equal(x, value) for x, value in dependence.definitions.items() if dependence.is_random(x)}
 
     for hypothesis in (each for chain in reading.hypotheses for each in chain if each not in random):
-        ambiguities.refuse_constants_of_outcomes(dependence.resolved(hypothesis), reading.laws.keys())
+        variation.refuse_constants_of_outcomes(dependence.resolved(hypothesis), reading.laws)
+    claimed, supposed = ([each for chain in chains for each in chain] for chains in (conclusions, hypotheses))
+    variation.refuse_bound_letters(supposed, claimed)
+    variation.refuse_fixed_solutions(supposed, [*supposed, *claimed])
 
     def formulas(written: Iterable[Term]) -> list[Term]:
         return [dependence.surely(part) for each in written for part in _conjuncts(written_out(each))]
@@ -206,9 +208,7 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     )
     chains = list(map(formulas, conclusions))
     links = [link for chain in chains for link in chain]
-    for claim in (
-        unquantified(each) for each in links if isinstance(each, Every) and isinstance(each.ground, Law)
-    ):
+    for claim in (each.body for each in walk(*links) if _is_sure(each) and not _is_sure(each.body)):
         if not isinstance(claim, Relation) or isinstance(claim, Unequal):
             raise Unreadable("of random symbols, only an equation or an inequality is claimed")
     finite = _finite_optima(links, facts)
@@ -242,7 +242,7 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
         *map(page, finite),
         *map(page, assumed),
     ]
-    refuse_partial_terms(proposition, [each for chain in (*conclusions, *hypotheses) for each in chain])
+    refuse_partial_terms(proposition, [*claimed, *supposed])
     notes = [
         *reading.reader.notes,
         *_padding(reading, [*conclusions, *hypotheses], ranges),
@@ -252,6 +252,10 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     return proposition, Wording(
         latex, tuple(given), tuple(map(page, where)), tuple(dict.fromkeys(notes)), laws
     )
+
+
+def _is_sure(formula: Term) -> TypeGuard[Every]:
+    return isinstance(formula, Every) and isinstance(formula.ground, Law)
 
 
 def _conjuncts(formula: Term) -> list[Term]:

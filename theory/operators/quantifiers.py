@@ -162,7 +162,7 @@ class Every(Quantifier):
 
     @property
     def is_owed(self) -> bool:
-        return not isinstance(self.ground, laws.Law)
+        return not isinstance(self.ground, laws.Law) or self.body.is_owed
 
     @property
     def minimizer(self) -> Term | None:
@@ -215,7 +215,11 @@ class Every(Quantifier):
         if not variables:
             failure = at.violation(self.body)
             for premise in self.premises:
-                failure = at.xp.where(at.violation(premise) <= 0, failure, -1.0)
+                margin = at.violation(premise)
+                is_met = (
+                    margin < 0 if isinstance(premise, relations.Relation) and premise.strict else margin <= 0
+                )
+                failure = at.xp.where(is_met, failure, -1.0)
             return failure
         rows, columns = at.shape(variables[0])
         values = [

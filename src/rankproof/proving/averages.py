@@ -34,7 +34,7 @@ from ..theory.operators import (
     total,
     zero,
 )
-from ..theory.terms import ONE, Lambda, Term, Unreadable, fresh, number, symbol
+from ..theory.terms import ONE, Lambda, Term, Unreadable, fresh, number, symbol, walk
 from . import entrywise, functions, quantified, sets
 from .forms import (
     closed_parts,
@@ -168,6 +168,8 @@ def facts(prover: "Prover", goal: Term, depth: int) -> Iterator["Fact"]:
         for each in means
         if type(each) is type(means[0]) and (each.op is Mean or each.args[:2] == means[0].args[:2])
     ]
+    if any(isinstance(part, Area) for each in means for part in walk(each.body)):
+        return
     try:
         outcome = _Outcome(prover, means)
         found = list(_at_an_outcome(outcome, goal, depth))

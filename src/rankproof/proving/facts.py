@@ -130,10 +130,11 @@ class Facts:
             )
         )
         own = (fact for term in fresh for fact in self._about(term))
+        taken = []
         if ("whole", self.goal) not in self._seen:
             self._seen.add(("whole", self.goal))
-            self._note(*self._offer(self._of_the_goal()))
-        taken = self._offer(itertools.chain(own, cited[:MAX_NEW_FACTS]))
+            self._note(*(taken := self._offer(self._of_the_goal())))
+        taken += self._offer(itertools.chain(own, cited[:MAX_NEW_FACTS]))
         self._note(*taken)
         return bool(taken + self._offer(self._congruences()) + self._offer(self._specialized()))
 

@@ -81,7 +81,7 @@ def _scaled(prover: "Prover", guess: Term, area: Area) -> Term:
     return product([next(fitting, number(0)), guess])
 
 
-def _by_parts(prover: "Prover", body: Term, t: Term) -> Term | None:
+def _by_parts(prover: "Prover", body: Term, t: Symbol) -> Term | None:
     """Take one monomial's primitive at a time, until nothing is left of the integrand."""
     words, found = prover.words, list[Term]()
     left = words.poly(body)

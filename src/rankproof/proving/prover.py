@@ -205,6 +205,13 @@ class Prover:
             yield partial(entrywise.by_jensen, self)
             yield partial(sums.by_mean, self)
             yield partial(sequences.by_potential, self)
+        if (
+            is_concerned
+            and depth > 2
+            and goal.op is AtMost
+            and any(part.op is Sum for part in closed_parts(goal))
+        ):
+            yield partial(sums.by_induction, self)
         if is_concerned and depth > 2:
             yield partial(sequences.by_recursion, self)
         if is_scalar_relation(goal):

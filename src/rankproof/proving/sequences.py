@@ -27,7 +27,7 @@ from ..theory.operators.families import offset
 from ..theory.terms import SCALAR, Lambda, Size, Term, number, substitute, walk
 from .forms import closed_parts, factors, hole_at, opened
 from .ranges import peel, plain, tidied
-from .sums import by_induction
+from .sums import at_one, by_induction
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -131,8 +131,8 @@ def by_potential(prover: "Prover", goal: Term, depth: int) -> bool:
     counts = {part.args[1] for part in closed_parts(value) if isinstance(part, Member)} & bound.free
     if len(counts) != 1 or not starts or prover.proof.range or any(isinstance(part, Fold) for part in parts):
         return False
-    (count,), words = counts, prover.words
-    initial = words.term(words.poly(substitute(bound, {count: number(1)})), SCALAR)
+    (count,) = counts
+    initial = at_one(prover, bound, count)
     final = opened(initial, {each: Member(each.args[0], count) for each in starts})
     steps = [Equal(count * bound, initial), positive(final), AtMost(count * value + final, initial)]
     if not all(prover.samples.allow(each) and prover.defined(each, 2) for each in steps):

@@ -59,6 +59,7 @@ from .forms import (
     is_scalar_relation,
     is_zero,
     negated,
+    opened,
     product,
     summands,
     traced,
@@ -104,10 +105,15 @@ def by_mean(prover: "Prover", goal: Term, depth: int) -> bool:
         return False
     below = _beside_its_mean(fold)
     count = below.args[0].args[0]
-    whole = AtMost(below.args[1], prover.words.term(prover.words.poly(count * bound), bound.shape))
-    steps = [whole, Equal(whole.args[1], count * bound), positive(count, strict=True)]
+    whole = AtMost(below.args[1], at_one(prover, bound, count))
+    steps = [Equal(whole.args[1], count * bound), positive(count, strict=True), whole]
     is_shown = all(prover.establish(each, depth) for each in steps) and by_induction(prover, below, depth)
     return is_shown and bool(prover.proof.arithmetic(goal, [below, *steps]))
+
+
+def at_one(prover: "Prover", bound: Term, count: Term) -> Term:
+    """A guess at count · bound, for a bound that falls as 1 / count."""
+    return prover.words.term(prover.words.poly(opened(bound, {count: number(1)})), bound.shape)
 
 
 def _at_an_end(prover: "Prover", fold: Term, specialize: Callable[[], object], depth: int) -> object:

@@ -455,3 +455,13 @@ def test_diagonalize():
         world.proof.diagonalize(A, H, H, "second")
     world.proof.diagonalize(A, H, eye(N) - t * H, "norm")
     assert world.knows(r"\|I - tA\|_2 = \max_{1 \le i \le n} |1 - t \cdot \lambda_i(A)|")
+
+
+def test_two_draws_are_not_taken_at_one_outcome():
+    statement = Statement(r"\mathbb{E}[a^2] \le 0", [r"a, b \text{ i.i.d.}", "(a - b)^2 > 0"])
+    (surely,) = (each for each in statement.hypotheses if each.binds)
+    inner = Proof(statement, {}).supposing(surely)
+    outcome = inner.about.variable
+    of_the_other = inner.specialize(surely, outcome).formula
+    with pytest.raises(Refused, match="two draws"):
+        inner.specialize(of_the_other, outcome)

@@ -221,3 +221,10 @@ def test_a_case_near_an_equation_is_no_counterexample_unless_one_lies_on_it():
     assert hunt.found is None
     with pytest.raises(ValueError, match="hypothesis is not met"):
         Question(statement, cases=[{"a": 1e-12}]).decide()
+
+
+@pytest.mark.parametrize("line", Path(__file__).with_name("doubtful.txt").read_text().splitlines())
+def test_what_would_be_decided_in_a_sense_that_nobody_means_is_refused(line):
+    formula, *given = line.split(" ;; ")
+    with pytest.raises(Unreadable):
+        Statement(formula, given)
