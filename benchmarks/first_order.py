@@ -285,7 +285,7 @@ RESULTS = {
         rf"(k + 1) {GAP % 'p'} + \frac{{L}}{{2}} {DISTANCE % 'p'}",
         "1",
         rf"\left(k {GAP % 'x'} + \frac{{L}}{{2}} {DISTANCE % 'x'}\right)",
-        [STEP, LEAST, r"\eta = 1/L", r"k \ge 0"],
+        [STEP, LEAST, r"\eta = 1/L", r"k \in \mathbb{N}_0"],
         HALF,
         lambda m: ((K + 1) * m.gap(m.p) + L / 2 * m.distance(m.p), K * m.gap(m.x) + L / 2 * m.distance(m.x)),
     ),

@@ -1,7 +1,7 @@
 """What a statement takes for granted so that all it writes has a value, as a reader is told it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..operators import (
     Add,
@@ -124,7 +124,7 @@ def _refuse_poles(mean: Mean, proposition: Proposition) -> None:
             )
 
 
-def _need(needed: list[Term], proposition: Proposition, rule: str) -> None:
+def _need(needed: Sequence[Term], proposition: Proposition, rule: str) -> None:
     for condition in needed:
         is_given = any(
             _goes_without_saying(each, proposition) for each in (condition, unquantified(condition))

@@ -280,6 +280,9 @@ class Dependence:
             matching = [x for x in self.laws if x.name == name] or [x for x in self.laws if x.name == letter]
             if not matching:
                 raise Unreadable(rf"{name} stands below an \mathbb{{E}}, and has no law")
+            is_member = matching[0].name != name and not matching[0].scalar
+            if is_member and (isinstance(self.laws[matching[0]], Columns) or any(map(str.isdigit, name))):
+                raise Unreadable(f"a mean is over all of {letter}, and not over {name} alone")
             listed.add(matching[0])
         return listed
 

@@ -139,6 +139,8 @@ def declare(reader: "Reader", random: Random) -> None:
     if name is None or name in names.declared:
         return
     if not lone_letter(random.subject):
+        if places := _places(reader, random.subject):
+            names.usage.indexed.setdefault(name, len(places))
         if random.noun == "variable" and is_capital(name):
             names.declare(name, Real((new(), ONE)))
     elif random.noun in ("vector", "matri"):

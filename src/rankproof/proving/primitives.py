@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from ..theory.kernel import Refused
 from ..theory.kernel.formulas import by_primitive
@@ -49,8 +49,8 @@ def by_primitives(prover: "Prover", goal: Term, depth: int) -> bool:
     return bool(equations) and prover.by_substitution(goal, equations, depth)
 
 
-def _slope(term: Term, t: Symbol) -> Term:
-    direction, change, _ = differential(term, t)
+def _slope(term: Term, t: Term) -> Term:
+    direction, change, _ = differential(term, cast(Symbol, t))
     return substitute(change, {direction: number(1)})
 
 

@@ -234,3 +234,15 @@ start; rewrite sqr_norm (le_trans _ (mirsky A B)) // addn1 big_add1 /= big_geq_m
 apply: ler_sum => i _ /=; case: ifP => [ki|_]; last exact: sqr_ge0.
 by rewrite (singular_past (leq_trans h1 ki)) subr0.
 Qed.
+
+Fact the_eigenvalues_of_a_matrix_with_an_upper_bound : Goals.the_eigenvalues_of_a_matrix_with_an_upper_bound.
+Proof.
+start; case/loewnerP: h1 => sym _ le; apply: (@eigen_le _ _ A _ t 0 0); rewrite ?prednK ?mxrank0 // => x _.
+by rewrite -form1 -formZ.
+Qed.
+
+Fact the_eigenvalues_of_a_matrix_with_a_lower_bound : Goals.the_eigenvalues_of_a_matrix_with_a_lower_bound.
+Proof.
+start; case/loewnerP: (h1) => _ sym _; have := eigen_ge0 k.-1 h1.2.
+by rewrite -scaleNr eigen_shifted ?prednK // subr_ge0.
+Qed.
