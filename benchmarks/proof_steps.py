@@ -1,11 +1,14 @@
 """`rankproof check` on 120 steps of proofs in optimization and learning: 60 true, and a false twin of each.
 
     python benchmarks/proof_steps.py [PART_OF_AN_ID ...]
+    python benchmarks/proof_steps.py fresh
 
-The rows are model-written and model-labelled, and were used while the searches were written.
+The rows are model-written and model-labelled, and were used while the searches were written. The 40 fresh
+pairs were written afterward, and were not.
 """
 
 import json
+import resource
 import statistics
 import sys
 import time
@@ -14,9 +17,11 @@ from pathlib import Path
 
 import rankproof
 
-ROWS = list(
-    map(json.loads, Path(__file__).with_name("proof-steps.jsonl").read_text(encoding="utf-8").splitlines())
-)
+
+def rows(parts):
+    name = "proof-steps-fresh.jsonl" if parts == ["fresh"] else "proof-steps.jsonl"
+    found = map(json.loads, Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines())
+    return [row for row in found if not parts or any(part in row["id"] for part in parts)]
 
 
 def outcome(row):
@@ -30,7 +35,7 @@ def outcome(row):
 
 def main(parts):
     counts, seconds = Counter(), []
-    for row in (row for row in ROWS if not parts or any(part in row["id"] for part in parts)):
+    for row in rows(parts):
         start = time.process_time()
         verdict, detail = outcome(row)
         seconds.append(time.process_time() - start)
@@ -38,6 +43,7 @@ def main(parts):
         print(f"{row['id']}: {verdict}, {seconds[-1]:.1f} s. {detail[:80]}", flush=True)
     print(dict(sorted(counts.items())))
     print(f"processor seconds: median {statistics.median(seconds):.1f}, at most {max(seconds):.1f}")
+    print(f"most memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
     return any(key.startswith(("true refuted", "twin proved")) for key in counts)
 
 

@@ -1,4 +1,4 @@
-"""The classical theorems: all the mathematics that the kernel takes without proof.
+"""The classical theorems: all the mathematics that the kernel cites, and does not prove itself.
 
 Each is a statement of the language, so the tests attack it with the search, as they would a user's.
 """

@@ -182,6 +182,8 @@ def by_interpolation(prover: "Prover", goal: Term, depth: int) -> bool:
     given = [
         each for each in _given(prover) if any(not part.scalar or is_concerned(part) for part in walk(each))
     ]
+    if not any(isinstance(part, Projection) for part in walk(goal)):
+        given = [each for each in given if not any(isinstance(part, Projection) for part in walk(each))]
     known: dict[Term, Callable[[], object]] = {AtMost(*each.args): bool for each in given}
     known |= {AtMost(*each.args[::-1]): bool for each in given if each.op is Equal}
     tried: list[list[Term]] = []

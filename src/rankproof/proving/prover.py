@@ -33,6 +33,7 @@ from ..theory.operators import (
     Or,
     Prec,
     Preceq,
+    Projection,
     PseudoInverse,
     Rank,
     RealSpectrum,
@@ -251,6 +252,8 @@ class Prover:
         if depth > 1 and any(issubclass(each, Optimum) for each in kinds):
             yield self._by_values
             yield partial(optima.by_bound, self)
+        if Projection in kinds and goal.op is AtMost and depth > 2 and functions.is_concerned(goal):
+            yield partial(sets.by_nonexpansion, self)
         if Area in kinds:
             yield partial(primitives.by_primitives, self)
         if Mean in kinds and any(averages.averages_in(each) for each in self.known(stated=True)):

@@ -4,10 +4,22 @@ import itertools
 from typing import TYPE_CHECKING
 
 from ..theory.classical.sets import PROJECTIONS, SUBGRADIENTS
-from ..theory.operators import ConvexSet, In, Lipschitz, Projection, StronglyConvex, Subgradient
-from ..theory.terms import ONE, Term
+from ..theory.operators import (
+    AtMost,
+    ConvexSet,
+    FrobeniusNorm,
+    In,
+    Lipschitz,
+    Projection,
+    StronglyConvex,
+    Subgradient,
+    eye,
+    is_euclidean,
+    positive,
+)
+from ..theory.terms import ONE, Term, number
 from . import functions, quantified
-from .forms import closed_parts
+from .forms import closed_parts, opened
 
 if TYPE_CHECKING:
     from .prover import Prover
@@ -37,6 +49,26 @@ def of_projections(prover: "Prover", goal: Term) -> None:
         for y in _members(prover, region):
             if y is not Projection(region, x):
                 _state(prover, name, C=region, x=x, y=y)
+
+
+def by_nonexpansion(prover: "Prover", goal: Term, depth: int) -> bool:
+    """On the lesser side, a distance between projections is at most that between the points themselves."""
+    angles = [each for each in prover.known(stated=True) if each.op is AtMost and _projections(each)]
+    for length in (part for part in closed_parts(goal.args[0]) if is_euclidean(part) and _projections(part)):
+        longer = opened(length, {each: each.args[1] for each in _projections(length)})
+        weaker = AtMost(opened(goal.args[0], {length: longer}), goal.args[1])
+        if not prover.samples.allow(weaker):
+            continue
+        moved = longer.args[0] - length.args[0]
+        square, shorter = positive(FrobeniusNorm(moved) ** 2), AtMost(length**2, longer**2)
+        prover.proof.squares(square, [(number(1), moved, eye(moved.shape[0]))])
+        prover.proof.arithmetic(shorter, [square, *angles])
+        return prover.establish(weaker, depth) and prover.directly(goal, depth, shorter, weaker)
+    return False
+
+
+def _projections(term: Term) -> list[Term]:
+    return [part for part in closed_parts(term) if isinstance(part, Projection)]
 
 
 def of_subgradients(prover: "Prover", goal: Term) -> None:
