@@ -57,7 +57,7 @@ def converges_faster(champion: str = "spwnn", rival: str = "lnn") -> Iterator[ch
     "matrix. The paper does not give the figure's rank. We take 50 and 60, on nine seeds.",
     source="Section 5.2 and Figure 3b",
     origin="rebuilt",
-    expect="undecided",
+    expect="supported",
     mutants={"no penalty in SPWNN's place": {"champion": "lnn"}},
 )
 def effective_rank(champion: str = "spwnn") -> Iterator[checks.Check]:
