@@ -22,6 +22,9 @@ SETS = {
 }
 SUBGRADIENTS = {
     "The definition of a subgradient": r"f(y) \ge f(x) + \langle g, y - x \rangle" + _SUBGRADIENT,
+    "A plane below the function gives a subgradient": (
+        r"g \in \partial f(x); f(u) \ge f(x) + \langle g, u - x \rangle \quad \forall u \in \mathbb{R}^n" + _F
+    ),
     "A subgradient of a strongly convex function": (
         r"f(y) \ge f(x) + \langle g, y - x \rangle + \frac{\mu}{2} \|y - x\|^2;"
         r"f \text{ is } \mu\text{-strongly convex}" + _SUBGRADIENT

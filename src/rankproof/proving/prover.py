@@ -246,8 +246,8 @@ class Prover:
         """State what sets and quantifiers give. Then come the methods for optima, integrals and means."""
         with contextlib.suppress(*_GIVING_UP):
             sets.of_projections(self, goal)
-            sets.of_subgradients(self, goal)
             quantified.instantiate(self, goal, depth)
+            sets.of_subgradients(self, goal)
         kinds = {part.op for part in closed_parts(goal)}
         if depth > 1 and any(issubclass(each, Optimum) for each in kinds):
             yield self._by_values

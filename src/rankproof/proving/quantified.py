@@ -24,6 +24,7 @@ from ..theory.operators import (
     In,
     InnerProduct,
     Law,
+    Lipschitz,
     Max,
     Member,
     Min,
@@ -34,6 +35,7 @@ from ..theory.operators import (
     PseudoInverse,
     Slope,
     Smooth,
+    StronglyConvex,
     eye,
     positive,
     total,
@@ -207,10 +209,23 @@ def _first_order(prover: "Prover", least: Every, depth: int) -> None:
     prover.proof.algebra(plain)
     if rough or least.premises:
         prover.state(plain)
+        if isinstance(kink, Applied) and kink.args[1] is u and not least.premises:
+            _as_subgradient(prover, kink.args[0], w, negated(slope))
     elif take(prover, plain, w - slope):
         prover.samples.believe(Equal(slope, zero(slope.shape)))
         if flat := cited(prover, "A matrix of norm zero", 1, A=slope):
             prover.state(flat)
+
+
+def _as_subgradient(prover: "Prover", f: Term, x: Term, g: Term) -> None:
+    """The classes of a function say more of a subgradient than that its plane lies below."""
+    has_constant = any(
+        each.op in (StronglyConvex, Lipschitz) and each.args[0] is f for each in prover.known()
+    )
+    if has_constant and (
+        formula := cited(prover, "A plane below the function gives a subgradient", 1, f=f, x=x, g=g)
+    ):
+        prover.state(formula)
 
 
 def for_some(prover: "Prover", goal: Term, depth: int) -> bool:

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from .prover import Prover
 
 _LIES_IN, _NEAREST, _OBTUSE = PROJECTIONS
-_PLANE, _PARABOLA, _BOUNDED, _ = SUBGRADIENTS
+_PLANE, _, _PARABOLA, _BOUNDED, _ = SUBGRADIENTS
 
 
 def _state(prover: "Prover", name: str, **values: Term) -> None:
