@@ -158,7 +158,7 @@ def at_minimizers(whole: Proposition) -> Proposition:
     for optimum in open_optima(whole):
         is_plain = len(optimum.variables) == 1 and (optimum.ground or not optimum.premises)
         is_closed = optimum.free <= set(whole.symbols) and not _is_captured(optimum, whole)
-        if is_plain and is_closed:
+        if is_plain and is_closed and optimum in set(walk(*whole.hypotheses, *whole.conclusions)):
             (w,) = optimum.renamed(*whole.symbols, *whole.hypotheses, *whole.conclusions)
             value = optimum.body_at(w)
 

@@ -82,7 +82,8 @@ class FloatCurve:
 
     def derivative(self, order: int, t: Array) -> Array:
         degrees = range(order, self.table.shape[2])
-        return sum(self.table[:, :, k : k + 1] * math.perm(k, order) * t ** (k - order) for k in degrees)
+        terms = (self.table[:, :, k : k + 1] * math.perm(k, order) * t ** (k - order) for k in degrees)
+        return sum(terms, 0 * self.table[:, :, :1] * t)
 
 
 class Ridges:

@@ -64,7 +64,9 @@ def _guesses(prover: "Prover", area: Area) -> Iterator[Term]:
         ):  # along a path
             if (value := (Applied if slope.op is Slope else Slope)(*slope.args)).shape == area.shape:
                 yield value
-        for part in (each for each in walk(area.body) if t in each.free and each.scalar and each.numeric):
+        for part in (
+            each for each in closed_parts(area.body) if t in each.free and each.scalar and each.numeric
+        ):
             inner = part.args[1] if isinstance(part, Div) else part
             yield from (
                 _scaled(prover, each, area)
