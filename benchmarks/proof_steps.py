@@ -2,6 +2,7 @@
 
     python benchmarks/proof_steps.py [PART_OF_AN_ID ...]
     python benchmarks/proof_steps.py fresh
+    python benchmarks/proof_steps.py time    # every third row as a whole process, beside importing sympy
 
 The rows are model-written and model-labelled, and were used while the searches were written. The 40 fresh
 pairs were written afterward, and were not.
@@ -9,6 +10,7 @@ pairs were written afterward, and were not.
 
 import json
 import resource
+import runpy
 import statistics
 import sys
 import time
@@ -48,4 +50,7 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    if sys.argv[1:] == ["time"]:
+        runpy.run_path(str(Path(__file__).with_name("statements.py")))["timing"](rows([])[::3])
+    else:
+        sys.exit(main(sys.argv[1:]))

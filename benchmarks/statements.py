@@ -54,9 +54,9 @@ def measured(*arguments):
     return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
-def timing():
+def timing(statements=STATEMENTS):
     checks, imports = [], []
-    for position, each in enumerate(STATEMENTS):
+    for position, each in enumerate(statements):
         given = [f"--given={line}" for line in each["given"]]
         checks.append(measured("-m", "rankproof", "check", each["formula"], *given))
         imports += [measured("-c", "import sympy, numpy")] if position % 5 == 0 else []

@@ -124,11 +124,13 @@ class Facts:
             if ("cited", each.formula, each.premises) not in self._seen
             and not self._seen.add(("cited", each.formula, each.premises))  # type: ignore[func-returns-value]
         ]
-        cited.sort(
-            key=lambda fact: sum(
-                bool(kind(part)) and part not in self._seen for part in closed_parts(fact[0])
-            )
-        )
+        measured = {term.args[0] for terms in self.bank.values() for term in terms if is_euclidean(term)}
+
+        def is_new(part: Term) -> bool:
+            is_known_length = is_euclidean(part) and part.args[0] in measured
+            return bool(kind(part)) and part not in self._seen and not is_known_length
+
+        cited.sort(key=lambda fact: sum(map(is_new, closed_parts(fact[0]))))
         own = (fact for term in fresh for fact in self._about(term))
         taken = []
         if ("whole", self.goal) not in self._seen:
