@@ -15,6 +15,9 @@ _PARTING = (",", ";", r"\quad", r"\operatorname{and}", r"\forall", r"\operatorna
 LINKS = (*SIGNS, r"\in", r"\sim", ":")
 _LOGIC = {r"\implies", r"\iff", r"\Leftrightarrow", r"\exists", r"\not", r"\operatorname{or}", r"\lor"}
 _LOGIC |= {r"\operatorname{if}", r"\Longleftrightarrow"}
+_MINIMUM = re.compile(
+    r"\\operatorname\{argmin\}(?: _ (?:\w|\{ \w \\in \\mathbb\{R\}(?: \^ \w)? \}))? (\S+)(?: \( \w \))?"
+)
 
 
 @dataclass
@@ -33,6 +36,16 @@ def trimmed(text: str) -> Tokens:
     while found and found[-1] in (".", ",", ";", r"\quad"):
         found = found[:-1]
     return found
+
+
+def subjects(text: str) -> list[Node]:
+    """The f of f: ℝⁿ → ℝ, and the A and B of A, B ∈ ℝⁿˣⁿ."""
+    try:
+        found = trimmed(text)
+    except Unreadable:
+        return []
+    listed = split(split(found, (*LINKS, r"\leftarrow", r"\gets"))[0], (",",))
+    return [node for each in listed if (node := tolerant(each, Habits())).kind != "raw"]
 
 
 def read(text: str, letters: Letters) -> Said:
@@ -110,12 +123,13 @@ def _membership(x: Node, sign: str, found: Tokens, habits: Habits, letters: Lett
     elif text.startswith(r"\mathbb{N}"):
         said.relations.append(relation(x, r"\ge", ZERO))
     elif minimum := re.fullmatch(
-        r"\\operatorname\{argmin\}(?: _ (?:\w|\{ \w \\in \\mathbb\{R\}[^}]*\}+))? (\S+)(?: \( \w \))?", text
+        r"\\operatorname\{argmin\}(?: _ (?:\w|\{ \w \\in \\mathbb\{R\}(?: \^ \w)? \}))? (\S+)(?: \( \w \))?",
+        text,
     ):
         said.relations.append(Node("minimizes", "", (name(minimum[1]), x)))
     elif text in (r"\{ 0 , 1 \}", r"\{ - 1 , 1 \}", r"\{ - 1 , + 1 \}", r"\{ \pm 1 \}"):
         said.relations.append(relation(Node("power", "", (x, TWO)), "=", x if "0" in text else UNIT))
-    elif found[:1] in (("(",), ("[",)) and len(ends) == 2 and found[-1] in ")]":
+    elif found[:1] in (("(",), ("[",)) and len(ends) == 2 and found[-1] in ")]" and _is_one_bracket(found):
         low, high = (tolerant(end, habits) for end in ends)
         if r"\infty" not in ends[0]:
             said.relations.append(relation(low, "<" if found[0] == "(" else r"\le", x))
@@ -128,9 +142,13 @@ def _membership(x: Node, sign: str, found: Tokens, habits: Habits, letters: Lett
         )
 
 
+def _is_one_bracket(found: Tokens) -> bool:
+    return len(outside(found, ("(", "["))) == 1
+
+
 def _of_cone(x: Node, kind: str, space: str) -> list[Node]:
     is_strict = "+ +" in space or "> 0" in space
-    if kind == SCALAR and ("+" in space or "0" in space):
+    if kind == SCALAR and re.search(r"[_^] (?:\{ )?(?:\+|(?:>|\\ge) 0)", space):
         return [relation(x, ">" if is_strict else r"\ge", ZERO)]
     if kind == MATRIX and "{S}" in space:
         return [relation(x, r"\succ" if is_strict else r"\succeq", ZERO) if "+" in space else symmetric(x)]

@@ -8,12 +8,13 @@ from ..manuscripts import blocks
 from ..manuscripts.blocks import Begin, Chain, End, Equations, Heading, Outline, Prose, Restated
 from ..manuscripts.displays import Display
 from ..theory.terms import Unreadable
-from . import clauses, instances, selection, trees
+from . import clauses, cues, instances, meanings, ranges, selection, trees
 from .clauses import Said
 from .findings import Source, Status
 from .narration import Lead, Narrator, is_asymptotic
 from .parsing import Habits, side
 from .questions import Answer, Marked, Premise, Question, Stance
+from .randomness import varying_parameters
 from .scopes import APART, Known, Scope, Scopes, Span, defined_by, is_special
 from .sentences import Mood
 from .spelling import SIGNS, Tokens, tokens
@@ -83,6 +84,8 @@ class _Walk:
         scopes.start_section(heading.level)
         if heading.level <= 3 or heading.title.references:
             scopes.last_theorem = self._theorem_in(heading.title)
+        if re.search(cues.DROPS, heading.title.text, re.IGNORECASE):
+            scopes.retire(lambda known: known.source is not Source.DEFINITION)
         if re.match(r"\W*case\b", heading.title.text, re.IGNORECASE):
             scopes.start_passage(Span.CASE)
             self.narrator.title(heading.title)
@@ -90,7 +93,8 @@ class _Walk:
 
     def begin(self, begin: Begin) -> None:
         scopes, title = self.scopes, begin.title
-        theorem = self._theorem_in(title) if title and title.references else scopes.last_theorem
+        is_named = title and (title.references or re.search(r"\d|\bof\b", title.text))
+        theorem = self._theorem_in(title) if title and is_named else scopes.last_theorem
         assumes = self.lead.mood in (Mood.ASSUMED, Mood.DEFINED) or scopes.within("assumption") is not None
         self._lists.append(self._lists[-1] if begin.kind == "item" and self._lists else assumes)
         scopes.begin(begin.kind, (*begin.labels, str(begin.place)), theorem)
@@ -137,7 +141,10 @@ class _Walk:
         is_conditional = beside.is_murky or any(each.kind == "if" for each in chain.remarks)
         is_conditional |= any(is_special(known.formula) for known in beside.facts)
         is_general = self.lead.is_general or any(each.kind == "for all" for each in chain.remarks)
-        stated = [replace(known, is_general=is_general) for known in self._steps(chain, habits)]
+        confined = self.lead.ranges + tuple(
+            x for each in chain.remarks for x in ranges.in_formula(each.latex)
+        )
+        stated = [replace(k, is_general=is_general, ranges=confined) for k in self._steps(chain, habits)]
         while scopes.pop() is not beside:
             pass
         if is_conditional or self.lead.mood is Mood.DOUBTED:
@@ -223,7 +230,16 @@ class _Walk:
             return _DEFINITION
         if is_asymptotic(formula):
             return Answer(Status.OPEN, "It speaks of orders of growth or of infinity.")
+        scopes = self.scopes
+        doubt = meanings.misread(formula, scopes.meanings, scopes.letters.beliefs)
+        if doubt := doubt or meanings.ambiguous(
+            formula, _written(step), self._definitions(), scopes.letters.random
+        ):
+            return _DEFINITION if source is Source.DEFINITION else Answer(Status.OPEN, doubt)
         return None
+
+    def _definitions(self) -> Iterator[Node]:
+        return (known.formula for known in self.scopes.visible() if known.defines)
 
     def _asked(
         self, step: blocks.Step, formula: Node, source: Source, habits: Habits, follows_on: bool
@@ -232,7 +248,10 @@ class _Walk:
         visible = [*scopes.cited(self.lead.cited[::-1][:MAX_CITED]), *scopes.visible()]
         if any(k.formula == formula and k.source in (Source.DEFINITION, Source.ASSUMPTION) for k in visible):
             return Posed(step, answer=Answer(Status.ASSUMED, "It repeats a definition or a hypothesis."))
+        given, beliefs = scopes.meanings, scopes.letters.beliefs
         facts = selection.chosen(formula, visible, scopes.far)
+        facts = [known for known in facts if not meanings.misread(known.formula, given, beliefs)]
+        random = scopes.letters.random | varying_parameters(self._definitions())
         facts += scopes.hunches_on(formula)
         formulas = [formula, *(known.formula for known in facts)]
         question = Question(
@@ -240,20 +259,22 @@ class _Walk:
             step.sign,
             step.right,
             habits,
-            Stance.INTRODUCED if source is Source.DEFINITION else self._stance(formula, follows_on),
+            Stance.INTRODUCED if source is Source.DEFINITION else self._stance(step, formula, follows_on),
             tuple(Premise(known.formula, known.source, known.is_near, known.is_hunch) for known in facts),
             tuple(scopes.letters.about(formulas).items()),
-            tuple(sorted(scopes.letters.random.intersection(x for f in formulas for x in trees.letters(f)))),
+            tuple(sorted(random.intersection(x for f in formulas for x in trees.letters(f)))),
             scopes.letters.strangers(formula),
         )
         return Posed(step, question, tuple(facts), follows_on=follows_on)
 
-    def _stance(self, formula: Node, follows_on: bool) -> Stance:
+    def _stance(self, step: blocks.Step, formula: Node, follows_on: bool) -> Stance:
         scopes, mood = self.scopes, self.lead.mood
         is_derived = mood is Mood.DERIVED or (mood is Mood.PLAIN and scopes.theorem is not None)
         if defined_by(formula) and not follows_on and not is_derived:
             return Stance.INTRODUCED
         if mood is Mood.DOUBTED or scopes.is_murky or self.lead.has_special_reason:
+            return Stance.GUARDED
+        if meanings.is_excused(formula, _written(step), scopes.meanings):
             return Stance.GUARDED
         return Stance.STATED if scopes.theorem else Stance.DERIVED
 
@@ -275,6 +296,10 @@ def _tokens_of(step: blocks.Step) -> list[Tokens]:
         return [tokens(step.left), tokens(step.right)]
     except Unreadable:
         return []
+
+
+def _written(step: blocks.Step) -> Tokens:
+    return (*tokens(step.left), "=", *tokens(step.right))
 
 
 def _formula(step: blocks.Step, habits: Habits) -> Node:

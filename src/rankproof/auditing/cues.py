@@ -20,7 +20,7 @@ ASSUMED = _any(r"""
     subject to
 """)
 DEFINED = _any(r"""
-    let(?:ting)?, defin(?:e[sd]?|ing), denot(?:e[sd]?|ing), set, put, writ(?:e|ing), where, given by
+    let(?:ting)?, (?:re)?defin(?:e[sd]?|ing), denot(?:e[sd]?|ing), set, put, writ(?:e|ing), where, given by
     introduc(?:e|ing), abbreviat\w+, updates?, iterations?, iterates?, rule, recursion, recurrence, model
     called, repeat
 """)
@@ -40,7 +40,9 @@ DERIVED = _any(r"""
 DENIAL = _any(r"""
     \b(?:not(?! hard| difficult| only)|never|cannot|no longer|neither|nor|only if|iff)\b
     \b(?:false|wrong|incorrect|fails?|mistaken?)\b
-    n['’]t\b, ⟧,? or (?:else )?⟦
+    n['’]t\b, ⟧,? or (?:else )?⟦, \bvice versa\b, \bwithout (?:assum|requir|suppos), \bunlike\b, \binitially\b
+    \bnon-?symmetric, \b(?:prior|previous|earlier|existing) (?:works?|analys[ie]s)\b, \bcommon error\b
+    \ban? (?:\w+ )?\w+ ⟦\d+⟧ is [^.;]*\b(?:if|when|whenever)\b
 """)
 ALLOWS = r"\b(?:even|possibly|allow\w*|perhaps|may|including|resp)\b"
 ALLOWS_IN_BRACKETS = ALLOWS + r"|\b(?:case|if|when|or)\b"
@@ -68,8 +70,40 @@ SPECIAL_REASON = r"\b" + _any(r"""
     orthogonality, orthonormality, (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
     independen, uncorrelated, idempoten, cross[- ]term, vanish, cancel\w* in expectation, zero[- ]mean
     mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦)
-    fixed[- ]point, (?:equal|set\w*) to zero
+    fixed[- ]point, (?:equal|set\w*) to zero, Pythagor, look(?:ing)? for, modulo\b, ^over ⟦, It[oô]\b
+    (?:first|second)[- ]order (?:in|term), neglect, up to (?:an? )?(?:\w+ )?(?:constant|factor|term)
+    (?:with|condition|constraint|satisf\w+|requir\w+|assum\w+)(?: that| is| reads)?[:\s]*$
 """)
+# Words that give a letter or a notation a meaning which the reading lacks.
+FOREIGN = r"\b(?:complex|quaternion\w*|ring|group element|row vector|(?:density|self-adjoint) operator)s?\b"
+MAP = r"^(?:[\w-]+ ){0,3}(?:functions?|map(?:ping)?s?|operators?|projection on(?:to)?)\b"
+LINEAR = r"(?<![\w-])linear\b|subspace|\bspan\b|(?:column|row|null) ?space|matri"
+ANY_NORM = r"\b(?:arbitrary|any|general|some|dual|non-Euclidean) norms?\b|\bnormed\b|\bBanach space"
+PROPERTY = r"\b" + _any(r"""
+    covariance, Hermitian, self-adjoint, Gram\b, Laplacian, adjacency, undirected, kernel matri, hat matri
+    perpendicular, orthonormal, disjoint, obtuse, acute, same sign, rotation, permutation, unitary, imaginary
+    identically, Rademacher, Bernoulli, normali[sz]ed, polynomial in, be the Hessian
+""")
+RANDOM = r"\b(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive|empirical"
+RANDOM += r"|Poisson|Gaussian|Rademacher|Bernoulli)\b"
+
+# Words by which a fact holds only for some values.
+ON_AN_EVENT = r"\bwith (?:\w+ )?probability\b(?! (?:one|1)\b)|\bon (?:the|this|that) event\b"
+PICKS_BEFORE = r"\b(?:odd|even|some|large|small|an index|there (?:is|exists?)(?: an?)?(?: \w+)?) $"
+PICKS_AFTER = r"⟦\d+⟧ (?:(?:is |be )?(?:odd|even|large|small)|(?:is|be|denotes?) (?:the|an) (?:\w+ )?index)"
+
+# Words that take facts back: those of the proof so far, all assumptions, and those of one symbol.
+TURNS = r"\b(?:the converse|conversely|(?:other|reverse|opposite) (?:direction|implication)|induct\w+ step)\b"
+REFUTES = r"contradict|\bimpossible\b|\babsurd\b"
+DROPS = (
+    r"\b(?:drop|remov|relax|lift|dispens|without(?! loss))\w* (?:\w+ ){0,3}(?:assum|hypothes)|\bno longer\b"
+)
+DROPS += r"|\bnon-?(?:convex|smooth|symmetric) (?:case|setting)|⟧ is (?:only|merely)\b"
+WIDENS = r"\b(?:arbitrary|general|negative)(?: [a-z]+){0,2} (?:⟦\d+⟧(?:,? and |, ))*$"
+
+# In a theorem, a sentence without any of these is its conclusion.
+SETS_UP = r"\b(?:let|suppose|assume|if|consider|given|fix|denote|define|set|where|under|then|here)\b"
+HAND_MADE_THEOREM = r"^(?:theorem|lemma|proposition|corollary|claim) [\dA-Z.]*\d(?: \(.*\))?[.:]"
 FOR_ALL = r"\bfor (?:all|any|every|each)\b"
 RENEWS = r"\b(?:let|for (?:an? )?(?:arbitrary|general))(?: [a-z]+){0,2} (?:⟦\d+⟧(?:,? and |, ))*$"
 BORROWS = r"\b(?:as in|assumptions|conditions|hypotheses|setting)\b"

@@ -80,10 +80,9 @@ class Derivation:
         trial = Trial(Claim(read.goal, [*facts, *read.hunches]))
         return trial.batch is None or trial.holds
 
-    def counterexample(self, used: list[int]) -> Case | None:
-        """It meets all the facts if such a case can be confirmed, and else those that a repair used."""
-        own = [at for at in self.usable or () if at in used or at in self.setting]
-        return (self.widest and self.widest.counterexample()) or self.trial(own).counterexample()
+    def counterexample(self) -> Case | None:
+        """It meets all the facts."""
+        return self.trial(list(self.problem.facts)).counterexample()
 
     def identity(self) -> Derived | None:
         bare = self.problem.claim([])
@@ -92,6 +91,8 @@ class Derivation:
         return None
 
     def derived(self) -> Derived | None:
+        if self.problem.claim([]).domain and not self.trial(self.setting).batch:
+            return None  # it is defined at no case that meets its conditions
         if identity := self.identity():
             return identity
         if not self.widest or not self.widest.holds:

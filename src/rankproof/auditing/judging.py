@@ -66,7 +66,7 @@ def _with_opaque_parts(formula: Node, question: Question) -> Answer:
     if derivation.widest.holds:
         return Answer(Status.OPEN, "It holds at the cases that were tried, but no proof was found.")
     repairs = [] if stance is Stance.GUARDED else suspicion.repairs(question, derivation)
-    if repairs and (case := derivation.counterexample(repairs[0].derived.used)):
+    if repairs and (case := derivation.counterexample()):
         return _suspect(repairs, case)
     return Answer(Status.OPEN, _NO_ALARM[stance])
 

@@ -40,7 +40,7 @@ class Letters:
         parsed = [tolerant(found, Habits(iterates=iterates)) for found in formulas]
         self._met.update({_spelling(symbol) for tree in parsed for symbol in trees.symbols(tree)})
         calls = [part for tree in parsed for part in trees.walk(tree) if part.kind == "call"]
-        bare = {family(part) for tree in parsed for part in _operands(tree)}
+        bare = {family(part) for tree in parsed for part in operands(tree)}
         applied = {family(call.parts[0]) for call in calls if _is_surely_applied(call)}
         heads = {family(call.parts[0]) for call in calls} - applied
         known = {head for head in heads - _OFTEN_FUNCTIONS if self._multiplies.get(head)}
@@ -63,15 +63,16 @@ class Letters:
         return {family(symbol): kinds.belief_in(symbol, beliefs) for symbol in found}
 
     def notice(self, formula: Node) -> None:
-        """Where a formula makes a symbol something else than was believed, that is believed from now on."""
-        if formula.kind != "relation":
+        """Where a formula makes a symbol something else than was believed, that is believed from now on.
+
+        A declaration stays. Bars show nothing, since they may be a determinant or a norm.
+        """
+        if formula.kind != "relation" or any(part.kind == "abs" for part in trees.walk(formula)):
             return
         beliefs = self.about([formula])
         for key, kind in (Solver(beliefs).solve(formula) or {}).items():
-            if key in beliefs and kind != beliefs[key].kind:
+            if key in beliefs and kind != beliefs[key].kind and key not in self.declared:
                 self.seen[key] = Belief(kind, USED)
-                for scope in self.declared.maps:
-                    scope.pop(key, None)
 
     def declare(self, symbol: Node, kind: str, sizes: tuple[str, ...] = (), *, is_local: bool) -> None:
         """In a theorem or a proof, nothing can go against a declaration."""
@@ -116,7 +117,7 @@ def _spelling(symbol: Node) -> str:
     return family(symbol).removesuffix("i") + (symbol.parts[1].text if is_marked else "")
 
 
-def _operands(node: Node) -> Iterator[Node]:
+def operands(node: Node) -> Iterator[Node]:
     """The symbols on which arithmetic is done."""
     for part in trees.walk(node):
         if part.kind in ("add", "neg", "product", "frac", "power", "transpose", "inner", "norm"):

@@ -20,16 +20,24 @@ _ONLY_THERE = re.compile(
     r"|\\frac *\{ *d\b"
     r"|\\operatorname\{(?:vec|diag|rank|Cov|sign|sgn|relu|factorial|arg)|\\(?:sigma|lambda)_.*\("
 )
+_PAIRS = re.compile(r"\\sum_\{[ijk] (?:<|>|\\ne|\\le|\\ge) [ijk]\}")
 _SAFE_EDITS = ("sign", "transpose", "power", "inverse", "coefficient", "factor", "order", "offset")
 
 
 def has_more(formula: Node, question: Question) -> bool:
     """Whether that language may see into some part that the tree does not."""
+    if trees.has_unrelated_ranges(formula) or any(map(_is_over_pairs, trees.atoms(formula))):
+        return False
     if any(each.formula.kind == "law" for each in question.premises):
         return True
     opaque = [atom for atom in trees.atoms(formula) if not _is_gradient_at_point(atom)]
     opaque += [part for part in trees.walk(formula) if part.kind == "binder"]
     return any(_ONLY_THERE.search(trees.latex(atom)) for atom in opaque)
+
+
+def _is_over_pairs(atom: Node) -> bool:
+    """A sum over i < j may run over both indices or over one."""
+    return atom.kind == "raw" and _PAIRS.search(atom.text) is not None
 
 
 def _is_gradient_at_point(atom: Node) -> bool:

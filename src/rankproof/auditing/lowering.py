@@ -4,6 +4,7 @@ A sum, an extreme, a mean or an integral runs over 1, …, N, and each symbol th
 a column of a symbol of its own. So no index leaves its sum, and what is proved holds for every such range.
 """
 
+import re
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from functools import partial, reduce
@@ -32,6 +33,7 @@ from ..theory.terms import (
 from . import kinds, trees
 from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
 from .parsing import TRACE, product
+from .randomness import COUNTS, PARAMETERS, averaged_alone, is_fixed, is_settled, outside_means
 from .spelling import tokens
 from .trees import DIMENSIONS, NOTHING, UNIT, ZERO, Node, family, latex, letters, name
 
@@ -67,11 +69,6 @@ _CLASSES: dict[str, type[Operator]] = {
 }
 _FOLDS: dict[str, type[Operator]] = {r"\sum": op.Sum, r"\max": op.Largest, r"\min": op.Least}
 _FOLDS |= {r"\forall": op.All}
-_PARAMETERS = {
-    *"cdkmnptCKLNT",
-    *[r"\alpha", r"\beta", r"\gamma", r"\delta", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\rho", r"\sigma"],
-}
-_COUNTS = set("kmntKNT")
 
 
 class _TooRich(Unreadable):
@@ -127,14 +124,14 @@ class Lowering:
     def __init__(
         self, formulas: list[Node], beliefs: Beliefs, maps: frozenset[Node], random: frozenset[str]
     ) -> None:
-        self.beliefs, self.maps, self.random = beliefs, maps, random
+        self.beliefs, self.maps, self.random = beliefs, maps, random | averaged_alone(formulas[0])
         self.kinds: dict[str, str] = {}
         self.sizes = Sizes()
         self.symbols: dict[Hashable, Term] = {}
         self.ranges: dict[Hashable, Size] = {}
         self.is_closed = False  # no symbol may be added, and all sizes are named
         self.wholes = _whole_letters(formulas, beliefs)
-        self._outside = {atom for formula in formulas[:1] for atom in _outside_means(formula)}
+        self._outside = {atom for formula in formulas[:1] for atom in outside_means(formula)}
         self._bound: list[_Bound] = []
         self._terms: dict[Node, Term] = {}
 
@@ -143,6 +140,9 @@ class Lowering:
         chosen = Solver(self.beliefs, self.maps, self.kinds).solve(formula)
         if chosen is None:
             raise Misfit("no choice of scalars, vectors and matrices fits it", [])
+        for key, kind in chosen.items():
+            if (belief := self.beliefs.get(key)) and belief.weight >= kinds.FIRM and kind != belief.kind:
+                raise Unreadable(f"it does not fit the declaration of {key} as a {belief.kind}")
         before = self.kinds, dict(self.sizes.equal), dict(self.symbols), dict(self._terms)
         self.kinds = self.kinds | chosen
         try:
@@ -309,20 +309,16 @@ class Lowering:
         over, given, _ = mean.parts
         if node == given or (given.kind == "list" and node in given.parts):
             return False
-        is_parameter = node.kind == "name" and node.text in _PARAMETERS | self.wholes
-        is_said = bool(letters(node) & (self.random | (letters(over) - self.wholes - _COUNTS)))
+        is_parameter = node.kind == "name" and node.text in PARAMETERS | self.wholes
+        is_said = bool(letters(node) & (self.random | (letters(over) - self.wholes - COUNTS)))
         if is_said or not trees.is_atom(node):
             return True
         if is_parameter and self.kinds.get(node.text) == SCALAR:
-            return False
+            return node.text.isupper() and node.text not in self.wholes and node not in self._outside
         if node not in self._outside:
             return True
-        is_scheduled = trees.stem(node).text in _PARAMETERS and self.kinds.get(family(node)) == SCALAR
-        return (
-            (over, given) == (NOTHING, NOTHING)
-            and not (is_scheduled and node.kind == "below")
-            and not _is_fixed(node)
-        )
+        is_scheduled = trees.stem(node).text in PARAMETERS and self.kinds.get(family(node)) == SCALAR
+        return not ((is_scheduled and node.kind == "below") or is_fixed(node) or is_settled(node, mean))
 
     def _member(self, node: Node, kind: str, bound: list[_Bound]) -> Term:
         if len(bound) > {SCALAR: 2, VECTOR: 1, MATRIX: 0}[kind]:
@@ -388,8 +384,9 @@ class Lowering:
         """An integral is a mean times the length of its range, which is negative if that runs backward."""
         variables, lower, upper, _ = integral.parts
         length = self._opaque(integral._replace(parts=(variables, lower, upper, UNIT)), SCALAR)
-        runs_forward = upper == NOTHING or (lower.text in ("0", r"- \infty") and not letters(upper))
-        return op.Abs(length) if runs_forward and "-" not in upper.text else length
+        is_positive = re.fullmatch(r"[\d. ]+|\+? ?\\infty", upper.text) is not None
+        runs_forward = upper == NOTHING or (lower.text in ("0", r"- \infty") and is_positive)
+        return op.Abs(length) if runs_forward else length
 
     def _distributed(self, fold: Node) -> Node | None:
         """A sum or a mean that stays opaque is still linear. None if that takes nothing out of it."""
@@ -425,7 +422,7 @@ class Lowering:
             kind = {r"\forall": r"\sum", r"\min": r"\max"}.get(node.text, node.text)
             key = (
                 kind,
-                _renamed(lower, renamed),
+                lower if trees.has_unstated_range(node) else _renamed(lower, renamed),
                 upper,
                 variables if kind == r"\int" and upper == NOTHING else (),
             )
@@ -439,13 +436,6 @@ class Lowering:
             self.ranges[key] = _count(node) or self.sizes.new()
         index = integer((r"\omega" if node.kind == "mean" else "i") + "'" * len(self._bound) + "'")
         return _Bound(node, key, index, self.ranges[key])
-
-
-def _is_fixed(atom: Node) -> bool:
-    """A starred symbol, a first iterate, or a function's value at one."""
-    if atom.kind == "call":
-        return all(map(_is_fixed, atom.parts[1:]))
-    return atom.kind in ("above", "below") and atom.parts[1].text in ("*", "0")
 
 
 def _fenced(node: Node) -> str:
@@ -507,12 +497,5 @@ def _whole_letters(formulas: list[Node], beliefs: Beliefs) -> set[str]:
         elif part.kind == "below" and kinds.is_constant(part) and part.parts[1].text in DIMENSIONS:
             found.add(part.parts[1].text)
         elif part.kind == "power" and trees.linear(part.parts[1]):
-            found |= letters(part.parts[1]) & _COUNTS
+            found |= letters(part.parts[1]) & COUNTS
     return found
-
-
-def _outside_means(node: Node) -> Iterable[Node]:
-    if trees.is_atom(node):
-        return [node]
-    parts = () if node.kind == "mean" else trees.operands(node)
-    return [atom for part in parts for atom in _outside_means(part)]

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from ..manuscripts.blocks import Inline, Prose
 from ..manuscripts.tokens import SourcePlace
-from . import clauses, cues, trees, words
+from . import clauses, cues, meanings, ranges, trees, words
 from .clauses import Said
 from .findings import Source
+from .ranges import Range
 from .scopes import APART, PASSAGE, Known, Scope, Scopes, Span, defined_by, is_special
 from .sentences import Mood, Sentence, sentences
 from .trees import Node
@@ -26,6 +27,7 @@ class Lead:
     is_general: bool = False  # they say “for all”
     has_special_reason: bool = False
     cited: list[str] = field(default_factory=list)  # labels, the latest last
+    ranges: tuple[Range, ...] = ()
 
 
 def is_asymptotic(formula: Node) -> bool:
@@ -51,13 +53,18 @@ class Narrator:
             return
         self.lead = Lead()
         for sentence in found:
+            is_announced = self._is_absurd or sentence.says(cues.ABSURD)
             self._part_cases(sentence)
+            self._take_back(sentence)
             self._take_in(sentence, Mood.PLAIN)
+            if sentence.says(cues.REFUTES) and not is_announced:
+                self.scopes.retire_argument()
             mood = sentence.mood() if sentence.is_open or sentence.says(cues.ANNOUNCES) else Mood.PLAIN
             is_firm = sentence.is_open and mood is not Mood.DERIVED and sentence.says(cues.GIVES)
-            cited = self.lead.cited[-2:] + sentence.references
+            cited = [] if sentence.says(r"\bunlike\b") else self.lead.cited[-2:] + sentence.references
             self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited=cited)
             self.lead.has_special_reason = _has_special_reason(sentence)
+            self.lead.ranges = ranges.in_sentence(sentence) if sentence.is_open else ()
             if not sentence.is_open:
                 self.scopes.end_passages(Span.SENTENCE)
 
@@ -82,6 +89,7 @@ class Narrator:
             reason, *conclusion = re.split(cues.CONCLUDES, sentence.text, maxsplit=1)
             self._take_in(replace(sentence, text=reason), Mood.ASSUMED, is_after=True)
             self.lead.cited += sentence.references
+            self.lead.ranges += ranges.in_sentence(replace(sentence, text=reason))
             self.lead.is_general |= sentence.says(cues.FOR_ALL)
             self.lead.has_special_reason |= _has_special_reason(replace(sentence, text=reason))
             if sentence.says(cues.TAKES_BACK):
@@ -94,16 +102,34 @@ class Narrator:
         self._last_lead, self.lead = self.lead, Lead()
         self.scopes.end_passages(Span.SENTENCE)
 
+    @property
+    def _is_absurd(self) -> bool:
+        return any(scope.span is Span.ABSURD for scope in self.scopes.open)
+
+    def _take_back(self, sentence: Sentence) -> None:
+        scopes = self.scopes
+        if sentence.says(cues.TURNS):
+            scopes.retire_argument()
+        if sentence.says(cues.DROPS):
+            scopes.retire(lambda known: known.source is not Source.DEFINITION)
+        for at, formula in sentence.formulas:
+            is_updated = re.search(r"\\(?:leftarrow|gets)\b", formula.latex)
+            if is_updated or re.search(cues.WIDENS, sentence.text[:at], re.IGNORECASE):
+                scopes.retire_about(clauses.subjects(formula.latex))
+
     def _part_cases(self, sentence: Sentence) -> None:
         """End a case before a sentence that starts another."""
         scopes = self.scopes
         scopes.end_passages(Span.SENTENCE)
         if sentence.says(cues.ABSURD):
             scopes.start_passage(Span.ABSURD, is_murky=True)
-        elif sentence.says("contradict") and any(scope.span is Span.ABSURD for scope in scopes.open):
+        elif sentence.says(cues.REFUTES) and self._is_absurd:
             scopes.end_passages(Span.CASE)
             if scopes.innermost.span is Span.ABSURD:
                 scopes.innermost.span = Span.SENTENCE
+        elif sentence.says(cues.HAND_MADE_THEOREM):
+            scopes.end_passages(Span.CASE)
+            scopes.start_passage(Span.CASE)
         elif sentence.says(cues.OPENS_CASE):
             scopes.end_passages(Span.CASE)
             scopes.start_passage(Span.CASE if scopes.within("proof") else Span.PARAGRAPH)
@@ -121,6 +147,11 @@ class Narrator:
             (at, formula, clauses.read(formula.latex, scopes.letters)) for at, formula in sentence.formulas
         ]
         said += words.described(sentence, scopes.letters) if sentence.formulas else []
+        scopes.give_meanings(meanings.given_by(sentence))
+        for letters, phrase in meanings.predicates(sentence):
+            if re.search(cues.RANDOM, phrase, re.IGNORECASE):
+                scopes.letters.random |= letters
+        confined = ranges.in_sentence(sentence)
         if theorem := scopes.theorem:
             if theorem.has_concluded and not is_after and not sentence.continues:  # a further part
                 if sentence.says(cues.ONLY_IF):
@@ -130,11 +161,13 @@ class Narrator:
             self._borrow_hypotheses(sentence)
         for at, formula, each in sorted(said, key=lambda item: item[0]):
             mood = usual if sentence.mood(at) is Mood.PLAIN else sentence.mood(at)
+            if theorem and mood is not Mood.DOUBTED and _is_conclusion(sentence, at):
+                mood = Mood.DERIVED
             if re.search(cues.RENEWS, sentence.text[:at], re.IGNORECASE):
                 scopes.renew(each.subjects)
             if mood is Mood.SUPPOSED:
                 self._suppose(each, _span_of(sentence, each, is_after), is_if=sentence.says(cues.ONLY_IF))
-            self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL))
+            self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL), confined=confined)
         if theorem and sentence.says(r"\bthen\b"):
             theorem.has_concluded = True
         is_conditional = sentence.says(cues.UNREAD_CONDITION) and (sentence.is_open or is_after)
@@ -166,7 +199,15 @@ class Narrator:
         if span and is_if and not said.is_whole:
             self.scopes.start_passage(Span.SENTENCE, is_murky=True)
 
-    def take(self, said: Said, mood: Mood, place: SourcePlace, *, is_general: bool = False) -> None:
+    def take(
+        self,
+        said: Said,
+        mood: Mood,
+        place: SourcePlace,
+        *,
+        is_general: bool = False,
+        confined: tuple[Range, ...] = (),
+    ) -> None:
         scopes = self.scopes
         for symbol, kind, sizes in said.shapes:
             scopes.letters.declare(symbol, kind, sizes, is_local=scopes.within(*APART) is not None)
@@ -179,7 +220,9 @@ class Narrator:
             if not is_asymptotic(formula):
                 scopes.letters.notice(formula)
                 source = self._source(formula, mood)
-                known = Known(formula, place, source, scopes.paragraph, is_general=is_general)
+                known = Known(
+                    formula, place, source, scopes.paragraph, is_general=is_general, ranges=confined
+                )
                 scopes.add(known, is_passing=mood is Mood.PLAIN or source is Source.EARLIER)
 
     def _source(self, formula: Node, mood: Mood) -> Source:
@@ -190,6 +233,14 @@ class Narrator:
         if mood is Mood.DERIVED or (mood is Mood.PLAIN and not is_hypothesis):
             return Source.EARLIER
         return Source.ASSUMPTION
+
+
+def _is_conclusion(sentence: Sentence, at: int) -> bool:
+    """A sentence of a theorem that sets nothing up concludes, after any “for all x,”."""
+    if sentence.is_open or sentence.continues or sentence.says(cues.SETS_UP):
+        return False
+    opening = re.match(r"(?i)for\b.*?,(?! ⟦\d+⟧(?:,| and))", sentence.text)
+    return opening is None or at >= opening.end()
 
 
 def _has_special_reason(sentence: Sentence) -> bool:

@@ -178,6 +178,7 @@ class _Parser:
                 factors = [Node("hadamard", "", (product(factors), self.factor()))]
                 is_clear &= self.ended
             else:
+                is_clear &= self.next != "*" or factors[-1].kind == "number"  # or else a convolution
                 self.at += self.next in _TIMES
                 factors.append(self.factor())
         if not is_clear:
@@ -289,18 +290,13 @@ class _Parser:
         if below and base.kind == "norm" and not base.text:
             base = base._replace(text=joined(below))
         elif below:
-            base = Node("below", "", (base, self.label(below)))
+            base = Node("below", "", (base, _label(below)))
         for each in above:
             base = self.raised(base, each)
         if self.next == "!":
             self.take()
             return Node("call", "", (name(r"\operatorname{factorial}"), base))
         return base if self.at == start else self.scripted(base)
-
-    def label(self, found: Tokens) -> Node:
-        if re.fullmatch(r"[A-Za-z]{3,}", word := "".join(found)) and not set(word) <= set("ijklmn"):
-            return name(rf"\operatorname{{{word}}}")
-        return as_index(tolerant(found, Habits()))
 
     def raised(self, base: Node, above: Tokens) -> Node:
         letter = stem(base)
@@ -312,7 +308,7 @@ class _Parser:
             return Node("pinv", "", (base,))
         is_label = not above or (len(above) == 1 and (above[0] in _LABELS or above[0][:3] == r"\op"))
         if is_label or (is_plain and above[0] in ("(", "[") and closing(above, 0) == len(above) - 1):
-            index = self.label(above[1:-1]) if len(above) > 2 else raw(above)
+            index = _label(above[1:-1]) if len(above) > 2 else raw(above)
             return Node("above", "", (base, index))
         exponent = self.inner(above)
         if base == name("e"):
@@ -402,29 +398,12 @@ class _Parser:
             is_list = items.kind == "list" and all(item.kind != "raw" for item in items.parts)
             return self.scripted(Node("function", word, items.parts) if is_list else self.since(start))
         body = self.inner(self.bracketed()) if self.next == r"\{" else self.signed()
-        variables, lower, upper = self.limits(below, above[0] if above else ())
-        if not variables:
+        variables, lower, upper = limits(below, above[0] if above else ())
+        others = (set(below) & letters(body) & set("ijk")) - {each.text for each in variables}
+        if not variables or (others and lower.kind == "raw" and "_" not in below):  # i < j may bind j too
             return self.since(start)
         self.reaching = Node("binder", word, (Node("list", "", variables), lower, upper, body))
         return self.reaching
-
-    def limits(self, below: Tokens, above: Tokens) -> tuple[tuple[Node, ...], Node, Node]:
-        """The variables, and what stands below and above. Every range of whole numbers gets one form."""
-        text = " ".join(below)
-        ranged = (
-            re.fullmatch(r"(?P<i>\S+) \\in \[ (?P<last>[^],]+) \]", text)
-            or re.fullmatch(r"(?P<i>\S+) = (?P<first>\S+) , \\dots , (?P<last>[^,]+)", text)
-            or re.fullmatch(r"(?P<first>\d) \\le (?P<i>\S+) \\le (?P<last>[^,]+)", text)
-            or (above and re.fullmatch(r"(?P<i>\S+) = (?P<first>[^,]+)", text))
-        )
-        if ranged and is_name(ranged["i"]):
-            parts = {key: tuple(value.split()) for key, value in ranged.groupdict().items()}
-            index, first = name(ranged["i"]), self.label(parts.get("first", ("1",)))
-            return (index,), Node("relation", "=", (index, first)), self.label(parts.get("last", above))
-        pieces = split(below, (*SIGNS, r"\in", r"\notin", r"\to", r"\subseteq", r"\subset", r"\sim", ":"))
-        first_piece = next((piece for piece in pieces if any(map(is_name, piece))), ())
-        own = [next(filter(is_name, item), "") for item in split(first_piece, (",",))]
-        return tuple(name(each) for each in own if each), raw(below), raw(above) if above else NOTHING
 
     def mean(self) -> Node:
         start = self.at
@@ -456,6 +435,33 @@ class _Parser:
             return node
         centre = Node("neg", "", (Node("mean", "", (NOTHING, NOTHING, node.parts[1])),))
         return Node("mean", "", (NOTHING, NOTHING, Node("power", "", (_total([node.parts[1], centre]), TWO))))
+
+
+def _label(found: Tokens) -> Node:
+    if re.fullmatch(r"[A-Za-z]{3,}", word := "".join(found)) and not set(word) <= set("ijklmn"):
+        return name(rf"\operatorname{{{word}}}")
+    return as_index(tolerant(found, Habits()))
+
+
+def limits(below: Tokens, above: Tokens) -> tuple[tuple[Node, ...], Node, Node]:
+    """The variables, and what stands below and above. Every range of whole numbers gets one form."""
+    text = " ".join(below)
+    ranged = (
+        re.fullmatch(r"(?P<i>\S+) \\in \[ (?P<last>[^],]+) \]", text)
+        or re.fullmatch(r"(?P<i>\S+) = (?P<first>\S+) , \\dots , (?P<last>[^,]+)", text)
+        or re.fullmatch(r"(?P<first>\d) \\le (?P<i>\S+) \\le (?P<last>[^,]+)", text)
+        or (above and re.fullmatch(r"(?P<i>\S+) = (?P<first>[^,]+)", text))
+    )
+    if ranged and is_name(ranged["i"]):
+        parts = {key: tuple(value.split()) for key, value in ranged.groupdict().items()}
+        index, first = name(ranged["i"]), _label(parts.get("first", ("1",)))
+        return (index,), Node("relation", "=", (index, first)), _label(parts.get("last", above))
+    pieces = split(below, (*SIGNS, r"\in", r"\notin", r"\to", r"\subseteq", r"\subset", r"\sim", ":"))
+    first_piece = next((piece for piece in pieces if any(map(is_name, piece))), ())
+    own = [next(filter(is_name, item), "") for item in split(first_piece, (",",))]
+    if all(is_name(token) or token in ("(", ",", ")") for token in first_piece):  # ij and (i, j)
+        own = list(filter(is_name, first_piece))
+    return tuple(name(each) for each in own if each), raw(below), raw(above) if above else NOTHING
 
 
 def _apart(above: Tokens) -> list[Tokens]:

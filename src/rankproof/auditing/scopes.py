@@ -1,6 +1,6 @@
 """The facts of a manuscript, and the nested scopes in which each may be used."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property
@@ -10,6 +10,8 @@ from . import trees
 from .findings import Source
 from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
+from .meanings import DOT, EVERYWHERE, Meaning
+from .ranges import Range
 from .trees import Node
 
 REMEMBERED = 60  # facts of one scope, the latest ones. So ten times the text takes ten times as long
@@ -28,6 +30,7 @@ class Known:
     is_near: bool = True  # it is of this section, or is cited
     is_general: bool = False  # it is meant for all values of its vectors and indices
     is_hunch: bool = False  # its scope has ended, but its author may still have it in mind
+    ranges: tuple[Range, ...] = ()  # to which its letters are confined
 
     @cached_property
     def defines(self) -> Node | None:
@@ -72,6 +75,9 @@ class Scope:
     shapes: dict[str, Belief] = field(default_factory=dict)
     renewed: dict[Node, int] = field(default_factory=dict)  # symbols, with the paragraph that says “let”
     confined: set[Node] = field(default_factory=set)  # functions on a part of the space
+    meanings: set[Meaning] = field(default_factory=set)
+    retired: set[tuple[SourcePlace, Node]] = field(default_factory=set)  # facts that were taken back
+    inherited: int = 0  # how many of a proof's facts are its theorem's
     claims: list[Known] = field(default_factory=list)  # what a theorem concludes, or a proof is to show
     supposed: list[Node] = field(default_factory=list)  # the hypotheses of a theorem that follow an “if”
     has_concluded: bool = False  # a theorem, once its “then” has come
@@ -175,6 +181,7 @@ class Scopes:
             scope.facts, scope.claims = list(theorem.facts), theorem.claims
             scope.renewed, scope.confined = dict(theorem.renewed), set(theorem.confined)
             scope.shapes.update(theorem.shapes)
+            scope.meanings, scope.inherited = set(theorem.meanings), len(theorem.facts)
         if kind in LOCAL:
             self.last_theorem = None
 
@@ -203,6 +210,32 @@ class Scopes:
             self.lasting.renewed[symbol] = self.paragraph
             self.hunches.pop(symbol, None)
 
+    def retire(self, is_meant: Callable[[Known], bool]) -> None:
+        """Take some facts back, up to the end of the environment or the section."""
+        scope = next(each for each in reversed(self.open) if each.kind in (SECTION, *LOCAL))
+        scope.retired |= {(known.place, known.formula) for known in self.visible() if is_meant(known)}
+
+    def retire_about(self, symbols: Iterable[Node]) -> None:
+        changed = set(symbols)
+        self.retire(lambda known: not changed.isdisjoint(trees.symbols(known.formula)))
+
+    def retire_argument(self) -> None:
+        """All that a proof has supposed and derived so far."""
+        if proof := self.within("proof"):
+            inner = [known for scope in self.open[self.open.index(proof) :] for known in scope.facts]
+            own = inner[proof.inherited :]
+            self.retire(lambda known: known in own and known.source is not Source.DEFINITION)
+
+    def give_meanings(self, meanings: Iterable[Meaning]) -> None:
+        """Outside environments, that of a letter lasts for the section, and that of a notation for good."""
+        for meaning in meanings:
+            outer = self.within(SECTION) if meaning[1] or meaning in (DOT, EVERYWHERE) else None
+            (self.within(*LOCAL) or outer or self.open[0]).meanings.add(meaning)
+
+    @property
+    def meanings(self) -> set[Meaning]:
+        return {meaning for scope in self.open for meaning in scope.meanings}
+
     def hunches_on(self, formula: Node) -> list[Known]:
         """A special value is soon forgotten."""
         found = filter(None, map(self.hunches.get, trees.symbols(formula)))
@@ -223,6 +256,8 @@ class Scopes:
             theorem.claims.append(known)
             theorem.has_concluded = True
             return
+        if known.source is Source.DEFINITION and known.defines and self._is_redefined(known):
+            self.retire_about([known.defines])
         is_own_case = is_special(known.formula) and not known.rests_on
         if not self.within(*APART, "algorithm") and (is_own_case or is_passing):
             if scope.kind != PASSAGE or (is_own_case and not scope.is_condition):
@@ -230,6 +265,10 @@ class Scopes:
         else:
             scope = next(each for each in reversed(self.open) if each.is_condition)
         scope.facts.append(known)
+
+    def _is_redefined(self, new: Known) -> bool:
+        earlier = (known for known in self.visible() if known.source is not Source.EARLIER)
+        return any(known.defines == new.defines and known.formula != new.formula for known in earlier)
 
     def cited(self, labels: Iterable[str]) -> Iterator[Known]:
         barred = {claim.formula for scope in self.open for claim in scope.claims}
@@ -244,6 +283,7 @@ class Scopes:
         renewed: dict[Node, int] = {}
         barred = {claim.formula for scope in self.open if scope.kind == "proof" for claim in scope.claims}
         confined = {function for scope in self.open for function in scope.confined}
+        retired = {each for scope in self.open for each in scope.retired}
         is_set_apart = False
         for scope in reversed(self.open):
             renewed = scope.renewed | renewed
@@ -252,6 +292,8 @@ class Scopes:
                 if (is_set_apart and known.source is Source.EARLIER and scope.kind != "proof") or (
                     formula in barred or symbol in defined or _is_stale(known, renewed)
                 ):
+                    continue
+                if retired and (known.place, formula) in retired:
                     continue
                 if formula.kind == "minimizes" and formula.parts[0] in confined:
                     continue

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from . import instances, trees
+from . import instances, ranges, trees
 from .findings import Source
 from .kinds import is_constant
 from .scopes import Known
@@ -21,7 +21,8 @@ def chosen(goal: Node, visible: Sequence[Known], far: Mapping[str, list[Known]])
     """`visible` has the latest first, and `far` the definitions of other sections."""
     latest: dict[Node, Known] = {}
     for known in visible:
-        latest.setdefault(known.formula, known)
+        if ranges.covers(known.ranges, goal):
+            latest.setdefault(known.formula, known)
     latest.pop(goal, None)
     definitions = _definitions(goal, list(latest.values()), far)
     present = symbols(goal, *(each.formula for each in definitions))
@@ -95,8 +96,16 @@ def _values(definitions: Iterable[Known], symbol: Node) -> Iterator[tuple[Known,
     for known in definitions:
         if known.defines == symbol:
             yield known, False
-        elif known.source is not Source.EARLIER and (value := instances.value_at(known.formula, symbol)):
+        elif _is_rule(known) and (value := instances.value_at(known.formula, symbol)):
             yield replace(known, formula=trees.relation(symbol, "=", value)), True
+
+
+def _is_rule(known: Known) -> bool:
+    """Whether a definition is meant for all values of its indices and arguments."""
+    variables = instances.variables_of(*known.formula.parts)
+    return known.source is not Source.EARLIER and not ranges.confine(
+        known.ranges, variables, instances.INDICES
+    )
 
 
 def _is_needed(definition: Known, present: Symbols, is_one_sided: bool) -> bool:

@@ -15,6 +15,7 @@ CLOSING = (")", "]", "}", r"\}", r"\rangle", r"\end", r"\rfloor", r"\rceil")
 
 _SPELLED = _CANONICAL | {r"\mid": r"\mid", r"\circ": r"\circ", r"\ln": r"\log", r"\Pr": r"\mathbb{P}"}
 _SPELLED |= {r"\varepsilon": r"\varepsilon", r"\mathsf": r"\operatorname", r"\textit": r"\operatorname"}
+_SPELLED |= {r"\mathscr": r"\mathscr"}
 _TOKEN = re.compile(r"\\operatorname\*|\\[A-Za-z]+|\\.|:=|=:|\.\.\.|\d+\.\d+|\S", re.DOTALL)
 _BLANK = re.compile(
     r"\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom)\s*\{[^{}]*\}|\\(?:left|right)\s*\.|~|(?<!\\)\\[,;:! >\n]"
@@ -36,6 +37,7 @@ _ACCENTS = [
     r"\mathbb",
     r"\mathbf",
     r"\mathfrak",
+    r"\mathscr",
 ]
 _WORDS = {"E": MEAN, "Tr": r"\operatorname{tr}", "trace": r"\operatorname{tr}", "Trace": r"\operatorname{tr}"}
 _WORDS |= {word: "\\" + word for word in ("max", "min", "sup", "inf", "log", "exp", "det")}

@@ -1,7 +1,7 @@
 """Whether a step that fails is a slip. A counterexample alone mostly shows that context is missing."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -65,6 +65,9 @@ def _candidates(question: Question, allowed: Sequence[str], shape_of: ShapeOf | 
     given = [trees.latex(constant) for fact in facts if fact.kind == "class" for constant in fact.parts[1:]]
     given += [trees.latex(fact) for fact in facts if fact.kind == "relation" and not is_bound(fact)][:3]
     seen: set[Node] = set()
+    written = linked(
+        side(question.left, question.habits), question.sign, side(question.right, question.habits)
+    )
     found = edits(text, given, kinds=allowed, least=LEAST_PRIOR[question.sign == "="], shape_of=shape_of)
     repeated = [edit for edit in found if len(edit.changes) > 1][MAX_REPEATED:]
     spared = {edit.changes for edit in repeated}
@@ -76,9 +79,24 @@ def _candidates(question: Question, allowed: Sequence[str], shape_of: ShapeOf | 
         )
         with contextlib.suppress(Unreadable):
             tree = linked(side(left, question.habits), tokens(sign)[0], side(right, question.habits))
-            if tree not in seen and tree.parts[0] != tree.parts[1]:
+            if tree not in seen and tree.parts[0] != tree.parts[1] and not _is_idle(written, tree):
                 seen.add(tree)
                 yield Candidate(f"{left} {sign} {right}", tree, edit)
+
+
+def _is_idle(old: Node, new: Node) -> bool:
+    """Whether an edit leaves what no author writes, takes a sum away or puts in another kind of norm."""
+
+    def count(is_such: Callable[[Node], bool]) -> int:
+        return sum(map(is_such, trees.walk(new))) - sum(map(is_such, trees.walk(old)))
+
+    return (
+        count(lambda part: part.kind == "add" and trees.ZERO in part.parts) > 0
+        or count(lambda part: part.kind == "product" and trees.UNIT in part.parts) > 0
+        or count(lambda part: part.kind == "binder") < 0
+        or count(lambda part: part.kind == "norm" and part.text in ("*", "1", r"\infty")) > 0
+        or any(trees.letters(a) and not trees.letters(b) for a, b in zip(old.parts, new.parts, strict=True))
+    )
 
 
 def _outline(node: Node) -> object:
@@ -170,6 +188,8 @@ def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Seq
         return ("symbol",) if len(strays) == 1 and strays[0] in question.strangers else ()
     if len(strays) > 2 or len(set(map(trees.stem, strays))) > 1:
         return ()
+    if strays and not set(strays) & set(question.strangers):  # the manuscript means something by them
+        return ("index", "factor") if len(strays) == 1 else ("index",)
     if strays:
         return (*_RENAMING, "factor") if len(strays) == 1 else _RENAMING
     barred: set[str] = set()

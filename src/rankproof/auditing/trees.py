@@ -170,6 +170,16 @@ def as_index(node: Node) -> Node:
     return Node("add", "", (name(used[0]), constant)) if shift else name(used[0])
 
 
+def has_unstated_range(node: Node) -> bool:
+    """As Σ_i has."""
+    return node.kind == "binder" and node.parts[1].text == node.parts[0].parts[0].text
+
+
+def has_unrelated_ranges(formula: Node) -> bool:
+    """As Σ_i and Σ_j may have."""
+    return len({part.parts[0] for part in walk(formula) if has_unstated_range(part)}) > 1
+
+
 def is_letter(node: Node) -> bool:
     return node.kind == "name" and is_name(node.text)
 

@@ -5,13 +5,11 @@ import re
 from collections.abc import Iterator
 
 from ..manuscripts.blocks import Inline
-from ..theory.terms import Unreadable
-from .clauses import LINKS, Said, read, symmetric, trimmed
+from .clauses import Said, read, subjects, symmetric
 from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
 from .letters import Letters
-from .parsing import Habits, product, tolerant
+from .parsing import product
 from .sentences import Sentence
-from .spelling import split
 from .trees import UNIT, ZERO, Node, is_letter, is_symbol, relation, stem
 
 _FORMULA = r"⟦(\d+)⟧"
@@ -20,7 +18,7 @@ _QUALITY = (
     r"|(?:strictly )?convex|(?:twice[- ])?(?:continuously )?differentiable|continuous|closed|proper"
     r"|(?:skew-|anti-?)?symmetric|positive[- ](?:semi-?)?definite|PSD|orthogonal|orthonormal|invertible"
     r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal|idempotent|projection|projector"
-    r"|real|square|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
+    r"|covariance|design|data|weight|real|square|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
 )
 _NOUN = (
     r"functions?|matri(?:x|ces)|vectors?|scalars?|numbers?|reals|constants?|integers?"
@@ -35,9 +33,19 @@ _DESCRIBED = (
     ),
 )
 _LEAST = r"(?:an?|the|any) (?:unique |global )*(?:minimi[sz]er|optimi[sz]er|minimum point)"
+_UNCONSTRAINED = r"(?=$|[.;)]|,? (?:and|then|so|we)\b|,$|, ⟦)"
+# Any other word before a quality may change it, as “weakly” and “almost” do.
+_PLAIN_START = re.compile(
+    r"(?:^|[,;:(] ?|\b(?:for|of|with|to|on|in|by|and|that|is|are|be|all|every|each|consider|fix|take) )⟦⟧"
+    r"|⟦⟧(?:an?|the|any|some|two|given) ",
+    re.IGNORECASE,
+)
+_CONFINES = re.compile(
+    r",? ?(?:with respect|w\.?r\.?t|relative|in|on|over|near|around|along|under|locally)\b"
+)
 _MINIMIZER = (
-    re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}(?! (?:over|on|in|subject))"),
-    re.compile(rf"{_FORMULA} minimi[sz]es? {_FORMULA}(?! (?:over|on|in|subject))"),
+    re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}{_UNCONSTRAINED}"),
+    re.compile(rf"{_FORMULA} minimi[sz]es? {_FORMULA}{_UNCONSTRAINED}"),
 )
 _RELATED = re.compile(
     rf"(?P<who>{_SUBJECTS}) (?P<how>commute\b|(?:are|be) (?:diagonal|(?:mutually )?orthogonal(?! matri)))"
@@ -53,7 +61,7 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
         return part if isinstance(part, Inline) else None
 
     def symbols(position: str) -> list[Node]:
-        return _subjects(part.latex) if (part := inline(position)) else []
+        return subjects(part.latex) if (part := inline(position)) else []
 
     for found in (each for pattern in _DESCRIBED for each in pattern.finditer(sentence.text)):
         is_part = re.search(r"\b(?:of|in|on|to|from|with|between) $", sentence.text[: found.start()])
@@ -66,6 +74,9 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
                     constants = [each for at in re.findall(_FORMULA, word) for each in symbols(at)]
                     _describe(subject, word.lower(), constants, found["what"], letters, said)
             if part := inline(position):
+                said.relations = _unqualified(said.relations, found, sentence)
+                if _is_oblong(part, letters):
+                    said.relations = [each for each in said.relations if IDENTITY not in each.parts]
                 yield found.start("who"), part, said
     for found in (each for pattern in _MINIMIZER for each in pattern.finditer(sentence.text)):
         points, functions = symbols(found[1]), symbols(found[2])
@@ -87,6 +98,26 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
             yield at, part, Said([fact for each in relations for fact in _factors(each, is_square)])
 
 
+def _unqualified(facts: list[Node], found: re.Match[str], sentence: Sentence) -> list[Node]:
+    """Those that the words before and after a description leave as they are."""
+    text, start = sentence.text, found.start()
+    if found.start("what") == start and not _PLAIN_START.search(f"{text[:start]}⟦⟧{text[start:]}"):
+        return []
+    if not (confined := _CONFINES.match(text, found.end())):
+        return facts
+    place = dict(sentence.formulas).get(confined.end() + 1)
+    if place and re.fullmatch(r"\s*\\mathbb\s*\{R\}(?:\^\{?\w\}?)?[\s.,]*", place.latex):
+        return facts
+    return [each for each in facts if each.kind != "class" and each.parts[0].kind != "norm"]
+
+
+def _is_oblong(formula: Inline, letters: Letters) -> bool:
+    """Either its rows or its columns may be meant to be orthonormal."""
+    sizes = [each for _, _, each in read(formula.latex, letters).shapes]
+    sizes += [letters.beliefs[x.text].sizes for x in subjects(formula.latex) if x.text in letters.beliefs]
+    return any(len(set(each)) > 1 for each in sizes[:1])
+
+
 def relates_symbols(sentence: Sentence) -> bool:
     return _RELATED.search(sentence.text) is not None
 
@@ -96,16 +127,6 @@ def _between(a: Node, b: Node, how: str) -> list[Node]:
         return [relation(product([a, b]), "=", product([b, a]))]
     are_vectors = all(usual(stem(x).text).kind != MATRIX for x in (a, b))
     return [relation(Node("inner", "", (a, b)), "=", ZERO)] if are_vectors else []
-
-
-def _subjects(latex: str) -> list[Node]:
-    """The f of f: ℝⁿ → ℝ, and the A and B of A, B ∈ ℝⁿˣⁿ."""
-    try:
-        found = trimmed(latex)
-    except Unreadable:
-        return []
-    listed = split(split(found, LINKS)[0], (",",))
-    return [node for each in listed if (node := tolerant(each, Habits())).kind != "raw"]
 
 
 def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: Letters, said: Said) -> None:
@@ -128,7 +149,9 @@ def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: L
     elif word.startswith("random"):
         letters.random.add(x.text)
     else:
-        said.relations += _qualities(x, word, phrase)
+        said.relations += (facts := _qualities(x, word, phrase))
+        if facts and re.search("symmetric|definite", word) and usual(stem(x).text).kind == MATRIX:
+            said.shapes.append((x, MATRIX, ()))
 
 
 def _classes(function: Node, word: str, constants: list[Node]) -> list[Node]:

@@ -1,0 +1,189 @@
+"""Notation that may mean something else than it is read as. A step with it is open, or is never suspect."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
+
+from ..theory.notation.tokens import is_name
+from . import cues, trees
+from .clauses import subjects
+from .kinds import MATRIX, SCALAR, VECTOR, Beliefs, belief_in, usual
+from .letters import operands
+from .sentences import Sentence
+from .spelling import Tokens
+from .trees import Node
+
+# A meaning is one of these with a letter, or with "" if it is that of a notation.
+Meaning = tuple[str, str]
+FOREIGN = "is no real number, column or matrix"
+MAP = "is a function, and stands as a factor or a term"
+SPECIAL = "has a property that was not read"
+NORM, MATRIX_NORM = ("The text gives ‖·‖ a meaning of its own", ""), ("The text names a norm of matrices", "")
+INNER, LOG = ("The text has an inner product of its own", ""), ("The text has another base of logarithms", "")
+DOT = ("The text speaks of vectors, so a dot may be an inner product", "")
+EVERYWHERE = ("It is stated for all real values, and may not be defined at all of them", "")
+
+_BARE_NORM = re.compile(
+    r"\\(?:\||[lr]?Vert)\s*(?:\\cdot|\\bullet|\.|\w)\s*(?:\\right)?\\(?:\||r?Vert)\s*(?:$|:?=)"
+)
+_OWN_INNER = re.compile(r"\\langle[^_]*\\rangle\s*:?=.*(?:\\int|\\top|\^\{?T)\}?\s*(?:[A-Z]|\\[A-Z])")
+_FOREIGN_SPACE = re.compile(
+    r"\\in\s*(?:\\mathbb\s*\{?[CFHK]|\\mathbb\s*\{?R\}?\s*\^\s*\{\s*1\s*\\times|(?:\\\w+\s*\{)?(?:GL|S[LOU])\b)"
+)
+_PREDICATE = re.compile(r"((?:⟦\d+⟧(?:,? and |, )?)+) (?:is|be|are|denotes?|ha(?:s|ve)) (?=([^.;]*))")
+_DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
+_MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
+_KNOWN_NORMS = ("", "1", "2", "F", r"\infty", r"\operatorname{F}", r"\operatorname{op}")
+
+
+def _letters(latex: str) -> set[str]:
+    return {trees.stem(each).text for each in subjects(latex) if trees.is_letter(trees.stem(each))}
+
+
+def predicates(sentence: Sentence) -> Iterator[tuple[set[str], str]]:
+    """The letters of “let x be …”, with the words up to the next such clause."""
+    formulas = dict(sentence.formulas)
+    for found in _PREDICATE.finditer(sentence.text):
+        own = (part.latex for at, part in formulas.items() if found.start() <= at < found.end(1))
+        yield {x for latex in own for x in _letters(latex)}, _PREDICATE.split(found[2])[0]
+
+
+def given_by(sentence: Sentence) -> set[Meaning]:
+    found = _of_notation(sentence)
+    for letters, words in predicates(sentence):
+        if re.search(cues.FOREIGN, words, re.IGNORECASE):
+            found |= {(FOREIGN, x) for x in letters}
+        elif re.search(cues.MAP, words, re.IGNORECASE) and not re.search(cues.LINEAR, words, re.IGNORECASE):
+            found |= {(MAP, x) for x in letters}
+    for at, part in sentence.formulas:
+        letters = _letters(part.latex)
+        is_indexed = "^" in part.latex and re.match(r"⟦\d+⟧ (?:\w+ )?the ⟦\d+⟧-?th", sentence.text[at:])
+        if _FOREIGN_SPACE.search(part.latex):
+            found |= {(FOREIGN, x) for x in letters}
+        if is_indexed:
+            found |= {(FOREIGN, x) for x in letters if usual(x).kind != VECTOR}
+        if r"\perp" in part.latex:
+            found |= {(SPECIAL, x) for side in part.latex.split(r"\perp") for x in _letters(side)}
+        if sentence.says(cues.PROPERTY):
+            found |= {(SPECIAL, x) for x in letters}
+        if sentence.says("undirected"):  # the entries of its matrix too
+            found |= {(SPECIAL, x.lower()) for x in letters}
+    return found
+
+
+def _of_notation(sentence: Sentence) -> set[Meaning]:
+    found: set[Meaning] = set()
+    formulas = [part.latex for _, part in sentence.formulas]
+    names_norm = sentence.says(r"\bnorm\b") and any(map(_BARE_NORM.search, formulas))
+    if names_norm and sentence.says("Frobenius|nuclear|trace|Schatten|Schmidt"):
+        found.add(MATRIX_NORM)
+    elif sentence.says(cues.ANY_NORM) or (names_norm and not _is_euclidean(sentence, formulas)):
+        found.add(NORM)
+    if any(map(_OWN_INNER.search, formulas)) or sentence.says(r"(?:weighted|arbitrary) inner product"):
+        found |= {INNER, NORM}
+    if sentence.says(r"\bbase[- ](?:2|two|10|ten|⟦)|\bin bits\b|binary logarithm"):
+        found.add(LOG)
+    if sentence.says(r"\bvectors\b(?! ⟦)") and sentence.is_open:
+        found.add(DOT)
+    if sentence.says(r"\bfor (?:all|any|every) reals?\b") and sentence.is_open:
+        found.add(EVERYWHERE)
+    return found
+
+
+def _is_euclidean(sentence: Sentence, formulas: list[str]) -> bool:
+    is_named = sentence.says(r"(?<!non-)Euclidean|spectral|\b2-norm")
+    return is_named or any(re.fullmatch(r"\s*(?:(?:\\ell|[lL])\s*[_^]\s*)?\{?2\}?\s*", x) for x in formulas)
+
+
+def misread(formula: Node, meanings: Collection[Meaning], beliefs: Beliefs) -> str:
+    """Why the text may mean something else by a formula, or ""."""
+    if not meanings:
+        return ""
+    own = [(FOREIGN, x) for x in sorted(trees.letters(formula))]
+    own += [(MAP, x.text) for x in operands(formula)]
+    for part in trees.walk(formula):
+        own += _notations(part, beliefs)
+    what, letter = next((each for each in own if each in meanings), ("", ""))
+    return f"By the text, ${letter}$ {what}." if letter else what and f"{what}."
+
+
+def _notations(part: Node, beliefs: Beliefs) -> list[Meaning]:
+    if part.kind == "norm" and not part.text:
+        has_matrix = any(belief_in(x, beliefs).kind == MATRIX for x in trees.atoms(part))
+        return [NORM, MATRIX_NORM] if has_matrix else [NORM]
+    if part.kind == "product" and part.text:
+        are_scalars = all(x.kind == "name" and belief_in(x, beliefs).kind == SCALAR for x in part.parts)
+        return [DOT] if are_scalars else []
+    if part.kind == "inner":
+        return [INNER]
+    if part.kind == "power" and part.parts[1].kind == "frac":
+        return [EVERYWHERE]
+    return [LOG, EVERYWHERE] if part.text == r"\log" else []
+
+
+def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], random: set[str]) -> str:
+    """Why a step has another reading whatever the words say, or ""."""
+    parts = list(trees.walk(formula))
+    folds = [part for part in parts if part.kind in ("binder", "mean")]
+    if _has_differentials(written):
+        return "A letter in it may be an operator, as in a differential."
+    if any(_is_primed(a) and a.parts[0] == b for part in parts for a, b in _neighbours(part)):
+        return "A prime in it may be a transpose."
+    if any(fold.text == r"\int" and _hides_variable(fold) for fold in folds):
+        return "An integrand does not show what depends on the variable."
+    if formula.text in ("<", ">", r"\ne") and any(map(_may_be_empty_or_endless, folds)):
+        return "It is strict, and a range in it may be empty or endless."
+    if any(fold.kind == "binder" and trees.letters(fold.parts[2]) & random for fold in folds):
+        return "A range in it may be random."
+    if folds and any(_depends_unseen(each, fold) for each in definitions for fold in folds):
+        return "A symbol in it depends on the variable of a sum or a mean, and does not show that."
+    return ""
+
+
+def _has_differentials(written: Tokens) -> bool:
+    """As in d(xy) = x dy + y dx."""
+    pairs = [pair for pair in pairwise(written) if pair[0] in _DIFFERENTIALS]
+    applied = {sign for sign, after in pairs if after in ("(", "[")}
+    is_calculus = r"\int" in written or any(
+        pair == ("{", sign) for pair in pairwise(written) for sign in applied
+    )
+    return not is_calculus and any(sign in applied and is_name(after) for sign, after in pairs)
+
+
+def _neighbours(part: Node) -> Iterable[tuple[Node, Node]]:
+    return pairwise(part.parts) if part.kind == "product" else ()
+
+
+def _is_primed(node: Node) -> bool:
+    return node.kind == "above" and node.parts[1].text == "'"
+
+
+def _hides_variable(integral: Node) -> bool:
+    inside = trees.letters(integral.parts[-1])
+    return bool(inside) and not inside & trees.letters(integral.parts[0])
+
+
+def _may_be_empty_or_endless(fold: Node) -> bool:
+    if fold.kind != "binder" or fold.text not in trees.FOLDS:
+        return False
+    lower = fold.parts[1]
+    return lower.kind != "relation" or lower.parts[1] not in (trees.ZERO, trees.UNIT)
+
+
+def _depends_unseen(definition: Node, fold: Node) -> bool:
+    """As r does on i, after r = y_i − b."""
+    symbol, value = definition.parts
+    unseen = (trees.letters(value) - trees.letters(symbol)) & trees.letters(fold.parts[0])
+    return bool(unseen) and symbol in trees.symbols(fold.parts[-1])
+
+
+def is_excused(formula: Node, written: Tokens, meanings: Collection[Meaning]) -> bool:
+    """Whether a counterexample may only show that something was not read."""
+    parts = list(trees.walk(formula))
+    return (
+        any((SPECIAL, x) in meanings for x in trees.letters(formula))
+        or any(part.kind == "norm" and part.text not in _KNOWN_NORMS for part in parts)
+        or any(_is_primed(a) for part in parts for a, _ in _neighbours(part))
+        or trees.has_unrelated_ranges(formula)
+        or _MIXED_NUMBER.search(" ".join(written)) is not None
+    )

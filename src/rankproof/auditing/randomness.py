@@ -1,0 +1,58 @@
+"""Which symbols a mean leaves alone."""
+
+from collections.abc import Iterable
+
+from . import trees
+from .trees import Node, letters, name
+
+PARAMETERS = {
+    *"cdkmnptCKLNT",
+    *[r"\alpha", r"\beta", r"\gamma", r"\delta", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\rho", r"\sigma"],
+}
+_ITERATES = ("x", "w", r"\theta", r"\mathbf{x}", r"\mathbf{w}")
+COUNTS = set("kmntKNT")
+
+
+def is_fixed(atom: Node) -> bool:
+    """A starred symbol, a first iterate, or a function's value at one."""
+    if atom.kind == "call":
+        return all(map(is_fixed, atom.parts[1:]))
+    return atom.kind in ("above", "below") and atom.parts[1].text in ("*", "0")
+
+
+def is_settled(atom: Node, mean: Node) -> bool:
+    """Whether what stands below a mean, or its condition, shows that the mean leaves a symbol alone."""
+    over, given, body = mean.parts
+    if (letters(over) - COUNTS) & letters(body):  # what depends on the variable shows it
+        return True
+    if atom.kind == "call":
+        return all(is_settled(each, mean) or is_fixed(each) for each in atom.parts[1:])
+    if atom in trees.atoms(given):
+        return True
+    if atom.kind not in ("below", "above") or trees.stem(atom).text not in _ITERATES:
+        return False
+    now = trees.as_index(given.parts[1]) if given.kind == "below" else name(over.text)
+    return atom.parts[1] == now
+
+
+def averaged_alone(formula: Node) -> frozenset[str]:
+    """Nobody takes the mean of parameters alone, unless they are random."""
+    bodies = (letters(part.parts[-1]) for part in trees.walk(formula) if part.kind == "mean")
+    return frozenset(letter for own in bodies if own <= PARAMETERS for letter in own)
+
+
+def varying_parameters(definitions: Iterable[Node]) -> set[str]:
+    """The usual letters of parameters that are defined by something else, as η is by 1/‖g‖."""
+    return {
+        trees.stem(symbol).text
+        for symbol, value in (each.parts for each in definitions)
+        if trees.stem(symbol).text in PARAMETERS
+        and any(letters(atom) - PARAMETERS for atom in outside_means(value))
+    }
+
+
+def outside_means(node: Node) -> Iterable[Node]:
+    if trees.is_atom(node):
+        return [node]
+    parts = () if node.kind == "mean" else trees.operands(node)
+    return [atom for part in parts for atom in outside_means(part)]

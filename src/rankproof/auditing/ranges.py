@@ -1,0 +1,74 @@
+"""The values for which a fact is stated, as in “for i ∈ S”. It is not summed or taken beyond them."""
+
+import contextlib
+import re
+
+from ..theory.notation.tokens import is_name
+from ..theory.terms import Unreadable
+from . import cues, trees
+from .clauses import trimmed
+from .letters import space_of
+from .parsing import limits
+from .sentences import Sentence
+from .spelling import MEAN, SIGNS
+from .trees import NOTHING, UNIT, ZERO, Node
+
+# A letter, with what would stand below and above a sum over its values. MEAN stands for the outcomes.
+Range = tuple[str, Node, Node]
+_ENDLESS = trees.name(r"\infty")
+
+
+def in_sentence(sentence: Sentence) -> tuple[Range, ...]:
+    found: list[Range] = [(MEAN, NOTHING, NOTHING)] if sentence.says(cues.ON_AN_EVENT) else []
+    for at, part in sentence.formulas:
+        before, after = sentence.text[:at], sentence.text[at:]
+        is_picked = re.search(cues.PICKS_BEFORE, before, re.IGNORECASE) or re.match(cues.PICKS_AFTER, after)
+        own = in_formula(part.latex)
+        if is_picked:
+            found += [(x, NOTHING, NOTHING) for x in [each[0] for each in own] or [part.latex.strip()]]
+        else:
+            found += own
+    return tuple(found)
+
+
+def in_formula(latex: str) -> tuple[Range, ...]:
+    with contextlib.suppress(Unreadable):
+        found = tuple(token for token in trimmed(latex) if token not in (r"\forall", r"\quad"))
+        text = " ".join(found)
+        if start := re.fullmatch(r"(\S+) (?:\\ge|=) ([01])(?:(?<=e .)|(?: , \d)* , \\dots)", text):
+            index = trees.name(start[1])
+            return ((start[1], trees.relation(index, "=", Node("number", start[2])), _ENDLESS),)
+        is_condition = len(found) > 2 and found[1] in (*SIGNS, r"\in", r"\notin")
+        if is_condition and (is_name(found[0]) or found[0].isdigit()) and not space_of(found[2:]):
+            text = re.sub(r"\\in \\\{ (.*\\dots.*) \\\}", r"= \1", text)
+            variables, lower, upper = limits(tuple(re.sub(r", \d , \\dots", r", \\dots", text).split()), ())
+            return tuple((each.text, lower, upper) for each in variables)
+    return ()
+
+
+def covers(ranges: tuple[Range, ...], goal: Node) -> bool:
+    """Whether each sum or mean of a step stays within them."""
+    for letter, lower, upper in ranges:
+        for part in trees.walk(goal):
+            if part.kind == "mean" and letter == MEAN:
+                return False
+            is_over = part.kind == "binder" and letter in trees.letters(part.parts[0])
+            if is_over and part.parts[1:3] != (lower, upper) and not _starts_within(part, lower, upper):
+                return False
+    return True
+
+
+def _start(lower: Node) -> Node | None:
+    return lower.parts[1] if lower.kind == "relation" else None
+
+
+def _starts_within(fold: Node, lower: Node, upper: Node) -> bool:
+    return upper in (_ENDLESS, fold.parts[2]) and (_start(lower) == ZERO or lower == fold.parts[1])
+
+
+def confine(ranges: tuple[Range, ...], variables: set[str], indices: set[str]) -> bool:
+    """Whether a definition is meant for only some values. An index may run from 0 or 1."""
+    return any(
+        letter in variables and not (letter in indices and _start(lower) in (ZERO, UNIT))
+        for letter, lower, _ in ranges
+    )
