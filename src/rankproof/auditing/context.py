@@ -71,6 +71,7 @@ class _Walk:
         self.scopes = Scopes()
         self.narrator = Narrator(self.scopes)
         self._lists: list[bool] = []  # for each open environment, whether the words before it assume
+        self._unproved = 0  # theorems since the last proof or heading
 
     @property
     def lead(self) -> Lead:
@@ -79,9 +80,15 @@ class _Walk:
     def _theorem_in(self, title: Prose) -> Scope | None:
         return next(filter(None, map(self.scopes.theorems.get, title.references)), None)
 
+    def _names_another(self, title: Prose) -> bool:
+        """Whether a proof with this title may be that of another theorem than the last."""
+        is_unclear = self._unproved > 1 and re.search(r"\bof\b", title.text)
+        return bool(title.references or is_unclear or re.search(r"\d", title.text))
+
     def heading(self, heading: Heading) -> None:
         scopes = self.scopes
         scopes.start_section(heading.level)
+        self._unproved = 0
         if heading.level <= 3 or heading.title.references:
             scopes.last_theorem = self._theorem_in(heading.title)
         if re.search(cues.DROPS, heading.title.text, re.IGNORECASE):
@@ -93,8 +100,8 @@ class _Walk:
 
     def begin(self, begin: Begin) -> None:
         scopes, title = self.scopes, begin.title
-        is_named = title and (title.references or re.search(r"\d|\bof\b", title.text))
-        theorem = self._theorem_in(title) if title and is_named else scopes.last_theorem
+        theorem = self._theorem_in(title) if title and self._names_another(title) else scopes.last_theorem
+        self._unproved = 0 if begin.kind == "proof" else self._unproved + (begin.kind == "theorem")
         assumes = self.lead.mood in (Mood.ASSUMED, Mood.DEFINED) or scopes.within("assumption") is not None
         self._lists.append(self._lists[-1] if begin.kind == "item" and self._lists else assumes)
         scopes.begin(begin.kind, (*begin.labels, str(begin.place)), theorem)

@@ -76,15 +76,17 @@ SPECIAL_REASON = r"\b" + _any(r"""
 """)
 # Words that give a letter or a notation a meaning which the reading lacks.
 FOREIGN = r"\b(?:complex|quaternion\w*|ring|group element|row vector|(?:density|self-adjoint) operator)s?\b"
-MAP = r"^(?:[\w-]+ ){0,3}(?:functions?|map(?:ping)?s?|operators?|projection on(?:to)?)\b"
+MAP = r"^(?:is|be|are|denotes?) (?:(?!of )[\w-]+ ){0,3}"
+MAP += r"(?:functions?(?! value)|map(?:ping)?s?|operators?|projection on(?:to)?)\b"
 LINEAR = r"(?<![\w-])linear\b|subspace|\bspan\b|(?:column|row|null) ?space|matri"
 ANY_NORM = r"\b(?:arbitrary|any|general|some|dual|non-Euclidean) norms?\b|\bnormed\b|\bBanach space"
 PROPERTY = r"\b" + _any(r"""
-    covariance, Hermitian, self-adjoint, Gram\b, Laplacian, adjacency, undirected, kernel matri, hat matri
-    perpendicular, orthonormal, disjoint, obtuse, acute, same sign, rotation, permutation, unitary, imaginary
-    identically, Rademacher, Bernoulli, normali[sz]ed, polynomial in, be the Hessian
+    undirected, hat matri, unitary, imaginary
+    perpendicular, orthonormal, disjoint, obtuse, acute, same sign, an? rotation, rotation matri, permutation
+    identically, Rademacher, Bernoulli, normali[sz]ed, polynomial in
 """)
-RANDOM = r"\b(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive|empirical"
+SYMMETRIC = r"\b(?:covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
+RANDOM = r"\b(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
 RANDOM += r"|Poisson|Gaussian|Rademacher|Bernoulli)\b"
 
 # Words by which a fact holds only for some values.
@@ -95,11 +97,12 @@ PICKS_AFTER = r"⟦\d+⟧ (?:(?:is |be )?(?:odd|even|large|small)|(?:is|be|denot
 # Words that take facts back: those of the proof so far, all assumptions, and those of one symbol.
 TURNS = r"\b(?:the converse|conversely|(?:other|reverse|opposite) (?:direction|implication)|induct\w+ step)\b"
 REFUTES = r"contradict|\bimpossible\b|\babsurd\b"
-DROPS = (
-    r"\b(?:drop|remov|relax|lift|dispens|without(?! loss))\w* (?:\w+ ){0,3}(?:assum|hypothes)|\bno longer\b"
+DROPS = r"\b(?:drop|remov|relax|lift|dispens|without(?! loss))\w* (?:\w+ ){0,3}(?:assum|hypothes)"
+DROPS += r"|\bnon-?(?:convex|smooth|symmetric) (?:case|setting)|no longer (?:assum|requir)"
+DROPS += r"|⟧ is (?:only|merely|no longer) (?:⟦\d+⟧-)?(?:smooth|convex|Lipschitz|symmetric|positive|assumed)"
+WIDENS = (
+    r"\b(?:arbitrary|general|negative)(?: (?:square|matri\w+|vectors?|functions?))* (?:⟦\d+⟧(?:,? and |, ))*$"
 )
-DROPS += r"|\bnon-?(?:convex|smooth|symmetric) (?:case|setting)|⟧ is (?:only|merely)\b"
-WIDENS = r"\b(?:arbitrary|general|negative)(?: [a-z]+){0,2} (?:⟦\d+⟧(?:,? and |, ))*$"
 
 # In a theorem, a sentence without any of these is its conclusion.
 SETS_UP = r"\b(?:let|suppose|assume|if|consider|given|fix|denote|define|set|where|under|then|here)\b"

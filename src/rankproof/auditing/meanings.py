@@ -9,6 +9,7 @@ from . import cues, trees
 from .clauses import subjects
 from .kinds import MATRIX, SCALAR, VECTOR, Beliefs, belief_in, usual
 from .letters import operands
+from .randomness import PARAMETERS
 from .sentences import Sentence
 from .spelling import Tokens
 from .trees import Node
@@ -19,9 +20,11 @@ FOREIGN = "is no real number, column or matrix"
 MAP = "is a function, and stands as a factor or a term"
 SPECIAL = "has a property that was not read"
 NORM, MATRIX_NORM = ("The text gives ‖·‖ a meaning of its own", ""), ("The text names a norm of matrices", "")
+OTHER_NORM = ("The text speaks of other norms than the Euclidean", "")
 INNER, LOG = ("The text has an inner product of its own", ""), ("The text has another base of logarithms", "")
 DOT = ("The text speaks of vectors, so a dot may be an inner product", "")
 EVERYWHERE = ("It is stated for all real values, and may not be defined at all of them", "")
+LASTING = (NORM, MATRIX_NORM, INNER, LOG)  # beyond their section
 
 _BARE_NORM = re.compile(
     r"\\(?:\||[lr]?Vert)\s*(?:\\cdot|\\bullet|\.|\w)\s*(?:\\right)?\\(?:\||r?Vert)\s*(?:$|:?=)"
@@ -30,7 +33,7 @@ _OWN_INNER = re.compile(r"\\langle[^_]*\\rangle\s*:?=.*(?:\\int|\\top|\^\{?T)\}?
 _FOREIGN_SPACE = re.compile(
     r"\\in\s*(?:\\mathbb\s*\{?[CFHK]|\\mathbb\s*\{?R\}?\s*\^\s*\{\s*1\s*\\times|(?:\\\w+\s*\{)?(?:GL|S[LOU])\b)"
 )
-_PREDICATE = re.compile(r"((?:⟦\d+⟧(?:,? and |, )?)+) (?:is|be|are|denotes?|ha(?:s|ve)) (?=([^.;]*))")
+_PREDICATE = re.compile(r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|ha(?:s|ve)) [^.;]*))")
 _DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
 _MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
 _KNOWN_NORMS = ("", "1", "2", "F", r"\infty", r"\operatorname{F}", r"\operatorname{op}")
@@ -40,7 +43,7 @@ def _letters(latex: str) -> set[str]:
     return {trees.stem(each).text for each in subjects(latex) if trees.is_letter(trees.stem(each))}
 
 
-def predicates(sentence: Sentence) -> Iterator[tuple[set[str], str]]:
+def _predicates(sentence: Sentence) -> Iterator[tuple[set[str], str]]:
     """The letters of “let x be …”, with the words up to the next such clause."""
     formulas = dict(sentence.formulas)
     for found in _PREDICATE.finditer(sentence.text):
@@ -50,7 +53,7 @@ def predicates(sentence: Sentence) -> Iterator[tuple[set[str], str]]:
 
 def given_by(sentence: Sentence) -> set[Meaning]:
     found = _of_notation(sentence)
-    for letters, words in predicates(sentence):
+    for letters, words in _predicates(sentence):
         if re.search(cues.FOREIGN, words, re.IGNORECASE):
             found |= {(FOREIGN, x) for x in letters}
         elif re.search(cues.MAP, words, re.IGNORECASE) and not re.search(cues.LINEAR, words, re.IGNORECASE):
@@ -71,14 +74,27 @@ def given_by(sentence: Sentence) -> set[Meaning]:
     return found
 
 
+def random_letters(sentence: Sentence) -> set[str]:
+    """Those that would else be taken for fixed: parameters, and a minimizer of an empirical risk."""
+    found: set[str] = set()
+    for letters, words in _predicates(sentence):
+        if re.search(r"\bempirical\b", words):
+            found |= letters
+        elif re.search(cues.RANDOM, words, re.IGNORECASE):
+            found |= letters & PARAMETERS
+    return found
+
+
 def _of_notation(sentence: Sentence) -> set[Meaning]:
     found: set[Meaning] = set()
     formulas = [part.latex for _, part in sentence.formulas]
     names_norm = sentence.says(r"\bnorm\b") and any(map(_BARE_NORM.search, formulas))
     if names_norm and sentence.says("Frobenius|nuclear|trace|Schatten|Schmidt"):
         found.add(MATRIX_NORM)
-    elif sentence.says(cues.ANY_NORM) or (names_norm and not _is_euclidean(sentence, formulas)):
+    elif names_norm and not _is_euclidean(sentence, formulas):
         found.add(NORM)
+    elif sentence.says(cues.ANY_NORM):
+        found.add(OTHER_NORM)
     if any(map(_OWN_INNER.search, formulas)) or sentence.says(r"(?:weighted|arbitrary) inner product"):
         found |= {INNER, NORM}
     if sentence.says(r"\bbase[- ](?:2|two|10|ten|⟦)|\bin bits\b|binary logarithm"):
@@ -110,7 +126,7 @@ def misread(formula: Node, meanings: Collection[Meaning], beliefs: Beliefs) -> s
 def _notations(part: Node, beliefs: Beliefs) -> list[Meaning]:
     if part.kind == "norm" and not part.text:
         has_matrix = any(belief_in(x, beliefs).kind == MATRIX for x in trees.atoms(part))
-        return [NORM, MATRIX_NORM] if has_matrix else [NORM]
+        return [NORM, OTHER_NORM, MATRIX_NORM] if has_matrix else [NORM, OTHER_NORM]
     if part.kind == "product" and part.text:
         are_scalars = all(x.kind == "name" and belief_in(x, beliefs).kind == SCALAR for x in part.parts)
         return [DOT] if are_scalars else []

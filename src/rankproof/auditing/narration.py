@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from ..manuscripts.blocks import Inline, Prose
 from ..manuscripts.tokens import SourcePlace
-from . import clauses, cues, meanings, ranges, trees, words
+from . import clauses, cues, kinds, meanings, ranges, trees, words
 from .clauses import Said
 from .findings import Source
 from .ranges import Range
@@ -114,7 +114,8 @@ class Narrator:
             scopes.retire(lambda known: known.source is not Source.DEFINITION)
         for at, formula in sentence.formulas:
             is_updated = re.search(r"\\(?:leftarrow|gets)\b", formula.latex)
-            if is_updated or re.search(cues.WIDENS, sentence.text[:at], re.IGNORECASE):
+            is_widened = re.search(cues.WIDENS, sentence.text[:at], re.IGNORECASE)
+            if is_updated or (is_widened and not re.match(r"⟦\d+⟧ case", sentence.text[at:])):
                 scopes.retire_about(clauses.subjects(formula.latex))
 
     def _part_cases(self, sentence: Sentence) -> None:
@@ -148,9 +149,7 @@ class Narrator:
         ]
         said += words.described(sentence, scopes.letters) if sentence.formulas else []
         scopes.give_meanings(meanings.given_by(sentence))
-        for letters, phrase in meanings.predicates(sentence):
-            if re.search(cues.RANDOM, phrase, re.IGNORECASE):
-                scopes.letters.random |= letters
+        scopes.letters.random |= meanings.random_letters(sentence)
         confined = ranges.in_sentence(sentence)
         if theorem := scopes.theorem:
             if theorem.has_concluded and not is_after and not sentence.continues:  # a further part
@@ -168,11 +167,22 @@ class Narrator:
             if mood is Mood.SUPPOSED:
                 self._suppose(each, _span_of(sentence, each, is_after), is_if=sentence.says(cues.ONLY_IF))
             self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL), confined=confined)
+        if sentence.says(cues.SYMMETRIC):
+            self._guess_symmetry(sentence)
         if theorem and sentence.says(r"\bthen\b"):
             theorem.has_concluded = True
         is_conditional = sentence.says(cues.UNREAD_CONDITION) and (sentence.is_open or is_after)
         if is_conditional and not any(each.relations for _, _, each in said):
             scopes.start_passage(Span.PARAGRAPH if scopes.within("proof") else Span.SENTENCE, is_murky=True)
+
+    def _guess_symmetry(self, sentence: Sentence) -> None:
+        """Of the matrices in a sentence that speaks of a covariance or the like."""
+        scopes = self.scopes
+        for _, formula in sentence.formulas:
+            for x in filter(trees.is_symbol, clauses.subjects(formula.latex)):
+                if kinds.belief_in(x, scopes.letters.beliefs).kind == kinds.MATRIX:
+                    fact = Known(clauses.symmetric(x), formula.place, Source.ASSUMPTION, scopes.paragraph)
+                    scopes.hunches[x] = replace(fact, is_hunch=True)
 
     def _borrow_hypotheses(self, sentence: Sentence) -> None:
         """As in “under Assumption 2” and “let f be as in Theorem 1”."""

@@ -1,14 +1,16 @@
 """Which symbols a mean leaves alone."""
 
+import re
 from collections.abc import Iterable
 
 from . import trees
-from .trees import Node, letters, name
+from .trees import Node, letters
 
 PARAMETERS = {
     *"cdkmnptCKLNT",
     *[r"\alpha", r"\beta", r"\gamma", r"\delta", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\rho", r"\sigma"],
 }
+_BOUNDS = {*"BDGMR", r"\epsilon", r"\varepsilon"}
 _ITERATES = ("x", "w", r"\theta", r"\mathbf{x}", r"\mathbf{w}")
 COUNTS = set("kmntKNT")
 
@@ -31,8 +33,9 @@ def is_settled(atom: Node, mean: Node) -> bool:
         return True
     if atom.kind not in ("below", "above") or trees.stem(atom).text not in _ITERATES:
         return False
-    now = trees.as_index(given.parts[1]) if given.kind == "below" else name(over.text)
-    return atom.parts[1] == now
+    if given.kind == "below":
+        return atom.parts[1] == given.parts[1]
+    return re.fullmatch(rf"(?:\S+_)?\{{?{re.escape(trees.latex(atom.parts[1]))}\}}?", over.text) is not None
 
 
 def averaged_alone(formula: Node) -> frozenset[str]:
@@ -47,7 +50,7 @@ def varying_parameters(definitions: Iterable[Node]) -> set[str]:
         trees.stem(symbol).text
         for symbol, value in (each.parts for each in definitions)
         if trees.stem(symbol).text in PARAMETERS
-        and any(letters(atom) - PARAMETERS for atom in outside_means(value))
+        and any(trees.stem(atom).text not in PARAMETERS | _BOUNDS for atom in outside_means(value))
     }
 
 

@@ -10,7 +10,7 @@ from . import trees
 from .findings import Source
 from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
-from .meanings import DOT, EVERYWHERE, Meaning
+from .meanings import LASTING, Meaning
 from .ranges import Range
 from .trees import Node
 
@@ -227,9 +227,9 @@ class Scopes:
             self.retire(lambda known: known in own and known.source is not Source.DEFINITION)
 
     def give_meanings(self, meanings: Iterable[Meaning]) -> None:
-        """Outside environments, that of a letter lasts for the section, and that of a notation for good."""
+        """Outside environments they last for the section, but a notation that is defined stays."""
         for meaning in meanings:
-            outer = self.within(SECTION) if meaning[1] or meaning in (DOT, EVERYWHERE) else None
+            outer = self.within(SECTION) if meaning not in LASTING else None
             (self.within(*LOCAL) or outer or self.open[0]).meanings.add(meaning)
 
     @property
