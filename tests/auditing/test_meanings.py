@@ -82,6 +82,18 @@ def test_a_proof_does_not_use_what_it_was_not_given(last, theorem, proof):
     assert last(body).status != "follows"
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"Suppose that $\|x\| \le 1$ for some $x$. Then for every $x$ \[ \|x\|^2 \le 1. \]",
+        r"For all real $a$, \[ \log(a^2) = 2 \log a. \]",
+        r"For all real $a$, \[ \frac{a^2}{a} + 1 = a + 1. \]",
+    ],
+)
+def test_what_holds_for_some_values_does_not_follow_for_all(last, body):
+    assert last(body).status != "follows"
+
+
 def test_a_conditional_mean_leaves_only_the_present_iterate_alone(last):
     step = r"So \[ \E_t[\langle g_t, ITERATE \rangle] = \langle \E_t[g_t], ITERATE \rangle. \]"
     assert last(step.replace("ITERATE", "x_t")).status == "follows"

@@ -258,6 +258,8 @@ class _Walk:
         given, beliefs = scopes.meanings, scopes.letters.beliefs
         facts = selection.chosen(formula, visible, scopes.far)
         facts = [known for known in facts if not meanings.misread(known.formula, given, beliefs)]
+        if self.lead.is_general:
+            facts = [known for known in facts if not ranges.is_for_some(known.ranges)]
         random = scopes.letters.random | varying_parameters(self._definitions())
         facts += scopes.hunches_on(formula)
         formulas = [formula, *(known.formula for known in facts)]

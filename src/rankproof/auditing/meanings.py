@@ -132,7 +132,8 @@ def _notations(part: Node, beliefs: Beliefs) -> list[Meaning]:
         return [DOT] if are_scalars else []
     if part.kind == "inner":
         return [INNER]
-    if part.kind == "power" and part.parts[1].kind == "frac":
+    is_root = part.kind == "power" and part.parts[1].kind == "frac"
+    if is_root or (part.kind == "frac" and trees.letters(part.parts[1])):
         return [EVERYWHERE]
     return [LOG, EVERYWHERE] if part.text == r"\log" else []
 
@@ -200,6 +201,7 @@ def is_excused(formula: Node, written: Tokens, meanings: Collection[Meaning]) ->
         any((SPECIAL, x) in meanings for x in trees.letters(formula))
         or any(part.kind == "norm" and part.text not in _KNOWN_NORMS for part in parts)
         or any(_is_primed(a) for part in parts for a, _ in _neighbours(part))
+        or any(part.kind == "product" and any(x.text == trees.DOT for x in part.parts) for part in parts)
         or trees.has_unrelated_ranges(formula)
         or _MIXED_NUMBER.search(" ".join(written)) is not None
     )

@@ -58,6 +58,10 @@ def covers(ranges: tuple[Range, ...], goal: Node) -> bool:
     return True
 
 
+def is_for_some(ranges: tuple[Range, ...]) -> bool:
+    return any(lower == NOTHING and letter != MEAN for letter, lower, _ in ranges)
+
+
 def _start(lower: Node) -> Node | None:
     return lower.parts[1] if lower.kind == "relation" else None
 

@@ -50,6 +50,7 @@ _MINIMIZER = (
 _RELATED = re.compile(
     rf"(?P<who>{_SUBJECTS}) (?P<how>commute\b|(?:are|be) (?:diagonal|(?:mutually )?orthogonal(?! matri)))"
 )
+_COMPARES = r"\b(?:compar|substitute|instead|alternative|similar|analog|Cholesky)"
 _FACTORED = r"singular value decomposition|\bSVD\b|eigen(?:value |-)?decomposition|spectral decomposition"
 
 
@@ -91,7 +92,7 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
                 part,
                 Said([fact for pair in pairs for fact in _between(*pair, found["how"])]),
             )
-    if sentence.says(_FACTORED):
+    if sentence.says(_FACTORED) and not sentence.says(_COMPARES):
         for at, part in sentence.formulas:
             is_square = sentence.says(r"\b(?:compact|thin|reduced)\b")
             relations = read(part.latex, letters).relations
