@@ -13,7 +13,16 @@ from .drawn import Drawn, Random, drawn
 from .ellipses import RANGE, with_ranges
 from .factorizations import with_factors
 from .indices import bound_by, free_letters
-from .phrases import ARGUMENTS, EXISTS, SPACE, SUCH_THAT, declarations, is_declaration, with_existence
+from .phrases import (
+    ARGUMENTS,
+    EXISTS,
+    SPACE,
+    SUCH_THAT,
+    declarations,
+    is_declaration,
+    with_existence,
+    with_reals,
+)
 from .sets import (
     HAS_VALUE,
     ORTHOGONAL,
@@ -444,7 +453,7 @@ class _Sorter:
             line = [*parts[1], "=", *parts[0]]
         if self._define(line, clause.ranges):
             return
-        ranges = tuple(map(_index_range, clause.ranges))
+        ranges = tuple(_index_range(with_reals(span, line)) for span in clause.ranges)
         word = randomness_of(line[-1]) if line else None
         name, verb, rest = _around_verb(line[:-1] if word and r"\sim" in line else line)
         if verb == r"\sim":

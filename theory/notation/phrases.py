@@ -237,6 +237,22 @@ def _are_indices(letters: list[str], below: Tokens, elsewhere: Tokens) -> bool:
     return False
 
 
+def with_reals(span: Tokens, line: Tokens) -> Tokens:
+    """`∀ t ≥ 0` is about real numbers if t is the argument of a curve, and so is `∀ ε > 0`."""
+    if len(span) != 3 or span[1] not in (r"\ge", ">") or span[2] != "0" or not is_name(letter := span[0]):
+        return span
+    scripts = (line[at : closing(line, at + 1)] for at, token in enumerate(line) if token in ("_", "^"))
+    is_time = any(
+        line[at].startswith((r"\dot", r"\ddot")) and line[at + 1 : at + 4] == ["(", letter, ")"]
+        for at in range(len(line))
+    )
+    if any(letter in script for script in scripts) or not (
+        is_time or letter in (r"\epsilon", r"\varepsilon")
+    ):
+        return span
+    return [letter, r"\in", "[" if span[1] == r"\ge" else "(", "0", ",", r"\infty", ")"]
+
+
 def with_existence(line: Tokens) -> Tokens:
     """`∃ u ∈ C : …` and `… for some u ∈ C`, with all that is said of u below the ∃."""
     if len(parts := split(line, (r"\operatorname{forsome}",))) == 2:
