@@ -8,7 +8,6 @@ from rankproof.checks.premises import free_premises
 from rankproof.checks.proofs import Derived
 from rankproof.engine.loading import load
 from rankproof.model.evidence import Method, Outcome
-from rankproof.report.vocabulary import steps
 from rankproof.results import read_results
 from rankproof.theory.symbolic.derivation import Step
 
@@ -54,7 +53,8 @@ def test_sympy_derives_lemma_a1_the_recursion_and_woodburys_identity_beside_thei
         assert derived.rejects
         assert "matches the numerical code" in derived.detail
         card = page.partition(f'<article id="claim-{id}"')[2].partition("</article>")[0]
-        assert f"<strong>Derivation</strong> <span>{steps(derived)}</span>" in card
+        assert "<summary><strong>Derivation</strong>" in card
+        assert f"Its {len(derived.steps)} steps close" in card
 
 
 def test_every_premise_is_tested_and_a_false_one_would_show():

@@ -16,14 +16,15 @@ from ..theory.exact import enclosures
 from ..theory.exact.cases import Link, links
 from ..theory.exact.enclosures import Undefined, Value
 from ..theory.exact.evaluation import Case, Exact
-from ..theory.operators import AtMost, Call, Equal, Relation, unquantified
-from ..theory.terms import ONE, Proposition, Term, integer, number, size_term, walk
+from ..theory.operators import AtMost, Call, Equal, Member, Relation, unquantified
+from ..theory.terms import ONE, Lambda, Proposition, Symbol, Term, integer, number, size_term, walk
 from ..theory.terms.contexts import Array
 from .draws import Values
 from .floats import Floats, TooLarge
 from .margins import is_strict, violation
 from .recipes import case_symbols, plan
 from .stand_ins import Jets
+from .unrolling import MEMBERS
 
 MAX_SIZE = 12
 MAX_TERMS = 1000
@@ -62,6 +63,7 @@ class Space:
         self._limits = [each for each in self._limits if all(part.scalar for part in walk(each))]
         drawn = {size for term in self.plan.free for size in term.shape if size.names}
         self._limits += [AtMost(number(1), size_term(size)) for size in drawn]
+        self._limits += _within_reach(statement, whole)
 
     @cached_property
     @np.errstate(all="ignore")
@@ -192,6 +194,17 @@ class Space:
         if not found or not self.admitted(at).all():
             raise Undefined("a hypothesis is not met")
         return found
+
+
+def _within_reach(statement: Proposition, whole: frozenset[Symbol]) -> list[Term]:
+    """A case has only the first members of a sequence, so a claim about a later one has no case."""
+    members = (part for part in walk(*statement.conclusions) if isinstance(part, Member))
+    bound = {part.variable for part in walk(*statement.conclusions) if isinstance(part, Lambda)}
+    return [
+        AtMost(each.args[1], number(each.family.first + MEMBERS - 1))
+        for each in members
+        if each.family.last is None and each.args[1].free <= whole - bound
+    ]
 
 
 def met(at: Floats, formulas: Iterable[Term], margin: float = 1e-14) -> np.ndarray:
