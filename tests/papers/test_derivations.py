@@ -53,8 +53,8 @@ def test_sympy_derives_lemma_a1_the_recursion_and_woodburys_identity_beside_thei
         assert derived.rejects
         assert "matches the numerical code" in derived.detail
         card = page.partition(f'<article id="claim-{id}"')[2].partition("</article>")[0]
-        assert "<summary><strong>Derivation</strong>" in card
-        assert f"Its {len(derived.steps)} steps close" in card
+        listed = card.partition("<summary><strong>Derivation</strong>")[2].partition("</details>")[0]
+        assert listed.count("<li") >= len(derived.steps) > 0
 
 
 def test_every_premise_is_tested_and_a_false_one_would_show():
