@@ -72,6 +72,8 @@ REFUSED = [
     r"a_{t - k} + \cdots + a_{t - 1} \le 0" + REALS,
     r"a_m + \cdots + a_k = 0" + REALS,
     r"a_1 + a_3 + \cdots + a_9 \ge a_4" + REALS,
+    r"a_{100000} \le a_0" + REALS,
+    r"\|W_{1000} \cdots W_1\|_F \ge 1; W_j \in \mathbb{R}^{n \times n} \forall j \in [1000]",
     r"a_2 + \cdots + a_{2n} \ge 0" + REALS,
     r"a_1 + \cdots + a_{n-2} + a_n \ge 0" + REALS,
     r"W_N D_{N-1} \cdots D_1 W_1 = 0; D_j \in \mathbb{R}^{n \times n} \forall j \in [N]" + LAYERS,

@@ -20,6 +20,7 @@ from ..operators import (
     In,
     Infimum,
     Law,
+    Member,
     Nonempty,
     Optimum,
     Or,
@@ -335,6 +336,10 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
         raise Unreadable(f"it has more than {MAX_SYMBOLS} symbols")
     if any(size.value(dict.fromkeys(size.names, 1)) > MAX_FIXED_SIZE for size in sizes):
         raise Unreadable(f"it has a size above {MAX_FIXED_SIZE}: name the size, as in ℝⁿ")
+    for member in (part for part in walk(*written) if isinstance(part, Member)):
+        counts = [member.args[1].as_size(), member.family.last]
+        if any(each and each.value(dict.fromkeys(each.names, 0)) > MAX_FIXED_SIZE for each in counts):
+            raise Unreadable(f"it has a member past the {MAX_FIXED_SIZE}th: name the index, as in x_K")
     if real := [symbol.name for symbol in reading.symbols if symbol.name in names and not symbol.whole]:
         raise Unreadable(f"{real[0]} is both a size and a real symbol")
     least = {symbol: reading.names.least.get(symbol.name, 1) for symbol in others if symbol.whole}
