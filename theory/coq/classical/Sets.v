@@ -119,3 +119,6 @@ Qed.
 
 Fact a_convex_function_has_a_subgradient : RealGoals.a_convex_function_has_a_subgradient.
 Proof. by start; exact: subgradient_exists. Qed.
+
+Fact a_plane_below_the_function_gives_a_subgradient : RealGoals.a_plane_below_the_function_gives_a_subgradient.
+Proof. by move=> R n f g x _ below y; exact: below. Qed.
