@@ -192,11 +192,19 @@ class Facts:
         for _ in range(8):
             if (core := self._core()) is None:
                 return False
+            core = list(map(self._plainest, core))
             failed = next((each for each in core if not self._realized(each)), None)
             if failed is None:
                 return bool(self.proof.arithmetic(self.goal, core))
             del self.pool[failed]
         return False
+
+    def _plainest(self, formula: Term) -> Term:
+        """Of the facts that say the same, the one that a proof shows best."""
+        if self.proof.theorem(formula):
+            return formula
+        key = self.proof.key(formula)
+        return min((each for each in self.pool if (key, each) in self._seen), key=lambda each: each.nodes)
 
     def _realized(self, formula: Term) -> bool:
         try:

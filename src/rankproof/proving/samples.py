@@ -113,11 +113,12 @@ class Samples:
 
     @np.errstate(all="ignore")
     def allow(self, formula: Term) -> bool:
-        """A few failures are put down to rounding."""
+        """A few failures are put down to rounding. Cases that lack one of its symbols say nothing."""
         if formula not in self._answers:
             limit = -1e-13 if is_strict(formula) else 1e-6
             try:
-                failures = (np.mean(~(violation(at, formula) <= limit)) for at in self._groups)
+                groups = (at for at in self._groups if all(s.whole or s in at.values for s in formula.free))
+                failures = (np.mean(~(violation(at, formula) <= limit)) for at in groups)
                 self._answers[formula] = all(share < 0.1 for share in failures)
             except TooLarge:
                 self._answers[formula] = True

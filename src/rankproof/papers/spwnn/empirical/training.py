@@ -64,9 +64,9 @@ def effective_rank(champion: str = "spwnn") -> Iterator[checks.Check]:
     """Each part is judged by the 95% interval for a median ratio of effective ranks.
 
     The plain network's must fall by 1% from each depth to the next, and at depth 5 be at most 1% above
-    SPWNN's. SPWNN's must be within 1% of the true matrix's at every depth. That comparison is all the
-    evidence. The runs at depth 5 take the paper's 400,000 steps. They were made for another claim, before
-    this rule was written; all others were made after it.
+    SPWNN's. SPWNN's must be within 1% of the true matrix's at every depth. That comparison
+    is all the evidence. The runs at depth 5 take the paper's 400,000 steps. They were made for another claim,
+    before this rule was written; all others were made after it.
     """
     yield checks.empirical(
         lambda _: finding(
