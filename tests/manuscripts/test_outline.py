@@ -157,9 +157,9 @@ def test_a_macro_that_gets_its_argument_late_stops_nothing(outline, read):
 
 
 def test_files_are_named_from_the_main_file_and_stamped(outline, tmp_path):
-    files = {"text/parts/a.tex": "\n$$ a = b $$", "shared.tex": "$$ c = g $$"}
-    found = outline(r"\input{parts/a} \input{../shared} \input{later}", files, "text/main.tex")
-    assert [str(step.place) for step in found.steps] == ["parts/a.tex:2", "../shared.tex:1"]
+    files = {"text/parts/a.tex": "\n$$ a = b $$", "common.tex": "$$ c = g $$"}
+    found = outline(r"\input{parts/a} \input{../common} \input{later}", files, "text/main.tex")
+    assert [str(step.place) for step in found.steps] == ["parts/a.tex:2", "../common.tex:1"]
     read_outline(tmp_path / "text/main.tex", stamps := {})
     assert stamps[tmp_path / "text/parts/a.tex"]
     assert stamps[tmp_path / "text/later.tex"] is None

@@ -20,7 +20,6 @@ from ..operators import (
     Exists,
     FrobeniusNorm,
     In,
-    Law,
     Max,
     Mean,
     Mul,
@@ -32,6 +31,7 @@ from ..operators import (
     Subgradient,
 )
 from ..operators.indicators import indicator
+from ..operators.quantifiers import is_sure
 from ..operators.solved import problem_of
 from ..terms import Lambda, Proposition, Symbol, Term, fresh, number, rewritten, walk
 
@@ -86,7 +86,7 @@ def _variants(whole: Proposition) -> Iterator[Proposition]:
     (claim,) = whole.conclusions
     if isinstance(claim, In | Exists | Subgradient):
         yield whole.alone(claim.as_relation())
-    elif isinstance(claim, Every) and isinstance(claim.ground, Law):
+    elif is_sure(claim):
         yield whole.alone(AtMost(_mean_failure(claim), number(0)))
     elif isinstance(claim, Every):
         names = claim.renamed(*whole.symbols)

@@ -23,7 +23,6 @@ from ..operators import (
     Extreme,
     Finite,
     In,
-    Law,
     Layers,
     Nonempty,
     Notion,
@@ -42,7 +41,7 @@ from ..operators import (
     positive,
     total,
 )
-from ..operators.quantifiers import chosen
+from ..operators.quantifiers import chosen, is_sure
 from ..terms import (
     FORMULA,
     Lambda,
@@ -412,8 +411,10 @@ class Proof:
         need_values(formula, values)
         self._require(formula)
         self._admit(*values)
-        is_sure = isinstance(formula, Every) and isinstance(formula.ground, Law)
-        need(not is_sure or formula.free.isdisjoint(values), "two draws are almost surely not one outcome")
+        need(
+            not is_sure(formula) or formula.free.isdisjoint(values),
+            "two draws are almost surely not one outcome",
+        )
         for bound in limits(formula, *values):
             self._require(bound)
         return formula.body_at(*values)

@@ -17,12 +17,10 @@ from ..operators import (
     Div,
     Entry,
     Equal,
-    Every,
     Exp,
     Eye,
     Factorial,
     Fold,
-    Law,
     Loewner,
     Mean,
     Member,
@@ -41,6 +39,7 @@ from ..operators import (
     unquantified,
 )
 from ..operators.laws import ByMoments
+from ..operators.quantifiers import is_sure
 from ..terms import ONE, Map, Number, Real, Subset, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
@@ -294,7 +293,7 @@ def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[
         if isinstance(part, Area) or (isinstance(part, Mean) and part.law.is_abstract):
             noun = "integral" if isinstance(part, Area) else "mean"
             yield f"Each {noun} that is written is taken to converge absolutely."
-        if isinstance(part, Every) and isinstance(part.ground, Law):
+        if is_sure(part):
             yield "A relation between random symbols holds almost surely."
         if isinstance(part, Pow) and not part.args[1].whole:
             yield from _power(part.args[0], part.args[1], hypotheses)

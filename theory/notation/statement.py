@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeGuard
+from typing import Any
 
 from ..exact.trials import signed_optima
 from ..operators import (
@@ -14,12 +14,10 @@ from ..operators import (
     Convex,
     Entry,
     Equal,
-    Every,
     Function,
     HasValue,
     In,
     Infimum,
-    Law,
     Member,
     Nonempty,
     Optimum,
@@ -31,6 +29,7 @@ from ..operators import (
     Unequal,
     written_out,
 )
+from ..operators.quantifiers import is_sure
 from ..operators.relations import between_ends
 from ..terms import (
     ONE,
@@ -195,8 +194,11 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     hypotheses = [list(map(dependence.resolved, chain)) for chain in reading.hypotheses]
     random = {Equal(x, value) for x, value in dependence.definitions.items() if dependence.is_random(x)}
 
-    for hypothesis in (each for chain in reading.hypotheses for each in chain if each not in random):
-        variation.refuse_constants_of_outcomes(dependence.resolved(hypothesis), reading.laws)
+    stated = [
+        dependence.resolved(each) for chain in reading.hypotheses for each in chain if each not in random
+    ]
+    for hypothesis in stated:
+        variation.refuse_constants_of_outcomes(hypothesis, reading.laws)
     claimed, supposed = ([each for chain in chains for each in chain] for chains in (conclusions, hypotheses))
     variation.refuse_bound_letters(supposed, claimed)
     variation.refuse_fixed_solutions(supposed, [*supposed, *claimed])
@@ -204,12 +206,10 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     def formulas(written: Iterable[Term]) -> list[Term]:
         return [dependence.surely(part) for each in written for part in _conjuncts(written_out(each))]
 
-    facts = formulas(
-        dependence.resolved(each) for chain in reading.hypotheses for each in chain if each not in random
-    )
+    facts = formulas(stated)
     chains = list(map(formulas, conclusions))
     links = [link for chain in chains for link in chain]
-    for claim in (each.body for each in walk(*links) if _is_sure(each) and not _is_sure(each.body)):
+    for claim in (each.body for each in walk(*links) if is_sure(each) and not is_sure(each.body)):
         if not isinstance(claim, Relation) or isinstance(claim, Unequal):
             raise Unreadable("of random symbols, only an equation or an inequality is claimed")
     finite = _finite_optima(links, facts)
@@ -253,10 +253,6 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     return proposition, Wording(
         latex, tuple(given), tuple(map(page, where)), tuple(dict.fromkeys(notes)), laws
     )
-
-
-def _is_sure(formula: Term) -> TypeGuard[Every]:
-    return isinstance(formula, Every) and isinstance(formula.ground, Law)
 
 
 def _conjuncts(formula: Term) -> list[Term]:

@@ -82,7 +82,7 @@ _TOKEN = re.compile(
     r"|(\\operatorname\*|\\(?:begin|end)\s*\{[^{}]*\}|\\[A-Za-z]+|\\.|<=|>=|:=|=:|\.\.\.|.)",
     re.DOTALL,
 )
-_ACCENTS = (
+ACCENTS = (
     r"\bar",
     r"\hat",
     r"\tilde",
@@ -94,7 +94,7 @@ _ACCENTS = (
     r"\mathbb",
     r"\mathbf",
 )
-_ARGUMENTS = dict.fromkeys((*_ACCENTS, "^", "_", r"\operatorname", r"\sqrt"), 1) | {r"\frac": 2, r"\binom": 2}
+_ARGUMENTS = dict.fromkeys((*ACCENTS, "^", "_", r"\operatorname", r"\sqrt"), 1) | {r"\frac": 2, r"\binom": 2}
 _BETWEEN = (
     *RELATIONS,
     *TIMES,
@@ -227,7 +227,7 @@ def _unit(stream: Tokens, depth: int) -> Tokens:
     arguments += [_argument(stream, depth) for _ in range(_ARGUMENTS.get(token, 0))]
     if token == r"\operatorname":
         return _upright(arguments[0])
-    if token in _ACCENTS:
+    if token in ACCENTS:
         return _accented(token, arguments[0])
     if token in ("^", "_") and arguments[0] in (["+"], ["*"], ["'"], [r"\cdot"]):
         mark = {"+": r"\dagger", "*": r"\star", r"\cdot": ":"}.get(arguments[0][0])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import Self, TypeGuard
 
 from ..exact import enclosures as en
 from ..terms import (
@@ -180,7 +180,7 @@ class Every(Quantifier):
 
     def latex(self, page: Page) -> str:
         if isinstance(self.ground, laws.Law):
-            is_last = not (isinstance(self.body, Every) and isinstance(self.body.ground, laws.Law))
+            is_last = not is_sure(self.body)
             return page(self.body) + (r" \text{ a.s.}" if is_last else "")
         declared = self.declared(page)
         count = 1 if self.ground else len(self.variables)
@@ -234,6 +234,11 @@ class Every(Quantifier):
         ]
         tried = at.varied(variables[0], at.array([values]), lambda inner: self._tried(inner, variables[1:]))
         return at.xp.amax(tried, 1)
+
+
+def is_sure(formula: Term) -> TypeGuard[Every]:
+    """Whether it says that something holds almost surely."""
+    return isinstance(formula, Every) and isinstance(formula.ground, laws.Law)
 
 
 class Exists(Quantifier):

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from ..theory.notation.tokens import _CANONICAL, MAX_CHARACTERS, MAX_NESTING
+from ..theory.notation.tokens import _CANONICAL, ACCENTS, MAX_CHARACTERS, MAX_NESTING
 from ..theory.notation.typed import as_latex
 from ..theory.terms import Unreadable
 
@@ -24,21 +24,7 @@ _BLANK = re.compile(
 )
 _LONE_BAR = re.compile(r"(?<![\\|])\|(?!\|)")
 _BARS = {"|": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
-_ACCENTS = [
-    r"\bar",
-    r"\hat",
-    r"\tilde",
-    r"\dot",
-    r"\ddot",
-    r"\check",
-    r"\vec",
-    r"\underline",
-    r"\mathcal",
-    r"\mathbb",
-    r"\mathbf",
-    r"\mathfrak",
-    r"\mathscr",
-]
+_ACCENTS = (*ACCENTS, r"\underline", r"\mathfrak", r"\mathscr")
 _WORDS = {"E": MEAN, "Tr": r"\operatorname{tr}", "trace": r"\operatorname{tr}", "Trace": r"\operatorname{tr}"}
 _WORDS |= {word: "\\" + word for word in ("max", "min", "sup", "inf", "log", "exp", "det")}
 _SAME = {r"\mathbf{E}": MEAN, r"\mathbf{\nabla}": r"\nabla", r"\mathbb{V}": r"\operatorname{Var}"}
