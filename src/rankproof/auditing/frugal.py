@@ -4,8 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 from ..proving import Prover, functions, norms, sums
+from ..proving.definitions import by_definitions
+from ..proving.equations import by_rewriting
 from ..proving.forms import closed_parts, is_scalar_relation
 from ..proving.matching import Instance, Kind
+from ..proving.positivity import by_squares
 from ..theory.operators import AtMost, Below, Equal, Fold, FunctionClass, Largest, Least
 from ..theory.terms import Term
 
@@ -24,11 +27,11 @@ class Frugal(Prover):
         is_order = goal.op in (AtMost, Below)
         has_fold = any(isinstance(part, Fold) for part in closed_parts(goal))
         yield self._by_known
-        yield partial(self._by_definitions, kept=set())
+        yield partial(by_definitions, self, kept=set())
         if depth > 1 and self._defines_part_of(goal):
             return
         if goal.op is Equal:
-            yield self._by_rewriting
+            yield partial(by_rewriting, self)
         if depth > 0:
             yield self._by_theorems
         if depth < 2:
@@ -36,7 +39,7 @@ class Frugal(Prover):
         if goal.op is AtMost and functions.is_concerned(goal) and self._knows_a_class():
             yield partial(functions.by_interpolation, self)
         elif goal.op is AtMost and goal.nodes <= MAX_SQUARED and not has_fold:
-            yield lambda goal, _: self._by_squares(goal, 1)
+            yield lambda goal, _: by_squares(self, goal, 1)
         if is_order and any(part.op in (Largest, Least) for part in closed_parts(goal)):
             yield partial(sums.by_extremes, self)
         if has_fold:

@@ -37,6 +37,7 @@ from ..theory.operators import (
 )
 from ..theory.terms import Term, number, walk
 from . import averages, entrywise, functions, sums
+from .equations import reduced
 from .forms import closed_parts, is_scalar_relation, traced
 from .matching import Kind, kind
 
@@ -160,7 +161,7 @@ class Facts:
                     prover.defined(x, depth) and self.proof.squares(square, [(number(1), x, eye(x.shape[0]))])
                 ),
             )
-        if traced(term) is not None and (simpler := prover.reduced(term)) is not None:
+        if traced(term) is not None and (simpler := reduced(prover, term)) is not None:
             yield Equal(term, simpler), partial(prover.establish, Equal(term, simpler), depth)
         yield from sums.facts(prover, term, depth)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 
+from ..theory.kernel import Refused
 from ..theory.operators import (
     Add,
     And,
@@ -20,7 +21,27 @@ from ..theory.operators import (
     is_euclidean,
     total,
 )
-from ..theory.terms import INTEGER, ONE, SCALAR, Lambda, Real, Shape, Symbol, Term, number, substitute
+from ..theory.terms import (
+    INTEGER,
+    ONE,
+    SCALAR,
+    Lambda,
+    Real,
+    Shape,
+    Symbol,
+    Term,
+    Unreadable,
+    number,
+    substitute,
+)
+from ..theory.terms.contexts import NoDerivative
+
+
+class TooLong(ArithmeticError):
+    """An expansion is longer than is worth searching."""
+
+
+GIVING_UP = (Refused, Unreadable, NoDerivative, TooLong)  # each ends one method, and the search goes on
 
 
 def hole_at(position: int, shape: Shape = SCALAR, *, whole: bool = False) -> Term:

@@ -20,6 +20,7 @@ from ..theory.operators import (
     total,
 )
 from ..theory.terms import Term, Unreadable, number
+from .equations import rewriter_for
 from .forms import closed_parts, factors, product, transposed
 from .linear import solution
 from .words import Poly
@@ -58,7 +59,7 @@ def by_factors(prover: "Prover", goal: Term, depth: int) -> bool:
     if goal.op is not AtMost or not _is_norm(low) or not 0 < len(bounds) <= 4 or max(map(len, bounds)) > 4:
         return False
     (whole,) = low.args
-    rewriter = prover.rewriter(depth, whole, *(norm.args[0] for each in bounds for norm in each))
+    rewriter = rewriter_for(prover, depth, whole, *(norm.args[0] for each in bounds for norm in each))
     while rewriter.complete(5, 100):
         prover.spend()
 

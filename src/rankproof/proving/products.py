@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..theory.operators import Det, Div, Equal, Kronecker, Mul, Pow, Transpose, eye
 from ..theory.terms import Term, rewritten
+from .equations import reduced
 from .forms import closed_parts, factors, hole_at, product, transposed
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ def by_mixed_products(prover: "Prover", goal: Term, depth: int) -> bool:
     equations = [Equal(side, new) for side in goal.args if (new := rewritten(side, _mixed)) is not side]
     if not equations:
         inside = {arg for part in closed_parts(goal) if part.op is Kronecker for arg in part.args}
-        simpler = {arg: prover.reduced(arg) for arg in sorted(inside, key=repr)}
+        simpler = {arg: reduced(prover, arg) for arg in sorted(inside, key=repr)}
         equations = [Equal(arg, new) for arg, new in simpler.items() if new is not None]
     ready = bool(equations) and all(prover.establish(each, depth - 1) for each in equations)
     return ready and prover.by_substitution(goal, equations, depth)

@@ -10,8 +10,8 @@ from fractions import Fraction
 from ..theory.kernel import Proof
 from ..theory.operators import Equal, total
 from ..theory.terms import ONE, SCALAR, Shape, Term
-from .forms import hole_at, product, trace, transposed
-from .words import Monomial, Poly, TooLong, Word, Words, added, between
+from .forms import TooLong, hole_at, product, trace, transposed
+from .words import Monomial, Poly, Word, Words, added, between
 
 MAX_RULES = 120
 MAX_STEPS = 1500  # of one reduction

@@ -28,7 +28,7 @@ from ..theory.operators import (
     zero,
 )
 from ..theory.terms import ONE, Shape, Term, number
-from .forms import product, trace, traced
+from .forms import TooLong, product, trace, traced
 
 MAX_POWER = 8
 MAX_TERMS = 3000
@@ -36,10 +36,6 @@ Word = tuple[int, ...]
 Monomial = tuple[Word, Word]  # the matrices in their order, and the scalars sorted
 Poly = dict[Monomial, Fraction]
 UNIT: Poly = {((), ()): Fraction(1)}
-
-
-class TooLong(ArithmeticError):
-    """An expansion is longer than is worth searching."""
 
 
 def added(parts: Iterable[tuple[Fraction | int, Poly]]) -> Poly:

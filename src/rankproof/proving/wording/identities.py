@@ -31,10 +31,10 @@ from ...theory.operators import (
 )
 from ...theory.terms import INTEGER, ONE, Lambda, Real, Symbol, Term, Unreadable, number, size_term, walk
 from ...theory.terms.contexts import NoDerivative
-from ..forms import closed_parts, factors, is_zero, opened, product, summands
+from ..forms import TooLong, closed_parts, factors, is_zero, opened, product, summands
 from ..gradients import gradient_of
 from ..moments import in_matrices
-from ..words import TooLong, Words
+from ..words import Words
 from .display import Display, is_parameter
 from .entries import in_entries
 from .links import Aside, Link, Scope, backwards, sides
