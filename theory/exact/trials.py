@@ -6,6 +6,7 @@ optimum that no case computes becomes the objective at a minimizer, which a case
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..operators import (
     Add,
@@ -34,6 +35,7 @@ from ..operators.indicators import indicator
 from ..operators.quantifiers import is_sure
 from ..operators.solved import problem_of
 from ..terms import Lambda, Proposition, Symbol, Term, fresh, number, rewritten, walk
+from .depths import instances
 
 
 @dataclass(frozen=True)
@@ -62,8 +64,24 @@ def open_optima(proposition: Proposition) -> list[Optimum]:
     ]
 
 
+@lru_cache(maxsize=16)
+def _at_depths(
+    conclusions: tuple[Term, ...], hypotheses: tuple[Term, ...], symbols: tuple[Symbol, ...]
+) -> list[Trial]:
+    """The shallowest first."""
+    found = [
+        (depth, Trial(position, trial.proposition))
+        for position, claim in enumerate(conclusions)
+        for depth, each in enumerate(instances(Proposition((claim,), hypotheses, symbols)))
+        for trial in (trials(each) if each.conclusions else ())
+    ]
+    return [trial for _, trial in sorted(found, key=lambda pair: pair[0])]
+
+
 def trials(proposition: Proposition) -> list[Trial]:
     """The whole, where it is made of relations, and then each claim that may be defined more widely."""
+    if proposition.has_widths:
+        return _at_depths(proposition.claims, proposition.hypotheses, proposition.symbols)
     are_relations = all(isinstance(claim, Relation) for claim in proposition.claims)
     has_optimum = any(
         isinstance(part, Optimum) for part in walk(*proposition.hypotheses, *proposition.claims)
@@ -135,17 +153,32 @@ def signed_optima(term: Term, sign: int) -> Iterator[tuple[Optimum, int]]:
 
 
 def _at_points(whole: Proposition) -> Proposition | None:
-    """With the objective at any point for a supremum on the lesser side, and an infimum on the greater."""
+    """With the objective at any point for a supremum on the lesser side, and an infimum on the greater.
+
+    Within an optimum of the other kind, that point is the same at all values of the outer variable.
+    """
     symbols: list[Symbol] = []
     premises: list[Term] = []
+    outer: list[Symbol] = []
 
     def weakened(term: Term, sign: int) -> Term:
         if isinstance(term, Optimum) and term.direction == sign:
-            names = term.renamed(*whole.symbols, *symbols)
+            if not {each for premise in term.premises for each in premise.free} <= {
+                *whole.symbols,
+                *symbols,
+                *term.variables,
+            }:
+                return term
+            names = term.renamed(*whole.symbols, *symbols, *outer)
             symbols.extend(names)
             premises.extend(term.premises_at(*names))
             return weakened(term.body_at(*names), sign)
-        if isinstance(term, Optimum) or not any(signed_optima(term, sign)):
+        if isinstance(term, Optimum):
+            names = term.renamed(*whole.symbols, *symbols, *outer)
+            outer.extend(names)
+            body = weakened(before := term.body_at(*names), sign)
+            return term if body is before else term.over(names, term.premises_at(*names), body)
+        if not any(signed_optima(term, sign)):
             return term
         return term.rebuilt(*(weakened(arg, -sign if isinstance(term, Neg) else sign) for arg in term.args))
 

@@ -129,6 +129,7 @@ class Proof:
     """`lemmas` are the statements that may be cited, by name: classical theorems and used claims."""
 
     def __init__(self, statement: Proposition, lemmas: Mapping[str, Proposition]) -> None:
+        need(not statement.has_widths, "the kernel has no rules for widths that vary")
         self.statement, self.lemmas, self.symbols = statement, lemmas, set(statement.symbols)
         self.outer: Proof | None = None
         self.range: tuple[Any, ...] = ()  # in an inner proof, its index with the first and last value
@@ -357,7 +358,7 @@ class Proof:
     @_rule
     def cite(self, name: str, link: int, values: Mapping[str, Term], sizes: Mapping[str, Size]) -> Term:
         """One link of a lemma, at values for which it is defined and its hypotheses are known."""
-        need(name in self.lemmas, f"{name} cannot be cited")
+        need(name in self.lemmas and not self.lemmas[name].has_widths, f"{name} cannot be cited")
         lemma = self.lemmas[name]
         at = instantiation(lemma, values, sizes)
         self._admit(*values.values())

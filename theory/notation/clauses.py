@@ -9,7 +9,7 @@ from ..operators import FunctionClass, SetClass
 from ..terms import Region, Subset, Unreadable
 from .dependence import Picked
 from .descriptions import described
-from .drawn import Drawn, Random, drawn
+from .drawn import TOGETHER, Drawn, Random, drawn
 from .ellipses import RANGE, with_ranges
 from .factorizations import with_factors
 from .indices import bound_by, free_letters
@@ -144,6 +144,7 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
     lines = with_factors([_named_witness(line, [*conclusion, *lines]) for line in lines], conclusion)
     _refuse_two_independences(lines)
     _unify_bold([*conclusion, *lines])
+    _join_stars([*conclusion, *lines], lines)
     found = Clauses(conclusions=[_chain(item) for item in conclusion])
     for each in classes:
         constants = (term_node(tokens(each.constant)),) if each.constant else ()
@@ -419,6 +420,22 @@ def _unify_bold(lines: list[Tokens]) -> None:
             line[at] = token if is_transposition else spelling.get(token, token)
 
 
+def _join_stars(lines: list[Tokens], given: list[Tokens]) -> None:
+    """Where a hypothesis defines f^*(y) or f^{**}(x), the letter with its stars is one name."""
+    for stars in (["*", "*"], [r"\star"]):
+        tail = ["^", "{", *stars, "}", "("]
+        size = len(tail)
+        defined = {
+            line[0]
+            for line in given
+            if line[1 : size + 1] == tail and line[closing(line, size) + 1 :][:1] in (["="], [":="])
+        }
+        for line in lines:
+            for at in reversed(range(len(line))):
+                if line[at] in defined and line[at + 1 : at + size + 1] == tail:
+                    line[at : at + size] = [f"{line[at]}^{{{'*' * len(stars)}}}"]
+
+
 def _without_subscripts(line: Tokens) -> set[str]:
     return {token for token, after in zip(line, [*line[1:], ""], strict=False) if after != "_"}
 
@@ -458,6 +475,8 @@ class _Sorter:
         name, verb, rest = _around_verb(line[:-1] if word and r"\sim" in line else line)
         if verb == r"\sim":
             self._draw(drawn(name, rest, ranges))
+        elif word == "independent" and line[0] == "(" and closing(line, 0) == len(line) - 2:
+            self._group(split(line[1:-2], (",",)), ranges)
         elif word:
             self.found.random.append(Random(term_node(line[:-1]), word, noun_of(line[-1]), ranges))
         elif line[-1:] == [HAS_VALUE]:
@@ -484,6 +503,11 @@ class _Sorter:
             self.found.laws.append(law)
         if law.law is Picked:
             self.found.integers.append((law.subject, None))
+
+    def _group(self, names: list[Tokens], ranges: Ranges) -> None:
+        if any(each.word == TOGETHER for each in self.found.random):
+            raise Unreadable("only one group of symbols in brackets can be independent of the others")
+        self.found.random += [Random(term_node(name), TOGETHER, "", ranges) for name in names]
 
     def _state(self, template: Tokens, name: Tokens, ranges: Ranges) -> None:
         self.found.relations.append(Quantified(_chain(stated(template, name)), ranges))

@@ -19,6 +19,7 @@ from ..operators import (
     FunctionClass,
     Law,
     Loewner,
+    Max,
     Mean,
     Mul,
     Neg,
@@ -34,6 +35,7 @@ from ..operators import (
     Restricted,
     SetClass,
     Unequal,
+    WidthAt,
     positive,
     unquantified,
     zero,
@@ -192,12 +194,14 @@ def _is_positive(term: Term, proposition: Proposition) -> bool:
         return any(are_positive) and all(
             p or is_not_negative(a, hypotheses) for p, a in zip(are_positive, term.args, strict=True)
         )
+    if isinstance(term, Max) and any(_is_positive(arg, proposition) for arg in term.args):
+        return True
     if isinstance(term, Mul | Div | Pow) and term.args[0].scalar:
         return all(_is_positive(arg, proposition) for arg in term.args[: 1 if isinstance(term, Pow) else 2])
     is_stated = _is_stated(Below(number(0), term), proposition) or follows(
         AtMost(number(1), term), hypotheses
     )
-    return is_stated or (term.constant() or 0) > 0 or isinstance(term, Exp | Pi)
+    return is_stated or (term.constant() or 0) > 0 or isinstance(term, Exp | Pi | WidthAt)
 
 
 def _is_stated(relation: Relation, proposition: Proposition) -> bool:

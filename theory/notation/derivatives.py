@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from ..operators import Column, Derivative, Entry, Gradient, Hessian, InMember, Member, Rate, Row, Transpose
 from ..terms import Lambda, Symbol, Term, Unreadable
-from . import functions
+from . import functions, sequences
 from .syntax import (
     Node,
     Scripts,
@@ -34,7 +34,9 @@ def read_nabla(reader: "Reader", scripts: Scripts, parts: list[Node]) -> Term:
     if function and atom_ahead(parts[1:]).text == "(" and len(parts[0].parts) == 1:
         given = atom_ahead(parts[1:]).parts[0]
         symbols = {full_name(part)[0] for part in given.walk() if part.kind == "factor"}
-        if below is None or spelled(below) not in symbols:
+        family = sequences.family_named(reader, letters_in(below)[0]) if below and letters_in(below) else None
+        is_inside = family is not None and family.name in letters_in(given)
+        if below is None or (spelled(below) not in symbols and not is_inside):
             if below is not None and only_factor(given) is None:
                 raise two_readings(f"the gradient may be of {function.name} at its argument, or be zero")
             del parts[0]

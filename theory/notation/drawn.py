@@ -12,6 +12,7 @@ from .syntax import Node, parse, term_node
 from .tokens import Tokens, closing, split
 from .typed import two_readings
 
+TOGETHER = "together"  # of x and of y in “(x, y), b independent”
 _SIGNS = (
     ["-", "1", ",", "1"],
     ["-", "1", ",", "+", "1"],
@@ -36,7 +37,7 @@ class Drawn:
 
 @dataclass(frozen=True)
 class Random:
-    """Of any law. The word is "random", "independent" or "iid"."""
+    """Of any law. The word is "random", "independent", "iid" or `TOGETHER`."""
 
     subject: Node
     word: str

@@ -18,7 +18,7 @@ from ..operators import (
     Prod,
     Sum,
 )
-from ..terms import Lambda, Operator, Term, Unreadable, integer, number
+from ..terms import Lambda, Operator, Term, Unreadable, integer, number, substitute
 from . import index_sets, optima
 from .indices import bound_by, free_letters, is_big, is_optimum
 from .spans import Limit, Span, spans_of
@@ -185,6 +185,8 @@ def _nested(
             raise Unreadable("only a sum, a product or a “for all” can leave out a value, and only one")
         is_inside = outer.get(excluded[0]) == (first, last) or (not last and not span.lower)
         pieces = _without(reader, *pieces[0], excluded[0], is_inside)
+    if reader.names.usage.widths:  # a product must see how the shape of its factors varies
+        bodies = [substitute(body, {}, reader.names.unknowns.solved) for body in bodies]
     folds = [[reader.make(op, low, high, Lambda(index, body)) for low, high in pieces] for body in bodies]
     if op is All:
         return [each for parts in folds for each in parts]

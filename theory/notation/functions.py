@@ -25,7 +25,7 @@ from ..operators import (
     Spectral,
     Trace,
 )
-from ..terms import INTEGER, ONE, Map, Operator, Real, ShapeError, Symbol, Term, Unreadable, number
+from ..terms import INTEGER, ONE, Map, Operator, Real, ShapeError, Symbol, Term, Unreadable, is_ragged, number
 from ..terms.terms import OPERATORS
 from . import derivatives, folds, index_sets, optima
 from .clauses import Definition
@@ -283,12 +283,18 @@ def read_defined(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         reader,
         parts,
         scripts,
-        lambda *args: defined_value(reader, name, below, list(args), (parameters[0],) * order),
+        lambda *args: defined_value(reader, name, below, list(args), (parameters[0],) * order, primed=True),
     )
 
 
 def defined_value(
-    reader: "Reader", name: str, below: Node | None, given: list[Term], slopes: tuple[str, ...] = ()
+    reader: "Reader",
+    name: str,
+    below: Node | None,
+    given: list[Term],
+    slopes: tuple[str, ...] = (),
+    *,
+    primed: bool = False,
 ) -> Term:
     """A defined function at its arguments, after it is differentiated in the parameters `slopes`."""
     definition = reader.definitions[name]
@@ -310,11 +316,14 @@ def defined_value(
     variables = [parameters[definition.letters.index(letter)] for letter in slopes]
     value = reader.make(Passed, *args, *parameters, derivatives.derived(reader, variables, body))
     label = name + ("@" if below else "")
-    return reader.make(Named, value, *args, parameter=derivatives.nablas(slopes, len(given) > 1) + label)
+    label = label + "'" * len(slopes) if primed else derivatives.nablas(slopes, len(given) > 1) + label
+    return reader.make(Named, value, *args, parameter=label)
 
 
 def _parameter(letter: str, argument: Term, varies: bool) -> Symbol:
     """A whole one gets a name that no size can have."""
+    if is_ragged(argument.sort):
+        return Symbol(letter, argument.sort)
     return (
         Symbol(letter + Passed.MARK, INTEGER)
         if argument.whole and not varies

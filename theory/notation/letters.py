@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..operators import Exp, Gamma, Mul, Pi, eye, ones, zero
-from ..terms import ONE, Family, Size, Subset, Term, Unreadable, number
+from ..terms import ONE, Size, Subset, Term, Unreadable, is_ragged, number
 from . import functions, index_sets, sequences
 from .syntax import (
     Node,
@@ -44,6 +44,13 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         raise Unreadable(rf"{name} is a set, and no number. Write |{name}|, x_{name} or \mathbf{{1}}_{name}")
     if below and any(part.kind == "chain" for part in below.parts):
         raise Unreadable(rf"{base} has a relation as its subscript. A sum is \sum, and a product \prod")
+    if family := sequences.family_named(reader, base):
+        if member := sequences.read_member(reader, family, factor):
+            return member
+        if name == base and is_ragged(family.sort) and not scripts:
+            return family
+        if name == base:
+            raise Unreadable(f"{base} is a sequence, and stands without its index. Rename one of them")
     if variable := _bound(reader, factor):
         return _with_entry(reader, variable, scripts) if below else reader.scripted(variable, scripts)
     if base in reader.hidden and base not in reader.definitions:
@@ -54,11 +61,6 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         return functions.read_defined(reader, factor, parts)
     if applied and (value := functions.read_abstract(reader, factor, parts)):
         return value
-    is_family = base in names.declared and isinstance(names.symbols[base].sort, Family)
-    if is_family and (member := sequences.read_member(reader, factor)):
-        return member
-    if is_family and name == base:
-        raise Unreadable(f"{base} is a sequence, and stands without its index. Rename one of them")
     if name in names.declared:
         return _with_brackets(reader, reader.scripted(names.symbols[name], rest), factor, parts)
     has_entries = base in names.declared and not names.symbols[base].scalar
@@ -74,7 +76,7 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if is_gamma and (x := reader.arguments(parts[0].parts[0]))[0].scalar and len(x) == 1:
         return functions.read_applied(reader, parts, scripts, lambda each: reader.make(Gamma, each))
     if base in names.usage.widths:
-        raise Unreadable(f"a width {base}_j stands only in a shape")
+        return sequences.read_width(reader, factor)
     if base not in names.declared and (constant := read_constant(reader, base, factor)):
         return constant
     _refuse_other_meanings(reader, factor, parts)

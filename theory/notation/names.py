@@ -23,7 +23,6 @@ class Names:
         self.least: dict[str, int | None] = {}  # of each whole number
         self.families: set[str] = set()  # x_i is column i of x
         self.raised: set[str] = set()  # the sequences whose index is a superscript
-        self.widths: dict[str, tuple[Size | None, Size | None]] = {}  # of a symbol's rows and columns
         self.counts: set[str] = set()  # letters that count factors or terms, and so need not be a size
 
     def declare(self, name: str, sort: Sort) -> None:

@@ -19,7 +19,7 @@ from ..operators import (
     Supremum,
 )
 from ..operators.quantifiers import bound
-from ..terms import ONE, Lambda, Region, Shape, Symbol, Term, Unreadable, integer, symbol
+from ..terms import ONE, Lambda, Region, Shape, Symbol, Term, Unreadable, integer, is_ragged, symbol
 from . import folds
 from .indices import declared_in, free_letters, is_optimum
 from .phrases import ARGUMENTS
@@ -37,9 +37,7 @@ def _declared(reader: "Reader", below: Node) -> Iterator[tuple[list[Symbol], lis
     """The variables and their premises, while the variables are bound."""
     spaces = declared_in(below)
     conditions = below.parts[len(spaces) :]
-    variables = [
-        symbol(letter, _shape(reader, letter, space, conditions)) for letter, space in spaces.items()
-    ]
+    variables = [_variable(reader, letter, space, conditions) for letter, space in spaces.items()]
     with ExitStack() as stack:
         for variable in variables:
             stack.enter_context(reader.binding(variable))
@@ -47,6 +45,14 @@ def _declared(reader: "Reader", below: Node) -> Iterator[tuple[list[Symbol], lis
         premises = [link for each in conditions for link in reader.hypothesis(each)]
         reader.free = free
         yield variables, premises
+
+
+def _variable(reader: "Reader", letter: str, space: Node, conditions: tuple[Node, ...]) -> Symbol:
+    """The letter of a family stands for all its members."""
+    declared = reader.names.symbols.get(letter)
+    if declared and is_ragged(declared.sort) and spelled(space.parts[0]) == "0":
+        return declared
+    return symbol(letter, _shape(reader, letter, space, conditions))
 
 
 def _shape(reader: "Reader", letter: str, space: Node, conditions: tuple[Node, ...]) -> Shape:

@@ -1,5 +1,6 @@
 """Read the laws of random symbols: those that are named, and those of which nothing is assumed."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ from ..terms import (
     ONE,
     SCALAR,
     Distribution,
+    Family,
     Lambda,
     Outcomes,
     Real,
@@ -18,14 +20,17 @@ from ..terms import (
     Term,
     Unreadable,
     integer,
+    is_ragged,
     number,
+    size_term,
     symbol,
     walk,
 )
 from ..terms.contexts import Page
-from . import folds
+from . import folds, sequences
 from .dependence import Averaged, Listed, Picked
-from .drawn import Drawn, Random
+from .drawn import TOGETHER, Drawn, Random
+from .indices import bound_by
 from .inference import Extent
 from .sets import is_capital
 from .syntax import Node, letters_in, lone_letter, only_factor, spelled, subscript_of
@@ -75,7 +80,26 @@ def _columns(reader: "Reader", x: Term, index: Term, law: Term) -> Term:
     return reader.make(Columns, Extent(x.shape[0 if law.scalar else 1]), Lambda(index, law))
 
 
+def _of_members(reader: "Reader", family: Symbol, drawn: Drawn) -> Term:
+    """One law for all entries of all members, as in (b_j)_i ~ Bernoulli(θ)."""
+    assert isinstance(family.sort, Family)
+    written = re.fullmatch(r"(\()?[^_]+_\{([a-z])\}(?(1)\)_\{([a-z]{1,2})\})", spelled(drawn.subject))
+    places = written[2] + (written[3] or "") if written else ""
+    own = number(family.sort.first), family.sort.last and size_term(family.sort.last)
+    is_whole = all(
+        bound_by(span) == [places[:1]] and folds.limits_of(reader, span) == own for span in drawn.ranges
+    )
+    is_fixed = not any(letter in places for each in drawn.parameters for letter in letters_in(each))
+    is_each = len(set(places)) == len(places) > 0 and reader.names.declared.isdisjoint(places)
+    if not (is_each and is_whole and is_fixed) or drawn.law in (AnyLaw, Listed, Picked) or drawn.sizes:
+        raise Unreadable(f"all entries of all members of {family} have one law, which must have a name")
+    return _law(reader, drawn, symbol(family.name), SCALAR)
+
+
 def named_law(reader: "Reader", drawn: Drawn) -> tuple[Symbol, Term]:
+    family = sequences.family_named(reader, letters_in(drawn.subject)[0] if letters_in(drawn.subject) else "")
+    if family and is_ragged(family.sort):
+        return family, _of_members(reader, family, drawn)
     x, places = _subject(reader, drawn.subject, drawn.ranges)
     if drawn.law is Picked:
         return x, reader.make(Picked, *map(reader.index, drawn.parameters))
@@ -156,7 +180,7 @@ def any_laws(
 ) -> list[tuple[Symbol, Term]]:
     """Symbols that are only said to be random may depend on each other. Those in `lawful` have their laws."""
     joint: list[Symbol] = []
-    said: dict[str, set[Symbol]] = {"random": set(), "independent": set(), "iid": set()}
+    said: dict[str, set[Symbol]] = {"random": set(), "independent": set(), "iid": set(), TOGETHER: set()}
     laws: dict[Symbol, Term] = {}
     shared: Term | None = None  # the law of the symbols that are i.i.d.
     for each in stated:
@@ -166,7 +190,7 @@ def any_laws(
             continue
         if x.whole or not x.numeric:
             raise ShapeError("a law is of a real symbol", [x])
-        if each.word == "random":
+        if each.word in ("random", TOGETHER):
             joint.append(x)
         elif places:
             laws[x] = _of_family(reader, x, places, is_identical=each.word == "iid")
@@ -184,7 +208,10 @@ def any_laws(
             "symbols with named laws are independent, and “random” lets them depend on each other"
         )
     is_one_list = {*laws, *lawful} <= said["independent"] or not (said["independent"] or lawful)
-    is_unsaid = bool(joint and (laws or lawful)) or bool(laws and not is_one_list)
+    is_one_group = set(joint) == said[TOGETHER] and lawful <= said["independent"] and not laws
+    is_unsaid = bool(joint and (laws or lawful) and not is_one_group) or bool(laws and not is_one_list)
+    if said[TOGETHER] & lawful:
+        raise Unreadable("a symbol with a named law is independent of all others, and so is in no group")
     if is_unsaid or (has_family and len(laws) + len(lawful) > 1):
         raise two_readings(
             f"{(joint or list(laws))[-1].name} may or may not be independent of the other random symbols. "
@@ -226,6 +253,8 @@ def stated_laws(laws: dict[Symbol, Term], page: Page) -> list[str]:
     if not single:
         return lines
     is_joint = len(laws) == 1 or any(law.given for law in single.values())
+    if is_joint and (named := [repr(x) for x in laws if x not in single]):
+        return [*lines, rf"({', '.join(map(repr, single))}), {', '.join(named)} \text{{ independent}}"]
     groups = {"random": list(single)} if is_joint else _independent(laws)
     return lines + [rf"{', '.join(map(repr, names))} \text{{ {word}}}" for word, names in groups.items()]
 

@@ -219,14 +219,13 @@ class Reader:
             self.in_index = before
 
     def size(self, node: Node) -> Size:
-        factor = only_factor(node)
-        if factor and (letter := factor.parts[0].text) in self.names.usage.widths and len(factor.parts) == 3:
-            return Size.of(self.names.get(letter, letter, whole=True).name)
-        for part in node.walk():
+        has_widths = not self.names.usage.widths.isdisjoint(letters_in(node))
+        for part in () if has_widths else node.walk():
             if part.kind == "factor" and part.parts[0].kind == "name":
                 self.names.get(name := full_name(part)[0], name, whole=True)
         size = self.index(node).as_size()
-        if size is None or not size.parts or size.parts[0][1] < 0 or set(letters_in(node)) & set(self.scope):
+        bound = {each.name for each in self.scope.values()}
+        if size is None or not size.parts or size.parts[0][1] < 0 or size.names & bound:
             raise Unreadable(f"“{spelled(node)}” is not a size, such as 3, n, m + n or mn")
         return size
 

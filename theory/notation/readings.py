@@ -1,6 +1,6 @@
 """One reading of all the clauses, under one choice of what each undeclared letter stands for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..operators import (
@@ -91,15 +91,20 @@ class Reading:
         terms = [term for chain in (*conclusions, *hypotheses, *map(list, laws)) for term in chain]
         sizes = self._sizes(terms, [term for chain in hypotheses for term in chain])
 
-        def resolved(term: Term) -> Term:
-            return substitute(term, {}, sizes)
-
-        self.conclusions = [list(map(resolved, chain)) for chain in conclusions]
-        self.hypotheses = [list(map(resolved, chain)) for chain in hypotheses]
-        self.laws = {Symbol(x.name, x.sort.resized(sizes)): resolved(law) for x, law in laws}
-        self.symbols = [Symbol(x.name, x.sort.resized(sizes)) for x in self.names.symbols.values()]
+        self.conclusions, self.hypotheses = conclusions, hypotheses
+        self.laws, self.symbols = dict(laws), list(self.names.symbols.values())
+        self.resize(sizes)
         if len(self.laws) < len(laws):
             raise Unreadable("a random symbol has two laws")
+
+    def resize(self, sizes: Mapping[str, Size]) -> None:
+        def resized(term: Term) -> Term:
+            return substitute(term, {}, sizes)
+
+        self.conclusions = [list(map(resized, chain)) for chain in self.conclusions]
+        self.hypotheses = [list(map(resized, chain)) for chain in self.hypotheses]
+        self.laws = {Symbol(x.name, x.sort.resized(sizes)): resized(law) for x, law in self.laws.items()}
+        self.symbols = [Symbol(x.name, x.sort.resized(sizes)) for x in self.symbols]
 
     # Declarations
 
@@ -200,7 +205,6 @@ class Reading:
             raise Unreadable(f"{name} does not run over the index of its “for all”")
         elif sizes or name not in names.least:
             names.declare(name, Real(shape))
-            sequences.note_widths(self.reader, name, sizes)
 
     def _declare_members(
         self, base: str, places: list[str], shape: tuple[Size, Size], declared: Declared

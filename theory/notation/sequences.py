@@ -1,18 +1,25 @@
 """Read sequences, and families of matrices: their declarations and their members."""
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..operators import Member
-from ..terms import ONE, Family, Size, Term, Unreadable, integer
+from ..operators import Member, WidthAt
+from ..terms import INDEX, ONE, WIDTHS, Family, Size, Symbol, Term, Unreadable, integer
 from . import folds
 from .clauses import Clauses, Declared
 from .indices import bound_by
 from .inference import Extent
-from .syntax import Node, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
+from .syntax import (
+    Node,
+    letters_in,
+    lone_letter,
+    only_factor,
+    scripts_of,
+    spelled,
+    subscript_of,
+    without_subscript,
+)
 from .typed import two_readings
 from .usage import convention, is_label
-from .widths import INDEX
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -41,32 +48,18 @@ def declare(reader: "Reader", declared: Declared) -> bool:
         and len(declared.sizes) < 2
     ):
         return False
-    for size in (each for each in declared.sizes if letters[0] in letters_in(each)):
-        if not (own := only_factor(size)) or own.parts[0].text not in reader.names.usage.widths:
-            raise Unreadable("a size that varies with the index is a letter with that index, such as d_j")
-    note_widths(reader, factor.parts[0].text, declared.sizes, letters[0])
-    rows, columns, *_ = *map(reader.size, declared.sizes), ONE, ONE
+    with reader.binding(integer(letters[0])):
+        sizes = [reader.size(size).replace({letters[0]: Size.of(INDEX)}) for size in declared.sizes]
+    rows, columns, *_ = *sizes, ONE, ONE
     _declare(reader, factor.parts[0].text, mark, Family(first, last, (rows, columns)))
     return True
-
-
-def note_widths(reader: "Reader", name: str, sizes: Sequence[Node], index: str = "") -> None:
-    """Keep which width each size of a symbol is. `index` is the letter that runs over a family."""
-    places: list[Size | None] = [None, None]
-    for axis, factor in enumerate(map(only_factor, sizes)):
-        if factor and factor.parts[0].text in reader.names.usage.widths and (below := subscript_of(factor)):
-            with reader.binding(integer(index)):
-                if (place := reader.index(below).as_size()) is None:
-                    raise Unreadable(f"“{spelled(factor)}” is no width, such as d_j, d_{{j-1}} or d_0")
-            places[axis] = place.replace({index: Size.of(INDEX)})
-    if any(places):
-        reader.names.widths[name] = places[0], places[1]
 
 
 def declare_unsaid(reader: "Reader", found: Clauses) -> None:
     """A letter whose index runs on for ever in a hypothesis is a sequence, of what that letter usually is."""
     names, new = reader.names, reader.names.unknowns.new
     firsts: dict[tuple[str, str], int] = {}
+    taken = {*names.declared, *reader.definitions, *names.usage.widths}
     for relation in found.relations:
         for span in filter(folds.is_endless, relation.ranges):
             for factor in (
@@ -80,7 +73,7 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
                         and (mark == "_" or is_label(spelled(index)))
                         and set(bound_by(span)) & set(letters_in(index))
                     )
-                    if is_index and factor.parts[0].text not in {*names.declared, *reader.definitions}:
+                    if is_index and factor.parts[0].text not in taken:
                         starts_early = "-" in spelled(index or factor) or _numbering(reader, span)[0] < 1
                         key = factor.parts[0].text, mark
                         firsts[key] = min(firsts.get(key, 1), 0 if starts_early else 1)
@@ -100,7 +93,7 @@ def _numbered_from_zero(reader: "Reader", found: Clauses) -> list[str]:
     zeroth = (
         each.parts[0].text for each in factors if (below := subscript_of(each)) and spelled(below) == "0"
     )
-    taken = {*reader.names.declared, *reader.definitions, *usage.bare}
+    taken = {*reader.names.declared, *reader.definitions, *usage.bare, *usage.widths}
     return [base for base in zeroth if usage.indexed.get(base) == 1 and base not in taken]
 
 
@@ -124,10 +117,27 @@ def _unbracketed(index: Node | None) -> Node:
     return factor.parts[0].parts[0] if factor and is_label(spelled(index)) else index
 
 
-def read_member(reader: "Reader", factor: Node) -> Term | None:
+def read_width(reader: "Reader", factor: Node) -> Term:
+    letter, below = factor.parts[0].text, subscript_of(factor)
+    if below is None or letter in reader.names.declared:
+        raise Unreadable(f"{letter} stands for widths that vary, and so needs its index. Rename one of them")
+    widths = reader.names.symbols.setdefault(letter, Symbol(letter, WIDTHS))
+    return reader.scripted(
+        reader.make(WidthAt, widths, reader.index(below)), without_subscript(scripts_of(factor))
+    )
+
+
+def family_named(reader: "Reader", letter: str) -> Symbol | None:
+    """One that is bound, or else one that is declared."""
+    is_declared = letter in reader.names.declared and letter not in {*reader.hidden, *reader.definitions}
+    symbol = reader.scope.get(letter) or (reader.names.symbols[letter] if is_declared else None)
+    return symbol if symbol and isinstance(symbol.sort, Family) else None
+
+
+def read_member(reader: "Reader", family: Symbol, factor: Node) -> Term | None:
     """None if the letter has no index, as x^* beside x_t has none."""
     base, scripts = factor.parts[0].text, scripts_of(factor)
-    family, mark = reader.names.symbols[base], "^" if base in reader.names.raised else "_"
+    mark = "^" if base in reader.names.raised else "_"
     index = dict(scripts).get(mark)
     if index is None or any(part.kind == "word" for part in index.walk()):
         return None

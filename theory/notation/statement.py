@@ -32,20 +32,25 @@ from ..operators import (
 from ..operators.quantifiers import is_sure
 from ..operators.relations import between_ends
 from ..terms import (
+    INDEX,
     ONE,
+    WIDTHS,
     Distribution,
     Family,
     Lambda,
     Map,
     Proposition,
+    Real,
     Region,
     ShapeError,
+    Size,
     Subset,
     Symbol,
     Term,
     Unreadable,
     conditions,
     fresh,
+    has_widths,
     integer,
     number,
     size_term,
@@ -58,7 +63,7 @@ from .dependence import Dependence, Picked
 from .randomness import stated_laws
 from .readings import Built, Reading
 from .typeset import Typesetter
-from .widths import Padding
+from .widths import can_be_padded
 
 MAX_HYPOTHESES = 40
 MAX_SYMBOLS = 40
@@ -189,6 +194,7 @@ def _from_sympy(formula: Any, lines: list[Any]) -> Built:
 
 
 def _stated(reading: Reading) -> tuple[Proposition, Wording]:
+    padding = _equal_widths(reading)
     dependence = Dependence([each for chain in reading.hypotheses for each in chain], reading.laws)
     conclusions = [list(map(dependence.resolved, chain)) for chain in reading.conclusions]
     hypotheses = [list(map(dependence.resolved, chain)) for chain in reading.hypotheses]
@@ -220,13 +226,15 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     laws = {x: dependence.law_of(x) for x in reading.laws}
     sizes, shown, ranges = _symbols(reading)
     used = {symbol for each in (*facts, *links) for symbol in each.free} | set(sizes)
+    bound = {part.variable for part in walk(*facts, *links) if isinstance(part, Lambda)}
     used |= {
         integer(name)
-        for x in used
+        for x in used | bound
         if isinstance(x.sort, Family) and x.sort.last
         for name in x.sort.last.names
     }
     facts += [each for law in laws.values() for each in conditions(written_out(law)) if each.free <= used]
+    used |= {each for each in shown if each.sort == WIDTHS}
     ranges = [each for each in ranges if each.free <= used]
     symbols = tuple(symbol for symbol in (*sizes, *shown) if symbol in used)
     ends = [end for chain in chains if (end := _ends(chain))]
@@ -246,7 +254,7 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     refuse_partial_terms(proposition, [*claimed, *supposed])
     notes = [
         *reading.reader.notes,
-        *_padding(reading, [*conclusions, *hypotheses], ranges),
+        *padding,
         *ambiguities.notes(reading, proposition.hypotheses, links),
     ]
     latex = r", \quad ".join(map(page.chain, conclusions))
@@ -294,18 +302,24 @@ def _occurrences(term: Term) -> Iterator[Term]:
         yield from _occurrences(arg)
 
 
-def _padding(reading: Reading, chains: list[list[Term]], ranges: list[Term]) -> list[str]:
-    """Checks the widths that vary, if there are any, and gives the note on them."""
+def _equal_widths(reading: Reading) -> list[str]:
+    """Gives all layers one width if that is the same claim, and then has the note on it."""
     letters = sorted(reading.names.usage.widths)
-    if letters[1:]:
-        raise Unreadable("only one letter can stand for widths that vary")
-    for letter in letters:
-        natural = {repr(each.args[1]) for each in ranges if each.args[0] is number(1)}
-        Padding(letter, reading.names.widths).check([link for chain in chains for link in chain], natural)
+    if not letters:
+        return []
+    dependence = Dependence([each for chain in reading.hypotheses for each in chain], reading.laws)
+    links = [
+        dependence.resolved(link) for chain in (*reading.conclusions, *reading.hypotheses) for link in chain
+    ]
+    natural = {name for name, least in reading.names.least.items() if least == 1}
+    if letters[1:] or has_widths(*reading.laws) or not can_be_padded(links, natural):
+        return []
+    (d,) = letters
+    reading.resize({d: Size.of(d)})
+    reading.symbols = [each for each in reading.symbols if each.sort != WIDTHS]
     return [
         f"The widths ${d}_j$ are read as one width ${d}$. "
         "That is the same claim, as padding with zeros changes none of its terms."
-        for d in letters
     ]
 
 
@@ -317,8 +331,14 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
     sizes = list(
         dict.fromkeys(size for term in walk(*written, *reading.symbols) for size in sizes_of(term.sort))
     )
-    names = sorted({name for size in sizes for name in size.names})
+    names = sorted({name for size in sizes for name in size.names - size.widths})
     free = {symbol for term in written for symbol in term.free if symbol.name not in names}
+    free |= {each for each in reading.symbols if each.sort == WIDTHS}
+    bound = (part.variable for part in walk(*written) if isinstance(part, Lambda))
+    free |= {
+        each for family in bound if family in reading.symbols and not family.numeric for each in family.free
+    }
+    free -= set(map(integer, names))
     lasts = [symbol.sort.last for symbol in free if isinstance(symbol.sort, Family) and symbol.sort.last]
     free |= {integer(name) for last in lasts for name in last.names if name not in names}
     others = list(
@@ -360,11 +380,13 @@ def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> 
     spaces: dict[str, list[str]] = {}
     index = next(
         letter
-        for letter in ("t", "i", "j", "l", "k", "s", "r", "q", "p")
+        for letter in ("jitlksrqp" if has_widths(*symbols) else "tijlksrqp")
         if letter not in {s.name for s in reading.symbols} or letter == "p"
     )
     for symbol in symbols:
-        sort, name, kind = symbol.sort, symbol.name, rf"\in {page.space(symbol.shape)}"
+        sort = symbol.sort
+        shape = Real(symbol.shape).resized({INDEX: Size.of(index)}).shape
+        name, kind = symbol.name, rf"\in {page.space(shape)}"
         if symbol.whole:
             kind = rf"\in {_WHOLE_NUMBERS[reading.names.least.get(name, 1)]}"
         elif isinstance(sort, Region | Subset):
@@ -379,7 +401,11 @@ def _declarations(symbols: list[Symbol], reading: Reading, page: Typesetter) -> 
                 else rf"{index} \ge {sort.first}"
             )
             name, kind = f"{name}_{{{index}}}", rf"{kind} \text{{ for all }} {span}"
-        if not isinstance(sort, Distribution) and not isinstance(reading.laws.get(symbol), Picked):
+        if (
+            not isinstance(sort, Distribution)
+            and sort != WIDTHS
+            and not isinstance(reading.laws.get(symbol), Picked)
+        ):
             spaces.setdefault(kind, []).append(name)
     return [f"{', '.join(names)} {kind}" for kind, names in spaces.items()]
 

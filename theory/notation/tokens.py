@@ -175,6 +175,9 @@ def joined(found: Tokens) -> str:
     text = re.sub(r" ?([_^{]) ?| (?=[}),\]'])|(?<=[(\[]) ", r"\1", " ".join(found)).replace(
         r"_{\dagger}", "_+"
     )
+    text = re.sub(
+        r"\(\\prod_\{(\w) = ([^{}]+) \\downarrow 1\} (\w)_\{\1\}\)", r"(\3_{\2} \\cdots \3_{1})", text
+    )
     text = re.sub(r"\\cases \\begin(.*?)\\end", r"\\begin{cases}\1\\end{cases}", text)
     return re.sub(r"\\range\{(.*?)\}\{(.*?)\}", r"\\{\1, \\dots, \2\\}", text)
 

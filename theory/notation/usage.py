@@ -119,7 +119,8 @@ def _widths(clauses: Clauses) -> set[str]:
         factor.parts[0].text
         for declared in clauses.shapes
         for size in declared.sizes
-        if (factor := only_factor(size)) and (below := subscript_of(factor))
+        for factor in size.walk()
+        if factor.kind == "factor" and (below := subscript_of(factor))
         if any(set(bound_by(span)) & set(letters_in(below)) for span in declared.ranges)
     }
 

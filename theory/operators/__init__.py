@@ -36,7 +36,7 @@ from .elementary import (
     smallest,
 )
 from .entries import Column, Entry, Row, unit
-from .families import Member, Onward
+from .families import Member, Onward, Swapped, WidthAt
 from .folds import All, Binder, Extreme, Fold, Largest, Layers, Least, Prod, Sum
 from .functions import Applied, AtPoint, Curvature, Integral, Slope
 from .indicators import (

@@ -1,6 +1,7 @@
 """The members of a family or a sequence, and formulas that hold for all indices from some first one on.
 
-At a case a family is a table with its first members, one below the other.
+At a case a family is a table with its first members, one below the other. Widths that vary have no value at
+a case: `exact.depths` takes them out first.
 """
 
 import math
@@ -8,7 +9,25 @@ from collections.abc import Iterator
 from typing import Self
 
 from ..exact import enclosures as en
-from ..terms import FORMULA, Family, Lambda, Operator, Real, Sort, Symbol, Term, number, size_term, walk
+from ..terms import (
+    FORMULA,
+    INDEX,
+    INTEGER,
+    WIDTHS,
+    Family,
+    Lambda,
+    Operator,
+    Real,
+    Size,
+    Sort,
+    Symbol,
+    Term,
+    Width,
+    is_ragged,
+    number,
+    size_term,
+    walk,
+)
 from ..terms.contexts import Array, ExactCase, FloatCases, Page, Tightness
 from ..terms.terms import Fit, everywhere
 from . import relations
@@ -25,7 +44,9 @@ class Member(Operator):
     def sort_of(self, fit: Fit) -> Sort:
         fit.need(isinstance(self.args[0], Symbol) and isinstance(self.family, Family), "this needs a family")
         fit.wholes(self.args[1])
-        return Real(self.family.shape)
+        if not is_ragged(self.family):
+            return Real(self.family.shape)
+        return Real(self.family.shape).resized({INDEX: _place(self.args[1], fit)})
 
     def domain(self) -> Iterator[Term]:
         yield relations.AtMost(number(self.family.first), self.args[1])
@@ -49,6 +70,49 @@ class Member(Operator):
         member = at.row(table.reshape(len(table), -1, rows * columns), index - self.family.first + 1)
         is_beyond = index > (at(size_term(self.family.last)) if self.family.last else math.inf)
         return at.unless(is_beyond, member.reshape(-1, rows, columns))
+
+
+def _place(index: Term, fit: Fit) -> Size:
+    place = index.as_size()
+    fit.need(place is not None and not place.widths, "the index of a width is a sum of whole numbers")
+    assert place is not None
+    return place
+
+
+class WidthAt(Operator):
+    """d_j as a number."""
+
+    arity = 2
+
+    def sort_of(self, fit: Fit) -> Sort:
+        fit.need(self.args[0].sort == WIDTHS, "this needs widths")
+        fit.wholes(self.args[1])
+        _place(self.args[1], fit)
+        return INTEGER
+
+    def domain(self) -> Iterator[Term]:
+        yield relations.AtMost(number(0), self.args[1])
+
+    def as_size(self) -> Size | None:
+        place = self.args[1].as_size()
+        return place and Size.of(Width(repr(self.args[0]), place))
+
+    def latex(self, page: Page) -> str:
+        return f"{page(self.args[0])}_{{{page(self.args[1])}}}"
+
+
+class Swapped(Operator):
+    """A member of a family in which the member at the second argument is replaced by the third."""
+
+    arity, domain = 3, everywhere
+
+    def sort_of(self, fit: Fit) -> Sort:
+        fit.need(isinstance(self.args[0], Member), "this needs a member of a family")
+        fit.alike(self.args[0].rebuilt(self.args[0].args[0], self.args[1]), self.args[2])
+        return self.args[0].sort
+
+    def latex(self, page: Page) -> str:
+        return page(self.args[0])
 
 
 def offset(index: Term, variable: Term) -> int | None:

@@ -8,9 +8,26 @@ from typing import Self
 from flint import fmpq_mat
 
 from ..exact import enclosures as en
-from ..terms import FORMULA, REAL, Lambda, Operator, Real, Sort, Symbol, Term, fresh, number, substitute, walk
+from ..terms import (
+    FORMULA,
+    ONE,
+    REAL,
+    Lambda,
+    Operator,
+    Real,
+    Shape,
+    Size,
+    Sort,
+    Symbol,
+    Term,
+    fresh,
+    indices_of,
+    number,
+    substitute,
+    walk,
+)
 from ..terms.contexts import Array, Change, ExactCase, FloatCases, NoDerivative, Page, Tightness
-from ..terms.terms import Fit, everywhere
+from ..terms.terms import OPERATORS, Fit, everywhere
 from . import relations
 
 
@@ -63,6 +80,11 @@ class Fold(Binder, abstract=True):
     def sort_of_body(self, fit: Fit) -> Sort:
         raise NotImplementedError
 
+    @property
+    def is_ragged(self) -> bool:
+        """Whether the shape of its body varies with the index."""
+        return self.variable.name in indices_of(self.body.sort)
+
     def within(self, conditions: list[Term]) -> Iterator[Term]:
         index = self.variable
         sizes = {size for part in walk(self.body) for size in part.shape} if conditions else set()
@@ -104,6 +126,7 @@ class Sum(Fold):
     domain = everywhere
 
     def sort_of_body(self, fit: Fit) -> Sort:
+        fit.need(not self.is_ragged, "the terms of a sum must have one shape")
         return Real(fit.alike(self.body))
 
     def latex(self, page: Page) -> str:
@@ -124,13 +147,37 @@ class Sum(Fold):
         return math.inf if of(self.first) or of(self.last) else of(self.body)
 
 
-class Prod(Fold):
+class Product(Fold, abstract=True):
+    """Its factors are square, or their widths fit from each index to the next."""
+
+    def ends(self, fit: Fit, shape: Shape) -> Shape:
+        """The outer sizes of the first factor and of the last, where `shape` has those of each factor."""
+        if not self.is_ragged:
+            return fit.square(self.body)
+        fit.numeric(self.body)
+        name, (before, after) = self.variable.name, shape
+        first, last = self.first.as_size(), self.last.as_size()
+        fit.need(first and last, "the index of a width is a sum of whole numbers")
+        assert first is not None
+        assert last is not None
+        fit.conform(
+            after, before.replace({name: Size.of(name) + ONE}), "the widths of its factors do not fit"
+        )
+        return before.replace({name: first}), after.replace({name: last})
+
+    def _fitting(self) -> Iterator[Term]:
+        """With no factors it is the identity, if its ends are one layer."""
+        if self.is_ragged:
+            yield relations.AtMost(self.first, self.last + 1)
+
+
+class Prod(Product):
     """The first factor stands on the left."""
 
-    domain = everywhere
+    domain = Product._fitting
 
     def sort_of_body(self, fit: Fit) -> Sort:
-        return Real(fit.square(self.body))
+        return Real(self.ends(fit, self.body.shape))
 
     def latex(self, page: Page) -> str:
         return rf"\prod{self.limits(page)} {page.held(self.body, Tightness.APPLIED)}"
@@ -151,15 +198,32 @@ class Prod(Fold):
         return Sum.over(k, self.first, self.last, before * substitute(change, {index: k}) * after)
 
 
-class Layers(Fold):
+class Layers(Product):
     """A product whose last factor stands on the left, as the layers of a network do."""
 
-    domain = everywhere
+    domain = Product._fitting
 
     def sort_of_body(self, fit: Fit) -> Sort:
-        return Real(fit.square(self.body))
+        rows, columns = self.body.shape
+        first, last = self.ends(fit, (columns, rows))
+        return Real((last, first) if self.is_ragged else (first, last))
+
+    @property
+    def _has_dots(self) -> bool:
+        """Whether it is the product of a family's members, from some count down to the first."""
+        last = self.last.as_size()
+        is_counted = (
+            self.first is number(1) and last is not None and last.degree == 1 and last.parts[0][1] == 1
+        )
+        return is_counted and self.body.op is OPERATORS["Member"] and self.body.args[1] is self.variable
+
+    @property
+    def tightness(self) -> Tightness:
+        return Tightness.TENSOR if self._has_dots else Tightness.OPEN
 
     def latex(self, page: Page) -> str:
+        if self._has_dots:
+            return rf"{page(self.body_at(self.last))} \cdots {page(self.body_at(self.first))}"
         limits = rf"_{{{page(self.variable)} = {page(self.last)} \downarrow {page(self.first)}}}"
         return rf"\prod{limits} {page.held(self.body, Tightness.APPLIED)}"
 

@@ -31,7 +31,7 @@ class Law(Operator, abstract=True):
 
     def stated(self, page: Page, x: Term) -> str:
         """That a symbol has this law."""
-        name = page(x)
+        name = page(x) if x.numeric else f"{page(x)}_{{j}}"
         if self.scalar and not x.scalar:
             name = (page.fenced(name) if set("_^'") & set(name) else name) + (
                 "_{i}" if x.shape[1] == ONE else "_{ij}"

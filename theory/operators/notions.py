@@ -13,6 +13,7 @@ from ..terms import (
     Term,
     conditions,
     fresh,
+    is_ragged,
     number,
     rewritten,
     symbol,
@@ -149,7 +150,12 @@ class Optimal(Notion):
     def sort_of(self, fit: Fit) -> Sort:
         point, optimum = self.args
         fit.need(isinstance(optimum, optima.Optimum) and len(optimum.variables) == 1, "it is of one variable")
-        fit.alike(point, optimum.args[0].args[0])
+        variable = optimum.args[0].args[0]
+        if variable.numeric:
+            fit.alike(point, variable)
+        else:
+            fit.need(point.sort == variable.sort, "these families must have the same shapes")
+            fit.need(not self.parameter, "a family is said to be in an argmin, and not to equal it")
         return FORMULA
 
     def definition(self) -> Term:
@@ -224,7 +230,11 @@ class InMember(Notion):
         def varied(part: Term) -> Term:
             if not isinstance(part, families.Member) or part.args[0] is not family:
                 return part
-            return x if part is member else part + entries.Entry(unit, part.args[1], k) * (x - member)
+            if part is member:
+                return x
+            if is_ragged(family.sort):
+                return families.Swapped(part, k, x)
+            return part + entries.Entry(unit, part.args[1], k) * (x - member)
 
         return derivatives.Gradient.of(x, rewritten(body, varied), member)
 

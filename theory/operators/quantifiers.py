@@ -16,6 +16,7 @@ from ..terms import (
     Unreadable,
     conditions,
     fresh,
+    is_ragged,
     number,
     substitute,
     walk,
@@ -90,7 +91,8 @@ class OverReals(Binder, abstract=True):
         self.need_lambda(fit)
         names = {variable.name for variable in self.variables}
         fit.need(len(names) == len(self.variables), "it binds a symbol twice")
-        fit.need(all(type(each.sort) is Real for each in self.variables), "it binds real symbols")
+        are_real = (type(each.sort) is Real or is_ragged(each.sort) for each in self.variables)
+        fit.need(all(are_real), "it binds real symbols")
 
     @property
     def ground(self) -> Term | None:
@@ -121,7 +123,10 @@ class OverReals(Binder, abstract=True):
         """Its variables with their spaces, and then its premises."""
         if self.ground:
             return [page(self.premises[0])]
-        spaces = [rf"{page(each)} \in {page.space(each.shape)}" for each in self.variables]
+        spaces = [  # the hypotheses declare a family
+            rf"{page(each)} \in {page.space(each.shape)}" if each.numeric else page(each)
+            for each in self.variables
+        ]
         return spaces + list(map(page, self.premises))
 
     def cases(self, at: ExactCase) -> list[ExactCase] | None:

@@ -45,7 +45,7 @@ class Problem:
 
 @lru_cache(maxsize=256)
 def problem_of(optimum: "Optimum") -> Problem | None:
-    if len(optimum.variables) > 1:
+    if len(optimum.variables) > 1 or not optimum.variable.numeric:
         return None
     u, premises = optimum.variable, optimum.premises
     objective = -optimum.body if optimum.direction > 0 else optimum.body

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Iterator
 
 from ..exact import enclosures as en
-from ..terms import FORMULA, INTEGER, REAL, Operator, Sort, Term, size_term
-from ..terms.contexts import Array, ExactCase, FloatCases, Page
+from ..terms import FORMULA, INTEGER, REAL, Operator, Sort, Term, fresh, integer, number, size_term
+from ..terms.contexts import Array, Change, ExactCase, FloatCases, NoDerivative, Page
 from ..terms.terms import Fit, everywhere
-from . import elementary, entries, matrices
+from . import elementary, entries, folds, matrices, relations
+from .constants import eye
 
 _ASYMMETRY = 1e-9  # what rounding may leave of a symmetric matrix
 
@@ -80,6 +81,23 @@ class SingularValue(Spectral):
 
     def domain(self) -> Iterator[Term]:
         return entries.in_range(self.args[1], self.count)
+
+    def differential(self, d: Change) -> Term:
+        """uᵀ dA v, where it is simple and not zero. σuvᵀ is A times a polynomial in AᵀA."""
+        a, i = self.args
+        if d.varies(i):
+            raise NoDerivative("an index varies")
+        j, gram = fresh(integer("j"), self, d(a)), a.T * a
+        other = SingularValue(a, j)
+        factor = (gram - other**2 * eye(gram.shape[0])) / (self**2 - other**2)
+        before, after = (number(1), i - 1), (i + 1, self.count)
+        d.need(
+            relations.positive(self, strict=True),
+            folds.All.over(j, *before, relations.Below(self, other)),
+            folds.All.over(j, *after, relations.Below(other, self)),
+        )
+        part = a * folds.Prod.over(j, *before, factor) * folds.Prod.over(j, *after, factor)
+        return matrices.InnerProduct(part, d(a)) / self
 
     def exact(self, at: ExactCase) -> en.Scalar:
         return en.item(en.singular_values(at(self.args[0])), at.whole(self.args[1]))

@@ -1,13 +1,14 @@
 """Sorts, terms, their one binder, and a proposition as plain data. Each operator is in `operators`."""
 
-from .binding import fresh, rewritten, substitute, walk
+from .binding import fresh, has_widths, rewritten, substitute, walk
 from .domains import conditions
 from .propositions import Proposition
-from .sizes import ONE, SCALAR, Shape, Size
+from .sizes import INDEX, ONE, SCALAR, Shape, Size, Width
 from .sorts import (
     FORMULA,
     INTEGER,
     REAL,
+    WIDTHS,
     Distribution,
     Family,
     Map,
@@ -16,7 +17,10 @@ from .sorts import (
     Region,
     Sort,
     Subset,
+    indices_of,
+    is_ragged,
     sizes_of,
+    widths_of,
 )
 from .terms import (
     Lambda,

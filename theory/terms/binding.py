@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from .sizes import Size
-from .sorts import sizes_of
-from .terms import Lambda, Symbol, Term, size_term
+from .sorts import WIDTHS, indices_of, sizes_of, widths_of
+from .terms import Lambda, ShapeError, Symbol, Term, integer, size_term
 
 
 def walk(*terms: Term) -> Iterator[Term]:
@@ -27,6 +27,11 @@ def size_names(*terms: Term) -> set[str]:
     return {name for part in walk(*terms) for size in sizes_of(part.sort) for name in size.names}
 
 
+def has_widths(*terms: Term) -> bool:
+    """Whether some size varies with an index."""
+    return any(part.sort == WIDTHS or widths_of(part.sort) for part in walk(*terms))
+
+
 def fresh(like: Symbol, *terms: Term) -> Symbol:
     """A symbol of the sort of `like`, whose name is in none of the terms."""
     taken = {part.name for part in walk(*terms) if isinstance(part, Symbol)} | size_names(*terms)
@@ -44,16 +49,28 @@ def substitute(term: Term, values: Mapping[Any, Term], sizes: Mapping[str, Size]
         return term
     sizes = sizes or {}
     if not term.args:
-        return term.resized(sizes)
+        return term.resized(_with_indices(term, values, sizes))
     if not isinstance(term, Lambda):
         return term.rebuilt(*(substitute(arg, values, sizes) for arg in term.args))
     old, body = term.variable, term.body
     inner = {key: value for key, value in values.items() if key is not old and key in body.free}
-    new = Symbol(old.name, old.sort.resized(sizes))
+    new = Symbol(old.name, old.sort.resized(_with_indices(old, values, sizes)))
     incoming = [*inner.values(), *map(size_term, sizes.values())]
     if any(free.name == old.name for value in incoming for free in value.free):
         new = fresh(new, body, *incoming)
     return Lambda(new, substitute(body, inner | {old: new}, sizes))
+
+
+def _with_indices(leaf: Term, values: Mapping[Any, Term], sizes: Mapping[str, Size]) -> Mapping[str, Size]:
+    """The sizes, and the values of the indices in its widths."""
+    if leaf.free <= {leaf}:
+        return sizes
+    found = dict(sizes)
+    for index in values.keys() & set(map(integer, indices_of(leaf.sort))):
+        if (size := values[index].as_size()) is None:
+            raise ShapeError("the index of a width is a sum of whole numbers", (values[index],))
+        found[index.name] = size
+    return found
 
 
 def rewritten(term: Term, rule: Callable[[Term], Term]) -> Term:

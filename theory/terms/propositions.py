@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from .binding import size_names
+from .binding import has_widths, size_names
 from .domains import conditions
 from .terms import Symbol, Term
 
@@ -34,6 +34,11 @@ class Proposition:
     @cached_property
     def size_names(self) -> set[str]:
         return size_names(*self.conclusions, *self.hypotheses, *self.symbols)
+
+    @cached_property
+    def has_widths(self) -> bool:
+        """If so, the kernel has no rules for it, and only its instances at fixed depths have cases."""
+        return has_widths(*self.conclusions, *self.hypotheses, *self.symbols)
 
     def alone(self, claim: Term) -> "Proposition":
         return Proposition((claim,), self.hypotheses, self.symbols)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from .sizes import SCALAR, Shape, Size, resized
+from .sizes import INDEX, SCALAR, Shape, Size, Width, resized
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,10 @@ class Map:
 
 @dataclass(frozen=True)
 class Family:
-    """Matrices of one shape, numbered from `first`. Without a `last` it is a sequence."""
+    """Matrices, numbered from `first`. Without a `last` it is a sequence.
+
+    They have one shape, unless that has widths whose index is `INDEX`.
+    """
 
     first: int
     last: Size | None
@@ -71,6 +74,16 @@ class Family:
         return Family(
             self.first, None if self.last is None else self.last.replace(sizes), resized(self.shape, sizes)
         )
+
+
+@dataclass(frozen=True)
+class Widths:
+    """A whole number from 1 for each index from 0: the d of d_j."""
+
+    shape = SCALAR
+
+    def resized(self, sizes: Mapping[str, Size]) -> "Widths":
+        return self
 
 
 @dataclass(frozen=True)
@@ -101,10 +114,24 @@ class Region:
         return Region(resized(self.shape, sizes))
 
 
-Sort = Real | Integer | Truth | Map | Family | Distribution | Region
-REAL, INTEGER, FORMULA = Real(SCALAR), Integer(), Truth()
+Sort = Real | Integer | Truth | Map | Family | Widths | Distribution | Region
+REAL, INTEGER, FORMULA, WIDTHS = Real(SCALAR), Integer(), Truth(), Widths()
 
 
 def sizes_of(sort: Sort) -> tuple[Size, ...]:
     """Of its values and its arguments. Each is at least 1."""
     return (*sort.argument.shape, *sort.shape) if isinstance(sort, Map) else sort.shape
+
+
+def widths_of(sort: Sort) -> set[Width]:
+    return {width for size in sizes_of(sort) for width in size.widths}
+
+
+def indices_of(sort: Sort) -> set[str]:
+    """The whole numbers on which its widths depend."""
+    return {name for width in widths_of(sort) for name in width.place.names} - {INDEX}
+
+
+def is_ragged(sort: Sort) -> bool:
+    """Whether it is a family whose members differ in shape."""
+    return isinstance(sort, Family) and any(INDEX in width.place.names for width in widths_of(sort))

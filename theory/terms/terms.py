@@ -14,8 +14,8 @@ from typing import Any, ClassVar, Self
 from weakref import WeakValueDictionary
 
 from .contexts import Array, Change, ExactCase, FloatCases, NoDerivative, Page, Tightness
-from .sizes import SCALAR, Shape, Size
-from .sorts import FORMULA, INTEGER, REAL, Integer, Map, Real, Sort
+from .sizes import SCALAR, Shape, Size, Width
+from .sorts import FORMULA, INTEGER, REAL, WIDTHS, Integer, Map, Real, Sort, indices_of, is_ragged
 
 MAX_DEPTH = 120
 MAX_WRITTEN = 50_000
@@ -94,7 +94,7 @@ class Term:
     sort: Sort
     shape: Shape
     scalar: bool
-    free: frozenset["Symbol"]  # the symbols in it that nothing binds
+    free: frozenset["Symbol"]  # the symbols in it that nothing binds, with the indices of its widths
     depth: int
     nodes: int
 
@@ -115,6 +115,8 @@ class Term:
         if term.nodes > MAX_WRITTEN:
             raise Unreadable(f"written out, it has more than {MAX_WRITTEN} operations")
         term.free = term._free()
+        if not args and (sort.shape[0].widths or sort.shape[1].widths or isinstance(sort, Map)):
+            term.free |= set(map(integer, indices_of(sort)))
         _MADE[key] = term
         return term
 
@@ -284,8 +286,11 @@ class Lambda(Term):
     """The one binder. Sums, extremes, derivatives and means each take one as their last argument."""
 
     def __new__(cls, variable: Term, body: Term) -> "Lambda":
-        if not isinstance(variable, Symbol) or not variable.numeric:
+        if not isinstance(variable, Symbol) or not (variable.numeric or is_ragged(variable.sort)):
             raise ShapeError("only a symbol can be bound", (variable,))
+        for other in body.free - {variable}:
+            if variable in other.free:
+                raise Misfit(f"the shape of {other} cannot vary with the bound {variable}", (other,))
         return cls._made((variable, body), None, Map(variable.sort, body.sort))
 
     @property
@@ -297,7 +302,7 @@ class Lambda(Term):
         return self.args[1]
 
     def _free(self) -> frozenset[Symbol]:
-        return self.body.free - {self.variable}
+        return (self.body.free | self.variable.free) - {self.variable}
 
     def rebuilt(self, *args: Term) -> Term:
         return Lambda(*args)
@@ -376,10 +381,16 @@ def integer(name: str) -> Symbol:
     return Symbol(name, INTEGER)
 
 
+def _size_named(name: str) -> Term:
+    if isinstance(name, Width):
+        return OPERATORS["WidthAt"](Symbol(name.letter, WIDTHS), size_term(name.place))
+    return integer(name)
+
+
 def size_term(size: Size) -> Term:
     parts = []
     for names, coefficient in size.parts:
-        factors: list[Term] = list(map(integer, names))
+        factors = list(map(_size_named, names))
         if abs(coefficient) != 1 or not names:
             factors.insert(0, number(abs(coefficient)))
         product = reduce(Term.__mul__, factors)

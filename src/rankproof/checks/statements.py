@@ -3,19 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from ..deciding.failures import failing_link
 from ..deciding.question import Question
 from ..deciding.repairs import of_refuted
 from ..model.evidence import Correction, Evidence, FailingLink, Method, Witness
-from ..refuting.floats import Floats
-from ..refuting.witnesses import floats, values_of
-from ..theory import operators
+from ..refuting.given import sides_at
 from ..theory.kernel import Refused
 from ..theory.notation import Statement
-from ..theory.operators import Equal
-from ..theory.terms import ONE, Symbol
 from .base import Check, CheckError, Context, Mismatch
 
 
@@ -67,6 +61,22 @@ class Formal(Check):
             raise Mismatch("its steps are not those of its certificate")
 
 
+class Attack(Formal):
+    """For a statement that Coq proves, and the kernel does not."""
+
+    method = Method.FUZZ
+    searches = False  # it is short at any effort
+
+    def run(self, context: Context) -> Evidence:
+        evidence = self.question.attack(context.seed, context.effort)
+        evidence.decided = self.question.statement.in_full
+        return evidence
+
+
+def attack(statement: Statement, *, at: Sequence[Mapping[str, Any]] = ()) -> Check:
+    return Attack(Question(statement, cases=at), "A search for a counterexample")
+
+
 def holds(
     statement: Statement, *, at: Sequence[Mapping[str, Any]] = (), name: str = "The statement"
 ) -> Check:
@@ -80,21 +90,12 @@ def holds(
     return Formal(Question(statement, cases=at), name)
 
 
-@np.errstate(all="ignore")
 def sides_of(statement: Statement, case: Mapping[str, Any], link: int = -1) -> tuple[Any, Any]:
     r"""The two sides of a link at a case, in floating point and as written, to hold against other code.
+
+    A family is given as the list of its members. A side that no case computes, such as an optimum, is None.
 
     >>> sides_of(Statement(r"\|x\|_1 \ge x^\top y"), {"x": [3, -4], "y": [1, 1]})
     (7.0, -1.0)
     """
-    values = {symbol: floats(value)[None] for symbol, value in values_of(statement, case).items()}
-    sizes = {s.name: int(value.item()) for s, value in values.items() if s.whole}
-    at, relation = Floats(np, values, sizes, 1), statement.conclusions[link]
-    for each in statement.hypotheses:
-        if each.op is Equal and isinstance(each.args[0], Symbol) and each.args[0] not in at.values:
-            at.values[each.args[0]] = at(each.args[1])
-    left, right = (
-        at(side).item() if side.scalar else at(side)[0, :, 0] if side.shape[1] == ONE else at(side)[0]
-        for side in relation.args
-    )
-    return (right, left) if isinstance(relation, operators.Relation) and relation.mirrored else (left, right)
+    return sides_at(statement, case, link)

@@ -1,14 +1,16 @@
 """Where a formula fails: at which link, or at which condition of its being defined."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..model.evidence import Evidence, FailingLink, Outcome, Witness
+from ..refuting.given import flattened, instance_at, own_part, values_of
 from ..refuting.hunt import Hunt
 from ..refuting.space import Counterexample, Space
 from ..refuting.witnesses import stored_case
-from ..theory.exact.trials import trials
+from ..theory.exact.trials import Trial, trials
 from ..theory.notation import Statement
 from ..theory.operators import Equal, Relation
 from ..theory.terms import Proposition, Unreadable, number
@@ -37,6 +39,42 @@ def _has_cases(proposition: Proposition) -> bool:
     return hunt.tally.cases > 0
 
 
+def placed(found: Counterexample, trial: Trial) -> Counterexample:
+    """With the position of the statement's link, and not of the trial's."""
+    if trial.position is None:
+        return found
+    return replace(found, link=replace(found.link, position=trial.position))
+
+
+def tried(statement: Statement, case: Mapping[str, Any]) -> Counterexample | None:
+    """At a case that an author gives. It may also give a point for the variable of an optimum."""
+    problem: Exception = ValueError("it gives a symbol that the statement lacks")
+    is_met, every = False, trials_at(statement, case)
+    for trial in every:
+        own = own_part(trial.proposition, [each.proposition for each in every], flattened(statement, case))
+        try:
+            found = Space(trial.proposition).confirm(values_of(trial.proposition, own))
+        except (ArithmeticError, ValueError) as error:
+            problem = error
+            continue
+        if found:
+            return placed(found, trial)
+        is_met = True
+    if not is_met:
+        raise ValueError(f"a given case cannot be used: {problem}")
+    return None
+
+
+def trials_at(statement: Statement, case: Mapping[str, Any]) -> list[Trial]:
+    if not statement.has_widths:
+        return trials(statement)
+    return [
+        Trial(position, trial.proposition)
+        for position, claim in enumerate(statement.claims)
+        for trial in trials(instance_at(statement.alone(claim), case))
+    ]
+
+
 def recomputed(statement: Statement, witness: Witness) -> Counterexample | None:
     """A stored case, with the position of the statement's first link that it breaks."""
     for trial in trials(statement):
@@ -44,8 +82,7 @@ def recomputed(statement: Statement, witness: Witness) -> Counterexample | None:
         if set(witness.case) <= {symbol.name for symbol in part.symbols}:
             with contextlib.suppress(ArithmeticError, KeyError):  # it is a case of another trial
                 if found := Space(part).confirm(stored_case(part, witness.case)):
-                    position = found.link.position if trial.position is None else trial.position
-                    return replace(found, link=replace(found.link, position=position))
+                    return placed(found, trial)
     return None
 
 

@@ -2,10 +2,11 @@
 
 import contextlib
 import json
+import math
 import time
 from collections import ChainMap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from ..migrations.certificates import upgraded
@@ -18,15 +19,17 @@ from ..refuting.hunt import Deadline, Hunt
 from ..refuting.narrowing import narrowing
 from ..refuting.space import Counterexample, Space
 from ..theory.classical import LIBRARY
-from ..theory.exact.trials import at_minimizers, trials
+from ..theory.exact.depths import instances
+from ..theory.exact.trials import at_minimizers, open_optima, trials
 from ..theory.kernel import Proof, Proved, Refused, certificate, replay
 from ..theory.notation import Statement
 from ..theory.notation.lines import Line
 from ..theory.terms import Proposition, Term
-from .failures import without_cases
-from .support import is_beyond_cases, searched
+from .failures import placed, tried, without_cases
+from .support import attacked, is_beyond_cases, searched
 
 SECONDS = 50.0  # of the processor, for a search for a counterexample. Only a very slow formula reaches it.
+_GLANCES = 4  # batches of cases for each trial, in a search beside a proof
 _LEAST_SECONDS = 3.0  # that the search for a proof gets, where a time is given
 _SCOPE = "all sizes and all values that meet the hypotheses, wherever the formula is defined"
 
@@ -50,8 +53,8 @@ class Question:
             Deadline.after(seconds, time.monotonic) if seconds else Deadline.after(SECONDS * max(effort, 1))
         )
         hunts = self._hunts(seed, deadline, shrink=prove)
-        for case in self.cases:
-            hunts[0].try_case(witnesses.values_of(self.statement, case))
+        if found := self._among_cases():
+            return witnesses.refutation(self.statement, found, self.places)
         for hunt in hunts:
             if not self._found(hunts):
                 hunt.small()
@@ -80,6 +83,18 @@ class Question:
             else searched(self.statement, hunts, attempt, cut=seconds is None)
         )
 
+    def attack(self, seed: int, effort: float) -> Evidence:
+        """A short search for a counterexample alone, beside a proof that was made elsewhere."""
+        if found := self._among_cases():
+            return witnesses.refutation(self.statement, found, self.places)
+        hunts, deadline = [], Deadline.after(SECONDS)
+        for trial in (each for each in trials(self.statement) if not open_optima(each.proposition)):
+            hunts.append(hunt := Hunt(trial.proposition, seed, deadline, shrink=False))
+            hunt.glance(math.ceil(effort * _GLANCES))
+            if hunt.found:
+                return witnesses.refutation(self.statement, placed(hunt.found, trial), self.places)
+        return attacked(self.statement, hunts)
+
     def proof(self) -> Evidence | None:
         """The search for a proof alone, after the smallest cases."""
         hunts = self._hunts(0, Deadline.after(SECONDS / 2), shrink=False)
@@ -95,6 +110,12 @@ class Question:
     def _hunts(self, seed: int, deadline: Deadline, *, shrink: bool) -> list[Hunt]:
         return [Hunt(each.proposition, seed, deadline, shrink=shrink) for each in trials(self.statement)]
 
+    def _among_cases(self) -> Counterexample | None:
+        for case in self.cases:
+            if found := tried(self.statement, case):
+                return found
+        return None
+
     def _search(self, hunts: list[Hunt], effort: float, *, repeat: bool) -> None:
         stages = [lambda h: h.wide(effort), Hunt.follow, Hunt.tie, lambda h: h.ascend(effort)]
         while True:
@@ -105,21 +126,22 @@ class Question:
                 return
 
     def _found(self, hunts: list[Hunt]) -> Counterexample | None:
-        for position, hunt in zip((each.position for each in trials(self.statement)), hunts, strict=True):
-            if found := hunt.found:
-                return (
-                    found if position is None else replace(found, link=replace(found.link, position=position))
-                )
+        for place, hunt in enumerate(hunts):
+            if hunt.found:
+                return placed(hunt.found, trials(self.statement)[place])
         return None
 
     def _narrowing(self) -> str:
-        causes = (narrowing(self.statement.alone(link)) for link in self.statement.conclusions)
+        whole: Proposition = self.statement
+        if whole.has_widths:
+            whole = next(reversed(instances(whole)), Proposition((), (), ()))
+        causes = (narrowing(whole.alone(link)) for link in whole.conclusions)
         return next(filter(None, causes), "")
 
     def breaks(self, stored: Witness) -> Witness | None:
         """A stored case, recomputed; None if the formula holds there. Outside the hypotheses it raises."""
         every = trials(self.statement)
-        parts = [each.proposition for each in (every[:1] if every[0].position is None else every)]
+        parts = [each.proposition for each in (every[:1] if every and every[0].position is None else every)]
         parts = [
             part for part in parts if set(stored.case) <= {symbol.name for symbol in part.symbols}
         ] or parts
@@ -143,6 +165,8 @@ class Question:
     def _prove(self, has_cases: bool, effort: float, deadline: Deadline) -> Evidence | str:
         """Evidence, or else a sentence on why there is none."""
         statement = self._assumed()
+        if statement.has_widths:
+            return "The kernel has no rules for widths that vary."
         try:
             proof = Proof(statement, self._citable)
             prover = Prover(proof, lambda: Samples.of(Space(at_minimizers(statement))), deadline)

@@ -42,7 +42,7 @@ class Repair:
 
 
 def of_refuted(statement: Statement, evidence: Evidence) -> list[Repair]:
-    if evidence.outcome is not Outcome.VIOLATED:
+    if evidence.outcome is not Outcome.VIOLATED or statement.has_widths:
         return []
     case = stored_case(statement, evidence.witnesses[0].case)
     return repairs(*statement._source, functions=statement.functions, case=case)

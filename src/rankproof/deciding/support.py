@@ -30,6 +30,8 @@ from ..theory.operators import (
 )
 from ..theory.terms import Map, Proposition, Term, walk
 
+_NO_CASE = "No case was found that meets the hypotheses and at which the formula is defined."
+
 
 def is_beyond_cases(statement: Proposition) -> bool:
     """Whether a lack of cases may be that of the search, and not of the hypotheses."""
@@ -42,6 +44,8 @@ def _is_unlimited(formula: Term) -> bool:
 
 def searched(statement: Proposition, hunts: list[Hunt], attempt: str, *, cut: bool) -> Evidence:
     """The first hunt is of the whole statement. `cut` says that a time limit was not asked for."""
+    if not hunts:
+        return Evidence(Method.FUZZ, Outcome.UNDECIDED, "", _NO_CASE, random=True)
     evidence = Evidence(Method.FUZZ, Outcome.UNDECIDED, _scope(hunts), random=True)
     evidence.detail = next(filter(None, map(_weakness, hunts)), "")
     if open_optima(statement):
@@ -57,10 +61,23 @@ def searched(statement: Proposition, hunts: list[Hunt], attempt: str, *, cut: bo
     return evidence
 
 
+def attacked(statement: Proposition, hunts: list[Hunt]) -> Evidence:
+    """Of a short search beside a proof. It does not ask that each trial had cases."""
+    if not any(hunt.tally.cases for hunt in hunts):
+        return Evidence(Method.FUZZ, Outcome.UNDECIDED, "", _NO_CASE, random=True)
+    detail = "A short search found no counterexample."
+    if open_optima(statement):
+        detail += " No case gives the value of its optima, so it tried their objectives at points."
+    return Evidence(Method.FUZZ, Outcome.PASSED, _scope(hunts), detail, random=True)
+
+
 def _scope(hunts: list[Hunt]) -> str:
     tally = hunts[0].tally
     parts = [f"{sum(hunt.tally.cases for hunt in hunts):,} cases that meet the hypotheses"]
-    parts += [f"${name}$ up to {value:,}" for name, value in tally.reach.items()]
+    reach: dict[str, int] = {}
+    for name, value in (pair for hunt in hunts for pair in hunt.tally.reach.items()):
+        reach[name] = max(value, reach.get(name, value))
+    parts += [f"${name}$ up to {value:,}" for name, value in reach.items()]
     if tally.scaled and hunts[0].space.plan.free:
         parts.append("scales from 1e-6 to 1e+6")
     if tally.climbs:
@@ -71,7 +88,7 @@ def _scope(hunts: list[Hunt]) -> str:
 def _weakness(hunt: Hunt) -> str:
     tally = hunt.tally
     if not tally.cases:
-        return "No case was found that meets the hypotheses and at which the formula is defined."
+        return _NO_CASE
     if any(isinstance(link, Unequal) for link in hunt.space.statement.conclusions):
         return "No proof was found, and cases at which two sides differ do not show that they always do."
     if any(map(_may_jump, hunt.space.terms)):

@@ -15,7 +15,7 @@ from rankproof.figures import Figure
 
 from ..checks.base import Check, CheckError, Context
 from ..checks.observations import Illustration
-from ..checks.statements import Formal
+from ..checks.statements import Attack, Formal
 from ..checks.storage import show
 from ..deciding.question import Question
 from ..model.claims import Claim
@@ -73,9 +73,15 @@ class Examiner:
     def _with_own_check(
         self, items: list[Check | Illustration], statement: Statement
     ) -> list[Check | Illustration]:
-        """The check of a claim's own statement comes first, whether its function yields one or not."""
+        """The check of a claim's own statement comes first, whether its function yields one or not.
+
+        Only a proof in Coq can stand in its place, and only of what the kernel has no rules for.
+        """
         about, stated = self.claim.about, (statement, self.claim.statement)
         own = next((i for i in items if isinstance(i, Formal) and i.question.statement in stated), None)
+        in_coq = any(isinstance(item, Check) and item.method is Method.COQ for item in items)
+        if own is None and in_coq and statement.has_widths:
+            return items
         if own is None:
             own = Formal(Question(statement))
             own.file, own.line = about.file, about.line
@@ -95,9 +101,12 @@ class Examiner:
             claim.about.id: claim.statement for claim in claims if claim.about.id in uses and claim.statement
         }
 
-    def _tie(self, evidence: list[Evidence]) -> None:
+    def _has_own(self, checks: list[Check]) -> bool:
+        return bool(self.claim.statement and checks and isinstance(checks[0], Formal))
+
+    def _tie(self, evidence: list[Evidence], has_own: bool) -> None:
         """Only the check of the claim's own statement proves it, or refutes it if it has one."""
-        own, others = (evidence[0], evidence[1:]) if self.claim.statement and evidence else (None, evidence)
+        own, others = (evidence[0], evidence[1:]) if has_own and evidence else (None, evidence)
         for item in (item for item in others if item.method is not Method.COQ):
             item.theorem &= self._in_words
             item.proof &= own is None or (own.outcome is Outcome.PASSED and item.method is not Method.KERNEL)
@@ -135,7 +144,7 @@ class Examiner:
             self.run(check, self.context(seed, i), f"check {i}", certificates or ())
             for i, check in enumerate(checks)
         ]
-        self._tie([] if failure else evidence)
+        self._tie([] if failure else evidence, self._has_own(checks))
         result = ClaimResult(self.entry.about, evidence + ([failure] if failure else []))
         if evidence and all(item.outcome is Outcome.PASSED or item.lapsed for item in result.evidence):
             result.mutants = self._try_mutants(evidence, seed)
@@ -189,7 +198,10 @@ class Examiner:
         return failures
 
     def _try_mutants(self, evidence: list[Evidence], seed: int) -> list[MutantResult]:
-        """Try pairs of a check and a mutant until each check has rejected one and each mutant is caught."""
+        """Try pairs of a check and a mutant until each check has rejected one and each mutant is caught.
+
+        A short search beside a proof in Coq tries all that edit the statement.
+        """
         mutants = [
             MutantResult(name, _change(self.claim, overrides))
             for name, overrides in self.claim.mutants.items()
@@ -208,7 +220,10 @@ class Examiner:
             ]
 
         def worth(pair: tuple[bool, int, float, Check, MutantResult]) -> int:
-            return (not evidence[pair[1]].rejects) + (not pair[4].caught)
+            _, i, _, check, mutant = pair
+            is_edited = isinstance(check, Attack) and check.question.statement != self.claim.statement
+            is_due = is_edited and check.name not in mutant.by
+            return (not evidence[i].rejects) + (not mutant.caught) + is_due
 
         while pairs := [pair for pair in pairs if worth(pair)]:
             pair = min(pairs, key=lambda pair: (pair[0], -worth(pair), pair[1]))

@@ -20,7 +20,8 @@ from .loading import load
 def proofs() -> dict[str, InCoq]:
     """The check of each claim of the papers that cites Coq, by the claim's id."""
     claims = [claim for claim in load(None) if not claim.about.empirical]
-    return {c.about.id: check for c in claims for check in c.function() or () if isinstance(check, InCoq)}
+    yielded = {c.about.id: c.function(**c.changed({})[1]) or () for c in claims}
+    return {id: check for id, checks in yielded.items() for check in checks if isinstance(check, InCoq)}
 
 
 def accept(cited: dict[str, InCoq], ids: Sequence[str]) -> None:

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..theory.exact.cases import Unmet
 from ..theory.exact.enclosures import Unclear, Undefined
-from ..theory.exact.evaluation import Case
 from ..theory.operators import Call, Equal
 from ..theory.terms import Proposition
 from . import newton, rays
@@ -86,13 +85,6 @@ class Hunt:
         self.tally.timed_out |= self.found is None and self.deadline.left < 0
         return self.found is not None or self.tally.timed_out
 
-    def try_case(self, case: Case) -> None:
-        try:
-            self.found = self.found or self.space.confirm(case)
-        except (Undefined, Unclear) as error:
-            raise ValueError(f"a given case cannot be used: {error}") from None
-        self.tally.cases += 1
-
     @np.errstate(all="ignore")
     def small(self) -> None:
         for space in self._spaces:
@@ -102,6 +94,15 @@ class Hunt:
                 self._batch(space, sizes, small=True)
             for sizes in spread[-3:]:
                 self._batch(space, sizes, small=False)
+
+    @np.errstate(all="ignore")
+    def glance(self, rounds: int) -> None:
+        """The smallest sizes, and then a few up to 3."""
+        if choices := self.space.sizes(self.rng, 3):
+            choices.sort(key=lambda sizes: sum(sizes.values()))
+            for turn in range(rounds):
+                sizes = roomy(self.space, choices, turn // 2) if turn % 2 else choices[turn % len(choices)]
+                self._batch(self.space, sizes, small=turn % 4 < 2)
 
     @np.errstate(all="ignore")
     def wide(self, effort: float = 1.0) -> None:

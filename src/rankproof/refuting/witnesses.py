@@ -25,7 +25,6 @@ from ..theory.terms import (
     Proposition,
     Real,
     Region,
-    Size,
     Subset,
     Symbol,
     Term,
@@ -42,7 +41,9 @@ def refutation(statement: Statement, found: Counterexample, places: list[str]) -
     """`places` says where each link was written, if that is known."""
     link, stored = found.link, witness(found)
     detail = f"{_which(statement, link, places)} fails{_how(found)}, in {stored.arithmetic} arithmetic."
-    if points := [f"${symbol.name}$" for symbol in found.case if symbol not in statement.symbols]:
+    own = {each.name for each in statement.symbols}
+    others = (each for each in found.case if not each.whole or not statement.has_widths)
+    if points := [f"${each.name}$" for each in others if not own & {each.name, each.name.rpartition("_")[0]}]:
         detail += f" The objective, or what is claimed for all values, is taken at {' and '.join(points)}."
     if any(map(is_flow, statement.hypotheses)):
         detail += (
@@ -253,19 +254,3 @@ def _number(x: Any, digits: int) -> str:
             return forms[0] if x.q < 10 and len(forms[0]) < 9 else min(forms, key=len).replace("+", "")
     ball = enclosures.arb(x)
     return "0" if ball.contains(0) else f"{ball.mid().str(digits, radius=False)}…"
-
-
-def values_of(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, Value]:
-    """A case that an author wrote, with the sizes that its arrays have. A float counts as it is printed."""
-    symbols = {symbol.name: symbol for symbol in statement.symbols}
-    if unknown := sorted(set(case) - set(symbols)):
-        raise ValueError(f"the statement has no symbol {unknown[0]}. It has {', '.join(symbols)}")
-    values = {}
-    for name, value in case.items():
-        array = np.asarray(value, dtype=object)
-        rows = array.reshape(len(array) if array.ndim else 1, -1).tolist()
-        values[symbols[name]] = enclosures.matrix([[Fraction(str(x)) for x in row] for row in rows])
-        for size, count in zip(symbols[name].shape, (len(rows), len(rows[0])), strict=True):
-            for own in (own for own in size.names if size == Size.of(own)):
-                values.setdefault(symbols[own], enclosures.matrix([[count]]))
-    return values

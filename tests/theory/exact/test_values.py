@@ -9,7 +9,8 @@ from numpy.linalg import det, eigvalsh, inv, matrix_power, norm, pinv, svdvals
 from scipy.linalg import expm, funm, sqrtm
 
 from rankproof import checks
-from rankproof.refuting.witnesses import floats, values_of
+from rankproof.refuting.given import values_of
+from rankproof.refuting.witnesses import floats
 from rankproof.theory.exact import enclosures
 from rankproof.theory.exact.cases import links
 from rankproof.theory.exact.enclosures import Undefined

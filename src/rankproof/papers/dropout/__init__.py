@@ -35,7 +35,8 @@ PAPER = Paper(
     order=[
         f"dropout.{name}"
         for name in (
-            "prop-2.1", "thm-2.6", "thm-2.7", "lemma-3.1", "lemma-3.1.equality", "lemma-3.2", "prop-3.3",
+            "prop-2.1", "thm-2.6", "thm-2.7", "thm-2.7.sharp", "lemma-3.1", "lemma-3.1.sets",
+            "lemma-3.1.equality", "lemma-3.2", "prop-3.3",
             "lemma-a1", "lemma-a2.rescaling", "lemma-a2.attained", "lemma-a2.spectral", "lemma-a3",
             "lemma-a4", "eq-10-14", "eq-16", "conjugate-pair", "training", "shallow-is-tight",
             "induced-is-diagonal", "recursion.step", "recursion", "recursion.general", "schatten-bound",

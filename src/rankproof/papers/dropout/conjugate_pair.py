@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, spectral_conjugate
 from rankproof.strategies import Case
 from rankproof.theory.dropout import conjugate_pair as theory
@@ -26,21 +27,27 @@ def problems(rng: np.random.Generator) -> Iterator[Case]:
 @claim(
     "dropout.conjugate-pair",
     title="The squared spectral and nuclear norms are conjugate",
-    statement=r"\sup_Y \langle Y, M \rangle - \beta \|YA\|_2^2 = \frac{\|MA^{-1}\|_*^2}{4\beta}",
-    hypotheses=r"$\beta > 0$, and $A \succ 0$ is symmetric.",
+    statement=Statement(
+        r"\sup_Y (\langle Y, M \rangle - \beta \|Y A\|_2^2) = \frac{\|M A^{-1}\|_*^2}{4 \beta}",
+        [r"\beta > 0", r"A \succ 0"],
+    ),
     source="The end of the proof of Lemma 3.2",
     expect="proved",
-    mutants={"2β in place of 4β": {"denominator": 2}, "A in place of its inverse": {"exponent": 1}},
+    mutants={
+        "8β in place of 4β": {r"4 \beta": r"8 \beta", "denominator": 8},
+        "A in place of its inverse": {"A^{-1}": "A"},
+    },
 )
-def conjugate_pair(denominator: int = 4, exponent: int = -1) -> Iterator[checks.Check]:
+def conjugate_pair(statement: Statement, denominator: int = 4) -> Iterator[checks.Check]:
     """The paper derives the upper bound and takes its attainment as standard. The maximizer is added here."""
     yield coq(conjugate_pair, "conjugate_pair")
+    yield attack(statement)
 
     def spectrum(case: Case) -> np.ndarray:
-        return np.linalg.svd(case.matrix @ np.linalg.matrix_power(case.metric, exponent), compute_uv=False)
+        return np.linalg.svd(case.matrix @ np.linalg.inv(case.metric), compute_uv=False)
 
     def closed_form(case: Case) -> float:
-        return float(spectrum(case).sum() ** 2 / (denominator * case.beta))
+        return float(checks.sides_of(statement, {"M": case.matrix, "A": case.metric, r"\beta": case.beta})[1])
 
     def at_maximizer(case: Case) -> float:
         inverse = np.linalg.inv(case.metric)

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy, enumerated_loss, masked_maps
@@ -16,6 +17,7 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import eq_10_14 as theory
 
 from .masks import SMALL, mean_square, second_moment, small_networks, with_data
+from .notation import DATA, MASKS, NETWORK
 
 Power = Callable[[Any], Any]
 
@@ -78,27 +80,36 @@ class Terms:
         return [left - right for left, right in equations]
 
 
-def statement(masked: str) -> str:
-    return (
-        rf"L_\theta = L + (1-\theta) \sum_{{i=1}}^k \sum_{{j=1}}^{{d_i}} \theta^{{2(i-k)-1}}\, "
-        rf"\mathbb{{E}}\|{masked}_{{k+1 \to i+1}}(:,j)\|^2\, \|C^{{1/2}} W_{{i \to 1}}(j,:)\|^2"
-    )
+EQ_13 = Statement(
+    r"L_\theta = L + (1 - \theta) \sum_{i=1}^k \sum_{j=1}^{d_i} \theta^{2(i - k) - 1}"
+    r" \mathbb{E}[\|(A(i))_{:,j}\|^2] \|(B(i))_{j,:} C^{1/2}\|^2",
+    [
+        *NETWORK,
+        *MASKS,
+        *DATA,
+        r"A(i) = W_{k+1} \prod_{l = k \downarrow i + 1} (\operatorname{diag}(b_l) W_l)",
+        r"B(i) = W_i \cdots W_1",
+    ],
+)
+SCALED = {"A(i) = W": r"A(i) = \theta^{i - k} W"}
 
 
 @claim(
     "dropout.eq-10-14",
     title="The masks can be averaged one layer at a time",
-    statement=statement(r"\tilde W"),
-    hypotheses=r"$\tilde W_{i \to j} = W_i \operatorname{diag}(b_{i-1}) \cdots \operatorname{diag}(b_j) "
-    r"W_j$, with no factor of $\theta$. The formula is Eq. 13; Eqs. 10, 11, 12 and 14 are checked with it.",
+    statement=EQ_13,
     source="Eqs. 10–14",
     uses=["dropout.lemma-a1"],
     expect="proved",
-    mutants={"θ to the power 2i in Eq. 12": {"power": lambda i: 2 * i}},
+    mutants={"θ to the power 2i in Eq. 12": {"2(i - k) - 1": "2(i - k)", "power": lambda i: 2 * i}},
 )
-def equations(power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
-    """Each equation applies Lemma A.1 to the lowest mask that is left, so its products must be unscaled."""
+def equations(statement: Statement, power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
+    """The formula is Eq. 13, and Eqs. 10, 11, 12 and 14 are checked with it.
+
+    Each applies Lemma A.1 to the lowest mask that is left, so the masked product $A$ must be unscaled.
+    """
     yield coq(equations, "eq_13", "eq_10", "eq_11", "eq_12", "eq_14")
+    yield attack(statement)
     yield checks.derivation(theory.peeling(power), partial="the step of one layer in Eqs. 11 to 13")
     yield checks.equality(
         lambda case: Terms(case, scaled=False, power=power).differences(),
@@ -114,17 +125,17 @@ def equations(power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
 @claim(
     "dropout.eq-10-14.printed",
     title="Eqs. 11–14 count the rescaling by 1/θ twice",
-    statement=statement(r"\bar W"),
-    hypotheses=r"$\bar W_{i \to j}$ includes the factor $1/\theta^{i-j}$, as the supplement defines it.",
+    statement=EQ_13.replace(SCALED),
     source="Eqs. 11–14",
     expect="refuted",
     kind="misprint",
     repair="dropout.eq-10-14",
-    control={"scaled": False},
+    control={new: old for old, new in SCALED.items()} | {"scaled": False},
 )
-def equations_printed(scaled: bool = True) -> Iterator[checks.Check]:
+def equations_printed(statement: Statement, scaled: bool = True) -> Iterator[checks.Check]:
     """From Eq. 11 on, the symbol for the scaled product stands for the unscaled one. Read literally, the
     equations count the powers of θ twice. Proposition 2.1, which they lead to, is right."""
+    yield attack(statement)
 
     def ones(depth: int) -> Case:
         one = fraction_array([[1]])

@@ -1,43 +1,46 @@
 """Eq. 16: the conjugate of the induced regularizer, with which the proof of Lemma 3.2 starts."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import pairwise, product
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.strategies import Case
 
-from .bounds import ONE, ONE_PERCENT_MORE, SIZES, nu, regularizer, tight_and_slack
+from .bounds import HALF, SIZES, nu, regularizer, tight_and_slack
+from .notation import CONJUGATE, INDUCED, LAMBDA, NU, of_map
 
 
 @claim(
     "dropout.eq-16",
     title="The conjugate of the induced regularizer is a maximum over networks",
-    statement=r"\Theta^*(Y) = \max_{W_1, \ldots, W_{k+1}} \langle Y, M \rangle - R "
-    r"= \frac{\|YC^{-1/2}\|_2^2}{4\nu}",
-    hypotheses=r"$k \ge 1$, $C \succ 0$ and $0 < \theta < 1$. $\Theta^*(Y) = \sup_M \langle Y, M \rangle - "
-    r"\Theta(M)$ is the Fenchel conjugate. We add the second equality: the paper needs, and shows, only "
-    r"that the value is a lower bound.",
+    statement=Statement(
+        r"\Theta^*(Y) = \max_W (\langle Y, W_{k+1} \cdots W_1 \rangle - R(W))"
+        r" = \frac{\|Y C^{-1/2}\|_2^2}{4 \nu}",
+        [*INDUCED, CONJUGATE, LAMBDA, NU],
+    ),
     source="Eq. 16, in the proof of Lemma 3.2",
     uses=["dropout.lemma-3.1", "dropout.prop-3.3"],
     expect="proved",
-    mutants={"a value 1% higher": {"factor": ONE_PERCENT_MORE}, "1% lower": {"factor": 1 / ONE_PERCENT_MORE}},
+    mutants={"a value 1% higher": {r"4 \nu": r"3.96 \nu"}, "1% lower": {r"4 \nu": r"4.04 \nu"}},
 )
-def conjugate(factor: Fraction = ONE) -> Iterator[checks.Check]:
+def conjugate(statement: Statement) -> Iterator[checks.Check]:
     r"""Lemma 3.1 bounds the maximum from above, and the paper's network of ones meets that bound.
 
+    We add the second equality: the paper needs, and shows, only that the value is a lower bound.
     The paper says that $\Theta^*$ is finite because $\Theta \ge 0$. That is not enough, as $\Theta = 0$
     shows, but the bound of Lemma 3.1 is.
     """
     yield coq(conjugate, "eq_16")
+    yield attack(statement, at=[{"W": [1, 1], "Y": 2, "C": 1, r"\theta": HALF}])
 
     def value(case: Case, dual: np.ndarray) -> float:
-        return float(factor * np.linalg.norm(dual @ _whitening(case), 2) ** 2 / (4 * nu(case)))
+        return float(checks.sides_of(statement, of_map(case, "Y", dual))[1])
 
     yield checks.inequality(
         lambda case: _gain(case, _subgradient(case)),

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics import equalized_network, induced_regularizer
 from rankproof.numerics.arrays import network_map
@@ -15,22 +16,26 @@ from rankproof.numerics.dropout.direct_search import ACCURACY, searched_minimum
 from rankproof.strategies import Case
 from rankproof.theory.dropout import induced_value as theory
 
-from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
+from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nuclear, regularizer, tight_and_slack
+from .notation import INDUCED, LAMBDA, right_side
 
 
 @claim(
     "dropout.shallow-is-tight",
     title="With one hidden layer, the induced regularizer meets its convex envelope",
-    statement=r"\Theta(M) = \frac{\lambda}{d_1} \|MC^{1/2}\|_*^2",
-    hypotheses=r"$k = 1$, $C \succ 0$ and $\operatorname{rank} M \le d_1$.",
+    statement=Statement(
+        r"\Theta(M) = \frac{\lambda}{d_1} \|M C^{1/2}\|_*^2",
+        [*INDUCED, LAMBDA, "k = 1", r"\operatorname{rank}(M) \le d_1"],
+    ),
     origin="extension",
     uses=["dropout.lemma-3.1", "dropout.prop-2.1"],
     expect="proved",
-    mutants={"a value 1% higher": {"factor": ONE_PERCENT_MORE}},
+    mutants={"a value 1% higher": {r"{\lambda}": r"{1.01 \lambda}", "factor": ONE_PERCENT_MORE}},
 )
-def shallow_is_tight(factor: Fraction = ONE) -> Iterator[checks.Check]:
+def shallow_is_tight(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     """Split the singular values evenly between the layers, then rotate the units to equal shares."""
     yield coq(shallow_is_tight, "shallow_is_tight")
+    yield attack(statement)
 
     def rebuilt(case: Case) -> float:
         weights = equalized_network(network_map(case.weights), hidden(case), case.cov)
@@ -49,7 +54,7 @@ def shallow_is_tight(factor: Fraction = ONE) -> Iterator[checks.Check]:
     )
     yield checks.equality(
         rebuilt,
-        lambda case: factor * nu(case) * nuclear(case) ** 2,
+        lambda case: right_side(statement, case),
         over=cases,
         examples=50,
         name="Levelling by Givens rotations",

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
-from rankproof.strategies import Case, disturbed_networks, equalized_networks
+from rankproof.strategies import Case, disturbed_networks, equalized_networks, networks
 from rankproof.theory.dropout import lemma_3_1 as theory
 
 from .bounds import (
@@ -27,6 +28,8 @@ from .bounds import (
     regularizer,
     tight_and_slack,
 )
+from .masks import SMALL
+from .notation import FALSE_NU, LAMBDA, MAP, NU, REGULARIZER, sides
 
 
 def paths(case: Case) -> dict[Any, Any]:
@@ -42,13 +45,49 @@ def last_term(case: Case) -> Any:
 @claim(
     "dropout.lemma-3.1",
     title="The regularizer is at least a multiple of the squared nuclear norm",
-    statement=r"R_J \ge \frac{\|MC^{1/2}\|_*^2}{\prod_{j \in J} d_j}, \qquad R \ge \nu\, \|MC^{1/2}\|_*^2",
-    hypotheses=r"Any network with the map $M$, any $C \succeq 0$, and any non-empty set $J$ of hidden "
-    r"layers. $R = \sum_J \lambda^{|J|} R_J$ is as in Proposition 2.1, and "
-    r"$\nu = \prod_j (1 + \lambda/d_j) - 1$ over the hidden widths $d_j$.",
+    statement=Statement(
+        r"R(W) \ge \nu \|M C^{1/2}\|_*^2",
+        [*REGULARIZER, MAP, r"0 < \theta \le 1", r"C \succeq 0", LAMBDA, NU],
+    ),
     source="Lemma 3.1",
     origin="rebuilt",
-    uses=["dropout.prop-2.1", "dropout.nu-product"],
+    uses=["dropout.lemma-3.1.sets", "dropout.nu-product"],
+    expect="proved",
+    mutants={"a bound 1% higher": {r"\nu \|": r"1.01 \nu \|"}, "another ν": FALSE_NU},
+)
+def whole_bound(statement: Statement) -> Iterator[checks.Check]:
+    r"""The bound on each $R_J$ is weighted by $\lambda^{|J|}$, and summed over the sets of layers."""
+    yield coq(whole_bound, "lemma_3_1")
+    yield attack(statement)
+    yield checks.inequality(
+        lambda case: sides(statement, case)[1],
+        regularizer,
+        over=tight_and_slack(max_hidden=5, singular=False, max_condition=100),
+        examples=30,
+        name="Random networks",
+        sides=("bound", "R"),
+        scope="up to 5 hidden layers of up to 4 units",
+    )
+    yield checks.equality(
+        lambda case: sides(statement, case),
+        lambda case: (regularizer(case), nu(case) * nuclear(case) ** 2),
+        over=networks(max_hidden=3, max_width=2, singular=False, max_condition=100),
+        examples=10,
+        name="The library's R and ν",
+        sides=("the two sides", "the library's"),
+        scope=SMALL,
+    )
+
+
+@claim(
+    "dropout.lemma-3.1.sets",
+    title="Each set of layers adds at least a multiple of the squared nuclear norm",
+    statement=r"R_J \ge \frac{\|MC^{1/2}\|_*^2}{\prod_{j \in J} d_j}",
+    hypotheses=r"Any network with the map $M$, any $C \succeq 0$, and any non-empty set $J$ of hidden "
+    r"layers. $R_J$ is as in Proposition 2.1.",
+    source="Lemma 3.1",
+    origin="rebuilt",
+    uses=["dropout.prop-2.1"],
     expect="proved",
     mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}},
 )
@@ -84,7 +123,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
         regularizer,
         over=tight_and_slack(exact=True, max_hidden=5),
         examples=30,
-        name="The whole regularizer",
+        name="The sum over the sets",
         sides=("bound", "R"),
         scope="up to 5 hidden layers of up to 4 units, with keep rates from 0.001 to $1 - 10^{-12}$",
     )
@@ -99,7 +138,7 @@ def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
     "an equalized network.",
     source="Lemma 3.1, the case of equality",
     origin="rebuilt",
-    uses=["dropout.lemma-3.1"],
+    uses=["dropout.lemma-3.1.sets"],
     expect="proved",
     mutants={"a share 1% larger": {"factor": ONE_PERCENT_MORE}, "twice the share": {"factor": Fraction(2)}},
 )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, sub_regularizers
 from rankproof.numerics.arrays import network_map
@@ -16,6 +16,7 @@ from rankproof.theory.dropout import lemma_a2_attained as theory
 from rankproof.theory.dropout.shared import closes
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, regularizer, tight_and_slack
+from .notation import FITS, INDUCED
 
 
 def unit_rows(case: Case) -> list[np.ndarray]:
@@ -31,9 +32,7 @@ def unit_rows(case: Case) -> list[np.ndarray]:
 @claim(
     "dropout.lemma-a2.attained",
     title="Some network attains the induced regularizer",
-    statement=r"\Theta(M) = \min \{ R(W_1, \dots, W_{k+1}) : W_{k+1} \cdots W_1 = M \}",
-    hypotheses=r"$C \succ 0$, $0 < \theta < 1$ and $\operatorname{rank} M \le \min_j d_j$. The induced "
-    r"regularizer $\Theta(M)$ is defined as the infimum of this set.",
+    statement=Statement(r"\Theta(M) = \min_{W : W_{k+1} \cdots W_1 = M} R(W)", [*INDUCED, FITS]),
     source="Lemma A.2, part 2",
     uses=["dropout.recursion", "dropout.prop-2.1"],
     expect="proved",

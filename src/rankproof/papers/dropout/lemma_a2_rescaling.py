@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics import sub_regularizers
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
 from rankproof.theory.dropout import lemma_a2_rescaling as theory
 
+from .notation import RATE, REGULARIZER
 from .paths import every_layer, last_factors
 
 FACTORS = st.sampled_from([Fraction(2), Fraction(-1, 3), Fraction(7, 5), Fraction(-1), Fraction(1000)])
@@ -33,21 +35,39 @@ def with_factors(network: Case) -> st.SearchStrategy[Case]:
 @claim(
     "dropout.lemma-a2.rescaling",
     title="Rescaling layers or units leaves the regularizer unchanged",
-    statement=r"R_l(c_1 T_1 W_1,\; c_2 T_2 W_2 T_1^{-1},\; \dots,\; c_{k+1} W_{k+1} T_k^{-1}) "
-    r"= R_l(W_1, \dots, W_{k+1})",
-    hypotheses=r"$c_1 \cdots c_{k+1} = 1$, and each $T_j$ is diagonal and invertible. The paper proves the "
-    r"case $T_j = I$; rescaling single units is our addition.",
+    statement=Statement(
+        "R(V) = R(W)",
+        [
+            *REGULARIZER,
+            r"V_j \in \mathbb{R}^{d_j \times d_{j-1}} \quad \forall j \in [k + 1]",
+            r"t_j \in \mathbb{R}^{d_j} \quad \forall j = 0, \dots, k + 1",
+            r"c \in \mathbb{R}^{k+1}",
+            r"V_j = c_j \operatorname{diag}(t_j) W_j \operatorname{diag}(t_{j-1})^{-1}"
+            r" \quad \forall j \in [k + 1]",
+            r"t_0 = \mathbf{1}, t_{k+1} = \mathbf{1}",
+            r"\prod_{j=1}^{k+1} c_j = 1",
+            r"C \succeq 0",
+            RATE,
+        ],
+    ),
     source="Lemma A.2, part 1",
     uses=["dropout.prop-2.1"],
     expect="proved",
     mutants={
-        "outgoing weights by 1/t²": {"outgoing": -2},
-        "factors of product 1.01": {"product": Fraction(101, 100)},
+        "outgoing weights by 1/t²": {"^{-1}": "^{-2}", "outgoing": -2},
+        "factors of product 2": {"c_j = 1": "c_j = 2", "product": Fraction(2)},
     },
 )
-def rescaling(outgoing: int = -1, product: Fraction = Fraction(1)) -> Iterator[checks.Check]:
-    """A path enters and leaves each unit once, so the factors cancel along it."""
+def rescaling(
+    statement: Statement, outgoing: int = -1, product: Fraction = Fraction(1)
+) -> Iterator[checks.Check]:
+    r"""A path enters and leaves each unit once, so the factors cancel along it.
+
+    The paper says this of each $R_l$, which is the same, as $R$ is a polynomial in $\lambda$ whose terms
+    are the $R_l$. It proves the case $t_j = \mathbf{1}$, and rescaling single units is our addition.
+    """
     yield coq(rescaling, "lemma_a2_rescaling")
+    yield attack(statement)
 
     def original(case: Case) -> Any:
         return sub_regularizers(case.weights, case.cov, keep=case.keep)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from hypothesis import strategies as st
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, induced_regularizer
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
@@ -16,6 +16,7 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a2_spectral as theory
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE
+from .notation import FITS, MASKS, NETWORK, RATE, THETA, R
 
 
 def with_rotations(network: Case) -> st.SearchStrategy[Case]:
@@ -32,16 +33,33 @@ def with_rotations(network: Case) -> st.SearchStrategy[Case]:
 @claim(
     "dropout.lemma-a2.spectral",
     title="The induced regularizer depends on singular values alone",
-    statement=r"\Theta_I(UMV) = \Theta_I(M), \qquad \Theta_C(M) = \Theta_I(MC^{1/2})",
-    hypotheses=r"$U$ and $V$ are orthogonal, and $C \succ 0$. The paper states the first equation, in the "
-    r"form that $\Theta_I$ agrees on matrices with the same singular values. The second is our addition.",
+    statement=Statement(
+        r"\Theta(U M V, I) = \Theta(M, I), \quad \Theta(M, C) = \Theta(M C^{1/2}, I)",
+        [
+            *NETWORK,
+            *MASKS,
+            R.replace("R(W)", "R(W, C)"),
+            THETA.replace("(M)", "(M, C)").replace("R(W)", "R(W, C)"),
+            r"M \in \mathbb{R}^{d_{k+1} \times d_0}",
+            r"U \text{ orthogonal}, V \text{ orthogonal}",
+            r"C \succ 0",
+            FITS,
+            RATE,
+        ],
+    ),
     source="Lemma A.2, part 3",
     uses=["dropout.recursion"],
     expect="proved",
-    mutants={"C in place of its root": {"root_power": 2}, "U stretches by 1%": {"stretch": ONE_PERCENT_MORE}},
+    mutants={
+        "C in place of its root": {"M C^{1/2}": "M C", "root_power": 2},
+        "U stretches by 1%": {"U M V": "1.01 U M V", "stretch": ONE_PERCENT_MORE},
+    },
 )
 def spectral(root_power: int = 1, stretch: Fraction = ONE) -> Iterator[checks.Check]:
-    """Dropout acts between the layers, so it cannot see a rotation of the inputs or of the outputs."""
+    """Dropout acts between the layers, so it cannot see a rotation of the inputs or of the outputs.
+
+    The paper states the first equation, for matrices with the same singular values. We add the second.
+    """
     yield coq(spectral, "lemma_a2_spectral", "same_singular_values")
 
     def transformed(case: Case) -> Fraction:

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics import envelope_optimum
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, convex_optimum, whitened_problem
@@ -18,8 +19,33 @@ from rankproof.theory.dropout import lemma_a4 as theory
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE
 from .moments import cov_power, loss
+from .notation import LOSS
 
 Coefficient = Callable[[Any, Any], Any]
+IS_OPTIMAL = (
+    r" u_i v_i^\top C^{-1/2} \in"
+    r" \operatorname{argmin}_{M : \operatorname{rank}(M) \le r} (L(M) + \nu \|M C^{1/2}\|_*^2)"
+)
+GIVEN = [
+    r"\bar{M}, C_{yx} \in \mathbb{R}^{m \times n}",
+    r"r \in \mathbb{N}, \rho \in \mathbb{N}_0",
+    LOSS,
+    r"\alpha(l) = \frac{\nu \sum_{i=1}^l \sigma_i}{1 + l \nu}",
+    r"C \succ 0, \nu > 0",
+    r"C_{yx} = \bar{M} C^{1/2}",
+    r"\bar{M} = U \Sigma V^\top \text{ thin SVD}",
+    r"p = \min(m, n)",
+    r"\rho \le \min(r, p)",
+    r"\sigma_i > \alpha(\rho) \quad \forall i = 1, \dots, \rho",
+    r"\sigma_i \le \alpha(i) \quad \forall i = \rho + 1, \dots, \min(r, p)",
+]
+
+
+def diagonal_case(rank: int, rival: Any) -> dict[str, Any]:
+    """With the singular values 2 and 1, of which as many as the rank limit allows are kept."""
+    eye = np.eye(2, dtype=int)
+    factors = {"U": eye, "V": eye, r"\sigma": [2, 1], "C": 4 * eye}
+    return factors | {r"\nu": HALF, "r": rank, r"\rho": rank, "M": rival}
 
 
 def synthetic(rng: np.random.Generator) -> Iterator[Case]:
@@ -67,12 +93,7 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
 @claim(
     "dropout.lemma-a4",
     title="The convex optimum shrinks the model's singular values and drops the small ones",
-    statement=r"M^* = \sum_{i \le \rho} (\sigma_i - \alpha_\rho)\, u_i v_i^\top C^{-1/2}, \qquad "
-    r"\alpha_\rho = \frac{\nu \sum_{i \le \rho} \sigma_i}{1 + \rho\nu}",
-    hypotheses=r"The claim is that this $M^*$ minimizes $\mathbb{E}\|y - Mx\|^2 + \nu\|MC^{1/2}\|_*^2$ at "
-    r"rank at most $r$, for $\nu > 0$ and $C \succ 0$. "
-    r"$\bar{M} = C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$ is an SVD, largest value first, "
-    r"and $\rho \le r$ is the largest count with $\sigma_\rho > \alpha_\rho$, or zero if $\bar{M} = 0$.",
+    statement=Statement(r"\sum_{i=1}^\rho (\sigma_i - \alpha(\rho))" + IS_OPTIMAL, GIVEN),
     source="Lemma A.4",
     expect="proved",
     symbols={
@@ -82,24 +103,32 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
         "multiplier": "the dual multiplier",
     },
     mutants={
-        "no ρ in the denominator": {"coefficient": lambda nu, rho: nu / (1 + nu)},
-        "a threshold 1% higher": {"coefficient": lambda nu, rho: ONE_PERCENT_MORE * nu / (1 + rho * nu)},
-        "not mapped back by C^(−½)": {"exponent": 0},
+        "no ρ in the denominator": {r"1 + l \nu": r"1 + \nu", "coefficient": lambda nu, rho: nu / (1 + nu)},
+        "a threshold 1% higher": {
+            r"{\nu \sum": r"{1.01 \nu \sum",
+            "coefficient": lambda nu, rho: ONE_PERCENT_MORE * nu / (1 + rho * nu),
+        },
+        "not mapped back by C^(−½)": {" C^{-1/2}": "", "exponent": 0},
         "a dual bound 1% too strong": {"dual_factor": 1 / ONE_PERCENT_MORE},
     },
 )
 def optimum(
+    statement: Statement,
     coefficient: Coefficient = lambda nu, rho: nu / (1 + rho * nu),
     exponent: float = -0.5,
     dual_factor: Fraction = ONE,
 ) -> Iterator[Any]:
-    r"""Where the rank limit splits equal singular values, this is one optimum among several.
+    r"""$L$ is the squared error less the constant $\mathbb{E}\|y\|^2$, and $\rho$ is the largest count with
+    $\sigma_\rho > \alpha(\rho)$.
+
+    Where the rank limit splits equal singular values, this is one optimum among several.
 
     If $C$ is singular, as for the digits, read $C^{-1/2}$ as a pseudo-inverse. The objective then ignores
     what $M$ does to blank pixels, and both the formula and the solver's answer give them the weight zero.
     The rank limit is not convex, so there a dual bound takes the solver's place.
     """
     yield coq(optimum, "lemma_a4")
+    yield attack(statement, at=[diagonal_case(1, np.diag([Fraction(2, 3), 0]))])
 
     def model(case: Case) -> np.ndarray:
         return case.cross_cov @ cov_power(case.cov, -0.5)

@@ -7,33 +7,34 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
+from rankproof.checks.statements import attack
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.envelope import shrink_spectrum
 from rankproof.strategies import Case
 
 from .bounds import ONE
+from .lemma_a4 import GIVEN, IS_OPTIMAL, diagonal_case
 
 
 @claim(
     "dropout.lemma-a4.printed",
     title="Read as a plain soft threshold, Lemma A.4 can break its own rank limit",
-    statement=r"M^* = S_{\alpha_\rho}(\bar{M})\, C^{-1/2}, \qquad S_\alpha(\bar{M}) = "
-    r"\sum_i (\sigma_i - \alpha)_+\, u_i v_i^\top",
-    hypotheses=r"As in Lemma A.4, with $S_\alpha$ read as the usual soft threshold of all singular values.",
+    statement=Statement(r"\sum_{i=1}^p \max(\sigma_i - \alpha(\rho), 0)" + IS_OPTIMAL, GIVEN),
     source="Lemma A.4",
     origin="rebuilt",
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",
-    control={"top_only": True},
+    control={r"\sum_{i=1}^p": r"\sum_{i=1}^\rho", "top_only": True},
 )
-def soft_threshold(top_only: bool = False) -> Iterator[checks.Check]:
+def soft_threshold(statement: Statement, top_only: bool = False) -> Iterator[checks.Check]:
     r"""The main paper defines $S_\alpha$, and we have only the supplement, so this rests on our reading.
 
     If the rank limit binds, a value beyond the first $r$ may still exceed the threshold. The plain soft
     threshold keeps it, and its result is too high in rank to be a candidate. The proof keeps only the top
     $\rho$ values, which is right.
     """
+    yield attack(statement, at=[diagonal_case(1, [[0, 0], [0, 0]])])
 
     def printed(case: Case) -> np.ndarray:
         nu = effective_regularization(case.widths, keep=case.keep)

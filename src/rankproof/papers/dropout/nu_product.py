@@ -6,13 +6,16 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.oracles import subsets
 from rankproof.strategies import Case
 from rankproof.strategies.networks import keep_rates
 from rankproof.theory.dropout import nu_product as theory
+
+from .notation import NU
 
 
 def terms(widths: list[int], keep: Any) -> list[Any]:
@@ -23,17 +26,24 @@ def terms(widths: list[int], keep: Any) -> list[Any]:
 @claim(
     "dropout.nu-product",
     title="The constant ν is a product over the layers",
-    statement=r"\nu = \sum_{\emptyset \neq J \subseteq \{1,\dots,k\}} \frac{\lambda^{|J|}}{\prod_{j \in J} "
-    r"d_j} = \prod_{j=1}^k \left(1 + \frac{\lambda}{d_j}\right) - 1",
-    hypotheses=r"$d_1, \dots, d_k$ are the hidden widths, and $\lambda = (1-\theta)/\theta$.",
+    statement=Statement(
+        r"\sum_{J \subseteq [k]} \frac{\lambda^{|J|}}{\prod_{j \in J} d_j} - 1 = \nu",
+        [r"d \in \mathbb{R}^k", "d_j > 0", NU],
+    ),
     source="The definition of ν in the proof of Lemma 3.1",
     origin="extension",
     expect="proved",
-    mutants={"squared widths": {"factor": lambda lam, d: 1 + lam / d**2}},
+    mutants={"squared widths": {"/ d_j": "/ d_j^2", "factor": lambda lam, d: 1 + lam / d**2}},
 )
-def nu_product(factor: Callable[[Any, Any], Any] = lambda lam, d: 1 + lam / d) -> Iterator[checks.Check]:
-    """So dropout regularizes more in deep networks and in narrow ones."""
+def nu_product(
+    statement: Statement, factor: Callable[[Any, Any], Any] = lambda lam, d: 1 + lam / d
+) -> Iterator[checks.Check]:
+    """The paper sums over the sets of layers that are not empty, and the empty set gives the 1 on the left.
+
+    So dropout regularizes more in deep networks and in narrow ones.
+    """
     yield coq(nu_product, "nu_product")
+    yield attack(statement)
 
     def last_layer(case: Case) -> dict[Any, Any]:
         below = terms(case.widths[:-1], case.keep)
@@ -55,8 +65,9 @@ def nu_product(factor: Callable[[Any, Any], Any] = lambda lam, d: 1 + lam / d) -
     )
     yield checks.equality(
         lambda case: sum(terms(case.widths, case.keep)),
-        lambda case: math.prod(factor(1 / case.keep - 1, d) for d in case.widths) - 1,
+        lambda case: checks.sides_of(statement, {"d": case.widths, r"\lambda": 1 / case.keep - 1})[1],
         over=shapes,
+        given=lambda case: case.keep < 0.999,  # nearer to 1, the product less 1 loses its digits
         examples=60,
         name="Enumeration of the sets",
         sides=("sum over sets", "product"),

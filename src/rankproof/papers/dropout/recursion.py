@@ -9,6 +9,7 @@ import torch
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics import dropout_regularizer, expected_dropout_loss
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import fraction_array
@@ -24,6 +25,7 @@ from rankproof.strategies.networks import networks
 from rankproof.theory.dropout import recursion as theory
 
 from .masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
+from .notation import DATA, LAMBDA, REGULARIZER, sides
 
 Variance = Callable[[Any], Any]
 
@@ -55,7 +57,7 @@ _STEP = Statement(
         "masks spare earlier noise": {"(P + N)": "(P)"},
     },
 )
-def _step(statement: Statement = _STEP) -> Iterator[checks.Check]:
+def _step(statement: Statement) -> Iterator[checks.Check]:
     r"""A layer's input $z$ has any law $\mathcal{D}$, and is independent of its mask $b$. Its second
     moment is $P$, which it would have without dropout, plus the noise $N$. The next layer's splits likewise.
     """
@@ -88,34 +90,34 @@ def _step(statement: Statement = _STEP) -> Iterator[checks.Check]:
 @claim(
     "dropout.recursion",
     title="The regularizer follows a recursion over the layers",
-    statement=r"N \leftarrow W\,(N + \lambda \operatorname{diag}(P + N))\,W^\top, \quad "
-    r"P \leftarrow W P W^\top, \quad L_\theta - L = \operatorname{tr} N",
-    hypotheses=r"Start from $P = W_1 C W_1^\top$ and $N = 0$, and let $W$ run through $W_2, \dots, W_{k+1}$. "
-    r"$L_\theta$ and $L$ are the mean squared errors with and without dropout, at the keep rate "
-    r"$0 < \theta \le 1$. $\lambda = (1-\theta)/\theta$, and $C = \mathbb{E}[xx^\top]$ is any second "
-    "moment. All entries of all masks are independent of each other and of the data.",
+    statement=Statement(
+        r"L_\theta - L = R(W) = \operatorname{tr}(N_{k+1})",
+        [
+            *REGULARIZER,
+            *DATA,
+            LAMBDA,
+            r"P_j, N_j \in \mathbb{R}^{d_j \times d_j} \quad \forall j \in [k + 1]",
+            r"P_1 = W_1 C W_1^\top, N_1 = 0",
+            r"P_{j+1} = W_{j+1} P_j W_{j+1}^\top \quad \forall j \in [k]",
+            r"N_{j+1} = W_{j+1} (N_j + \lambda \operatorname{diag}(\operatorname{diag}(P_j + N_j)))"
+            r" W_{j+1}^\top \quad \forall j \in [k]",
+        ],
+    ),
     origin="extension",
     uses=["dropout.recursion.step"],
     expect="proved",
     mutants={
-        "λ = 1 − θ": {"variance": lambda theta: 1 - theta},
-        "masks spare earlier noise": {"compounding": False},
+        "λ = 1 − θ": {r"\frac{1 - \theta}{\theta}": r"1 - \theta", "variance": lambda theta: 1 - theta},
+        "masks spare earlier noise": {"(P_j + N_j)": "(P_j)", "compounding": False},
     },
 )
 def recursion(
-    variance: Variance = lambda theta: (1 - theta) / theta, compounding: bool = True
+    statement: Statement, variance: Variance = lambda theta: (1 - theta) / theta, compounding: bool = True
 ) -> Iterator[checks.Check]:
     """P is the second moment of a layer without dropout, and N is what dropout has added to it. This gives
     the regularizer in one pass, where the paper's formula has a term for every set of layers."""
     yield coq(recursion, "recursion")
-
-    def trace_of_noise(case: Case) -> Any:
-        first, *later = case.weights
-        P = first @ case.cov @ first.T
-        N = 0 * P
-        for W in later:
-            N, P = W @ (N + variance(case.keep) * diag(P + N if compounding else P)) @ W.T, W @ P @ W.T
-        return np.trace(N)
+    yield attack(statement)
 
     def last_layer(case: Case) -> dict[Any, Any]:
         *below, W = case.weights
@@ -131,8 +133,8 @@ def recursion(
     )
     yield checks.equality(
         lambda case: enumerated_regularizer(case.weights, case.cov, keep=case.keep),
-        trace_of_noise,
-        over=small_networks(),
+        lambda case: sides(statement, case)[1],
+        over=small_networks(exact=False),
         examples=40,
         name="Enumeration of the masks",
         sides=("average over all masks", "recursion"),

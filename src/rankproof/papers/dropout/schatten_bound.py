@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import induced_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array
@@ -28,6 +28,7 @@ from .bounds import (
     singular_values,
     tight_and_slack,
 )
+from .notation import LAMBDA, MAP, NU, RATE, REGULARIZER
 
 
 @claim(
@@ -98,12 +99,14 @@ def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]
 @claim(
     "dropout.deep-is-rank-one",
     title="With two hidden layers or more, no map of rank above one can be equalized",
-    statement=r"k \ge 2,\quad R = \nu\, \|MC^{1/2}\|_*^2 \implies \operatorname{rank}(MC^{1/2}) \le 1",
-    hypotheses=r"$0 < \theta < 1$. If $C \succ 0$, that is the rank of $M$.",
+    statement=Statement(
+        r"\operatorname{rank}(M C^{1/2}) \le 1",
+        [*REGULARIZER, MAP, r"k \ge 2", r"\nu \|M C^{1/2}\|_*^2 = R(W)", r"C \succeq 0", RATE, LAMBDA, NU],
+    ),
     origin="extension",
     uses=["dropout.schatten-bound", "dropout.lemma-3.1.equality"],
     expect="proved",
-    mutants={"one hidden layer is enough": {"depth": 1}},
+    mutants={"one hidden layer is enough": {r"k \ge 2": r"k \ge 1", "depth": 1}},
 )
 def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
     """So in a deep network the convex envelope equals the induced regularizer at rank one alone.

@@ -5,13 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
 from rankproof.numerics import effective_regularization, envelope_optimum, induced_regularizer
 from rankproof.strategies import Case
 from rankproof.theory.dropout import single_output as theory
 
 from .moments import loss
+from .notation import INDUCED, LAMBDA, MINIMIZER, NU
 
 PROBLEMS = strategies.cases(
     widths=strategies.layer_widths().map(lambda widths: widths[1:-1]),
@@ -34,23 +35,29 @@ def objective(row: np.ndarray, case: Case) -> float:
 @claim(
     "dropout.single-output",
     title="With one output, dropout only rescales the least-squares solution",
-    statement=r"\Theta(m) = \nu\, mCm^\top, \qquad m^* = \frac{C_{yx} C^{-1}}{1 + \nu}",
-    hypotheses=r"$d_{k+1} = 1$ and $C \succ 0$. $m^*$ is the map of a global minimizer of the dropout "
-    r"objective.",
+    statement=Statement(
+        r"\Theta(M) = \nu \operatorname{tr}(M C M^\top), \quad"
+        r" \hat{W}_{k+1} \cdots \hat{W}_1 = \frac{C_{yx} C^{-1}}{1 + \nu}",
+        [*INDUCED, LAMBDA, NU, *MINIMIZER, "d_{k+1} = 1"],
+    ),
     origin="extension",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3"],
     expect="proved",
-    mutants={"twice the shrinkage": {"shrink": lambda nu: 1 / (1 + 2 * nu)}},
+    mutants={"twice the shrinkage": {r"1 + \nu": r"1 + 2 \nu", "shrink": lambda nu: 1 / (1 + 2 * nu)}},
 )
-def single_output(shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)) -> Iterator[checks.Check]:
+def single_output(
+    statement: Statement, shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)
+) -> Iterator[checks.Check]:
     """A map with one row has rank one, so the convex envelope is exact at any depth."""
     yield coq(single_output, "single_output")
 
-    def claimed(case: Case) -> np.ndarray:
-        return shrink(nu(case)) * np.linalg.solve(case.cov, case.cross_cov.T).T
+    def right_side(case: Case, link: int) -> Any:
+        values = {"M": case.rival, "C": case.cov, "C_{yx}": case.cross_cov, r"\theta": case.keep}
+        widths = {"k": len(case.widths), "d": [len(case.cov), *case.widths, 1]}
+        return checks.sides_of(statement, values | widths, link)[1]
 
-    def penalty(row: np.ndarray, case: Case) -> float:
-        return float(nu(case) * (row @ case.cov @ row.T).item())
+    def claimed(case: Case) -> np.ndarray:
+        return np.reshape(right_side(case, 1), (1, -1))
 
     yield checks.derivation(
         theory.single_output(shrink),
@@ -64,7 +71,7 @@ def single_output(shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)) -> Ite
         over=PROBLEMS,
     )
     yield checks.equality(
-        lambda case: [*claimed(case)[0], penalty(case.rival, case)],
+        lambda case: [*claimed(case)[0], right_side(case, 0)],
         lambda case: [
             *envelope_optimum(case.cov, case.cross_cov, nu=nu(case))[0],
             induced_regularizer(case.rival, case.widths, case.cov, keep=case.keep).upper,

@@ -1,23 +1,24 @@
 """Theorem 2.6 and its upper half, Lemma 3.2: the convex envelope of the induced regularizer."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.strategies import Case
 from rankproof.theory.dropout import thm_2_6 as theory
-from rankproof.theory.dropout.shared import closes
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
+from .notation import ENVELOPE, FALSE_NU, right_side
 
 NETWORKS = tight_and_slack(singular=False, max_condition=100)
 
@@ -52,33 +53,30 @@ def mixture(case: Case) -> float:
 @claim(
     "dropout.lemma-3.2",
     title="The convex envelope is at most the squared nuclear norm, times ν",
-    statement=r"\Theta^{**}(M) \le \nu\, \|MC^{1/2}\|_*^2",
-    hypotheses=r"$C \succ 0$ and $0 < \theta < 1$. $\Theta^{**}$ is the Fenchel biconjugate of the induced "
-    "regularizer.",
+    statement=Statement(r"\Theta^{**}(M) \le \nu \|M C^{1/2}\|_*^2", ENVELOPE),
     source="Lemma 3.2",
     origin="rebuilt",
     uses=["dropout.recursion", "dropout.nu-product", "dropout.conjugate-pair"],
     expect="proved",
-    mutants={"a bound 1% lower": {"factor": 1 / ONE_PERCENT_MORE}},
+    mutants={"a bound 1% lower": {r"\nu \|": r"0.99 \nu \|", "factor": Fraction(99, 100)}},
 )
-def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
+def upper_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     r"""A network of ones bounds the conjugate $\Theta^*$ from below. The paper's $\rho/D^2$ is $\nu$."""
     yield coq(upper_bound, "lemma_3_2")
 
-    def all_ones(case: Case) -> Fraction:
-        layers = [np.full((above, below), ONE) for below, above in pairwise([1, *hidden(case), 1])]
-        return Fraction(dropout_regularizer(layers, keep=case.keep), math.prod(hidden(case)) ** 2)
+    def all_ones(case: Case) -> list[np.ndarray]:
+        return [np.full((above, below), ONE) for below, above in pairwise([1, *hidden(case), 1])]
 
     yield checks.derivation(
         theory.all_ones_bound(factor), bind=symbols, means=_meanings, matches=mixture, over=NETWORKS
     )
     yield checks.equality(
-        all_ones,
-        lambda case: factor * nu(case),
-        over=tight_and_slack(exact=True, max_hidden=5),
+        lambda case: dropout_regularizer(all_ones(case), keep=case.keep),
+        lambda case: right_side(statement, case.replace(weights=all_ones(case), cov=1)),
+        over=tight_and_slack(max_hidden=5, singular=False, max_condition=100),
         examples=20,
         name="The network of ones",
-        sides=("ρ/D²", "ν"),
+        sides=("its R, which is ρ", "the bound at its map, which is νD²"),
         scope="up to 5 hidden layers of up to 4 units",
     )
 
@@ -86,21 +84,22 @@ def upper_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
 @claim(
     "dropout.thm-2.6",
     title="The convex envelope of dropout's regularizer is a squared nuclear norm",
-    statement=r"\Theta^{**}(M) = \nu\, \|MC^{1/2}\|_*^2",
-    hypotheses=r"$C \succ 0$ and $0 < \theta < 1$. $\Theta(M)$ is the infimum of $R$ over the factorizations "
-    r"of $M$, and infinite where there is none.",
+    statement=Statement(r"\Theta^{**}(M) = \nu \|M C^{1/2}\|_*^2", ENVELOPE),
     source="Theorem 2.6",
     origin="rebuilt",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.2"],
     expect="proved",
-    mutants={"an envelope 1% higher": {"factor": ONE_PERCENT_MORE}, "no second moment": {"whiten": False}},
+    mutants={
+        "an envelope 1% higher": {r"\nu \|": r"1.01 \nu \|", "factor": ONE_PERCENT_MORE},
+        "no second moment": {"M C^{1/2}": "M"},
+        "another ν": FALSE_NU,
+    },
 )
-def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Check]:
+def envelope(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     """It lies below every network's $R$, and equals the mean $R$ of networks whose maps average to $M$."""
     yield coq(envelope, "theorem_2_6", "convex_envelope")
-
-    def claimed(case: Case) -> float:
-        return float(factor * nu(case) * nuclear(case if whiten else case.replace(cov=None)) ** 2)
+    yield attack(statement)
+    claimed = partial(right_side, statement)
 
     yield checks.derivation(
         theory.envelope_sandwich(factor), bind=symbols, means=_meanings, matches=mixture, over=NETWORKS
@@ -128,29 +127,26 @@ def envelope(factor: Fraction = ONE, whiten: bool = True) -> Iterator[checks.Che
 @claim(
     "dropout.thm-2.6.printed",
     title="The last line of Theorem 2.6's proof drops the second moment",
-    statement=r"\Theta^{**}(M) = \nu\, \|M\|_*^2",
-    hypotheses=r"Any $C \succ 0$.",
+    statement=Statement(r"\Theta^{**}(M) = \nu \|M\|_*^2", ENVELOPE),
     source="The last line of the proof of Theorem 2.6",
     expect="refuted",
     kind="misprint",
     repair="dropout.thm-2.6",
-    control={"whiten": True},
+    control={r"\|M\|": r"\|M C^{1/2}\|"},
 )
-def printed(whiten: bool = False) -> Iterator[checks.Check]:
+def printed(statement: Statement) -> Iterator[checks.Check]:
     r"""The line above it has $MC^{1/2}$, as does every later use, and the two agree at $C = I$.
 
     The factor may have been lost in our copy of the text.
     """
     one = np.array([[ONE]])
-    proof = theory.scalar_envelope()
-    yield checks.derivation(proof, partial="the true envelope at the counterexample")
-    yield checks.equality(
-        lambda case: nu(case) * network_map(case.weights).item() ** 2 * (case.cov.item() if whiten else 1),
+    case = {"W": [1, 1], "X": 1, "M": 1, "C": ONE / 4, r"\theta": HALF}
+    yield attack(statement, at=[case])
+    yield checks.derivation(theory.scalar_envelope(), partial="the true envelope of a network of one unit")
+    yield checks.inequality(
+        partial(right_side, statement),
         regularizer,
-        at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
-        given=lambda case: (
-            [layer.shape for layer in case.weights] == [(1, 1)] * 2 and case.cov.item() > 0 and closes(proof)
-        ),
-        name="A network of one unit",
-        sides=("as printed", "the envelope"),
+        at=[Case(weights=[one, one], cov=one / 4, keep=HALF)],
+        name="It lies below Θ",
+        sides=("claimed envelope", "R"),
     )

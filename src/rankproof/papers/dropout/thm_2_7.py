@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
 from rankproof.numerics import effective_regularization, equalized_network
 from rankproof.numerics.dropout.arguments import fraction_array
@@ -18,26 +18,43 @@ from rankproof.theory.dropout.shared import closes
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, nu
 from .moments import cov_power, dropout_objective, moments
+from .notation import LAMBDA, MINIMIZER, NU, RATE, REGULARIZER
 
 
 @claim(
     "dropout.thm-2.7",
     title="With a large enough spectral gap, dropout's optimum has rank one",
-    statement=r"\sigma_1 - \sigma_2 \ge \frac{\sigma_2}{\nu} \implies "
-    r"M^* = \frac{\sigma_1}{1 + \nu}\, u_1 v_1^\top C^{-1/2}",
-    hypotheses=r"$M^*$ is the map of a global minimizer of the dropout objective, with $C \succ 0$ and "
-    r"$0 < \theta < 1$. $C_{yx}C^{-1/2} = \sum_i \sigma_i u_i v_i^\top$ is an SVD, largest value first, and "
-    r"$\sigma_2 = 0$ if there is no second. We add: for $\sigma_1 > 0$ and a rank limit $r \ge 2$, the gap "
-    "condition holds exactly when the convex optimum has rank one.",
+    statement=Statement(
+        r"\hat{W}_{k+1} \cdots \hat{W}_1 = \frac{\sigma_1}{1 + \nu} u_1 v_1^\top C^{-1/2}",
+        [
+            *REGULARIZER,
+            *MINIMIZER,
+            r"\bar{M} \in \mathbb{R}^{d_{k+1} \times d_0}",
+            r"C_{yx} = \bar{M} C^{1/2}",
+            r"\bar{M} = U \Sigma V^\top \text{ thin SVD}",
+            r"r = \min(d_{k+1}, d_0)",
+            r"\sigma_1 - \sigma_i \ge \sigma_i / \nu \quad \forall i = 2, \dots, r",
+            r"C \succ 0",
+            RATE,
+            LAMBDA,
+            NU,
+        ],
+    ),
     source="Theorem 2.7",
     origin="rebuilt",
     uses=["dropout.lemma-3.1", "dropout.lemma-3.1.equality", "dropout.prop-3.3", "dropout.lemma-a4"],
     expect="proved",
-    mutants={"half the gap": {"factor": HALF}, "a gap 1% larger": {"factor": ONE_PERCENT_MORE}},
+    mutants={
+        "half the gap": {r"\sigma_i / \nu": r"\sigma_i / (2 \nu)", "factor": HALF},
+        "twice the shrinkage": {r"1 + \nu": r"1 + 2 \nu"},
+    },
 )
-def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
-    """The convex problem bounds the dropout problem from below, and at rank one a network meets it."""
-    yield coq(rank_one_optimum, "theorem_2_7", "gap_is_sharp", "convex_optimum_exists")
+def rank_one_optimum(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
+    r"""The convex problem bounds the dropout problem from below, and at rank one a network meets it.
+
+    $L$ is the squared error less the constant $\mathbb{E}\|y\|^2$. The gap condition is hardest at $i = 2$.
+    """
+    yield coq(rank_one_optimum, "theorem_2_7")
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:
         """The second singular value runs up to the largest that the gap condition allows."""
@@ -49,9 +66,10 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
             )
 
     def claimed_network(case: Case) -> float:
-        whiten = cov_power(case.cov, -0.5)
-        left, values, right = np.linalg.svd(case.cross_cov @ whiten)
-        matrix = values[0] / (1 + case.nu) * np.outer(left[:, 0], right[0] @ whiten)
+        left, values, right = np.linalg.svd(case.cross_cov @ cov_power(case.cov, -0.5), full_matrices=False)
+        symbols = {"U": left, r"\sigma": values, "V": right.T, "C": case.cov, r"\theta": case.keep}
+        widths = {"k": len(case.widths), "d": [len(case.cov), *case.widths, len(left)]}
+        matrix = checks.sides_of(statement, symbols | widths)[1]
         return float(dropout_objective(equalized_network(matrix, case.widths, case.cov), case))
 
     def solution(case: Case) -> Any:
@@ -79,6 +97,22 @@ def rank_one_optimum(factor: Fraction = ONE) -> Iterator[checks.Check]:
         sides=("dropout objective at the claimed map", "bound on all networks"),
         scope="up to 3 hidden layers and anisotropic $C$, up to the edge of the gap condition",
     )
+
+
+@claim(
+    "dropout.thm-2.7.sharp",
+    title="The gap condition holds exactly when the convex optimum has rank one",
+    statement=r"\sigma_1 - \sigma_2 \ge \frac{\sigma_2}{\nu} \iff \operatorname{rank} M^* = 1",
+    hypotheses=r"$M^*$ is an optimum of Lemma A.4's problem at a rank limit $r \ge 2$, and one exists. "
+    r"$\sigma_1 > 0$, and $\sigma_2 = 0$ if there is no second. $C \succ 0$ and $0 < \theta < 1$.",
+    origin="extension",
+    uses=["dropout.lemma-a4"],
+    expect="proved",
+    mutants={"half the gap": {"factor": HALF}, "a gap 1% larger": {"factor": ONE_PERCENT_MORE}},
+)
+def gap_is_sharp(factor: Fraction = ONE) -> Iterator[checks.Check]:
+    """So the proof of Theorem 2.7 reaches no further than its condition."""
+    yield coq(gap_is_sharp, "gap_is_sharp", "convex_optimum_exists")
     yield checks.equality(
         lambda case: int(case.spectrum[0] - case.spectrum[1] >= factor * case.spectrum[1] / case.nu),
         lambda case: int(np.count_nonzero(shrink_spectrum(case.spectrum, nu=case.nu)) == 1),

@@ -16,7 +16,8 @@ PAPER = Paper(
         r"$F = \|M\|_F$. For $0 < p < 1$ and $q = 1 - p$, each has the weight $w_i = \sigma_i^{-p}$ and the "
         r"cost $r_i = w_i \sigma_i / F$. Pacing gives it a second weight $c_i$, which falls as $r_i$ passes "
         r"the threshold $\lambda$. The penalty $R$ enters the objective with the strength $\mu$. Weights "
-        r"are frozen if $w$ counts as a constant when $R$ is differentiated."
+        r"are frozen if $w$ counts as a constant when $R$ is differentiated. Formulas that name "
+        r"both $M$ and its layers write $W_j$ for $M_j$."
     ),
     caveats=[FROM_OCR, "Our copy of the SPWNN paper lacks its appendices and its pictures."],
     terms={
@@ -46,7 +47,8 @@ PAPER = Paper(
     order=[
         f"spwnn.{name}"
         for name in (
-            "def-1", "lemma-1", "thm-1", "thm-2", "gradient-flow", "mm-descent", "depth-separates",
+            "def-1", "def-1.limits", "lemma-1", "lemma-1.singular-values",
+            "thm-1", "thm-2", "gradient-flow", "mm-descent", "depth-separates",
             "depth-one", "complexity", "latent-penalty", "bias-law", "selection-order", "scale-free",
             "pacing-inactive", "table-1", "empirical.restores-singular-values",
             "empirical.converges-faster", "empirical.effective-rank",

@@ -17,7 +17,7 @@ CONTENTS = (
     _part("Sections 2, 3 and 6", "Robustness to noise", "empirical.robust-to-noise"),
     _part("Table 1", "The rival penalties", "table-1"),
     _part("Figure 2", "Every singular value is restored", "empirical.restores-singular-values"),
-    _part("Definition 1 and Eq. 1", "The self-paced regularizer", "def-1", "def-1.printed"),
+    _part("Definition 1 and Eq. 1", "The self-paced regularizer", "def-1", "def-1.limits", "def-1.printed"),
     _part(
         "Section 3, on pacing",
         "Singular values are brought in gradually, and that helps",
@@ -36,6 +36,7 @@ CONTENTS = (
         "The trajectory under Adam, quoted from Zhao (2022)",
         "lemma-1.printed",
         "lemma-1",
+        "lemma-1.singular-values",
         "gradient-flow",
     ),
     _part("Section 4, below Lemma 1", "Depth separates large from small singular values", "depth-separates"),

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS, Mixture
 from rankproof.strategies import Case
@@ -20,28 +21,42 @@ from .cases import COSTS, SCHEME, THRESHOLDS, scheme
 @claim(
     "spwnn.def-1",
     title="Hard, linear and mixture pacing all meet the definition",
-    statement=r"c(r,\lambda) \in \arg\min_{0 \le c \le 1}\; cr + g(c,\lambda), \quad g \text{ is convex in } "
-    r"c, \quad c \text{ falls with } r \text{ and rises with } \lambda",
-    hypotheses=r"$r \ge 0$ and $\lambda, \gamma > 0$. Hard: $g = -\lambda c$, and $c = 1$ if $r < \lambda$, "
-    r"else 0. Linear: $g = \lambda(c^2/2 - c)$ and $c = \max(1 - r/\lambda, 0)$. Mixture: "
-    r"$g = \gamma^2/(c + \gamma/\lambda)$, and $c$ is $\gamma(r^{-1/2} - 1/\lambda)$ clipped to $[0, 1]$, "
-    r"which is 1 at $r = 0$. The claim includes the definition's limits: $c \to 1$ as $r \to 0$, $c \to 0$ "
-    r"as $r \to \infty$ and as $\lambda \to 0$ at $r > 0$, and a limit of at most 1 as $\lambda \to \infty$.",
+    statement=Statement(
+        r"c(r, \lambda) \in \operatorname{argmin}_{0 \le u \le 1} (u r + g(u)),"
+        r" \quad c(\rho, \lambda) \le c(r, \lambda) \le c(r, \Lambda),"
+        r" \quad g(t v + (1 - t) w) \le t g(v) + (1 - t) g(w)",
+        [
+            r"s \in \{1, \dots, 3\}",
+            r"g(u) = \begin{cases} -\lambda u & s = 1 \\ \lambda (u^2 / 2 - u) & s = 2"
+            r" \\ \frac{\gamma^2}{|u| + \gamma / \lambda} & s = 3 \end{cases}",
+            r"c(a, \ell) = \begin{cases} \mathbb{1}\{a < \ell\} & s = 1 \\ \max(1 - a / \ell, 0) & s = 2"
+            r" \\ \max(\frac{\gamma}{\max(\sqrt{a}, \gamma \ell / (\gamma + \ell))} - \frac{\gamma}{\ell}, 0)"
+            r" & s = 3 \end{cases}",
+            r"r, \rho \ge 0",
+            r"\lambda, \Lambda, \gamma > 0",
+            r"r \le \rho",
+            r"\lambda \le \Lambda",
+            r"t, v, w \in [0, 1]",
+        ],
+    ),
     source="Definition 1, Eq. 1",
     expect="proved",
     mutants={
-        "threshold 1% too high": {"reach": Fraction(101, 100)},
-        "weight rises with the cost": {"sign": -1},
+        "threshold 1% too high": {r"a / \ell": r"a / (1.01 \ell)", "reach": Fraction(101, 100)},
+        "weight rises with the cost": {r"r \le \rho": r"r \ge \rho", "sign": -1},
     },
 )
-def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
-    r"""The weight goes from 1 to 0 as the cost $r$ grows, and at any $r > 0$ it tends to 0 with $\lambda$.
+def definition(statement: Statement, reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
+    r"""The weight $c$ minimizes Eq. 1, falls with the cost $r$ and rises with $\lambda$, and $g$ is convex.
+    Pacing is hard at $s = 1$, linear at $s = 2$ and the mixture at $s = 3$.
 
     Falling and rising are meant in the weak sense, as the hard weight requires. The paper writes out the hard
     scheme, with an undefined $l_i$ that we read as $r_i$. It only names the other two, after Jiang et al.
     (2014) and Zhao et al. (2015), and we have written them out in their usual forms.
     """
-    yield coq(definition, "definition_1", "definition_1_limits")
+    yield coq(definition, "definition_1")
+    close = {"s": 2, "r": 1, r"\rho": 1, r"\lambda": 2, r"\Lambda": 2, r"\gamma": 1, "t": 0, "v": 0, "w": 0}
+    yield attack(statement, at=[close | {"u": Fraction(1, 2)}])
     yield checks.derivation(
         theory.definition(reach),
         bind=lambda c: {theory.r: c.r, theory.lam: c.threshold, theory.gamma: c.gamma},
@@ -78,18 +93,50 @@ def definition(reach: Fraction | int = 1, sign: int = 1) -> Iterator[Any]:
 
 
 @claim(
+    "spwnn.def-1.limits",
+    title="All three weights have the limits that the definition asks for",
+    statement=r"\lim_{r \to 0} c = 1, \quad \lim_{r \to \infty} c = 0, \quad \lim_{\lambda \to 0} c = 0, "
+    r"\quad \lim_{\lambda \to \infty} c \le 1",
+    hypotheses=r"$c(r, \lambda)$ is the hard, linear or mixture weight, and $\lambda, \gamma > 0$. As "
+    r"$\lambda \to 0$, the cost $r$ is positive.",
+    source="Definition 1, conditions 2 and 3",
+    expect="proved",
+    mutants={"the weight 1 at a large cost": {"last": 1}},
+)
+def limits(last: int = 0) -> Iterator[Any]:
+    """So a cheap value is kept whole, and a costly one is dropped."""
+    yield coq(limits, "definition_1_limits")
+    yield checks.inequality(
+        lambda c: abs(scheme(c).weight(np.array([1e-9, 1e9]), c.threshold) - [1, last]),
+        1e-6,
+        over=strategies.cases(**SCHEME, threshold=THRESHOLDS),
+        examples=20,
+        name="Far out",
+        sides=("distance from the limit, at the costs 1e-9 and 1e9", "1e-6"),
+    )
+
+
+@claim(
     "spwnn.def-1.printed",
     title="The printed regularizer counts the threshold once for every singular value",
-    statement=r"\left(\mathbf{1}[r_i < \lambda]\right)_i \in \arg\min_c \sum_{i=1}^n \left(c_i r_i - \lambda "
-    r"\sum_{l=1}^n c_l\right)",
-    hypotheses=r"$M \ne 0$ has $n$ singular values, $0 < p < 1$ and $\lambda > 0$.",
+    statement=Statement(
+        r"R(c) \le R(u)",
+        [
+            r"c, r \in \mathbb{R}^n",
+            r"u \in [0, 1]^n",
+            r"R(v) = \sum_{i=1}^n (v_i r_i - \lambda \sum_{l=1}^n v_l)",
+            r"c_i = \mathbb{1}\{r_i < \lambda\}",
+            "r_i > 0",
+            r"\lambda > 0",
+        ],
+    ),
     source="Section 3, below Eq. 1",
     origin="rebuilt",
     expect="refuted",
     kind="misprint",
     repair="spwnn.def-1",
     symbols={"other_weights": "$(c_i)$ the other weights"},
-    control={"summed": False},
+    control={r"\sum_{l=1}^n v_l": "v_i", "summed": False},
 )
 def definition_as_printed(summed: bool = True) -> Iterator[Any]:
     r"""The text gives $g = -\lambda\sum_i c_i$, and $g$ stands inside the sum over $i$ that defines $R$.

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
@@ -19,16 +20,34 @@ from .runs import train
 @claim(
     "spwnn.depth-one",
     title="With one layer and no penalty, hidden entries never move",
-    statement=r"N = 1 \;\Rightarrow\; Q = G, \quad \dot M_{ab} = 0 \text{ for } (a,b) \notin \Omega",
-    hypotheses=r"The flow of Lemma 1 on the loss $L$ alone, where $\Omega$ is the set of seen entries.",
+    statement=Statement(
+        r"\operatorname{vec}(\dot{M}) = -G \operatorname{vec}(\nabla L(M)), \quad \dot{M}_{a,b} = 0",
+        [
+            r"M, \dot{M}, S, Y \in \mathbb{R}^{m \times n}",
+            r"\Omega \subseteq [m] \times [n]",
+            r"a, b \in \mathbb{N}",
+            r"L(X) = \|P_\Omega(X - Y)\|_F^2",
+            r"\dot{M} = -S \odot \nabla L(M)",
+            r"G = \operatorname{diag}(\operatorname{vec}(S))",
+            r"(a, b) \notin \Omega",
+        ],
+    ),
     source="Section 4, below Theorem 1",
     uses=["spwnn.lemma-1"],
     expect="proved",
-    mutants={"G squared": {"power": 2}, "two layers": {"depth": 2}, "with a penalty": {"mu": 0.1}},
+    mutants={
+        "G squared": {"-G": "-G^2", "power": 2},
+        "two layers": {"depth": 2},
+        "with a penalty": {r"Y)\|_F^2": r"Y)\|_F^2 + \|X\|_F^2", "mu": 0.1},
+    },
 )
-def depth_one(power: int = 1, depth: int = 1, mu: float = 0.0) -> Iterator[Any]:
-    """This is why the plain network of depth 1 predicts nothing in Table 2: it keeps its initial values."""
+def depth_one(statement: Statement, power: int = 1, depth: int = 1, mu: float = 0.0) -> Iterator[Any]:
+    r"""At depth 1, Lemma 1's $Q$ is $G$. $\Omega$ is the set of seen entries.
+
+    This is why the plain network of depth 1 predicts nothing in Table 2: it keeps its initial values.
+    """
     yield coq(depth_one, "depth_one")
+    yield attack(statement)
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:
         for shape in ((2, 2), (3, 4), (5, 3)):

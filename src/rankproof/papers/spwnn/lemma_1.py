@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import vec
 from rankproof.numerics.spwnn.majorization import loss_gradient
@@ -14,7 +15,8 @@ from rankproof.strategies import Case
 from rankproof.theory.spwnn import lemma_1 as theory
 
 from . import runs
-from .cases import exact_networks
+from .cases import exact_networks, separated_matrix
+from .notation import FLOW, LAYERS, LOSS, PRECONDITIONER, VELOCITY
 
 
 def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool = False) -> np.ndarray:
@@ -25,34 +27,37 @@ def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool =
     return runs.state_velocity(matrix, motion, transposed=transposed)
 
 
+LAW = VELOCITY + r" = -Q \operatorname{vec}(\nabla L(X(0))), \quad Q \succeq 0"
+
+
 @claim(
     "spwnn.lemma-1",
     title="Depth and Adam's scaling act on the gradient through one positive semi-definite matrix",
-    statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad Q = \sum_j (B_j^\top \otimes "
-    r"A_j)\,G_j\,(B_j \otimes A_j^\top) \succeq 0, \quad \dot\sigma_i = u_i^\top \dot M v_i",
-    hypotheses=r"$L$ is any differentiable function of $M = M_N \cdots M_1$, and vec stacks columns. "
-    r"$A_j = M_N \cdots M_{j+1}$ and $B_j = M_{j-1} \cdots M_1$. The layers follow "
-    r"$\dot M_j = -S_j \odot \nabla_j L$ with $S_j \ge 0$, and "
-    r"$G_j = \operatorname{diag}(\operatorname{vec} S_j)$. For $\dot\sigma_i$, that singular value is simple "
-    r"and nonzero.",
+    statement=Statement(LAW, [*LAYERS, LOSS, FLOW, *PRECONDITIONER]),
     source="Lemma 1, repaired",
     origin="rebuilt",
     expect="proved",
     mutants={
-        "G squared": {"power": 2},
+        "G squared": {") G_j (": ") G_j^2 (", "power": 2},
         "Q as printed": {"printed": True},
         "u and v exchanged": {"transposed": True},
-        "scales of either sign": {"lowest_scale": -3},
+        "scales of either sign": {r"\ge 0": r"\ge -3", "lowest_scale": -3},
     },
 )
 def lemma_1(
-    power: int = 1, printed: bool = False, transposed: bool = False, lowest_scale: int = 0
+    statement: Statement,
+    power: int = 1,
+    printed: bool = False,
+    transposed: bool = False,
+    lowest_scale: int = 0,
 ) -> Iterator[Any]:
-    """This form holds at every depth, and the layers need not be balanced.
+    """$X(t)$ is the product of the layers along their tangents, so $X'(0)$ is its velocity.
 
-    It covers gradient descent, and Adam without momentum, in the limit of small learning rates.
+    This form holds at every depth, and the layers need not be balanced. It covers gradient descent, and Adam
+    without momentum, in the limit of small learning rates. vec stacks columns.
     """
     yield coq(lemma_1, "lemma_1")
+    yield attack(statement)
     yield checks.derivation(
         theory.velocity(power),
         bind=_middle_layer,
@@ -63,6 +68,16 @@ def lemma_1(
 
     def q(c: Case) -> np.ndarray:
         return dynamics.preconditioner(c.layers, [scale**power for scale in c.scales])
+
+    yield checks.equality(
+        lambda c: np.ravel(checks.sides_of(statement, {"W": c.layers, "S": c.scales})[0]),
+        lambda c: dynamics.preconditioner(c.layers, c.scales).ravel(),
+        over=exact_networks(),
+        examples=10,
+        name="The library's Q",
+        sides=("Q", "the library's"),
+        scope="depths 1 to 4, widths 1 to 3",
+    )
 
     def product_rule(c: Case) -> np.ndarray:
         steps = zip(c.scales, dynamics.layer_gradients(c.layers, c.gradient), strict=True)
@@ -100,6 +115,49 @@ def lemma_1(
         scope="torch's SGD and Adam, unbalanced layers, depths 1 to 4",
     )
     yield runs.whole_run(claimed, "plain")
+
+
+@claim(
+    "spwnn.lemma-1.singular-values",
+    title="A simple singular value moves as the matrix does along its own pair of vectors",
+    statement=Statement(
+        r"f'(0) = u_i^\top \dot{M} v_i",
+        [
+            r"M, \dot{M} \in \mathbb{R}^{m \times n}",
+            r"i \in \mathbb{N}",
+            r"f(t) = \sigma_i(M + t \dot{M})",
+            r"M = U S V^\top \text{ thin SVD}",
+            r"r = \min(m, n)",
+            "s_i > 0",
+            r"s_l > s_i \quad \forall l = 1, \dots, i - 1",
+            r"s_l < s_i \quad \forall l = i + 1, \dots, r",
+        ],
+    ),
+    source="Lemma 1, repaired",
+    origin="rebuilt",
+    expect="proved",
+    mutants={"1% faster": {r"u_i^\top": r"1.01 u_i^\top"}},
+)
+def singular_values(statement: Statement) -> Iterator[Any]:
+    """The hypotheses say that the value is simple and not zero. Lemma 1's real steps test this law too."""
+    yield coq(singular_values, "lemma_1")
+    yield attack(statement)
+
+    def stated(c: Case) -> list[float]:
+        u, s, vt = np.linalg.svd(c.matrix, full_matrices=False)
+        factors = {"U": u, "s": s, "V": vt.T, r"\dot{M}": c.motion}
+        return [checks.sides_of(statement, factors | {"i": i})[1] for i in range(1, len(s) + 1)]
+
+    yield checks.equality(
+        stated,
+        lambda c: runs.state_velocity(c.matrix, c.motion)[c.matrix.size :],
+        at=lambda rng: [
+            Case(matrix=separated_matrix(rng, *shape), motion=rng.standard_normal(shape))
+            for shape in ((2, 2), (2, 3), (4, 3))
+        ],
+        name="The law that real steps are held against",
+        sides=("the right side", "the library's"),
+    )
 
 
 def _middle_layer(case: Case) -> dict[Any, Any]:

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import printed_preconditioner, vec
@@ -14,34 +15,51 @@ from rankproof.strategies import Case
 
 from . import runs
 from .cases import rational
-from .lemma_1 import law
+from .lemma_1 import LAW, law
+from .notation import FLOW, MOTION
 
 # Balanced layers of M = [[0, 8], [1, 0]], and of M = [[14, 13], [13, 14]].
 CROSSED = [rational([[0, 2], [1, 0]]), rational([[2, 0], [0, 1]]), rational([[2, 0], [0, 1]])]
 SYMMETRIC = [rational([[2, 1], [1, 2]])] * 3
 EVEN, UNEVEN = [rational([[1, 1], [1, 1]])] * 3, [rational([[1, 1], [1, 10]])] * 3
 CORNER = rational([[0, 1], [0, 0]])
+LINEAR = np.outer([0, 0, 1, 0, 0], np.eye(8, dtype=int)[4])  # the table of the loss ⟨CORNER, M⟩
+PRINTED = r"((X(0) X(0)^\top)^{(N - j)/N} \otimes (X(0)^\top X(0))^{(j - 1)/N}) G_j"
+MENDED = (
+    r"((\prod_{l = j - 1 \downarrow 1} W_l)^\top \otimes (\prod_{l = N \downarrow j + 1} W_l)) G_j"
+    r" ((\prod_{l = j - 1 \downarrow 1} W_l) \otimes (\prod_{l = N \downarrow j + 1} W_l)^\top)"
+)
 
 
 @claim(
     "spwnn.lemma-1.printed",
     title="The paper says, quoting Zhao (2022), that Eq. 3 gives Adam's trajectory",
-    statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}\nabla L, \quad \dot\sigma_i = "
-    r"\operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M, \quad Q = \sum_j "
-    r"\left((MM^\top)^{\frac{N-j}{N}} \otimes (M^\top M)^{\frac{j-1}{N}}\right) G_j \succeq 0",
-    hypotheses=r"The depth $N$ exceeds 2, the layers start balanced, and vec stacks columns. We read the "
-    r"optimizer as the flow $\dot M_j = -S_j \odot \nabla_j L$ with $S_j > 0$, which is Adam without "
-    r"momentum at a small rate.",
+    statement=Statement(
+        LAW,
+        [
+            r"N \in \mathbb{N}, N \ge 3",
+            r"W_j, S_j \in \mathbb{R}^{n \times n} \quad \forall j \in [N]",
+            r"L : \mathbb{R}^{n \times n} \to \mathbb{R}",
+            *MOTION,
+            FLOW,
+            r"(S_j)_{a,b} > 0 \quad \forall j \in [N] \quad \forall a \in [n] \quad \forall b \in [n]",
+            r"W_{j+1}^\top W_{j+1} = W_j W_j^\top \quad \forall j \in [N - 1]",
+            rf"Q = \sum_{{j=1}}^N {PRINTED}",
+        ],
+    ),
     source="Lemma 1 and Eq. 3, quoted from Zhao (2022)",
     expect="refuted",
     kind="false",
     repair="spwnn.lemma-1",
     symbols={"x": "$X$", "u": "$u_1$", "v": "$v_1$"},
-    control={"mended": True},
+    control={PRINTED: MENDED, "mended": True},
 )
-def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
+def lemma_1_as_printed(statement: Statement, mended: bool = False) -> Iterator[Any]:
     r"""The lemma is not the authors' own: they quote it as Theorem 1 of Zhao (2022). We judge it as they
     print it, and have not read that source, so we cannot say where the faults arose.
+
+    We read the optimizer as a flow with positive scales $S_j$, which is Adam without momentum at a small
+    rate. The lemma also has $\dot\sigma_i = \operatorname{vec}(v_i u_i^\top)^\top \operatorname{vec}\dot M$.
 
     Five things go wrong. The first two are slips of notation, and the other three remain once those are
     mended.
@@ -57,6 +75,7 @@ def lemma_1_as_printed(mended: bool = False) -> Iterator[Any]:
     The lemma's message stands: depth and Adam precondition the gradient. For plain gradient descent the
     formula is right once the two slips are mended.
     """
+    yield attack(statement, at=[{"W": SYMMETRIC, "S": UNEVEN, "L": LINEAR}])
 
     def q(c: Case, *, swapped: bool = True) -> np.ndarray:
         """Where each G_j is the identity, the order of the Kronecker factors is all there is to mend."""

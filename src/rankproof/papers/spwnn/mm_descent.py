@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.majorization import loss, minimize, mm_step, objective, surrogate
 from rankproof.numerics.spwnn.pacing import PACINGS
@@ -19,29 +20,47 @@ from rankproof.theory.spwnn import mm_descent as theory
 from rankproof.theory.spwnn.mm_descent import n
 
 from .cases import table_with_gaps
+from .notation import COST, EXPONENT
 
 
 @claim(
     "spwnn.mm-descent",
     title="A step that lowers the reweighted objective lowers the true one",
-    statement=r"\Delta\left(L + \mu\sum_i f(r_i)\right) \le \Delta\left(L + \mu\sum_i c_i^k\, r_i\right)",
-    hypotheses=r"$\Delta$ is the change from $M^k \ne 0$ to any $M \ne 0$, and $c_i^k$ is the weight at "
-    r"$M^k$. $\lambda$ is fixed, $\mu > 0$, and $w_i = \sigma_i^{-p}$ changes with $M$.",
+    statement=Statement(
+        r"J(Y) - J(M) \le H(Y) - H(M)",
+        [
+            r"M, Y \in \mathbb{R}^{m \times n}",
+            r"L : \mathbb{R}^{m \times n} \to \mathbb{R}",
+            r"c \text{ non-increasing}",
+            COST,
+            r"f(a) = \int_0^a c(s) \, ds",
+            r"J(X) = L(X) + \mu \sum_{i=1}^{\min(m, n)} f(r_i(X))",
+            r"H(X) = L(X) + \mu \sum_{i=1}^{\min(m, n)} c(r_i(M)) r_i(X)",
+            EXPONENT,
+            r"\mu > 0",
+        ],
+    ),
     source="Eqs. 4–6, with μ restored",
     origin="rebuilt",
     uses=["spwnn.thm-2"],
     expect="proved",
     mutants={
-        "μ a hundred times too large in the step": {"strength": 100},
-        "no penalty in the step": {"strength": 0},
+        "μ a hundred times too large in the step": {
+            r"H(X) = L(X) + \mu": r"H(X) = L(X) + 100 \mu",
+            "strength": 100,
+        },
+        "no penalty in the step": {r"H(X) = L(X) + \mu": r"H(X) = L(X) + 0 \cdot \mu", "strength": 0},
     },
 )
-def mm_descent(strength: int = 1) -> Iterator[Any]:
-    """If no step raises the surrogate, the objective's values never rise. Being bounded below, they converge.
+def mm_descent(statement: Statement, strength: int = 1) -> Iterator[Any]:
+    """$J$ is the objective, and $H$ its surrogate at $M$. The weight $c$ is that of any pacing at a fixed λ.
+
+    If no step raises the surrogate, the objective's values never rise. Being bounded below, they converge.
 
     That is all that follows: the iterates need not converge, nor reach a minimum.
     """
-    yield coq(mm_descent, "mm_descent", "definition_1", "latent_penalty")
+    yield coq(mm_descent, "mm_descent")
+    yield attack(statement)
 
     def value(c: Case, matrix: np.ndarray) -> float:
         return objective(matrix, c.table, _penalty(c), mu=c.mu)

@@ -8,6 +8,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -16,28 +17,40 @@ from rankproof.theory.spwnn import exact
 from rankproof.theory.spwnn import scale_free as theory
 
 from .cases import EXACT_EXPONENTS, EXPONENTS, spectra
+from .notation import COST, EXPONENT, MATRIX
 
 
 @claim(
     "spwnn.scale-free",
     title="With frozen weights, the penalty's gradient points along that of a scale-free measure of rank",
-    statement=r"\Phi(M) = \sum_i \left(\frac{\sigma_i}{F}\right)^{1-p} = \Phi(tM) \ge 1, \quad "
-    r"\nabla_{\text{frozen}} R = \frac{\nabla\Phi}{(1-p)F^p}",
-    hypotheses=r"$M \ne 0$, $F = \|M\|_F$, $t > 0$ and $0 < p < 1$. For the gradient, $M$ has full rank, "
-    r"pacing is hard and every $c_i$ is 1. The bound is met exactly when $\operatorname{rank} M = 1$.",
+    statement=Statement(
+        r"\Phi(t M) = \Phi(M) \ge 1, \quad \nabla R(M) = \frac{\nabla \Phi(M)}{(1 - p) \|M\|_F^p}",
+        [
+            MATRIX,
+            EXPONENT,
+            "t > 0",
+            r"\Phi(X) = \sum_{i=1}^{\min(m, n)} (\sigma_i(X) / \|X\|_F)^{1-p}",
+            r"R(X) = \sum_{i=1}^{\min(m, n)} \sigma_i(M)^{-p} \sigma_i(X) / \|X\|_F",
+        ],
+    ),
     source="Section 3, on the normalization",
     origin="extension",
     uses=["spwnn.thm-1"],
     expect="proved",
-    mutants={"factor F to the p dropped": {"power": 0}, "least value 1.01": {"floor": 1.01}},
+    mutants={
+        "factor F to the p dropped": {r" \|M\|_F^p": "", "power": 0},
+        "least value 1.01": {r"\ge 1": r"\ge 1.01", "floor": 1.01},
+    },
 )
-def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
-    r"""$\Phi$ depends on the relative sizes alone, and equals 1 just at rank one.
+def scale_free(statement: Statement, power: int = 1, floor: float = 1.0) -> Iterator[Any]:
+    r"""$\Phi$ depends on the relative sizes alone, and equals 1 just at rank one. $R$ is the penalty with
+    its weights frozen at $M$, where every $c_i$ is 1.
 
     So the paper's intent holds for the direction in which training with frozen weights pushes, though not for
     the penalty's value or for the strength of the push.
     """
     yield coq(scale_free, "scale_free")
+    yield attack(statement)
 
     def phi(sigma: np.ndarray, p: float) -> float:
         return Spwnn(p).value(sigma) * float(np.linalg.norm(sigma)) ** (power * p)
@@ -96,17 +109,14 @@ def scale_free(power: int = 1, floor: float = 1.0) -> Iterator[Any]:
     title="That only relative size matters is true of each value's share of the cost, but not of the cost",
     statement=Statement(
         "r_i(tM) = r_i(M)",
-        given=[
-            r"M \in \mathbb{R}^{m \times n}, i \in \mathbb{N}, t > 0, 0 < p < 1",
-            r"r_i(M) = \frac{\sigma_i(M)^{1-p}}{\|M\|_F}",
-        ],
+        [MATRIX, r"i \in \mathbb{N}", "t > 0", EXPONENT, COST],
     ),
     source="Section 3, on the normalization",
     origin="rebuilt",
     expect="refuted",
     kind="loose",
     repair="spwnn.scale-free",
-    control={r"\|M\|_F": r"\sum_l \sigma_l(M)^{1-p}", "shares": True},
+    control={r"\|X\|_F": r"\sum_l \sigma_l(X)^{1-p}", "shares": True},
 )
 def scale_free_as_printed(shares: bool = False) -> Iterator[Any]:
     r"""The paper says that dividing by $\|M\|_F$ makes each direction's importance depend on relative size

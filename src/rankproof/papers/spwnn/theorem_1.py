@@ -9,8 +9,9 @@ import numpy as np
 import sympy as sp
 from hypothesis import strategies as st
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.numerics.spwnn.penalties import penalty_gradient
@@ -21,6 +22,11 @@ from rankproof.theory.spwnn import theorem_1 as theory
 
 from . import runs
 from .cases import EXPONENTS
+from .notation import FLOW, LAYERS, LOSS, MATRIX, PRECONDITIONER, VELOCITY, WEIGHTS
+
+EYE = np.eye(2, dtype=int)
+DIAGONAL = {"U": EYE, "V": EYE, r"\sigma": [16, 9], "p": Fraction(1, 2), r"\lambda": 1, r"\mu": 1}
+DIAGONAL |= {"c": [1, 1], "w": [Fraction(1, 4), Fraction(1, 3)]}
 
 
 def gradient(case: Case, *, normalizer: int = 1, drop: int = 1, outer: bool = False) -> np.ndarray:
@@ -43,28 +49,41 @@ def law(case: Case, **near_miss: Any) -> np.ndarray:
 @claim(
     "spwnn.thm-1",
     title="The penalty adds a pull on each singular value to the trajectory",
-    statement=r"\operatorname{vec}\dot M = -Q\operatorname{vec}(\nabla L + \mu\nabla R), \quad \nabla R = "
-    r"\frac{1}{F^2}\,U"
-    r"\left(\kappa F\operatorname{diag}(c \odot w) - \frac{S}{F}\sum_i c_i w_i \sigma_i\right)V^\top",
-    hypotheses=r"$M = USV^\top$ has full rank, $F = \|M\|_F$, pacing is hard, and no $r_i$ equals $\lambda$. "
-    r"$\kappa$ is 1 if $w$ is frozen, and $1 - p$ if it is differentiated. $Q$ and $\dot\sigma_i$ are as in "
-    r"the repaired Lemma 1, with the layers following $L + \mu R$.",
+    statement=Statement(
+        VELOCITY + r" = -Q \operatorname{vec}(\nabla L(M) + \mu D), \quad \nabla R(M) = D",
+        [
+            *LAYERS,
+            LOSS,
+            r"M \in \mathbb{R}^{d_N \times d_0}",
+            r"M = W_N \cdots W_1",
+            r"r = \min(d_N, d_0)",
+            *WEIGHTS,
+            r"R(Y) = \sum_{i=1}^r c_i \sigma_i^{1 - p - \kappa} \sigma_i(Y)^\kappa / \|Y\|_F",
+            r"\kappa = 1 - s p, s \in \{0, 1\}",
+            FLOW.replace(r"L(W_N \cdots W_1)", r"(L(W_N \cdots W_1) + \mu R(W_N \cdots W_1))"),
+            *PRECONDITIONER,
+            r"D = \frac{1}{F^2} U (\kappa F \operatorname{diag}(c \odot w)"
+            r" - \frac{\Sigma}{F} \sum_{i=1}^r c_i w_i \sigma_i) V^\top",
+        ],
+    ),
     source="Theorem 1, repaired",
     origin="rebuilt",
     uses=["spwnn.lemma-1"],
     expect="proved",
     mutants={
-        "F treated as a constant": {"normalizer": 0},
-        "κ = 1 with w differentiated": {"drop": 0},
-        "outer product, as printed": {"outer": True},
+        "F treated as a constant": {r"\frac{\Sigma}{F}": r"0 \cdot \Sigma", "normalizer": 0},
+        "κ = 1 with w differentiated": {r"(\kappa F": "(F", "drop": 0},
+        "outer product, as printed": {r"\operatorname{diag}(c \odot w)": r"c w^\top", "outer": True},
     },
 )
-def theorem_1(normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterator[Any]:
+def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterator[Any]:
     r"""The paper's formula is the case $\kappa = 1$, in which $w_i = \sigma_i^{-p}$ is held constant.
 
-    The case $\kappa = 1 - p$ is ours, and is the true gradient of $R$.
+    The case $\kappa = 1 - p$ is ours, and is the true gradient of $R$. Pacing is hard, so the weights $c_i$
+    stay as they are near $M$, unless a cost equals $\lambda$. $X'(0)$ is the velocity of $M$, as in Lemma 1.
     """
     yield coq(theorem_1, "theorem_1")
+    yield attack(statement)
     near_miss: dict[str, Any] = {"normalizer": normalizer, "drop": drop, "outer": outer}
     points = strategies.cases(
         matrix=strategies.matrices(), p=EXPONENTS, threshold=strategies.reals(0.2, 1.5), frozen=st.booleans()
@@ -107,23 +126,25 @@ def theorem_1(normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterat
 @claim(
     "spwnn.thm-1.printed",
     title="The printed penalty term has an outer product for a diagonal, and the threshold for the strength",
-    statement=r"\mu\nabla R = \frac{\lambda}{F^2}\,U\left(CW^\top F - \frac{S}{F}\operatorname{tr}(WC^\top "
-    r"S)\right)V^\top",
-    hypotheses=r"$M = USV^\top$ has full rank, and $C$ and $W$ are the column vectors of the $c_i$ and the "
-    r"$w_i$. The weights are frozen, which is the reading nearest to the printed formula.",
+    statement=Statement(
+        r"\mu \nabla R(M) = \frac{\lambda}{F^2} U"
+        r" (c w^\top F - \frac{\Sigma}{F} \operatorname{tr}(w c^\top \Sigma)) V^\top",
+        [MATRIX, r"r = \min(m, n)", *WEIGHTS, r"R(Y) = \sum_{i=1}^r c_i w_i \sigma_i(Y) / \|Y\|_F"],
+    ),
     source="Theorem 1",
     expect="refuted",
     kind="misprint",
     repair="spwnn.thm-1",
-    control={"mended": True},
+    control={r"{\lambda}": r"{\mu}", r"c w^\top F": r"\operatorname{diag}(c \odot w) F", "mended": True},
 )
-def theorem_1_as_printed(mended: bool = False) -> Iterator[Any]:
-    r"""Two slips of notation. $CW^\top$ is a full matrix, where $\operatorname{diag}(c \odot w)$ is meant,
+def theorem_1_as_printed(statement: Statement, mended: bool = False) -> Iterator[Any]:
+    r"""Two slips of notation. $c w^\top$ is a full matrix, where $\operatorname{diag}(c \odot w)$ is meant,
     and $\lambda$ stands where Eq. 2 has $\mu$.
 
     With both mended the term is right for frozen weights. This finding is about that term alone: the theorem
     also multiplies it by Lemma 1's $Q$, which needs the repair of that lemma.
     """
+    yield attack(statement, at=[DIAGONAL | {"M": np.diag([16, 9])}])
 
     def printed(c: Case, *, outer: bool) -> sp.Matrix:
         norm, s = exact.frobenius(c.sigma), sp.diag(*c.sigma)
