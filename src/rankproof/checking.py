@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .deciding.failures import failing_link
+from .deciding.failures import failing_link, recomputed
 from .deciding.question import Question
 from .deciding.repairs import Repair, of_refuted
 from .model.claims import HOLDING, Verdict
@@ -36,7 +36,9 @@ class Result:
         if self.evidence.outcome is not Outcome.VIOLATED:
             return None
         found: dict[str, Any] = {}
-        case = stored_case(self.statement, self.evidence.witnesses[0].case)
+        stored = self.evidence.witnesses[0]
+        broken = recomputed(self.statement, stored)
+        case = broken.case if broken else stored_case(self.statement, stored.case)
         sizes = {symbol.name: int(exact[0, 0]) for symbol, exact in case.items() if symbol.whole}
         for symbol, exact in case.items():
             value = floats(exact)

@@ -60,7 +60,6 @@ UNDECIDED = [  # each is false, and may lie beyond the reach of the search
     r"f(x) \ge 1; f(u) \ge 0 \forall u \in \mathbb{R}^n; f \text{ convex}",
 ]
 REFUSED = [
-    r"\sigma_{\min}(W_N \cdots W_1) \ge 0; W_j \in \mathbb{R}^{d_j \times d_{j-1}} \forall j \in [N]",
     r"f(x) \ge 0; f(u) = \|u\|^2; f \text{ convex}",
     r"f^* \le f(x); f \text{ convex}",
     r"f(x) \ge 0; f \text{ is } C^2\text{-smooth}",

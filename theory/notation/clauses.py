@@ -390,7 +390,9 @@ def _refuse_partial_definitions(line: list[_Clause]) -> None:
             is_relation = len(split(other.line, RELATIONS)) > 1 and not _DEFINITION.match(
                 " ".join(other.line)
             )
-            is_condition = is_relation or (r"\in" in other.line and not _is_unlimited(other.line))
+            is_condition = is_relation or (
+                len(split(other.line, (r"\in",))) > 1 and not _is_unlimited(other.line)
+            )
             if is_condition:
                 shared = parameters & set(other.line)
                 raise two_readings(

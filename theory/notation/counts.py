@@ -1,32 +1,42 @@
 """Whether an inequality between whole numbers plainly follows from others, and so need not be shown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from ..operators import All, AtMost, Below
+from ..operators import All, AtMost, Below, Equal, Min
 from ..terms import ONE, Size, Term
 
 _MAX_STEPS = 4
 
 
 def follows(formula: Term, hypotheses: Sequence[Term]) -> bool:
-    known = [room for each in hypotheses if (room := _room(each)) is not None]
+    equations = [each.args for each in hypotheses if isinstance(each, Equal) and each.args[0].whole]
+    bounds = [*hypotheses, *(AtMost(*sides) for sides in equations)]
+    known = [room for each in bounds for room in _rooms(each) if room is not None]
     while isinstance(formula, All):
         ends = AtMost(formula.first, formula.variable), AtMost(formula.variable, formula.last)
         known = [each for each in known if formula.variable.name not in each.names]
-        known += [room for each in ends if (room := _room(each)) is not None]
+        known += [room for each in ends for room in _rooms(each) if room is not None]
         formula = formula.body
-    room = _room(formula)
-    return room is not None and _is_covered(room, known, _MAX_STEPS)
+    if isinstance(formula, AtMost) and isinstance(low := formula.args[0], Min):
+        return any(_is_shown(AtMost(each, formula.args[1]), known) for each in low.args)
+    return _is_shown(formula, known)
 
 
-def _room(formula: Term) -> Size | None:
-    """What an inequality says is not negative."""
+def _is_shown(formula: Term, known: list[Size]) -> bool:
+    return all(room is not None and _is_covered(room, known, _MAX_STEPS) for room in _rooms(formula))
+
+
+def _rooms(formula: Term) -> Iterator[Size | None]:
+    """What an inequality says is not negative, for each term of a minimum on its greater side."""
     if not isinstance(formula, AtMost | Below):
-        return None
-    low, high = (side.as_size() for side in formula.args)
-    if low is None or high is None:
-        return None
-    return high - low - ONE if formula.strict else high - low
+        yield None
+        return
+    low, greater = formula.args[0].as_size(), formula.args[1]
+    for high in (each.as_size() for each in (greater.args if isinstance(greater, Min) else [greater])):
+        if low is None or high is None:
+            yield None
+        else:
+            yield high - low - ONE if formula.strict else high - low
 
 
 def _is_covered(room: Size, known: list[Size], steps: int) -> bool:

@@ -26,11 +26,11 @@ from ..operators import (
     Ones,
     Optimum,
     Or,
-    Order,
     Pi,
     Pow,
     Prec,
     Preceq,
+    Prod,
     Relation,
     Restricted,
     SetClass,
@@ -40,7 +40,7 @@ from ..operators import (
     unquantified,
     zero,
 )
-from ..terms import ONE, Proposition, Symbol, Term, Unreadable, conditions, number, walk
+from ..terms import ONE, Proposition, Subset, Symbol, Term, Unreadable, conditions, number, walk
 from .ambiguities import is_not_negative
 from .counts import follows
 from .typed import two_readings
@@ -146,7 +146,9 @@ def _is_hypothesis(condition: Term) -> bool:
 
 
 def _simplified(condition: Term, proposition: Proposition) -> Iterator[Term]:
-    """That an index never passes a size is said of its last value."""
+    """That an index never passes a size is said of its last value, and an idle range is left out."""
+    while isinstance(condition, All) and condition.variable not in condition.body.free:
+        condition = condition.body
     if (
         isinstance(condition, All)
         and isinstance(body := condition.body, AtMost)
@@ -160,7 +162,7 @@ def _simplified(condition: Term, proposition: Proposition) -> Iterator[Term]:
 
 
 def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
-    if follows(condition, [each for each in proposition.hypotheses if isinstance(each, Order)]):
+    if follows(condition, proposition.hypotheses):
         return True
     if isinstance(condition, Or):
         return isinstance(condition.args[-1], Unequal) and condition.args[0] is positive(
@@ -189,11 +191,15 @@ def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
 def _is_positive(term: Term, proposition: Proposition) -> bool:
     """By its form, from the symbols that are said to be."""
     hypotheses = proposition.hypotheses
+    if isinstance(term, Add) and (chosen := _chosen_by_set(term)):
+        return _is_positive(chosen, proposition)
     if isinstance(term, Add):
         are_positive = [_is_positive(arg, proposition) for arg in term.args]
         return any(are_positive) and all(
             p or is_not_negative(a, hypotheses) for p, a in zip(are_positive, term.args, strict=True)
         )
+    if isinstance(term, Prod) and term.scalar:
+        return _is_positive(term.body, proposition)
     if isinstance(term, Max) and any(_is_positive(arg, proposition) for arg in term.args):
         return True
     if isinstance(term, Mul | Div | Pow) and term.args[0].scalar:
@@ -202,6 +208,15 @@ def _is_positive(term: Term, proposition: Proposition) -> bool:
         AtMost(number(1), term), hypotheses
     )
     return is_stated or (term.constant() or 0) > 0 or isinstance(term, Exp | Pi | WidthAt)
+
+
+def _chosen_by_set(term: Add) -> Term | None:
+    """The x of J_j x + (1 − J_j), which is a factor of a product over the set J."""
+    first = term.args[0]
+    if not isinstance(first, Mul) or not isinstance(first.args[0], Entry):
+        return None
+    mark, value = first.args
+    return value if isinstance(mark.args[0].sort, Subset) and term is Add(first, number(1) - mark) else None
 
 
 def _is_stated(relation: Relation, proposition: Proposition) -> bool:

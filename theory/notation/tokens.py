@@ -178,6 +178,10 @@ def joined(found: Tokens) -> str:
     text = re.sub(
         r"\(\\prod_\{(\w) = ([^{}]+) \\downarrow 1\} (\w)_\{\1\}\)", r"(\3_{\2} \\cdots \3_{1})", text
     )
+    text = re.sub(r"\((\([^()]*\\cdots[^()]*\))\)", r"\1", text)
+    text = re.sub(r"\\sqrt\{((?:[^{}]|\{[^{}]*\})*)\} ?(?=\{)", r"\\sqrt[\1]", text).replace(
+        r"\sqrt[2]", r"\sqrt"
+    )
     text = re.sub(r"\\cases \\begin(.*?)\\end", r"\\begin{cases}\1\\end{cases}", text)
     return re.sub(r"\\range\{(.*?)\}\{(.*?)\}", r"\\{\1, \\dots, \2\\}", text)
 

@@ -291,7 +291,12 @@ class All(Fold):
         return Tightness.SUM
 
     def latex(self, page: Page) -> str:
-        return rf"{page(self.body)} \text{{ for all }} {self.between(page)}"
+        """The outer range comes first, as an inner one may depend on it."""
+        ranges, body = [self.between(page)], self.body
+        while isinstance(body, All):
+            ranges.append(body.between(page))
+            body = body.body
+        return r" \text{ for all } ".join([page(body), *ranges])
 
     def exact(self, at: ExactCase) -> bool | None:
         truths = [inner.truth(self.body) for inner in at.over(self.variable, self.first, self.last)]

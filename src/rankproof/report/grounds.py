@@ -3,8 +3,8 @@
 A claim's statement may be text that no check reads. What a machine decided is then set apart from it.
 """
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import cache
 
 from ..model.claims import Verdict
@@ -12,6 +12,7 @@ from ..model.evidence import ArithmeticKind, Correction, Evidence, FailingLink, 
 from ..results import ClaimResult
 from ..theory.goals import proved_in_coq
 from .findings import conclusions, is_empirical
+from .hypotheses import sorted_out
 from .vocabulary import conclusion, count, is_chain, series, statement_heading, steps
 
 _DEFINITIONS = "(* Definitions *)"  # in a listing, this line ends the theorems
@@ -41,6 +42,7 @@ class Shown:
     formula: str = ""
     words: str = ""
     checked: bool = True
+    hypotheses: Mapping[str, list[str]] = field(default_factory=dict, hash=False)  # as prose, by heading
 
 
 def basis(claim: ClaimResult) -> str:
@@ -90,7 +92,8 @@ def statement_box(claim: ClaimResult) -> list[Shown]:
     proved = [Shown(heading, formula) for formula in proved_formulas(claim)]
     formula = link.marked if (link := failing(claim)) else about.statement
     note = " (no machine checked this wording)" if proved else ""
-    stated = Shown(statement_heading(claim) + note, formula, about.hypotheses, checked=not proved)
+    hypotheses, words = sorted_out(about.hypotheses) if about.formal else ({}, about.hypotheses)
+    stated = Shown(statement_heading(claim) + note, formula, words, not proved, hypotheses)
     return list(dict.fromkeys([*proved, stated, *([] if theorems else _decided(claim))]))
 
 

@@ -228,3 +228,21 @@ def test_what_would_be_decided_in_a_sense_that_nobody_means_is_refused(line):
     formula, *given = line.split(" ;; ")
     with pytest.raises(Unreadable):
         Statement(formula, given)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"\sqrt{a} + \sqrt[3]{a^2}",
+        r"\sum_{i=1,\dots,3} a^i",
+        r"\int_0^a s^2 \, ds",
+        r"\max_{0 \le u \le 1} (a u)",
+        r"\binom{3}{2} |a| + \frac{a}{2} + (a - 1)_+",
+        r"\begin{cases} a & a > 0 \\ 0 & \text{otherwise} \end{cases} + \mathbb{1}\{a < 1\}",
+        r"\det \begin{pmatrix} a & 1 \\ 0 & a \end{pmatrix}",
+        r"\left. \frac{d}{ds} (a s^2) \right|_{s = 1}",
+    ],
+)
+def test_a_definition_is_shown_as_what_it_means(body):
+    statement = Statement(r"f(t) \ge 0", [f"f(a) = {body}", "t > 0"])
+    assert Statement(statement.latex, statement.given) == statement

@@ -29,7 +29,7 @@ from .bounds import (
     tight_and_slack,
 )
 from .masks import SMALL
-from .notation import FALSE_NU, LAMBDA, MAP, NU, REGULARIZER, sides
+from .notation import FALSE_NU, LAMBDA, MAP, NU, PATHS, REGULARIZER, sides
 
 
 def paths(case: Case) -> dict[Any, Any]:
@@ -82,21 +82,21 @@ def whole_bound(statement: Statement) -> Iterator[checks.Check]:
 @claim(
     "dropout.lemma-3.1.sets",
     title="Each set of layers adds at least a multiple of the squared nuclear norm",
-    statement=r"R_J \ge \frac{\|MC^{1/2}\|_*^2}{\prod_{j \in J} d_j}",
-    hypotheses=r"Any network with the map $M$, any $C \succeq 0$, and any non-empty set $J$ of hidden "
-    r"layers. $R_J$ is as in Proposition 2.1.",
+    statement=Statement(r"R_J \ge \frac{\|M C^{1/2}\|_*^2}{\prod_{j \in J} d_j}", PATHS),
     source="Lemma 3.1",
     origin="rebuilt",
     uses=["dropout.prop-2.1"],
     expect="proved",
-    mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}},
+    mutants={"a bound 1% higher": {r"\ge \frac": r"\ge 1.01 \frac", "factor": ONE_PERCENT_MORE}},
 )
-def nuclear_bound(factor: Fraction = ONE) -> Iterator[checks.Check]:
+def nuclear_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     """The map is a sum of one matrix of rank one for each path through the layers of $J$.
 
     Their norms add up to at least the nuclear norm, and $R_J$ is the sum of their squares.
+    The recursion for $X_j$ gathers that sum one layer at a time.
     """
     yield coq(nuclear_bound, "lemma_3_1")
+    yield attack(statement)
 
     def bounds(case: Case) -> list[Any]:
         widths, square = hidden(case), ball(factor) * enclosed_nuclear(case) ** 2

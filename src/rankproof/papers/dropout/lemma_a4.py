@@ -30,7 +30,7 @@ GIVEN = [
     r"\bar{M}, C_{yx} \in \mathbb{R}^{m \times n}",
     r"r \in \mathbb{N}, \rho \in \mathbb{N}_0",
     LOSS,
-    r"\alpha(l) = \frac{\nu \sum_{i=1}^l \sigma_i}{1 + l \nu}",
+    r"\alpha(l) = \frac{\nu \sum_{j=1}^l \sigma_j}{1 + l \nu}",
     r"C \succ 0, \nu > 0",
     r"C_{yx} = \bar{M} C^{1/2}",
     r"\bar{M} = U \Sigma V^\top \text{ thin SVD}",
@@ -128,7 +128,8 @@ def optimum(
     The rank limit is not convex, so there a dual bound takes the solver's place.
     """
     yield coq(optimum, "lemma_a4")
-    yield attack(statement, at=[diagonal_case(1, np.diag([Fraction(2, 3), 0]))])
+    both_kept = diagonal_case(2, np.diag([Fraction(5, 6), Fraction(1, 3)])) | {r"\nu": Fraction(1, 7)}
+    yield attack(statement, at=[diagonal_case(1, np.diag([Fraction(2, 3), 0])), both_kept])
 
     def model(case: Case) -> np.ndarray:
         return case.cross_cov @ cov_power(case.cov, -0.5)

@@ -25,6 +25,20 @@ MASKS = [
 R = r"R(W) = \mathbb{E}[\|(\tilde{M}(W) - W_{k+1} \cdots W_1) C^{1/2}\|_F^2]"
 REGULARIZER = [*NETWORK, *MASKS, R]
 
+# R_J = tr X_{k+1}. Written out, that is the sum of Proposition 2.1 over the paths through J.
+PATHS = [
+    *NETWORK,
+    MAP,
+    r"J \subseteq [k]",
+    r"X_j \in \mathbb{R}^{d_j \times d_j} \quad \forall j \in [k + 1]",
+    r"X_1 = W_1 C W_1^\top",
+    r"X_{l+1} = W_{l+1} \begin{cases} \operatorname{diag}(\operatorname{diag}(X_l)) & l \in J"
+    r" \\ X_l & \text{otherwise} \end{cases} W_{l+1}^\top \quad \forall l \in [k]",
+    r"R_J \in \mathbb{R}, R_J = \operatorname{tr}(X_{k+1})",
+    r"|J| \ge 1",
+    r"C \succeq 0",
+]
+
 DATA = [
     r"x \in \mathbb{R}^{d_0}, y \in \mathbb{R}^{d_{k+1}}",
     r"(x, y), b \text{ independent}",

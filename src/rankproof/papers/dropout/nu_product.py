@@ -27,7 +27,7 @@ def terms(widths: list[int], keep: Any) -> list[Any]:
     "dropout.nu-product",
     title="The constant ν is a product over the layers",
     statement=Statement(
-        r"\sum_{J \subseteq [k]} \frac{\lambda^{|J|}}{\prod_{j \in J} d_j} - 1 = \nu",
+        r"\sum_{J \subseteq [k]} \prod_{j \in J} \frac{\lambda}{d_j} - 1 = \nu",
         [r"d \in \mathbb{R}^k", "d_j > 0", NU],
     ),
     source="The definition of ν in the proof of Lemma 3.1",

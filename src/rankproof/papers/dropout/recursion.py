@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -128,14 +129,19 @@ def recursion(
     def library(case: Case) -> Any:
         return dropout_regularizer(case.weights, case.cov, keep=case.keep)
 
+    def listed(rng: np.random.Generator) -> Iterator[Case]:
+        for widths in ([1, 1, 1], [2, 2, 3], [3, 2, 1, 2], [2, 1, 2, 2, 3]):
+            weights = [rng.standard_normal((above, below)) for below, above in pairwise(widths)]
+            spread = rng.standard_normal((widths[0], 2))
+            yield Case(weights=weights, cov=spread @ spread.T, keep=rng.uniform(0.1, 1))
+
     yield checks.derivation(
         theory.recursion(variance, compounding), bind=last_layer, matches=library, over=small_networks()
     )
     yield checks.equality(
         lambda case: enumerated_regularizer(case.weights, case.cov, keep=case.keep),
         lambda case: sides(statement, case)[1],
-        over=small_networks(exact=False),
-        examples=40,
+        at=listed,
         name="Enumeration of the masks",
         sides=("average over all masks", "recursion"),
         scope=SMALL,

@@ -9,6 +9,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack
 from rankproof.numerics import induced_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.induced import schatten_bounds
@@ -28,22 +29,29 @@ from .bounds import (
     singular_values,
     tight_and_slack,
 )
-from .notation import LAMBDA, MAP, NU, RATE, REGULARIZER
+from .notation import LAMBDA, MAP, NU, PATHS, RATE, REGULARIZER
 
 
 @claim(
     "dropout.schatten-bound",
     title="Deep networks pay a Schatten quasi-norm, which exceeds the nuclear norm",
-    statement=r"R_J \ge \frac{1}{\prod_{j \in J} d_j} \left(\sum_i s_i^{2/(l+1)}\right)^{l+1}",
-    hypotheses=r"$J$ is a set of $l \ge 1$ hidden layers, and $s_i$ are the singular values of $MC^{1/2}$.",
+    statement=Statement(
+        r"R_J \ge \frac{(\sum_{i=1}^{\min(d_{k+1}, d_0)} \sigma_i(M C^{1/2})^{2/(|J| + 1)})^{|J| + 1}}"
+        r"{\prod_{j \in J} d_j}",
+        PATHS,
+    ),
     origin="extension",
     uses=["dropout.prop-2.1"],
     expect="proved",
-    mutants={"a bound 1% higher": {"factor": ONE_PERCENT_MORE}, "one more factor": {"factors": 2}},
+    mutants={
+        "a bound 1% higher": {r"\ge \frac": r"\ge 1.01 \frac", "factor": ONE_PERCENT_MORE},
+        "one more factor": {"|J| + 1": "|J| + 2", "factors": 2},
+    },
 )
-def schatten(factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
+def schatten(statement: Statement, factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
     r"""For one layer this is Lemma 3.1. For more it is larger, unless $MC^{1/2}$ has rank at most one."""
     yield coq(schatten, "schatten_bound", "schatten_exceeds_nuclear")
+    yield attack(statement)
 
     def bounds(case: Case) -> list[Any]:
         widths, values = hidden(case), singular_values(case)

@@ -28,10 +28,10 @@ from .cases import COSTS, SCHEME, THRESHOLDS, scheme
         [
             r"s \in \{1, \dots, 3\}",
             r"g(u) = \begin{cases} -\lambda u & s = 1 \\ \lambda (u^2 / 2 - u) & s = 2"
-            r" \\ \frac{\gamma^2}{|u| + \gamma / \lambda} & s = 3 \end{cases}",
+            r" \\ \frac{\gamma^2}{|u| + \gamma / \lambda} & \text{otherwise} \end{cases}",
             r"c(a, \ell) = \begin{cases} \mathbb{1}\{a < \ell\} & s = 1 \\ \max(1 - a / \ell, 0) & s = 2"
             r" \\ \max(\frac{\gamma}{\max(\sqrt{a}, \gamma \ell / (\gamma + \ell))} - \frac{\gamma}{\ell}, 0)"
-            r" & s = 3 \end{cases}",
+            r" & \text{otherwise} \end{cases}",
             r"r, \rho \ge 0",
             r"\lambda, \Lambda, \gamma > 0",
             r"r \le \rho",

@@ -83,7 +83,9 @@ def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: b
     stay as they are near $M$, unless a cost equals $\lambda$. $X'(0)$ is the velocity of $M$, as in Lemma 1.
     """
     yield coq(theorem_1, "theorem_1")
-    yield attack(statement)
+    loss = np.zeros((5, 8), dtype=int)  # the table of L = 0
+    one_layer = {"W": [np.diag([16, 9])], "S": [EYE], "L": loss, "s": 0}
+    yield attack(statement, at=[DIAGONAL | one_layer])
     near_miss: dict[str, Any] = {"normalizer": normalizer, "drop": drop, "outer": outer}
     points = strategies.cases(
         matrix=strategies.matrices(), p=EXPONENTS, threshold=strategies.reals(0.2, 1.5), frozen=st.booleans()
