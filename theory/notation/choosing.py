@@ -5,12 +5,13 @@ from collections.abc import Mapping
 
 from ..operators import Div, Function, Relation
 from ..terms import Lambda, Map, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
-from .clauses import Clauses, clauses
+from .clauses import Clauses
 from .dependence import Passed
 from .functions import IsSymbol
 from .names import Names
 from .reader import IsFamily, Reader
 from .readings import Built, Reading
+from .sorting import clauses
 from .typed import Misshapen, Unfit, two_readings
 from .typeset import latex
 from .usage import RARE, Usage, convention, departures

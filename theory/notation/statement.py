@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -149,6 +150,16 @@ class Statement(Proposition):
 
     def replace(self, changes: Mapping[str, str]) -> "Statement":
         """A near miss: each piece of LaTeX is replaced in the formula, or else in the hypotheses."""
+        key = tuple(changes.items())
+        if key not in self._near_misses:
+            self._near_misses[key] = self._replaced(changes)
+        return self._near_misses[key]
+
+    @cached_property
+    def _near_misses(self) -> dict[tuple[tuple[str, str], ...], "Statement"]:
+        return {}
+
+    def _replaced(self, changes: Mapping[str, str]) -> "Statement":
         formula, lines = self._source
         for old, new in changes.items():
             if old in formula:

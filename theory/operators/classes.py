@@ -165,18 +165,22 @@ class NonIncreasing(FunctionClass):
         return at.xp.amax(-function.drops, 1)[:, None] - _ROUNDING
 
 
+def _at_points(formula: Term, fit: Fit, noun: str) -> Sort:
+    """Of a function with scalar values, and terms in the shape of its argument."""
+    sort = functions.map_of(formula.args[0], fit)
+    fit.need(sort.shape == SCALAR, f"only a function with scalar values has {noun}")
+    for ours, theirs in zip(sort.argument.shape, fit.alike(*formula.args[1:]), strict=True):
+        fit.conform(ours, theirs, "the function takes an argument of another shape")
+    return FORMULA
+
+
 class Minimizes(Operator):
     """That a function takes no value below that at a point. A case shows it only of a convex function."""
 
     arity, domain = 2, everywhere
 
     def sort_of(self, fit: Fit) -> Sort:
-        sort = functions.map_of(self.args[0], fit)
-        fit.numeric(self.args[1])
-        fit.need(sort.shape == SCALAR, "only a function with scalar values has a minimum")
-        for ours, theirs in zip(sort.argument.shape, self.args[1].shape, strict=True):
-            fit.conform(ours, theirs, "the function takes an argument of another shape")
-        return FORMULA
+        return _at_points(self, fit, "a minimum")
 
     @property
     def tightness(self) -> Tightness:
@@ -207,11 +211,7 @@ class Subgradient(Operator):
     arity, domain = 3, everywhere
 
     def sort_of(self, fit: Fit) -> Sort:
-        sort = functions.map_of(self.args[0], fit)
-        fit.need(sort.shape == SCALAR, "only a function with scalar values has a subgradient")
-        for ours, theirs in zip(sort.argument.shape, fit.alike(*self.args[1:]), strict=True):
-            fit.conform(ours, theirs, "the function takes an argument of another shape")
-        return FORMULA
+        return _at_points(self, fit, "a subgradient")
 
     @property
     def tightness(self) -> Tightness:

@@ -25,7 +25,8 @@ def _families(formulas: tuple[Term, ...]) -> dict[str, Family]:
 
 def flattened(statement: Proposition, case: Mapping[str, Any]) -> dict[str, Any]:
     """With a symbol for each width and each member of such a family, and with the count of members."""
-    families, found = _families((*statement.hypotheses, *statement.claims)), {}
+    families = _families((*statement.hypotheses, *statement.claims))
+    found: dict[str, Any] = {}
     for name, value in case.items():
         if Symbol(name, WIDTHS) in statement.symbols:
             found |= {member_name(name, index): width for index, width in enumerate(value)}
@@ -34,7 +35,8 @@ def flattened(statement: Proposition, case: Mapping[str, Any]) -> dict[str, Any]
             found[name] = value
             continue
         found |= {member_name(name, index): member for index, member in enumerate(value, family.first)}
-        for count in family.last.names if family.last else ():
+        if family.last and len(family.last.names) == 1:
+            (count,) = family.last.names
             found.setdefault(count, family.first + len(value) - 1 - family.last.value({count: 0}))
     return found
 
