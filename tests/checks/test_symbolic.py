@@ -2,9 +2,11 @@ import pytest
 import sympy as sp
 
 from rankproof import checks
+from rankproof.checks import symbolic
 from rankproof.checks.base import CheckError, Context
+from rankproof.checks.closing import Closed
 from rankproof.checks.storage import decode
-from rankproof.theory import Derivation, Mask, Sample, SquaredNorm, Symmetric, expectation
+from rankproof.theory import Mask, Sample, SquaredNorm, Symmetric, expectation
 
 z = sp.Symbol("z")
 x, y = sp.symbols("x y", real=True)
@@ -77,7 +79,7 @@ def test_an_inequality_of_expressions_is_proved_or_refuted():
 
 
 def test_a_prover_that_says_yes_to_everything_is_found_out(monkeypatch):
-    monkeypatch.setattr(f"{Derivation.__module__}.prove_equal", lambda *_: "algebra")
+    monkeypatch.setattr(symbolic, "close", lambda _: Closed([], []))
     with pytest.raises(CheckError, match="prover accepted"):
         checks.identity((x + y) ** 2, x**2 + y**2).run(Context())
 

@@ -1,24 +1,26 @@
-"""What the provers cannot see of the papers' derivations: an empty step, or a lemma that is ignored."""
+"""What the kernel cannot see of the papers' derivations: an empty step, or a lemma that is ignored."""
 
 import pytest
 import sympy as sp
 
+from rankproof.checks import closing
 from rankproof.checks.base import Context
 from rankproof.checks.premises import free_premises
 from rankproof.checks.proofs import Derived
 from rankproof.engine.loading import load
 from rankproof.model.evidence import Method, Outcome
 from rankproof.results import read_results
-from rankproof.theory.symbolic.derivation import Step
 
 CLAIMS = [claim for claim in load(None) if ".empirical." not in claim.about.id]
 
 
+def checks_of(claim):
+    return list(claim.function(**claim.changed({})[1]) or ())
+
+
 def test_no_step_compares_a_formula_with_itself():
     """sympy simplifies as it builds, and can leave the prover nothing to do."""
-    proofs = [
-        (claim, check) for claim in CLAIMS for check in claim.function() or () if isinstance(check, Derived)
-    ]
+    proofs = [(claim, check) for claim in CLAIMS for check in checks_of(claim) if isinstance(check, Derived)]
     empty = [
         (claim.about.id, step.latex)
         for claim, proof in proofs
@@ -29,14 +31,12 @@ def test_no_step_compares_a_formula_with_itself():
     assert not empty
 
 
-@pytest.mark.parametrize(
-    "name", ["eq-15.printed", "lemma-a2.singular", "thm-2.6.printed", "thm-2.7.step.printed"]
-)
+@pytest.mark.parametrize("name", ["eq-15.printed", "lemma-a2.singular", "thm-2.7.step.printed"])
 def test_a_counterexample_falls_with_the_lemma_that_it_needs(name, monkeypatch):
     (claim,) = (claim for claim in CLAIMS if claim.about.id == f"dropout.{name}")
-    _, counterexample = claim.function()
+    _, counterexample = checks_of(claim)
     assert counterexample.run(Context()).outcome is Outcome.VIOLATED
-    monkeypatch.setattr(Step, "close", lambda step: None)
+    monkeypatch.setattr(closing, "close", lambda step: None)
     assert counterexample.run(Context()).outcome is Outcome.UNDECIDED
 
 
@@ -59,9 +59,7 @@ def test_sympy_derives_lemma_a1_the_recursion_and_woodburys_identity_beside_thei
 
 def test_every_premise_is_tested_and_a_false_one_would_show():
     tested = 0
-    for proof in (
-        check for claim in CLAIMS for check in claim.function() or () if isinstance(check, Derived)
-    ):
+    for proof in (check for claim in CLAIMS for check in checks_of(claim) if isinstance(check, Derived)):
         steps = proof.derivation.steps
         for premise in {p for k, step in enumerate(steps) for p in free_premises(step, steps[:k])}:
             low, high = premise.args if isinstance(premise, sp.Eq) else (premise.lts, premise.gts)

@@ -8,11 +8,6 @@ m, n, d = sp.symbols("m n d", integer=True, positive=True)
 NONNEGATIVE_SUM = "A sum of nonnegative terms is nonnegative, and zero only if each term is."
 
 
-def closes(proof: Derivation) -> bool:
-    """For the hypotheses of a counterexample, which must not count if a step that it needs is rejected."""
-    return all(step.close() for step in proof.steps)
-
-
 def add_unit_rows(proof: Derivation) -> None:
     """Show that moving row norms forward, factor by factor, leaves R_J in the last factor alone."""
     A, B, norms = sp.MatrixSymbol("A", d, n), sp.MatrixSymbol("B", m, d), sp.MatrixSymbol("c", d, 1)

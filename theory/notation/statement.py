@@ -199,7 +199,7 @@ def _listed(formulas: Sequence[str]) -> str:
 
 
 def _from_sympy(formula: Any, lines: list[Any]) -> Built:
-    from ..symbolic.to_terms import built  # sympy is slow to load
+    from ..symbolic.to_statement import built  # sympy is slow to load
 
     return built(formula, lines)
 

@@ -27,6 +27,7 @@ def latent_penalty(reach: Any = 1, offset: Any = 1) -> Derivation:
                 height + sp.Integral(piece.weight.subs(r, s), (s, start, r)),
                 piece.latent,
                 f"{scheme.name} pacing: $f$ on the piece that starts at $r = {sp.latex(start)}$.",
+                when=[r > 0] if piece.weight.has(1 / sp.sqrt(r)) else [],
             )
             start, height = piece.end, piece.latent.subs(r, piece.end)
         g = scheme.regularizer

@@ -1,1 +1,1 @@
-"""Derivations in sympy: its symbols, their exact values, and the provers that close a step."""
+"""Derivations in sympy: its symbols, their exact values, and what a step asks of the kernel."""

@@ -1,8 +1,8 @@
-"""A derivation: steps for the provers to close, between definitions and rules taken on trust."""
+"""A derivation: steps for the kernel to close, between definitions and rules taken on trust."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 import sympy as sp
@@ -10,9 +10,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..notation import Statement
 from ..notation.lines import Line
-from . import smt
-from .prover import exact, has_fixed_sizes, prove_equal
-from .reading import refuse_ambiguous_vectors
+from .reading import Numbers, exact, has_fixed_sizes, refuse_ambiguous_vectors
 from .typeset import declared_facts, latex
 
 
@@ -34,10 +32,6 @@ class Step:
     relation: sp.Basic | None
     given: tuple[sp.Basic, ...]  # all its hypotheses
     when: tuple[sp.Basic, ...] = ()  # those of them that only say which values the step is about
-
-    def close(self) -> str | None:
-        """The rule that proves this step, or None if it is rejected. Giving up raises `Unsupported`."""
-        return _rule(self.sides, self.relation, self.given)
 
     @cached_property
     def latex(self) -> str:
@@ -66,17 +60,18 @@ class Step:
         return indices - sizes.free_symbols - (claimed.free_symbols - summed)
 
     @property
+    def numbers(self) -> Numbers:
+        """A relation is over the reals, and an equation between `sides` need not be."""
+        return Numbers.of(self.claimed, self.given, over_reals=self.relation is not None)
+
+    @property
+    def may_be_complex(self) -> bool:
+        scalars = (s for s in sp.Tuple(self.claimed, *self.given).free_symbols if isinstance(s, sp.Symbol))
+        return not all(map(self.numbers.is_real, scalars))
+
+    @property
     def has_fixed_sizes(self) -> bool:
         return any(map(has_fixed_sizes, self.sides if self.relation is None else [self.relation]))
-
-
-@lru_cache(maxsize=256)  # a mutant leaves most steps as they were
-def _rule(sides: tuple[sp.Expr, ...], relation: sp.Basic | None, given: tuple[sp.Basic, ...]) -> str | None:
-    if relation is not None:
-        return "z3" if smt.decide(relation, given).valid else None
-    if given:
-        smt.decide(sp.true, given)  # refuses contradictory hypotheses
-    return prove_equal(sides[0], sides[1], given)
 
 
 class Derivation:
@@ -86,8 +81,8 @@ class Derivation:
     >>> proof = Derivation("all real $a$ and $b$")
     >>> _ = proof.equal(a**2 + b**2 - 2 * a * b, (a - b) ** 2, "Complete the square.")
     >>> proof.holds(2 * a * b <= a**2 + b**2, "A square is not negative.")
-    >>> [step.close() for step in proof.steps]
-    ['algebra', 'z3']
+    >>> proof.steps[-1].latex
+    '2 a b \\\\leq a^{2} + b^{2}'
 
     Reasons and `scope` are prose, with mathematics between dollars. A step may rest on two kinds of
     hypothesis. `given` holds premises, which the derivation asserts and the report lists. `when` holds the
@@ -127,7 +122,7 @@ class Derivation:
     def holds(
         self, relation: Any, reason: str = "", *, given: Sequence[Any] = (), when: Sequence[Any] = ()
     ) -> None:
-        """Add a relation over the reals, or a logical combination of relations, for z3 to decide."""
+        """Add a relation over the reals, or a logical combination of relations."""
         if self.goal is not None:
             if when:
                 raise TypeError("a step towards a goal holds under the goal's hypotheses, and takes no when=")

@@ -1,5 +1,8 @@
-"""sympy's relations as terms, with the hypotheses that their symbols' assumptions make."""
+"""sympy's expressions as terms: the part that a `Statement` and a step of a derivation share."""
 
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -9,199 +12,191 @@ from sympy.matrices import expressions as matrix
 from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .. import operators as op
-from ..notation.dependence import Averaged
-from ..notation.readings import Built
-from ..notation.tokens import is_name
-from ..terms import INTEGER, ONE, REAL, Operator, Real, Size, Symbol, Term, Unreadable, number
-from ..terms.terms import OPERATORS
+from ..terms import INTEGER, ONE, Operator, Size, Sort, Symbol, Term, Unreadable, number, size_term
 from . import symbols as ours
 
-_RELATIONS = {"==": "=", "!=": r"\ne", "<=": r"\le", ">=": r"\ge", "<": "<", ">": ">"}
-_OPERATORS: dict[type, type[Operator]] = {
-    sp.Add: op.Add,
-    sp.MatAdd: op.Add,
+FUNCTIONS: dict[type, type[Operator]] = {
+    sp.exp: op.Exp,
+    sp.log: op.Log,
+    sp.sin: op.Sin,
+    sp.cos: op.Cos,
+    sp.tan: op.Tan,
+    sp.sinh: op.Sinh,
+    sp.cosh: op.Cosh,
+    sp.tanh: op.Tanh,
+    sp.Abs: op.Abs,
+    sp.sign: op.Sign,
+    sp.Max: op.Max,
+    sp.Min: op.Min,
     sp.binomial: op.Binomial,
     sp.factorial: op.Factorial,
+}
+_OPERATORS: dict[type, type[Operator]] = {
     sp.Trace: op.Trace,
     sp.Determinant: op.Det,
     sp.Transpose: op.Transpose,
-    sp.Adjoint: op.Transpose,
     matrix.DiagMatrix: op.DiagonalMatrix,
     ours.Inner: op.InnerProduct,
 }
 _PRODUCTS: dict[type, type[Operator]] = {sp.HadamardProduct: op.Hadamard, sp.KroneckerProduct: op.Kronecker}
-_SPECIAL = ("even", "odd", "prime", "composite", "rational", "irrational", "imaginary", "zero")
+_RELATIONS: dict[str, type[op.Relation]] = {
+    "==": op.Equal,
+    "!=": op.Unequal,
+    "<=": op.AtMost,
+    ">=": op.AtMost,
+    "<": op.Below,
+    ">": op.Below,
+}
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<=", "nonzero": "!="}
 
 
-def built(formula: Any, given: list[Any]) -> Built:
-    """Of those that are not LaTeX."""
-    translator = _Translator()
-    result = translator.result
-    result.conclusions = [] if isinstance(formula, str) else translator.relations(formula)
-    stated = [each for line in given if not isinstance(line, str) for each in translator.relations(line)]
-    result.hypotheses += stated
-    return result
-
-
-def _relation(sign: str, left: Term, right: Term) -> Term:
-    kind = next(each for each in OPERATORS.values() if issubclass(each, op.Relation) and sign in each.signs)
+def relation(sign: str, left: Term, right: Term) -> Term:
+    """`sign` is as Python writes it. Beside a matrix, 0 is the zero matrix."""
     left, right = (
         op.zero(other.shape) if side is number(0) else side for side, other in ((left, right), (right, left))
     )
-    return kind(right, left, parameter=True) if kind.signs.index(sign) else kind(left, right)
+    kind = _RELATIONS[sign]
+    return kind(right, left, parameter=True) if ">" in sign else kind(left, right)
 
 
-class _Translator:
+def known_sign(expression: Any) -> str | None:
+    """How sympy knows an expression to compare with 0."""
+    return next((sign for fact, sign in _SIGNS.items() if getattr(expression, f"is_{fact}")), None)
+
+
+def tidy(whole: Term) -> Term:
+    """i − 1 + 1 as i."""
+    size = whole.as_size() if whole.whole else None
+    return whole if size is None else size_term(size)
+
+
+class Translator(ABC):
+    """A subclass says what a symbol, a size, a derivative and a mean are."""
+
     def __init__(self) -> None:
-        self.result = Built()
-        self._names: dict[str, Any] = {}
-        self._symbols: dict[Any, Symbol] = {}
+        self.meanings: dict[Any, Term] = {}  # of sympy's symbols, the bound ones among them
+        self._shifted: set[Symbol] = set()  # indices that count from 1 where sympy's count from 0
 
-    def relations(self, relation: Any) -> list[Term]:
-        if isinstance(relation, sp.And):
-            return [each for part in relation.args for each in self.relations(part)]
-        if isinstance(relation, bool | sp.logic.boolalg.BooleanAtom):
-            raise Unreadable(
-                f"it was already {relation} when it arrived. Write Eq(a, b, evaluate=False), or Le"
-            )
-        if not isinstance(relation, sp.Rel):
-            raise Unreadable(f"a formula is LaTeX or a sympy relation, not {relation!r}")
-        return [_relation(_RELATIONS[relation.rel_op], self.term(relation.lhs), self.term(relation.rhs))]
+    @abstractmethod
+    def declared(self, symbol: Any) -> Term: ...
 
-    def term(self, term: Any) -> Term:
-        if isinstance(term, sp.Symbol | sp.MatrixSymbol):
-            return self._symbols.get(term) or self._declared(term)
-        if term.is_Rational or term.is_Float:
-            return number(Fraction(str(term)))
-        if term in (sp.pi, sp.E):
-            return self._reserved(r"\pi", op.Pi()) if term is sp.pi else op.Exp(number(1))
-        if isinstance(term, sp.Identity | sp.ZeroMatrix | sp.OneMatrix):
-            return self._filled(term)
-        if isinstance(term, sp.Mul | sp.MatMul):
-            factors = list(map(self.term, term.args))
-            return -reduce(Term.__mul__, factors[1:]) if term.args[0] == -1 else reduce(Term.__mul__, factors)
-        if isinstance(term, sp.Pow | sp.MatPow):
-            return self.term(term.base) ** self.term(term.exp)
-        if type(term) in _PRODUCTS:
-            return reduce(_PRODUCTS[type(term)], map(self.term, term.args))
-        if operator := _OPERATORS.get(type(term)) or _function_of(term):
-            return operator(*map(self.term, term.args))
-        return self._structured(term)
+    @abstractmethod
+    def variable(self, symbol: Any, sort: Sort) -> Symbol:
+        """The symbol that a binder has in place of one of sympy's."""
 
-    def _filled(self, term: Any) -> Term:
-        rows, columns = shape = self._size(term.rows), self._size(term.cols)
-        if isinstance(term, sp.OneMatrix):
-            return op.ones(rows) if columns == ONE else op.ones(rows) * op.ones(columns).T
-        return self._reserved("I", op.eye(rows)) if term.is_Identity else op.zero(shape)
+    @abstractmethod
+    def size(self, size: Any) -> Size: ...
 
-    def _structured(self, term: Any) -> Term:
-        args = term.args
-        if isinstance(term, MatrixElement):  # sympy counts from 0
-            whole = self.term(term.parent)
-            return whole if whole.scalar else op.Entry(whole, *(self.term(index + 1) for index in args[1:]))
-        if isinstance(term, sp.Sum | sp.Product):
-            return self._fold(
-                op.Sum if isinstance(term, sp.Sum) else op.Prod, term.function, list(term.limits)
-            )
-        if isinstance(term, sp.Derivative):
-            body = self.term(term.expr)
-            for variable in map(self.term, term.variables):
-                body = op.Gradient.of(variable, body)
-            return body
-        if isinstance(term, ours.SquaredNorm):
+    @abstractmethod
+    def derivative(self, expression: Any) -> Term: ...
+
+    @abstractmethod
+    def mean(self, expression: Any) -> Term: ...
+
+    def term(self, expression: Any) -> Term:
+        args, kind = expression.args, type(expression)
+        if isinstance(expression, sp.Symbol | sp.MatrixSymbol):
+            return self.meanings.get(expression) or self.declared(expression)
+        if isinstance(expression, sp.Rational | sp.Float):
+            return number(Fraction(str(expression)))
+        if expression in (sp.pi, sp.E):
+            return op.Pi() if expression is sp.pi else op.Exp(number(1))
+        if isinstance(expression, sp.Add):
+            total = op.total(list(map(self.term, args)))
+            return tidy(total) if total.free & self._shifted else total
+        if isinstance(expression, sp.Mul):
+            factors = list(map(self.term, args))
+            if args[0] == -1 and args[1:]:
+                return -reduce(Term.__mul__, factors[1:])
+            return reduce(Term.__mul__, factors)
+        if isinstance(expression, sp.Pow | sp.MatPow):
+            return self.power(expression)
+        if kind in _PRODUCTS:
+            return reduce(_PRODUCTS[kind], map(self.term, args))
+        if kind in _OPERATORS:
+            return _OPERATORS[kind](*map(self.term, args))
+        if isinstance(expression, sp.Function | sp.Max | sp.Min):
+            return self.function(expression)
+        return self.structured(expression)
+
+    def power(self, expression: Any) -> Term:
+        return self.term(expression.base) ** self.term(expression.exp)
+
+    def function(self, expression: Any) -> Term:
+        if type(expression) not in FUNCTIONS:
+            raise foreign(expression)
+        return FUNCTIONS[type(expression)](*map(self.term, expression.args))
+
+    def structured(self, expression: Any) -> Term:
+        args = expression.args
+        if isinstance(expression, sp.Identity | sp.ZeroMatrix | sp.OneMatrix):
+            return self._filled(expression)
+        if isinstance(expression, MatrixElement):
+            return self.entry(self.term(expression.parent), *map(self.place, args[1:]))
+        if isinstance(expression, sp.Sum | sp.Product):
+            kind = op.Sum if isinstance(expression, sp.Sum) else op.Prod
+            return self.fold(kind, expression.function, list(expression.limits))
+        if isinstance(expression, sp.Derivative):
+            return self.derivative(expression)
+        if isinstance(expression, ours.Expectation):
+            return self.mean(expression)
+        if isinstance(expression, sp.Adjoint):
+            return self.term(args[0]).T
+        if isinstance(expression, ours.SquaredNorm):
             return op.FrobeniusNorm(self.term(args[0])) ** 2
-        if isinstance(term, ours.Diag):
+        if isinstance(expression, ours.Diag):
             inside = self.term(args[0])
             return op.DiagonalMatrix(inside if inside.shape[1] == ONE else op.Diagonal(inside))
-        if isinstance(term, ours.Expectation) and len(args) == 1:
-            return Averaged(self.term(args[0]))
-        if isinstance(term, sp.BlockMatrix | sp.MatrixBase):
-            rows = (term.blocks if isinstance(term, sp.BlockMatrix) else term).tolist()
+        if isinstance(expression, sp.BlockMatrix | sp.MatrixBase) and 0 not in expression.shape:
+            rows = (expression.blocks if isinstance(expression, sp.BlockMatrix) else expression).tolist()
             return op.Block.of([list(map(self.term, row)) for row in rows])
-        raise Unreadable(f"sympy's {type(term).__name__} is not in the language")
+        raise foreign(expression)
 
-    def _fold(self, kind: type[op.Fold], body: Any, limits: list[Any]) -> Term:
+    def place(self, index: Any) -> Term:
+        """sympy counts from 0, and terms from 1."""
+        return tidy(self.term(index) + 1)
+
+    def entry(self, whole: Term, row: Term, column: Term) -> Term:
+        is_only = whole.scalar and row is column is number(1)
+        return whole if is_only else op.Entry(whole, row, column)
+
+    def _filled(self, expression: Any) -> Term:
+        rows, columns = shape = self.size(expression.rows), self.size(expression.cols)
+        if isinstance(expression, sp.OneMatrix):
+            return op.ones(rows) if columns == ONE else op.ones(rows) * op.ones(columns).T
+        return op.eye(rows) if expression.is_Identity else op.zero(shape)
+
+    def fold(self, kind: type[op.Fold], body: Any, limits: list[Any]) -> Term:
         """The last limit is the outermost. A sum over entries runs from 1."""
         if not limits:
             return self.term(body)
         *inner, (index, first, last) = limits
-        if first == 0 and body.has(MatrixElement):
-            shift = {index: index - 1}
-            inner = [(own, low.xreplace(shift), high.xreplace(shift)) for own, low, high in inner]
-            body, first, last = body.xreplace(shift), first + 1, last + 1
-        ends, outer = (self.term(first), self.term(last)), dict(self._symbols)
-        self._symbols[index] = variable = Symbol(self._name(index), INTEGER)
-        term = self._fold(kind, body, inner)
-        del self._symbols[index]
-        self._symbols |= outer
-        return kind.over(variable, *ends, term)
+        is_shifted = first == 0 and body.has(MatrixElement, sp.Indexed, sp.KroneckerDelta)
+        ends = [self.place(end) if is_shifted else self.term(end) for end in (first, last)]
+        with self.counting(index, ends, from_zero=is_shifted) as variable:
+            return kind.over(variable, ends[0], ends[1], self.fold(kind, body, inner))
 
-    def _reserved(self, name: str, term: Term, owner: Any = None) -> Term:
-        if self._names.setdefault(name, owner) != owner:
-            raise Unreadable(f"two different things are called {name}")
-        return term
+    @contextmanager
+    def counting(self, index: Any, ends: list[Term], *, from_zero: bool) -> Iterator[Symbol]:
+        variable, outer = self.variable(index, INTEGER), self._shifted
+        self._shifted = outer | {variable} if from_zero else outer - {variable}
+        try:
+            with self.meaning(index, variable - 1 if from_zero else variable):
+                yield variable
+        finally:
+            self._shifted = outer
 
-    def _name(self, symbol: Any) -> str:
-        name = sp.latex(sp.Symbol(symbol.name))
-        self._reserved(name, number(0), symbol)
-        if not is_name(name):
-            raise Unreadable(f"the name {symbol.name} is not one letter, Latin or Greek, with a subscript")
-        return str(name)
-
-    def _size(self, size: Any) -> Size:
-        for symbol in sp.sympify(size).free_symbols:
-            if symbol in self._symbols and not self._symbols[symbol].whole:
-                raise Unreadable(f"{symbol} is a size, so give it integer=True")
-            self._symbols[symbol] = Symbol(self._name(symbol), INTEGER)
-            self.result.symbols[self._symbols[symbol]] = 1
-        if (found := self.term(sp.sympify(size)).as_size()) is None:
-            raise Unreadable(f"“{size}” is not a size, such as 3, n, m + n or mn")
-        return found
-
-    def _declared(self, symbol: Any) -> Symbol:
-        name = self._name(symbol)
-        return self._matrix(symbol, name) if symbol.is_Matrix else self._scalar(symbol, name)
-
-    def _scalar(self, symbol: Any, name: str) -> Symbol:
-        plain = sp.Symbol("x", integer=True) if symbol.is_integer else sp.Symbol("x", real=True)
-        if odd := [
-            key for key in _SPECIAL if symbol.assumptions0.get(key) and not plain.assumptions0.get(key)
-        ]:
-            raise Unreadable(f"{name} is assumed to be {odd[0]}, which the language cannot say")
-        if symbol.is_complex and not symbol.is_real:
-            raise Unreadable(f"{name} is complex, and the language is of real numbers")
-        x = self._symbols[symbol] = Symbol(name, INTEGER if symbol.is_integer else REAL)
-        is_natural = symbol.is_integer and symbol.is_nonnegative
-        self.result.symbols[x] = int(bool(symbol.is_positive)) if is_natural else None
-        signs = {">": symbol.is_positive, "<": symbol.is_negative, r"\ge": symbol.is_nonnegative}
-        signs |= {r"\le": symbol.is_nonpositive, r"\ne": symbol.is_nonzero}
-        if not is_natural and (sign := next((sign for sign, holds in signs.items() if holds), None)):
-            self.result.hypotheses.append(_relation(sign, x, number(0)))
-        return x
-
-    def _matrix(self, symbol: Any, name: str) -> Symbol:
-        x = self._symbols[symbol] = Symbol(name, Real((self._size(symbol.rows), self._size(symbol.cols))))
-        self.result.symbols[x] = None
-        if isinstance(symbol, ours.Sample):
-            raise Unreadable(
-                rf"the law of {name} is written in LaTeX, as {name} \sim \mathcal{{D}}(\mu, \Sigma)"
-            )
-        if isinstance(symbol, ours.Random):
-            parameter = self.term(symbol.parameter)
-            is_mask = isinstance(symbol, ours.Mask)
-            self.result.laws[x] = op.Bernoulli(parameter) if is_mask else op.Normal(number(1), parameter)
-        if isinstance(symbol, ours.Symmetric):
-            self.result.hypotheses.append(op.Equal(x, x.T))
-        if isinstance(symbol, ours.Orthonormal):
-            self.result.hypotheses.append(op.Equal(x.T * x, self._reserved("I", op.eye(x.shape[1]))))
-        return x
+    @contextmanager
+    def meaning(self, symbol: Any, term: Term) -> Iterator[None]:
+        """Within a binder."""
+        outer, self.meanings[symbol] = self.meanings.get(symbol), term
+        try:
+            yield
+        finally:
+            del self.meanings[symbol]
+            if outer:
+                self.meanings[symbol] = outer
 
 
-def _function_of(term: Any) -> type[Operator] | None:
-    """The operator with the name of one of sympy's own functions, such as exp or Max."""
-    name = type(term).__name__.lower()
-    if getattr(sp, type(term).__name__, None) is not type(term) or not isinstance(
-        term, sp.Function | sp.Max | sp.Min
-    ):
-        return None
-    return next((each for each in OPERATORS.values() if {name, "\\" + name} & set(each.spellings)), None)
+def foreign(expression: Any) -> Unreadable:
+    return Unreadable(f"sympy's {type(expression).__name__} is not in the language")

@@ -7,6 +7,7 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 
+from .reading import positive_sizes, whole_symbols
 from .symbols import GaussianMask, Mask, Orthonormal, Random, Symmetric
 
 _SIGNS = {
@@ -16,6 +17,7 @@ _SIGNS = {
     "nonpositive": r"\le 0",
     "nonzero": r"\ne 0",
 }
+_SIZE = sp.Symbol("n", integer=True, positive=True)
 _OTHER_FACTS = ("even", "odd", "prime", "composite", "irrational", "imaginary")
 
 
@@ -91,20 +93,23 @@ def declared_facts(expression: sp.Basic) -> list[str]:
     matrices, arrays = whole.atoms(sp.MatrixSymbol), whole.atoms(sp.IndexedBase)
     scalars = sp.Tuple(whole, *(size for matrix in matrices for size in matrix.shape)).free_symbols
     scalars = {s for s in scalars if isinstance(s, sp.Symbol)} - {array.label for array in arrays}
+    sizes, indices = positive_sizes(whole), whole_symbols(whole)
     kinds: dict[str, list[str]] = {}
     for symbol in sorted(scalars | arrays | matrices, key=str):
         name = latex(symbol) + r"_{\cdot}" * (symbol in arrays or isinstance(symbol, Mask | GaussianMask))
-        kinds.setdefault(_matrix_kind(symbol) if symbol in matrices else _scalar_kind(symbol), []).append(
-            name
-        )
+        if symbol in matrices:
+            kind = _matrix_kind(symbol)
+        else:
+            kind = _scalar_kind(_SIZE if symbol in sizes else symbol, is_whole=symbol in indices)
+        kinds.setdefault(kind, []).append(name)
     return [f"{', '.join(names)} {kind}" for kind, names in kinds.items()]
 
 
-def _scalar_kind(symbol: sp.Basic) -> str:
+def _scalar_kind(symbol: sp.Basic, *, is_whole: bool) -> str:
     if not symbol.is_commutative:
         return r"\text{ noncommuting}"
-    domain = "Z" if symbol.is_integer else "Q" if symbol.is_rational else "R"
-    domain = "C" if symbol.is_complex and not symbol.is_real else domain
+    domain = "Z" if is_whole or symbol.is_integer else "Q" if symbol.is_rational else "R"
+    domain = "C" if symbol.is_complex and not (symbol.is_real or is_whole) else domain
     sign = next((text for fact, text in _SIGNS.items() if getattr(symbol, f"is_{fact}")), "")
     others = "".join(rf"\text{{ {fact}}}" for fact in _OTHER_FACTS if getattr(symbol, f"is_{fact}"))
     return (

@@ -84,13 +84,14 @@ class Check(Located, ABC):
         raise CheckError("a check of this kind cannot be a control")
 
     def reprove(self, stored: Evidence) -> None:
-        """Close a stored derivation again, and raise `Mismatch` if it does not come out the same."""
-        fresh = self.close()
-        if fresh is None or fresh.outcome is not stored.outcome:
-            raise Mismatch("it does not close")
-        if (fresh.proof, fresh.closed, fresh.trusted) != (stored.proof, stored.closed, stored.trusted):
-            raise Mismatch("it closes, but its conclusion or its reach is not the stored one")
+        """Check a stored proof again, and raise `Mismatch` if it does not come out the same."""
+        raise Mismatch("it does not close")
 
-    def close(self) -> Evidence | None:
-        """The symbolic part of the check alone, if it has one."""
-        return None
+
+def require_same_proof(fresh: Evidence, stored: Evidence) -> None:
+    if fresh.outcome is not stored.outcome:
+        raise Mismatch("it does not close")
+    if (fresh.proof, fresh.closed, fresh.trusted) != (stored.proof, stored.closed, stored.trusted):
+        raise Mismatch("it closes, but its conclusion or its reach is not the stored one")
+    if (fresh.steps, fresh.classical, fresh.cites) != (stored.steps, stored.classical, stored.cites):
+        raise Mismatch("its steps are not those of its certificate")

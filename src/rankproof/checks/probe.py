@@ -13,11 +13,11 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..model.evidence import Witness
 from ..theory import Unsupported, evaluate
-from ..theory.symbolic import smt
 from ..theory.symbolic.analysis import Unsettled
 from ..theory.symbolic.derivation import Step
 from .assignments import Points, admissible, implied_hypotheses, unknowns_of
 from .casewise import confirm, stored_case
+from .closing import proposed_points
 from .search import CaseTrial, TrialTally, Unjudged
 from .sides import FLOATING, measure
 
@@ -48,15 +48,18 @@ class Probe:
         """A few small points, for a step that the prover has closed."""
         self._closed = True
         return self._try(
-            lambda points: itertools.chain(points.few(8 * count, largest), self._model(sp.false)), seed, count
+            lambda points: itertools.chain(points.few(8 * count, largest), self._proposed(failing=False)),
+            seed,
+            count,
         )
 
     def search(self, seed: int, count: int) -> TrialTally:
-        """Small points, then the one that z3 proposes, then large, scaled and structured ones."""
-        claimed = self.step.relation
-        claimed = sp.Eq(*self.sides, evaluate=False) if claimed is None else claimed
+        """Small points, then those that z3 proposes, then large, scaled and structured ones."""
         tally = self._try(
-            lambda points: itertools.chain(points.small(count), self._model(claimed), points.far(count)), seed
+            lambda points: itertools.chain(
+                points.small(count), self._proposed(failing=True), points.far(count)
+            ),
+            seed,
         )
         tally.violation = tally.violation and self._shrunk(tally.violation)
         return tally
@@ -169,12 +172,11 @@ class Probe:
                     break
         return values
 
-    def _model(self, claimed: sp.Basic) -> Iterator[Values]:
-        """A point at which z3 thinks that `claimed` fails. Random points would miss a narrow region."""
-        with contextlib.suppress(Unsupported):
-            model = smt.decide(claimed, self.step.given).model
-            if model and all(isinstance(unknown, sp.Symbol) for unknown in self.unknowns):
-                yield {unknown: model.get(unknown, sp.S.One) for unknown in self.unknowns}
+    def _proposed(self, *, failing: bool) -> Iterator[Values]:
+        """Random points would miss a narrow region."""
+        if all(isinstance(unknown, sp.Symbol) for unknown in self.unknowns):
+            for point in proposed_points(self.step, failing=failing):
+                yield {unknown: point.get(unknown, sp.S.One) for unknown in self.unknowns}
 
     def _shrunk(self, trial: CaseTrial) -> CaseTrial:
         budget = iter(range(_SHRINK_TRIALS))

@@ -7,8 +7,9 @@ from ..deciding.question import Question
 from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported, evaluate, latex
 from ..theory.symbolic.derivation import Remark, Step
-from .base import Check, CheckError, Context, Mismatch
+from .base import Check, CheckError, Context, Mismatch, require_same_proof
 from .casewise import CaseOptions, witness_of
+from .closing import RULE, Closed, close, replayed, stored_certificates
 from .comparison import Comparison
 from .premises import Meanings, Premises, free_premises, is_circular
 from .probe import Probe
@@ -34,7 +35,7 @@ class Derived(Check):
         self.derivation, self.partial, self.anchor, self._premises = proof, partial, anchor, premises
 
     def run(self, context: Context) -> Evidence:
-        evidence = self._close(typeset=not context.mutant)
+        evidence = self._close(close, typeset=not context.mutant)
         if context.mutant:
             return evidence
         if evidence.outcome is not Outcome.PASSED:
@@ -60,22 +61,24 @@ class Derived(Check):
             evidence.warning = "both sides of its last step are the same expression."
         return evidence
 
-    def close(self) -> Evidence:
-        return self._close(typeset=True)
+    def reprove(self, stored: Evidence) -> None:
+        certificates = iter(stored_certificates(stored, len(self.derivation.steps)))
+        require_same_proof(self._close(lambda step: replayed(step, next(certificates)), typeset=True), stored)
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         """The only case that a derivation stores is one at which its open step is false."""
-        if (step := self._open_step(self._close(typeset=False))) is None:
+        if (step := self._open_step(self._close(close, typeset=False))) is None:
             raise Mismatch("the step closes")
         Probe(step).recompute(witness, violated=True)
 
-    def _close(self, *, typeset: bool) -> Evidence:
+    def _close(self, closer: Callable[[Step], Closed | None], *, typeset: bool) -> Evidence:
         steps = self.derivation.steps
         fixed = any(step.has_fixed_sizes for step in steps)
         scope = self.derivation.scope + ("; some steps are at stated sizes" if fixed else "")
         scope += f"; covers only {self.partial}" if self.partial else ""
         evidence = Evidence(Method.SYMBOLIC, Outcome.UNDECIDED, scope, "The derivation has no step to close.")
         earlier: list[Step] = []
+        proofs: list[Closed] = []
         for number, line in enumerate(self.derivation.lines, start=1):
             if isinstance(line, Remark):
                 evidence.steps.append(
@@ -83,25 +86,30 @@ class Derived(Check):
                 )
                 evidence.trusted += [line.reason] if line.trusted else []
                 continue
-            rule, outcome, detail = None, Outcome.UNCLOSED, f"Step {number} does not close."
+            closed, outcome, detail = None, Outcome.UNCLOSED, f"Step {number} does not close."
             if is_circular(line, earlier):
                 detail = f"Step {number} assumes its own conclusion."
             else:
                 try:
-                    rule = line.close()
+                    closed = closer(line)
                 except Unsupported as error:
                     outcome, detail = Outcome.UNDECIDED, f"The prover stopped at step {number}: {error}."
             formula = line.latex if typeset else ""
-            evidence.steps.append(ProofStep(line.reason, formula, rule or "no rule", closed=rule is not None))
-            if rule is None:
+            evidence.steps.append(
+                ProofStep(line.reason, formula, RULE if closed else "no rule", closed=bool(closed))
+            )
+            if closed is None:
                 evidence.outcome, evidence.detail = outcome, detail
                 return evidence
             premises = free_premises(line, earlier) if typeset else []
             evidence.trusted += [f"A premise of step {number}: ${latex(premise)}$." for premise in premises]
             earlier.append(line)
+            proofs.append(closed)
         if steps:
             evidence.outcome, evidence.proof = Outcome.PASSED, not (fixed or self.partial)
             evidence.detail = "Its step closes." if len(steps) == 1 else f"Its {len(steps)} steps close."
+            evidence.certificate = [each.certificates for each in proofs]
+            evidence.classical = list(dict.fromkeys(name for each in proofs for name in each.classical))
             if typeset:
                 evidence.closed, evidence.decided = steps[-1].latex, steps[-1].decided
         return evidence

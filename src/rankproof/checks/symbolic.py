@@ -12,11 +12,12 @@ from ..deciding.question import Question
 from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
 from ..theory import Derivation, Unsupported
 from ..theory.notation import Statement
-from ..theory.symbolic.prover import exact
+from ..theory.symbolic.reading import exact
 from ..theory.symbolic.symbols import SympyNumber
 from ..theory.terms import Unreadable
-from .base import Check, CheckError, Context
+from .base import Check, CheckError, Context, require_same_proof
 from .casewise import at_case, describe_margin, stored_case, witness_of
+from .closing import RULE, Closed, close, replayed, stored_certificates
 from .premises import is_circular
 from .probe import Probe, reach_of
 from .search import TrialTally
@@ -76,21 +77,26 @@ class Symbolic(Check):
         return proof
 
     def close(self) -> Evidence | None:
-        """The one place where a proof of an identity or a bound is sought, by `run` and by `reprove`."""
-        if not (rule := self.step.close()):
-            return None
+        closed = close(self.step)
+        return None if closed is None else self._evidence(closed)
+
+    def _evidence(self, closed: Closed) -> Evidence:
         fixed = self.step.has_fixed_sizes
         scope = (
             "all values, at the stated sizes"
             if fixed
             else "all sizes and all values where both sides are defined"
         )
-        evidence = Evidence(Method.SYMBOLIC, Outcome.PASSED, scope, f"Closed by {rule}.", proof=not fixed)
-        evidence.steps, evidence.closed = [ProofStep("", self.step.latex, rule, closed=True)], self.step.latex
+        evidence = Evidence(Method.SYMBOLIC, Outcome.PASSED, scope, f"Closed by {RULE}.", proof=not fixed)
+        evidence.steps, evidence.closed = [ProofStep("", self.step.latex, RULE, closed=True)], self.step.latex
+        evidence.certificate, evidence.classical = [closed.certificates], closed.classical
         return self._labelled(evidence)
 
     def by_kernel(self, evidence: Evidence, certificates: Sequence[Any] = ()) -> Evidence:
-        if evidence.outcome is Outcome.PASSED and not (evidence.warning or self.step.has_fixed_sizes):
+        """A Statement's symbols are real, so an identity in others must have closed as it stands."""
+        is_faithful = evidence.proof or not self.step.may_be_complex
+        is_general = not (evidence.warning or self.step.has_fixed_sizes)
+        if evidence.outcome is Outcome.PASSED and is_faithful and is_general:
             with contextlib.suppress(Unreadable):
                 return replace(self._formal().question, certificates=certificates).proof() or evidence
         return evidence
@@ -99,7 +105,11 @@ class Symbolic(Check):
         return Formal(Question(Statement(self.step.claimed, self.step.given)))
 
     def reprove(self, stored: Evidence) -> None:
-        Check.reprove(self, stored) if stored.certificate is None else self._formal().reprove(stored)
+        if stored.method is Method.KERNEL:
+            self._formal().reprove(stored)
+        else:
+            (certificates,) = stored_certificates(stored, 1)
+            require_same_proof(self._evidence(replayed(self.step, certificates)), stored)
 
     def recompute(self, witness: Witness, *, violated: bool) -> None:
         self._probe.recompute(witness, violated=violated)
@@ -184,7 +194,7 @@ def bound(
     given: Sequence[Boolean] = (),
     name: str = "Bound",
 ) -> Check:
-    """``lower ≤ upper`` for two real sympy scalars. z3 proves it, or else it is tested as `identity` is."""
+    """``lower ≤ upper`` for two real sympy scalars. It is proved or tested as `identity` is."""
     proof = Derivation()
     proof.holds(
         (sp.Lt if strict else sp.Le)(*(sp.sympify(s, strict=True) for s in (lower, upper)), evaluate=False),

@@ -74,7 +74,9 @@ def replay(stored: Evidence, checks: Sequence["Check"], cited: Mapping[str, Abou
 
 
 def has_kernel_proof(evidence: Evidence) -> bool:
-    claimed = evidence.certificate is not None or (evidence.theorem and evidence.method is not Method.COQ)
+    """Of a formula that is stored beside it. A step in sympy is not, and is closed anew."""
+    is_certified = evidence.certificate is not None and evidence.method is not Method.SYMBOLIC
+    claimed = is_certified or (evidence.theorem and evidence.method is not Method.COQ)
     return claimed and evidence.outcome is Outcome.PASSED
 
 

@@ -51,7 +51,7 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
         thorough=results.thorough,
         timeout=results.timeout if (results.timeout or 0) > limit else None,
         certificates={
-            claim.id: [item.certificate for item in claim.evidence if item.certificate is not None]
+            claim.id: [item.certificate for item in claim.evidence if isinstance(item.certificate, dict)]
             for claim in claims
         },
     )

@@ -189,7 +189,7 @@ class Prover:
         return prover
 
     def _inside(self, inner: Proof, samples: Callable[[], Samples]) -> "Prover":
-        prover = Prover(inner, samples, self.deadline)
+        prover = type(self)(inner, samples, self.deadline)
         prover._outer, prover._left, prover.words = self, self._left, self.words
         prover.patterns, prover._tried, prover.asked = self.patterns, set(self._tried), self.asked
         return prover

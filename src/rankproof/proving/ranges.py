@@ -1,12 +1,13 @@
 """Take a sum or a product apart: at its last term, or wherever another over the same terms starts or ends."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..theory.kernel import Refused
 from ..theory.kernel.formulas import peeled
-from ..theory.operators import Add, AtMost, Below, Equal, Layers, Member, Prod, Sum
+from ..theory.operators import Add, All, AtMost, Below, Equal, Layers, Member, Prod, Sum, degree, total
 from ..theory.terms import Lambda, Term, fresh, integer, number, rewritten, size_term, substitute
 from .forms import closed_parts, factors, hole_at, opened, product
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 
 Series = Sum | Prod | Layers
 MAX_TERMS = 4  # of a range between numbers that is written out
+MAX_DEGREE = 8  # of a polynomial that is summed in closed form
 
 
 def plain(index: Term) -> Term:
@@ -131,6 +133,33 @@ def by_splitting(prover: "Prover", goal: Term, depth: int) -> bool:
                 if prover.is_new(("cut", fold, middle)) and split(prover, fold, middle):
                     return prover.by_substitution(goal, [split_at(fold, middle, fold.last)], depth)
     return False
+
+
+def by_closed_forms(prover: "Prover", goal: Term, depth: int) -> bool:
+    """Write each sum of a polynomial as a polynomial in its limits."""
+    equations = []
+    for fold in (part for part in closed_parts(goal) if isinstance(part, Sum)):
+        order = degree(fold.body, fold.variable)
+        if order > MAX_DEGREE or not prover.establish(AtMost(fold.first - 1, fold.last), 0):
+            continue
+        index = fresh(integer("i"), fold, *prover.proof.symbols)
+        partial = _partial_sum(fold, index, int(order))
+        rise = Equal(fold.body_at(index), partial - substitute(partial, {index: index - 1}))
+        each = All.over(index, fold.first, fold.last, rise)
+        if prover.defined(partial, 0) and prover.establish(each, 0):
+            value = prover.proof.induct(each, [(number(1), fold)], partial).formula.args[1]
+            equations.append(Equal(fold, value))
+    return bool(equations) and prover.by_substitution(goal, equations, depth)
+
+
+def _partial_sum(fold: Sum, last: Term, order: int) -> Term:
+    """Of its terms from 0, by Newton's differences."""
+    values, binomial, parts = [fold.body_at(number(k)) for k in range(order + 1)], number(1), []
+    for k in range(order + 1):
+        binomial = binomial * (last + 1 - k) / (k + 1)
+        parts.append(binomial * values[0])
+        values = [after - before for before, after in itertools.pairwise(values)]
+    return total(parts)
 
 
 def absorbed(term: Term) -> Term:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
+from rankproof.checks.closing import closes
 from rankproof.checks.coq import coq
 from rankproof.numerics import dropout_regularizer, sub_regularizers
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import fraction_array, symmetric_sqrt
 from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a2_attained as theory
-from rankproof.theory.dropout.shared import closes
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, regularizer, tight_and_slack
 from .notation import FITS, INDUCED

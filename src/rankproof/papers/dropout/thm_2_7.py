@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
+from rankproof.checks.closing import closes
 from rankproof.checks.coq import coq
 from rankproof.numerics import effective_regularization, equalized_network
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
 from rankproof.strategies import Case
 from rankproof.theory.dropout import thm_2_7 as theory
-from rankproof.theory.dropout.shared import closes
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, nu
 from .moments import cov_power, dropout_objective, moments

@@ -4,34 +4,10 @@ import sympy as sp
 from rankproof import checks
 from rankproof.checks.base import CheckError, Context
 from rankproof.strategies import Case
-from rankproof.theory import Derivation, Unsupported
-from rankproof.theory.symbolic import smt
+from rankproof.theory import Derivation
 
 x, y = sp.symbols("x y", real=True)
 p = sp.Symbol("p", positive=True)
-
-
-@pytest.mark.parametrize(
-    ("statement", "given", "valid"),
-    [
-        (x * y <= (x**2 + y**2) / 2, [], True),
-        (x * y < (x**2 + y**2) / 2, [], False),
-        (x**2 <= x, [x >= 0, x <= 1], True),
-        (x**2 <= x, [x >= 0], False),
-        (sp.Min(x, y) <= (x + y) / 2, [], True),
-        (sp.sqrt(p) <= (1 + p) / 2, [], True),
-        (sp.Ge(sp.sqrt(x), 0, evaluate=False), [], False),  # not real for x < 0
-        (sp.Eq(sp.Piecewise((1, x > 0)), 1, evaluate=False), [], False),  # not defined for x ≤ 0
-        (p**x <= p**y, [x <= y], False),
-    ],
-)
-def test_z3_proves_only_what_follows(statement, given, valid):
-    assert smt.decide(statement, given).valid is valid
-
-
-def test_nothing_follows_from_contradictory_hypotheses():
-    with pytest.raises(Unsupported, match="contradict"):
-        smt.decide(x > 1, [y > 1, y < 0])
 
 
 def test_a_python_bool_is_no_step():
