@@ -5,18 +5,19 @@ from collections.abc import Iterable, Mapping
 from .propositions import Goal
 
 EVALUATION = "goals/Evaluation.v"
+_MODULES = {"Meanings": "Goals", "RealMeanings": "RealGoals", "Laws": "LawGoals", "Optima": "OptimumGoals"}
 
 
 def module(goal: Goal) -> str:
-    return "RealGoals" if goal.is_real else "Goals"
+    return _MODULES[goal.meanings]
 
 
 def goal_files(goals: Mapping[str, Goal]) -> dict[str, str]:
     """Each goal as a definition of the given name."""
     files: dict[str, str] = {}
     for name, goal in goals.items():
-        file, meanings = f"goals/{module(goal)}.v", "RealMeanings" if goal.is_real else "Meanings"
-        files.setdefault(file, f"Require Import RankProof.goals.{meanings}.\n")
+        file = f"goals/{module(goal)}.v"
+        files.setdefault(file, f"Require Import RankProof.goals.{goal.meanings}.\n")
         files[file] += f"\nDefinition {name} : Prop :=\n  {goal.text}.\n"
     return files
 

@@ -4,14 +4,17 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from ..operators import AtMost, written_out
-from ..terms import Proposition, Symbol, Term, conditions, number
+from ..operators import Arbitrary, AtMost, Optimum, written_out
+from ..terms import Proposition, Symbol, Term, conditions, number, walk
 from .terms import Untranslatable, Writer
 
 # The names that need the real numbers. Any other goal is over every real closed field, which needs no axiom.
 _ANALYTIC = re.compile(
     r"\b(expR|ln|sin|cos|tan|tanh|pi|real_power|exponential|falling_integral|gamma|projection"
-    r"|subgradient|gradient|hessian|smooth|is_differentiable|twice_differentiable)\b"
+    r"|subgradient|gradient|hessian|smooth|is_differentiable|twice_differentiable|supremum_of|infimum_of)\b"
+)
+_OF_LAWS = re.compile(
+    r"\b(is_law|is_standard|is_subset|bernoulli|possible|layers|independent|supremum_of|infimum_of)\b"
 )
 
 
@@ -23,6 +26,13 @@ class Goal:
     @property
     def is_real(self) -> bool:
         return bool(_ANALYTIC.search(self.body))
+
+    @property
+    def meanings(self) -> str:
+        """The least file of ``coq/goals`` that has all its names."""
+        if _OF_LAWS.search(self.body):
+            return "Optima" if self.is_real else "Laws"
+        return "RealMeanings" if self.is_real else "Meanings"
 
     @property
     def field(self) -> str:
@@ -38,30 +48,65 @@ def goal(proposition: Proposition) -> Goal:
     """Each claim holds where the hypotheses do and it is defined. Raises `Untranslatable`."""
     hypotheses = [written_out(each) for each in proposition.hypotheses]
     claims = _claims(proposition)
-    shared = [each for each in conditions(*claims) if all(each in domain for domain in claims.values())]
+    shared = [
+        each
+        for each in conditions(*claims)
+        if _is_plain(each) and all(each in domain for domain in claims.values())
+    ]
     premises = list(dict.fromkeys([*hypotheses, *conditions(*hypotheses), *shared]))
-    writer = Writer(filter(None, map(_natural, hypotheses)))
+    writer = Writer(filter(None, map(_natural, hypotheses)), _given(*premises, *claims))
     variables = {writer.name(symbol): writer.type(symbol) for symbol in proposition.symbols}
 
-    links = []
-    for claim, domain in claims.items():
-        parts = [writer.formula(each) for each in [*(each for each in domain if each not in premises), claim]]
-        links.append(f"({' -> '.join(parts)})" if parts[1:] else parts[0])
+    links = [
+        _link(claim, [each for each in domain if each not in premises], writer)
+        for claim, domain in claims.items()
+    ]
     lines = [
+        f"forall {writer.name(symbol)}_sort : {fact},"
+        for symbol in proposition.symbols
+        if (fact := writer.sorted(symbol))
+    ]
+    lines += [
         f"forall {name} : {writer.formula(premise)}," for name, premise in _named(premises, writer).items()
     ]
     return Goal(variables, "\n  ".join([*lines, " /\\\n  ".join(links)]))
 
 
+def _link(claim: Term, domain: list[Term], writer: Writer) -> str:
+    """What a claim owes is shown with it, and before any condition on the value of an optimum is assumed."""
+    owed = [each for each in domain if each.is_owed]
+    granted = [each for each in domain if not each.is_owed]
+
+    def assuming(premises: list[Term], conclusion: str) -> str:
+        return f"({' -> '.join([*map(writer.formula, premises), conclusion])})" if premises else conclusion
+
+    text = assuming([each for each in granted if not _is_plain(each)], writer.formula(claim))
+    if owed:
+        text = "(" + " /\\\n  ".join([*map(writer.formula, owed), text]) + ")"
+    return assuming([each for each in granted if _is_plain(each)], text)
+
+
+def _is_plain(condition: Term) -> bool:
+    """Whether it may be assumed before any optimum is known to exist."""
+    return not condition.is_owed and not any(isinstance(part, Optimum) for part in walk(condition))
+
+
 def _claims(proposition: Proposition) -> dict[Term, list[Term]]:
-    """Each with its own domain."""
+    """Each with all its conditions."""
     claims = {claim: conditions(claim) for claim in map(written_out, proposition.claims)}
     if not claims:
         raise Untranslatable("it claims nothing")
-    for claim, domain in claims.items():
-        if set(domain) != set(Proposition((claim,), (), proposition.symbols).domain):
-            raise Untranslatable("it must show a part of its domain, and cannot assume it")
     return claims
+
+
+def _given(*formulas: Term) -> dict[Term, list[Term]]:
+    """The tables on whose values each table's law depends."""
+    found: dict[Term, list[Term]] = {}
+    for law in (part for part in walk(*formulas) if isinstance(part, Arbitrary)):
+        tables = [table for table, _ in law.given]
+        if found.setdefault(law.args[0], tables) != tables:
+            raise Untranslatable(f"the law {law.args[0]} is given different symbols in two places")
+    return found
 
 
 def _natural(hypothesis: Term) -> Symbol | None:

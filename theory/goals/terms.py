@@ -4,14 +4,31 @@ Each rule need only be right where its operator is defined: a goal assumes the d
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from itertools import chain
 
 from .. import operators as op
-from ..terms import Family, Map, Real, Region, Shape, Size, Symbol, Term, size_term, sizes_of, walk
-from ..terms.sizes import SCALAR
+from ..terms import (
+    ONE,
+    SCALAR,
+    Distribution,
+    Family,
+    Map,
+    Outcomes,
+    Real,
+    Region,
+    Shape,
+    Size,
+    Subset,
+    Symbol,
+    Term,
+    conditions,
+    size_term,
+    sizes_of,
+    walk,
+)
 
 # Operators on numbers. One with more than two arguments groups from the left.
 _ARITHMETIC: dict[type[Term], str] = {
@@ -91,6 +108,12 @@ _QUANTIFIERS: dict[type[Term], tuple[str, str]] = {
     op.Every: ("forall", " -> "),
     op.Exists: ("exists", " /\\ "),
 }
+_OPTIMA: dict[type[Term], str] = {  # that one is attained is among its conditions
+    op.Supremum: "supremum_of",
+    op.Maximum: "supremum_of",
+    op.Infimum: "infimum_of",
+    op.Minimum: "infimum_of",
+}
 _DERIVATIVES: dict[type[Term], str] = {op.Slope: "gradient", op.Curvature: "hessian"}
 _FOLDS: dict[type[Term], tuple[str, str]] = {  # of numbers, and of matrices
     op.Sum: (r"\sum_({i} <- {range}) {body}", r"\sum_({i} <- {range}) {body}"),
@@ -124,11 +147,12 @@ class Writer:
     """Writes terms over the field R. Each text is a name or is in brackets.
 
     A scalar is a number, and a 1 × 1 matrix only where an operator asks for a matrix. A whole number is a
-    `nat` if it is made of `naturals` without subtraction, and otherwise an `int`.
+    `nat` if it is made of `naturals` without subtraction, and otherwise an `int`. A law is its mean, and
+    the table of any law takes first the values of the tables that it is `given`.
     """
 
-    def __init__(self, naturals: Iterable[Term]) -> None:
-        self.naturals = set(naturals)
+    def __init__(self, naturals: Iterable[Term], given: Mapping[Term, Sequence[Term]]) -> None:
+        self.naturals, self.given = set(naturals), given
         self.names: dict[Symbol, str] = {}
 
     def name(self, symbol: Symbol) -> str:
@@ -146,9 +170,12 @@ class Writer:
         sort = symbol.sort
         if symbol.whole:
             return "nat" if symbol in self.naturals else "int"
-        values = "R" if sort.shape == SCALAR else self.space(sort.shape)
-        if type(sort) is Real:
+        values = self._values(sort.shape)
+        if isinstance(sort, Real):
             return values
+        if isinstance(sort, Distribution):
+            known = [self._values(table.shape) for table in self.given.get(symbol, ())]
+            return " -> ".join([*known, f"({values} -> R)", "R"])
         if isinstance(sort, Region):
             return f"{self.space(sort.shape)} -> Prop"
         if isinstance(sort, Family) and sort.first >= 0:
@@ -156,6 +183,21 @@ class Writer:
         if isinstance(sort, Map) and type(sort.argument) is type(sort.result) is Real:
             return f"{self.space(sort.argument.shape)} -> {values}"
         raise Untranslatable(f"no rule gives the type of {symbol.name}")
+
+    def sorted(self, symbol: Symbol) -> str | None:
+        """What the sort of a symbol says beyond its type."""
+        sort, name = symbol.sort, self.name(symbol)
+        if isinstance(sort, Subset):
+            return _applied("is_subset", self.matrix(symbol))
+        if isinstance(sort, Outcomes):
+            known = [f"given{place}" for place, _ in enumerate(self.given.get(symbol, ()), 1)]
+            if known:
+                return f"(forall {' '.join(known)}, is_law {_applied(name, *known)})"
+            return _applied("is_law", name)
+        return _applied("is_standard", name) if isinstance(sort, Distribution) else None
+
+    def _values(self, shape: Shape) -> str:
+        return "R" if shape == SCALAR else self.space(shape)
 
     def space(self, shape: Shape) -> str:
         return "'M[R]_({}, {})".format(*map(self._size, shape))
@@ -224,6 +266,10 @@ class Writer:
             return _filled(_NUMBER_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
         if kind is op.Integral:
             return _applied("falling_integral", *map(self.value, args))
+        if isinstance(term, op.Optimum):
+            facts = [*map(self.formula, term.premises), f"(value = {self.number(term.body)})"]
+            values = f"exists {self._binders(term.variables)}, {_CONNECTIVES[op.And].join(facts)}"
+            return _applied(_OPTIMA[kind], f"(fun value : R => {values})")
         if kind in _NUMBER_AT:
             return self._indexed(_NUMBER_AT[kind], *args)
         return self._of_any_shape(term) or _applied("only_entry", self._matrix_rule(term))
@@ -242,6 +288,12 @@ class Writer:
             return _applied(self.value(term.args[0]), self.matrix(term.args[1]))
         if isinstance(term, op.Fold) and term.op in _FOLDS:
             return self._fold(term, Writer.value)
+        if isinstance(term, op.Cases):
+            return self.value(term.unfolded())
+        if isinstance(term, op.Mean):
+            function = f"(fun {self._binders([term.variable])} => {self.value(term.body)})"
+            law = self._law(term.law, term.variable)
+            return _applied(law, function) if term.scalar else _applied("matrix_mean", law, function)
         return None
 
     def _matrix_rule(self, term: Term) -> str:
@@ -305,7 +357,31 @@ class Writer:
             "function_of", f"(fun root : R => {self._power(exponent, 'root')})", self.matrix(base)
         )
 
+    # Laws
+
+    def _law(self, law: op.Law, variable: Symbol) -> str:
+        if isinstance(law, op.Arbitrary):
+            return _applied(self.value(law.args[0]), *(self.value(value) for _, value in law.given))
+        if variable.scalar or variable.shape[1] != ONE:
+            raise Untranslatable(f"no rule writes this Mean over {variable.name}, which is no vector")
+        if law.op is op.Bernoulli:
+            return _applied("bernoulli", self.number(law.args[0]))
+        if law.op is op.AnyLaw:
+            return _applied("with_moments", *map(self.matrix, law.args))
+        raise _unknown(law)
+
+    def _has_mean(self, term: op.HasMean) -> str:
+        """The body is defined at each outcome that may occur."""
+        if term.law.op is not op.Bernoulli or term.variable.shape[1] != ONE or term.variable in term.law.free:
+            raise _unknown(term)
+        possible = _applied("possible", self.number(term.law.args[0]), self.matrix(term.variable))
+        defined = _CONNECTIVES[op.And].join(map(self.formula, conditions(term.body))) or "True"
+        return f"(forall {self._binders([term.variable])}, {possible} -> {defined})"
+
     # Binders
+
+    def _binders(self, variables: Sequence[Symbol]) -> str:
+        return " ".join(f"({self.name(each)} : {self.type(each)})" for each in variables)
 
     def _fold(self, term: op.Fold, write: Callable[["Writer", Term], str]) -> str:
         is_natural = self.is_natural(term.first) and self.is_natural(term.last)
@@ -322,7 +398,7 @@ class Writer:
         sizes = chain.from_iterable(sizes_of(part.sort) for part in walk(term.function))
         if any(variable.name in size.names for size in sizes):
             raise Untranslatable(f"a shape depends on the bound {variable.name}")
-        inner = Writer(self.naturals | {variable} if is_natural else self.naturals - {variable})
+        inner = Writer(self.naturals | {variable} if is_natural else self.naturals - {variable}, self.given)
         inner.names = self.names
         return inner
 
@@ -348,6 +424,8 @@ class Writer:
             return _applied(_OF_SETS[kind], *map(self._set_or_point, args))
         if isinstance(term, op.All):
             return self._fold(term, Writer.formula)
+        if isinstance(term, op.HasMean):
+            return self._has_mean(term)
         if isinstance(term, op.Onward):
             return self._onward(term)
         if isinstance(term, op.Quantifier) and kind in _QUANTIFIERS:
@@ -368,8 +446,8 @@ class Writer:
         return f"(forall {self.name(term.variable)} : {inner.type(term.variable)}, {start} -> {body})"
 
     def _quantified(self, term: op.Quantifier, word: str, joint: str) -> str:
-        binders = " ".join(f"({self.name(each)} : {self.type(each)})" for each in term.variables)
-        return f"({word} {binders}, {joint.join(map(self.formula, [*term.premises, term.body]))})"
+        parts = map(self.formula, [*term.premises, term.body])
+        return f"({word} {self._binders(term.variables)}, {joint.join(parts)})"
 
 
 def _rational(value: Fraction) -> str:
