@@ -1,5 +1,6 @@
 """The translator's test: goals at exact cases, which Coq must decide as Python's evaluator does."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -7,9 +8,10 @@ from flint import ctx, fmpq
 
 from ..exact import enclosures as en
 from ..exact.cases import links
+from ..exact.depths import counted, instance, member_name
 from ..exact.evaluation import Exact
 from ..notation import Statement
-from ..terms import Family, Symbol, integer
+from ..terms import WIDTHS, Distribution, Family, Proposition, Symbol, integer, is_ragged
 from .propositions import goal
 
 _HALF = fmpq(1, 2)
@@ -34,6 +36,19 @@ _N0 = r"; k \in \mathbb{N}_0"
 _X = r"; x \in \mathbb{R}^n"
 _FAMILY = r"; W_i \in \mathbb{R}^{n \times n} \forall i \in [k]"
 _LAYERS = {"W": _VALUES["A"] + _VALUES["B"]}
+_THIRD = fmpq(1, 3)
+_MASK = r"; m_i \sim \operatorname{Bernoulli}(b); m \in \mathbb{R}^n"
+_SET = r"; S \subseteq [n]" + _X
+# Each row of a table has a weight and a value.
+_CORNERS = {r"\mathcal{D}_{u}": [[fmpq(1, 4), p, q] for p in (1, -1) for q in (1, -1)]}
+_JOINT = {
+    "n": 2,
+    r"\mathcal{D}_{u}": [[1, 1, 0], [1, 1, 0], [2, 0, -1]],
+    r"\mathcal{D}_{v \mid u}": [[1, 2, 1], [1, 0, 2], [2, 1, 1]],
+}
+_RAGGED = r"; W_i \in \mathbb{R}^{d_i \times d_{i-1}} \forall i \in [k + 1]"
+_MASKS = r"; m_i \in \mathbb{R}^{d_i} \forall i \in [k]; (m_i)_l \sim \operatorname{Bernoulli}(b)"
+_NETWORK = {"W_{1}": [[1], [-1]], "W_{2}": [[1, 2]], "W_{3}": [[2]], "b": _THIRD}
 
 # A formula, and what each of its cases changes in the values above. Z and z are tried at the value of the
 # other side and at a wrong one. Outside the domain they are wrong, so the goal must leave such a case out.
@@ -91,6 +106,23 @@ FORMULAS: dict[str, list[dict[str, Any]]] = {
     r"t \le \sqrt{a} \le b": [{}, {"t": 0}],  # the two ends are compared where the middle has no value
     r"a > 0; x_i > 0" + _X: [{}, {"x": [[1], [2]]}],
     r"a > 0; 1 / t > b": [{"t": 0, "b": -1}, {"t": 1}],
+    r"\begin{cases} a & t < b \\ b & t \le 2 \end{cases} = z": [{}, {"t": 0}, {"t": 3}],
+    r"\mathbb{1}\{a < t\} + 2 \cdot \mathbb{1}\{t \le 2\} = z": [{}, {"t": -3}],
+    r"\sum_{i \in S} x_i + 10 |S| = z" + _SET: [{"S": [[0], [1]]}],
+    r"\sum_{S \subseteq [n]} \prod_{i \in S} x_i = z" + _X: [{}],
+    r"\mathbb{E}[(m^\top x)^3] = z" + _MASK: [{"b": _THIRD}, {"b": 2}],
+    r"\mathbb{E}[m x^\top \operatorname{diag}(m)] = Z" + _MASK: [{"b": _THIRD}],
+    r"\mathbb{E}[1 / (m^\top y)] = z" + _MASK: [{}, {"b": 1}],
+    r"\mathbb{E}[(u^\top y)^2] = z; u \sim \mathcal{D}(x, A)": [_CORNERS | {"A": _SQUARE}],
+    r"\mathbb{E}[(u^\top v)^2] = z; u, v \text{ random}": [_JOINT],
+    r"(\sum_{i=0}^k i d_i) W_{k+1} \cdots W_1 = Z" + _RAGGED: [_NETWORK],
+    r"\|W_k W_{k-1} \cdots W_{j+1}\|_F^2 + d_j \|W_{k+1} \cdots W_1\|_F^2 = z; j \in \mathbb{N}" + _RAGGED: [
+        _NETWORK,
+        _NETWORK | {"j": 2},
+    ],
+    r"\mathbb{E}[\|W_{k+1} \prod_{i = k \downarrow 1} (\operatorname{diag}(m_i) W_i)\|_F^2] = z"
+    + _RAGGED
+    + _MASKS: [_NETWORK],
 }
 
 
@@ -100,19 +132,29 @@ def examples() -> Iterator[str]:
         formula, *given = text.split(";")
         statement = Statement(formula, given)
         translated = goal(statement)
-        for case in (case for change in changes for case in _cases(statement, _VALUES | change)):
-            values = [
-                f"let {name} : {kind} := {_literal(symbol, kind, case[symbol], Exact(case))} in"
-                for symbol, (name, kind) in zip(statement.symbols, translated.variables.items(), strict=True)
-            ]
-            yield "\n  ".join(["(" if _holds(statement, case) else "~ (", *values, f"{translated.body})"])
+        for values in (_VALUES | change for change in changes):
+            fixed = _at_one_depth(statement, values)
+            for case in _cases(fixed, values):
+                lets = [
+                    f"let {name} : {kind} := {_literal(symbol, kind, case)} in"
+                    for symbol, (name, kind) in zip(statement.symbols, translated.variables.items(), strict=True)
+                ]
+                yield "\n  ".join(["(" if _holds(fixed, case) else "~ (", *lets, f"{translated.body})"])
 
 
-def _cases(statement: Statement, values: Mapping[str, Any]) -> list[dict[Symbol, en.Value]]:
+def _at_one_depth(statement: Statement, values: Mapping[str, Any]) -> Proposition:
+    if not statement.has_widths:
+        return statement
+    return instance(statement, {each.name: values[each.name] for each in counted(statement)})
+
+
+def _cases(statement: Proposition, values: Mapping[str, Any]) -> list[dict[Symbol, en.Value]]:
     case: dict[Symbol, en.Value] = {}
     for symbol in (symbol for symbol in statement.symbols if symbol.name in values):
         value = values[symbol.name]
         case[symbol] = matrix = en.matrix(value if isinstance(value, list) else [[value]])
+        if isinstance(symbol.sort, Distribution):
+            continue
         for size, count in zip(symbol.shape, (matrix.nrows(), matrix.ncols()), strict=True):
             case |= {integer(name): en.matrix([[count]]) for name in size.names}
     if not (unknown := [symbol for symbol in statement.symbols if symbol not in case]):
@@ -134,7 +176,7 @@ def _rational(interval: Any) -> fmpq:
     return fmpq(round(float(interval.mid()) * 720), 720)
 
 
-def _holds(statement: Statement, case: Mapping[Symbol, en.Value]) -> bool:
+def _holds(statement: Proposition, case: Mapping[Symbol, en.Value]) -> bool:
     """Narrow intervals that overlap count as equal: Coq then proves that they are."""
     try:
         return all(link.holds is not False for link in links(statement, case))
@@ -142,19 +184,54 @@ def _holds(statement: Statement, case: Mapping[Symbol, en.Value]) -> bool:
         return True
 
 
-def _literal(symbol: Symbol, kind: str, value: en.Value, at: Exact) -> str:
+def _literal(symbol: Symbol, kind: str, case: Mapping[Symbol, en.Value]) -> str:
+    named, at = {each.name: value for each, value in case.items()}, Exact(case)
+    if symbol.sort == WIDTHS:
+        return f"nth 1%N {_listed([f'{width[0, 0]}%N' for width in _members(symbol, 0, named)])}"
+    if is_ragged(symbol.sort):
+        tables = [_listed(_rows(member)) for member in _members(symbol, 1, named)]
+        return f"fun place => literal _ _ (nth [::] {_listed(tables)} place.-1)"
+    if isinstance(symbol.sort, Distribution):
+        return _law(symbol, named)
+    value = named[symbol.name]
     if symbol.whole:
         whole = at.whole(symbol)
         return f"{whole}%N" if kind == "nat" else f"Posz {whole}" if whole >= 0 else f"- Posz {-whole}"
     if kind == "R":
         return f"ratr {_fraction(value[0, 0])}"
+    rows = _rows(value)
+    if not isinstance(symbol.sort, Family):
+        return f"literal {value.nrows()} {value.ncols()} {_listed(rows)}"
     height, width = at.shape(symbol)
-    rows = [_listed(list(map(_fraction, row))) for row in value.tolist()]
     tops = range(0, len(rows), height)
     members = [f"literal {height} {width} {_listed(rows[top : top + height])}" for top in tops]
-    if isinstance(symbol.sort, Family):
-        return f"nth 0 {_listed(['0'] * symbol.sort.first + members)}"
-    return members[0]
+    return f"nth 0 {_listed(['0'] * symbol.sort.first + members)}"
+
+
+def _members(family: Symbol, first: int, named: Mapping[str, en.Value]) -> list[en.Value]:
+    names = (member_name(family.name, index) for index in itertools.count(first))
+    return [named[name] for name in itertools.takewhile(named.__contains__, names)]
+
+
+def _law(table: Symbol, named: Mapping[str, en.Value]) -> str:
+    """The mean under a table of vectors. Given u, only the rows count at which u has the given value."""
+    weights, values = _outcomes(named[table.name])
+    given = ""
+    if r"\mid" in table.name:
+        given, points = "given ", _outcomes(named[r"\mathcal{D}_{u}"])[1]
+        weights = [f"{w} * (1 - Num.sg (sqnorm (given - {u})))" for w, u in zip(weights, points, strict=True)]
+    total = " + ".join(f"{weight} * f ({value})" for weight, value in zip(weights, values, strict=True))
+    return f"fun {given}f => ({total}) / ({' + '.join(weights)})"
+
+
+def _outcomes(table: en.Value) -> tuple[list[str], list[str]]:
+    rows = table.tolist()
+    columns = [_listed(_rows(en.matrix([[entry] for entry in row[1:]]))) for row in rows]
+    return [f"ratr {_fraction(row[0])}" for row in rows], [f"literal _ 1 {column}" for column in columns]
+
+
+def _rows(matrix: en.Value) -> list[str]:
+    return [_listed(list(map(_fraction, row))) for row in matrix.tolist()]
 
 
 def _fraction(value: fmpq) -> str:

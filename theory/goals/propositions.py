@@ -14,13 +14,14 @@ _ANALYTIC = re.compile(
     r"|subgradient|gradient|hessian|smooth|is_differentiable|twice_differentiable|supremum_of|infimum_of)\b"
 )
 _OF_LAWS = re.compile(
-    r"\b(is_law|is_standard|is_subset|bernoulli|possible|layers|independent|supremum_of|infimum_of)\b"
+    r"\b(is_law|is_standard|is_subset|bernoulli|possible|layers|masks|supremum_of|infimum_of)\b"
 )
 
 
 @dataclass(frozen=True)
 class Goal:
     variables: dict[str, str]  # the type of each, in the order of the proposition's symbols
+    sorts: dict[str, str]  # what is known of some variables beyond their types
     body: str
 
     @property
@@ -30,7 +31,7 @@ class Goal:
     @property
     def meanings(self) -> str:
         """The least file of ``coq/goals`` that has all its names."""
-        if _OF_LAWS.search(self.body):
+        if _OF_LAWS.search(self.text):
             return "Optima" if self.is_real else "Laws"
         return "RealMeanings" if self.is_real else "Meanings"
 
@@ -41,7 +42,8 @@ class Goal:
     @property
     def text(self) -> str:
         binders = "".join(f" ({name} : {kind})" for name, kind in self.variables.items())
-        return f"forall (R : {self.field}){binders},\n  {self.body}"
+        sorts = "".join(f"forall {name}_sort : {fact},\n  " for name, fact in self.sorts.items())
+        return f"forall (R : {self.field}){binders},\n  {sorts}{self.body}"
 
 
 def goal(proposition: Proposition) -> Goal:
@@ -56,20 +58,16 @@ def goal(proposition: Proposition) -> Goal:
     premises = list(dict.fromkeys([*hypotheses, *conditions(*hypotheses), *shared]))
     writer = Writer(filter(None, map(_natural, hypotheses)), _given(*premises, *claims))
     variables = {writer.name(symbol): writer.type(symbol) for symbol in proposition.symbols}
+    sorts = {writer.name(symbol): fact for symbol in proposition.symbols if (fact := writer.sorted(symbol))}
 
     links = [
         _link(claim, [each for each in domain if each not in premises], writer)
         for claim, domain in claims.items()
     ]
     lines = [
-        f"forall {writer.name(symbol)}_sort : {fact},"
-        for symbol in proposition.symbols
-        if (fact := writer.sorted(symbol))
-    ]
-    lines += [
         f"forall {name} : {writer.formula(premise)}," for name, premise in _named(premises, writer).items()
     ]
-    return Goal(variables, "\n  ".join([*lines, " /\\\n  ".join(links)]))
+    return Goal(variables, sorts, "\n  ".join([*lines, " /\\\n  ".join(links)]))
 
 
 def _link(claim: Term, domain: list[Term], writer: Writer) -> str:

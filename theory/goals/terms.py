@@ -11,8 +11,10 @@ from itertools import chain
 
 from .. import operators as op
 from ..terms import (
+    INDEX,
     ONE,
     SCALAR,
+    WIDTHS,
     Distribution,
     Family,
     Map,
@@ -25,6 +27,8 @@ from ..terms import (
     Symbol,
     Term,
     conditions,
+    integer,
+    is_ragged,
     size_term,
     sizes_of,
     walk,
@@ -152,8 +156,8 @@ class Writer:
     """
 
     def __init__(self, naturals: Iterable[Term], given: Mapping[Term, Sequence[Term]]) -> None:
-        self.naturals, self.given = set(naturals), given
-        self.names: dict[Symbol, str] = {}
+        self.naturals, self.given = {*naturals, integer(INDEX)}, given
+        self.names: dict[Symbol, str] = {integer(INDEX): "place"}
 
     def name(self, symbol: Symbol) -> str:
         """A single letter, or a word that ends in an underscore. So it hides no name that a rule uses."""
@@ -170,6 +174,8 @@ class Writer:
         sort = symbol.sort
         if symbol.whole:
             return "nat" if symbol in self.naturals else "int"
+        if sort == WIDTHS:
+            return "nat -> nat"
         values = self._values(sort.shape)
         if isinstance(sort, Real):
             return values
@@ -179,7 +185,7 @@ class Writer:
         if isinstance(sort, Region):
             return f"{self.space(sort.shape)} -> Prop"
         if isinstance(sort, Family) and sort.first >= 0:
-            return f"nat -> {values}"
+            return f"forall place : nat, {values}" if is_ragged(sort) else f"nat -> {values}"
         if isinstance(sort, Map) and type(sort.argument) is type(sort.result) is Real:
             return f"{self.space(sort.argument.shape)} -> {values}"
         raise Untranslatable(f"no rule gives the type of {symbol.name}")
@@ -187,6 +193,8 @@ class Writer:
     def sorted(self, symbol: Symbol) -> str | None:
         """What the sort of a symbol says beyond its type."""
         sort, name = symbol.sort, self.name(symbol)
+        if sort == WIDTHS:
+            return f"(forall place, 1 <= {name} place)%N"
         if isinstance(sort, Subset):
             return _applied("is_subset", self.matrix(symbol))
         if isinstance(sort, Outcomes):
@@ -207,6 +215,17 @@ class Writer:
             raise Untranslatable(f"the size {term} is not plainly a natural number")
         return self.natural(term)
 
+    def _place(self, index: Term) -> str:
+        """An index in a shape, as `k.+1` or `j.-1`, so that Coq sees which shapes are the same."""
+        if (size := index.as_size()) is None:
+            raise _unknown(index)
+        step = dict(size.parts).get((), 0)
+        if not size.names:
+            return self.natural(size_term(size))
+        if not self.is_natural(rest := size_term(size - Size.of(step))):
+            return self.natural(size_term(size))
+        return _held(self.natural(rest) + (".+1" if step > 0 else ".-1") * abs(step))
+
     # Whole numbers
 
     def is_natural(self, term: Term) -> bool:
@@ -214,7 +233,7 @@ class Writer:
             return term.whole and value >= 0
         if term.op in _OF_NATURALS:
             return all(map(self.is_natural, term.args))
-        return term in self.naturals or term.op is op.Rank
+        return term in self.naturals or term.op in (op.Rank, op.WidthAt)
 
     def natural(self, term: Term) -> str:
         """Of a whole number that is not negative, by its form or by the domain."""
@@ -224,6 +243,8 @@ class Writer:
             return f"({value}%N)"
         if isinstance(term, Symbol):
             return self.name(term)
+        if term.op is op.WidthAt:
+            return _applied(self.value(term.args[0]), self._place(term.args[1]))
         if term.op is op.Rank:  # without %R, a sum of matrices would be that of their row spaces
             return _applied(r"\rank", f"{self.matrix(term.args[0])}%R")
         return _filled(_OF_NATURALS[term.op], [self.natural(arg) for arg in term.args])
@@ -254,7 +275,7 @@ class Writer:
             return _rational(value)
         if isinstance(term, Symbol) and term.whole:
             return f"({self.name(term)}{'%:R' if term in self.naturals else '%:~R'} : R)"
-        if kind is op.Rank:
+        if kind in (op.Rank, op.WidthAt):
             return f"({self.natural(term)}%:R : R)"
         if kind is op.Pi:
             return "(pi : R)"
@@ -282,10 +303,13 @@ class Writer:
     def _of_any_shape(self, term: Term) -> str | None:
         if isinstance(term, Symbol):
             return self.name(term)
-        if term.op is op.Member:
-            return _applied(self.value(term.args[0]), self.natural(term.args[1]))
+        if isinstance(term, op.Member):
+            write = self._place if is_ragged(term.family) else self.natural
+            return _applied(self.value(term.args[0]), write(term.args[1]))
         if term.op is op.Applied:
             return _applied(self.value(term.args[0]), self.matrix(term.args[1]))
+        if isinstance(term, op.Fold) and term.is_ragged:
+            return self._layers(term)
         if isinstance(term, op.Fold) and term.op in _FOLDS:
             return self._fold(term, Writer.value)
         if isinstance(term, op.Cases):
@@ -364,6 +388,12 @@ class Writer:
             return _applied(self.value(law.args[0]), *(self.value(value) for _, value in law.given))
         if variable.scalar or variable.shape[1] != ONE:
             raise Untranslatable(f"no rule writes this Mean over {variable.name}, which is no vector")
+        if isinstance(family := variable.sort, Family):
+            if law.op is not op.Bernoulli or family.last is None:
+                raise _unknown(law)
+            lengths = f"(fun place => {self._size(family.shape[0])})"
+            members = f"(index_iota {family.first} {self._size(family.last)}.+1)"
+            return _applied("masks", self.number(law.args[0]), lengths, members)
         if law.op is op.Bernoulli:
             return _applied("bernoulli", self.number(law.args[0]))
         if law.op is op.AnyLaw:
@@ -372,7 +402,7 @@ class Writer:
 
     def _has_mean(self, term: op.HasMean) -> str:
         """The body is defined at each outcome that may occur."""
-        if term.law.op is not op.Bernoulli or term.variable.shape[1] != ONE or term.variable in term.law.free:
+        if term.law.op is not op.Bernoulli or not term.variable.numeric or term.variable in term.law.free:
             raise _unknown(term)
         possible = _applied("possible", self.number(term.law.args[0]), self.matrix(term.variable))
         defined = _CONNECTIVES[op.And].join(map(self.formula, conditions(term.body))) or "True"
@@ -392,6 +422,14 @@ class Writer:
         body = write(self._inside(term, is_natural), term.body)
         template = _FOLDS[term.op][0 if term.scalar else 1]
         return _held(template.format(i=self.name(term.variable), range=indices, body=body))
+
+    def _layers(self, term: op.Fold) -> str:
+        if term.op is not op.Layers:
+            raise _unknown(term)
+        inner, index = self._inside(term, is_natural=True), self.name(term.variable)
+        widths, factors = inner._size(term.body.shape[0]), inner.matrix(term.body)
+        ends = self._place(term.first - 1), self._place(term.last)
+        return _applied("layers", f"(fun {index} => {widths})", f"(fun {index} => {factors})", *ends)
 
     def _inside(self, term: op.Binder, is_natural: bool) -> "Writer":
         variable = term.variable

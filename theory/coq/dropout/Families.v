@@ -161,20 +161,20 @@ Proof. by elim: k => [|k IH]; rewrite layersS ?layers0 ?mulmx1 // IH stacked_map
 
 Section Masks.
 Variables (theta : R) (d : nat -> nat).
-Let law : forall j, ('cV[R]_(d j) -> R) -> R := fun j => bernoulli theta.
+Implicit Type b : forall j, 'cV[R]_(d j).
 
-Lemma drawn_ext s b f g : (forall c, f c = g c) -> drawn law s b f = drawn law s b g.
+Lemma drawn_ext s b f g : (forall c, f c = g c) -> drawn theta s b f = drawn theta s b g.
 Proof. by move=> same; elim: s b => //= j s IH b; apply: (mean_ext (bernoulli_linear theta)). Qed.
 
 Lemma drawn_last s j b f :
-  drawn law (rcons s j) b f = drawn law s b (fun c => bernoulli theta (fun x => f (with_member c j x))).
+  drawn theta (rcons s j) b f = drawn theta s b (fun c => bernoulli theta (fun x => f (with_member c j x))).
 Proof. by elim: s b => //= i s IH b; apply: (mean_ext (bernoulli_linear theta)). Qed.
 
 Lemma net_masked (W : family d) k f :
-  independent d law (index_iota 1 k.+1) (fun b => f (W k.+1 *m layers d (fun j => diag_mx (b j)^T *m W j) 0 k))
+  masks theta d (index_iota 1 k.+1) (fun b => f (W k.+1 *m layers d (fun j => diag_mx (b j)^T *m W j) 0 k))
   = masked_mean theta (net W k) f.
 Proof.
-rewrite /independent /index_iota subn1 /=; elim: k f => [|k IH] f; first by rewrite /= pid_mx_1 mulmx1.
+rewrite /masks /index_iota subn1 /=; elim: k f => [|k IH] f; first by rewrite /= pid_mx_1 mulmx1.
 rewrite stacked_masked -IH -[X in iota _ X]addn1 iotaD cats1 add1n drawn_last; apply: drawn_ext => b.
 apply: (mean_ext (mask_linear theta)) => x; rewrite layersS {1}/with_member eqxx conform_mx_id trmxK !mulmxA.
 by congr (f (_ *m _)); apply: layers_ext => j; rewrite -ltnS /with_member => /ltn_eqF ->.
@@ -182,7 +182,7 @@ Qed.
 
 Variables (k : nat) (W : family d).
 Let masked b := theta ^- k *: (W k.+1 *m layers d (fun j => diag_mx (b j)^T *m W j) 0 k).
-Let mean := independent d law (index_iota 1 k.+1).
+Let mean := masks theta d (index_iota 1 k.+1).
 
 Lemma net_regularizer (S : 'M_(d 0%N)) g : theta != 0 ->
   (forall b, g b = sqnorm ((masked b - layers d W 0 k.+1) *m S)) -> mean g = regularizer theta S (net W k).

@@ -1,7 +1,7 @@
 (** Decides a goal at a case of rational values, so that the translator can be tested against Python's evaluator.
     What needs eigenvalues is evaluated for matrices with two columns, and only where its value is rational. *)
 From mathcomp Require Import complex.
-From RankProof Require Export Kronecker Reals.
+From RankProof Require Export Kronecker Reals Laws.
 
 Definition table := nat -> nat -> rat.
 Definition sum_to n (f : nat -> rat) := foldr (fun i s => f i + s) 0 (iota 0 n).
@@ -261,6 +261,69 @@ have : \rank A != 2%N by apply/negP; rewrite -/(row_free A) row_free_unit unitmx
 by move: (rank_leq_row A) some; rewrite -mxrank_eq0; case: (\rank A) b => [|[|[|]]] [] //= _; intuition.
 Qed.
 
+Lemma bernoulli_none (theta : R) (f : 'cV_0 -> R) : bernoulli theta f = f 0.
+Proof.
+rewrite /bernoulli /mask_mean (big_pred1 [ffun=> true]) => [|b]; last by apply/esym/eqP/ffunP => -[].
+by rewrite big_ord0 mul1r [_^T]flatmx0.
+Qed.
+
+Lemma bernoulli_first (theta : R) n (f : 'cV_(1 + n) -> R) : bernoulli theta f
+  = theta * bernoulli theta (fun b => f (col_mx 1%:M b)) + (1 - theta) * bernoulli theta (fun b => f (col_mx 0%:M b)).
+Proof.
+pose join (p : {ffun 'I_n -> bool} * bool) : {ffun 'I_(1 + n) -> bool} :=
+  [ffun i : 'I_(1 + n) => if unlift ord0 i is Some j then p.1 j else p.2].
+rewrite /bernoulli /mask_mean (reindex join) /=; last first.
+  exists (fun b : {ffun 'I_n.+1 -> bool} => ([ffun j => b (lift ord0 j)] : {ffun 'I_n -> bool}, b ord0)) => [[b x] _|b _].
+    by rewrite ffunE unlift_none; congr pair; apply/ffunP => j; rewrite !ffunE liftK.
+  by apply/ffunP => i; rewrite ffunE; case: unliftP => [j|] -> /=; rewrite ?ffunE.
+have each b x : (\prod_i (if join (b, x) i then theta else 1 - theta)) * f (\row_i (join (b, x) i)%:R)^T
+    = (if x then theta else 1 - theta) * ((\prod_i (if b i then theta else 1 - theta)) * f (col_mx x%:R%:M (\row_i (b i)%:R)^T)).
+  rewrite big_ord_recl ffunE unlift_none mulrA; congr (_ * _ * f _); first by apply: eq_bigr => i _; rewrite ffunE liftK.
+  apply/colP => i; rewrite !mxE ffunE; case: splitP => j same; rewrite !mxE.
+    by rewrite (_ : i = ord0) ?unlift_none ?ord1 //; apply: val_inj; rewrite /= same ord1.
+  by rewrite (_ : i = lift ord0 j) ?liftK //; exact: val_inj.
+pose term (b : {ffun 'I_(1 + n) -> bool}) := (\prod_i (if b i then theta else 1 - theta)) * f (\row_i (b i)%:R)^T.
+transitivity (\sum_b \sum_x term (join (b, x))); first by rewrite pair_bigA; apply: eq_bigr => -[].
+by rewrite !mulr_sumr -big_split; apply: eq_bigr => b _; rewrite big_bool /term !each.
+Qed.
+
+Definition unit_at m n (i j : nat) : 'M[R]_(m, n) := \matrix_(a, b) ((a == i :> nat) && (b == j :> nat))%:R.
+Lemma mat_unit m n i j : mat (unit_at m n i j) (fun a b => ((a == i) && (b == j))%:R).
+Proof. by split=> a b; rewrite mxE ratr_nat. Qed.
+Lemma mat_mean T (E : (T -> R) -> R) m n (F : T -> 'M_(m, n)) :
+  matrix_mean E F = \sum_(0 <= i < m) \sum_(0 <= j < n) E (fun t => entry (F t) i j) *: unit_at m n i j.
+Proof.
+rewrite [LHS]matrix_sum_delta big_mkord; apply: eq_bigr => i _; rewrite big_mkord; apply: eq_bigr => j _.
+by rewrite mxE; congr (E _ *: _); [apply: boolp.funext => t; rewrite entryE | apply/matrixP => a b; rewrite !mxE].
+Qed.
+
+Section Families.
+Variables (d : nat -> nat) (F : forall j, 'M[R]_(d j, d j.-1)) (b : forall j, 'cV[R]_(d j)).
+
+Lemma layers_none a : layers d F a a = 1%:M.
+Proof. by case: a => [|a] /=; rewrite ?ltnn pid_mx_1. Qed.
+Lemma layers_last a k : (a <= k)%N -> layers d F a k.+1 = F k.+1 *m layers d F a k.
+Proof. by move=> /= ->. Qed.
+Lemma member_same j x : with_member b j x j = x.
+Proof. by rewrite /with_member eqxx conform_mx_id. Qed.
+Lemma member_other j x i : i != j -> with_member b j x i = b i.
+Proof. by rewrite /with_member => /negPf ->. Qed.
+End Families.
+
+Lemma possible_none (theta : R) (P : 'cV_0 -> Prop) : (forall b, possible theta b -> P b) <-> P 0.
+Proof. by split=> [|zero b _]; [apply=> -[] | rewrite [b]flatmx0]. Qed.
+
+Lemma possible_first (theta : R) n (P : 'cV_(1 + n) -> Prop) : (forall b, possible theta b -> P b) <->
+  (theta != 0 -> forall b, possible theta b -> P (col_mx 1%:M b)) /\
+  (theta != 1 -> forall b, possible theta b -> P (col_mx 0%:M b)).
+Proof.
+split=> [each|[kept lost] b may].
+  by split=> t b may; apply: each => i; rewrite mxE; case: splitP => j _; rewrite ?ord1 ?mxE; auto.
+have rest : possible theta (dsubmx b) by move=> i; rewrite mxE.
+rewrite -[b]vsubmxK [usubmx b]mx11_scalar mxE.
+by case: (may (lshift n 0)) => -[-> t]; [exact: kept | exact: lost].
+Qed.
+
 Lemma exp_zero : expR (ratr 0) = ratr 1 :> R. Proof. by rewrite rmorph0 rmorph1 expR0. Qed.
 Lemma ln_one : ln (ratr 1) = ratr 0 :> R. Proof. by rewrite rmorph0 rmorph1 ln1. Qed.
 Lemma sin_zero : sin (ratr 0) = ratr 0 :> R. Proof. by rewrite rmorph0 sin0. Qed.
@@ -295,6 +358,7 @@ with number x :=
   | _ * _ => by_rule @num_mul
   | - _ => by_rule @num_opp
   | _^-1 => by_rule @num_inv
+  | norm ?A ^+ 2 => as_number (sqr_norm A)
   | _ ^+ _ => by_rule @num_exp
   | _ ^ _ => by_rule @num_expz
   | `|_| => by_rule @num_abs
@@ -321,7 +385,13 @@ with number x :=
   | @spectral _ _ 1 ?A => as_number (spectral_vector A)
   | spectral ?A => as_number (spectral_singular A)
   | nuclear _ => as_number @nuclear_as
-  | _ => progress unfold norm, sqnorm, infinity_norm, discriminant, tan, tanh; value
+  | @bernoulli _ ?theta ?n ?f =>
+      lazymatch eval vm_compute in n with
+      | 0%N => as_number (@bernoulli_none _ theta f)
+      | ?k.+1 => as_number (@bernoulli_first _ theta k f)
+      end
+  | masks _ _ ?s _ => listed s; unfold masks; cbn [drawn]; value
+  | _ => progress unfold norm, sqnorm, infinity_norm, discriminant, tan, tanh, with_moments; value
   end
 with matrix A :=
   lazymatch A with
@@ -337,7 +407,7 @@ with matrix A :=
   | _^T => by_rule @mat_tr
   | hadamard _ _ => by_rule @mat_hadamard
   | row_mx _ _ => by_rule @mat_beside
-  | col_mx _ _ => by_rule @mat_above
+  | @col_mx _ ?m ?p ?n ?B ?C => by_rule (@mat_above _ m n p B C)
   | row_at _ _ => by_rule @mat_row
   | column_at _ _ => by_rule @mat_column
   | diag_mx _ => by_rule @mat_diag
@@ -349,6 +419,18 @@ with matrix A :=
   | matrix_power _ ?k => listed k; unfold matrix_power; cbn [iter]; value
   | integer_power ?B (Posz ?k) => change A with (matrix_power B k); value
   | integer_power ?B (- Posz ?k) => change A with (matrix_power (invmx B) k); value
+  | unit_at _ _ _ _ => eapply mat_unit
+  | matrix_mean _ _ => as_matrix @mat_mean
+  | layers ?d ?F ?a ?b =>
+      lazymatch eval vm_compute in (a < b)%N with
+      | true => let k := eval vm_compute in b.-1 in as_matrix (@layers_last _ d F a k)
+      | false => as_matrix (@layers_none _ d F a)
+      end
+  | with_member ?b ?j ?x ?i =>
+      lazymatch eval vm_compute in (i == j) with
+      | true => as_matrix (@member_same _ _ b j x)
+      | false => as_matrix (@member_other _ _ b j x i)
+      end
   | nth _ _ ?k => listed k; cbn [nth]; value
   end
 with formula P :=
@@ -358,12 +440,17 @@ with formula P :=
       | [::] => exact (decided_none Q)
       | ?j :: ?rest => eapply (@decided_each _ Q s j rest); [reflexivity | value]
       end
+  | forall b, @possible _ ?theta ?n b -> @?Q b =>
+      lazymatch eval vm_compute in n with
+      | 0%N => as_formula (@possible_none _ theta Q)
+      | ?k.+1 => as_formula (@possible_first _ theta k Q)
+      end
   | _ -> _ => by_rule @decided_if
   | _ /\ _ => by_rule @decided_and
   | _ \/ _ => by_rule @decided_or
   | is_true (_ != _) => by_rule @decided_unequal
   | @eq nat _ _ => eapply decided_eq
-  | _ = _ => first [eapply decided_matrices | eapply decided_numbers | eapply (@decided_eq int_eqType)]; value
+  | _ = _ => first [eapply decided_matrices | eapply decided_numbers | eapply (@decided_eq int_eqType) | eapply (@decided_eq nat_eqType)]; value
   | is_true (leq _ _) => eapply decided_bool
   | is_true _ => first [eapply decided_le | eapply decided_lt | eapply decided_bool]; value
   | real_spectrum _ => as_formula @plane_real

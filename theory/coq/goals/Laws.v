@@ -44,13 +44,15 @@ Fixpoint layers (F : forall j, 'M[R]_(d j, d j.-1)) a b : 'M[R]_(d b, d a) :=
 Definition with_member (b : forall i, 'cV[R]_(d i)) j (x : 'cV[R]_(d j)) i :=
   if i == j then conform_mx (b i) x else b i.
 
-(** The members of b whose indices are in s are drawn independently, each from its own law. *)
-Fixpoint drawn (law : forall j, ('cV[R]_(d j) -> R) -> R) s b (f : (forall j, 'cV[R]_(d j)) -> R) :=
-  if s is j :: rest then law j (fun x => drawn law rest (with_member b x) f) else f b.
-Definition independent law s := drawn law s (fun j => 0).
+(** The members of b whose indices are in s are drawn independently, each from Bernoulli's law. *)
+Fixpoint drawn theta s b (f : (forall j, 'cV[R]_(d j)) -> R) :=
+  if s is j :: rest then bernoulli theta (fun x : 'cV_(d j) => drawn theta rest (with_member b x) f) else f b.
 End Laws.
 Arguments bernoulli {R} theta {n} f.
 Arguments layers {R} d F a b.
 Arguments with_member {R d} b j x i.
-Arguments drawn {R d} law s b f.
-Arguments independent {R} d law s f.
+Arguments drawn {R d} theta s b f.
+
+(** The law of a family of masks, whose lengths are d and whose indices are s. *)
+Definition masks {R : rcfType} (theta : R) d s f := @drawn R d theta s (fun j => 0) f.
+Arguments masks {R} theta d s f.
