@@ -92,6 +92,7 @@ _LOEWNER: dict[type[Term], tuple[str, str]] = {
     op.Prec: ("definite", "strict_loewner"),
 }
 _CONNECTIVES: dict[type[Term], str] = {op.And: " /\\ ", op.Or: " \\/ "}
+_BOOLEAN: dict[type[Term], str] = {op.And: " && ", op.Or: " || "}
 _CLASSES: dict[type[Term], str] = {
     op.Differentiable: "is_differentiable",
     op.TwiceDifferentiable: "twice_differentiable",
@@ -313,7 +314,7 @@ class Writer:
         if isinstance(term, op.Fold) and term.op in _FOLDS:
             return self._fold(term, Writer.value)
         if isinstance(term, op.Cases):
-            return self.value(term.unfolded())
+            return self._cases(term.args)
         if isinstance(term, op.Mean):
             function = f"(fun {self._binders([term.variable])} => {self.value(term.body)})"
             law = self._law(term.law, term.variable)
@@ -380,6 +381,20 @@ class Writer:
         return _applied(
             "function_of", f"(fun root : R => {self._power(exponent, 'root')})", self.matrix(base)
         )
+
+    def _cases(self, parts: Sequence[Term]) -> str:
+        """Values, each followed by its condition. The domain says that the last applies if no other does."""
+        if len(parts) <= 2:
+            return self.value(parts[0])
+        return f"(if {self._test(parts[1])} then {self.value(parts[0])} else {self._cases(parts[2:])})"
+
+    def _test(self, condition: Term) -> str:
+        """As a boolean."""
+        if condition.op in _BOOLEAN:
+            return _held(_BOOLEAN[condition.op].join(map(self._test, condition.args)))
+        if condition.op not in _ORDERS:
+            raise _unknown(condition)
+        return self._comparison("==" if condition.op is op.Equal else _ORDERS[condition.op], *condition.args)
 
     # Laws
 

@@ -38,7 +38,7 @@ Fact dropout_lemma_a2_spectral : OptimumGoals.dropout_lemma_a2_spectral.
 Proof.
 start; have one : definite (1%:M : 'M[R]_(d 0%N)) := definite1.
 have root1 : function_of (fun a : R => Num.sqrt a) 1%:M = 1%:M :> 'M_(d 0%N) by rewrite -{1}[1%:M]mulmx1 root_unique.
-have plain X t : induced theta_ (widths d k) 1%:M X t -> fits X /\ Theta theta_ 1%:M X = t :> R.
+have plain (X : 'M[R]_(d k.+1, d 0%N)) t : induced theta_ (widths d k) 1%:M X t -> fits X /\ Theta theta_ 1%:M X = t :> R.
   move=> graph; have := @ThetaE _ theta_ d k 1%:M h7 X t; have := @induced_fits _ theta_ d k 1%:M k_from1 X t.
   by rewrite root1; auto.
 have same := lemma_a2_spectral theta_ (widths d k) U V C (function_of (fun a : R => Num.sqrt a) C) M.

@@ -59,9 +59,9 @@ have gap : Ltheta_ - L = dropout_loss theta_ E (net W k) - loss E (network_map (
 have explicit : semidefinite C -> Ltheta_ - L = stated_regularizer theta_ k C W.
   move/root_is_root; rewrite {2}moment => root.
   by rewrite gap (prop_2_1 _ rate lin root) addrC addKr regularizerE.
-suff trace : Ltheta_ - L = \tr (N k.+1) by split=> //; split=> // /explicit/esym/etrans; apply.
+suff trace : Ltheta_ - L = \tr (N k.+1) by split=> //; split=> // semi; rewrite -trace explicit.
 move: h8 h9 h10 h11 => P1 N1 signal noise.
-rewrite gap; clear -k_from1 rate lin moment signal noise P1 N1 h7; clearbody E; subst lambda_.
+rewrite gap; clearbody E; clear -k_from1 rate lin moment signal noise P1 N1 h7; subst lambda_.
 case: k k_from1 => // k _ in E lin moment signal noise *; rewrite [LHS]recursion // -moment -P1 -N1; congr mxtrace.
 apply: (@stacked_noise _ _ (fun j => d j.+1) _ _ (fun j => P j.+1) (fun j => N j.+1)) => j jk.
 by rewrite -diagonalE; split; [apply: signal | apply: noise]; rewrite mem_index_iota.

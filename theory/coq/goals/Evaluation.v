@@ -37,6 +37,10 @@ Proof.
 move=> ->; apply: decided_as; split=> [each|[first rest] i]; last by rewrite inE => /orP [/eqP ->|/rest].
 by split=> [|i inside]; apply: each; rewrite inE ?eqxx ?inside ?orbT.
 Qed.
+Lemma decided_both (p q : bool) b : decided (p /\ q) b -> decided (p && q) b.
+Proof. by apply: decided_as; split=> /andP. Qed.
+Lemma first_case T (c b : bool) (x y : T) : decided c b -> (if c then x else y) = if b then x else y.
+Proof. by case: b c => -[] [[p q]] //; [have := q isT | have := p isT]. Qed.
 Lemma settled P b : decided P b -> if b then P else ~ P.
 Proof. by case: b => -[same]; [exact/same | move/same]. Qed.
 Lemma fold_empty (T I : Type) (op : T -> T -> T) a (F : I -> T) : \big[op/a]_(i <- [::]) F i = a.
@@ -343,6 +347,7 @@ Ltac value :=
   | |- (if ?a then _ else _) => listed a; cbv iota; lazymatch goal with |- _ = _ => reflexivity | _ => value end
   | |- is_true _ => computed
   end
+with chosen := lazymatch goal with |- context [if ?b then _ else _] => listed b; cbv iota; value end
 with by_rule rule := eapply rule; value
 with as_number equation := eapply num_as; [eapply equation; value | value]
 with as_matrix equation := eapply mat_as; [eapply equation; value | value]
@@ -350,6 +355,7 @@ with as_formula equivalence := eapply decided_as; [eapply equivalence | value]
 with number x :=
   lazymatch x with
   | ratr _ => eapply num_ratr
+  | if _ then _ else _ => eapply num_as; [eapply first_case; value | chosen]
   | 0 => exact (num_nat 0)
   | 1 => exact (num_nat 1)
   | _%:R => eapply num_nat
@@ -396,6 +402,7 @@ with number x :=
 with matrix A :=
   lazymatch A with
   | literal _ _ _ => eapply mat_literal
+  | if _ then _ else _ => eapply mat_as; [eapply first_case; value | chosen]
   | 0 => exact (mat_const (num_nat 0))
   | const_mx _ => by_rule @mat_const
   | _%:M => by_rule @mat_scalar
@@ -448,6 +455,7 @@ with formula P :=
   | _ -> _ => by_rule @decided_if
   | _ /\ _ => by_rule @decided_and
   | _ \/ _ => by_rule @decided_or
+  | is_true (_ && _) => by_rule @decided_both
   | is_true (_ != _) => by_rule @decided_unequal
   | @eq nat _ _ => eapply decided_eq
   | _ = _ => first [eapply decided_matrices | eapply decided_numbers | eapply (@decided_eq int_eqType) | eapply (@decided_eq nat_eqType)]; value
