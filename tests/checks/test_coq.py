@@ -15,7 +15,7 @@ from rankproof.errors import InputError
 from rankproof.model.evidence import Method
 from rankproof.verdicts import judge, settle
 
-ID = "dropout.nu-product"
+ID = "dropout.prop-2.1"
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +49,8 @@ def edit(path, old, new):
 def test_the_shipped_record_proves_every_claim_that_cites_it(cited):
     found = {id: check.run(Context()) for id, check in cited.items()}
     assert {id: evidence.detail for id, evidence in found.items() if not evidence.theorem} == {}
-    assert len(found) >= 20
+    assert len(found) >= 35
+    assert sum(isinstance(check, coq.CoqGoal) for check in cited.values()) >= 25
     assert all(check.about.id == id and check.about.expected == "proved" for id, check in cited.items())
 
 
@@ -63,10 +64,10 @@ def test_each_cited_theorem_is_applied_in_an_example(cited):
 
 
 def test_the_listing_has_the_theorem_and_all_definitions_behind_it(cited):
-    evidence = cited["dropout.thm-2.6"].run(Context())
+    evidence = cited["dropout.lemma-3.1.equality"].run(Context())
     theorem, definitions = evidence.listing.split("(* Definitions *)")
-    assert "theorem_2_6" in theorem
-    for name in ("conjugate", "induced", "is_inf", "regularizer", "path_terms", "nuclear", "nu", "dot"):
+    assert "lemma_3_1_equality" in theorem
+    for name in ("equalized", "width_product", "regularizer", "path_terms", "nuclear", "nu", "dot"):
         assert f"\n{name} =" in definitions
     assert "dropout_loss" not in definitions
     assert "_evar_" not in definitions  # the text of a proof
@@ -88,7 +89,7 @@ def test_classical_axioms_are_listed(cited):
         (lambda folder: (folder / "record.json").write_text("{"), "is damaged"),
         (lambda folder: (folder / "record.json").unlink(), "record.json"),
         (lambda folder: edit(folder / "record.json", "(1 - theta) / theta", "theta"), "make accept"),
-        (lambda folder: edit(folder / "accepted.json", "are the hidden widths", "are any"), "make accept"),
+        (lambda folder: edit(folder / "accepted.json", "may be singular", "is definite"), "make accept"),
     ],
 )
 def test_after_a_change_the_claim_falls_back_and_says_why(cited, folder, damage, cause):
@@ -136,7 +137,14 @@ def test_a_generated_goal_shows_the_statement_that_it_is_of(cited):
 
 
 @pytest.mark.parametrize(
-    ("id", "change"), [("dropout.lemma-a3", {r"r\nu": r"\nu"}), ("spwnn.depth-separates", {"2 - 2": "2 + 2"})]
+    ("id", "change"),
+    [
+        ("dropout.lemma-a3", {r"r\nu": r"\nu"}),
+        ("spwnn.depth-separates", {"2 - 2": "2 + 2"}),
+        ("dropout.thm-2.6", {"d_j) - 1": "d_j) + 7"}),  # in the definition of ν
+        ("dropout.thm-2.6", {r"\inf_": r"\min_"}),  # which changes only what is owed
+        ("dropout.thm-2.7", {r"\theta^{-k}": ""}),  # in the definition of the network
+    ],
 )
 def test_no_approval_mends_an_edit_to_a_generated_goal(cited, folder, id, change):
     check = coq.CoqGoal(cited[id].about, cited[id].statement.replace(change))
@@ -146,7 +154,7 @@ def test_no_approval_mends_an_edit_to_a_generated_goal(cited, folder, id, change
 
 
 def test_another_theorem_does_not_stand_in(cited):
-    assert coq.CoqProof(cited[ID].about, ("lemma_a3",)).run(Context()).lapsed
+    assert coq.CoqProof(cited[ID].about, ("prop_3_3",)).run(Context()).lapsed
     assert "no theorem absent" in coq.CoqProof(cited[ID].about, ("absent",)).run(Context()).detail
     with pytest.raises(InputError, match="is called nothing"):
         accept(cited, ["nothing"])
@@ -157,7 +165,7 @@ def test_recheck_confirms_only_what_the_record_says(cited, folder):
     stored = check.run(Context())
     check.reprove(replace(stored, name=check.name, location="somewhere.py:1"))
     with pytest.raises(Mismatch, match="not what Coq's record says"):
-        check.reprove(replace(stored, listing="Theorem nu_product : True."))
+        check.reprove(replace(stored, listing="Theorem prop_2_1 : True."))
     edit(folder / "Definitions.v", "(1 - theta) / theta", "theta")
     with pytest.raises(Mismatch, match="sources differ"):
         check.reprove(stored)

@@ -41,6 +41,41 @@ def test_what_exists_meets_all_that_is_asked_of_it():
     assert text.endswith(r"(exists (u : 'M[R]_(n, (1%N))), (belongs u C) /\ ((one_norm u) = (1 : R)))")
 
 
+def test_that_a_minimum_is_attained_is_claimed_and_not_assumed():
+    assert translated(r"\min_{t > 0} t = 0") == (
+        "forall (R : realType), "
+        "((exists (t' : R), ((0 : R) < t') /\\ (forall (t : R), ((0 : R) < t) -> (t' <= t))) /\\ "
+        "((infimum_of (fun value : R => exists (t : R), ((0 : R) < t) /\\ (value = t))) = (0 : R)))"
+    )
+
+
+def test_a_condition_on_an_optimum_does_not_excuse_its_existence():
+    text = translated(r"1 / \sup_{t > 0} t = 5")
+    assert text.index("(exists (c : R)") < text.index("!= (0 : R)) ->")
+    assert "forall h1" not in text
+
+
+def test_a_hypothesis_grants_its_optimum():
+    text = translated(r"a \ge 0", r"a = \inf_{t > 0} t")
+    assert re.search(r"forall h\d : \(exists \(c : R\)", text)
+
+
+def test_a_law_takes_the_values_that_it_is_given():
+    found = goal(Statement(r"\mathbb{E}[a b] = 0", [r"a, b \text{ random}"]))
+    assert list(found.variables.values()) == ["(R -> R) -> R", "R -> (R -> R) -> R"]
+    assert all("is_law" in fact for fact in found.sorts.values())
+
+
+def test_widths_are_written_so_that_shapes_convert():
+    text = translated(
+        r"\operatorname{rank}(W_{k+1} \cdots W_1) \le d_k",
+        r"W_j \in \mathbb{R}^{d_j \times d_{j-1}} \quad \forall j \in [k + 1]",
+    )
+    assert "(W : forall place : nat, 'M[R]_((d place), (d (place.-1))))" in text
+    assert "forall d_sort : (forall place, 1 <= d place)%N" in text
+    assert "(layers (fun j => (d j)) (fun j => (W j)) (0%N) (k.+1))" in text
+
+
 def test_only_analysis_needs_the_real_numbers():
     assert not goal(Statement(r"\sqrt{a} \ge 0")).is_real
     assert goal(Statement(r"a^p \ge 0", r"a, p \in \mathbb{R}")).is_real
@@ -54,11 +89,10 @@ def test_no_variable_hides_the_field_or_a_definition():
 @pytest.mark.parametrize(
     ("formula", "given", "cause"),
     [
-        (r"\mathbb{E}[b] = t", r"b \sim \operatorname{Bernoulli}(t)", "Mean"),
+        (r"\mathbb{E}[b] = t", r"b \sim \operatorname{Bernoulli}(t)", "no vector"),
+        (r"\mathbb{E}[x] = \mu", r"x \sim \mathcal{N}(\mu, \Sigma)", "Normal"),
         (r"\nabla_x \|x\|^2 = 2x", r"x \in \mathbb{R}^n", "Gradient"),
         (r"k! \ge 1", r"k \in \mathbb{N}", "Factorial"),
-        (r"\min_{x \in \mathbb{R}^n} \|x - y\| = 0", r"y \in \mathbb{R}^n", "cannot assume|Minimum"),
-        (r"|S| \le n", r"S \subseteq [n]", "type of S"),
     ],
 )
 def test_an_operator_without_a_rule_is_refused(formula, given, cause):

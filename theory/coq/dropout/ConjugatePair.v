@@ -4,7 +4,7 @@ From RankProof Require Export Norms.
 Section ConjugatePair.
 Context {R : rcfType}.
 
-Theorem conjugate_pair m n (beta : R) (A : 'M[R]_n) (M : 'M[R]_(m, n)) : 0 < beta -> definite A ->
+Lemma conjugate_pair m n (beta : R) (A : 'M[R]_n) (M : 'M[R]_(m, n)) : 0 < beta -> definite A ->
   is_sup (fun x => exists Y, x = dot Y M - beta * spectral (Y *m A) ^+ 2)
     (nuclear (M *m invmx A) ^+ 2 / (4%:R * beta)).
 Proof.

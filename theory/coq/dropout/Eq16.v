@@ -19,7 +19,7 @@ by rewrite (orthonormal_unit (left_orthonormal D)) // (orthonormal_unit (right_o
 Qed.
 
 (** The conjugate has this value. No network exceeds it, and one meets it whose R is the least for its map. *)
-Theorem eq_16 Y :
+Lemma eq_16 Y :
   let value := spectral (Y *m invmx S) ^+ 2 / (4%:R * nu theta ds) in
   [/\ conjugate (induced theta ds S) Y value,
       forall N : network R m n ds, dot Y (network_map N) - regularizer theta S N <= value

@@ -67,7 +67,6 @@ Example deep_is_rank_one_example :=
   deep_is_rank_one open widths isT ((lemma_3_1_equality _ _ open widths).2 prop_3_3_example.2).
 Example conjugate_pair_example := conjugate_pair target (@ltr01 R) cov_root_definite.
 Example eq_16_example := eq_16 open widths isT pos root target.
-Example lemma_3_2_example := lemma_3_2 closed widths pos root target.
 Example theorem_2_6_example := theorem_2_6 closed widths pos root target.
 Example convex_envelope_example := @convex_envelope R 2 _ _ _ _ _ closed widths pos root.
 Example shallow_is_tight_example := @shallow_is_tight R _ _ _ 2 _ _ target closed isT pos root (rank_leq_row _).

@@ -4,7 +4,7 @@ From RankProof Require Export Means Norms.
 Section LemmaA1.
 Context {R : rcfType}.
 
-Theorem lemma_a1 (theta : R) d1 r d2 (U : 'M[R]_(d2, r)) (V : 'M[R]_(r, d1))
+Lemma lemma_a1 (theta : R) d1 r d2 (U : 'M[R]_(d2, r)) (V : 'M[R]_(r, d1))
     (E : ('cV[R]_d1 -> R) -> R) (S : 'M[R]_d1) :
   linear_mean E -> is_root S (matrix_mean E (fun x => x *m x^T)) ->
   E (fun x => mask_mean theta (fun b => sqnorm (U *m diag_mx b *m V *m x)))

@@ -91,7 +91,7 @@ by move=> PQ; split=> -[lower best]; (split=> [x /PQ /lower //|s H]); apply: bes
 Qed.
 
 (** The root of C = I is 1%:M. *)
-Theorem lemma_a2_spectral theta ds n (U : 'M[R]_m) (V C S : 'M[R]_n) (M : 'M[R]_(m, n)) t :
+Lemma lemma_a2_spectral theta ds n (U : 'M[R]_m) (V C S : 'M[R]_n) (M : 'M[R]_(m, n)) t :
   (U^T *m U = 1%:M -> V^T *m V = 1%:M ->
      induced theta ds 1%:M (U *m M *m V) t <-> induced theta ds 1%:M M t) /\
   (definite C -> is_root S C -> induced theta ds S M t <-> induced theta ds 1%:M (M *m S) t).

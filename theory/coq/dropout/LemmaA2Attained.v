@@ -72,7 +72,7 @@ rewrite -sum_subset_grams (bigD1 [tuple of nseq (size ds) true]) //= count_nseq 
 by apply: sumr_ge0 => J _; rewrite -sum_paths terms_ge0.
 Qed.
 
-Theorem lemma_a2_attained n ds (C S : 'M[R]_n) (M : 'M[R]_(m, n)) :
+Lemma lemma_a2_attained n ds (C S : 'M[R]_n) (M : 'M[R]_(m, n)) :
   definite C -> is_root S C -> all (fun d => \rank M <= d)%N ds ->
   exists2 N : network R m n ds, network_map N = M & induced theta ds S M (regularizer theta S N).
 Proof.

@@ -5,7 +5,7 @@ Section LemmaA3.
 Context {R : rcfType}.
 
 (** ones is the column of r ones. *)
-Theorem lemma_a3 r (nu : R) : 0 <= nu ->
+Lemma lemma_a3 r (nu : R) : 0 <= nu ->
   let ones : 'cV[R]_r := const_mx 1 in
   1%:M + nu *: (ones *m ones^T) \in unitmx /\
   invmx (1%:M + nu *: (ones *m ones^T)) = 1%:M - nu / (1 + r%:R * nu) *: (ones *m ones^T).

@@ -136,7 +136,7 @@ Qed.
 End Threshold.
 
 (** sigma D rho.-1 is the paper's sigma_rho, since indices count from zero. *)
-Theorem lemma_a4 nu (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) S (D : svd (cross_moment E *m invmx S)) r rho :
+Lemma lemma_a4 nu (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) S (D : svd (cross_moment E *m invmx S)) r rho :
   0 < nu -> linear_mean E -> definite (input_moment E) -> is_root S (input_moment E) -> largest_first D ->
   let qualifies k := (0 < k <= r)%N /\ threshold nu (sigma D) k < sigma D k.-1 in
   rho = 0%N \/ qualifies rho -> (forall k, qualifies k -> (k <= rho)%N) ->

@@ -27,7 +27,7 @@ rewrite [in RHS](bigD1 [tuple of nseq k false]) //= addrC addKr; apply: eq_bigl 
 rewrite -val_eqE /= -{3}(size_tuple J); elim: (tval J) => // -[] s //= ->.
 Qed.
 
-Theorem nu_product theta ds :
+Lemma nu_product theta ds :
   \sum_(J : (size ds).-tuple bool | has id J) lambda theta ^+ count id J / width_product R J ds
   = nu theta ds.
 Proof.

@@ -22,7 +22,7 @@ rewrite IH; congr (_ - _); last by rewrite -dot_conjugated trmx_mul !mulmxA.
 by rewrite dot_conjugated addrA -mulmxDl -mulmxDr dotDl dotDr dotZl dotZr dot_diagonalC.
 Qed.
 
-Theorem recursion theta n (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) d ds (W1 : 'M[R]_(d, n))
+Lemma recursion theta n (E : ('cV[R]_n * 'cV[R]_m -> R) -> R) d ds (W1 : 'M[R]_(d, n))
     (rest : network R m d ds) :
   0 < theta <= 1 -> linear_mean E ->
   dropout_loss theta E (Layer W1 rest) - loss E (network_map (Layer W1 rest))

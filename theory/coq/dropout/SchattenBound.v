@@ -141,7 +141,7 @@ rewrite {1}/T mulr_suml /nuclear -/D (bigD1 (Ordinal many)) // [Y in _ < Y](bigD
 by apply: ltr_le_add (each _) (ler_sum _ _) => i _; exact: ltW.
 Qed.
 
-Theorem deep_is_rank_one theta m n ds (S : 'M[R]_n) (N : network R m n ds) :
+Lemma deep_is_rank_one theta m n ds (S : 'M[R]_n) (N : network R m n ds) :
   0 < theta < 1 -> positive_widths ds -> (2 <= size ds)%N ->
   regularizer theta S N = nu theta ds * nuclear (network_map N *m S) ^+ 2 ->
   (\rank (network_map N *m S) <= 1)%N /\ (forall C, definite C -> is_root S C -> (\rank (network_map N) <= 1)%N).

@@ -114,7 +114,7 @@ rewrite same /map_of big_map [RHS](svd_sum D) -(padded _ (fun i => sigma D i *: 
 by move=> i ->; rewrite scale0r.
 Qed.
 
-Theorem shallow_is_tight theta d (C S : 'M[R]_n) (M : 'M[R]_(m, n)) :
+Lemma shallow_is_tight theta d (C S : 'M[R]_n) (M : 'M[R]_(m, n)) :
   0 < theta <= 1 -> (0 < d)%N -> definite C -> is_root S C -> (\rank M <= d)%N ->
   induced theta [:: d] S M (lambda theta / d%:R * nuclear (M *m S) ^+ 2).
 Proof.

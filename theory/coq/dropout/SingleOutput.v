@@ -4,7 +4,7 @@ From RankProof Require Export Theorem27.
 Section SingleOutput.
 Context {R : rcfType}.
 
-Theorem single_output theta n ds (E : ('cV[R]_n * 'cV[R]_1 -> R) -> R) S :
+Lemma single_output theta n ds (E : ('cV[R]_n * 'cV[R]_1 -> R) -> R) S :
   0 < theta <= 1 -> positive_widths ds ->
   linear_mean E -> definite (input_moment E) -> is_root S (input_moment E) ->
   [/\ forall M : 'rV[R]_n, induced theta ds S M (nu theta ds * (M *m input_moment E *m M^T) 0 0),

@@ -79,7 +79,7 @@ by move=> P tight; exists P.
 Qed.
 
 (** The conjugate of the conjugate of Theta is finite at every M, and has this value. *)
-Theorem theorem_2_6 M :
+Lemma theorem_2_6 M :
   conjugate (conjugate (induced theta ds S)) M (nu theta ds * nuclear (M *m S) ^+ 2).
 Proof.
 set total := nuclear _; have nu0 := nu_ge0 ds (lambda_ge0 rate).
@@ -99,10 +99,6 @@ have [P tight better] := rank_one_witness M (Z *m S^T).
 apply: le_trans (upper (dot (Z *m S^T) P - nu theta ds * total ^+ 2) _); last by exists P, (nu theta ds * total ^+ 2).
 by apply: ler_by (slack better) _; rewrite (pair M) meets -/total; by_ring.
 Qed.
-
-Theorem lemma_3_2 M :
-  exists2 t, conjugate (conjugate (induced theta ds S)) M t & t <= nu theta ds * nuclear (M *m S) ^+ 2.
-Proof. by exists (nu theta ds * nuclear (M *m S) ^+ 2); first exact: theorem_2_6. Qed.
 
 (** The function whose graph is f is convex. *)
 Definition convex (f : 'M[R]_(m, n) -> R -> Prop) := forall A B a b t, f A a -> f B b -> 0 <= t <= 1 ->

@@ -91,7 +91,7 @@ by rewrite sigma_ge0 (le_trans _ gap) // sorted.
 Qed.
 
 (** sigma D 0 and sigma D 1 are the paper's sigma_1 and sigma_2. *)
-Theorem theorem_2_7 : sigma D 1 / nu theta ds <= sigma D 0 - sigma D 1 ->
+Lemma theorem_2_7 : sigma D 1 / nu theta ds <= sigma D 0 - sigma D 1 ->
   (exists N : network R m n ds, global_minimizer theta E N) /\
   forall N : network R m n ds, global_minimizer theta E N ->
     network_map N = sigma D 0 / (1 + nu theta ds) *: (left_vector D 0 *m (right_vector D 0)^T) *m invmx S.

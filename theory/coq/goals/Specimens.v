@@ -1,5 +1,5 @@
-(** Functions and a set that are in each class, so that no goal about a class is empty. *)
-From RankProof Require Import Reals.
+(** Functions and a set that are in each class, and laws, so that no goal about them is empty. Two optima. *)
+From RankProof Require Import Reals Bounds.
 From mathcomp Require classical_sets.
 
 Section Specimens.
@@ -48,4 +48,20 @@ Qed.
 
 Example a_falling_line : non_increasing (fun x : 'M[R]_1 => - x 0 0).
 Proof. by move=> a b; rewrite !mxE ler_opp2. Qed.
+
+Example a_fair_sign (E := fun f : 'cV[R]_1 -> R => (f 1%:M + f (-1)%:M) / 2%:R) : is_standard E.
+Proof.
+split; first split=> [a f g h same||f pos]; rewrite /E ?same ?divr_ge0 ?addr_ge0 ?ler01 //; try by field.
+  by apply/matrixP => i j; rewrite !ord1 !mxE /= !mulr1n subrr mul0r.
+by apply/matrixP => i j; rewrite !ord1 !(mxE, big_ord1) /= !mulr1n; field.
+Qed.
+
+Example a_maximum : supremum_of (fun value : R => exists t, t <= 1 /\ value = t + t) = 1 + 1.
+Proof. by apply: maximumE => [|_ [t [small ->]]]; [exists 1 | exact: ler_add]. Qed.
+
+Example an_infimum_that_is_not_attained : infimum_of (fun value : R => exists t, 0 < t /\ value = t) = 0.
+Proof.
+apply: (@infimumE _ _ (fun t => 0 < t)) => [|x]; last by split=> [[t [pos ->]]|]; last exists x.
+by split=> [x /ltW //|s lower]; apply/ler_addgt0Pr => e /lower; rewrite add0r.
+Qed.
 End Specimens.

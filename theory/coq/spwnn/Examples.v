@@ -18,30 +18,11 @@ Qed.
 
 (** * Pacing *)
 
-Example definition_1_example := @definition_1 R (Mixture 1) one 1 1 ler01 one.
 Example definition_1_limits_example := @definition_1_limits R (Mixture 1) one.
 Example latent_penalty_example := @latent_penalty R (Mixture 1) 1 1 one ler01 one.
-
-Let archi : archimedean R.
-Proof. by move=> x; exists (Num.bound `|x|); rewrite (le_trans (ler_norm x)) // ltW // archi_boundP. Qed.
-
-Let hard (r : R) := weight Hard r 1.
-Let falls : falling hard.
-Proof. by move=> a b ab; rewrite weight_monotone ?one ?lexx. Qed.
-
 Example hard_latent_penalty_example := hard_latent_penalty (ler0n R 2) one.
-Let capped r (r0 : 0 <= r) : is_integral hard r (Num.min r 1) := (hard_latent_penalty r0 one).1.
-
-Example theorem_2_example := theorem_2 archi falls capped ler01 (ler0n _ 2).
-Example mm_descent_example :=
-  @mm_descent R archi _ _ 1 2 2 2 (@sqnorm R 2 2) (fun i X => cost p X i) M M^T falls capped one
-    (fun i => conj (cost_ge0 p M i) (cost_ge0 p M^T i)).
 
 (** * Selection *)
-
-Let grows : 0 < (1 : R) <= 2%:R.
-Proof. by rewrite one ler1n. Qed.
-Example selection_order_example := selection_order exponent grows (singular_sorted M (leq0n 1)).
 
 Let large : 1 < singular M 0.
 Proof. by rewrite target_singular ltr1n. Qed.

@@ -164,7 +164,7 @@ rewrite -!mulmxA -(power_adjoint _ _ _ rootP.1.1) (power_eigen _ left) (power_ei
 by rewrite mulrA -exprD subSS subnK // -ltnS.
 Qed.
 
-Theorem depth_separates N (large small : R) : (0 < N)%N -> 0 < small < large ->
+Lemma depth_separates N (large small : R) : (0 < N)%N -> 0 < small < large ->
   gain N large / gain N small < gain N.+1 large / gain N.+1 small.
 Proof.
 move=> N0 /andP [s0 sl]; have l0 := lt_trans s0 sl.

@@ -1,4 +1,4 @@
-(** The latent penalty f, the integral of the weight. Theorem 2, and the descent of Eqs. 4 to 6. *)
+(** The latent penalty f, the integral of the weight. *)
 From RankProof Require Export Pacing.
 
 Section Majorization.
@@ -14,9 +14,6 @@ Inductive riemann_sum c (delta : R) : R -> R -> Prop :=
 (** I is the Riemann integral of c over [0, b]. *)
 Definition is_integral c (b I : R) :=
   forall eps, 0 < eps -> exists2 delta, 0 < delta & forall s, riemann_sum c delta b s -> `|s - I| <= eps.
-
-(** The real numbers have this property, without which there may be no fine partitions. *)
-Definition archimedean := forall x : R, exists n, x <= n%:R.
 
 Definition falling c := forall a b, 0 <= a <= b -> c b <= c a.
 
@@ -66,76 +63,4 @@ apply: (@tangents_integral _ (fun x => Num.min x lam)) r0 => [a b ab|a b _ _ /=]
   by rewrite weight_monotone ?l0 ?lexx.
 by case: (ltrP a lam) => _; rewrite ?mul0r ?addr0 ?mul1r ?[a + _]addrC ?subrK le_minl lexx ?orbT.
 Qed.
-
-Hypothesis archi : archimedean.
-
-(** A fine partition of [0, a] goes on to one of [0, b]. *)
-Lemma extend_sum c delta a b s : falling c -> 0 < delta -> 0 <= a <= b -> riemann_sum c delta a s ->
-  exists2 t, riemann_sum c delta b t & c b * (b - a) <= t - s <= c a * (b - a).
-Proof.
-move=> falls d0; have [n] := archi ((b - a) / delta); rewrite ler_pdivr_mulr //.
-elim: n a s => [|n IH] a s reach /andP [a0 ab] sum.
-  have <- : a = b by apply/eqP; rewrite eq_le ab -subr_le0 -(mul0r delta).
-  by exists s; rewrite // !subrr mulr0 lexx.
-have [x [ax xb short reach']] : exists x, [/\ a <= x, x <= b, x - a <= delta & b - x <= n%:R * delta].
-  have [near|/ltW far] := lerP (b - a) delta; first by exists b; rewrite subrr mulr_ge0 ?ler0n ?(ltW d0).
-  exists (a + delta); split; [exact: ler_by (ltW d0) _ | | |].
-  - by rewrite -ler_subr_addl.
-  - by rewrite addrC addKr.
-  - by apply: ler_by (slack reach) _; rewrite mulrSr; by_ring.
-have x0 := le_trans a0 ax.
-have [||t sum' /andP [/slack low /slack high]] := IH x (s + c x * (x - a)) reach'; first by rewrite x0.
-  by apply: Step; rewrite ?ax ?lexx.
-have /slack cx : c x <= c a by rewrite falls ?a0.
-have /slack cb : c b <= c x by rewrite falls ?x0.
-exists t => //; apply/andP; split.
-  by apply: ler_by (addr_ge0 low (mulr_ge0 cb (slack ax))) _; by_ring.
-by apply: ler_by (addr_ge0 high (mulr_ge0 cx (slack (le_trans ax xb)))) _; by_ring.
-Qed.
-
-Lemma riemann_coarser c delta delta' b s : delta <= delta' -> riemann_sum c delta b s -> riemann_sum c delta' b s.
-Proof. by move=> dd; elim=> [|a r x t _ IH axr short]; [exact: NoStep | exact: Step (le_trans short dd)]. Qed.
-
-Lemma integral_between c a b I K : falling c -> 0 <= a <= b -> is_integral c a I -> is_integral c b K ->
-  c b * (b - a) <= K - I <= c a * (b - a).
-Proof.
-move=> falls ab intI intK.
-suff near eps : 0 < eps -> c b * (b - a) <= K - I + eps /\ K - I <= c a * (b - a) + eps.
-  by apply/andP; split; apply/ler_addgt0Pr => eps /near [].
-move=> eps0; have half := divr_gt0 eps0 (ltr0Sn _ 1).
-have [d1 d10 nearI] := intI _ half; have [d2 d20 nearK] := intK _ half.
-have d0 : 0 < Num.min d1 d2 by rewrite lt_minr d10.
-have [|s sum _] := @extend_sum c _ 0 a 0 falls d0 _ (NoStep _ _); first by rewrite lexx (andP ab).1.
-have [t sum' /andP [/slack low /slack high]] := extend_sum falls d0 ab sum.
-have /nearI : riemann_sum c d1 a s by apply: riemann_coarser sum; rewrite le_minl lexx.
-have /nearK : riemann_sum c d2 b t by apply: riemann_coarser sum'; rewrite le_minl lexx orbT.
-rewrite !ler_norml => /andP [/slack t1 /slack t2] /andP [/slack s1 /slack s2]; split.
-  by apply: ler_by (addr_ge0 low (addr_ge0 t2 s1)) _; by_field.
-by apply: ler_by (addr_ge0 high (addr_ge0 t1 s2)) _; by_field.
-Qed.
-
-Theorem theorem_2 c f r rstar : falling c -> (forall x, 0 <= x -> is_integral c x (f x)) ->
-  0 <= r -> 0 <= rstar -> f r <= f rstar + c rstar * (r - rstar).
-Proof.
-move=> falls int r0 s0; have [order|/ltW order] := lerP r rstar.
-  have [|/slack low _] := andP (integral_between falls _ (int _ r0) (int _ s0)); first by rewrite r0.
-  by apply: ler_by low _; by_ring.
-have [|_ /slack high] := andP (integral_between falls _ (int _ s0) (int _ r0)); first by rewrite s0.
-by apply: ler_by high _; by_ring.
-Qed.
-
-(** The costs r i M may depend on M in any way, as long as they are not negative, and the weight c may be
-    that of any pacing at a fixed lambda: definition_1 shows that it falls, and latent_penalty that f exists. *)
-Theorem mm_descent c f (mu : R) m n k (L : 'M[R]_(m, n) -> R) (r : 'I_k -> 'M[R]_(m, n) -> R) Mk M :
-  falling c -> (forall x, 0 <= x -> is_integral c x (f x)) -> 0 < mu ->
-  (forall i, 0 <= r i Mk /\ 0 <= r i M) ->
-  let change (J : 'M[R]_(m, n) -> R) := J M - J Mk in
-  change (fun X => L X + mu * \sum_i f (r i X)) <= change (fun X => L X + mu * \sum_i c (r i Mk) * r i X).
-Proof.
-move=> falls int /ltW mu0 /all_and2 [rk0 r0] /=.
-have := ler_sum (index_enum _) (fun i (_ : true) => theorem_2 falls int (r0 i) (rk0 i)).
-rewrite big_split /= (eq_bigr _ (fun i _ => mulrBr _ _ _)) sumrB => /slack tangents.
-by apply: ler_by (mulr_ge0 mu0 tangents) _; by_ring.
-Qed.
 End Majorization.
-Arguments archimedean : clear implicits.

@@ -96,23 +96,6 @@ rewrite /x; case: (lerP 0 free) => [_|/ltW low]; last by rewrite min_l ?ler01 //
 by case: (lerP free 1) => [_|/ltW high]; rewrite ?subrr ?mulr0 // mulr_le0 ?subr_le0.
 Qed.
 
-Theorem definition_1 r lam : 0 <= r -> 0 < lam ->
-  [/\ 0 <= weight p r lam <= 1,
-      forall c, 0 <= c <= 1 ->
-        weight p r lam * r + pace_penalty p (weight p r lam) lam <= c * r + pace_penalty p c lam,
-      forall a b t, 0 <= a <= 1 -> 0 <= b <= 1 -> 0 <= t <= 1 ->
-        pace_penalty p (t * a + (1 - t) * b) lam <= t * pace_penalty p a lam + (1 - t) * pace_penalty p b lam,
-      forall r', r <= r' -> weight p r' lam <= weight p r lam
-    & forall lam', lam <= lam' -> weight p r lam <= weight p r lam'].
-Proof.
-move=> r0 l0; split=> [|c|a b t /andP [a0 _] /andP [b0 _]|r' rr|lam' ll].
-- exact: weight_range.
-- exact: weight_best.
-- exact: penalty_convex.
-- by rewrite weight_monotone ?r0 ?l0 ?lexx.
-- by rewrite weight_monotone ?r0 ?l0 ?lexx.
-Qed.
-
 (** f x tends to l as x falls to zero. *)
 Definition limit_at_zero (f : R -> R) l :=
   forall eps, 0 < eps -> exists2 delta, 0 < delta & forall x, 0 < x <= delta -> `|f x - l| <= eps.

@@ -14,14 +14,7 @@ Proof. by rewrite divr_ge0 ?power_ge0 ?norm_ge0. Qed.
 Lemma cost_le p M l i : p <= 1 -> singular M l <= singular M i -> cost p M l <= cost p M i.
 Proof. by move=> /slack p1 le; rewrite ler_wpmul2r ?invr_ge0 ?norm_ge0 // power_le // singular_ge0. Qed.
 
-Theorem selection_order p lam Lam M l i : 0 < p < 1 -> 0 < lam <= Lam -> singular M l <= singular M i ->
-  cost p M l <= cost p M i /\ weight Hard (cost p M i) lam <= weight Hard (cost p M l) Lam.
-Proof.
-move=> /andP [_ /ltW p1] grows /(cost_le p1) le; split=> //.
-by apply: weight_monotone; rewrite // cost_ge0.
-Qed.
-
-Theorem pacing_inactive p lam M i : M != 0 -> 0 < p < 1 ->
+Lemma pacing_inactive p lam M i : M != 0 -> 0 < p < 1 ->
   cost p M i <= power (singular M 0) (- p) /\ (1 < singular M 0 -> 1 <= lam -> weight Hard (cost p M i) lam = 1).
 Proof.
 move=> M0 /andP [p0 /ltW p1]; have F0 : 0 < norm M by rewrite lt_def norm_eq0 M0 norm_ge0.

@@ -40,7 +40,7 @@ def problems(rng: np.random.Generator) -> Iterator[Case]:
 )
 def conjugate_pair(statement: Statement, denominator: int = 4) -> Iterator[checks.Check]:
     """The paper derives the upper bound and takes its attainment as standard. The maximizer is added here."""
-    yield coq(conjugate_pair, "conjugate_pair")
+    yield coq(conjugate_pair)
     yield attack(statement)
 
     def spectrum(case: Case) -> np.ndarray:

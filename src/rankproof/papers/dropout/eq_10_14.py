@@ -108,7 +108,7 @@ def equations(statement: Statement, power: Power = lambda i: 2 * i - 1) -> Itera
 
     Each applies Lemma A.1 to the lowest mask that is left, so the masked product $A$ must be unscaled.
     """
-    yield coq(equations, "eq_13", "eq_10", "eq_11", "eq_12", "eq_14")
+    yield coq(equations)
     yield attack(statement)
     yield checks.derivation(theory.peeling(power), partial="the step of one layer in Eqs. 11 to 13")
     yield checks.equality(

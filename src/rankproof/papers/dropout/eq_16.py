@@ -36,7 +36,7 @@ def conjugate(statement: Statement) -> Iterator[checks.Check]:
     The paper says that $\Theta^*$ is finite because $\Theta \ge 0$. That is not enough, as $\Theta = 0$
     shows, but the bound of Lemma 3.1 is.
     """
-    yield coq(conjugate, "eq_16")
+    yield coq(conjugate)
     yield attack(statement, at=[{"W": [1, 1], "Y": 2, "C": 1, r"\theta": HALF}])
 
     def value(case: Case, dual: np.ndarray) -> float:

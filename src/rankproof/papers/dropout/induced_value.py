@@ -34,7 +34,7 @@ from .notation import INDUCED, LAMBDA, right_side
 )
 def shallow_is_tight(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     """Split the singular values evenly between the layers, then rotate the units to equal shares."""
-    yield coq(shallow_is_tight, "shallow_is_tight")
+    yield coq(shallow_is_tight)
     yield attack(statement)
 
     def rebuilt(case: Case) -> float:

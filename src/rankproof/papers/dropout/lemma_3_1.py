@@ -57,7 +57,7 @@ def last_term(case: Case) -> Any:
 )
 def whole_bound(statement: Statement) -> Iterator[checks.Check]:
     r"""The bound on each $R_J$ is weighted by $\lambda^{|J|}$, and summed over the sets of layers."""
-    yield coq(whole_bound, "lemma_3_1")
+    yield coq(whole_bound)
     yield attack(statement)
     yield checks.inequality(
         lambda case: sides(statement, case)[1],

@@ -72,7 +72,7 @@ def lemma_a1(
         r"s = \sum_{j=1}^r \|U_{:,j}\|^2 \|C^{1/2} V_{j,:}^\top\|^2", "Each unit's term is a squared length."
     )
     yield checks.derivation(proof, name="The statement")
-    yield coq(lemma_a1, "lemma_a1")
+    yield coq(lemma_a1)
 
     def closed_form(case: Case) -> float:
         (V, U), C = case.weights, case.cov

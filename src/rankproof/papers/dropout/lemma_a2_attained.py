@@ -44,7 +44,7 @@ def attained(factor: Fraction = ONE) -> Iterator[checks.Check]:
     Every network can be rescaled, at the same map and the same $R$, until $W_1 C^{1/2}, W_2, \dots, W_k$ have
     unit rows. Then $\lambda^k \|W_{k+1}\|_F^2 \le R$.
     """
-    yield coq(attained, "lemma_a2_attained")
+    yield coq(attained)
 
     def last_layer(case: Case) -> float:
         lam = (1 - case.keep) / case.keep

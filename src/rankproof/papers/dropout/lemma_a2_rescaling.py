@@ -66,7 +66,7 @@ def rescaling(
     The paper says this of each $R_l$, which is the same, as $R$ is a polynomial in $\lambda$ whose terms
     are the $R_l$. It proves the case $t_j = \mathbf{1}$, and rescaling single units is our addition.
     """
-    yield coq(rescaling, "lemma_a2_rescaling")
+    yield coq(rescaling)
     yield attack(statement)
 
     def original(case: Case) -> Any:

@@ -60,7 +60,7 @@ def spectral(root_power: int = 1, stretch: Fraction = ONE) -> Iterator[checks.Ch
 
     The paper states the first equation, for matrices with the same singular values. We add the second.
     """
-    yield coq(spectral, "lemma_a2_spectral", "same_singular_values")
+    yield coq(spectral)
 
     def transformed(case: Case) -> Fraction:
         first, *between, last = case.weights

@@ -127,7 +127,7 @@ def optimum(
     what $M$ does to blank pixels, and both the formula and the solver's answer give them the weight zero.
     The rank limit is not convex, so there a dual bound takes the solver's place.
     """
-    yield coq(optimum, "lemma_a4")
+    yield coq(optimum)
     both_kept = diagonal_case(2, np.diag([Fraction(5, 6), Fraction(1, 3)])) | {r"\nu": Fraction(1, 7)}
     yield attack(statement, at=[diagonal_case(1, np.diag([Fraction(2, 3), 0])), both_kept])
 

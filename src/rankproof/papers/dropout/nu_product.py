@@ -42,7 +42,7 @@ def nu_product(
 
     So dropout regularizes more in deep networks and in narrow ones.
     """
-    yield coq(nu_product, "nu_product")
+    yield coq(nu_product)
     yield attack(statement)
 
     def last_layer(case: Case) -> dict[Any, Any]:

@@ -62,6 +62,7 @@ def _step(statement: Statement) -> Iterator[checks.Check]:
     r"""A layer's input $z$ has any law $\mathcal{D}$, and is independent of its mask $b$. Its second
     moment is $P$, which it would have without dropout, plus the noise $N$. The next layer's splits likewise.
     """
+    yield coq(_step)
 
     # The input is one of the first layer's columns, each as likely as the others.
     def enumerated(case: Case) -> Any:
@@ -117,7 +118,7 @@ def recursion(
 ) -> Iterator[checks.Check]:
     """P is the second moment of a layer without dropout, and N is what dropout has added to it. This gives
     the regularizer in one pass, where the paper's formula has a term for every set of layers."""
-    yield coq(recursion, "recursion")
+    yield coq(recursion)
     yield attack(statement)
 
     def last_layer(case: Case) -> dict[Any, Any]:

@@ -121,7 +121,7 @@ def deep_is_rank_one(depth: int = 2) -> Iterator[checks.Check]:
 
     A convex optimum of higher rank costs more under dropout than the convex problem says.
     """
-    yield coq(deep_is_rank_one, "deep_is_rank_one")
+    yield coq(deep_is_rank_one)
 
     rank_two = [
         Case(matrix=np.diag([1, second]), widths=widths)

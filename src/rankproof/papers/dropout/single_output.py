@@ -49,7 +49,7 @@ def single_output(
     statement: Statement, shrink: Callable[[Any], Any] = lambda nu: 1 / (1 + nu)
 ) -> Iterator[checks.Check]:
     """A map with one row has rank one, so the convex envelope is exact at any depth."""
-    yield coq(single_output, "single_output")
+    yield coq(single_output)
 
     def right_side(case: Case, link: int) -> Any:
         values = {"M": case.rival, "C": case.cov, "C_{yx}": case.cross_cov, r"\theta": case.keep}

@@ -62,7 +62,7 @@ def mixture(case: Case) -> float:
 )
 def upper_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     r"""A network of ones bounds the conjugate $\Theta^*$ from below. The paper's $\rho/D^2$ is $\nu$."""
-    yield coq(upper_bound, "lemma_3_2")
+    yield coq(upper_bound)
 
     def all_ones(case: Case) -> list[np.ndarray]:
         return [np.full((above, below), ONE) for below, above in pairwise([1, *hidden(case), 1])]
@@ -97,7 +97,7 @@ def upper_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[checks
 )
 def envelope(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     """It lies below every network's $R$, and equals the mean $R$ of networks whose maps average to $M$."""
-    yield coq(envelope, "theorem_2_6", "convex_envelope")
+    yield coq(envelope)
     yield attack(statement)
     claimed = partial(right_side, statement)
 

@@ -54,7 +54,7 @@ def rank_one_optimum(statement: Statement, factor: Fraction = ONE) -> Iterator[c
 
     $L$ is the squared error less the constant $\mathbb{E}\|y\|^2$. The gap condition is hardest at $i = 2$.
     """
-    yield coq(rank_one_optimum, "theorem_2_7")
+    yield coq(rank_one_optimum)
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:
         """The second singular value runs up to the largest that the gap condition allows."""

@@ -54,7 +54,7 @@ def definition(statement: Statement, reach: Fraction | int = 1, sign: int = 1) -
     scheme, with an undefined $l_i$ that we read as $r_i$. It only names the other two, after Jiang et al.
     (2014) and Zhao et al. (2015), and we have written them out in their usual forms.
     """
-    yield coq(definition, "definition_1")
+    yield coq(definition)
     close = {"s": 2, "r": 1, r"\rho": 1, r"\lambda": 2, r"\Lambda": 2, r"\gamma": 1, "t": 0, "v": 0, "w": 0}
     yield attack(statement, at=[close | {"u": Fraction(1, 2)}])
     yield checks.derivation(

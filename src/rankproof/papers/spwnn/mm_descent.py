@@ -59,7 +59,7 @@ def mm_descent(statement: Statement, strength: int = 1) -> Iterator[Any]:
 
     That is all that follows: the iterates need not converge, nor reach a minimum.
     """
-    yield coq(mm_descent, "mm_descent")
+    yield coq(mm_descent)
     yield attack(statement)
 
     def value(c: Case, matrix: np.ndarray) -> float:
