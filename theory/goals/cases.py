@@ -107,7 +107,11 @@ FORMULAS: dict[str, list[dict[str, Any]]] = {
     r"a > 0; x_i > 0" + _X: [{}, {"x": [[1], [2]]}],
     r"a > 0; 1 / t > b": [{"t": 0, "b": -1}, {"t": 1}],
     r"\begin{cases} a & t < b \\ b & t \le 2 \end{cases} = z": [{}, {"t": 0}, {"t": 3}],
-    r"\begin{cases} A & k = 1 \\ B & 0 < t < 3 \\ I & \text{otherwise} \end{cases} = Z": [{}, {"k": 1}, {"t": 3}],
+    r"\begin{cases} A & k = 1 \\ B & 0 < t < 3 \\ I & \text{otherwise} \end{cases} = Z": [
+        {},
+        {"k": 1},
+        {"t": 3},
+    ],
     r"\mathbb{1}\{a < t\} + 2 \cdot \mathbb{1}\{t \le 2\} = z": [{}, {"t": -3}],
     r"\sum_{i \in S} x_i + 10 |S| = z" + _SET: [{"S": [[0], [1]]}],
     r"\sum_{S \subseteq [n]} \prod_{i \in S} x_i = z" + _X: [{}],
@@ -138,7 +142,9 @@ def examples() -> Iterator[str]:
             for case in _cases(fixed, values):
                 lets = [
                     f"let {name} : {kind} := {_literal(symbol, kind, case)} in"
-                    for symbol, (name, kind) in zip(statement.symbols, translated.variables.items(), strict=True)
+                    for symbol, (name, kind) in zip(
+                        statement.symbols, translated.variables.items(), strict=True
+                    )
                 ]
                 yield "\n  ".join(["(" if _holds(fixed, case) else "~ (", *lets, f"{translated.body})"])
 
