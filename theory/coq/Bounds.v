@@ -1,5 +1,5 @@
 (** The optima of generated goals are the suprema and infima of Definitions.v. *)
-From RankProof Require Export Optima.
+From RankProof Require Export RealMeanings.
 From mathcomp Require Import boolp classical_sets.
 
 Section Bounds.

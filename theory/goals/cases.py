@@ -67,6 +67,8 @@ FORMULAS: dict[str, list[dict[str, Any]]] = {
     r"x^\top A y + \langle A, B \rangle + \operatorname{tr}(A) - 3 \det(B) = z": [{}],
     r"(x^\top y) A + x y^\top = Z": [{}],
     r"A \otimes B = Z": [{"B": _TALL}],
+    r"B \otimes A = Z; A \in \mathbb{R}^{m \times n}, B \in \mathbb{R}^{p \times q}": [{"B": _TALL}],
+    r"\operatorname{vec}(A) = z": [{"A": [[1, 2], [3, 4], [5, 6]]}],
     r"A \odot B = Z": [{}],
     r"\operatorname{diag}(x) \mathbf{1}_n + \operatorname{diag}(A) = z; A \in \mathbb{R}^{n \times n}" + _X: [
         {}

@@ -5,19 +5,19 @@ from collections.abc import Iterable, Mapping
 from .propositions import Goal
 
 EVALUATION = "goals/Evaluation.v"
-_MODULES = {"Meanings": "Goals", "RealMeanings": "RealGoals", "Laws": "LawGoals", "Optima": "OptimumGoals"}
 
 
-def module(goal: Goal) -> str:
-    return _MODULES[goal.meanings]
+def module(goal: Goal, *, is_claim: bool) -> str:
+    """The papers' claims have modules of their own, so that rewording one compiles little again."""
+    return ("Real" if goal.is_real else "") + ("Claims" if is_claim else "Goals")
 
 
-def goal_files(goals: Mapping[str, Goal]) -> dict[str, str]:
-    """Each goal as a definition of the given name."""
+def goal_files(goals: Mapping[str, tuple[str, Goal]]) -> dict[str, str]:
+    """Each goal as a definition of the given name, in the given module."""
     files: dict[str, str] = {}
-    for name, goal in goals.items():
-        file = f"goals/{module(goal)}.v"
-        files.setdefault(file, f"Require Import RankProof.goals.{goal.meanings}.\n")
+    for name, (stem, goal) in goals.items():
+        file, meanings = f"goals/{stem}.v", "RealMeanings" if goal.is_real else "Meanings"
+        files.setdefault(file, f"Require Import RankProof.goals.{meanings}.\n")
         files[file] += f"\nDefinition {name} : Prop :=\n  {goal.text}.\n"
     return files
 

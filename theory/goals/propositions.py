@@ -11,10 +11,8 @@ from .terms import Untranslatable, Writer
 # The names that need the real numbers. Any other goal is over every real closed field, which needs no axiom.
 _ANALYTIC = re.compile(
     r"\b(expR|ln|sin|cos|tan|tanh|pi|real_power|exponential|falling_integral|gamma|projection"
-    r"|subgradient|gradient|hessian|smooth|is_differentiable|twice_differentiable|supremum_of|infimum_of)\b"
-)
-_OF_LAWS = re.compile(
-    r"\b(is_law|is_standard|is_subset|bernoulli|possible|layers|masks|supremum_of|infimum_of)\b"
+    r"|subgradient|gradient|hessian|smooth|is_differentiable|twice_differentiable"
+    r"|supremum_of|infimum_of|derivative_at|velocity_at|gradient_at)\b"
 )
 
 
@@ -27,13 +25,6 @@ class Goal:
     @property
     def is_real(self) -> bool:
         return bool(_ANALYTIC.search(self.body))
-
-    @property
-    def meanings(self) -> str:
-        """The least file of ``coq/goals`` that has all its names."""
-        if _OF_LAWS.search(self.text):
-            return "Optima" if self.is_real else "Laws"
-        return "RealMeanings" if self.is_real else "Meanings"
 
     @property
     def field(self) -> str:

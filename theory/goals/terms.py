@@ -23,7 +23,6 @@ from ..terms import (
     Region,
     Shape,
     Size,
-    Subset,
     Symbol,
     Term,
     conditions,
@@ -76,7 +75,6 @@ _OF_MATRICES: dict[type[Term], str] = {
     op.Mul: "{} *m {}",
     op.Transpose: "{}^T",
     op.PseudoInverse: "pseudo_inverse {}",
-    op.Kronecker: "{} *t {}",
     op.Hadamard: "hadamard {} {}",
     op.DiagonalMatrix: "diag_mx {}^T",
     op.Diagonal: "diagonal {}",
@@ -196,8 +194,6 @@ class Writer:
         sort, name = symbol.sort, self.name(symbol)
         if sort == WIDTHS:
             return f"(forall place, 1 <= {name} place)%N"
-        if isinstance(sort, Subset):
-            return _applied("is_subset", self.matrix(symbol))
         if isinstance(sort, Outcomes):
             known = [f"given{place}" for place, _ in enumerate(self.given.get(symbol, ()), 1)]
             if known:
@@ -313,11 +309,13 @@ class Writer:
             return self._layers(term)
         if isinstance(term, op.Fold) and term.op in _FOLDS:
             return self._fold(term, Writer.value)
+        if isinstance(term, op.Gradient | op.Rate):
+            word = "velocity_at" if term.op is op.Rate else "derivative_at" if term.scalar else "gradient_at"
+            return _applied(word, self._lambda(term), self.value(term.point))
         if isinstance(term, op.Cases):
             return self._cases(term.args)
         if isinstance(term, op.Mean):
-            function = f"(fun {self._binders([term.variable])} => {self.value(term.body)})"
-            law = self._law(term.law, term.variable)
+            law, function = self._law(term.law, term.variable), self._lambda(term)
             return _applied(law, function) if term.scalar else _applied("matrix_mean", law, function)
         return None
 
@@ -338,6 +336,13 @@ class Writer:
             return _filled("col_mx {} {}", rows)
         if kind in _DERIVATIVES:
             return _applied(_DERIVATIVES[kind], self._function(args[0]), self.matrix(args[1]))
+        if kind is op.Kronecker:
+            return self._kronecker(*args, term.shape)
+        if kind is op.Vec:
+            return _applied("stacked_columns", self._size(term.shape[0]), self.matrix(args[0]))
+        if isinstance(term, op.Swapped):
+            (family, index), place, value = args[0].args, self._place(args[1]), self.matrix(args[2])
+            return _applied("with_member", self.value(family), place, value, self._place(index))
         if kind is op.Projection:
             return _applied("projection", *map(self._set_or_point, args))
         if kind in _MATRIX_AT:
@@ -345,6 +350,12 @@ class Writer:
         if kind in _OF_MATRICES:
             return _filled(_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
         raise _unknown(term)
+
+    def _kronecker(self, left: Term, right: Term, shape: Shape) -> str:
+        """Coq tells the size mn from nm, so each is spelled as it is everywhere else."""
+        text, sizes = f"({self.matrix(left)} *t {self.matrix(right)})", list(map(self._size, shape))
+        products = [f"(({self._size(a)} * {self._size(b)})%N)" for a, b in zip(left.shape, right.shape, strict=True)]
+        return text if products == sizes else _applied("resized", *sizes, text)
 
     def _indexed(self, function: str, matrix: Term, *indices: Term) -> str:
         return _applied(function, self.matrix(matrix), *(f"{self.natural(index)}.-1" for index in indices))
@@ -424,6 +435,9 @@ class Writer:
         return f"(forall {self._binders([term.variable])}, {possible} -> {defined})"
 
     # Binders
+
+    def _lambda(self, term: op.Binder) -> str:
+        return f"(fun {self._binders([term.variable])} => {self.value(term.body)})"
 
     def _binders(self, variables: Sequence[Symbol]) -> str:
         return " ".join(f"({self.name(each)} : {self.type(each)})" for each in variables)

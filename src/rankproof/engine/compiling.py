@@ -18,6 +18,7 @@ from ..theory.goals import Goal, Untranslatable, goal, identifier
 from ..theory.goals.cases import examples
 from ..theory.goals.files import EVALUATION, case_file, goal_files, module
 from ..theory.terms import Proposition
+from .loading import PAPERS
 
 PACKAGES = "make coq " + " ".join(
     f"libcoq-mathcomp-{part}" for part in ("algebra-tactics", "analysis", "real-closed")
@@ -46,6 +47,11 @@ class Fact:
     file: str
     goal: Goal
 
+    @property
+    def module(self) -> str:
+        """That of its goal."""
+        return module(self.goal, is_claim=Path(self.file).parent.name in PAPERS)
+
 
 def compile_afresh(folder: Path, statements: Mapping[str, Proposition]) -> Record:
     with tempfile.TemporaryDirectory() as build:
@@ -58,7 +64,7 @@ def compile_in(build: Path, folder: Path, statements: Mapping[str, Proposition])
         raise InputError(f"Coq is not installed. {INSTALL}")
     sources = coq.sources(folder)
     facts = _facts(sources, statements)
-    generated = goal_files({fact.name: fact.goal for fact in facts})
+    generated = goal_files({fact.name: (fact.module, fact.goal) for fact in facts})
     if EVALUATION in sources:
         generated |= case_file(examples())
     everything = sources | generated
@@ -184,7 +190,7 @@ def _gate(build: Path, sources: dict[str, str], facts: list[Fact]) -> dict[str, 
     for name in results:
         groups["real" if name in real else "algebraic"] += f"let _ := @{name} in "
     for fact in facts:
-        claim, proof = f"RankProof.goals.{module(fact.goal)}.{fact.name}", f"{_module(fact.file)}.{fact.name}"
+        claim, proof = f"RankProof.goals.{fact.module}.{fact.name}", f"{_module(fact.file)}.{fact.name}"
         groups["real" if fact.goal.is_real else "algebraic"] += f"let _ : {claim} := @{proof} in "
     preamble = f"Require {' '.join(map(_module, sources))}."
     preamble += "".join(f"\nDefinition {group} := {terms}tt." for group, terms in groups.items())

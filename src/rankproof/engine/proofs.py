@@ -64,7 +64,8 @@ def _show_unproved(checks: dict[str, InCoq]) -> None:
             continue
         try:
             found, name = goal_of(statements, title), identifier(title)
-            print(f"(* {title}\n  {found.text} *)\nFact {name} : {module(found)}.{name}.\n")
+            home = module(found, is_claim=title in checks)
+            print(f"(* {title}\n  {found.text} *)\nFact {name} : {home}.{name}.\n")
         except InputError as error:
             print(f"(* {error} *)\n")
 

@@ -91,7 +91,7 @@ def test_no_variable_hides_the_field_or_a_definition():
     [
         (r"\mathbb{E}[b] = t", r"b \sim \operatorname{Bernoulli}(t)", "no vector"),
         (r"\mathbb{E}[x] = \mu", r"x \sim \mathcal{N}(\mu, \Sigma)", "Normal"),
-        (r"\nabla_x \|x\|^2 = 2x", r"x \in \mathbb{R}^n", "Gradient"),
+        (r"\nabla^2_x \|x\|^2 = 2I", r"x \in \mathbb{R}^n", "Hessian"),
         (r"k! \ge 1", r"k \in \mathbb{N}", "Factorial"),
     ],
 )

@@ -63,7 +63,7 @@ Fact the_determinant_of_a_power : Goals.the_determinant_of_a_power.
 Proof. by start; elim: k {k_from0 h1} => [|k IH]; rewrite ?det1 //= det_mulmx IH exprS. Qed.
 
 Fact the_determinant_of_a_kronecker_product : Goals.the_determinant_of_a_kronecker_product.
-Proof. by start; exact: tensor_det. Qed.
+Proof. by start; rewrite mulnC resized_id; exact: tensor_det. Qed.
 
 Fact a_matrix_with_an_inverse_has_a_determinant_other_than_zero :
   Goals.a_matrix_with_an_inverse_has_a_determinant_other_than_zero.

@@ -20,6 +20,9 @@ Proof. by rewrite /entry !valK. Qed.
 Lemma entry_vector n (x : 'cV[R]_n) (i : 'I_n) : entry x i 0 = x i 0.
 Proof. exact: (entryE x i 0). Qed.
 
+Lemma resized_id m n (A : 'M[R]_(m, n)) : resized m n A = A.
+Proof. by apply/matrixP => i j; rewrite mxE entryE. Qed.
+
 Lemma only_dot n (x y : 'cV[R]_n) : only_entry (x^T *m y) = dot x y.
 Proof. by rewrite /only_entry mxE; apply: eq_bigr => i _; rewrite big_ord1 mxE. Qed.
 Lemma only_form m n (x : 'cV[R]_m) A (y : 'cV_n) : only_entry (x^T *m A *m y) = dot x (A *m y).

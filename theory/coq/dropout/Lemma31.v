@@ -74,7 +74,7 @@ Lemma regularizer_excess theta n ds S (N : network R m n ds) :
 Proof. by rewrite -nu_product mulr_suml -sumrB; apply: eq_bigr => J _; by_ring. Qed.
 
 (** S may be any matrix, so it may be the root of any semidefinite C. *)
-Theorem lemma_3_1 theta n ds (S : 'M[R]_n) (N : network R m n ds) :
+Lemma lemma_3_1 theta n ds (S : 'M[R]_n) (N : network R m n ds) :
   0 < theta <= 1 -> positive_widths ds ->
   (forall J : (size ds).-tuple bool, has id J ->
      nuclear (network_map N *m S) ^+ 2 / width_product R J ds <= subset_regularizer S N J) /\

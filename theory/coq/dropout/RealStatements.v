@@ -1,8 +1,8 @@
 (** The claims whose goals are generated from their statements, and need the real numbers. *)
-From RankProof Require Import ConjugatePair LemmaA2 ShallowIsTight SingleOutput Conjugates Reals.
-From RankProof Require OptimumGoals.
+From RankProof Require Import ConjugatePair LemmaA2 ShallowIsTight SingleOutput SchattenBound Conjugates Reals.
+From RankProof Require RealClaims.
 
-Fact dropout_conjugate_pair : OptimumGoals.dropout_conjugate_pair.
+Fact dropout_conjugate_pair : RealClaims.dropout_conjugate_pair.
 Proof.
 start; have best := conjugate_pair M h1 h2; split; last exact: supremumE best _.
 by eexists => Y; apply: best.1; exists Y.
@@ -14,19 +14,23 @@ rewrite le0r => /orP [/eqP ->|pos]; first by rewrite real_power0 pnatr_eq0 expr0
 by rewrite real_powerE // expRMm lnK.
 Qed.
 
-Fact dropout_nu_product : OptimumGoals.dropout_nu_product.
+Fact dropout_schatten_bound : RealClaims.dropout_schatten_bound.
 Proof.
-start; rewrite h2 from_one; congr (_ - _); pose F (i : 'I_k) (x : bool) := if x then lambda_ / entry d i 0 else 1.
-rewrite [RHS](eq_bigr (fun i => \sum_x F i x)) => [|i _]; last by rewrite big_bool addrC.
-rewrite bigA_distr_bigA mulr_sumr; apply: eq_bigr => b _; rewrite !from_one.
-have bit (i : 'I_k) : entry (\row_j (b j)%:R)^T i 0 = (b i)%:R :> R by rewrite entry_vector !mxE.
-under [X in real_power _ X]eq_bigr do rewrite bit.
-rewrite -natr_sum whole_power // -prodrXr -prodf_div -[k in _ ^+ k]card_ord -prodr_const -!big_split.
-apply: eq_bigr => i _; rewrite /F /= bit; have := h3 _ (in_range i); move: (entry d _ _) => w w0.
-by case: (b i); rewrite /= ?expr0 ?expr1 ?mulr1n ?mulr0n ?mul0r ?mul1r ?subrr ?subr0 ?addr0 ?add0r; field.
+start; have root := root_is_root h7; set S := function_of _ C in root *; subst RJ_.
+rewrite (chosen_count h1) (chosen_widths h1 d) (chosen_trace root h3 h4) -mulrSr whole_power; last first.
+  by apply: sumr_ge0 => i _; exact: real_power_ge0.
+rewrite h2 [X in X *m S]mapE from_one; set l := count _ _; have [D sorted _] := sorted_svd (network_map (net W k) *m S).
+have nonzero : 2%:R / l.+1%:R != 0 :> R by rewrite mulf_neq0 ?invr_eq0 ?pnatr_eq0.
+rewrite (@sum_singular _ _ _ _ D _ (fun _ s => real_power s (2%:R / l.+1%:R)) sorted (rank_le_min _)); last first.
+  by move=> _; rewrite real_power0 (negPf nonzero).
+apply: (@schatten_bound _ _ _ _ S (net W k) (chosen J d) D (fun i => real_power (sigma D i) _)) => [|i].
+  exact: positive_family.
+split; first exact: real_power_ge0.
+have := sigma_ge0 D i; rewrite le0r => /orP [/eqP ->|pos]; first by rewrite real_power0 (negPf nonzero) !expr0n.
+by rewrite real_powerE // -expRMm mulrA [_ * (_ / _)]mulrC divfK ?pnatr_eq0 // expRMm lnK.
 Qed.
 
-Fact dropout_lemma_a2_attained : OptimumGoals.dropout_lemma_a2_attained.
+Fact dropout_lemma_a2_attained : RealClaims.dropout_lemma_a2_attained.
 Proof.
 start; have [W map /(ThetaE h1) best] := Theta_attained h1 h2 k_from1 h3 h4.
 split; [by exists W | split; first exact (some_least h1 h2 k_from1 h3 M)].
@@ -34,7 +38,7 @@ split=> //; exists W; split=> // V same; have := Theta_least h1 h2 k_from1 h3 V.
 by rewrite [X in Theta _ _ X]same best.
 Qed.
 
-Fact dropout_lemma_a2_spectral : OptimumGoals.dropout_lemma_a2_spectral.
+Fact dropout_lemma_a2_spectral : RealClaims.dropout_lemma_a2_spectral.
 Proof.
 start; have one : definite (1%:M : 'M[R]_(d 0%N)) := definite1.
 have root1 : function_of (fun a : R => Num.sqrt a) 1%:M = 1%:M :> 'M_(d 0%N) by rewrite -{1}[1%:M]mulmx1 root_unique.
@@ -50,7 +54,7 @@ have /((same _).2 h5 root)/plain [fit /esym equal] := Theta_graph h7 h8 k_from1 
 exact (conj (factors _ h6) (conj (some_least h7 h8 k_from1 h5 M) (conj (factors _ fit) (conj (least _) equal)))).
 Qed.
 
-Fact dropout_shallow_is_tight : OptimumGoals.dropout_shallow_is_tight.
+Fact dropout_shallow_is_tight : RealClaims.dropout_shallow_is_tight.
 Proof.
 start; subst k lambda_; have rate : 0 < theta_ <= 1 by exact/andP.
 have graph := shallow_is_tight rate (d_sort 1%N) h3 (root_is_root (definite_semidefinite h3)) h6.
@@ -68,7 +72,7 @@ move=> one; subst m => rate units lin pos /(single_output rate units lin pos) [v
 by split=> // M; rewrite trace_mx11.
 Qed.
 
-Fact dropout_single_output : OptimumGoals.dropout_single_output.
+Fact dropout_single_output : RealClaims.dropout_single_output.
 Proof.
 start; have rate : 0 < theta_ <= 1 by exact/andP.
 have -> : nu_ = nu theta_ (widths d k) by rewrite -nuE; subst nu_ lambda_.
@@ -90,7 +94,7 @@ move=> above below deep pos rest; split; first exact: (some_factors above below 
 by split=> [X _|]; [exact: some_least | split; first exact: some_fit].
 Qed.
 
-Fact dropout_eq_16 : OptimumGoals.dropout_eq_16.
+Fact dropout_eq_16 : RealClaims.dropout_eq_16.
 Proof.
 start; subst lambda_ nu_; rewrite inverse_root //.
 have value := Theta_star_value h1 h2 d_sort k_from1 h3 Y; have bounded := some_star h1 h2 d_sort k_from1 h3 Y.
@@ -103,13 +107,13 @@ split; first exact (owing h1 h2 k_from1 h3 (conj bounded (conj attained (esym la
 by split=> _; [exact (conj attained (etrans largest value)) | exact (owing h1 h2 k_from1 h3 (conj bounded value))].
 Qed.
 
-Fact dropout_thm_2_6 : OptimumGoals.dropout_thm_2_6.
+Fact dropout_thm_2_6 : RealClaims.dropout_thm_2_6.
 Proof.
 start; subst lambda_ nu_; refine (owing h1 h2 k_from1 h3 (conj (some_star h1 h2 d_sort k_from1 h3) _)).
 exact (conj (some_star_star h1 h2 d_sort k_from1 h3 M) (Theta_star_star_value h1 h2 d_sort k_from1 h3 M)).
 Qed.
 
-Fact dropout_lemma_3_2 : OptimumGoals.dropout_lemma_3_2.
+Fact dropout_lemma_3_2 : RealClaims.dropout_lemma_3_2.
 Proof.
 start; subst lambda_ nu_; refine (owing h1 h2 k_from1 h3 (conj (some_star h1 h2 d_sort k_from1 h3) _)).
 refine (conj (some_star_star h1 h2 d_sort k_from1 h3 M) _).

@@ -109,7 +109,7 @@ rewrite /width_product; elim: N J p A X D t => [? W|? d ds' W N IH] [|[] J] p A 
 - by case=> sJ; rewrite -mulmxA dot_conjugated -gram_mul; exact: IH.
 Qed.
 
-Theorem schatten_bound m n ds (S : 'M[R]_n) (N : network R m n ds) (J : (size ds).-tuple bool)
+Lemma schatten_bound m n ds (S : 'M[R]_n) (N : network R m n ds) (J : (size ds).-tuple bool)
     (D : svd (network_map N *m S)) t :
   positive_widths ds -> schatten_powers D (count id J) t ->
   (\sum_(i < terms D) t i) ^+ (count id J).+1 / width_product R J ds <= subset_regularizer S N J.
@@ -119,7 +119,7 @@ by rewrite ler_pdivr_mulr ?width_product_gt0 // mulrC -sum_paths.
 Qed.
 
 (** From two layers and rank two on, this bound is above that of Lemma 3.1. *)
-Theorem schatten_exceeds_nuclear m n (M : 'M[R]_(m, n)) l t :
+Lemma schatten_exceeds_nuclear m n (M : 'M[R]_(m, n)) l t :
   schatten_powers (some_svd M) l t -> (2 <= l)%N -> (2 <= \rank M)%N ->
   nuclear M ^+ 2 < (\sum_(i < terms (some_svd M)) t i) ^+ l.+1.
 Proof.

@@ -121,3 +121,50 @@ Proof.
 elim: N => //= ? w ? W N IH; rewrite mulmx_max_rank; apply: sub_all IH => v.
 exact/leq_trans/mxrankM_maxl.
 Qed.
+
+(** A set of hidden layers is stated as its vector of zeros and ones, and R_J by a recursion. *)
+Section Sets.
+Context {R : rcfType} {k : nat}.
+Variable J : 'cV[R]_k.
+Let inside j := entry J j.-1 0 == 1.
+
+Let same_size d : size (map inside (index_iota 1 k.+1)) == size (widths d k).
+Proof. by rewrite widthsE !size_map. Qed.
+Definition chosen d := Tuple (same_size d).
+
+Hypothesis bits : forall j, j \in index_iota 1 k.+1 -> entry J j.-1 0 = 0 \/ entry J j.-1 0 = 1.
+
+Lemma chosen_count : \sum_(1 <= j < k.+1) entry J j.-1 0 = (count id (map inside (index_iota 1 k.+1)))%:R.
+Proof.
+rewrite count_map -sum1_count natr_sum [RHS]big_mkcond; apply: eq_big_seq => j /bits.
+by rewrite /= /inside; case=> ->; rewrite ?eqxx // eq_sym oner_eq0.
+Qed.
+
+Lemma chosen_widths d : \prod_(1 <= j < k.+1) (entry J j.-1 0 * (d j)%:R + (1 - entry J j.-1 0))
+  = width_product R (chosen d) (widths d k).
+Proof.
+rewrite /width_product [tval _]/= widthsE -map_mask -filter_mask big_map big_filter [RHS]big_mkcond.
+by apply: eq_big_seq => j /bits; rewrite /inside; case=> ->; rewrite ?eqxx 1?eq_sym ?oner_eq0; by_ring.
+Qed.
+
+Let stacked_trace n d V (pick : nat -> bool) (X : forall j, 'M[R]_(d j.+1)) C : X 0%N = V 0%N *m C *m (V 0%N)^T ->
+  (forall j, (j < n)%N -> X j.+1 = V j.+1 *m (if pick j then diagonal_part (X j) else X j) *m (V j.+1)^T) ->
+  \tr (X n) = dot (subset_gram (@stacked R d V n) (map pick (iota 0 n))) C.
+Proof.
+elim: n d V pick X C => [|n IH] d V pick X C first steps.
+  by rewrite first /= dot_mull trmxK dotC dot_trace.
+rewrite (IH (fun j => d j.+1) (fun j => V j.+1) (fun j => pick j.+1) (fun j => X j.+1) _ (steps 0%N isT)) => [|j]; last exact: (steps j.+1).
+by rewrite /= (iotaDl 1 0) -map_comp dot_conjugated -first; case: ifP; rewrite ?dot_diagonalC.
+Qed.
+
+Lemma chosen_trace d (W : forall j, 'M[R]_(d j, d j.-1)) (X : forall j, 'M[R]_(d j)) S C :
+  is_root S C -> X 1%N = W 1%N *m C *m (W 1%N)^T ->
+  (forall j, j \in index_iota 1 k.+1 ->
+     X j.+1 = W j.+1 *m (if inside j then diag_mx (diagonal (X j))^T else X j) *m (W j.+1)^T) ->
+  \tr (X k.+1) = subset_regularizer S (net W k) (chosen d).
+Proof.
+move=> /root_gram root first steps; rewrite /subset_regularizer sum_paths root [tval _]/= /index_iota subn1 (iotaDl 1 0) -map_comp.
+apply: (@stacked_trace k d (fun j => W j.+1) _ (fun j => X j.+1)) => // j within.
+by rewrite -diagonalE; apply: steps; rewrite mem_index_iota.
+Qed.
+End Sets.

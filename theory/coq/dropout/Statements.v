@@ -1,11 +1,11 @@
 (** The claims whose goals are generated from their statements, and have no optimum. *)
 From RankProof Require Import LemmaA1 LemmaA3 SchattenBound Theorem27 Stated Peeling.
-From RankProof Require Goals LawGoals.
+From RankProof Require Claims.
 
-Fact dropout_lemma_a3 : Goals.dropout_lemma_a3.
+Fact dropout_lemma_a3 : Claims.dropout_lemma_a3.
 Proof. by start; rewrite -!scalemxAl (lemma_a3 r h1).2. Qed.
 
-Fact dropout_lemma_a1 : LawGoals.dropout_lemma_a1.
+Fact dropout_lemma_a1 : Claims.dropout_lemma_a1.
 Proof.
 start; have lin := moments_linear mu_ Sigma_ mathcalDx__sort; set E := with_moments _ _ _ in h1 lin *.
 have := root_is_root h5; rewrite {2}h1 => /(lemma_a1 theta_ U V lin) lemma.
@@ -15,7 +15,7 @@ congr (_ * _ + _ * _); first by apply: (mean_ext lin) => x; rewrite sqr_spectral
 by rewrite from_one; apply: eq_bigr => j _; rewrite !sqr_spectral column_atE row_atE.
 Qed.
 
-Fact dropout_recursion_step : LawGoals.dropout_recursion_step.
+Fact dropout_recursion_step : Claims.dropout_recursion_step.
 Proof.
 start; have lin := moments_linear mu_ Sigma_ mathcalDz__sort; set E := with_moments _ _ _ in h1 lin *.
 rewrite -mulmxDl -mulmxDr addrA diagonalE [P + N]addrC h1 subrK; apply: dot_all => G.
@@ -27,13 +27,13 @@ rewrite (masked_quadratic (mask_linear _) (@mask_second _ theta_ _)) dot_diagona
 by rewrite /V [_^T]linearZ /= -!scalemxAl -scalemxAr !dotZl h2; set a := dot _ (z *m _); set b := dot _ (diagonal_part _); field.
 Qed.
 
-Fact dropout_lemma_3_1 : LawGoals.dropout_lemma_3_1.
+Fact dropout_lemma_3_1 : Claims.dropout_lemma_3_1.
 Proof.
 start; subst; rewrite [X in X * _]nuE [X in X *m _]mapE [X in _ <= X]regularizerE //.
 by apply: (lemma_3_1 _ _ _ _).2; [exact/andP | exact: positive_family].
 Qed.
 
-Fact dropout_deep_is_rank_one : LawGoals.dropout_deep_is_rank_one.
+Fact dropout_deep_is_rank_one : Claims.dropout_deep_is_rank_one.
 Proof.
 start; subst; move: h3.
 rewrite [X in X * _]nuE [X in X *m _]mapE [X in _ = X]regularizerE // => /esym/deep_is_rank_one [] //.
@@ -42,14 +42,14 @@ rewrite [X in X * _]nuE [X in X *m _]mapE [X in _ = X]regularizerE // => /esym/d
 - by rewrite size_widths.
 Qed.
 
-Fact dropout_lemma_a2_rescaling : LawGoals.dropout_lemma_a2_rescaling.
+Fact dropout_lemma_a2_rescaling : Claims.dropout_lemma_a2_rescaling.
 Proof.
 start; have within j : (j <= k)%N -> j.+1 \in index_iota 1 (k + 1).+1 by rewrite mem_index_iota addn1.
 apply: (@stated_rescaling _ _ _ _ _ _ _ (fun j => entry c j 0) t) => // [j /within/h13|j /within/h1|] //.
 by rewrite from_one in h4; rewrite -addn1.
 Qed.
 
-Fact dropout_recursion : LawGoals.dropout_recursion.
+Fact dropout_recursion : Claims.dropout_recursion.
 Proof.
 start; have rate : 0 < theta_ <= 1 by exact/andP.
 have lin := joint_linear mathcalDx__sort mathcalDymidx__sort; set E := joint _ _ in lin.
@@ -67,7 +67,7 @@ apply: (@stacked_noise _ _ (fun j => d j.+1) _ _ (fun j => P j.+1) (fun j => N j
 by rewrite -diagonalE; split; [apply: signal | apply: noise]; rewrite mem_index_iota.
 Qed.
 
-Fact dropout_lemma_a4 : Goals.dropout_lemma_a4.
+Fact dropout_lemma_a4 : Claims.dropout_lemma_a4.
 Proof.
 start; move: h1 h2 h11 h12 h13 => pos nu0 few kept dropped.
 have [E [lin inputs crosses losses]] := data_exists Cyx_ pos; have root := root_is_root (definite_semidefinite pos).
@@ -92,7 +92,7 @@ rewrite /X big_add1 big_mkord mulmx_suml level; apply: eq_bigr => i _.
 by rewrite values lefts rights scalemxAl.
 Qed.
 
-Fact dropout_thm_2_7 : LawGoals.dropout_thm_2_7.
+Fact dropout_thm_2_7 : Claims.dropout_thm_2_7.
 Proof.
 start; move: h1 h10 h11 => least gap pos.
 have rate : 0 < theta_ < 1 by exact/andP.
@@ -110,7 +110,7 @@ rewrite -inputs in pos root; have [|_ /(_ _ best)] := theorem_2_7 rate units lin
 by rewrite lefts rights scalemxAl -mapE.
 Qed.
 
-Fact dropout_eq_10_14 : LawGoals.dropout_eq_10_14.
+Fact dropout_eq_10_14 : Claims.dropout_eq_10_14.
 Proof.
 start; have rate : 0 < theta_ <= 1 by exact/andP.
 have t0 := lt0r_neq0 (andP rate).1.
@@ -124,4 +124,20 @@ rewrite (prop_2_1 _ rate lin root) -/(regularizer _ _ _) regularizer_layers //; 
 apply: eq_big_nat => i /andP [i0 _]; rewrite from_one; apply: eq_bigr => j _; rewrite sqr_spectral sqnorm_tr row_atE row_mul.
 congr (_ * _ * _); last by apply: drawn_ext => b; rewrite sqr_spectral column_atE.
 rewrite -[_ ^- _]/((theta_ ^ Posz _)^-1) invr_expz -[_ ^+ _]/(theta_ ^ Posz _) -expfzDr //; congr (_ ^ _); lia.
+Qed.
+
+Fact dropout_nu_product : Claims.dropout_nu_product.
+Proof.
+start; rewrite h2 from_one; congr (_ - _); pose F (i : 'I_k) (x : bool) := if x then lambda_ / entry d i 0 else 1.
+rewrite [RHS](eq_bigr (fun i => \sum_x F i x)) => [|i _]; last by rewrite big_bool addrC.
+rewrite bigA_distr_bigA mulr_sumr; apply: eq_bigr => b _; rewrite from_one -[k in _ ^+ k]card_ord -prodr_const -!big_split.
+apply: eq_bigr => i _; rewrite /F /= [entry _^T _ _]entry_vector !mxE; move: (lambda_ / _) => share.
+by case: (b i); rewrite /=; field.
+Qed.
+
+Fact dropout_lemma_3_1_sets : Claims.dropout_lemma_3_1_sets.
+Proof.
+start; have root := root_is_root h7; subst RJ_; rewrite (chosen_widths h1 d) (chosen_trace root h3 h4) h2 [X in X *m _]mapE.
+apply: subset_bound; first exact: positive_family.
+by rewrite has_count -(ler_nat R) -(chosen_count h1).
 Qed.

@@ -1,7 +1,7 @@
 (** Decides a goal at a case of rational values, so that the translator can be tested against Python's evaluator.
     What needs eigenvalues is evaluated for matrices with two columns, and only where its value is rational. *)
 From mathcomp Require Import complex.
-From RankProof Require Export Kronecker Reals Laws.
+From RankProof Require Export Kronecker Reals.
 
 Definition table := nat -> nat -> rat.
 Definition sum_to n (f : nat -> rat) := foldr (fun i s => f i + s) 0 (iota 0 n).
@@ -136,6 +136,17 @@ Lemma mat_row A f i : mat A f -> (i < m)%N -> mat (row_at A i) (fun _ j => f i j
 Proof. by move=> [a] im; split=> k j; rewrite mxE (entryE A (Ordinal im)) a. Qed.
 Lemma mat_column A f j : mat A f -> (j < n)%N -> mat (column_at A j) (fun i _ => f i j).
 Proof. by move=> [a] jn; split=> i k; rewrite mxE (entryE A i (Ordinal jn)) a. Qed.
+
+Lemma mat_resized p q A f : mat A f -> (p <= m)%N && (q <= n)%N -> mat (resized p q A) f.
+Proof.
+move=> a /andP [pm qn]; split=> i j; rewrite mxE.
+by have [|//] := @num_entry A f i j a; rewrite (leq_trans _ pm) ?(leq_trans _ qn).
+Qed.
+Lemma mat_stacked p A f : mat A f -> (0 < m)%N && (p <= n * m)%N -> mat (stacked_columns p A) (fun k _ => f (k %% m)%N (k %/ m)%N).
+Proof.
+move=> a /andP [m0 most]; split=> k j; rewrite mxE.
+by have [|//] := @num_entry A f (k %% m) (k %/ m) a; rewrite ltn_mod m0 ltn_divLR // (leq_trans _ most).
+Qed.
 
 Lemma one_normE A : one_norm A = \big[Num.max/0]_(0 <= j < n) \sum_(0 <= i < m) `|entry A i j|.
 Proof. by rewrite big_mkord; apply: eq_bigr => j _; rewrite big_mkord; apply: eq_bigr => i _; rewrite entryE. Qed.
@@ -412,6 +423,8 @@ with matrix A :=
   | _ *m _ => by_rule @mat_mul
   | _ *t _ => by_rule @mat_tensor
   | _^T => by_rule @mat_tr
+  | resized _ _ _ => by_rule @mat_resized
+  | stacked_columns _ _ => by_rule @mat_stacked
   | hadamard _ _ => by_rule @mat_hadamard
   | row_mx _ _ => by_rule @mat_beside
   | @col_mx _ ?m ?p ?n ?B ?C => by_rule (@mat_above _ m n p B C)

@@ -1,6 +1,6 @@
 (** What laws, means and products of layers mean in a generated goal.
     A law is given by its mean, which takes a function of the outcome to a number. *)
-From RankProof Require Export goals.Meanings.
+From RankProof Require Export goals.Eigenvalues.
 
 Section Laws.
 Context {R : rcfType}.
@@ -26,9 +26,6 @@ Definition bernoulli (theta : R) n (f : 'cV[R]_n -> R) := mask_mean theta (fun b
 (** Its outcomes that have a probability other than zero. *)
 Definition possible (theta : R) n (b : 'cV[R]_n) := forall i, b i 0 = 1 /\ theta != 0 \/ b i 0 = 0 /\ theta != 1.
 
-(** A set of indices is its vector of zeros and ones. *)
-Definition is_subset m n (J : 'M[R]_(m, n)) := forall i j, J i j = 0 \/ J i j = 1.
-
 (** * Families whose shapes vary *)
 
 Variable d : nat -> nat.
@@ -41,16 +38,16 @@ Fixpoint layers (F : forall j, 'M[R]_(d j, d j.-1)) a b : 'M[R]_(d b, d a) :=
   end.
 
 (** The family b, with x as its j-th member. *)
-Definition with_member (b : forall i, 'cV[R]_(d i)) j (x : 'cV[R]_(d j)) i :=
+Definition with_member (e : nat -> nat) (b : forall i, 'M[R]_(d i, e i)) j (x : 'M[R]_(d j, e j)) i :=
   if i == j then conform_mx (b i) x else b i.
 
 (** The members of b whose indices are in s are drawn independently, each from Bernoulli's law. *)
 Fixpoint drawn theta s b (f : (forall j, 'cV[R]_(d j)) -> R) :=
-  if s is j :: rest then bernoulli theta (fun x : 'cV_(d j) => drawn theta rest (with_member b x) f) else f b.
+  if s is j :: rest then bernoulli theta (fun x : 'cV_(d j) => drawn theta rest (@with_member (fun=> 1%N) b j x) f) else f b.
 End Laws.
 Arguments bernoulli {R} theta {n} f.
 Arguments layers {R} d F a b.
-Arguments with_member {R d} b j x i.
+Arguments with_member {R d e} b j x i.
 Arguments drawn {R d} theta s b f.
 
 (** The law of a family of masks, whose lengths are d and whose indices are s. *)

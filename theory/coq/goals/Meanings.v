@@ -1,8 +1,8 @@
 (** What the names in a generated goal mean, in any real closed field. Definitions.v has the spectral and
-    nuclear norms and definiteness, Spectrum.v the singular values, and Eigenvalues.v the eigenvalues.
+    nuclear norms and definiteness, Spectrum.v the singular values, Eigenvalues.v the eigenvalues, and Laws.v the means.
     A goal assumes the domain of each operator, so a value outside it plays no part. *)
 From mathcomp Require Export mxtens.
-From RankProof Require Export goals.Eigenvalues.
+From RankProof Require Export goals.Laws.
 
 (** The whole numbers from a to b. *)
 Definition integers (a b : int) := if a <= b then [seq a + Posz i | i <- iota 0 (absz (b - a)).+1] else [::].
@@ -22,6 +22,11 @@ Definition row_at m n (A : 'M[R]_(m, n)) i := \row_(j < n) entry A i j.
 Definition column_at m n (A : 'M[R]_(m, n)) j := \col_(i < m) entry A i j.
 Definition diagonal n (A : 'M[R]_n) := \col_i A i i.
 Definition hadamard m n (A B : 'M[R]_(m, n)) := \matrix_(i, j) (A i j * B i j).
+
+(** The columns of A, one below the other, which have p entries in all. *)
+Definition stacked_columns p m n (A : 'M[R]_(m, n)) : 'cV[R]_p := \col_k entry A (k %% m) (k %/ m).
+(** The same matrix, with its sizes spelled as p and q. *)
+Definition resized p q m n (A : 'M[R]_(m, n)) := \matrix_(i < p, j < q) entry A i j.
 
 Definition matrix_power n (A : 'M[R]_n) k := iter k (mulmx A) 1%:M.
 Definition integer_power n (A : 'M[R]_n) (k : int) := matrix_power (if k < 0 then invmx A else A) (absz k).

@@ -32,6 +32,16 @@ Inductive lower_sum (c : 'M[R]_1 -> R) (a : R) : R -> R -> Prop :=
 (** Darboux's integral of a function that does not rise. *)
 Definition falling_integral c a b := if a <= b then sup (lower_sum c a b) else - sup (lower_sum c b a).
 
+(** The least upper and the greatest lower bound of the values. That they exist is a part of what a goal claims. *)
+Definition supremum_of (values : R -> Prop) := sup values.
+Definition infimum_of (values : R -> Prop) := inf values.
+
+(** A derivative that does not exist has this value, of which nothing can be proved. *)
+Lemma no_value : R. Proof. exact: 0. Qed.
+Definition derivative_at (f : R -> R) t := xget no_value (has_derivative f t).
+Definition velocity_at m n (X : R -> 'M[R]_(m, n)) t := \matrix_(i, j) derivative_at (fun s => X s i j) t.
+Definition gradient_at m n (f : 'M[R]_(m, n) -> R) X := xget (const_mx no_value) (has_gradient f X).
+
 Section Gradients.
 Context {m n : nat}.
 Implicit Type f : 'M[R]_(m, n) -> R.

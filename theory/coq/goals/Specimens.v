@@ -1,5 +1,5 @@
-(** Functions and a set that are in each class, and laws, so that no goal about them is empty. Two optima. *)
-From RankProof Require Import Reals Bounds.
+(** Functions and a set that are in each class, and laws, so that no goal about them is empty. Some optima and derivatives. *)
+From RankProof Require Import Bounds Flows.
 From mathcomp Require classical_sets.
 
 Section Specimens.
@@ -33,6 +33,10 @@ Proof.
 split; first exact: square_gradient.
 by apply/matrixP => i j; rewrite mxE (gradient_of (square_curvature i 0 x)) !mxE eqxx andbT eq_sym.
 Qed.
+
+Example the_derivatives_of_formulas x (A B : 'M[R]_n) :
+  gradient_at square x = 2%:R *: x /\ velocity_at (fun t => A + t *: B) 1 = B.
+Proof. by split; [exact/gradient_atE/gradient_sqnorm | exact/velocity_atE/velocity_line]. Qed.
 
 Example the_norm_is_lipschitz : is_lipschitz (@norm R n 1) 1.
 Proof. by move=> x y; rewrite mul1r -(normN y); case: (triangles x (- y) normZ (@norm_triangle _ _ _)). Qed.

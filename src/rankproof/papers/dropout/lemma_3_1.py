@@ -95,7 +95,7 @@ def nuclear_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[chec
     Their norms add up to at least the nuclear norm, and $R_J$ is the sum of their squares.
     The recursion for $X_j$ gathers that sum one layer at a time.
     """
-    yield coq(nuclear_bound, "lemma_3_1")
+    yield coq(nuclear_bound)
     yield attack(statement)
 
     def bounds(case: Case) -> list[Any]:

@@ -50,7 +50,7 @@ from .notation import LAMBDA, MAP, NU, PATHS, RATE, REGULARIZER
 )
 def schatten(statement: Statement, factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
     r"""For one layer this is Lemma 3.1. For more it is larger, unless $MC^{1/2}$ has rank at most one."""
-    yield coq(schatten, "schatten_bound", "schatten_exceeds_nuclear")
+    yield coq(schatten)
     yield attack(statement)
 
     def bounds(case: Case) -> list[Any]:

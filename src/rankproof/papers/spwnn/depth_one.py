@@ -46,7 +46,7 @@ def depth_one(statement: Statement, power: int = 1, depth: int = 1, mu: float = 
 
     This is why the plain network of depth 1 predicts nothing in Table 2: it keeps its initial values.
     """
-    yield coq(depth_one, "depth_one")
+    yield coq(depth_one)
     yield attack(statement)
 
     def problems(rng: np.random.Generator) -> Iterator[Case]:

@@ -56,7 +56,7 @@ def lemma_1(
     This form holds at every depth, and the layers need not be balanced. It covers gradient descent, and Adam
     without momentum, in the limit of small learning rates. vec stacks columns.
     """
-    yield coq(lemma_1, "lemma_1")
+    yield coq(lemma_1)
     yield attack(statement)
     yield checks.derivation(
         theory.velocity(power),
@@ -140,7 +140,7 @@ def lemma_1(
 )
 def singular_values(statement: Statement) -> Iterator[Any]:
     """The hypotheses say that the value is simple and not zero. Lemma 1's real steps test this law too."""
-    yield coq(singular_values, "lemma_1")
+    yield coq(singular_values)
     yield attack(statement)
 
     def stated(c: Case) -> list[float]:

@@ -49,7 +49,7 @@ def scale_free(statement: Statement, power: int = 1, floor: float = 1.0) -> Iter
     So the paper's intent holds for the direction in which training with frozen weights pushes, though not for
     the penalty's value or for the strength of the push.
     """
-    yield coq(scale_free, "scale_free")
+    yield coq(scale_free)
     yield attack(statement)
 
     def phi(sigma: np.ndarray, p: float) -> float:

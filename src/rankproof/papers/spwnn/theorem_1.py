@@ -82,7 +82,7 @@ def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: b
     The case $\kappa = 1 - p$ is ours, and is the true gradient of $R$. Pacing is hard, so the weights $c_i$
     stay as they are near $M$, unless a cost equals $\lambda$. $X'(0)$ is the velocity of $M$, as in Lemma 1.
     """
-    yield coq(theorem_1, "theorem_1")
+    yield coq(theorem_1)
     loss = np.zeros((5, 8), dtype=int)  # the table of L = 0
     one_layer = {"W": [np.diag([16, 9])], "S": [EYE], "L": loss, "s": 0}
     yield attack(statement, at=[DIAGONAL | one_layer])
