@@ -49,8 +49,8 @@ def edit(path, old, new):
 def test_the_shipped_record_proves_every_claim_that_cites_it(cited):
     found = {id: check.run(Context()) for id, check in cited.items()}
     assert {id: evidence.detail for id, evidence in found.items() if not evidence.theorem} == {}
-    assert len(found) >= 35
-    assert sum(isinstance(check, coq.CoqGoal) for check in cited.values()) >= 25
+    assert len(found) >= 40
+    assert sum(isinstance(check, coq.CoqGoal) for check in cited.values()) >= 32
     assert all(check.about.id == id and check.about.expected == "proved" for id, check in cited.items())
 
 

@@ -2,4 +2,4 @@
 
 from .propositions import Goal, goal, identifier
 from .record import proved_in_coq
-from .terms import Untranslatable
+from .rules import Untranslatable

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from ..operators import Arbitrary, AtMost, Optimum, written_out
 from ..terms import Proposition, Symbol, Term, conditions, number, walk
-from .terms import Untranslatable, Writer
+from .rules import Untranslatable
+from .terms import Writer
 
 # The names that need the real numbers. Any other goal is over every real closed field, which needs no axiom.
 _ANALYTIC = re.compile(
@@ -49,7 +50,9 @@ def goal(proposition: Proposition) -> Goal:
     premises = list(dict.fromkeys([*hypotheses, *conditions(*hypotheses), *shared]))
     writer = Writer(filter(None, map(_natural, hypotheses)), _given(*premises, *claims))
     variables = {writer.name(symbol): writer.type(symbol) for symbol in proposition.symbols}
-    sorts = {writer.name(symbol): fact for symbol in proposition.symbols if (fact := writer.sorted(symbol))}
+    sorts = {
+        writer.name(symbol): fact for symbol in proposition.symbols if (fact := writer.sort_fact(symbol))
+    }
 
     links = [
         _link(claim, [each for each in domain if each not in premises], writer)

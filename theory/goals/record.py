@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..classical import LIBRARY
 from .propositions import goal
-from .terms import Untranslatable
+from .rules import Untranslatable
 
 FOLDER = Path(__file__).parent.parent / "coq"
 

@@ -1,4 +1,4 @@
-"""A term in Coq. The names that are not MathComp's are defined in ``coq/goals``.
+"""A term in Coq.
 
 Each rule need only be right where its operator is defined: a goal assumes the domain.
 """
@@ -6,7 +6,6 @@ Each rule need only be right where its operator is defined: a goal assumes the d
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import chain
 
 from .. import operators as op
@@ -32,118 +31,8 @@ from ..terms import (
     sizes_of,
     walk,
 )
-
-# Operators on numbers. One with more than two arguments groups from the left.
-_ARITHMETIC: dict[type[Term], str] = {
-    op.Add: "{} + {}",
-    op.Neg: "- {}",
-    op.Mul: "{} * {}",
-    op.Abs: "`|{}|",
-    op.Max: "Num.max {} {}",
-    op.Min: "Num.min {} {}",
-}
-_OF_NATURALS: dict[type[Term], str] = {
-    op.Add: "({} + {})%N",
-    op.Mul: "({} * {})%N",
-    op.Max: "maxn {} {}",
-    op.Min: "minn {} {}",
-}
-_OF_NUMBERS = _ARITHMETIC | {
-    op.Div: "{} / {}",
-    op.Sign: "Num.sg {}",
-    op.Exp: "expR {}",
-    op.Log: "ln {}",
-    op.Sin: "sin {}",
-    op.Cos: "cos {}",
-    op.Tan: "tan {}",
-    op.Tanh: "tanh {}",
-    op.Gamma: "gamma {}",
-}
-_NUMBER_OF_MATRICES: dict[type[Term], str] = {
-    op.Trace: r"\tr {}",
-    op.Det: r"\det {}",
-    op.InnerProduct: "dot {} {}",
-    op.FrobeniusNorm: "norm {}",
-    op.SpectralNorm: "spectral {}",
-    op.NuclearNorm: "nuclear {}",
-    op.OneNorm: "one_norm {}",
-    op.InfinityNorm: "infinity_norm {}",
-}
-_OF_MATRICES: dict[type[Term], str] = {
-    op.Add: "{} + {}",
-    op.Neg: "- {}",
-    op.Mul: "{} *m {}",
-    op.Transpose: "{}^T",
-    op.PseudoInverse: "pseudo_inverse {}",
-    op.Hadamard: "hadamard {} {}",
-    op.DiagonalMatrix: "diag_mx {}^T",
-    op.Diagonal: "diagonal {}",
-    op.Exp: "exponential {}",
-    op.Log: "function_of (@ln R) {}",
-}
-# These take a matrix and indices, which Coq counts from zero.
-_NUMBER_AT: dict[type[Term], str] = {op.Entry: "entry", op.Eigenvalue: "eigen", op.SingularValue: "singular"}
-_MATRIX_AT: dict[type[Term], str] = {op.Row: "row_at", op.Column: "column_at"}
-_ORDERS: dict[type[Term], str] = {op.Equal: "=", op.Unequal: "!=", op.AtMost: "<=", op.Below: "<"}
-_LOEWNER: dict[type[Term], tuple[str, str]] = {
-    op.Preceq: ("semidefinite", "loewner"),
-    op.Prec: ("definite", "strict_loewner"),
-}
-_CONNECTIVES: dict[type[Term], str] = {op.And: " /\\ ", op.Or: " \\/ "}
-_BOOLEAN: dict[type[Term], str] = {op.And: " && ", op.Or: " || "}
-_CLASSES: dict[type[Term], str] = {
-    op.Differentiable: "is_differentiable",
-    op.TwiceDifferentiable: "twice_differentiable",
-    op.Convex: "convex",
-    op.StronglyConvex: "strongly_convex",
-    op.Smooth: "smooth",
-    op.Lipschitz: "is_lipschitz",
-    op.NonIncreasing: "non_increasing",
-}
-_OF_SETS: dict[type[Term], str] = {
-    op.In: "belongs",
-    op.Nonempty: "is_nonempty",
-    op.Closed: "is_closed",
-    op.ConvexSet: "convex_set",
-}
-_AT_POINTS: dict[type[Term], str] = {op.Minimizes: "minimizes", op.Subgradient: "subgradient"}
-_QUANTIFIERS: dict[type[Term], tuple[str, str]] = {
-    op.Every: ("forall", " -> "),
-    op.Exists: ("exists", " /\\ "),
-}
-_OPTIMA: dict[type[Term], str] = {  # that one is attained is among its conditions
-    op.Supremum: "supremum_of",
-    op.Maximum: "supremum_of",
-    op.Infimum: "infimum_of",
-    op.Minimum: "infimum_of",
-}
-_DERIVATIVES: dict[type[Term], str] = {op.Slope: "gradient", op.Curvature: "hessian"}
-_FOLDS: dict[type[Term], tuple[str, str]] = {  # of numbers, and of matrices
-    op.Sum: (r"\sum_({i} <- {range}) {body}", r"\sum_({i} <- {range}) {body}"),
-    op.Prod: (r"\prod_({i} <- {range}) {body}", r"\big[mulmx/1%:M]_({i} <- {range}) {body}"),
-    op.Layers: (r"\prod_({i} <- {range}) {body}", r"\big[mulmx/1%:M]_({i} <- rev {range}) {body}"),
-    op.Largest: ("largest [seq {body} | {i} <- {range}]", ""),
-    op.Least: ("least [seq {body} | {i} <- {range}]", ""),
-    op.All: (r"forall {i}, {i} \in {range} -> {body}", ""),
-}
-
-
-class Untranslatable(ValueError):
-    """No rule writes a term in Coq."""
-
-
-def _held(text: str) -> str:
-    return text if re.fullmatch(r"[\w']+", text) else f"({text})"
-
-
-def _filled(template: str, parts: Sequence[str]) -> str:
-    if template.count("{}") == 1:
-        return _held(template.format(*parts))
-    return reduce(lambda left, right: _held(template.format(left, right)), parts)
-
-
-def _applied(function: str, *arguments: str) -> str:
-    return f"({' '.join([function, *arguments])})"
+from . import rules
+from .rules import Untranslatable, applied, filled, held, rational, unknown
 
 
 class Writer:
@@ -189,7 +78,7 @@ class Writer:
             return f"{self.space(sort.argument.shape)} -> {values}"
         raise Untranslatable(f"no rule gives the type of {symbol.name}")
 
-    def sorted(self, symbol: Symbol) -> str | None:
+    def sort_fact(self, symbol: Symbol) -> str | None:
         """What the sort of a symbol says beyond its type."""
         sort, name = symbol.sort, self.name(symbol)
         if sort == WIDTHS:
@@ -197,9 +86,9 @@ class Writer:
         if isinstance(sort, Outcomes):
             known = [f"given{place}" for place, _ in enumerate(self.given.get(symbol, ()), 1)]
             if known:
-                return f"(forall {' '.join(known)}, is_law {_applied(name, *known)})"
-            return _applied("is_law", name)
-        return _applied("is_standard", name) if isinstance(sort, Distribution) else None
+                return f"(forall {' '.join(known)}, is_law {applied(name, *known)})"
+            return applied("is_law", name)
+        return applied("is_standard", name) if isinstance(sort, Distribution) else None
 
     def _values(self, shape: Shape) -> str:
         return "R" if shape == SCALAR else self.space(shape)
@@ -215,51 +104,51 @@ class Writer:
     def _place(self, index: Term) -> str:
         """An index in a shape, as `k.+1` or `j.-1`, so that Coq sees which shapes are the same."""
         if (size := index.as_size()) is None:
-            raise _unknown(index)
+            raise unknown(index)
         step = dict(size.parts).get((), 0)
         if not size.names:
             return self.natural(size_term(size))
         if not self.is_natural(rest := size_term(size - Size.of(step))):
             return self.natural(size_term(size))
-        return _held(self.natural(rest) + (".+1" if step > 0 else ".-1") * abs(step))
+        return held(self.natural(rest) + (".+1" if step > 0 else ".-1") * abs(step))
 
     # Whole numbers
 
     def is_natural(self, term: Term) -> bool:
         if (value := term.constant()) is not None:
             return term.whole and value >= 0
-        if term.op in _OF_NATURALS:
+        if term.op in rules.OF_NATURALS:
             return all(map(self.is_natural, term.args))
         return term in self.naturals or term.op in (op.Rank, op.WidthAt)
 
     def natural(self, term: Term) -> str:
         """Of a whole number that is not negative, by its form or by the domain."""
         if not self.is_natural(term):
-            return _applied("absz", f"{self.integer(term)}%R")
+            return applied("absz", f"{self.integer(term)}%R")
         if (value := term.constant()) is not None:
             return f"({value}%N)"
         if isinstance(term, Symbol):
             return self.name(term)
         if term.op is op.WidthAt:
-            return _applied(self.value(term.args[0]), self._place(term.args[1]))
+            return applied(self.value(term.args[0]), self._place(term.args[1]))
         if term.op is op.Rank:  # without %R, a sum of matrices would be that of their row spaces
-            return _applied(r"\rank", f"{self.matrix(term.args[0])}%R")
-        return _filled(_OF_NATURALS[term.op], [self.natural(arg) for arg in term.args])
+            return applied(r"\rank", f"{self.matrix(term.args[0])}%R")
+        return filled(rules.OF_NATURALS[term.op], [self.natural(arg) for arg in term.args])
 
     def integer(self, term: Term) -> str:
         if self.is_natural(term):
-            return _applied("Posz", self.natural(term))
+            return applied("Posz", self.natural(term))
         if (value := term.constant()) is not None:
             return f"(- Posz {-value})"
         if isinstance(term, Symbol):
             return self.name(term)
-        if term.op in _ARITHMETIC:
-            return _filled(_ARITHMETIC[term.op], [self.integer(arg) for arg in term.args])
+        if term.op in rules.ARITHMETIC:
+            return filled(rules.ARITHMETIC[term.op], [self.integer(arg) for arg in term.args])
         if term.op is op.Sign:
-            return _applied("sgz", self.number(term.args[0]))
+            return applied("sgz", self.number(term.args[0]))
         if term.op is op.Pow:
             return f"({self.integer(term.args[0])} ^+ {self.natural(term.args[1])})"
-        raise _unknown(term)
+        raise unknown(term)
 
     # Numbers and matrices
 
@@ -269,7 +158,7 @@ class Writer:
     def number(self, term: Term) -> str:
         kind, args = term.op, term.args
         if (value := term.constant()) is not None:
-            return _rational(value)
+            return rational(value)
         if isinstance(term, Symbol) and term.whole:
             return f"({self.name(term)}{'%:R' if term in self.naturals else '%:~R'} : R)"
         if kind in (op.Rank, op.WidthAt):
@@ -278,19 +167,19 @@ class Writer:
             return "(pi : R)"
         if kind is op.Pow:
             return f"({self._power(args[1], self.number(args[0]))})"
-        if kind in _OF_NUMBERS and all(arg.scalar for arg in args):
-            return _filled(_OF_NUMBERS[kind], [self.number(arg) for arg in args])
-        if kind in _NUMBER_OF_MATRICES:
-            return _filled(_NUMBER_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
+        if kind in rules.OF_NUMBERS and all(arg.scalar for arg in args):
+            return filled(rules.OF_NUMBERS[kind], [self.number(arg) for arg in args])
+        if kind in rules.NUMBER_OF_MATRICES:
+            return filled(rules.NUMBER_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
         if kind is op.Integral:
-            return _applied("falling_integral", *map(self.value, args))
+            return applied("falling_integral", *map(self.value, args))
         if isinstance(term, op.Optimum):
             facts = [*map(self.formula, term.premises), f"(value = {self.number(term.body)})"]
-            values = f"exists {self._binders(term.variables)}, {_CONNECTIVES[op.And].join(facts)}"
-            return _applied(_OPTIMA[kind], f"(fun value : R => {values})")
-        if kind in _NUMBER_AT:
-            return self._indexed(_NUMBER_AT[kind], *args)
-        return self._of_any_shape(term) or _applied("only_entry", self._matrix_rule(term))
+            values = f"exists {self._binders(term.variables)}, {rules.CONNECTIVES[op.And].join(facts)}"
+            return applied(rules.OPTIMA[kind], f"(fun value : R => {values})")
+        if kind in rules.NUMBER_AT:
+            return self._indexed(rules.NUMBER_AT[kind], *args)
+        return self._of_any_shape(term) or applied("only_entry", self._matrix_rule(term))
 
     def matrix(self, term: Term) -> str:
         if term.scalar:
@@ -302,21 +191,21 @@ class Writer:
             return self.name(term)
         if isinstance(term, op.Member):
             write = self._place if is_ragged(term.family) else self.natural
-            return _applied(self.value(term.args[0]), write(term.args[1]))
+            return applied(self.value(term.args[0]), write(term.args[1]))
         if term.op is op.Applied:
-            return _applied(self.value(term.args[0]), self.matrix(term.args[1]))
+            return applied(self.value(term.args[0]), self.matrix(term.args[1]))
         if isinstance(term, op.Fold) and term.is_ragged:
             return self._layers(term)
-        if isinstance(term, op.Fold) and term.op in _FOLDS:
+        if isinstance(term, op.Fold) and term.op in rules.FOLDS:
             return self._fold(term, Writer.value)
         if isinstance(term, op.Gradient | op.Rate):
             word = "velocity_at" if term.op is op.Rate else "derivative_at" if term.scalar else "gradient_at"
-            return _applied(word, self._lambda(term), self.value(term.point))
+            return applied(word, self._lambda(term), self.value(term.point))
         if isinstance(term, op.Cases):
             return self._cases(term.args)
         if isinstance(term, op.Mean):
             law, function = self._law(term.law, term.variable), self._lambda(term)
-            return _applied(law, function) if term.scalar else _applied("matrix_mean", law, function)
+            return applied(law, function) if term.scalar else applied("matrix_mean", law, function)
         return None
 
     def _matrix_rule(self, term: Term) -> str:
@@ -332,33 +221,35 @@ class Writer:
         if kind is op.Pow:
             return self._matrix_power(*args)
         if isinstance(term, op.Block):
-            rows = [_filled("row_mx {} {}", [self.matrix(block) for block in row]) for row in term.rows]
-            return _filled("col_mx {} {}", rows)
-        if kind in _DERIVATIVES:
-            return _applied(_DERIVATIVES[kind], self._function(args[0]), self.matrix(args[1]))
+            rows = [filled("row_mx {} {}", [self.matrix(block) for block in row]) for row in term.rows]
+            return filled("col_mx {} {}", rows)
+        if kind in rules.DERIVATIVES:
+            return applied(rules.DERIVATIVES[kind], self._function(args[0]), self.matrix(args[1]))
         if kind is op.Kronecker:
             return self._kronecker(*args, term.shape)
         if kind is op.Vec:
-            return _applied("stacked_columns", self._size(term.shape[0]), self.matrix(args[0]))
+            return applied("stacked_columns", self._size(term.shape[0]), self.matrix(args[0]))
         if isinstance(term, op.Swapped):
             (family, index), place, value = args[0].args, self._place(args[1]), self.matrix(args[2])
-            return _applied("with_member", self.value(family), place, value, self._place(index))
+            return applied("with_member", self.value(family), place, value, self._place(index))
         if kind is op.Projection:
-            return _applied("projection", *map(self._set_or_point, args))
-        if kind in _MATRIX_AT:
-            return self._indexed(_MATRIX_AT[kind], *args)
-        if kind in _OF_MATRICES:
-            return _filled(_OF_MATRICES[kind], [self.matrix(arg) for arg in args])
-        raise _unknown(term)
+            return applied("projection", *map(self._set_or_point, args))
+        if kind in rules.MATRIX_AT:
+            return self._indexed(rules.MATRIX_AT[kind], *args)
+        if kind in rules.OF_MATRICES:
+            return filled(rules.OF_MATRICES[kind], [self.matrix(arg) for arg in args])
+        raise unknown(term)
 
     def _kronecker(self, left: Term, right: Term, shape: Shape) -> str:
         """Coq tells the size mn from nm, so each is spelled as it is everywhere else."""
         text, sizes = f"({self.matrix(left)} *t {self.matrix(right)})", list(map(self._size, shape))
-        products = [f"(({self._size(a)} * {self._size(b)})%N)" for a, b in zip(left.shape, right.shape, strict=True)]
-        return text if products == sizes else _applied("resized", *sizes, text)
+        products = [
+            f"(({self._size(a)} * {self._size(b)})%N)" for a, b in zip(left.shape, right.shape, strict=True)
+        ]
+        return text if products == sizes else applied("resized", *sizes, text)
 
     def _indexed(self, function: str, matrix: Term, *indices: Term) -> str:
-        return _applied(function, self.matrix(matrix), *(f"{self.natural(index)}.-1" for index in indices))
+        return applied(function, self.matrix(matrix), *(f"{self.natural(index)}.-1" for index in indices))
 
     def _function(self, function: Term) -> str:
         if not function.scalar:
@@ -384,14 +275,12 @@ class Writer:
 
     def _matrix_power(self, base: Term, exponent: Term) -> str:
         if exponent.constant() == -1:
-            return _applied("invmx", self.matrix(base))
+            return applied("invmx", self.matrix(base))
         if self.is_natural(exponent):
-            return _applied("matrix_power", self.matrix(base), self.natural(exponent))
+            return applied("matrix_power", self.matrix(base), self.natural(exponent))
         if exponent.whole:
-            return _applied("integer_power", self.matrix(base), self.integer(exponent))
-        return _applied(
-            "function_of", f"(fun root : R => {self._power(exponent, 'root')})", self.matrix(base)
-        )
+            return applied("integer_power", self.matrix(base), self.integer(exponent))
+        return applied("function_of", f"(fun root : R => {self._power(exponent, 'root')})", self.matrix(base))
 
     def _cases(self, parts: Sequence[Term]) -> str:
         """Values, each followed by its condition. The domain says that the last applies if no other does."""
@@ -401,37 +290,39 @@ class Writer:
 
     def _test(self, condition: Term) -> str:
         """As a boolean."""
-        if condition.op in _BOOLEAN:
-            return _held(_BOOLEAN[condition.op].join(map(self._test, condition.args)))
-        if condition.op not in _ORDERS:
-            raise _unknown(condition)
-        return self._comparison("==" if condition.op is op.Equal else _ORDERS[condition.op], *condition.args)
+        if condition.op in rules.BOOLEAN:
+            return held(rules.BOOLEAN[condition.op].join(map(self._test, condition.args)))
+        if condition.op not in rules.ORDERS:
+            raise unknown(condition)
+        return self._comparison(
+            "==" if condition.op is op.Equal else rules.ORDERS[condition.op], *condition.args
+        )
 
     # Laws
 
     def _law(self, law: op.Law, variable: Symbol) -> str:
         if isinstance(law, op.Arbitrary):
-            return _applied(self.value(law.args[0]), *(self.value(value) for _, value in law.given))
+            return applied(self.value(law.args[0]), *(self.value(value) for _, value in law.given))
         if variable.scalar or variable.shape[1] != ONE:
             raise Untranslatable(f"no rule writes this Mean over {variable.name}, which is no vector")
         if isinstance(family := variable.sort, Family):
             if law.op is not op.Bernoulli or family.last is None:
-                raise _unknown(law)
+                raise unknown(law)
             lengths = f"(fun place => {self._size(family.shape[0])})"
             members = f"(index_iota {family.first} {self._size(family.last)}.+1)"
-            return _applied("masks", self.number(law.args[0]), lengths, members)
+            return applied("masks", self.number(law.args[0]), lengths, members)
         if law.op is op.Bernoulli:
-            return _applied("bernoulli", self.number(law.args[0]))
+            return applied("bernoulli", self.number(law.args[0]))
         if law.op is op.AnyLaw:
-            return _applied("with_moments", *map(self.matrix, law.args))
-        raise _unknown(law)
+            return applied("with_moments", *map(self.matrix, law.args))
+        raise unknown(law)
 
     def _has_mean(self, term: op.HasMean) -> str:
         """The body is defined at each outcome that may occur."""
         if term.law.op is not op.Bernoulli or not term.variable.numeric or term.variable in term.law.free:
-            raise _unknown(term)
-        possible = _applied("possible", self.number(term.law.args[0]), self.matrix(term.variable))
-        defined = _CONNECTIVES[op.And].join(map(self.formula, conditions(term.body))) or "True"
+            raise unknown(term)
+        possible = applied("possible", self.number(term.law.args[0]), self.matrix(term.variable))
+        defined = rules.CONNECTIVES[op.And].join(map(self.formula, conditions(term.body))) or "True"
         return f"(forall {self._binders([term.variable])}, {possible} -> {defined})"
 
     # Binders
@@ -445,20 +336,20 @@ class Writer:
     def _fold(self, term: op.Fold, write: Callable[["Writer", Term], str]) -> str:
         is_natural = self.is_natural(term.first) and self.is_natural(term.last)
         if is_natural:
-            indices = _applied("index_iota", self.natural(term.first), f"{self.natural(term.last)}.+1")
+            indices = applied("index_iota", self.natural(term.first), f"{self.natural(term.last)}.+1")
         else:
-            indices = _applied("integers", self.integer(term.first), self.integer(term.last))
+            indices = applied("integers", self.integer(term.first), self.integer(term.last))
         body = write(self._inside(term, is_natural), term.body)
-        template = _FOLDS[term.op][0 if term.scalar else 1]
-        return _held(template.format(i=self.name(term.variable), range=indices, body=body))
+        template = rules.FOLDS[term.op][0 if term.scalar else 1]
+        return held(template.format(i=self.name(term.variable), range=indices, body=body))
 
     def _layers(self, term: op.Fold) -> str:
         if term.op is not op.Layers:
-            raise _unknown(term)
+            raise unknown(term)
         inner, index = self._inside(term, is_natural=True), self.name(term.variable)
         widths, factors = inner._size(term.body.shape[0]), inner.matrix(term.body)
         ends = self._place(term.first - 1), self._place(term.last)
-        return _applied("layers", f"(fun {index} => {widths})", f"(fun {index} => {factors})", *ends)
+        return applied("layers", f"(fun {index} => {widths})", f"(fun {index} => {factors})", *ends)
 
     def _inside(self, term: op.Binder, is_natural: bool) -> "Writer":
         variable = term.variable
@@ -473,31 +364,31 @@ class Writer:
 
     def formula(self, term: Term) -> str:
         kind, args = term.op, term.args
-        if kind in _ORDERS:
-            return self._comparison(_ORDERS[kind], *args)
-        if kind in _LOEWNER:
+        if kind in rules.ORDERS:
+            return self._comparison(rules.ORDERS[kind], *args)
+        if kind in rules.LOEWNER:
             if args[0].op is op.Zero:
-                return _applied(_LOEWNER[kind][0], self.matrix(args[1]))
-            return _applied(_LOEWNER[kind][1], *map(self.matrix, args))
-        if kind in _CONNECTIVES:
-            return _held(_CONNECTIVES[kind].join(map(self.formula, args)))
+                return applied(rules.LOEWNER[kind][0], self.matrix(args[1]))
+            return applied(rules.LOEWNER[kind][1], *map(self.matrix, args))
+        if kind in rules.CONNECTIVES:
+            return held(rules.CONNECTIVES[kind].join(map(self.formula, args)))
         if kind is op.RealSpectrum:
-            return _applied("real_spectrum", self.matrix(args[0]))
-        if kind in _CLASSES:
-            return _applied(_CLASSES[kind], self._function(args[0]), *map(self.number, args[1:]))
-        if kind in _AT_POINTS:
-            return _applied(_AT_POINTS[kind], self._function(args[0]), *map(self.matrix, args[1:]))
-        if kind in _OF_SETS:
-            return _applied(_OF_SETS[kind], *map(self._set_or_point, args))
+            return applied("real_spectrum", self.matrix(args[0]))
+        if kind in rules.CLASSES:
+            return applied(rules.CLASSES[kind], self._function(args[0]), *map(self.number, args[1:]))
+        if kind in rules.AT_POINTS:
+            return applied(rules.AT_POINTS[kind], self._function(args[0]), *map(self.matrix, args[1:]))
+        if kind in rules.OF_SETS:
+            return applied(rules.OF_SETS[kind], *map(self._set_or_point, args))
         if isinstance(term, op.All):
             return self._fold(term, Writer.formula)
         if isinstance(term, op.HasMean):
             return self._has_mean(term)
         if isinstance(term, op.Onward):
             return self._onward(term)
-        if isinstance(term, op.Quantifier) and kind in _QUANTIFIERS:
-            return self._quantified(term, *_QUANTIFIERS[kind])
-        raise _unknown(term)
+        if isinstance(term, op.Quantifier) and kind in rules.QUANTIFIERS:
+            return self._quantified(term, *rules.QUANTIFIERS[kind])
+        raise unknown(term)
 
     def _comparison(self, sign: str, left: Term, right: Term) -> str:
         if self.is_natural(left) and self.is_natural(right):
@@ -515,15 +406,3 @@ class Writer:
     def _quantified(self, term: op.Quantifier, word: str, joint: str) -> str:
         parts = map(self.formula, [*term.premises, term.body])
         return f"({word} {self._binders(term.variables)}, {joint.join(parts)})"
-
-
-def _rational(value: Fraction) -> str:
-    if value < 0:
-        return f"(- {_rational(-value)})"
-    if value.denominator > 1:
-        return f"({_rational(Fraction(value.numerator))} / {_rational(Fraction(value.denominator))})"
-    return f"({value} : R)" if value < 2 else f"({value}%:R : R)"
-
-
-def _unknown(term: Term) -> Untranslatable:
-    return Untranslatable(f"no rule writes {term.op.__name__} in Coq")
