@@ -15,7 +15,7 @@ from rankproof.errors import InputError
 from rankproof.model.evidence import Method
 from rankproof.verdicts import judge, settle
 
-ID = "dropout.prop-2.1"
+ID = "dropout.prop-3.3"
 
 
 @pytest.fixture(scope="module")
@@ -88,8 +88,8 @@ def test_classical_axioms_are_listed(cited):
         (lambda folder: (folder / "More.v").write_text("Axiom no : False."), "make proofs"),
         (lambda folder: (folder / "record.json").write_text("{"), "is damaged"),
         (lambda folder: (folder / "record.json").unlink(), "record.json"),
-        (lambda folder: edit(folder / "record.json", "(1 - theta) / theta", "theta"), "make accept"),
-        (lambda folder: edit(folder / "accepted.json", "may be singular", "is definite"), "make accept"),
+        (lambda folder: edit(folder / "record.json", "width_product R J", "R J"), "make accept"),
+        (lambda folder: edit(folder / "accepted.json", "Any widths", "Some widths"), "make accept"),
     ],
 )
 def test_after_a_change_the_claim_falls_back_and_says_why(cited, folder, damage, cause):
@@ -154,7 +154,7 @@ def test_no_approval_mends_an_edit_to_a_generated_goal(cited, folder, id, change
 
 
 def test_another_theorem_does_not_stand_in(cited):
-    assert coq.CoqProof(cited[ID].about, ("prop_3_3",)).run(Context()).lapsed
+    assert coq.CoqProof(cited[ID].about, ("prop_2_1",)).run(Context()).lapsed
     assert "no theorem absent" in coq.CoqProof(cited[ID].about, ("absent",)).run(Context()).detail
     with pytest.raises(InputError, match="is called nothing"):
         accept(cited, ["nothing"])
@@ -165,7 +165,7 @@ def test_recheck_confirms_only_what_the_record_says(cited, folder):
     stored = check.run(Context())
     check.reprove(replace(stored, name=check.name, location="somewhere.py:1"))
     with pytest.raises(Mismatch, match="not what Coq's record says"):
-        check.reprove(replace(stored, listing="Theorem prop_2_1 : True."))
+        check.reprove(replace(stored, listing="Theorem prop_3_3 : True."))
     edit(folder / "Definitions.v", "(1 - theta) / theta", "theta")
     with pytest.raises(Mismatch, match="sources differ"):
         check.reprove(stored)
