@@ -136,6 +136,13 @@ class Statement(Proposition):
     ) -> None:
         vars(self).update(vars(proposition), **vars(wording), functions=functions, _source=source)
 
+    @staticmethod
+    def of(proposition: Proposition) -> "Statement":
+        """One that arrives as terms, for the searches alone. It has no text."""
+        new = object.__new__(Statement)
+        new._set(proposition, Wording("", (), (), (), {}), {}, ("", ()))
+        return new
+
     def restated(self, conclusions: Sequence[Term], premises: Sequence[Term] = ()) -> "Statement":
         """Other conclusions about the same symbols, under these hypotheses and more."""
         page, new = Typesetter(self.laws), object.__new__(Statement)

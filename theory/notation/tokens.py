@@ -1,7 +1,7 @@
 """From LaTeX to tokens: one spelling for each thing, every argument in braces, and every name one token."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from ..operators import Law
@@ -113,12 +113,17 @@ _BETWEEN = (
 )
 
 
-def tokens(text: str) -> Tokens:
+def lexed(text: str, own: Mapping[str, str] = {}) -> Tokens:
+    """Commands and characters in their usual spellings, or in a reader's `own`, without what only spaces."""
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"it has {len(text)} characters, and the limit is {MAX_CHARACTERS}")
-    found = [_CANONICAL.get(token, token) for token in _TOKEN.findall(as_latex(text)) if token]
-    found = _unsized([token for token in found if not _IGNORED.fullmatch(token)])
-    stream, result = found[::-1], []
+    written = filter(None, _TOKEN.findall(as_latex(text)))
+    found = (own.get(token) or _CANONICAL.get(token, token) for token in written)
+    return [token for token in found if not _IGNORED.fullmatch(token)]
+
+
+def tokens(text: str) -> Tokens:
+    stream, result = _unsized(lexed(text))[::-1], []
     while stream:
         result += _unit(stream, 0)
     return _evaluation_bars(_without_gaps(_joined_numbers(result)))

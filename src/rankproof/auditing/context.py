@@ -15,7 +15,7 @@ from .narration import Lead, Narrator, is_asymptotic
 from .parsing import Habits, side
 from .questions import Answer, Marked, Premise, Question, Stance
 from .randomness import varying_parameters
-from .scopes import APART, Known, Scope, Scopes, Span, defined_by, is_special
+from .scopes import APART, LOCAL, Known, Scope, Scopes, Span, defined_by, is_recurrence, is_special
 from .sentences import Mood
 from .spelling import SIGNS, Tokens, tokens
 from .trees import Node
@@ -23,6 +23,7 @@ from .trees import Node
 MAX_CITED = 4  # labels that count for one step, the latest ones
 _SILENCED = Answer(Status.ASSUMED, "A comment says to take it as it is.")
 _DEFINITION = Answer(Status.ASSUMED, "It is a definition.")
+_LONG = 30  # tokens of an equation that is hardly the condition of its case
 _NOT_ASSERTED = (r"\iff", r"\impliedby", "or", "subject to")
 
 
@@ -124,7 +125,8 @@ class _Walk:
         stated = [known for chain in display.chains for known in self._chain(chain, habits)]
         if display.mark and display.steps:
             self.posed[-len(display.steps) :] = _marked(display.steps, display.mark)
-        scopes.labelled |= {label: stated for label in display.labels if label not in scopes.labelled}
+        if labels := [label for label in display.labels if label not in scopes.labelled]:
+            scopes.labelled |= dict.fromkeys(labels, scopes.conditioned(stated))
         while len(scopes.open) > depth and scopes.innermost.is_condition:
             scopes.pop()
         if after:
@@ -175,7 +177,9 @@ class _Walk:
             ends = joined or link
             if link is None:
                 continue
-            scopes.labelled |= {label: [each for each in (joined, link) if each] for label in step.labels}
+            scopes.labelled |= {
+                label: scopes.conditioned(filter(None, (joined, link))) for label in step.labels
+            }
             if link.source is Source.DEFINITION:
                 scopes.innermost.facts.append(link)
             if not joined or link.formula.text != "=" or any(map(trees.is_symbol, link.formula.parts)):
@@ -191,6 +195,7 @@ class _Walk:
             self.posed.append(Posed(step, answer=_SILENCED if step.silenced else Answer.unread(error)))
             return None
         self.scopes.letters.notice(formula)
+        self.scopes.count(formula, step.place)
         source = self._source(step, formula, follows_on)
         answer = self._evident(step, formula, source)
         self.posed.append(
@@ -217,7 +222,8 @@ class _Walk:
             )
             is_given = lead.mood in (Mood.DEFINED, Mood.ASSUMED) and (lead.is_firm or not scopes.theorem)
             is_given |= not scopes.within("theorem", "proof") and self._is_new(formula.parts[0])
-            if is_rule or is_given or is_setting or scopes.within("algorithm", "figure"):
+            is_method = is_recurrence(formula) and not scopes.within(*LOCAL) and lead.mood is not Mood.DOUBTED
+            if is_rule or is_method or is_given or is_setting or scopes.within("algorithm", "figure"):
                 return Source.DEFINITION
         is_given = lead.is_firm and lead.mood in (Mood.ASSUMED, Mood.DEFINED, Mood.SUPPOSED)
         has_concluded = scopes.theorem is not None and scopes.theorem.has_concluded
@@ -239,9 +245,7 @@ class _Walk:
             return Answer(Status.OPEN, "It speaks of orders of growth or of infinity.")
         scopes = self.scopes
         doubt = meanings.misread(formula, scopes.meanings, scopes.letters.beliefs)
-        if doubt := doubt or meanings.ambiguous(
-            formula, _written(step), self._definitions(), scopes.letters.random
-        ):
+        if doubt := doubt or meanings.ambiguous(formula, _written(step), self._definitions(), scopes.letters):
             return _DEFINITION if source is Source.DEFINITION else Answer(Status.OPEN, doubt)
         return None
 
@@ -262,30 +266,52 @@ class _Walk:
             facts = [known for known in facts if not ranges.is_for_some(known.ranges)]
         random = scopes.letters.random | varying_parameters(self._definitions())
         facts += scopes.hunches_on(formula)
-        formulas = [formula, *(known.formula for known in facts)]
+        formulas = [formula, *(x for known in facts for x in (known.formula, *known.needs))]
+        named = {
+            x for each in formulas for x in (*trees.letters(each), *map(trees.family, trees.symbols(each)))
+        }
+        at_hand = {known.formula for known in visible}
+        is_computed = any(
+            x.defines == formula.parts[0] and x.formula.parts[1].kind == "derivative" for x in facts
+        )
+        is_introduced = not is_computed and self._is_introduced(formula, source, follows_on)
         question = Question(
             step.left,
             step.sign,
             step.right,
             habits,
-            Stance.INTRODUCED if source is Source.DEFINITION else self._stance(step, formula, follows_on),
-            tuple(Premise(known.formula, known.source, known.is_near, known.is_hunch) for known in facts),
+            Stance.INTRODUCED if is_introduced else self._stance(step, formula, follows_on),
+            tuple(_premise(known, at_hand) for known in facts),
             tuple(scopes.letters.about(formulas).items()),
-            tuple(sorted(random.intersection(x for f in formulas for x in trees.letters(f)))),
+            tuple(sorted(random & named)),
             scopes.letters.strangers(formula),
         )
         return Posed(step, question, tuple(facts), follows_on=follows_on)
 
+    def _is_introduced(self, formula: Node, source: Source, follows_on: bool) -> bool:
+        mood = self.lead.mood
+        if source is Source.DEFINITION:
+            return not (
+                mood is Mood.DERIVED and is_recurrence(formula) and not self._is_new(formula.parts[0])
+            )
+        is_derived = mood is Mood.DERIVED or (mood is Mood.PLAIN and self.scopes.theorem is not None)
+        return defined_by(formula) is not None and not follows_on and not is_derived
+
     def _stance(self, step: blocks.Step, formula: Node, follows_on: bool) -> Stance:
-        scopes, mood = self.scopes, self.lead.mood
-        is_derived = mood is Mood.DERIVED or (mood is Mood.PLAIN and scopes.theorem is not None)
-        if defined_by(formula) and not follows_on and not is_derived:
-            return Stance.INTRODUCED
-        if mood is Mood.DOUBTED or scopes.is_murky or self.lead.has_special_reason:
+        scopes, lead, written = self.scopes, self.lead, _written(step)
+        if lead.has_special_reason or meanings.is_excused(formula, written, scopes.meanings):
             return Stance.GUARDED
-        if meanings.is_excused(formula, _written(step), scopes.meanings):
+        if lead.mood is Mood.DOUBTED and (lead.is_rejected or not follows_on):
             return Stance.GUARDED
+        if lead.mood is Mood.DOUBTED or scopes.is_murky:
+            is_algebra = step.sign == "=" and (follows_on or len(written) > _LONG)
+            return Stance.CONDITIONAL if is_algebra else Stance.GUARDED
         return Stance.STATED if scopes.theorem else Stance.DERIVED
+
+
+def _premise(known: Known, at_hand: set[Node]) -> Premise:
+    needs = tuple(each for each in known.needs if each not in at_hand)
+    return Premise(known.formula, known.source, known.is_near, known.is_hunch, known.is_general, needs)
 
 
 def _marked(steps: list[blocks.Step], mark: Display) -> Iterator[Posed]:

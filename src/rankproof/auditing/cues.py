@@ -44,6 +44,7 @@ DENIAL = _any(r"""
     \bnon-?symmetric, \b(?:prior|previous|earlier|existing) (?:works?|analys[ie]s)\b, \bcommon error\b
     \ban? (?:\w+ )?\w+ ⟦\d+⟧ is [^.;]*\b(?:if|when|whenever)\b
 """)
+REJECTS = r"\b(?:false|wrong|incorrect|fails?|mistaken?|error|not (?:true|hold)|tempting)\b"
 ALLOWS = r"\b(?:even|possibly|allow\w*|perhaps|may|including|resp)\b"
 ALLOWS_IN_BRACKETS = ALLOWS + r"|\b(?:case|if|when|or)\b"
 
@@ -100,6 +101,13 @@ REFUTES = r"contradict|\bimpossible\b|\babsurd\b"
 DROPS = r"\b(?:drop|remov|relax|lift|dispens|without(?! loss))\w* (?:\w+ ){0,3}(?:assum|hypothes)"
 DROPS += r"|\bnon-?(?:convex|smooth|symmetric) (?:case|setting)|no longer (?:assum|requir)"
 DROPS += r"|⟧ is (?:only|merely|no longer) (?:⟦\d+⟧-)?(?:smooth|convex|Lipschitz|symmetric|positive|assumed)"
+MOVES_ON = (
+    r"\b(?:(?:an)?other|different|second|alternative|modified|instead,? (?:we )?(?:use|run|consider)"
+    r"|(?:turn|switch|move on)\w* to|(?:now|next),? (?:we )?(?:consider|use|run|study))"
+    r"(?: (?!this|above|same|our)[\w'-]+){0,4} (?:method|algorithm|scheme|variant|update|descent|optimi[sz]er)s?\b"
+)
+VARIANT = r"\b(projected|proximal|stochastic|accelerated|momentum|Nesterov|heavy|mirror|Newton|Adam|natural|clipped)"
+VARIANT += r"(?:\b|['’]s)(?: [\w-]+){0,2}? (?:descent|method|algorithm|scheme|update|SGD|GD)"
 WIDENS = (
     r"\b(?:arbitrary|general|negative)(?: (?:square|matri\w+|vectors?|functions?))* (?:⟦\d+⟧(?:,? and |, ))*$"
 )

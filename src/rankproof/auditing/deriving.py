@@ -1,13 +1,15 @@
 """Whether a step follows: from no facts if it can, else from definitions and assumptions, else from more."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from ..model.evidence import ProofStep
+from ..theory.terms import Symbol, substitute
 from . import trials
 from .findings import Case
-from .problems import Claim, Problem
+from .problems import Problem, claim_of
 from .scopes import defined_by
 from .selection import is_bound
 from .trials import Trial
@@ -58,18 +60,20 @@ class Derivation:
 
     def _promising(self) -> Iterator[list[int]]:
         """Sets of facts under which no case fails, the smallest first."""
-        usable = set(self.usable or ())
-        setting, definitions, relations = (
-            [at for at in group if at in usable] for group in (self.setting, self.definitions, self.relations)
-        )
-        smaller = [setting, setting + definitions]
-        smaller += [[*setting, *own, at] for at in relations[:3] for own in ([], definitions)]
-        smaller.sort(key=lambda positions: bool(self.problem.far.intersection(positions)))
-        seen: list[Trial] = []
-        for positions in (*smaller, sorted(usable)):
-            if (trial := self.trial(positions)) not in seen and trial.holds:
-                seen.append(trial)
-                yield positions
+        usable = self.usable or []
+        trees, far = self.problem.trees, self.problem.far
+        bounds = [at for at in usable if at in self.setting and trees[at].kind == "relation"]
+        setting = [at for at in usable if at in self.setting]
+        definitions = [at for at in usable if at in self.definitions and at not in far]
+        relations = [at for at in usable if at in self.relations]
+        few = [bounds, bounds + definitions, *([*bounds, at] for at in relations[:2]), setting]
+        yield from islice((each for each in few if self.trial(each).holds), 1)
+        kept = list(usable)
+        for at in sorted(set(usable) - set(bounds), key=lambda at: (at not in far, at in relations, -at)):
+            if self.trial(fewer := [each for each in kept if each != at]).holds:
+                kept = fewer
+        yield kept
+        yield usable
 
     def holds_by_hunches(self) -> bool:
         """Whether no case fails if, say, a matrix is still as symmetric as it was in another section."""
@@ -77,7 +81,7 @@ class Derivation:
         facts = [read.facts[at] for at in self.usable or ()]
         if not read.hunches:
             return False
-        trial = Trial(Claim(read.goal, [*facts, *read.hunches]))
+        trial = Trial(claim_of(read.goal, [*facts, *read.hunches]))
         return trial.batch is None or trial.holds
 
     def counterexample(self) -> Case | None:
@@ -90,18 +94,54 @@ class Derivation:
             return Derived(list(self.problem.written_out), trials.written(bare, theorem))
         return None
 
+    @property
+    def is_defined(self) -> bool:
+        """At some case that meets its conditions."""
+        return not self.problem.claim([]).domain or self.trial(self.setting).batch is not None
+
+    @property
+    def holds(self) -> bool:
+        """At the cases that meet its facts."""
+        return self.widest is not None and self.widest.holds
+
     def derived(self) -> Derived | None:
-        if self.problem.claim([]).domain and not self.trial(self.setting).batch:
-            return None  # it is defined at no case that meets its conditions
+        if not self.is_defined:
+            return None
         if identity := self.identity():
             return identity
-        if not self.widest or not self.widest.holds:
+        if not self.holds:
             return None
-        for _, positions in zip(range(MAX_ATTEMPTS), self._promising(), strict=False):
-            trial = self.trial(positions)
-            if theorem := trial.proved():
-                used = trials.grounds(theorem, {at: self.problem.facts[at] for at in positions})
-                return Derived(
-                    sorted([*used, *self.problem.written_out]), trials.written(trial.claim, theorem)
-                )
+        for positions in islice(_distinct(self._promising()), MAX_ATTEMPTS):
+            if derived := self._proved(positions):
+                return replace(derived, used=sorted([*derived.used, *self.problem.written_out]))
         return None
+
+    def _proved(self, positions: list[int]) -> Derived | None:
+        """A definition is written out in the other relations too, which the prover would not do."""
+        facts = {at: self.problem.facts[at] for at in positions}
+        trial, written_out = self.trial(positions), list[int]()
+        goal = self.problem.goal
+        for at in (at for at in positions if at in self.definitions):
+            symbol, value = facts[at].args
+            others = [facts[each] for each in facts if each != at and each in self.relations]
+            if (
+                isinstance(symbol, Symbol)
+                and not symbol.whole
+                and any(symbol in each.free for each in others)
+            ):
+                facts = {k: substitute(fact, {symbol: value}) for k, fact in facts.items() if k != at}
+                goal = substitute(goal, {symbol: value})
+                written_out.append(at)
+        if written_out:
+            trial = Trial(claim_of(goal, facts.values()))
+        if not (theorem := trial.proved()):
+            return None
+        return Derived([*trials.grounds(theorem, facts), *written_out], trials.written(trial.claim, theorem))
+
+
+def _distinct(choices: Iterator[list[int]]) -> Iterator[list[int]]:
+    seen = []
+    for each in choices:
+        if set(each) not in seen:
+            seen.append(set(each))
+            yield each

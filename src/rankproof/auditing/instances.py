@@ -35,6 +35,31 @@ def value_at(definition: Node, symbol: Node) -> Node | None:
     return None if is_captured else replaced(right, values)
 
 
+def differentiated(symbol: Node) -> tuple[Node, Node] | None:
+    """f(x) and x, for ∇f(x), f′(x) or ∇_x f(x, y)."""
+    if symbol.kind != "call":
+        return None
+    head, *arguments = symbol.parts
+    if (head.kind == "gradient" and head.text == r"\nabla") or (
+        head.kind == "above" and head.parts[1].text == "'"
+    ):
+        points = arguments if len(arguments) == 1 else []
+    else:
+        points = [x for x in arguments if head.text in (rf"\nabla_{x.text}", rf"\nabla_{{{x.text}}}")]
+    if len(points) != 1 or points[0].kind not in ("name", "below", "above"):
+        return None
+    return symbol._replace(parts=(head.parts[0], *arguments)), points[0]
+
+
+def depends_unseen(inner: Node, outer: Node) -> bool:
+    """Whether one definition makes a symbol of another depend on that one's arguments, as y = 2x does in f(x) = xy."""
+    (symbol, value), (function, body) = inner.parts, outer.parts
+    if function.kind != "call" or symbol not in trees.symbols(body) or symbol in function.parts:
+        return False
+    arguments = {x.text for x in function.parts[1:] if x.kind == "name"}
+    return bool(arguments & (letters(value) - letters(symbol)))
+
+
 def _matches(pattern: Node, node: Node, variables: set[str], values: dict[Node, Node]) -> bool:
     if pattern.kind == "name" and pattern.text in variables:
         return node.kind not in ("raw", "list") and values.setdefault(pattern, node) == node

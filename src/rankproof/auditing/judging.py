@@ -3,19 +3,20 @@
 import numpy as np
 
 from ..theory.terms import ShapeError, Unreadable
-from . import congruence, literal, suspicion
+from . import literal, suspicion
 from .clauses import linked
-from .deriving import Derivation
 from .findings import Case, Status
 from .marked import judge_marked
 from .parsing import side
-from .problems import problem
 from .questions import Answer, Marked, Question, Stance
-from .trees import Node
+from .reasoning import Reasoning
+from .trees import Node, latex
 
 _INTRODUCED = Answer(Status.ASSUMED, "It is taken for a definition.")
+_UNMET = "It follows if ${}$, which a cited result or one of its sides needs, and which was not found."
 _NO_ALARM = {
-    Stance.GUARDED: "It does not follow from the facts found, but it is conditional or is not asserted.",
+    Stance.GUARDED: "It does not follow from the facts found, but it has a special reason or is not asserted.",
+    Stance.CONDITIONAL: "It does not follow from the facts found, but it stands under a condition that was not read.",
     Stance.STATED: "It is a stated result, and does not follow at once from its hypotheses.",
     Stance.DERIVED: "It does not follow from the facts found, and no small edit is a likely repair.",
 }
@@ -47,17 +48,17 @@ def _judged(question: Question) -> Answer:
 def _with_opaque_parts(formula: Node, question: Question) -> Answer:
     stance = question.stance
     try:
-        derivation = Derivation(problem(formula, question))
+        reasoning = Reasoning(formula, question)
     except ShapeError:
         if stance is Stance.INTRODUCED:
             return _INTRODUCED
         if stance is not Stance.GUARDED and (repairs := suspicion.reshapings(question)):
             return _suspect(repairs)
         raise
-    derived = derivation.derived() or congruence.derived(formula, question)
-    if derived and derivation.problem.written_out:  # the definitions that were put in may not be needed
-        derived = congruence.identity(formula, question) or derived
-    if derived:
+    derivation = reasoning.whole
+    if derived := reasoning.derived():
+        if need := reasoning.unmet(derived):
+            return Answer(Status.OPEN, _UNMET.format(latex(need)))
         return Answer.follows(derived.used, derived.proof)
     if stance is Stance.INTRODUCED:
         return _INTRODUCED
@@ -65,7 +66,7 @@ def _with_opaque_parts(formula: Node, question: Question) -> Answer:
         return Answer(Status.OPEN, "No case was found at which it is defined.")
     if derivation.widest.holds:
         return Answer(Status.OPEN, "It holds at the cases that were tried, but no proof was found.")
-    repairs = [] if stance is Stance.GUARDED else suspicion.repairs(question, derivation)
+    repairs = [] if stance is Stance.GUARDED else suspicion.repairs(reasoning)
     if repairs and (case := derivation.counterexample()):
         return _suspect(repairs, case)
     return Answer(Status.OPEN, _NO_ALARM[stance])

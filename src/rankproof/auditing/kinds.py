@@ -139,6 +139,8 @@ class Solver:
         if node.kind in ("class", "minimizes"):
             point = self._as_argument(*node.parts) if node.kind == "minimizes" else None
             return point if point is not None else self._scalars(node.parts[1:])
+        if node.kind == "derivative":
+            return self._folded(node.parts, _BINARY["frac"])
         if node.kind == "abs" and is_cardinality(node):
             return {SCALAR: (0.0, ())}
         if node.kind == "product" and node.text:

@@ -5,7 +5,7 @@ a column of a symbol of its own. So no index leaves its sum, and what is proved 
 """
 
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import partial, reduce
 from typing import NamedTuple
@@ -30,11 +30,11 @@ from ..theory.terms import (
     size_term,
     substitute,
 )
-from . import kinds, trees
+from . import kinds, linearity, trees
 from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
-from .parsing import TRACE, product
-from .randomness import COUNTS, PARAMETERS, averaged_alone, is_fixed, is_settled, outside_means
-from .spelling import tokens
+from .parsing import TRACE
+from .randomness import Randomness
+from .sizes import Sizes, length_of, whole_letters
 from .trees import DIMENSIONS, NOTHING, UNIT, ZERO, Node, family, latex, letters, name
 
 _PLAIN: dict[str, type[Operator]] = {
@@ -82,67 +82,39 @@ class _Bound(NamedTuple):
     size: Size
 
 
-class Sizes:
-    """Sizes that a formula leaves unsaid are named ?1, ?2, …, and are as general as it lets them be."""
-
-    def __init__(self) -> None:
-        self.equal: dict[Size, Size] = {}
-        self.unknown: dict[Size, str] = {}
-
-    def new(self) -> Size:
-        size = Size.of(text := f"?{len(self.unknown)}")
-        self.unknown[size] = text
-        return size
-
-    def known(self, size: Size) -> Size:
-        while size in self.equal:
-            size = self.equal[size]
-        return size
-
-    def same(self, a: Size, b: Size) -> bool:
-        a, b = self.known(a), self.known(b)
-        if a == b:
-            return True
-        loose, other = (a, b) if a in self.unknown else (b, a)
-        if loose not in self.unknown or other == ONE:
-            return False
-        self.equal[loose] = other
-        return True
-
-    def named(self) -> dict[str, Size]:
-        left = dict.fromkeys(size for size in map(self.known, self.unknown) if size in self.unknown)
-        names = {size: Size.of(f"N_{{{k}}}'") for k, size in enumerate(left, 1)}
-        return {text: names.get(self.known(size), self.known(size)) for size, text in self.unknown.items()}
-
-
 class Lowering:
     """Reads the formulas of one question, which share their symbols.
 
-    `maps` are the functions of which a class is known, and `random` the letters that are said to be random.
+    The first of the `formulas` is the step. `maps` are the functions of which a class is known, and `random`
+    the letters that are said to be random.
     """
 
     def __init__(
         self, formulas: list[Node], beliefs: Beliefs, maps: frozenset[Node], random: frozenset[str]
     ) -> None:
-        self.beliefs, self.maps, self.random = beliefs, maps, random | averaged_alone(formulas[0])
+        self.beliefs, self.maps = beliefs, maps
         self.kinds: dict[str, str] = {}
         self.sizes = Sizes()
         self.symbols: dict[Hashable, Term] = {}
         self.ranges: dict[Hashable, Size] = {}
         self.is_closed = False  # no symbol may be added, and all sizes are named
-        self.wholes = _whole_letters(formulas, beliefs)
-        self._outside = {atom for formula in formulas[:1] for atom in outside_means(formula)}
+        self.wholes = whole_letters(formulas, beliefs)
+        self._randomness = Randomness(formulas[0], random, self.wholes)
         self._bound: list[_Bound] = []
         self._terms: dict[Node, Term] = {}
 
-    def read(self, formula: Node) -> Term:
-        """Its sizes are not yet named. If it raises `Unreadable`, nothing is learned of sizes or kinds."""
+    def chosen_kinds(self, formula: Node) -> dict[str, str]:
         chosen = Solver(self.beliefs, self.maps, self.kinds).solve(formula)
         if chosen is None:
             raise Misfit("no choice of scalars, vectors and matrices fits it", [])
         for key, kind in chosen.items():
             if (belief := self.beliefs.get(key)) and belief.weight >= kinds.FIRM and kind != belief.kind:
                 raise Unreadable(f"it does not fit the declaration of {key} as a {belief.kind}")
+        return chosen
+
+    def read(self, formula: Node) -> Term:
+        """Its sizes are not yet named. If it raises `Unreadable`, nothing is learned of sizes or kinds."""
+        chosen = self.chosen_kinds(formula)
         before = self.kinds, dict(self.sizes.equal), dict(self.symbols), dict(self._terms)
         self.kinds = self.kinds | chosen
         try:
@@ -193,6 +165,8 @@ class Lowering:
                 return op.Abs(self._opaque(node, SCALAR))
             case "binder" | "mean":
                 return self._fold(node)
+            case "derivative":
+                return self._derivative(*node.parts)
             case "relation":
                 return self._relation(node)
             case "class":
@@ -234,6 +208,13 @@ class Lowering:
         if kind in (op.OneNorm, op.InfinityNorm) and inside.shape[1] != ONE:  # authors differ on these
             return op.Abs(self._opaque(node, SCALAR))
         return self.make(kind, inside)
+
+    def _derivative(self, point: Node, body: Node) -> Term:
+        variable = self.term(point)
+        others = (atom for atom in trees.atoms(body) if atom != point)
+        if not isinstance(variable, Symbol) or any(point in trees.walk(atom) for atom in others):
+            raise Unreadable(f"it does not show how it depends on {latex(point)}")
+        return op.Gradient.of(variable, self.term(body))
 
     # Symbols
 
@@ -283,7 +264,7 @@ class Lowering:
             return self._member(node, kind, bound)
         if node.kind == "name" and node.text in self.wholes and kind == SCALAR:
             return integer(node.text)
-        key = _anonymous(node)
+        key = trees.anonymous(node)
         if key not in self.symbols:
             belief = self.beliefs.get(family(node))
             shape = self._shape(kind, belief.sizes if belief and node.kind == "name" else ())
@@ -302,23 +283,10 @@ class Lowering:
             found[part.text] for part in trees.walk(node) if part.kind == "name" and part.text in found
         ]
         means = [bound for bound in self._bound if bound.node.kind == "mean"]
-        return [*dict.fromkeys(ordered), *(mean for mean in means[-1:] if self._is_random(node, mean.node))]
+        return [*dict.fromkeys(ordered), *(mean for mean in means[-1:] if self.is_random(node, mean.node))]
 
-    def _is_random(self, node: Node, mean: Node) -> bool:
-        """All is, but for the usual letters of parameters and for what the mean is conditioned on."""
-        over, given, _ = mean.parts
-        if node == given or (given.kind == "list" and node in given.parts):
-            return False
-        is_parameter = node.kind == "name" and node.text in PARAMETERS | self.wholes
-        is_said = bool(letters(node) & (self.random | (letters(over) - self.wholes - COUNTS)))
-        if is_said or not trees.is_atom(node):
-            return True
-        if is_parameter and self.kinds.get(node.text) == SCALAR:
-            return node.text.isupper() and node.text not in self.wholes and node not in self._outside
-        if node not in self._outside:
-            return True
-        is_scheduled = trees.stem(node).text in PARAMETERS and self.kinds.get(family(node)) == SCALAR
-        return not ((is_scheduled and node.kind == "below") or is_fixed(node) or is_settled(node, mean))
+    def is_random(self, node: Node, mean: Node) -> bool:
+        return self._randomness.varies(node, mean, is_scalar=self.kinds.get(family(node)) == SCALAR)
 
     def _member(self, node: Node, kind: str, bound: list[_Bound]) -> Term:
         if len(bound) > {SCALAR: 2, VECTOR: 1, MATRIX: 0}[kind]:
@@ -329,7 +297,7 @@ class Lowering:
             if each.node.kind == "binder"
             for place, variable in enumerate(each.node.parts[0].parts)
         }
-        key = _anonymous(_renamed(node, renamed)), *(each.range for each in bound)
+        key = trees.anonymous(trees.renamed(node, renamed)), *(each.range for each in bound)
         if key not in self.symbols:
             sizes = [each.size for each in bound]
             rows, columns, *_ = *([self.sizes.new()] if kind == VECTOR else []), *sizes, ONE
@@ -368,7 +336,7 @@ class Lowering:
             del self._bound[depth:]
             if node.text == r"\forall":
                 raise
-            if node.text in ("", r"\sum", r"\int") and (parts := self._distributed(node)):
+            if node.text in ("", r"\sum", r"\int") and (parts := linearity.distributed(node, self.is_random)):
                 return self.term(parts)
             options = Solver(self.beliefs, self.maps, self.kinds).options(node)
             return self._opaque(node, next(iter(options), SCALAR))
@@ -388,29 +356,6 @@ class Lowering:
         runs_forward = upper == NOTHING or (lower.text in ("0", r"- \infty") and is_positive)
         return op.Abs(length) if runs_forward else length
 
-    def _distributed(self, fold: Node) -> Node | None:
-        """A sum or a mean that stays opaque is still linear. None if that takes nothing out of it."""
-        body = fold.parts[-1]
-
-        def over(part: Node) -> Node:
-            return fold._replace(parts=(*fold.parts[:-1], part))
-
-        def varies(part: Node) -> bool:
-            if fold.kind == "binder":
-                return bool(letters(part) & letters(fold.parts[0]))
-            return any(self._is_random(atom, fold) for atom in trees.atoms(part))
-
-        if body.kind in ("add", "neg", "transpose"):
-            return body._replace(parts=tuple(map(over, body.parts)))
-        if body.kind == "frac" and not varies(body.parts[1]):
-            return body._replace(parts=(over(body.parts[0]), body.parts[1]))
-        inside = [at for at, part in enumerate(body.parts) if varies(part)] if body.kind == "product" else []
-        if not inside or inside[-1] - inside[0] + 1 == len(body.parts):
-            return None
-        first, last = inside[0], inside[-1] + 1
-        middle = over(product(list(body.parts[first:last])))
-        return product([*body.parts[:first], middle, *body.parts[last:]])
-
     def _binding(self, node: Node) -> _Bound:
         """A mean is an average over N outcomes. Every law is a limit of such laws."""
         if node.kind == "mean":
@@ -422,7 +367,7 @@ class Lowering:
             kind = {r"\forall": r"\sum", r"\min": r"\max"}.get(node.text, node.text)
             key = (
                 kind,
-                lower if trees.has_unstated_range(node) else _renamed(lower, renamed),
+                lower if trees.has_unstated_range(node) else trees.renamed(lower, renamed),
                 upper,
                 variables if kind == r"\int" and upper == NOTHING else (),
             )
@@ -433,48 +378,13 @@ class Lowering:
         if key not in self.ranges:
             if self.is_closed:
                 raise Unreadable("its range is new")
-            self.ranges[key] = _count(node) or self.sizes.new()
+            self.ranges[key] = length_of(node) or self.sizes.new()
         index = integer((r"\omega" if node.kind == "mean" else "i") + "'" * len(self._bound) + "'")
         return _Bound(node, key, index, self.ranges[key])
 
 
 def _fenced(node: Node) -> str:
     return rf"\left({latex(node)}\right)"
-
-
-def _renamed(node: Node, names: Mapping[Node, Node]) -> Node:
-    """Letters are renamed wherever they stand, as a function's name and in opaque text too."""
-    if node.kind == "name":
-        return names.get(node, node)
-    text = node.text
-    if node.kind == "raw":
-        found = tokens(node.text)
-        text = " ".join(names[name(token)].text if name(token) in names else token for token in found)
-    return Node(node.kind, text, tuple(_renamed(part, names) for part in node.parts))
-
-
-def _anonymous(node: Node, depth: int = 0) -> Node:
-    """With the variables of binders numbered, so that their names do not matter."""
-    if node.kind == "binder":
-        node = _renamed(node, {each: name(f"##{depth}.{k}") for k, each in enumerate(node.parts[0].parts)})
-        depth += 1
-    return node._replace(parts=tuple(_anonymous(part, depth) for part in node.parts)) if node.parts else node
-
-
-def _count(node: Node) -> Size | None:
-    """How many terms a range from 0 or 1 has, if its end is a letter plus a number."""
-    if (
-        node.kind != "binder"
-        or node.parts[1].kind != "relation"
-        or node.parts[1].parts[1] not in (ZERO, UNIT)
-    ):
-        return None
-    last = trees.linear(node.parts[2])
-    if last is None or [count for letter, count in last.items() if letter] != [1]:
-        return None
-    extra = last[""] + 1 - int(node.parts[1].parts[1].text)
-    letter = max(last)
-    return Size.of(letter) + Size.of(extra) if 0 <= extra < 3 and trees.is_letter(name(letter)) else None
 
 
 def _is_over_entries(node: Node) -> bool:
@@ -484,18 +394,3 @@ def _is_over_entries(node: Node) -> bool:
     if lower.kind == "relation":
         return lower.parts[1] == UNIT and upper.text in DIMENSIONS
     return len(variables.parts) == 1 and lower.text == variables.parts[0].text
-
-
-def _whole_letters(formulas: list[Node], beliefs: Beliefs) -> set[str]:
-    """The letters that count: the ends of ranges, the sizes of symbols and some exponents."""
-    found: set[str] = set()
-    for part in (part for formula in formulas for part in trees.walk(formula)):
-        if size := _count(part):
-            found |= size.names
-        elif part.kind == "name" and part.text in beliefs:
-            found |= set(filter(None, beliefs[part.text].sizes))
-        elif part.kind == "below" and kinds.is_constant(part) and part.parts[1].text in DIMENSIONS:
-            found.add(part.parts[1].text)
-        elif part.kind == "power" and trees.linear(part.parts[1]):
-            found |= letters(part.parts[1]) & COUNTS
-    return found

@@ -8,7 +8,7 @@ from ..theory.notation.tokens import is_name
 from . import cues, trees
 from .clauses import subjects
 from .kinds import MATRIX, SCALAR, VECTOR, Beliefs, belief_in, usual
-from .letters import operands
+from .letters import Letters, operands
 from .randomness import PARAMETERS
 from .sentences import Sentence
 from .spelling import Tokens
@@ -36,7 +36,7 @@ _FOREIGN_SPACE = re.compile(
 _PREDICATE = re.compile(r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|ha(?:s|ve)) [^.;]*))")
 _DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
 _MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
-_KNOWN_NORMS = ("", "1", "2", "F", r"\infty", r"\operatorname{F}", r"\operatorname{op}")
+_KNOWN_NORMS = ("", "1", "2", "F", r"\infty", r"\operatorname{F}", r"\operatorname{op}", "op")
 
 
 def _letters(latex: str) -> set[str]:
@@ -138,9 +138,9 @@ def _notations(part: Node, beliefs: Beliefs) -> list[Meaning]:
     return [LOG, EVERYWHERE] if part.text == r"\log" else []
 
 
-def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], random: set[str]) -> str:
+def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], known: Letters) -> str:
     """Why a step has another reading whatever the words say, or ""."""
-    parts = list(trees.walk(formula))
+    parts, beliefs, random = list(trees.walk(formula)), known.beliefs, known.random
     folds = [part for part in parts if part.kind in ("binder", "mean")]
     if _has_differentials(written):
         return "A letter in it may be an operator, as in a differential."
@@ -148,6 +148,12 @@ def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], rando
         return "A prime in it may be a transpose."
     if any(fold.text == r"\int" and _hides_variable(fold) for fold in folds):
         return "An integrand does not show what depends on the variable."
+    if any(_hides_density(fold) for fold in folds):
+        return "A letter in it may be a function of the variable of its sum."
+    if any(sum(map(_is_endless, trees.walk(side))) > 1 for side in formula.parts):
+        return "It rearranges sums that may not converge."
+    if _inverts_a_design(parts, beliefs):
+        return "It inverts a matrix that may not be square."
     if formula.text in ("<", ">", r"\ne") and any(map(_may_be_empty_or_endless, folds)):
         return "It is strict, and a range in it may be empty or endless."
     if any(fold.kind == "binder" and trees.letters(fold.parts[2]) & random for fold in folds):
@@ -178,6 +184,28 @@ def _is_primed(node: Node) -> bool:
 def _hides_variable(integral: Node) -> bool:
     inside = trees.letters(integral.parts[-1])
     return bool(inside) and not inside & trees.letters(integral.parts[0])
+
+
+def _hides_density(fold: Node) -> bool:
+    """As Σ_x p f(x) does."""
+    is_over_points = fold.text in (r"\sum", r"\int") and not trees.letters(fold.parts[0]).isdisjoint("xyz")
+    return is_over_points and any(x.kind == "name" and x.text in "fgpq" for x in trees.atoms(fold))
+
+
+def _is_endless(node: Node) -> bool:
+    return node[:2] == ("binder", r"\sum") and r"\infty" in trees.latex(node.parts[2])
+
+
+def _inverts_a_design(parts: list[Node], beliefs: Beliefs) -> bool:
+    """X⁻¹ beside (XᵀX)⁻¹, which nobody writes of a square X without saying so."""
+    inverted = {x.parts[0] for x in parts if x.kind == "power" and x.parts[1] == trees.negated(trees.UNIT)}
+    for x in filter(trees.is_symbol, inverted):
+        pair, sizes = (Node("transpose", "", (x,)), x), belief_in(x, beliefs).sizes
+        if inverted & {trees.product(pair), trees.product(pair[::-1])} and not (
+            sizes and len(set(sizes)) == 1
+        ):
+            return True
+    return False
 
 
 def _may_be_empty_or_endless(fold: Node) -> bool:

@@ -10,7 +10,7 @@ from . import clauses, cues, kinds, meanings, ranges, trees, words
 from .clauses import Said
 from .findings import Source
 from .ranges import Range
-from .scopes import APART, PASSAGE, Known, Scope, Scopes, Span, defined_by, is_special
+from .scopes import APART, LOCAL, PASSAGE, Known, Scope, Scopes, Span, defined_by, is_recurrence, is_special
 from .sentences import Mood, Sentence, sentences
 from .trees import Node
 
@@ -26,6 +26,7 @@ class Lead:
     is_firm: bool = False  # they leave no doubt that it is given, and not derived
     is_general: bool = False  # they say “for all”
     has_special_reason: bool = False
+    is_rejected: bool = False  # they call it wrong
     cited: list[str] = field(default_factory=list)  # labels, the latest last
     ranges: tuple[Range, ...] = ()
 
@@ -40,6 +41,7 @@ class Narrator:
     def __init__(self, scopes: Scopes) -> None:
         self.scopes = scopes
         self.lead = self._last_lead = Lead()
+        self._variants: set[str] = set()  # of a method, as “projected”, that the text has named
         self._read_ahead = 0  # the sentences of the next prose that the display before it has taken
 
     def prose(self, prose: Prose, *, is_new_paragraph: bool) -> None:
@@ -64,6 +66,7 @@ class Narrator:
             cited = [] if sentence.says(r"\bunlike\b") else self.lead.cited[-2:] + sentence.references
             self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited=cited)
             self.lead.has_special_reason = _has_special_reason(sentence)
+            self.lead.is_rejected = sentence.says(cues.REJECTS)
             self.lead.ranges = ranges.in_sentence(sentence) if sentence.is_open else ()
             if not sentence.is_open:
                 self.scopes.end_passages(Span.SENTENCE)
@@ -93,7 +96,7 @@ class Narrator:
             self.lead.is_general |= sentence.says(cues.FOR_ALL)
             self.lead.has_special_reason |= _has_special_reason(replace(sentence, text=reason))
             if sentence.says(cues.TAKES_BACK):
-                self.lead.mood = Mood.DOUBTED
+                self.lead.mood, self.lead.is_rejected = Mood.DOUBTED, True
             if conclusion or sentence.is_open:
                 return
             self._read_ahead += 1
@@ -112,6 +115,11 @@ class Narrator:
             scopes.retire_argument()
         if sentence.says(cues.DROPS):
             scopes.retire(lambda known: known.source is not Source.DEFINITION)
+        variant = "".join(re.findall(cues.VARIANT, sentence.text, re.IGNORECASE)[:1]).lower()
+        is_another = variant and variant not in self._variants and not sentence.continues
+        self._variants.add(variant)
+        if (is_another or sentence.says(cues.MOVES_ON)) and not scopes.within(*LOCAL):
+            scopes.retire(lambda known: is_recurrence(known.formula))
         for at, formula in sentence.formulas:
             is_updated = re.search(r"\\(?:leftarrow|gets)\b", formula.latex)
             is_widened = re.search(cues.WIDENS, sentence.text[:at], re.IGNORECASE)

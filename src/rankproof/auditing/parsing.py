@@ -21,7 +21,9 @@ from .trees import (
     is_letter,
     letters,
     name,
+    product,
     stem,
+    total,
 )
 
 TRACE = r"\operatorname{tr}"
@@ -88,14 +90,6 @@ def tolerant(found: Tokens, habits: Habits) -> Node:
         return raw(found)
 
 
-def product(factors: list[Node]) -> Node:
-    return factors[0] if len(factors) == 1 else Node("product", "", tuple(factors))
-
-
-def _total(terms: list[Node]) -> Node:
-    return terms[0] if len(terms) == 1 else Node("add", "", tuple(terms))
-
-
 def _is_named(token: str) -> bool:
     return bool(re.fullmatch(r"\\(?:(?:arc)?(?:sin|cos|tan|cot|sec)h?|angle|dim|ker|deg|gcd)", token)) or (
         is_name(token) or token.startswith((r"\operatorname{", r"\mathbb{")) or token in _IN_PLACE_OF_LETTERS
@@ -151,10 +145,10 @@ class _Parser:
             own = letters(binder.parts[0]) if binder else frozenset()
             last = max((k for k in range(at + 1, len(terms)) if own & letters(terms[k])), default=at)
             if binder and last > at:  # the body reaches as far as its index does
-                body = _total([binder.parts[3], *terms[at + 1 : last + 1]])
+                body = total([binder.parts[3], *terms[at + 1 : last + 1]])
                 terms[at : last + 1] = [_with_body(terms[at], binder, body)]
         self.reaching = None
-        return _total(terms)
+        return total(terms)
 
     @property
     def ended(self) -> bool:
@@ -288,7 +282,7 @@ class _Parser:
         start = self.at
         below, above = self.scripts()
         if below and base.kind == "norm" and not base.text:
-            base = base._replace(text=joined(below))
+            base = base._replace(text="op" if below == ("o", "p") else joined(below))
         elif below:
             base = Node("below", "", (base, _label(below)))
         for each in above:
@@ -434,7 +428,7 @@ class _Parser:
         if node.parts[1].kind == "raw":
             return node
         centre = Node("neg", "", (Node("mean", "", (NOTHING, NOTHING, node.parts[1])),))
-        return Node("mean", "", (NOTHING, NOTHING, Node("power", "", (_total([node.parts[1], centre]), TWO))))
+        return Node("mean", "", (NOTHING, NOTHING, Node("power", "", (total([node.parts[1], centre]), TWO))))
 
 
 def _label(found: Tokens) -> Node:

@@ -6,15 +6,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..theory.notation import Statement
-from ..theory.notation.statement import Wording
 from ..theory.notation.tokens import letter_of
-from ..theory.notation.typeset import latex
 from ..theory.operators import AtMost, Equal
 from ..theory.terms import ONE, Proposition, Symbol, Term, Unreadable, integer, number
 from ..theory.terms.binding import size_names
-from . import kinds, trees
+from . import kinds, linearity, trees
 from .lowering import Lowering
 from .questions import Question
+from .randomness import PARAMETERS
 from .scopes import defined_by
 from .selection import is_bound
 from .trees import Node, letters, replaced
@@ -23,20 +22,13 @@ _SYMMETRIC = {*"DGHKMPS", r"\Sigma", r"\Lambda", r"\Gamma", r"\Pi", r"\Omega"}
 _WEAK = {"<": r"\le", ">": r"\ge", r"\prec": r"\preceq", r"\succ": r"\succeq"}
 
 
-class Claim(Statement):
-    """A statement that arrives as terms."""
-
-    def __init__(self, goal: Term, facts: Iterable[Term]) -> None:
-        terms = [goal, *facts]
-        sizes = sorted(size_names(*terms))
-        free = {symbol for term in terms for symbol in term.free} | set(map(integer, sizes))
-        symbols: list[Symbol] = sorted(free, key=lambda symbol: (not symbol.whole, symbol.name))
-        ranges = [AtMost(number(int(symbol.name in sizes)), symbol) for symbol in symbols if symbol.whole]
-        proposition = Proposition((goal,), tuple(dict.fromkeys([*ranges, *terms[1:]])), tuple(symbols))
-        self._set(proposition, Wording("", (), (), (), {}), {}, ("", ()))
-
-    def __repr__(self) -> str:
-        return f"Claim({latex(self.conclusions[0])!r}, {list(map(latex, self.hypotheses))!r})"
+def claim_of(goal: Term, facts: Iterable[Term]) -> Statement:
+    terms = [goal, *facts]
+    sizes = sorted(size_names(*terms))
+    free = {symbol for term in terms for symbol in term.free} | set(map(integer, sizes))
+    symbols: list[Symbol] = sorted(free, key=lambda symbol: (not symbol.whole, symbol.name))
+    ranges = [AtMost(number(int(symbol.name in sizes)), symbol) for symbol in symbols if symbol.whole]
+    return Statement.of(Proposition((goal,), tuple(dict.fromkeys([*ranges, *terms[1:]])), tuple(symbols)))
 
 
 @dataclass(frozen=True)
@@ -52,16 +44,19 @@ class Problem:
     hunches: list[Term]  # no proof may use them
     lowering: Lowering
 
-    def claim(self, positions: Iterable[int]) -> Claim:
-        return Claim(self.goal, [self.facts[position] for position in positions])
+    def claim(self, positions: Iterable[int]) -> Statement:
+        return claim_of(self.goal, [self.facts[position] for position in positions])
 
     def reread(self, formula: Node) -> Term:
         """Another step about the same symbols. Raises `Unreadable` for any other."""
         return self.lowering.reread(_unfolded(formula, self.written_out.values()))
 
 
-def problem(formula: Node, question: Question) -> Problem:
-    """Raises `Unreadable` if the step does not fit its shapes. A fact that does not is left out."""
+def problem(formula: Node, question: Question, within: Node | None = None) -> Problem:
+    """Raises `Unreadable` if the formula does not fit its shapes. A fact that does not is left out.
+
+    A formula to which a step was reduced is read `within` that, and so its symbols stay what they are there.
+    """
     listed = [(at, each) for at, each in enumerate(question.premises) if each.formula.kind != "law"]
     premises = {at: each.formula for at, each in listed if not each.is_hunch}
     maps = frozenset(each.parts[0] for each in premises.values() if each.kind in ("class", "minimizes"))
@@ -73,7 +68,10 @@ def problem(formula: Node, question: Question) -> Problem:
         if position not in hidden
     }
     wanted |= {at: each.formula for at, each in listed if each.is_hunch}
-    lowering = Lowering([goal, *wanted.values()], dict(question.beliefs), maps, frozenset(question.random))
+    formulas = [within or goal, goal, *wanted.values()]
+    lowering = Lowering(formulas, dict(question.beliefs), maps, frozenset(question.random))
+    if within:
+        lowering.kinds = lowering.chosen_kinds(within)
     terms = {-1: lowering.read(goal)}
     for position, premise in wanted.items():
         with contextlib.suppress(Unreadable):
@@ -146,9 +144,20 @@ def _lifted(fact: Node, goal: Node) -> Node:
             or any(own.parts[:2] == fold.parts[:2] for own in _folds(fact))
         ):
             continue
-        sides = (fold._replace(parts=(*fold.parts[:-1], side)) for side in fact.parts)
+        sides = (trees.with_body(fold, _averaged(side, fold)) for side in fact.parts)
         return Node("relation", _WEAK.get(fact.text, fact.text), tuple(sides))
     return fact
+
+
+def _averaged(side: Node, fold: Node) -> Node:
+    """Under a mean over all, one over a part is idle. That is the tower property."""
+    inner = [each for each in _folds(side) if each.kind == "mean"]
+    if fold.kind != "mean" or fold.parts[:2] != (trees.NOTHING, trees.NOTHING) or not inner:
+        return side
+    cofactors = (x for each in linearity.occurrences(side) if each.node in inner for x in each.cofactors)
+    if any(trees.stem(atom).text not in PARAMETERS for each in cofactors for atom in trees.atoms(each)):
+        return side
+    return linearity.pointwise(side, lambda part: part.parts[-1] if part in inner else None)
 
 
 def _varying(symbols: Iterable[Node]) -> Sequence[Node]:

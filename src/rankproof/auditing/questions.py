@@ -15,6 +15,7 @@ class Stance(StrEnum):
 
     DERIVED = "derived"  # it may be suspect
     STATED = "stated"  # what a theorem concludes. It is suspect only if its repair needs no earlier step
+    CONDITIONAL = "conditional"  # of a case that was not read. Only a slip of the pen in it is suspect
     GUARDED = "guarded"  # it rests on something that was not read, or is not asserted. It is never suspect
     INTRODUCED = "introduced"  # it is taken for a definition unless it follows
 
@@ -25,6 +26,8 @@ class Premise:
     source: Source
     is_near: bool = True
     is_hunch: bool = False  # it is no fact here. A step that needs it is only spared an alarm
+    is_general: bool = False  # it is meant for all values of its vectors and indices
+    needs: tuple[Node, ...] = ()  # the hypotheses of a cited theorem that were not found as they stand
 
 
 @dataclass(frozen=True)

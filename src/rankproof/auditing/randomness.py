@@ -13,6 +13,33 @@ PARAMETERS = {
 _BOUNDS = {*"BDGMR", r"\epsilon", r"\varepsilon"}
 _ITERATES = ("x", "w", r"\theta", r"\mathbf{x}", r"\mathbf{w}")
 COUNTS = set("kmntKNT")
+_CONSTANTS = {*"AB", r"\mu", r"\Sigma"}
+
+
+class Randomness:
+    """Of the symbols of a step. `said` has the letters and families that the text calls random."""
+
+    def __init__(self, step: Node, said: frozenset[str], wholes: set[str]) -> None:
+        self.said, self.wholes = said | averaged_alone(step), wholes
+        self.outside = set(outside_means(step))
+
+    def varies(self, node: Node, mean: Node, *, is_scalar: bool) -> bool:
+        """All does, but for the usual letters of parameters and for what the mean is conditioned on."""
+        over, given, _ = mean.parts
+        if node == given or (given.kind == "list" and node in given.parts):
+            return False
+        if not trees.is_atom(node) or any(trees.family(x) in self.said for x in trees.symbols(node)):
+            return True
+        if letters(node) & (self.said | (letters(over) - self.wholes - COUNTS)):
+            return True
+        if is_scalar and node.kind == "name" and node.text in PARAMETERS | self.wholes:
+            return node.text.isupper() and node.text not in self.wholes and node not in self.outside
+        if node not in self.outside:
+            return True
+        if node.kind == "name" and node.text in (_BOUNDS if is_scalar else _CONSTANTS):
+            return False
+        is_scheduled = is_scalar and node.kind == "below" and trees.stem(node).text in PARAMETERS
+        return not (is_scheduled or is_fixed(node) or is_settled(node, mean))
 
 
 def is_fixed(atom: Node) -> bool:
@@ -45,9 +72,9 @@ def averaged_alone(formula: Node) -> frozenset[str]:
 
 
 def varying_parameters(definitions: Iterable[Node]) -> set[str]:
-    """The usual letters of parameters that are defined by something else, as η is by 1/‖g‖."""
+    """The families of parameters that are defined by something else, as η is by 1/‖g‖."""
     return {
-        trees.stem(symbol).text
+        trees.family(symbol)
         for symbol, value in (each.parts for each in definitions)
         if trees.stem(symbol).text in PARAMETERS
         and any(trees.stem(atom).text not in PARAMETERS | _BOUNDS for atom in outside_means(value))

@@ -50,7 +50,7 @@ def covers(ranges: tuple[Range, ...], goal: Node) -> bool:
     """Whether each sum or mean of a step stays within them."""
     for letter, lower, upper in ranges:
         for part in trees.walk(goal):
-            if part.kind == "mean" and letter == MEAN:
+            if letter == MEAN and (part.kind == "mean" or part.text == r"\mathbb{P}"):
                 return False
             is_over = part.kind == "binder" and letter in trees.letters(part.parts[0])
             if is_over and part.parts[1:3] != (lower, upper) and not _starts_within(part, lower, upper):

@@ -11,6 +11,7 @@ from .findings import Source
 from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
 from .meanings import LASTING, Meaning
+from .randomness import COUNTS
 from .ranges import Range
 from .trees import Node
 
@@ -30,7 +31,9 @@ class Known:
     is_near: bool = True  # it is of this section, or is cited
     is_general: bool = False  # it is meant for all values of its vectors and indices
     is_hunch: bool = False  # its scope has ended, but its author may still have it in mind
+    is_opaque: bool = False  # it defines a function, and does not show all that depends on the arguments
     ranges: tuple[Range, ...] = ()  # to which its letters are confined
+    needs: tuple[Node, ...] = ()  # the hypotheses under which it was stated, if it has a label
 
     @cached_property
     def defines(self) -> Node | None:
@@ -52,6 +55,18 @@ def is_special(formula: Node) -> bool:
         return False
     value = formula.parts[1]
     return not trees.letters(value) - {"I"} or value.kind in ("name", "above", "below")
+
+
+def is_recurrence(formula: Node) -> bool:
+    """As x_{t+1} = x_t − g_t is."""
+    symbol = defined_by(formula)
+    if symbol is None or symbol.kind not in ("below", "above") or not trees.linear(symbol.parts[1]):
+        return False
+    own = (x for x in trees.symbols(formula.parts[1]) if x.kind == symbol.kind and trees.linear(x.parts[1]))
+    index = trees.letters(symbol.parts[1])
+    return bool(index) and any(
+        trees.letters(x.parts[1]) == index and x.parts[1] != symbol.parts[1] for x in own
+    )
 
 
 class Span(Enum):
@@ -95,6 +110,7 @@ class Scopes:
         self.paragraph = 0
         self.far: dict[str, list[Known]] = {}  # the definitions of sections that have ended, by family
         self.standing: dict[Node, Known] = {}  # that a size or a step size is positive
+        self.counts: set[Node] = set()  # the facts that only say that a letter counts
         self.hunches: dict[Node, Known] = {}  # by the one symbol that each is about
         self.labelled: dict[str, list[Known]] = {}
         self.theorems: dict[str, Scope] = {}  # by label and by place
@@ -253,7 +269,7 @@ class Scopes:
         """Outside all environments, a remark in passing or a special value holds for its paragraph only."""
         theorem, scope = self.theorem, self.innermost
         if theorem and known.source is Source.EARLIER:
-            theorem.claims.append(known)
+            theorem.claims += self.conditioned([known])
             theorem.has_concluded = True
             return
         if known.source is Source.DEFINITION and known.defines and self._is_redefined(known):
@@ -269,6 +285,35 @@ class Scopes:
     def _is_redefined(self, new: Known) -> bool:
         earlier = (known for known in self.visible() if known.source is not Source.EARLIER)
         return any(known.defines == new.defines and known.formula != new.formula for known in earlier)
+
+    def conditioned(self, results: Iterable[Known]) -> list[Known]:
+        """Each with the hypotheses of the open environments and cases that speak of its letters."""
+        local = (known for scope in self.open if scope.kind != SECTION for known in scope.facts[-REMEMBERED:])
+        given = [x.formula for x in local if x.source is Source.ASSUMPTION and x.formula.kind != "law"]
+        given = [each for each in given if each not in self.counts]
+        return [
+            replace(known, needs=tuple(x for x in given if trees.letters(x) & trees.letters(known.formula)))
+            if known.source is Source.EARLIER
+            else known
+            for known in results
+        ]
+
+    def count(self, formula: Node, place: SourcePlace) -> None:
+        """In a theorem or a proof, a letter that ends a range counts from 1, and an iterate's index from 0."""
+        local = self.within(*LOCAL)
+        for part in trees.walk(formula) if local else ():
+            if part.kind == "binder" and part.parts[1].kind == "relation":
+                least, end = trees.UNIT, part.parts[2]
+            elif part.kind == "below" and usual(trees.stem(part).text).kind == VECTOR:
+                least, end = trees.ZERO, part.parts[1]
+            else:
+                continue
+            for letter in trees.letters(end) & COUNTS if trees.linear(end) else ():
+                is_index = least == trees.UNIT and letter in "kt"  # which may well be 0
+                fact = trees.relation(trees.name(letter), r"\ge", trees.ZERO if is_index else least)
+                if local and all(known.formula != fact for known in local.facts):
+                    self.counts.add(fact)
+                    local.facts.append(Known(fact, place, Source.ASSUMPTION, self.paragraph))
 
     def cited(self, labels: Iterable[str]) -> Iterator[Known]:
         barred = {claim.formula for scope in self.open for claim in scope.claims}

@@ -8,7 +8,7 @@ from functools import lru_cache
 from . import instances, ranges, trees
 from .findings import Source
 from .kinds import is_constant
-from .scopes import Known
+from .scopes import Known, is_recurrence
 from .trees import Node, family
 
 MAX_DEFINITIONS, MAX_RELATIONS, MAX_BOUNDS = 6, 5, 10
@@ -68,9 +68,13 @@ def is_about(formula: Node, present: Symbols) -> bool:
 
 def _definitions(goal: Node, visible: list[Known], far: Mapping[str, list[Known]]) -> list[Known]:
     by_family: dict[str, list[Known]] = {}
+    defining = [known for known in visible if known.defines]
     for known in visible:
         if known.defines and known.formula.parts[1].kind != "raw":
-            by_family.setdefault(family(known.defines), []).append(known)
+            is_opaque = any(instances.depends_unseen(each.formula, known.formula) for each in defining)
+            by_family.setdefault(family(known.defines), []).append(
+                replace(known, is_opaque=True) if is_opaque else known
+            )
     left, right = map(symbols, goal.parts)
     found: list[Known] = []
     present = left | right
@@ -78,11 +82,18 @@ def _definitions(goal: Node, visible: list[Known], far: Mapping[str, list[Known]
     for _ in range(_ROUNDS):
         for symbol in fresh:
             is_one_sided = (symbol in left) != (symbol in right)
-            near = _values(by_family.get(family(symbol), []), symbol)
-            distant = _values(far.get(family(symbol), [])[::-1] if is_one_sided else [], symbol)
+            own = by_family.get(family(symbol), [])
+            has_sibling = any(x.defines in left | right and not is_recurrence(x.formula) for x in own)
+            near = _values(own, symbol)
+            distant = _values(far.get(family(symbol), [])[::-1] if symbol in left | right else [], symbol)
             fitting = itertools.chain(
-                (each for each, is_moved in near if not is_moved or _is_needed(each, present, is_one_sided)),
-                (each for each, _ in distant if _is_spelled_out(each, present)),
+                (
+                    each
+                    for each, is_moved in near
+                    if not is_moved or has_sibling or _is_needed(each, present, is_one_sided)
+                ),
+                _slopes(by_family, symbol),
+                (each for each, _ in distant if _is_spelled_out(each, present, is_one_sided)),
             )
             usable = (each for each in fitting if each.formula != goal and not _is_circular(each, found))
             found += itertools.islice(usable, 1 if len(found) < MAX_DEFINITIONS else 0)
@@ -103,9 +114,20 @@ def _values(definitions: Iterable[Known], symbol: Node) -> Iterator[tuple[Known,
 def _is_rule(known: Known) -> bool:
     """Whether a definition is meant for all values of its indices and arguments."""
     variables = instances.variables_of(*known.formula.parts)
-    return known.source is not Source.EARLIER and not ranges.confine(
-        known.ranges, variables, instances.INDICES
-    )
+    is_given = known.source is not Source.EARLIER and not known.is_opaque
+    return is_given and not ranges.confine(known.ranges, variables, instances.INDICES)
+
+
+def _slopes(by_family: Mapping[str, list[Known]], symbol: Node) -> Iterator[Known]:
+    """The gradient of a function that has a definition."""
+    if not (found := instances.differentiated(symbol)):
+        return
+    call, point = found
+    for known in filter(_is_rule, by_family.get(family(call), [])):
+        left, right = known.formula.parts
+        is_apart = point in left.parts[1:] or point not in trees.walk(right)
+        if is_apart and (value := instances.value_at(known.formula, call)):
+            yield replace(known, formula=trees.relation(symbol, "=", Node("derivative", "", (point, value))))
 
 
 def _is_needed(definition: Known, present: Symbols, is_one_sided: bool) -> bool:
@@ -117,11 +139,12 @@ def _is_needed(definition: Known, present: Symbols, is_one_sided: bool) -> bool:
     return not new or (is_one_sided and 2 * len(new) <= len(_symbols(value)))
 
 
-def _is_spelled_out(definition: Known, present: Symbols) -> bool:
+def _is_spelled_out(definition: Known, present: Symbols, is_one_sided: bool) -> bool:
     """A letter may mean something else in another section. It hardly does if the step has its value."""
     symbol, value = definition.formula.parts
     own = [x for x in _symbols(value) if x not in symbols(*symbol.parts[1:])]
-    return bool(own) and not trees.is_symbol(value) and 4 * sum(x in present for x in own) >= 3 * len(own)
+    share = sum(x in present for x in own) / len(own) if own and not trees.is_symbol(value) else 0
+    return share >= (0.75 if is_one_sided else 1)
 
 
 def _is_circular(definition: Known, taken: list[Known]) -> bool:
@@ -143,11 +166,12 @@ def _relations(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
     """Those that speak mostly of the step's symbols. What is cited, and what came last, count for more."""
     own, scored = symbols(goal), []
     moved = [
-        replace(each, formula=formula)
+        replace(each, formula=formula, is_general=not each.ranges)
         for each in known
         if each.is_general
         for formula in itertools.islice(instances.at_points(each.formula, present), 2)
-        if formula != goal or each.source is not Source.EARLIER
+        if (formula != goal or each.source is not Source.EARLIER)
+        and symbols(*each.needs).keys().isdisjoint(symbols(each.formula).keys() - symbols(formula).keys())
     ]
     known = [*moved, *known]
     for age, each in enumerate(known):

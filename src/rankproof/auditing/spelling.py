@@ -1,10 +1,9 @@
-"""From LaTeX to tokens, with one spelling for each thing. Nothing is refused for being unknown."""
+"""The tokens of a statement's reader, grouped more leniently: nothing is refused for being unknown."""
 
 import re
 from functools import lru_cache
 
-from ..theory.notation.tokens import _CANONICAL, ACCENTS, MAX_CHARACTERS, MAX_NESTING
-from ..theory.notation.typed import as_latex
+from ..theory.notation.tokens import ACCENTS, MAX_NESTING, lexed
 from ..theory.terms import Unreadable
 
 Tokens = tuple[str, ...]
@@ -13,15 +12,10 @@ SIGNS = ("=", ":=", "=:", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succe
 OPENING = ("(", "[", "{", r"\{", r"\langle", r"\begin", r"\lfloor", r"\lceil")
 CLOSING = (")", "]", "}", r"\}", r"\rangle", r"\end", r"\rfloor", r"\rceil")
 
-_SPELLED = _CANONICAL | {r"\mid": r"\mid", r"\circ": r"\circ", r"\ln": r"\log", r"\Pr": r"\mathbb{P}"}
-_SPELLED |= {r"\varepsilon": r"\varepsilon", r"\mathsf": r"\operatorname", r"\textit": r"\operatorname"}
-_SPELLED |= {r"\mathscr": r"\mathscr"}
-_TOKEN = re.compile(r"\\operatorname\*|\\[A-Za-z]+|\\.|:=|=:|\.\.\.|\d+\.\d+|\S", re.DOTALL)
-_BLANK = re.compile(
-    r"\\(?:label|tag\*?|[hv]space\*?|[hv]?phantom)\s*\{[^{}]*\}|\\(?:left|right)\s*\.|~|(?<!\\)\\[,;:! >\n]"
-    r"|\\(?:(?:display|text|script)style|(?:no)?limits|nonumber|notag|mathit|[bB]igg?[lrm]?|middle|smash"
-    r"|(?:neg)?thinspace|enspace|allowbreak|qedhere|math(?:ord|bin|rel|open|close)|ensuremath)(?![A-Za-z])"
-)
+_OWN = {token: token for token in (r"\mid", r"\circ", r"\varepsilon", r"\mathscr")}
+_OWN |= {r"\ln": r"\log", r"\Pr": r"\mathbb{P}", r"\textit": r"\operatorname"}
+_IDLE = re.compile(r"\\(?:smash|qedhere|math(?:ord|bin|rel|open|close)|ensuremath)")
+_ENVIRONMENT = re.compile(r"(\\begin|\\end)\s*\{(.*)\}", re.DOTALL)
 _LONE_BAR = re.compile(r"(?<![\\|])\|(?!\|)")
 _BARS = {"|": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
 _ACCENTS = (*ACCENTS, r"\underline", r"\mathfrak", r"\mathscr")
@@ -33,15 +27,16 @@ _SAME |= {r"\mathbf{I}": "I", r"\mathbf{0}": "0", r"\mathbb{1}": r"\mathbf{1}"}
 
 @lru_cache(maxsize=1 << 14)
 def tokens(text: str) -> Tokens:
-    if len(text) > MAX_CHARACTERS:
-        raise Unreadable(f"it has {len(text)} characters, and the limit is {MAX_CHARACTERS}")
-    text = _BLANK.sub(" ", text if text.isascii() else as_latex(text))
     has_doubles = "||" in text and not _LONE_BAR.search(text)  # and not as in |a||b|
     found: list[str] = []
     opened: list[int] = []
     size = ""
-    for written in _TOKEN.findall(text):
-        token = _SPELLED.get(written, written)
+    for token in lexed(text, _OWN):
+        if _IDLE.fullmatch(token):
+            continue
+        if environment := _ENVIRONMENT.fullmatch(token):
+            found += environment[1], "".join(environment[2].split())
+            continue
         if token in (r"\left", r"\right"):
             size = token[1]
             continue
@@ -64,7 +59,9 @@ def tokens(text: str) -> Tokens:
 
 
 def _add(found: list[str], token: str) -> None:
-    """An accent or a font joins its letter."""
+    """An accent or a font joins its letter, and a decimal point its digits."""
+    if token.isdigit() and found[-1:] == ["."] and "".join(found[-2:-1]).isdigit():
+        token = found.pop(-2) + found.pop() + token
     while found and found[-1] in (*_ACCENTS, r"\operatorname") and token not in _ACCENTS:
         accent = found.pop()
         token = _WORDS.get(token, token) if accent == r"\operatorname" else f"{accent}{{{token}}}"
@@ -81,8 +78,6 @@ def _close(found: list[str], start: int) -> None:
     word = "".join(token for token in inside if token not in "{}")
     if before == r"\operatorname" and len(inside) > 1 and re.fullmatch(r"[A-Za-z][\w,.'-]+", word):
         found[start - 1 :] = [_WORDS.get(word, rf"\operatorname{{{word}}}")]
-    elif before in (r"\begin", r"\end"):
-        found[start:] = [word]
     elif len(inside) == 1 and not inside[0].isdigit() and inside[0] not in (*OPENING, *CLOSING):
         del found[start:]
         _add(found, inside[0])

@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 
 import numpy as np
@@ -18,8 +18,9 @@ from .clauses import linked
 from .deriving import Derivation, Derived
 from .findings import Source
 from .parsing import TRACE, side
-from .problems import Problem, problem
-from .questions import Question
+from .problems import Problem
+from .questions import Question, Stance
+from .reasoning import Reasoning
 from .selection import is_bound
 from .spelling import tokens
 from .trees import Node
@@ -32,6 +33,7 @@ LEAST_PRIOR = {True: 0.1, False: 0.19}  # for an equation, and for an inequality
 SPREAD = 3  # no edit is looked for beside one that is this many times as likely
 MAX_PROVED = 4  # of those that pass
 MAX_REPAIRS = 3
+_OF_THE_PEN = ("sign", "coefficient", "power", "inverse", "factor")
 _RENAMING = ("symbol", "index")
 
 
@@ -40,6 +42,7 @@ class Candidate:
     formula: str
     tree: Node
     edit: Edit
+    core: Node  # the part of it that is screened
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,7 @@ def _candidates(question: Question, allowed: Sequence[str], shape_of: ShapeOf | 
             tree = linked(side(left, question.habits), tokens(sign)[0], side(right, question.habits))
             if tree not in seen and tree.parts[0] != tree.parts[1] and not _is_idle(written, tree):
                 seen.add(tree)
-                yield Candidate(f"{left} {sign} {right}", tree, edit)
+                yield Candidate(f"{left} {sign} {right}", tree, edit, tree)
 
 
 def _is_idle(old: Node, new: Node) -> bool:
@@ -119,7 +122,7 @@ def _shapes_in(read: Problem, question: Question) -> ShapeOf:
 def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
     """At what share of the step's counterexamples the edited one is an equation. 0 if it fails anywhere."""
     try:
-        new = read.reread(candidate.tree)
+        new = read.reread(candidate.core)
         if not new.free <= set(trial.claim.symbols):
             return 0.0
         tight = failing = 0
@@ -148,19 +151,33 @@ def _cancels(old: Term, new: Term) -> bool:
     return any(-a in part.args for part in sums for a in part.args)
 
 
-def repairs(question: Question, derivation: Derivation) -> list[Repair]:
+def repairs(reasoning: Reasoning) -> list[Repair]:
     """The small edits after which the step follows, and is an equation at a case at which it now fails."""
-    trial, read = derivation.widest, derivation.problem
+    whole = reasoning.whole
+    goal, depth = reasoning.core(reasoning.formula)
+    facts = (part for at in whole.usable or () for part in trees.walk(whole.problem.trees[at]))
+    if not depth or any(part.kind in ("binder", "mean") for part in facts):
+        if found := _repairs_in(whole, reasoning, 0):
+            return found
+    with contextlib.suppress(Unreadable):
+        return _repairs_in(reasoning.derivation(goal), reasoning, depth) if depth else []
+    return []
+
+
+def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> list[Repair]:
+    """Edits are screened in the part of the step that so many reductions leave."""
+    question, trial, read = reasoning.question, derivation.widest, derivation.problem
     strays = _strays(read.formula, [read.trees[at] for at in derivation.usable or ()])
-    allowed = _allowed_edits(question, read.formula, strays)
+    allowed = _allowed_edits(question, reasoning.whole.problem.formula, strays)
     if trial is None or not allowed or not trial.fails_plainly:
         return []
     scored: list[tuple[float, Candidate]] = []
     for candidate in _candidates(question, allowed, _shapes_in(read, question)):
         if scored and SPREAD * candidate.edit.prior < max(score for score, _ in scored):
             break
-        if tightness := _tightness(trial, read, candidate):
-            scored.append((candidate.edit.prior * tightness, candidate))
+        core = replace(candidate, core=reasoning.core(candidate.tree, depth)[0].formula)
+        if tightness := _tightness(trial, read, core):
+            scored.append((candidate.edit.prior * tightness, core))
     if not scored or derivation.holds_by_hunches():
         return []
     passed = [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])]
@@ -175,7 +192,7 @@ def _distinct(candidates: list[Candidate], trial: Trial, read: Problem) -> Itera
     at, seen = next(trial.batches()).at, list[np.ndarray]()
     for candidate in candidates:
         with np.errstate(all="ignore"):
-            values = np.array([at.full(at(each)).sum((1, 2)) for each in read.reread(candidate.tree).args])
+            values = np.array([at.full(at(each)).sum((1, 2)) for each in read.reread(candidate.core).args])
         if not any(np.allclose(values, other, equal_nan=True) for other in seen):
             seen.append(values)
             yield candidate
@@ -184,6 +201,8 @@ def _distinct(candidates: list[Candidate], trial: Trial, read: Problem) -> Itera
 def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Sequence[str]:
     """A stray symbol mostly means that context is missing. In an equation it may itself be the slip."""
     is_equation = formula.text == "="
+    if question.stance is Stance.CONDITIONAL:
+        return () if strays else _OF_THE_PEN
     if strays and not is_equation:
         return ("symbol",) if len(strays) == 1 and strays[0] in question.strangers else ()
     if len(strays) > 2 or len(set(map(trees.stem, strays))) > 1:
@@ -246,8 +265,9 @@ def _proved(question: Question, candidates: list[Candidate]) -> list[Repair]:
     found: list[Repair] = []
     for candidate in candidates:
         with contextlib.suppress(Unreadable):
-            derived = Derivation(problem(candidate.tree, question)).derived()
-            if derived and _is_convincing(question, candidate, derived):
+            reasoning = Reasoning(candidate.tree, question)
+            derived = reasoning.derived()
+            if derived and not reasoning.unmet(derived) and _is_convincing(question, candidate, derived):
                 found.append(Repair(candidate, derived))
         if len(found) == MAX_REPAIRS:
             break

@@ -1,11 +1,12 @@
 """A formula of a manuscript as a tree. It holds what the language of statements lacks too."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from ..theory.notation.tokens import is_name
+from .spelling import tokens
 
 
 class Node(NamedTuple):
@@ -17,6 +18,7 @@ class Node(NamedTuple):
     - below and above (a symbol, its label), gradient (a name), call (a head, arguments)
     - add, neg, product, frac, power, transpose, pinv, hadamard, inner, abs, norm, function, list
     - binder (variables, lower limit, upper limit, body), mean (subscript, condition, body)
+    - derivative (a symbol, what is differentiated in it)
     - relation (two sides), class (a function, constants), minimizes (a function, a point), law (a symbol)
     """
 
@@ -39,6 +41,22 @@ def name(text: str) -> Node:
 
 def relation(left: Node, sign: str, right: Node) -> Node:
     return Node("relation", sign, (left, right))
+
+
+def product(factors: Sequence[Node]) -> Node:
+    return Node("product", "", tuple(factors)) if len(factors) > 1 else next(iter(factors), UNIT)
+
+
+def total(terms: Sequence[Node]) -> Node:
+    return Node("add", "", tuple(terms)) if len(terms) > 1 else next(iter(terms), ZERO)
+
+
+def negated(node: Node) -> Node:
+    return node.parts[0] if node.kind == "neg" else Node("neg", "", (node,))
+
+
+def with_body(fold: Node, body: Node) -> Node:
+    return fold._replace(parts=(*fold.parts[:-1], body))
 
 
 def is_atom(node: Node) -> bool:
@@ -131,12 +149,31 @@ def replaced(node: Node, values: Mapping[Node, Node]) -> Node:
             if old not in node.parts[0].parts and not own & (letters(new) - letters(old))
         }
     if node.kind == "raw":  # its text cannot be rewritten, so it records what its letters now stand for
-        return node._replace(parts=tuple(values.get(part, part) for part in node.parts))
+        return node._replace(parts=tuple(replaced(part, values) for part in node.parts))
     parts = [replaced(part, values) for part in node.parts]
     if node.kind in ("below", "above", "call", "gradient"):
         head = node.parts[0] if node.parts[0] in values else parts[0]  # x_t is no value of x
         parts = [head, *map(as_index, parts[1:])]
     return node._replace(parts=tuple(parts))
+
+
+def renamed(node: Node, names: Mapping[Node, Node]) -> Node:
+    """Letters are renamed wherever they stand, as a function's name and in opaque text too."""
+    if node.kind == "name":
+        return names.get(node, node)
+    text = node.text
+    if node.kind == "raw" and not names.keys().isdisjoint(node.parts):
+        found = tokens(node.text)
+        text = " ".join(names[name(token)].text if name(token) in names else token for token in found)
+    return Node(node.kind, text, tuple(renamed(part, names) for part in node.parts))
+
+
+def anonymous(node: Node, depth: int = 0) -> Node:
+    """With the variables of binders numbered, so that their names do not matter."""
+    if node.kind == "binder":
+        node = renamed(node, {each: name(f"##{depth}.{k}") for k, each in enumerate(node.parts[0].parts)})
+        depth += 1
+    return node._replace(parts=tuple(anonymous(part, depth) for part in node.parts)) if node.parts else node
 
 
 def linear(node: Node) -> Counter[str] | None:
@@ -233,6 +270,8 @@ def latex(node: Node) -> str:
                 rf" \mid {inside[1]}" if inside[1] else "",
             )
             return rf"\mathbb{{E}}{below}[{inside[2]}{given}]"
+        case "derivative":
+            return rf"\nabla_{{{inside[0]}}} ({inside[1]})"
         case "relation":
             return f" {text} ".join(inside)
         case "class":

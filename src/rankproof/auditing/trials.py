@@ -8,6 +8,7 @@ import numpy as np
 
 from ..model.evidence import ProofStep, Witness
 from ..proving import steps
+from ..proving.frugal import EFFORT, Frugal
 from ..proving.samples import Samples
 from ..refuting import witnesses
 from ..refuting.floats import Floats, TooLarge
@@ -23,9 +24,8 @@ from ..theory.operators import Equal, Loewner, Relation
 from ..theory.terms import Symbol, Term, Unreadable, conditions
 from .batches import Batch, at_edge, drawn, sizes_to_try
 from .findings import Case
-from .frugal import EFFORT, Frugal
 
-_OF_ANY_SIGN = set("abuvwxyz")
+OF_ANY_SIGN = set("abuvwxyz")
 _SAMPLES = 48  # cases that steer the prover
 _MANY = 16  # cases, among which one that fails can be expected
 
@@ -75,7 +75,7 @@ class Trial:
         failing = np.concatenate([batch.fails(self.goal) for batch in batches])
         names = (x for x in self.goal.free if x.scalar and x.numeric and not x.whole and "(" not in x.name)
         values = {x: np.concatenate([batch.value(x)[:, 0, 0] for batch in batches]) for x in names}
-        positive = [value > 0 for x, value in values.items() if letter_of(x.name) not in _OF_ANY_SIGN]
+        positive = [value > 0 for x, value in values.items() if letter_of(x.name) not in OF_ANY_SIGN]
         if not np.all([failing, *filter(np.any, positive)], axis=0).any():
             return False
         ranges = (each for value in values.values() for each in ((value > 0) & (value < 1), value > 1))

@@ -8,9 +8,9 @@ from ..manuscripts.blocks import Inline
 from .clauses import Said, read, subjects, symmetric
 from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
 from .letters import Letters
-from .parsing import product
+from .parsing import raw
 from .sentences import Sentence
-from .trees import UNIT, ZERO, Node, is_letter, is_symbol, relation, stem
+from .trees import UNIT, ZERO, Node, is_letter, is_symbol, product, relation, stem
 
 _FORMULA = r"⟦(\d+)⟧"
 _QUALITY = (
@@ -27,7 +27,10 @@ _NOUN = (
 _WORDS = rf"(?:(?:{_QUALITY})(?![\w-])(?:,? and |, | |))"
 _SUBJECTS = r"⟦\d+⟧(?:(?:,? and |, )⟦\d+⟧(?!-))*"
 _DESCRIBED = (
-    re.compile(rf"(?P<who>{_SUBJECTS}) (?:is|be|are) (?P<what>{_WORDS}*(?:(?:{_NOUN})\b)?)", re.IGNORECASE),
+    re.compile(
+        rf"(?P<who>{_SUBJECTS})(?:,? that|,? which)? (?:is|be|are) (?P<what>{_WORDS}*(?:(?:{_NOUN})\b)?)",
+        re.IGNORECASE,
+    ),
     re.compile(
         rf"(?<![\w-])(?P<what>{_WORDS}*(?:{_NOUN})|{_WORDS}+),? ?(?P<who>{_SUBJECTS})(?!-)", re.IGNORECASE
     ),
@@ -42,6 +45,10 @@ _PLAIN_START = re.compile(
 )
 _CONFINES = re.compile(
     r",? ?(?:with respect|w\.?r\.?t|relative|in|on|over|near|around|along|under|locally)\b"
+)
+_DOMAIN = re.compile(r" (?:the|its|a) (?:\w+ ){0,2}domain\b")
+_DEPENDS = re.compile(
+    rf"{_FORMULA},? (?:which |that )?(?:\w+ )?(?:depends?|depending|var(?:y|ies)) (?:on|with) {_FORMULA}"
 )
 _MINIMIZER = (
     re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}{_UNCONSTRAINED}"),
@@ -75,6 +82,8 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
                     constants = [each for at in re.findall(_FORMULA, word) for each in symbols(at)]
                     _describe(subject, word.lower(), constants, found["what"], letters, said)
             if part := inline(position):
+                if sentence.says(r"\bdomain\b"):
+                    said.confined += said.subjects
                 said.relations = _unqualified(said.relations, found, sentence)
                 if _is_oblong(part, letters):
                     said.relations = [each for each in said.relations if IDENTITY not in each.parts]
@@ -83,6 +92,10 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
         points, functions = symbols(found[1]), symbols(found[2])
         if (part := inline(found[1])) and len(points) == len(functions) == 1:
             yield found.start(), part, Said([Node("minimizes", "", (functions[0], points[0]))])
+    for found in _DEPENDS.finditer(sentence.text):
+        if part := inline(found[1]):
+            pairs = itertools.product(symbols(found[1]), filter(is_letter, symbols(found[2])))
+            yield found.start(), part, Said([_depending(*pair) for pair in pairs if is_letter(pair[0])])
     for found in _RELATED.finditer(sentence.text):
         positions = re.findall(_FORMULA, found["who"])
         pairs = itertools.combinations([x for position in positions for x in symbols(position)], 2)
@@ -106,6 +119,8 @@ def _unqualified(facts: list[Node], found: re.Match[str], sentence: Sentence) ->
         return []
     if not (confined := _CONFINES.match(text, found.end())):
         return facts
+    if _DOMAIN.match(text, confined.end()):  # the function is taken nowhere else
+        return facts
     place = dict(sentence.formulas).get(confined.end() + 1)
     if place and re.fullmatch(r"\s*\\mathbb\s*\{R\}(?:\^\{?\w\}?)?[\s.,]*", place.latex):
         return facts
@@ -121,6 +136,10 @@ def _is_oblong(formula: Inline, letters: Letters) -> bool:
 
 def relates_symbols(sentence: Sentence) -> bool:
     return _RELATED.search(sentence.text) is not None
+
+
+def _depending(x: Node, variable: Node) -> Node:
+    return relation(x, "=", raw((x.text, "(", variable.text, ")")))
 
 
 def _between(a: Node, b: Node, how: str) -> list[Node]:
@@ -161,6 +180,8 @@ def _classes(function: Node, word: str, constants: list[Node]) -> list[Node]:
     if constants and kind != "convex":
         words = {"strongly": "strongly convex", "smooth": "smooth", "lipschitz": "Lipschitz"}[kind]
         facts.append(Node("class", words, (function, constants[0])))
+        if is_symbol(constants[0]):
+            facts.append(relation(constants[0], ">" if kind == "smooth" else r"\ge", ZERO))
     return facts
 
 
@@ -189,7 +210,7 @@ def _factors(formula: Node, is_square: bool) -> list[Node]:
     if formula.text != "=" or formula.parts[1].kind != "product" or len(factors) != 3:
         return []
     left, middle, right = factors
-    if right.kind != "transpose" or not is_symbol(left):
+    if right.kind != "transpose" or not is_symbol(left) or stem(left).text == "L":  # LDLᵀ is Cholesky's
         return []
     facts = list(dict.fromkeys([_orthonormal(left), _orthonormal(right.parts[0])]))
     return [*facts, symmetric(middle)] if is_square or right.parts[0] == left else facts

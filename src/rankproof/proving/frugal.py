@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from ..proving import Prover, functions, norms, sums
-from ..proving.definitions import by_definitions
-from ..proving.equations import by_rewriting
-from ..proving.forms import closed_parts, is_scalar_relation
-from ..proving.matching import Instance, Kind
-from ..proving.positivity import by_squares
-from ..theory.operators import AtMost, Below, Equal, Fold, FunctionClass, Largest, Least
+from ..theory.operators import Area, AtMost, Below, Equal, Fold, FunctionClass, Largest, Least, Norm, Optimum
 from ..theory.terms import Term
+from . import functions, norms, sums
+from .definitions import by_definitions
+from .equations import by_rewriting
+from .forms import closed_parts, is_scalar_relation
+from .matching import Instance, Kind
+from .positivity import by_squares
+from .prover import Prover
 
 EFFORT = 0.04  # relative to that of `check`
 MAX_SQUARED = 60  # operations in a goal that is tried as a sum of squares
@@ -21,7 +22,7 @@ class Frugal(Prover):
     """It keeps to the methods that are quick to fail."""
 
     def _methods(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
-        if not is_scalar_relation(goal):
+        if not is_scalar_relation(goal) or any(isinstance(x, Area | Optimum) for x in closed_parts(goal)):
             yield from super()._methods(goal, min(depth, 2))
             return
         is_order = goal.op in (AtMost, Below)
@@ -42,6 +43,8 @@ class Frugal(Prover):
             yield lambda goal, _: by_squares(self, goal, 1)
         if is_order and any(part.op in (Largest, Least) for part in closed_parts(goal)):
             yield partial(sums.by_extremes, self)
+        if goal.op is AtMost and isinstance(goal.args[0], Norm):
+            yield partial(norms.by_factors, self)
         if has_fold:
             yield lambda goal, _: sums.by_induction(self, goal, 2)
         elif goal.nodes <= MAX_SQUARED:
@@ -56,12 +59,12 @@ class Frugal(Prover):
         return any(isinstance(each, FunctionClass) for each in self.proof.statement.hypotheses)
 
     def _by_known(self, goal: Term, depth: int) -> bool:
-        from ..proving.facts import Facts  # z3 is slow to load
+        from .facts import Facts  # z3 is slow to load
 
         return Facts(self, goal, min(depth, 1)).solve()
 
     def _by_theorems(self, goal: Term, depth: int) -> bool:
-        from ..proving.facts import Facts
+        from .facts import Facts
 
         facts = Facts(self, goal, min(depth, 2))
         return facts.grow() and facts.solve()

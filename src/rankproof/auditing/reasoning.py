@@ -1,0 +1,144 @@
+"""The search for a derivation: of the step as it stands, or of smaller goals from which it follows."""
+
+import contextlib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from ..model.evidence import ProofStep
+from ..theory.terms import Unreadable
+from . import instances, trees
+from .deriving import Derivation, Derived
+from .findings import Source
+from .problems import problem
+from .questions import Premise, Question
+from .reductions import Goal, Reduction, reductions, simplifications
+from .trees import Node
+from .trials import OF_ANY_SIGN
+
+MAX_DEPTH = 5  # of reductions
+MAX_GOALS = 16  # that are searched for one step
+_INDICES = set("ijr")
+
+
+class Reasoning:
+    """Raises `Unreadable` if the step does not fit its shapes."""
+
+    def __init__(self, formula: Node, question: Question) -> None:
+        self.formula, self.question = formula, question
+        self.whole = Derivation(problem(formula, question))
+        self._derivations = {Goal(formula): self.whole}
+        self._results: dict[Goal, Derived | None] = {}
+
+    def derivation(self, goal: Goal) -> Derivation:
+        if goal not in self._derivations:
+            own = (Premise(each, Source.ASSUMPTION) for each in goal.given)
+            kept = (replace(x, is_hunch=x.is_hunch or not _reaches(x, goal)) for x in self.question.premises)
+            question = replace(self.question, premises=(*kept, *own))
+            self._derivations[goal] = Derivation(problem(goal.formula, question, self.whole.problem.formula))
+        return self._derivations[goal]
+
+    def derived(self) -> Derived | None:
+        if not self.whole.is_defined or not (derived := self._derived(Goal(self.formula), MAX_DEPTH)):
+            return None
+        if self.whole.problem.written_out:  # the definitions that were put in may not be needed
+            with contextlib.suppress(Unreadable):
+                bare = Derivation(problem(self.formula, replace(self.question, premises=())))
+                return bare.identity() or derived
+        return derived
+
+    def unmet(self, derived: Derived) -> Node | None:
+        """What a derivation takes for granted, and what does not follow from the facts."""
+        premises = self.question.premises
+        given = tuple(replace(each, is_hunch=each.is_hunch or bool(each.needs)) for each in premises)
+        for need in (*(need for at in derived.used for need in premises[at].needs), *_signs_in(self.formula)):
+            with contextlib.suppress(Unreadable):
+                is_relation = need.kind == "relation"
+                if (
+                    is_relation
+                    and Derivation(problem(need, replace(self.question, premises=given))).derived()
+                ):
+                    continue
+            return need
+        return None
+
+    def core(self, formula: Node, depth: int = MAX_DEPTH) -> tuple[Goal, int]:
+        """The least part of a step in which its slip must lie, with the number of reductions that lead there."""
+        goal = Goal(formula)
+        for taken in range(depth):
+            found = (each for each in self._reductions(goal) if each.is_faithful)
+            if not (reduction := next(found, None)):
+                return goal, taken
+            goal = reduction.goals[0]
+        return goal, depth
+
+    def _reductions(self, goal: Goal) -> Iterable[Reduction]:
+        return reductions(goal, self.whole.problem.lowering.is_random)
+
+    def _derived(self, goal: Goal, depth: int) -> Derived | None:
+        if goal not in self._results and len(self._results) < MAX_GOALS:
+            self._results[goal] = None
+            with contextlib.suppress(Unreadable):
+                self._results[goal] = self._searched(goal, depth)
+        return self._results.get(goal)
+
+    def _searched(self, goal: Goal, depth: int) -> Derived | None:
+        derivation = self.derivation(goal)
+        if derived := derivation.derived():
+            return replace(derived, used=[at for at in derived.used if at < len(self.question.premises)])
+        if not depth:
+            return None
+        for reduction in self._reductions(goal):
+            if derived := self._reduced(goal, reduction, depth):
+                return derived
+        is_odd = any(part.kind == "norm" and part.text in ("p", "q") for part in trees.walk(goal.formula))
+        for reduction in simplifications(goal) if is_odd or derivation.holds else ():
+            is_worth = is_odd or self.derivation(reduction.goals[0]).holds
+            if is_worth and (derived := self._reduced(goal, reduction, depth)):
+                return derived
+        return None
+
+    def _reduced(self, goal: Goal, reduction: Reduction, depth: int) -> Derived | None:
+        used: set[int] = set()
+        proof: list[ProofStep] = []
+        for each in reduction.goals:
+            if not (derived := self._derived(each, depth - 1)):
+                return None
+            used.update(derived.used)
+            proof += [_renumbered(step, len(proof)) for step in derived.proof]
+        last = ProofStep(f"{reduction.reason}.", trees.latex(goal.formula), "reduction", closed=True)
+        return Derived(sorted(used), [*proof, last])
+
+
+def _signs_in(formula: Node) -> Iterator[Node]:
+    """log(x²) = 2 log x needs x ≥ 0, which the left side does not show."""
+    left, right = ({x.parts[0] for x in trees.walk(side) if _needs_sign(x)} for side in formula.parts)
+    for ours, theirs in ((left, right), (right, left)) if formula.text == "=" else ():
+        for x in sorted(ours - theirs):
+            if x.kind == "name" and x.text in OF_ANY_SIGN and any(x in trees.atoms(each) for each in theirs):
+                yield trees.relation(trees.ZERO, r"\le", x)
+
+
+def _needs_sign(node: Node) -> bool:
+    return node[:2] == ("function", r"\log") or (node.kind == "power" and node.parts[1].kind == "frac")
+
+
+def _reaches(premise: Premise, goal: Goal) -> bool:
+    """Whether a fact holds at all values of the variables that a goal has entered."""
+    for fold in goal.entered:
+        own = trees.letters(fold.parts[0]) & trees.letters(premise.formula)
+        if not own or premise.is_general or fold.text == r"\sum" or own <= _INDICES:
+            continue
+        is_rule = premise.source is Source.DEFINITION and premise.formula.kind == "relation"
+        if not is_rule or not own <= instances.variables_of(*premise.formula.parts):
+            return False
+    return True
+
+
+def _renumbered(step: ProofStep, before: int) -> ProofStep:
+    """A reason names earlier steps by their numbers."""
+
+    def moved(found: re.Match[str]) -> str:
+        return f"({int(found[1]) + before})" if found[1] else found[0]
+
+    return replace(step, reason=re.sub(r"\$[^$]*\$|\((\d+)\)", moved, step.reason))
