@@ -177,9 +177,8 @@ class _Walk:
             ends = joined or link
             if link is None:
                 continue
-            scopes.labelled |= {
-                label: scopes.conditioned(filter(None, (joined, link))) for label in step.labels
-            }
+            for label in step.labels:
+                scopes.labelled[label] = scopes.conditioned(filter(None, (joined, link)))
             if link.source is Source.DEFINITION:
                 scopes.innermost.facts.append(link)
             if not joined or link.formula.text != "=" or any(map(trees.is_symbol, link.formula.parts)):
@@ -267,14 +266,11 @@ class _Walk:
         random = scopes.letters.random | varying_parameters(self._definitions())
         facts += scopes.hunches_on(formula)
         formulas = [formula, *(x for known in facts for x in (known.formula, *known.needs))]
-        named = {
-            x for each in formulas for x in (*trees.letters(each), *map(trees.family, trees.symbols(each)))
-        }
+        named = {x for each in formulas for x in trees.letters(each)}
+        named |= {trees.family(x) for each in formulas for x in trees.symbols(each)}
         at_hand = {known.formula for known in visible}
-        is_computed = any(
-            x.defines == formula.parts[0] and x.formula.parts[1].kind == "derivative" for x in facts
-        )
-        is_introduced = not is_computed and self._is_introduced(formula, source, follows_on)
+        computed = [x.defines for x in facts if x.defines and x.formula.parts[1].kind == "derivative"]
+        is_introduced = formula.parts[0] not in computed and self._is_introduced(formula, source, follows_on)
         question = Question(
             step.left,
             step.sign,
@@ -291,21 +287,19 @@ class _Walk:
     def _is_introduced(self, formula: Node, source: Source, follows_on: bool) -> bool:
         mood = self.lead.mood
         if source is Source.DEFINITION:
-            return not (
-                mood is Mood.DERIVED and is_recurrence(formula) and not self._is_new(formula.parts[0])
-            )
+            return mood is not Mood.DERIVED or not is_recurrence(formula) or self._is_new(formula.parts[0])
         is_derived = mood is Mood.DERIVED or (mood is Mood.PLAIN and self.scopes.theorem is not None)
         return defined_by(formula) is not None and not follows_on and not is_derived
 
     def _stance(self, step: blocks.Step, formula: Node, follows_on: bool) -> Stance:
         scopes, lead, written = self.scopes, self.lead, _written(step)
-        if lead.has_special_reason or meanings.is_excused(formula, written, scopes.meanings):
+        is_doubted = lead.mood is Mood.DOUBTED
+        if meanings.is_excused(formula, written) or (is_doubted and lead.is_rejected) or lead.is_rough:
             return Stance.GUARDED
-        if lead.mood is Mood.DOUBTED and (lead.is_rejected or not follows_on):
-            return Stance.GUARDED
-        if lead.mood is Mood.DOUBTED or scopes.is_murky:
-            is_algebra = step.sign == "=" and (follows_on or len(written) > _LONG)
-            return Stance.CONDITIONAL if is_algebra else Stance.GUARDED
+        has_reason = lead.has_special_reason or meanings.has_property(formula, scopes.meanings)
+        if is_doubted or has_reason or scopes.is_murky:
+            is_algebra = follows_on or (len(written) > _LONG and not is_doubted and not has_reason)
+            return Stance.CONDITIONAL if is_algebra and step.sign == "=" else Stance.GUARDED
         return Stance.STATED if scopes.theorem else Stance.DERIVED
 
 

@@ -71,9 +71,12 @@ SPECIAL_REASON = r"\b" + _any(r"""
     orthogonality, orthonormality, (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
     independen, uncorrelated, idempoten, cross[- ]term, vanish, cancel\w* in expectation, zero[- ]mean
     mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦)
-    fixed[- ]point, (?:equal|set\w*) to zero, Pythagor, look(?:ing)? for, modulo\b, ^over ⟦, It[oô]\b
-    (?:first|second)[- ]order (?:in|term), neglect, up to (?:an? )?(?:\w+ )?(?:constant|factor|term)
+    fixed[- ]point, (?:equal|set\w*) to zero, Pythagor, look(?:ing)? for
     (?:with|condition|constraint|satisf\w+|requir\w+|assum\w+)(?: that| is| reads)?[:\s]*$
+""")
+ROUGH = r"\b" + _any(r"""
+    modulo\b, ^over ⟦, It[oô]\b, (?:first|second)[- ]order (?:in|term), neglect, ignor, absorb, rescal
+    up to (?:an? )?(?:\w+ )?(?:constant|factor|term|sign|scal)
 """)
 # Words that give a letter or a notation a meaning which the reading lacks.
 FOREIGN = r"\b(?:complex|quaternion\w*|ring|group element|row vector|(?:density|self-adjoint) operator)s?\b"
@@ -104,9 +107,10 @@ DROPS += r"|⟧ is (?:only|merely|no longer) (?:⟦\d+⟧-)?(?:smooth|convex|Lip
 MOVES_ON = (
     r"\b(?:(?:an)?other|different|second|alternative|modified|instead,? (?:we )?(?:use|run|consider)"
     r"|(?:turn|switch|move on)\w* to|(?:now|next),? (?:we )?(?:consider|use|run|study))"
-    r"(?: (?!this|above|same|our)[\w'-]+){0,4} (?:method|algorithm|scheme|variant|update|descent|optimi[sz]er)s?\b"
+    r"(?: (?!this|above|same|our)[\w'-]+){0,4}"
+    r" (?:method|algorithm|scheme|variant|update|descent|optimi[sz]er)s?\b"
 )
-VARIANT = r"\b(projected|proximal|stochastic|accelerated|momentum|Nesterov|heavy|mirror|Newton|Adam|natural|clipped)"
+VARIANT = r"\b(projected|proximal|stochastic|accelerated|momentum|Nesterov|heavy|mirror|Newton|Adam|clipped)"
 VARIANT += r"(?:\b|['’]s)(?: [\w-]+){0,2}? (?:descent|method|algorithm|scheme|update|SGD|GD)"
 WIDENS = (
     r"\b(?:arbitrary|general|negative)(?: (?:square|matri\w+|vectors?|functions?))* (?:⟦\d+⟧(?:,? and |, ))*$"

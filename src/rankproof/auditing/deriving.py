@@ -84,9 +84,17 @@ class Derivation:
         trial = Trial(claim_of(read.goal, [*facts, *read.hunches]))
         return trial.batch is None or trial.holds
 
-    def counterexample(self) -> Case | None:
-        """It meets all the facts."""
-        return self.trial(list(self.problem.facts)).counterexample()
+    def counterexample(self, used: list[int]) -> Case | None:
+        """It fails under all facts in floating point, unless its repair uses none.
+
+        Few equations have rational solutions, so the exact case may meet only the conditions and `used`.
+        """
+        facts = list(self.problem.facts)
+        own = [at for at in used if at in facts and at not in self.setting]
+        if used and not self.trial(facts).batch:
+            return None
+        found = (self.trial(each).counterexample() for each in (facts, self.setting + own, own))
+        return next(filter(None, found), None)
 
     def identity(self) -> Derived | None:
         bare = self.problem.claim([])

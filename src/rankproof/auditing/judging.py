@@ -67,7 +67,7 @@ def _with_opaque_parts(formula: Node, question: Question) -> Answer:
     if derivation.widest.holds:
         return Answer(Status.OPEN, "It holds at the cases that were tried, but no proof was found.")
     repairs = [] if stance is Stance.GUARDED else suspicion.repairs(reasoning)
-    if repairs and (case := derivation.counterexample()):
+    if repairs and (case := derivation.counterexample(repairs[0].derived.used)):
         return _suspect(repairs, case)
     return Answer(Status.OPEN, _NO_ALARM[stance])
 

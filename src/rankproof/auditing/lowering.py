@@ -109,7 +109,7 @@ class Lowering:
             raise Misfit("no choice of scalars, vectors and matrices fits it", [])
         for key, kind in chosen.items():
             if (belief := self.beliefs.get(key)) and belief.weight >= kinds.FIRM and kind != belief.kind:
-                raise Unreadable(f"it does not fit the declaration of {key} as a {belief.kind}")
+                raise Misfit(f"it does not fit the declaration of {key} as a {belief.kind}", [])
         return chosen
 
     def read(self, formula: Node) -> Term:

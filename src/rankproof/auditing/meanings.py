@@ -43,17 +43,19 @@ def _letters(latex: str) -> set[str]:
     return {trees.stem(each).text for each in subjects(latex) if trees.is_letter(trees.stem(each))}
 
 
-def _predicates(sentence: Sentence) -> Iterator[tuple[set[str], str]]:
-    """The letters of “let x be …”, with the words up to the next such clause."""
+def _predicates(sentence: Sentence) -> Iterator[tuple[list[Node], str]]:
+    """The symbols of “let x be …”, with the words up to the next such clause."""
     formulas = dict(sentence.formulas)
     for found in _PREDICATE.finditer(sentence.text):
         own = (part.latex for at, part in formulas.items() if found.start() <= at < found.end(1))
-        yield {x for latex in own for x in _letters(latex)}, _PREDICATE.split(found[2])[0]
+        symbols = [x for latex in own for x in subjects(latex) if trees.is_letter(trees.stem(x))]
+        yield symbols, _PREDICATE.split(found[2])[0]
 
 
 def given_by(sentence: Sentence) -> set[Meaning]:
     found = _of_notation(sentence)
-    for letters, words in _predicates(sentence):
+    for symbols, words in _predicates(sentence):
+        letters = {trees.stem(x).text for x in symbols}
         if re.search(cues.FOREIGN, words, re.IGNORECASE):
             found |= {(FOREIGN, x) for x in letters}
         elif re.search(cues.MAP, words, re.IGNORECASE) and not re.search(cues.LINEAR, words, re.IGNORECASE):
@@ -68,7 +70,8 @@ def given_by(sentence: Sentence) -> set[Meaning]:
         if r"\perp" in part.latex:
             found |= {(SPECIAL, x) for side in part.latex.split(r"\perp") for x in _letters(side)}
         if sentence.says(cues.PROPERTY):
-            found |= {(SPECIAL, x) for x in letters}
+            is_chance = sentence.says(cues.RANDOM)
+            found |= {(SPECIAL, x) for x in letters if is_chance or x not in PARAMETERS | set("ij")}
         if sentence.says("undirected"):  # the entries of its matrix too
             found |= {(SPECIAL, x.lower()) for x in letters}
     return found
@@ -77,11 +80,12 @@ def given_by(sentence: Sentence) -> set[Meaning]:
 def random_letters(sentence: Sentence) -> set[str]:
     """Those that would else be taken for fixed: parameters, and a minimizer of an empirical risk."""
     found: set[str] = set()
-    for letters, words in _predicates(sentence):
+    is_aside = sentence.says(r"\b(?:discuss|refer)\w*\b.*\bcase\b")  # of what is treated elsewhere
+    for symbols, words in () if is_aside else _predicates(sentence):
         if re.search(r"\bempirical\b", words):
-            found |= letters
+            found |= {trees.stem(x).text for x in symbols}
         elif re.search(cues.RANDOM, words, re.IGNORECASE):
-            found |= letters & PARAMETERS
+            found |= {trees.family(x) for x in symbols if trees.stem(x).text in PARAMETERS}
     return found
 
 
@@ -222,12 +226,15 @@ def _depends_unseen(definition: Node, fold: Node) -> bool:
     return bool(unseen) and symbol in trees.symbols(fold.parts[-1])
 
 
-def is_excused(formula: Node, written: Tokens, meanings: Collection[Meaning]) -> bool:
+def has_property(formula: Node, meanings: Collection[Meaning]) -> bool:
+    return any((SPECIAL, x) in meanings for x in trees.letters(formula))
+
+
+def is_excused(formula: Node, written: Tokens) -> bool:
     """Whether a counterexample may only show that something was not read."""
     parts = list(trees.walk(formula))
     return (
-        any((SPECIAL, x) in meanings for x in trees.letters(formula))
-        or any(part.kind == "norm" and part.text not in _KNOWN_NORMS for part in parts)
+        any(part.kind == "norm" and part.text not in _KNOWN_NORMS for part in parts)
         or any(_is_primed(a) for part in parts for a, _ in _neighbours(part))
         or any(part.kind == "product" and any(x.text == trees.DOT for x in part.parts) for part in parts)
         or trees.has_unrelated_ranges(formula)

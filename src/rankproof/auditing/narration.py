@@ -27,6 +27,7 @@ class Lead:
     is_general: bool = False  # they say “for all”
     has_special_reason: bool = False
     is_rejected: bool = False  # they call it wrong
+    is_rough: bool = False  # it is meant up to a constant or a small term
     cited: list[str] = field(default_factory=list)  # labels, the latest last
     ranges: tuple[Range, ...] = ()
 
@@ -65,7 +66,7 @@ class Narrator:
             is_firm = sentence.is_open and mood is not Mood.DERIVED and sentence.says(cues.GIVES)
             cited = [] if sentence.says(r"\bunlike\b") else self.lead.cited[-2:] + sentence.references
             self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited=cited)
-            self.lead.has_special_reason = _has_special_reason(sentence)
+            self._note_reason(sentence)
             self.lead.is_rejected = sentence.says(cues.REJECTS)
             self.lead.ranges = ranges.in_sentence(sentence) if sentence.is_open else ()
             if not sentence.is_open:
@@ -82,7 +83,7 @@ class Narrator:
             self._part_cases(sentence)
             self._take_in(replace(sentence, text=sentence.text.rstrip(".")), Mood.DERIVED)
             self.lead.cited += sentence.references
-            self.lead.has_special_reason |= _has_special_reason(sentence)
+            self._note_reason(sentence)
 
     def look_ahead(self, prose: Prose) -> None:
         """Take in what the words after a display say of it, such as “where” and “since”."""
@@ -94,12 +95,17 @@ class Narrator:
             self.lead.cited += sentence.references
             self.lead.ranges += ranges.in_sentence(replace(sentence, text=reason))
             self.lead.is_general |= sentence.says(cues.FOR_ALL)
-            self.lead.has_special_reason |= _has_special_reason(replace(sentence, text=reason))
+            self._note_reason(replace(sentence, text=reason))
             if sentence.says(cues.TAKES_BACK):
                 self.lead.mood, self.lead.is_rejected = Mood.DOUBTED, True
             if conclusion or sentence.is_open:
                 return
             self._read_ahead += 1
+
+    def _note_reason(self, sentence: Sentence) -> None:
+        is_special = sentence.says(cues.SPECIAL_REASON) and not words.relates_symbols(sentence)
+        self.lead.has_special_reason |= is_special
+        self.lead.is_rough |= sentence.says(cues.ROUGH)
 
     def leave_display(self) -> None:
         self._last_lead, self.lead = self.lead, Lead()
@@ -259,10 +265,6 @@ def _is_conclusion(sentence: Sentence, at: int) -> bool:
         return False
     opening = re.match(r"(?i)for\b.*?,(?! ⟦\d+⟧(?:,| and))", sentence.text)
     return opening is None or at >= opening.end()
-
-
-def _has_special_reason(sentence: Sentence) -> bool:
-    return sentence.says(cues.SPECIAL_REASON) and not words.relates_symbols(sentence)
 
 
 def _span_of(sentence: Sentence, said: Said, is_after: bool) -> Span | None:

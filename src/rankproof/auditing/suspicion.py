@@ -1,6 +1,7 @@
 """Whether a step that fails is a slip. A counterexample alone mostly shows that context is missing."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, pairwise
@@ -17,6 +18,8 @@ from .batches import CLEAR, TIGHT
 from .clauses import linked
 from .deriving import Derivation, Derived
 from .findings import Source
+from .letters import operands
+from .linearity import summands
 from .parsing import TRACE, side
 from .problems import Problem
 from .questions import Question, Stance
@@ -30,10 +33,11 @@ MAX_EDITS = 200  # that are screened, the likeliest first
 MAX_TOKENS = 16_000  # in all of them, so that a long step gets fewer
 MAX_REPEATED = 12  # of them, edits at several places
 LEAST_PRIOR = {True: 0.1, False: 0.19}  # for an equation, and for an inequality
+LEAST_FOR_A_FACTOR = 0.02
 SPREAD = 3  # no edit is looked for beside one that is this many times as likely
 MAX_PROVED = 4  # of those that pass
 MAX_REPAIRS = 3
-_OF_THE_PEN = ("sign", "coefficient", "power", "inverse", "factor")
+_OF_THE_PEN = ("sign", "coefficient")
 _RENAMING = ("symbol", "index")
 
 
@@ -58,30 +62,54 @@ def _strays(formula: Node, facts: Sequence[Node]) -> list[Node]:
     maps = frozenset(fact.parts[0] for fact in facts if fact.kind in ("class", "minimizes"))
     explained |= {x for x in left ^ right if kinds.mapped(x, maps)}
     explained |= {x for each in left ^ right if kinds.mapped(each, maps) for x in trees.symbols(each)}
+    for terms in map(summands, formula.parts):
+        explained |= {x for term in terms if trees.negated(term) in terms for x in trees.symbols(term)}
     return [x for x in trees.symbols(formula) if x in (left ^ right) - explained and not kinds.is_constant(x)]
 
 
-def _candidates(question: Question, allowed: Sequence[str], shape_of: ShapeOf | None) -> Iterator[Candidate]:
-    pieces = question.left, question.sign, question.right
-    text, starts = " ".join(pieces), (0, len(question.left) + 1, len(question.left) + len(question.sign) + 2)
+def _edits(question: Question, allowed: Sequence[str], shape_of: ShapeOf | None, least: float) -> list[Edit]:
     facts = [each.formula for each in question.premises if not each.is_hunch]
     given = [trees.latex(constant) for fact in facts if fact.kind == "class" for constant in fact.parts[1:]]
     given += [trees.latex(fact) for fact in facts if fact.kind == "relation" and not is_bound(fact)][:3]
-    seen: set[Node] = set()
-    written = linked(
-        side(question.left, question.habits), question.sign, side(question.right, question.habits)
-    )
-    found = edits(text, given, kinds=allowed, least=LEAST_PRIOR[question.sign == "="], shape_of=shape_of)
-    repeated = [edit for edit in found if len(edit.changes) > 1][MAX_REPEATED:]
-    spared = {edit.changes for edit in repeated}
+    text = f"{question.left} {question.sign} {question.right}"
+    return edits(text, given, kinds=allowed, least=least, shape_of=shape_of)
+
+
+def _likeliest(question: Question, allowed: Sequence[str], shape_of: ShapeOf | None) -> list[Edit]:
+    found = _edits(question, allowed, shape_of, LEAST_PRIOR[question.sign == "="])
+    spared = {edit.changes for edit in [edit for edit in found if len(edit.changes) > 1][MAX_REPEATED:]}
     count = min(MAX_EDITS, MAX_TOKENS // len(tokens(question.left) + tokens(question.right)))
-    for edit in [edit for edit in found if edit.changes not in spared][:count]:
+    return [edit for edit in found if edit.changes not in spared][:count]
+
+
+def _lost_factors(question: Question, trial: Trial, shape_of: ShapeOf) -> list[Edit]:
+    """A step that holds where a scalar is 1 may lack that as a factor, at however unlikely a place."""
+    names = [_bare(symbol.name) for symbol in trial.neutral_scalars()]
+    ways = {way for x in names for way in (f"scale{x}", rf"scale\frac1{x}")}
+    found = _edits(question, ["factor"], shape_of, LEAST_FOR_A_FACTOR) if names else []
+    return [edit for edit in found if len(edit.changes) == 1 and _bare(edit.how) in ways][:MAX_EDITS]
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\s{}]", "", text)
+
+
+def _candidates(question: Question, chosen: list[Edit]) -> Iterator[Candidate]:
+    pieces = question.left, question.sign, question.right
+    starts = 0, len(question.left) + 1, len(question.left) + len(question.sign) + 2
+    seen: set[Node] = set()
+    habits = question.habits
+    written = linked(side(question.left, habits), question.sign, side(question.right, habits))
+    heads = {trees.family(part.parts[0]) for part in trees.walk(written) if part.kind == "call"}
+    bare = {trees.family(each) for each in operands(written)} - heads
+    habits = habits._replace(factors=tuple(sorted({*habits.factors, *bare})))  # one may come before a bracket
+    for edit in chosen:
         left, sign, right = (
             changed(piece, [each for each in edit.changes if 0 <= each.start - start <= len(piece)], start)
             for piece, start in zip(pieces, starts, strict=True)
         )
         with contextlib.suppress(Unreadable):
-            tree = linked(side(left, question.habits), tokens(sign)[0], side(right, question.habits))
+            tree = linked(side(left, habits), tokens(sign)[0], side(right, habits))
             if tree not in seen and tree.parts[0] != tree.parts[1] and not _is_idle(written, tree):
                 seen.add(tree)
                 yield Candidate(f"{left} {sign} {right}", tree, edit, tree)
@@ -171,13 +199,21 @@ def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> lis
     allowed = _allowed_edits(question, reasoning.whole.problem.formula, strays)
     if trial is None or not allowed or not trial.fails_plainly:
         return []
-    scored: list[tuple[float, Candidate]] = []
-    for candidate in _candidates(question, allowed, _shapes_in(read, question)):
-        if scored and SPREAD * candidate.edit.prior < max(score for score, _ in scored):
-            break
-        core = replace(candidate, core=reasoning.core(candidate.tree, depth)[0].formula)
-        if tightness := _tightness(trial, read, core):
-            scored.append((candidate.edit.prior * tightness, core))
+
+    def screened(chosen: list[Edit]) -> list[tuple[float, Candidate]]:
+        scored: list[tuple[float, Candidate]] = []
+        for candidate in _candidates(question, chosen):
+            if scored and SPREAD * candidate.edit.prior < max(score for score, _ in scored):
+                break
+            core = replace(candidate, core=reasoning.core(candidate.tree, depth)[0].formula)
+            if tightness := _tightness(trial, read, core):
+                scored.append((candidate.edit.prior * tightness, core))
+        return scored
+
+    shape_of = _shapes_in(read, question)
+    scored = screened(_likeliest(question, allowed, shape_of))
+    if not scored and "factor" in allowed:
+        scored = screened(_lost_factors(question, trial, shape_of))
     if not scored or derivation.holds_by_hunches():
         return []
     passed = [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])]
@@ -252,13 +288,9 @@ def _renames_by_earlier_steps(question: Question, repair: Repair) -> bool:
 
 
 def reshapings(question: Question) -> list[Repair]:
-    """For an equation whose shapes do not fit."""
-    if question.sign != "=":
-        return []
-    single = (
-        each for each in _candidates(question, ("transpose", "order"), None) if len(each.edit.changes) == 1
-    )
-    return _proved(question, list(islice(single, 30)))
+    """For a step whose shapes do not fit."""
+    single = [edit for edit in _likeliest(question, ("transpose", "order"), None) if len(edit.changes) == 1]
+    return _proved(question, list(islice(_candidates(question, single), 30)))
 
 
 def _proved(question: Question, candidates: list[Candidate]) -> list[Repair]:

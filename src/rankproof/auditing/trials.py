@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -84,6 +85,17 @@ class Trial:
             or failing.sum() < _MANY // 2
             or all((failing & each).any() for each in ranges if each.sum() > _MANY)
         )
+
+    def neutral_scalars(self) -> Iterator[Symbol]:
+        """Those with which, if they are 1, the goal fails at no case that still meets the hypotheses."""
+        if not (batch := self.batch):
+            return
+        values = {x: batch.value(x) for x in list(batch.at.values) if isinstance(x, Symbol) and not x.whole}
+        for x in (x for x in values if x.numeric and x.scalar and x in self.goal.free):
+            at = Floats(np, values | {x: np.ones_like(values[x])}, batch.sizes, batch.at.count)
+            is_met = self.space.admitted(at)
+            if not (replace(batch, at=at).fails(self.goal) & (is_met | ~is_met.any())).any():
+                yield x
 
     def proved(self) -> Theorem | None:
         if not (batch := self.batch) or not self.holds:

@@ -314,6 +314,8 @@ class Facts:
         return None, [formula for formula, each in zip(facts, encoded, strict=True) if each.get_id() in used]
 
     def _least(self, core: list[Term], complete: bool) -> list[Term]:
+        if self.prover.is_frugal:  # one such question can take z3 many seconds
+            return core
         for formula in sorted(core, key=lambda each: (bool(self.proof.theorem(each)), -each.nodes)):
             if (
                 formula in core

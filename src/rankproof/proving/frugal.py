@@ -21,6 +21,8 @@ _INSTANCE = 0.1  # of a question, for each instance of a classical theorem
 class Frugal(Prover):
     """It keeps to the methods that are quick to fail."""
 
+    is_frugal = True
+
     def _methods(self, goal: Term, depth: int) -> Iterator[Callable[[Term, int], object]]:
         if not is_scalar_relation(goal) or any(isinstance(x, Area | Optimum) for x in closed_parts(goal)):
             yield from super()._methods(goal, min(depth, 2))

@@ -54,6 +54,8 @@ class _Spent(Exception):
 
 
 class Prover:
+    is_frugal = False
+
     def __init__(
         self, proof: Proof, samples: Callable[[], Samples], deadline: Deadline | None = None
     ) -> None:
