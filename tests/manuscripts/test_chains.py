@@ -38,6 +38,7 @@ def formulas(display):
         ("align", r"\text{One:} \quad a &= b \\ \text{Two:} \quad c &= g", "a=b; c=g"),
         ("eqnarray", r"a &=& b \\ && - c \\ &\le& g", r"a=b-c; b-c\le g"),
         ("IEEEeqnarray", r"{rCl} a &=& b \\ &\le& g", r"a=b; b\le g"),
+        ("numcases", r"{a =} 1 & x > 0 \\ 0 & x < 0", r"a=\begin{cases}1&x>0\\0&x<0\end{cases}"),
         ("alignat", r"{2} a &= b &&+ c \\ &= g &&- h", "a=b+c; b+c=g-h"),
         ("alignat", r"{2} &a &&= b \\ &c &&= g \\ & &&\le h", r"a=b; c=g; g\le h"),
         ("multline", r"a = b \\ - c = g", "a=b-c; b-c=g"),

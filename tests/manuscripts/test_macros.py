@@ -31,6 +31,7 @@ def marked(formula, given=""):
         (r"\DeclarePairedDelimiterX\ip[2]{\langle}{\rangle}{#1, #2}", r"\ip{x}{y}", r"\langle x, y \rangle"),
         (r"\NewDocumentCommand\q{s O{2} m}{\IfBooleanT{#1}{-}#3^{#2}}", r"\q*[3]a + \q b", "-a^3 + b^2"),
         (r"\NewDocumentCommand\q{o}{\IfNoValueTF{#1}{a}{#1}}", r"\q - \q[b]", "a - b"),
+        (r"\newcommandx\q[3][1=a, 3={b + c}]{#1 #2 - #3}", r"\q{x} + \q[2]{y}[z]", "a x - b + c + 2y - z"),
         (r"\def\make#1{\def#1##1{2##1}} \make\q", r"\q a", "2a"),
         (r"\def\s{a + b}", r"2\s + \frac\s\s", r"2a + b + \frac{a + b}{a + b}"),
         (r"\def\T{\mathsf{T}}", r"x^\T y", r"x^\top y"),

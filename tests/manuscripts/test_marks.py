@@ -98,7 +98,7 @@ def test_marks_are_found_however_their_file_is_included(read, text):
         (r"\ifdefined\long \input{aa} \fi", "no such file"),
         (r"\ifthenelse{\boolean{long}}{\input{aa}}{}", "no such file"),
         (r"\IfFileExists{a}{\input{aa}}{}", "no such file"),
-        (r"\newcommandx\part[1]{\input{#1}} \part{a}", "the marks in a.tex would go unchecked"),
+        (r"\newcommandtwoopt\part[1]{\input{#1}} \part{a}", "the marks in a.tex would go unchecked"),
         (r"\NewDocumentCommand\part{v}{\input{#1}} \part|a|", "the marks in a.tex would go unchecked"),
         (r"\ExecuteMetaData[a.tex]{tag}", "the marks in a.tex would go unchecked"),
         (r"\includestandalone[width=3cm]{a}", "the marks in a.tex would go unchecked"),

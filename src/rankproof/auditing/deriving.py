@@ -91,7 +91,7 @@ class Derivation:
         """
         facts = list(self.problem.facts)
         own = [at for at in used if at in facts and at not in self.setting]
-        if used and not self.trial(facts).batch:
+        if not self.trial(facts if used else self.setting).batch:
             return None
         found = (self.trial(each).counterexample() for each in (facts, self.setting + own, own))
         return next(filter(None, found), None)

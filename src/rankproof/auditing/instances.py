@@ -52,7 +52,7 @@ def differentiated(symbol: Node) -> tuple[Node, Node] | None:
 
 
 def depends_unseen(inner: Node, outer: Node) -> bool:
-    """Whether one definition makes a symbol of another depend on that one's arguments, as y = 2x does in f(x) = xy."""
+    """Whether a definition hides how a function depends on its argument, as y = 2x does for f(x) = xy."""
     (symbol, value), (function, body) = inner.parts, outer.parts
     if function.kind != "call" or symbol not in trees.symbols(body) or symbol in function.parts:
         return False

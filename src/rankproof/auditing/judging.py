@@ -13,10 +13,10 @@ from .reasoning import Reasoning
 from .trees import Node, latex
 
 _INTRODUCED = Answer(Status.ASSUMED, "It is taken for a definition.")
-_UNMET = "It follows if ${}$, which a cited result or one of its sides needs, and which was not found."
+_UNMET = "A cited result or one of its sides needs ${}$, which was not found. With that it would follow."
 _NO_ALARM = {
-    Stance.GUARDED: "It does not follow from the facts found, but it has a special reason or is not asserted.",
-    Stance.CONDITIONAL: "It does not follow from the facts found, but it stands under a condition that was not read.",
+    Stance.GUARDED: "It does not follow from the facts found, but it is conditional or is not asserted.",
+    Stance.CONDITIONAL: "It does not follow from the facts found, but it has a reason that was not read.",
     Stance.STATED: "It is a stated result, and does not follow at once from its hypotheses.",
     Stance.DERIVED: "It does not follow from the facts found, and no small edit is a likely repair.",
 }

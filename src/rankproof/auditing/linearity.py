@@ -26,7 +26,7 @@ def summands(node: Node) -> list[Node]:
 
 
 def factors(node: Node) -> list[Node]:
-    """A divisor comes first, as its reciprocal. An inner product with a dot is only taken apart at the top."""
+    """A divisor comes first, as its reciprocal. A product with a dot is only taken apart at the top."""
     if node.kind == "product":
         return list(node.parts) if node.text else [each for part in node.parts for each in _undotted(part)]
     if node.kind == "frac" and node.parts[0] != UNIT:

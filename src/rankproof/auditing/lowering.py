@@ -98,6 +98,7 @@ class Lowering:
         self.symbols: dict[Hashable, Term] = {}
         self.ranges: dict[Hashable, Size] = {}
         self.is_closed = False  # no symbol may be added, and all sizes are named
+        self.has_opaque_part = False  # that is more than a symbol
         self.wholes = whole_letters(formulas, beliefs)
         self._randomness = Randomness(formulas[0], random, self.wholes)
         self._bound: list[_Bound] = []
@@ -258,6 +259,7 @@ class Lowering:
         return self.symbols[key]
 
     def _opaque(self, node: Node, kind: str) -> Term:
+        self.has_opaque_part |= not trees.is_symbol(node)
         if kind == ROW:
             return self.make(op.Transpose, self._opaque(Node("transpose", "", (node,)), VECTOR))
         if bound := self._varies_with(node):

@@ -63,7 +63,7 @@ class Reasoning:
         return None
 
     def core(self, formula: Node, depth: int = MAX_DEPTH) -> tuple[Goal, int]:
-        """The least part of a step in which its slip must lie, with the number of reductions that lead there."""
+        """The least part of a step in which a slip must lie, and how many reductions lead there."""
         goal = Goal(formula)
         for taken in range(depth):
             found = (each for each in self._reductions(goal) if each.is_faithful)

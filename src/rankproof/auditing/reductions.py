@@ -435,13 +435,13 @@ def _by_events(goal: Goal, event: Node, is_random: IsRandom) -> Iterator[Reducti
         if sign == "=":
             goals.append(replace(goal, formula=event, given=goal.given + other))
         yield Reduction("One event implies the other", goals)
-    elif sign == r"\le" and (means := list(_means(bound))) and means[0].parts[:2] == (NOTHING, NOTHING):
-        if sides := _terms_of(relation(UNIT, sign, bound), means[0], is_random):
-            yield Reduction("By Markov's inequality", [on_it.about(*sides), goal.about(ZERO, *sides[1:])])
+    mean = next((each for each in _means(bound) if each.parts[:2] == (NOTHING, NOTHING)), None)
+    if sign == r"\le" and mean and (sides := _terms_of(relation(UNIT, sign, bound), mean, is_random)):
+        yield Reduction("By Markov's inequality", [on_it.about(*sides), goal.about(ZERO, *sides[1:])])
 
 
 def _jensen(occurrence: Occurrence, goal: Goal) -> tuple[Node, *tuple[Goal, ...]] | None:
-    """A convex function of a mean is below the mean of that, and a norm of a sum below the sum of the norms."""
+    """The fold of a function for that function of the fold, if that is a bound, and what it needs."""
     node = occurrence.node
     if node.kind not in ("abs", "norm", "function", "power") or not (parts := factors(node.parts[0])):
         return None

@@ -299,7 +299,7 @@ class Scopes:
         ]
 
     def count(self, formula: Node, place: SourcePlace) -> None:
-        """In a theorem or a proof, a letter that ends a range counts from 1, and an iterate's index from 0."""
+        """In a theorem or a proof, the end of a range counts from 1, and an iterate's index from 0."""
         local = self.within(*LOCAL)
         for part in trees.walk(formula) if local else ():
             if part.kind == "binder" and part.parts[1].kind == "relation":

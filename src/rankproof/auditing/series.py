@@ -1,4 +1,4 @@
-"""Sums that telescope, split or are indexed anew, brought to one range. Products become sums under a logarithm."""
+"""Sums that telescope, split or are indexed anew, brought to one range."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ def aligned(formula: Node) -> Node:
         return formula
     index = varying[0].index
     inner = (part for each in varying for part in trees.walk(each.term) if part.kind == "binder")
-    taken = {x for fold in pieces for x in letters(fold)} - {*least}
+    taken = {x for fold in pieces for x in letters(fold)}
     if index.text in taken or any(letters(each.parts[0]) & {index.text, *least} for each in inner):
         return formula
     values = {
@@ -73,6 +73,7 @@ def aligned(formula: Node) -> Node:
 
 
 def _without_products(node: Node) -> Node:
+    """The logarithm of a product is a sum, and the exponential of a sum a product."""
     if trees.is_atom(node) and node.text != r"\prod":
         return node
     node = node._replace(parts=tuple(map(_without_products, node.parts)))

@@ -181,14 +181,13 @@ def _cancels(old: Term, new: Term) -> bool:
 
 def repairs(reasoning: Reasoning) -> list[Repair]:
     """The small edits after which the step follows, and is an equation at a case at which it now fails."""
-    whole = reasoning.whole
+    if found := _repairs_in(reasoning.whole, reasoning, 0):
+        return found
     goal, depth = reasoning.core(reasoning.formula)
-    facts = (part for at in whole.usable or () for part in trees.walk(whole.problem.trees[at]))
-    if not depth or any(part.kind in ("binder", "mean") for part in facts):
-        if found := _repairs_in(whole, reasoning, 0):
-            return found
+    read = reasoning.whole.problem
     with contextlib.suppress(Unreadable):
-        return _repairs_in(reasoning.derivation(goal), reasoning, depth) if depth else []
+        if depth and (read.lowering.has_opaque_part or _strays(read.formula, [])):
+            return _repairs_in(reasoning.derivation(goal), reasoning, depth)
     return []
 
 

@@ -18,7 +18,8 @@ MAX_TOKENS = 20_000
 ENVIRONMENTS = (
     "equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath",
 )  # fmt: skip
-FOREIGN = ("IEEEeqnarray", "empheq", "numcases", "xalignat", "xxalignat")  # not read under a mark
+# These are not read under a mark.
+FOREIGN = ("IEEEeqnarray", "empheq", "numcases", "subnumcases", "xalignat", "xxalignat")
 _WITH_ARGUMENT = ("alignat", *FOREIGN)
 _DOLLAR = re.compile(r"\$")
 _END = re.compile(rf"\\end\{{?({'|'.join(ENVIRONMENTS + FOREIGN)})\b|(?<!\\)\\\]|\$\$")
@@ -94,12 +95,13 @@ class Body:
 
     def _without_arguments(self) -> Sequence[Token]:
         stream = Stream(self.tokens)
-        if self.kind in _WITH_ARGUMENT and self.kind != "numcases":
+        if self.kind.endswith("numcases"):
+            opening, closing = (tokens_of(rf"\{end}{{cases}}", self.start.place) for end in ("begin", "end"))
+            return [*stream.argument(self.start), *opening, *stream.pending[::-1], *closing]
+        if self.kind in _WITH_ARGUMENT:
             stream.optional(self.start)
             if stream.word(self.start).startswith("alignat") and stream.peek() == "{":
                 stream.argument(self.start)
-        elif self.kind == "numcases":
-            raise Unread(f"{self.start.place}: the environment numcases is not read")
         return stream.pending[::-1]
 
 

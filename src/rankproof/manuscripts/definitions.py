@@ -11,6 +11,7 @@ _COMMANDS = (
     *(rf"\{verb}{noun}" for verb in ("new", "renew", "provide") for noun in ("command", "robustcmd")),
     r"\DeclareRobustCommand",
 )
+_XARGS = (*(rf"\{verb}commandx" for verb in ("new", "renew", "provide")), r"\DeclareRobustCommandx")
 _VERBS = ("New", "Renew", "Provide", "Declare")
 _XPARSE = tuple(rf"\{verb}{kind}DocumentCommand" for verb in _VERBS for kind in ("", "Expandable"))
 _BY_NAME = {r"\csdef": r"\def", r"\csgdef": r"\gdef", r"\csedef": r"\edef", r"\csxdef": r"\xdef"}
@@ -21,7 +22,6 @@ _PAIRS = (r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX", r"\DeclarePai
 _XPARSE_ENVIRONMENTS = tuple(rf"\{verb}DocumentEnvironment" for verb in _VERBS)
 _ENVIRONMENTS = (r"\newenvironment", r"\renewenvironment", r"\NewEnviron", *_XPARSE_ENVIRONMENTS)
 _PATCHES = (
-    r"\renewcommandx",
     r"\patchcmd",
     r"\appto",
     r"\preto",
@@ -31,7 +31,7 @@ _PATCHES = (
 )
 _OTHERS = (r"\DeclareMathOperator", r"\newif", r"\global")
 DEFINING = frozenset(
-    (*_COMMANDS, *_XPARSE, *_BY_NAME, *_DEFS, *_COPIES, *_PAIRS, *_ENVIRONMENTS, *_PATCHES, *_OTHERS)
+    (*_COMMANDS, *_XARGS, *_XPARSE, *_BY_NAME, *_DEFS, *_COPIES, *_PAIRS, *_ENVIRONMENTS, *_PATCHES, *_OTHERS)
 )
 _ONLY_IF_NEW = (r"\newcommand", r"\providecommand", r"\NewDocumentCommand", r"\ProvideDocumentCommand")
 _STAR, _BRACKETS = Parameter("s", "*"), ("[", "]")
@@ -99,6 +99,8 @@ def _definitions(macros: Macros, command: Token, stream: Stream) -> list[tuple[T
         return _paired(name, command, stream)
     if command.text in _XPARSE:
         return [(name, _specified(command, stream.argument(command), stream.argument(command)))]
+    if command.text in _XARGS:
+        return [(name, _with_defaults(command, stream))]
     if command.text in _COMMANDS:
         parameters = _counted(command, stream)
         return [(name, Macro(stream.argument(command), parameters))]
@@ -165,6 +167,20 @@ def _counted(command: Token, stream: Stream) -> list[Parameter]:
     default = stream.optional(command)
     first = [] if default is None else [Parameter("o", _BRACKETS, default)]
     return first + [Parameter("m")] * (int(count) - len(first))
+
+
+def _with_defaults(command: Token, stream: Stream) -> Macro:
+    r"""``[3][1=a, 3=b]{…}``, as after the name in xargs's ``\newcommandx``."""
+    count = "".join(token.text for token in stream.optional(command) or ()).strip() or "0"
+    keys, parameters = Stream([*(stream.optional(command) or ()), Token(",", command.place)]), {}
+    while keys.peek():
+        key, *value = [token for token in keys.until([","], command) if token.text != " "] or [command]
+        is_braced = [token.text for token in (*value[1:2], *value[-1:])] == ["{", "}"]
+        parameters[key.text] = Parameter("o", _BRACKETS, value[2:-1] if is_braced else value[1:])
+    body = stream.argument(command)
+    if count not in set("0123456789") or not parameters.keys() <= {*"123456789", command.text}:
+        return Macro(body, problem=f"its options at {command.place} are not read")
+    return Macro(body, [parameters.get(str(at + 1), Parameter("m")) for at in range(int(count))])
 
 
 def _delimited(text: Sequence[Token]) -> list[Parameter]:
