@@ -125,9 +125,14 @@ def _is_idle(old: Node, new: Node) -> bool:
         count(lambda part: part.kind == "add" and trees.ZERO in part.parts) > 0
         or count(lambda part: part.kind == "product" and trees.UNIT in part.parts) > 0
         or count(lambda part: part.kind == "binder") < 0
+        or count(_lacks_its_index) > 0
         or count(lambda part: part.kind == "norm" and part.text in ("*", "1", r"\infty")) > 0
         or any(trees.letters(a) and not trees.letters(b) for a, b in zip(old.parts, new.parts, strict=True))
     )
+
+
+def _lacks_its_index(node: Node) -> bool:
+    return node.kind == "binder" and trees.letters(node.parts[0]).isdisjoint(trees.letters(node.parts[3]))
 
 
 def _outline(node: Node) -> object:
@@ -170,6 +175,8 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
     is_trivial = _cancels(trial.goal, new) or _outline(candidate.tree.parts[0]) == _outline(
         candidate.tree.parts[1]
     )
+    if new.op is not Equal and candidate.edit.kind in _RENAMING:  # it may only make one side the other
+        is_trivial |= not (abs(next(trial.batches()).margins(new)) > TIGHT).any()
     return 0.0 if is_trivial else tight / max(failing, 1)
 
 
