@@ -63,6 +63,10 @@ TRUE = {
     "a factorial": (sp.Sum(i * sp.factorial(i), (i, 1, n)), sp.factorial(n + 1) - 1),
     "a last term": (sp.Sum(u[i], (i, 0, n)), total(u[j], (j, n)) + u[n]),
     "a shadowed index": (total(u[i] * total(u[i], (i, n)), (i, n)), total(u[j], (j, n)) ** 2),
+    "an index of the class Idx": (
+        sp.Sum(u[sp.Idx("k")] + 1, (sp.Idx("k"), 1, n)),
+        sp.Sum(u[i], (i, 1, n)) + n,
+    ),
     "an integral": (sp.Integral(z**2, (z, 0, w)), w**3 / 3),
     "a guarded branch": (sp.Piecewise((x * (1 / x + 1), sp.Ne(x, 0)), (1, True)), x + 1),
     "branches in a sum": (
@@ -110,6 +114,8 @@ OPEN = {
     "a tie": (x * y < (x**2 + y**2) / 2,),
     "a root that is not real": (sp.Ge(sp.sqrt(x), 0, evaluate=False),),
     "no branch": (sp.Eq(sp.Piecewise((1, x > 0)), 1, evaluate=False),),
+    "one part of two": (sp.Ne(x, 0) & (x * (1 / x + 1) <= x + 1),),
+    "a size that is summed over": (sp.Sum(sp.Trace(A) ** 2, (n, 1, 1)), SquaredNorm(A)),
     "a declared complex square": (sp.Ne(c**2, -1),),
 }
 
@@ -131,6 +137,7 @@ def test_a_false_step_stays_open(name):
         ((x**2 <= x,), [x >= 0], False),
         ((abs(z - 1), 1 - z), [2 * z < 1], True),
         ((abs(z) ** 2, z**2), [abs(z) < 1], False),
+        ((total(abs(u[i]) ** 2, (i, n)), total(u[i] ** 2, (i, n))), [u[i] > 0, i < 2], False),
         ((z, 1), [sp.Eq(z**3, 1)], False),
         ((x >= 0,), [abs(sp.sqrt(x)) > 1], False),
         ((x > 0,), [sp.Eq(x, 0) | (1 / x > 0)], False),

@@ -99,6 +99,8 @@ def _apply(e: sp.Basic, args: list[Any]) -> Any:
         return sum(args[0].multiply_elementwise(args[-1]), sp.S.Zero)
     if isinstance(e, sy.Diag):
         return sp.ImmutableMatrix.diag(*(args[0] if args[0].cols == 1 else args[0].diagonal()))
+    if isinstance(e, sp.Determinant) and not (matrix := args[0].to_DM()).domain.is_EX:
+        return matrix.domain.to_sympy(matrix.det())  # much faster where an entry has a derivative's step
     if isinstance(e, sp.Pow) and all(arg.is_Rational for arg in args):
         base, power = args
         if abs(power) * (max(abs(base.p), base.q).bit_length() - 1) > _MAX_POWER_BITS:

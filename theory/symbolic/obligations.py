@@ -67,7 +67,9 @@ def _case(step: Step, translator: StepTranslator) -> Case:
     for hypothesis in hypotheses:
         ledger.assume(hypothesis, _gathered(hypothesis, _granted, _GUARDING))
     claim = FALSE if translator.lacks_value else claim
-    ledger.define(claim, _gathered(claim, _granted, _GUARDING))
+    # One part of a conjunction may fail where another has no value.
+    first, *others = (_gathered(part, _granted, _GUARDING) for part in _conjuncts(claim))
+    ledger.define(claim, [each for each in first if all(each in other for other in others)])
     ledger.owe(_conjuncts(claim))
     return Case(tuple(ledger.propositions), translator.symbols)
 

@@ -106,11 +106,11 @@ def _rooted(expression: sp.Basic) -> set[sp.Symbol]:
 
 
 def _ordered(hypothesis: sp.Basic) -> Iterator[sp.Basic]:
-    """What must be real for it to have a meaning, as x must in 2x < 1 and need not in |x| < 1."""
+    """The symbols that it needs to be real, as 2x < 1 needs x and |x| < 1 does not."""
     for side in hypothesis.args if isinstance(hypothesis, sp.Lt | sp.Le | sp.Gt | sp.Ge) else ():
         terms = [term for term in sp.Add.make_args(side) if not term.is_real]
-        if len(terms) == 1:
-            yield terms[0].as_coeff_Mul()[1]
+        if len(terms) == 1 and (symbol := terms[0].as_coeff_Mul()[1]).is_Symbol:
+            yield symbol
 
 
 class MatrixDerivative(sp.MatrixExpr):

@@ -15,7 +15,7 @@ from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
-from sympy.logic.boolalg import BooleanAtom, BooleanFunction
+from sympy.logic.boolalg import BooleanAtom
 from sympy.matrices.expressions.hadamard import HadamardPower
 from sympy.matrices.expressions.matexpr import MatrixElement
 
@@ -88,7 +88,7 @@ class StepTranslator(Translator):
         if isinstance(expression, sp.And | sp.Or):
             connective = op.And if isinstance(expression, sp.And) == holds else op.Or
             return connective(*(self.formula(part, holds=holds) for part in expression.args))
-        if isinstance(expression, BooleanFunction):
+        if isinstance(expression, sp.Implies | sp.Equivalent | sp.Xor | sp.ITE):
             return self.formula(expression.to_nnf(simplify=False), holds=holds)
         raise foreign(expression)
 
@@ -177,9 +177,10 @@ class StepTranslator(Translator):
         return super().entry(whole, row, column)
 
     def size(self, size: Any) -> Size:
-        term = self.term(sp.sympify(size))
-        found = term.as_size()
-        if found is None or term.free & self._bound or not (found.names or found.value({}) > 0):
+        size = sp.sympify(size)
+        found = self.term(size).as_size()
+        is_free = all(self.meanings.get(symbol) in self.symbols for symbol in size.free_symbols)
+        if found is None or not is_free or not (found.names or found.value({}) > 0):
             raise Unreadable(f"“{size}” is not a size, such as 3, n, m + n or mn")
         if found.names:
             self.assumed.append(op.AtMost(number(1), size_term(found)))
@@ -221,7 +222,8 @@ class StepTranslator(Translator):
         if isinstance(expression, sp.KroneckerDelta) and expression.args[2:]:  # an entry of the identity
             *indices, (first, last) = expression.args
             places = (self.place(index - first) for index in indices)
-            return op.Entry(op.eye(self.size(last - first + 1)), *places)
+            if entry := self._of_identity(tidy(self.term(last - first + 1)), *places):
+                return entry
         if not all(isinstance(arg, sp.Expr) and not arg.is_Matrix for arg in expression.args):
             raise foreign(expression)
         kind, args = type(expression), list(map(self.term, expression.args))
@@ -249,17 +251,24 @@ class StepTranslator(Translator):
     def _delta(self, i: Term, j: Term) -> Term:
         """Of two indices into one size it is an entry of the identity, which sums absorb."""
         ends = self._ranges.get(i)
-        if ends and ends == self._ranges.get(j) and ends[0] is number(1):
-            size = ends[1].as_size()
-            if size and op.AtMost(number(1), size_term(size)) in self.assumed:
-                return op.Entry(op.eye(size), i, j)
-        return op.written_out(op.Indicator(op.Equal(i, j)))
+        is_shared = ends and ends == self._ranges.get(j) and ends[0] is number(1)
+        entry = self._of_identity(self._ranges[i][1], i, j) if is_shared else None
+        return entry or op.written_out(op.Indicator(op.Equal(i, j)))
+
+    def _of_identity(self, count: Term, *places: Term) -> Term | None:
+        """None unless the count is known to be a size, and may be more than 1."""
+        size = count.as_size()
+        if size and (op.AtMost(number(1), size_term(size)) in self.assumed or (count.constant() or 0) > 1):
+            return op.Entry(op.eye(size), *places)
+        return None
 
     # Binders, and matrices that are given by a rule
 
     def structured(self, expression: Any) -> Term:
         if isinstance(expression, sp.Indexed):
             return self._any_function(expression, expression.base, list(map(self.place, expression.indices)))
+        if isinstance(expression, sp.Idx) and expression in self.meanings:
+            return self.meanings[expression]
         if isinstance(expression, sp.FunctionMatrix):
             return self._by_entries(expression)
         if isinstance(expression, sp.Integral):
