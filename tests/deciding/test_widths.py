@@ -30,7 +30,13 @@ ONLY_AT_EQUAL_WIDTHS = [
     r"\det(W_1^\top W_1) = \det(W_1 W_1^\top)",
     r"d_0 = d_N",
 ]
+ONLY_IN_SHALLOW_NETWORKS = [r"\prod_{j=1}^N (1 + 1/d_j) \le 10", r"\|W_5\|_F^2 \le d_0"]
 REFUSED = [
+    r"\nabla_{W_1} \|h_1\|^2 = 0; h_j \in \mathbb{R}^{d_j} \forall j = 0, \dots, N"
+    r"; h_j = W_j h_{j-1} \forall j \in [N]",
+    r"\nabla_{W_1} (\|z\|^2 + \|W_1\|_F^2) = 2 W_1; W_1 x = z",
+    r"\nabla_M \|W_N \cdots W_1\|_F^2 = 0; M = W_N \cdots W_1",
+    r"\nabla_{W_1} \|W_2\|_F^2 = 0; W_2 W_1 = 0; W_2 = W_2 W_1 W_1^\top",
     r"\sum_{j=1}^N W_j = 0",
     r"\prod_{j=1}^N W_j = 0",
     r"\sum_{j=1}^N \|W_j z\| \ge 0",
@@ -61,7 +67,37 @@ def test_a_true_formula_stands_and_its_twin_falls(text, old, new):
 def test_what_needs_equal_widths_is_refuted(text):
     result = check(read(text))
     assert result.verdict == "refuted"
-    assert result.counterexample["d_{0}"] != result.counterexample["d_{1}"]
+    assert len({value for name, value in result.counterexample.items() if name.startswith("d_")}) > 1
+
+
+@pytest.mark.parametrize("text", ONLY_IN_SHALLOW_NETWORKS)
+def test_deeper_networks_are_tried_too(text):
+    result = check(read(text))
+    assert result.counterexample["N"] > 3
+    assert Question(result.statement).breaks(result.evidence.witnesses[0])
+
+
+def test_padding_would_take_away_the_gradient_of_a_nuclear_norm():
+    assert read(r"\|\nabla_{W_1} \|W_1\|_*\|_F \ge 0").has_widths
+    assert not read(r"\|\nabla_{W_1} \|W_1\|_F^2\|_F \ge 0").has_widths
+
+
+def test_a_function_takes_a_network_of_one_width():
+    assert check(read(r"R(W) \ge 0; R(W) = \sum_{j=1}^N \|W_j\|_F^2")).verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("text", "case"),
+    [
+        (r"\|W_1\|_F \ge 0", {"W": [[[2]], [[1], [3]]]}),
+        (r"\|W_1\|_F \ge d_0", {"W": [[[2]]], "d": [7, 1]}),
+        (r"\|W_1\|_F \ge d_0", {"W": [[[2]]], "N": 3}),
+        (r"\|W_1\|_F \ge d_0", {"W": 3}),
+    ],
+)
+def test_a_case_that_does_not_fit_is_refused(text, case):
+    with pytest.raises(ValueError, match=r"one shape|makes|list"):
+        checks.sides_of(read(text), case)
 
 
 @pytest.mark.parametrize("text", REFUSED)

@@ -1,7 +1,8 @@
 """A proposition whose widths vary, at a fixed depth. Its members and widths are then plain symbols."""
 
+import contextlib
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, reduce
 
 from ..operators import (
@@ -35,6 +36,7 @@ from ..terms import (
     Sort,
     Symbol,
     Term,
+    Unreadable,
     Width,
     indices_of,
     integer,
@@ -48,8 +50,10 @@ from ..terms.sizes import INDEX
 from . import enclosures as en
 from .evaluation import Exact
 
-DEEPEST = 3  # the largest count of the instances that are searched
-MAX_INSTANCES = 6
+SHALLOW = 3  # the largest count of the instances that get a whole search
+_DEEP = (4, 6, 10, 16)
+_MAX_SMALL = 6
+_MAX_COUNTS = 4
 Counts = Mapping[str, int]  # the values of some whole numbers, by name
 
 
@@ -76,19 +80,37 @@ def _counted(formulas: tuple[Term, ...], symbols: tuple[Symbol, ...]) -> list[Sy
 
 
 def instances(proposition: Proposition) -> list[Proposition]:
-    """At the smallest counts, and at some others up to the deepest."""
-    symbols = [each.name for each in counted(proposition)]
-    rows = sorted(
-        itertools.product(range(DEEPEST + 1), repeat=len(symbols[:5])), key=lambda row: (sum(row), row)
-    )
-    found = []
-    for row in rows:
-        try:
-            found.append(instance(proposition, dict(zip(symbols, row, strict=False))))
-        except NoInstance:
-            continue
-    step = -(-len(found) // MAX_INSTANCES) or 1
+    """Some at small counts. Deeper ones stand in where few of those fit."""
+    names = _names(proposition)
+    found = list(_fitting(proposition, names, itertools.product(range(SHALLOW + 1), repeat=len(names))))
+    deeper = _at_depths(proposition, range(SHALLOW + 1, _DEEP[-1] + 1))
+    found += itertools.islice(deeper, 0 if found else 2)
+    step = -(-len(found) // _MAX_SMALL) or 1
     return found[:1] + found[:0:-step][::-1]
+
+
+def deep_instances(proposition: Proposition) -> list[Proposition]:
+    return list(_at_depths(proposition, _DEEP))
+
+
+def _names(proposition: Proposition) -> list[str]:
+    return [each.name for each in counted(proposition)][:_MAX_COUNTS]
+
+
+def _at_depths(proposition: Proposition, depths: Iterable[int]) -> Iterator[Proposition]:
+    """For each depth, the first in which that is the largest count."""
+    names = _names(proposition)
+    for depth in depths:
+        rows = itertools.product((1, 2, depth - 1, depth), repeat=len(names))
+        yield from itertools.islice(_fitting(proposition, names, (row for row in rows if depth in row)), 1)
+
+
+def _fitting(
+    proposition: Proposition, names: list[str], rows: Iterable[tuple[int, ...]]
+) -> Iterator[Proposition]:
+    for row in sorted(rows, key=lambda row: (sum(row), row)):
+        with contextlib.suppress(NoInstance, Unreadable):  # it may be nested too deeply
+            yield instance(proposition, dict(zip(names, row, strict=True)))
 
 
 def instance(proposition: Proposition, counts: Counts) -> Proposition:
@@ -276,5 +298,5 @@ class _Fixed:
 
     def _value(self, size: Size) -> int:
         if not size.names <= self.counts.keys():
-            raise NoInstance("a limit is not fixed")
+            raise NoInstance(f"{min(size.names - self.counts.keys())} has no value")
         return size.value(self.counts)

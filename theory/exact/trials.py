@@ -4,7 +4,7 @@ A bound symbol becomes a free one, so a counterexample shows the point that beat
 optimum that no case computes becomes the objective at a minimizer, which a case must then show to be one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -35,7 +35,7 @@ from ..operators.indicators import indicator
 from ..operators.quantifiers import is_sure
 from ..operators.solved import problem_of
 from ..terms import Lambda, Proposition, Symbol, Term, fresh, number, rewritten, walk
-from .depths import instances
+from .depths import deep_instances, instances
 
 
 @dataclass(frozen=True)
@@ -65,23 +65,34 @@ def open_optima(proposition: Proposition) -> list[Optimum]:
 
 
 @lru_cache(maxsize=16)
-def _at_depths(
-    conclusions: tuple[Term, ...], hypotheses: tuple[Term, ...], symbols: tuple[Symbol, ...]
+def _of_instances(
+    make: Callable[[Proposition], list[Proposition]],
+    conclusions: tuple[Term, ...],
+    hypotheses: tuple[Term, ...],
+    symbols: tuple[Symbol, ...],
 ) -> list[Trial]:
     """The shallowest first."""
     found = [
         (depth, Trial(position, trial.proposition))
         for position, claim in enumerate(conclusions)
-        for depth, each in enumerate(instances(Proposition((claim,), hypotheses, symbols)))
+        for depth, each in enumerate(make(Proposition((claim,), hypotheses, symbols)))
         for trial in (trials(each) if each.conclusions else ())
     ]
     return [trial for _, trial in sorted(found, key=lambda pair: pair[0])]
 
 
+def deep_trials(proposition: Proposition) -> Iterator[Trial]:
+    """Of networks that are too deep for a whole search."""
+    if proposition.has_widths:
+        yield from _of_instances(
+            deep_instances, proposition.claims, proposition.hypotheses, proposition.symbols
+        )
+
+
 def trials(proposition: Proposition) -> list[Trial]:
     """The whole, where it is made of relations, and then each claim that may be defined more widely."""
     if proposition.has_widths:
-        return _at_depths(proposition.claims, proposition.hypotheses, proposition.symbols)
+        return _of_instances(instances, proposition.claims, proposition.hypotheses, proposition.symbols)
     are_relations = all(isinstance(claim, Relation) for claim in proposition.claims)
     has_optimum = any(
         isinstance(part, Optimum) for part in walk(*proposition.hypotheses, *proposition.claims)

@@ -11,7 +11,6 @@ from ..operators import (
     AtPoint,
     Bernoulli,
     Binomial,
-    Column,
     Curvature,
     Derivative,
     Div,
@@ -33,14 +32,12 @@ from ..operators import (
     Rank,
     Relation,
     Restricted,
-    Row,
     SingularValue,
     positive,
-    unquantified,
 )
 from ..operators.laws import ByMoments
 from ..operators.quantifiers import is_sure
-from ..terms import ONE, Map, Number, Real, Subset, Symbol, Term, number, walk
+from ..terms import ONE, Map, Number, Subset, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -232,48 +229,6 @@ def refuse_chosen_indices(links: Sequence[Term], indices: set[Symbol]) -> None:
             )
 
 
-def refuse_hidden_dependence(
-    reading: "Reading", hypotheses: Sequence[Term], formulas: Sequence[Term]
-) -> None:
-    """A derivative holds every other symbol fixed, which its author may not mean."""
-    for derivative in (part for part in walk(*formulas) if isinstance(part, Derivative)):
-        variable, others = derivative.variable, derivative.body.free - {derivative.variable}
-        others = frozenset(symbol for symbol in others if isinstance(symbol.sort, Real))
-        tied = _tied(variable, hypotheses) & others
-        is_total, is_constant = variable.name in reading.reader.totals, variable not in derivative.body.free
-        if is_constant and any(isinstance(part, AtPoint) for part in walk(derivative.body)):
-            raise two_readings(
-                f"{latex(derivative)} is a derivative at a point, or of a constant. Write f'(a) or ∇f(a)"
-            )
-        if is_constant and others and (is_total or tied or isinstance(derivative.body, Symbol)):
-            suspects = tied or others
-        else:
-            suspects = tied if is_total else others & _given_by(variable, hypotheses)
-        if suspects:
-            raise two_readings(
-                f"{min(map(repr, suspects))} may or may not vary with {variable.name} in the derivative. "
-                "Define it whole, with its name on the left, or write its equation with 0 on one side"
-            )
-
-
-def _tied(variable: Symbol, hypotheses: Sequence[Term]) -> frozenset[Symbol]:
-    """The symbols that stand in an equation with a variable."""
-    equations = (each for each in map(unquantified, hypotheses) if isinstance(each, Equal))
-    return frozenset(symbol for each in equations if variable in each.free for symbol in each.free)
-
-
-def _given_by(variable: Symbol, hypotheses: Sequence[Term]) -> set[Term]:
-    """The symbols that equations give, whole or by parts, in terms of a variable or of such symbols."""
-    equations = [each.args for each in map(unquantified, hypotheses) if isinstance(each, Equal)]
-    found: set[Term] = {variable}
-    for _ in equations:
-        for side, value in (pair for sides in equations for pair in (sides, sides[::-1])):
-            owner = side.args[0] if isinstance(side, Entry | Row | Column) else side
-            if isinstance(owner, Symbol) and value.free & found:
-                found.add(owner)
-    return found
-
-
 def refuse_loose_constants(terms: Sequence[Term], unknowns: Unknowns) -> None:
     """Two identities whose sizes nothing fixes may or may not have one size."""
 
@@ -297,12 +252,6 @@ def notes(reading: "Reading", hypotheses: Sequence[Term], conclusions: Sequence[
             yield "A relation between random symbols holds almost surely."
         if isinstance(part, Pow) and not part.args[1].whole:
             yield from _power(part.args[0], part.args[1], hypotheses)
-        if isinstance(part, Derivative):
-            variable, others = part.variable, part.body.free - {part.variable}
-            is_doubtful = variable.name in reading.reader.totals or variable not in part.body.free
-            for symbol in sorted(others if is_doubtful else others & _tied(variable, hypotheses), key=repr):
-                if isinstance(symbol.sort, Real):
-                    yield f"In the derivative in ${variable.name}$, ${symbol.name}$ is held fixed."
 
 
 def may_have_negative_base(power: Term, hypotheses: Sequence[Term]) -> bool:

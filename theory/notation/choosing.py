@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Mapping
 
 from ..operators import Div, Function, Relation
-from ..terms import Lambda, Map, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
+from ..terms import Family, Lambda, Map, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
 from .clauses import Clauses
 from .dependence import Passed
 from .functions import IsSymbol
@@ -124,6 +124,8 @@ def _shapes_of(terms: list[Term]) -> str:
     letters = {name: Size.of(f"n_{{{k}}}") for k, name in enumerate(unknown, 1)}
 
     def described(term: Term) -> str:
+        if isinstance(term.sort, Family):
+            return f"{term} is a family"
         rows, columns = (latex(size_term(size.replace(letters))) for size in term.shape)
         text = latex(term).replace(Passed.MARK, "")
         for name, size in letters.items():

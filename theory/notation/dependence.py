@@ -28,6 +28,7 @@ from ..operators import (
 from ..terms import (
     SCALAR,
     Distribution,
+    Family,
     Lambda,
     Operator,
     Real,
@@ -35,7 +36,6 @@ from ..terms import (
     Symbol,
     Term,
     Unreadable,
-    is_ragged,
     number,
     substitute,
     walk,
@@ -116,7 +116,7 @@ class Passed(Operator, abstract=True):
         return dict(zip(self.args[count:-1], self.args[:count], strict=True))  # type: ignore[arg-type]
 
     def sort_of(self, fit: Fit) -> Sort:
-        fit.numeric(*(arg for arg in self.args if not is_ragged(arg.sort)), self.args[-1])
+        fit.numeric(*(arg for arg in self.args if not isinstance(arg.sort, Family)), self.args[-1])
         places = {p.name: arg.as_size() for p, arg in self.arguments.items() if p.whole}
         return self.args[-1].sort.resized({name: size for name, size in places.items() if size})
 

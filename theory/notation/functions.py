@@ -25,7 +25,7 @@ from ..operators import (
     Spectral,
     Trace,
 )
-from ..terms import INTEGER, ONE, Map, Operator, Real, ShapeError, Symbol, Term, Unreadable, is_ragged, number
+from ..terms import INTEGER, ONE, Family, Map, Operator, Real, ShapeError, Symbol, Term, Unreadable, number
 from ..terms.terms import OPERATORS
 from . import derivatives, folds, index_sets, optima
 from .clauses import Definition
@@ -322,7 +322,7 @@ def defined_value(
 
 def _parameter(letter: str, argument: Term, varies: bool) -> Symbol:
     """A whole one gets a name that no size can have."""
-    if is_ragged(argument.sort):
+    if isinstance(argument.sort, Family):
         return Symbol(letter, argument.sort)
     return (
         Symbol(letter + Passed.MARK, INTEGER)

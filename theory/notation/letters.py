@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..operators import Exp, Gamma, Mul, Pi, eye, ones, zero
-from ..terms import ONE, Size, Subset, Term, Unreadable, is_ragged, number
+from ..terms import ONE, Size, Subset, Term, Unreadable, number
 from . import functions, index_sets, sequences
 from .syntax import (
     Node,
@@ -47,7 +47,7 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if family := sequences.family_named(reader, base):
         if member := sequences.read_member(reader, family, factor):
             return member
-        if name == base and is_ragged(family.sort) and not scripts:
+        if name == base and getattr(family.sort, "last", None) and not scripts:
             return family
         if name == base:
             raise Unreadable(f"{base} is a sequence, and stands without its index. Rename one of them")

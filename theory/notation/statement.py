@@ -61,6 +61,7 @@ from ..terms import (
 from . import ambiguities, choosing, variation
 from .definedness import refuse_partial_terms, shown_domain
 from .dependence import Dependence, Picked
+from .held import Held
 from .randomness import stated_laws
 from .readings import Built, Reading
 from .typeset import Typesetter
@@ -239,7 +240,8 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
     finite = _finite_optima(links, facts)
     facts += formulas(finite)
     ambiguities.refuse_guesses(reading, facts, links)
-    ambiguities.refuse_hidden_dependence(reading, facts, [*facts, *links])
+    held = Held(facts, [*supposed, *claimed], reading.reader.totals)
+    held.refuse()
 
     laws = {x: dependence.law_of(x) for x in reading.laws}
     sizes, shown, ranges = _symbols(reading)
@@ -274,6 +276,7 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
         *reading.reader.notes,
         *padding,
         *ambiguities.notes(reading, proposition.hypotheses, links),
+        *held.notes(),
     ]
     latex = r", \quad ".join(map(page.chain, conclusions))
     return proposition, Wording(

@@ -11,6 +11,7 @@ from ..operators import (
     Div,
     Equal,
     Fold,
+    FrobeniusNorm,
     Gradient,
     Hadamard,
     InMember,
@@ -113,9 +114,18 @@ def _keeps_zeros(term: Term) -> bool:
     if isinstance(term, Pow):
         return (term.args[1].constant() or 0) > 0
     if isinstance(term, InMember | Gradient):
-        return _are_apart(*term.shape)
+        return _are_apart(*term.shape) and all(map(_is_smooth_at_zeros, walk(term)))
     kinds = Add | Hadamard | InnerProduct | Equal | Unequal | Preceq | Trace | Norm | Rank | PseudoInverse
     return isinstance(term, kinds)
+
+
+def _is_smooth_at_zeros(term: Term) -> bool:
+    """Whether padding leaves it a gradient wherever it had one."""
+    if not term.args or not _is_padded(term.args[0]):
+        return True
+    if isinstance(term, Norm):
+        return isinstance(term, FrobeniusNorm | SpectralNorm)
+    return not isinstance(term, PseudoInverse | Rank) and (not isinstance(term, Pow) or term.args[1].whole)
 
 
 def _are_apart(rows: Size, columns: Size) -> bool:

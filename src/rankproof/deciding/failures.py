@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from ..model.evidence import Evidence, FailingLink, Outcome, Witness
@@ -10,7 +11,7 @@ from ..refuting.given import flattened, instance_at, own_part, values_of
 from ..refuting.hunt import Hunt
 from ..refuting.space import Counterexample, Space
 from ..refuting.witnesses import stored_case
-from ..theory.exact.trials import Trial, trials
+from ..theory.exact.trials import Trial, deep_trials, trials
 from ..theory.notation import Statement
 from ..theory.operators import Equal, Relation
 from ..theory.terms import Proposition, Unreadable, number
@@ -77,7 +78,7 @@ def trials_at(statement: Statement, case: Mapping[str, Any]) -> list[Trial]:
 
 def recomputed(statement: Statement, witness: Witness) -> Counterexample | None:
     """A stored case, with the position of the statement's first link that it breaks."""
-    for trial in trials(statement):
+    for trial in chain(trials(statement), deep_trials(statement)):
         part = trial.proposition
         if set(witness.case) <= {symbol.name for symbol in part.symbols}:
             with contextlib.suppress(ArithmeticError, KeyError):  # it is a case of another trial

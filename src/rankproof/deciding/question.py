@@ -20,7 +20,7 @@ from ..refuting.narrowing import narrowing
 from ..refuting.space import Counterexample, Space
 from ..theory.classical import LIBRARY
 from ..theory.exact.depths import instances
-from ..theory.exact.trials import at_minimizers, open_optima, trials
+from ..theory.exact.trials import at_minimizers, deep_trials, open_optima, trials
 from ..theory.kernel import Proof, Proved, Refused, certificate, replay
 from ..theory.notation import Statement
 from ..theory.notation.lines import Line
@@ -60,6 +60,8 @@ class Question:
                 hunt.small()
                 if not hunt.tally.cases:
                     hunt.wide(effort)
+        if found := self._found(hunts) or self._in_depth(seed, deadline):
+            return witnesses.refutation(self.statement, found, self.places)
         attempt: Evidence | str = ""
         narrow = "" if self._found(hunts) else self._narrowing()
         if prove and not narrow and not self._found(hunts):
@@ -110,6 +112,14 @@ class Question:
     def _hunts(self, seed: int, deadline: Deadline, *, shrink: bool) -> list[Hunt]:
         return [Hunt(each.proposition, seed, deadline, shrink=shrink) for each in trials(self.statement)]
 
+    def _in_depth(self, seed: int, deadline: Deadline) -> Counterexample | None:
+        for trial in deep_trials(self.statement):
+            hunt = Hunt(trial.proposition, seed, deadline, shrink=False)
+            hunt.glance(_GLANCES)
+            if hunt.found:
+                return placed(hunt.found, trial)
+        return None
+
     def _among_cases(self) -> Counterexample | None:
         for case in self.cases:
             if found := tried(self.statement, case):
@@ -122,7 +132,7 @@ class Question:
             for stage, hunt in ((stage, hunt) for stage in stages for hunt in hunts):
                 if not self._found(hunts):
                     stage(hunt)
-            if not repeat or any(hunt.over for hunt in hunts):
+            if not repeat or not hunts or any(hunt.over for hunt in hunts):
                 return
 
     def _found(self, hunts: list[Hunt]) -> Counterexample | None:
@@ -141,6 +151,10 @@ class Question:
     def breaks(self, stored: Witness) -> Witness | None:
         """A stored case, recomputed; None if the formula holds there. Outside the hypotheses it raises."""
         every = trials(self.statement)
+        if not any(
+            set(stored.case) <= {symbol.name for symbol in each.proposition.symbols} for each in every
+        ):
+            every = [*every, *deep_trials(self.statement)]
         parts = [each.proposition for each in (every[:1] if every and every[0].position is None else every)]
         parts = [
             part for part in parts if set(stored.case) <= {symbol.name for symbol in part.symbols}

@@ -1,6 +1,6 @@
 """A case that an author writes: the symbols' values by name, from which the sizes follow."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,9 @@ def flattened(statement: Proposition, case: Mapping[str, Any]) -> dict[str, Any]
     families = _families((*statement.hypotheses, *statement.claims))
     found: dict[str, Any] = {}
     for name, value in case.items():
+        is_listed = name in families or Symbol(name, WIDTHS) in statement.symbols
+        if is_listed and not (isinstance(value, Sized) and len(value)):
+            raise ValueError(f"{name} is given as the list of its members")
         if Symbol(name, WIDTHS) in statement.symbols:
             found |= {member_name(name, index): width for index, width in enumerate(value)}
             continue
@@ -37,7 +40,11 @@ def flattened(statement: Proposition, case: Mapping[str, Any]) -> dict[str, Any]
         found |= {member_name(name, index): member for index, member in enumerate(value, family.first)}
         if family.last and len(family.last.names) == 1:
             (count,) = family.last.names
-            found.setdefault(count, family.first + len(value) - 1 - family.last.value({count: 0}))
+            found[count] = family.first + len(value) - 1 - family.last.value({count: 0})
+            if case.get(count, found[count]) != found[count]:
+                raise ValueError(
+                    f"{name} makes {count} = {found[count]}, which the rest of the case does not"
+                )
     return found
 
 
@@ -60,16 +67,19 @@ def values_of(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, V
     if unknown := sorted(set(case) - set(symbols)):
         raise ValueError(f"the statement has no symbol {unknown[0]}. It has {', '.join(symbols)}")
     values = {}
-    for name, value in case.items():
+    for name, value in sorted(case.items(), key=lambda item: not symbols[item[0]].whole):
         sort = symbols[name].sort
         members = list(map(_rows, value if isinstance(sort, Family) else [value]))
+        if len({np.shape(member) for member in members}) != 1:
+            raise ValueError(f"the members of {name} have one shape here. Pad them with zeros if widths vary")
         values[symbols[name]] = enclosures.matrix([row for member in members for row in member])
         counts = list(zip(sort.shape, (len(members[0]), len(members[0][0])), strict=True))
         if isinstance(sort, Family) and sort.last:
             counts.append((sort.last, sort.first + len(members) - 1))
         for size, count in counts:
             for own in (own for own in size.names if size == Size.of(own)):
-                values.setdefault(symbols[own], enclosures.matrix([[count]]))
+                if values.setdefault(symbols[own], enclosures.matrix([[count]]))[0, 0] != count:
+                    raise ValueError(f"{name} makes {own} = {count}, which the rest of the case does not")
     return values
 
 
@@ -82,6 +92,8 @@ def _rows(value: Any) -> list[list[Fraction]]:
 
 @np.errstate(all="ignore")
 def sides_at(statement: Proposition, case: Mapping[str, Any], link: int) -> tuple[Any, Any]:
+    if link not in range(-len(statement.conclusions), len(statement.conclusions)):
+        raise ValueError(f"the statement has no link {link}. They count from 0")
     claim = statement.alone(statement.conclusions[link])
     if statement.has_widths:
         case = flattened(statement, case)

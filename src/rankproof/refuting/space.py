@@ -17,7 +17,7 @@ from ..theory.exact.cases import Link, links
 from ..theory.exact.enclosures import Undefined, Value
 from ..theory.exact.evaluation import Case, Exact
 from ..theory.operators import AtMost, Call, Equal, Member, Relation, unquantified
-from ..theory.terms import ONE, Lambda, Proposition, Symbol, Term, integer, number, size_term, walk
+from ..theory.terms import ONE, Lambda, Number, Proposition, Symbol, Term, integer, number, size_term, walk
 from ..theory.terms.contexts import Array
 from .draws import Values
 from .floats import Floats, TooLarge
@@ -110,9 +110,21 @@ class Space:
                 table = np.where(
                     (rng.random(table.shape) < 0.7) & ~(small & (long > 5 * MAX_SIZE)), long, table
                 )
+        for name, value in self._pinned.items():
+            table[:, self.integers.index(name)] = value
         return self.allowed(
             [dict(zip(self.integers, row, strict=True)) for row in dict.fromkeys(map(tuple, table.tolist()))]
         )
+
+    @cached_property
+    def _pinned(self) -> Sizes:
+        """The whole numbers that have one number as both their bounds, as the depth of an instance has."""
+        bounds = {each.args for each in self.statement.hypotheses if each.op is AtMost}
+        return {
+            repr(high): int(low.parameter)
+            for low, high in bounds
+            if isinstance(low, Number) and low.whole and repr(high) in self.integers and (high, low) in bounds
+        }
 
     def allowed(self, choices: list[Sizes]) -> list[Sizes]:
         if not choices:

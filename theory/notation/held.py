@@ -1,0 +1,141 @@
+"""A derivative holds every other symbol fixed. Refuse one whose author may let a symbol vary with it."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from ..operators import (
+    AtPoint,
+    Column,
+    Derivative,
+    DiagonalMatrix,
+    Entry,
+    Equal,
+    InMember,
+    Member,
+    Mul,
+    Named,
+    Row,
+    Transpose,
+    unquantified,
+    written_out,
+)
+from ..terms import Family, Real, Symbol, Term, walk
+from .typed import two_readings
+from .typeset import latex
+
+
+@dataclass(frozen=True)
+class _Moving:
+    """A derivative. Its `variable` is a symbol, or the family in a member of which it is taken."""
+
+    term: Term
+    variable: Term
+    name: str
+    body: Term
+    constants: frozenset[Term] = frozenset()  # of the defined functions in the body, which stand nowhere else
+
+    @property
+    def others(self) -> set[Term]:
+        return {each for each in self.body.free - {self.variable} if isinstance(each.sort, Real | Family)}
+
+    @property
+    def is_constant(self) -> bool:
+        return self.variable not in self.body.free
+
+
+class Held:
+    """`written` has the formulas as they were read, and `totals` the variables that are written with d."""
+
+    def __init__(self, hypotheses: Sequence[Term], written: Sequence[Term], totals: Collection[str]) -> None:
+        self.equations = [each for each in map(unquantified, hypotheses) if isinstance(each, Equal)]
+        self.derivatives, self.totals = list(_derivatives(written)), totals
+
+    def refuse(self) -> None:
+        for each in self.derivatives:
+            if each.is_constant and any(isinstance(part, AtPoint) for part in walk(each.body)):
+                raise two_readings(
+                    f"{latex(each.term)} is a derivative at a point, or of a constant. Write f'(a) or ∇f(a)"
+                )
+            if suspects := self._suspects(each):
+                raise two_readings(
+                    f"{min(map(repr, suspects))} may or may not vary with {each.name} in the derivative. "
+                    "Define it whole, with its name on the left, or write its equation with 0 on one side"
+                )
+
+    def notes(self) -> Iterator[str]:
+        for each in self.derivatives:
+            is_doubtful = each.name in self.totals or each.is_constant
+            fixed = each.others if is_doubtful else each.others & self._linked(each.variable)
+            if names := [f"${symbol!r}$" for symbol in sorted(fixed, key=repr)]:
+                listed = f"{', '.join(names[:-1])} and {names[-1]} are" if names[1:] else f"{names[0]} is"
+                yield f"In the derivative in ${each.name}$, {listed} held fixed."
+
+    def _suspects(self, each: _Moving) -> set[Term]:
+        if self._ties_members(each.variable):
+            return {each.variable}
+        is_total, linked = each.name in self.totals, each.others & self._linked(each.variable)
+        if each.is_constant and (is_total or linked or isinstance(each.body, Symbol)):
+            return linked or each.others
+        given = self._given_by(each.variable) | self._factors_of(each.variable)
+        return (each.others - each.constants) & (given | self._tied({each.variable}) if is_total else given)
+
+    def _tied(self, symbols: set[Term]) -> set[Term]:
+        """The symbols that stand in an equation with one of these."""
+        return {
+            other for each in self.equations if each.free & symbols for other in each.free if not other.whole
+        }
+
+    def _linked(self, variable: Term) -> set[Term]:
+        """By any chain of equations."""
+        found = {variable}
+        while more := self._tied(found) - found:
+            found |= more
+        return found
+
+    def _given_by(self, variable: Term) -> set[Term]:
+        """The symbols that equations give, whole or by parts, in terms of a variable or of such symbols."""
+        found = {variable}
+        for _ in self.equations:
+            for side, value in (pair for each in self.equations for pair in (each.args, each.args[::-1])):
+                if isinstance(owner := _owner(side), Symbol) and value.free & found:
+                    found.add(owner)
+        return found
+
+    def _factors_of(self, variable: Term) -> set[Term]:
+        """In A = UΣVᵀ, with the values on Σ's diagonal."""
+        found: set[Term] = set()
+        for matrix, value in (each.args for each in self.equations):
+            is_formed = value.op is Mul and value.args[0].op is Mul and value.args[1].op is Transpose
+            if matrix is variable and is_formed:
+                found |= value.free
+        diagonals = (each.args for each in self.equations if each.args[1].op is DiagonalMatrix)
+        return found | {symbol for matrix, value in diagonals if matrix in found for symbol in value.free}
+
+    def _ties_members(self, family: Term) -> bool:
+        """As W_2 = W_1ᵀ does."""
+        pairs = (pair for each in self.equations for pair in (each.args, each.args[::-1]))
+        return any(
+            side.op is Member and side.args[0] is family and family in value.free for side, value in pairs
+        )
+
+
+def _owner(side: Term) -> Term:
+    return _owner(side.args[0]) if isinstance(side, Entry | Row | Column | Member) else side
+
+
+def _outside_functions(term: Term) -> frozenset[Symbol]:
+    is_call = isinstance(term, Named) and len(term.args) > 1 and "@" not in term.parameter
+    if not term.args:
+        return term.free
+    return frozenset().union(*map(_outside_functions, term.args[1:] if is_call else term.args))
+
+
+def _derivatives(written: Sequence[Term]) -> Iterator[_Moving]:
+    for part in walk(*written):
+        if isinstance(part, InMember):
+            member, body = part.args
+            yield _Moving(
+                part, member.args[0], latex(member), written_out(body), body.free - _outside_functions(body)
+            )
+        elif isinstance(part, Derivative):
+            yield _Moving(part, part.variable, part.variable.name, written_out(part.body))
