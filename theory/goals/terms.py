@@ -226,7 +226,7 @@ class Writer:
         if kind in rules.DERIVATIVES:
             return applied(rules.DERIVATIVES[kind], self._function(args[0]), self.matrix(args[1]))
         if kind is op.Kronecker:
-            return self._kronecker(*args, term.shape)
+            return self._kronecker(args[0], args[1], term.shape)
         if kind is op.Vec:
             return applied("stacked_columns", self._size(term.shape[0]), self.matrix(args[0]))
         if isinstance(term, op.Swapped):
