@@ -113,11 +113,14 @@ _BETWEEN = (
 )
 
 
-def lexed(text: str, own: Mapping[str, str] = {}) -> Tokens:
-    """Commands and characters in their usual spellings, or in a reader's `own`, without what only spaces."""
+def lexed(text: str, own: Mapping[str, str] = {}, *, is_typed: bool = True) -> Tokens:
+    """Commands and characters in their usual spellings, or in a reader's `own`, without what only spaces.
+
+    Text that `is_typed` may have Unicode signs, and words for functions.
+    """
     if len(text) > MAX_CHARACTERS:
         raise Unreadable(f"it has {len(text)} characters, and the limit is {MAX_CHARACTERS}")
-    written = filter(None, _TOKEN.findall(as_latex(text)))
+    written = filter(None, _TOKEN.findall(as_latex(text) if is_typed else text))
     found = (own.get(token) or _CANONICAL.get(token, token) for token in written)
     return [token for token in found if not _IGNORED.fullmatch(token)]
 

@@ -7,7 +7,8 @@ from itertools import pairwise
 from ..theory.terms import Unreadable
 from .kinds import MATRIX, SCALAR
 from .letters import Letters, space_of
-from .parsing import Habits, expression, raw, tolerant
+from .operators import raw
+from .parsing import Habits, expression, tolerant
 from .spelling import SIGNS, Tokens, joined, outside, split, tokens
 from .trees import TWO, UNIT, ZERO, Node, is_symbol, latex, name, relation
 

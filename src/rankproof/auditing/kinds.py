@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
-from .parsing import TRACE
+from . import trees
+from .operators import TRACE
 from .trees import ZERO, Node, family, is_atom, name, stem, walk
 
 SCALAR, VECTOR, ROW, MATRIX = "scalar", "vector", "row", "matrix"
@@ -141,7 +142,7 @@ class Solver:
             return point if point is not None else self._scalars(node.parts[1:])
         if node.kind == "derivative":
             return self._folded(node.parts, _BINARY["frac"])
-        if node.kind == "abs" and is_cardinality(node):
+        if (node.kind == "abs" and is_cardinality(node)) or trees.is_odd_norm(node):
             return {SCALAR: (0.0, ())}
         if node.kind == "product" and node.text:
             return self._folded(node.parts, _DOTTED)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from . import trees
-from .parsing import TRACE
+from .operators import TRACE
 from .trees import UNIT, ZERO, Node, letters, negated, product, with_body
 
 IsRandom = Callable[[Node, Node], bool]  # whether a symbol varies under a mean

@@ -32,7 +32,7 @@ from ..theory.terms import (
 )
 from . import kinds, linearity, trees
 from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
-from .parsing import TRACE
+from .operators import TRACE
 from .randomness import Randomness
 from .sizes import Sizes, length_of, whole_letters
 from .trees import DIMENSIONS, NOTHING, UNIT, ZERO, Node, family, latex, letters, name
@@ -201,10 +201,10 @@ class Lowering:
         return self.make(kind, *sides[::-1], parameter=True)
 
     def _norm(self, node: Node) -> Term:
-        inside = self.term(node.parts[0])
-        kind = _NORMS.get(node.text.removeprefix(r"\operatorname").strip("{}"))
-        is_vector = ONE in inside.shape
-        if kind is None or (kind is op.NuclearNorm and is_vector):
+        if trees.is_odd_norm(node):
+            return op.Abs(self._opaque(node, SCALAR))
+        inside, kind = self.term(node.parts[0]), _NORMS[node.text.removeprefix(r"\operatorname").strip("{}")]
+        if kind is op.NuclearNorm and ONE in inside.shape:
             return op.Abs(self._opaque(node, SCALAR))
         if kind in (op.OneNorm, op.InfinityNorm) and inside.shape[1] != ONE:  # authors differ on these
             return op.Abs(self._opaque(node, SCALAR))

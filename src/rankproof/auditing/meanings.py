@@ -36,7 +36,6 @@ _FOREIGN_SPACE = re.compile(
 _PREDICATE = re.compile(r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|ha(?:s|ve)) [^.;]*))")
 _DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
 _MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
-_KNOWN_NORMS = ("", "1", "2", "F", r"\infty", r"\operatorname{F}", r"\operatorname{op}", "op")
 
 
 def _letters(latex: str) -> set[str]:
@@ -234,7 +233,7 @@ def is_excused(formula: Node, written: Tokens) -> bool:
     """Whether a counterexample may only show that something was not read."""
     parts = list(trees.walk(formula))
     return (
-        any(part.kind == "norm" and part.text not in _KNOWN_NORMS for part in parts)
+        any(trees.is_odd_norm(part) or part[:2] == ("norm", "*") for part in parts)
         or any(_is_primed(a) for part in parts for a, _ in _neighbours(part))
         or any(part.kind == "product" and any(x.text == trees.DOT for x in part.parts) for part in parts)
         or trees.has_unrelated_ranges(formula)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from ..theory.notation.tokens import MAX_NESTING, is_name
 from ..theory.terms import Unreadable
+from . import operators
+from .operators import BINDERS, FUNCTIONS, TIMES, is_named, raw
 from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
 from .trees import (
     DIMENSIONS,
@@ -26,16 +28,8 @@ from .trees import (
     total,
 )
 
-TRACE = r"\operatorname{tr}"
-_FUNCTIONS = (r"\log", r"\exp", r"\sin", r"\cos", r"\tan", r"\tanh", r"\det", TRACE)
-_BINDERS = {word: word for word in (r"\sum", r"\prod", r"\max", r"\min", r"\lim", r"\limsup", r"\liminf")}
-_BINDERS |= {word: word for word in (r"\bigcup", r"\bigcap", r"\bigoplus", r"\bigotimes")}
-_BINDERS |= {r"\sup": r"\max", r"\inf": r"\min"}
-_BINDERS |= {(word := rf"\operatorname{{arg{end}}}"): word for end in ("min", "max", "inf", "sup")}
 _NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert": "|", r"\rvert": "|"}
-_TIMES = (r"\cdot", r"\times", "*")
 _LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
-_IN_PLACE_OF_LETTERS = (r"\mathbf{1}", r"\infty", r"\varsigma", r"\varpi", r"\hbar", r"\imath", r"\jmath")
 _TOO_DEEP = "it is nested too deeply"
 _HALF = Node("frac", "", (UNIT, TWO))
 
@@ -45,11 +39,6 @@ class Habits(NamedTuple):
 
     factors: tuple[str, ...] = ()  # before a bracket they multiply it. Any other is a function
     iterates: tuple[str, ...] = ()  # vectors, whose superscripts are no powers
-
-
-def raw(found: Tokens) -> Node:
-    inside = dict.fromkeys(token for token in found if is_name(token))
-    return Node("raw", joined(found), tuple(map(name, inside)))
 
 
 def side(text: str, habits: Habits) -> Node:
@@ -63,7 +52,7 @@ def expression(found: Tokens, habits: Habits) -> Node:
         raise Unreadable(_TOO_DEEP)
     if outside(found, (r"\dots",)) and not outside(found, (",",)):
         return raw(found)
-    parser = _Parser(found, habits)
+    parser = Parser(found, habits)
     node = parser.sum()
     if _is_deep(node):
         raise Unreadable(_TOO_DEEP)
@@ -90,13 +79,7 @@ def tolerant(found: Tokens, habits: Habits) -> Node:
         return raw(found)
 
 
-def _is_named(token: str) -> bool:
-    return bool(re.fullmatch(r"\\(?:(?:arc)?(?:sin|cos|tan|cot|sec)h?|angle|dim|ker|deg|gcd)", token)) or (
-        is_name(token) or token.startswith((r"\operatorname{", r"\mathbb{")) or token in _IN_PLACE_OF_LETTERS
-    )
-
-
-class _Parser:
+class Parser:
     def __init__(self, found: Tokens, habits: Habits) -> None:
         self.found, self.habits, self.at = found, habits, 0
         self.depth = 0  # of factors within factors, without brackets between
@@ -124,6 +107,12 @@ class _Parser:
     def inner(self, found: Tokens) -> Node:
         node = tolerant(found, self.habits)
         return raw(("(", *found, ")")) if node.kind == "list" else node
+
+    def listed(self, found: Tokens) -> Node:
+        return tolerant(found, self.habits)
+
+    def limits(self, below: Tokens, above: Tokens) -> tuple[tuple[Node, ...], Node, Node]:
+        return limits(below, above)
 
     def since(self, start: int) -> Node:
         return raw(self.found[start : self.at])
@@ -165,15 +154,15 @@ class _Parser:
                 self.take()
                 divisor = self.factor()
                 factors = [Node("frac", "", (product(factors), divisor))]
-                is_number = divisor.kind == "number" and not _is_named(self.next)
-                is_clear &= self.ended or is_number or self.next in (*_TIMES, "/")
+                is_number = divisor.kind == "number" and not is_named(self.next)
+                is_clear &= self.ended or is_number or self.next in (*TIMES, "/")
             elif self.next in (r"\odot", r"\circ", r"\otimes"):
                 is_clear &= self.take() == r"\odot" and len(factors) == 1
                 factors = [Node("hadamard", "", (product(factors), self.factor()))]
                 is_clear &= self.ended
             else:
                 is_clear &= self.next != "*" or factors[-1].kind == "number"  # or else a convolution
-                self.at += self.next in _TIMES
+                self.at += self.next in TIMES
                 factors.append(self.factor())
         if not is_clear:
             return self.since(start)
@@ -196,19 +185,19 @@ class _Parser:
 
     def operand(self) -> Node:
         token = self.next
-        if token in _BINDERS:
-            return self.binder()
+        if token in BINDERS:
+            return operators.binder(self)
         if token == MEAN:
-            return self.mean()
+            return operators.mean(self)
         if token == r"\operatorname{Var}":
-            return self.variance()
-        if token in _FUNCTIONS:
-            return self.function()
+            return operators.variance(self)
+        if token in FUNCTIONS:
+            return operators.function(self)
         if token in (r"\nabla", r"\partial"):
-            return self.gradient()
+            return operators.gradient(self)
         if token in (r"\int", r"\iint", r"\oint"):
-            return self.integral()
-        if _is_named(token):
+            return operators.integral(self)
+        if is_named(token):
             return self.symbol()
         return self.scripted(self.primary())
 
@@ -223,7 +212,7 @@ class _Parser:
         if token in ("(", "[", "{"):
             return self.inner(self.bracketed())
         if token in OPENING:
-            pair = tolerant(self.bracketed(), self.habits)
+            pair = self.listed(self.bracketed())
             self.at += token == r"\begin"  # the environment's name
             is_inner = token == r"\langle" and pair.kind == "list" and len(pair.parts) == 2
             return Node("inner", "", pair.parts) if is_inner else self.since(start)
@@ -331,104 +320,14 @@ class _Parser:
         is_applicable = stem(head).kind == "name" and (is_word or family(head) not in self.habits.factors)
         if self.next in brackets and is_applicable:
             return self.call(head)
-        if token.startswith(r"\operatorname") and not self.ended and self.next not in (*_TIMES, "/"):
+        if token.startswith(r"\operatorname") and not self.ended and self.next not in (*TIMES, "/"):
             return Node("call", "", (head, self.product()))
         return head
 
     def call(self, head: Node) -> Node:
-        inside = tolerant(self.bracketed(), self.habits)
+        inside = self.listed(self.bracketed())
         arguments = inside.parts if inside.kind == "list" else (inside,)
         return self.scripted(Node("call", "", (head, *map(as_index, arguments))))
-
-    def gradient(self) -> Node:
-        start = self.at
-        self.take()
-        self.scripts()
-        operator = joined(self.found[start : self.at])
-        if not _is_named(self.next) or self.next == MEAN:
-            self.product()
-            return self.since(start)
-        head = Node("gradient", operator, (self.scripted(name(self.take())),))
-        return self.call(head) if self.next == "(" else head
-
-    def integral(self) -> Node:
-        start = self.at
-        ends = [at for at in outside(self.found[start:], ("d",)) if self.found[start + at + 1 :]]
-        self.take()
-        below, above = self.scripts()
-        body = self.found[self.at : start + ends[0]] if ends else ()
-        self.at = start + ends[0] + 2 if ends else len(self.found)
-        variable = name(self.found[self.at - 1])
-        is_plain = body and is_letter(variable) and self.next not in ("(", "_", "^", "d") and "d" not in body
-        if is_plain and not any(token.endswith("int") for token in body) and variable.text not in below:
-            limits = raw(below) if below else NOTHING, raw(above[0]) if above else NOTHING
-            if variable.text not in letters(limits[1]):
-                return Node("binder", r"\int", (Node("list", "", (variable,)), *limits, self.inner(body)))
-        while self.next in ("(", "_", "^"):
-            self.bracketed() if self.next == "(" else self.scripts()
-        return self.since(start)
-
-    def function(self) -> Node:
-        start, word = self.at, self.take()
-        below, above = self.scripts()
-        is_fenced = self.next in ("(", "[", r"\{", "{")
-        if is_fenced:
-            argument = self.inner(self.bracketed())
-        else:
-            argument = self.product(stop=(*_FUNCTIONS, *_BINDERS, *_TIMES, "/", MEAN))
-        is_clear = (
-            is_fenced or word == TRACE or argument.kind != "product" or argument.parts[0].kind == "number"
-        )
-        if below or not is_clear or above not in ([], [("2",)]) or (self.next == "/" and not is_fenced):
-            return self.since(start)
-        value = Node("function", word, (argument,))
-        return Node("power", "", (value, TWO)) if above else self.scripted(value)
-
-    def binder(self) -> Node:
-        start, word = self.at, _BINDERS[self.take()]
-        below, above = self.scripts()
-        if not below and word in (r"\max", r"\min") and self.next in ("(", r"\{", "["):
-            items = tolerant(self.bracketed(), self.habits)
-            is_list = items.kind == "list" and all(item.kind != "raw" for item in items.parts)
-            return self.scripted(Node("function", word, items.parts) if is_list else self.since(start))
-        body = self.inner(self.bracketed()) if self.next == r"\{" else self.signed()
-        variables, lower, upper = limits(below, above[0] if above else ())
-        others = (set(below) & letters(body) & set("ijk")) - {each.text for each in variables}
-        if not variables or (others and lower.kind == "raw" and "_" not in below):  # i < j may bind j too
-            return self.since(start)
-        self.reaching = Node("binder", word, (Node("list", "", variables), lower, upper, body))
-        return self.reaching
-
-    def mean(self) -> Node:
-        start = self.at
-        self.take()
-        below, above = self.scripts()
-        opening, given = self.next, NOTHING
-        if opening in ("(", "[", r"\{"):
-            inside = self.bracketed()
-            bars = outside(inside, ("|",))
-            cuts = outside(inside, (r"\mid",)) or (bars[-1:] if len(bars) % 2 else [])
-            if cuts:
-                inside, given = inside[: cuts[0]], tolerant(inside[cuts[0] + 1 :], self.habits)
-            body = self.inner(inside)
-        else:
-            body = self.product(stop=(MEAN,) if opening != MEAN else ())
-        if opening == "(" and not self.ended and self.next != MEAN:  # E(x)² has two readings
-            self.scripts()
-            if not self.ended:
-                self.product()
-            return self.since(start)
-        mean = Node("mean", "", (raw(below) if below else NOTHING, given, body))
-        return self.since(start) if above else self.scripted(mean)
-
-    def variance(self) -> Node:
-        node = self.symbol()
-        if node.kind != "call" or node.parts[0].kind != "name" or len(node.parts) != 2:
-            return node
-        if node.parts[1].kind == "raw":
-            return node
-        centre = Node("neg", "", (Node("mean", "", (NOTHING, NOTHING, node.parts[1])),))
-        return Node("mean", "", (NOTHING, NOTHING, Node("power", "", (total([node.parts[1], centre]), TWO))))
 
 
 def _label(found: Tokens) -> Node:

@@ -10,9 +10,10 @@ from ..theory.terms import Unreadable
 from . import instances, trees
 from .deriving import Derivation, Derived
 from .findings import Source
+from .goals import Goal, Reduction
 from .problems import problem
 from .questions import Premise, Question
-from .reductions import Goal, Reduction, reductions, simplifications
+from .reductions import reductions, simplifications
 from .trees import Node
 from .trials import OF_ANY_SIGN
 

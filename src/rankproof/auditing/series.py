@@ -32,21 +32,21 @@ class _Piece(NamedTuple):
     """The sum of one term. Its least index is that of the sum plus `offset`."""
 
     term: Node
-    index: Node
+    variable: Node
     first: _End
     last: _End
     offset: int
 
     def at(self, value: _End) -> Node:
         """The term whose least index has this value."""
-        return trees.replaced(self.term, {self.index: value.plus(-self.offset).node})
+        return trees.replaced(self.term, {self.variable: value.plus(-self.offset).node})
 
 
 def aligned(formula: Node) -> Node:
     """The same relation. It is changed only where two of its sums differ in a range or an offset."""
     formula = _without_products(formula) if formula.text == "=" else formula
     pieces = {fold: found for fold in _sums(formula) if (found := _pieces(fold))}
-    varying = [each for own in pieces.values() for each in own if each.index.text in letters(each.term)]
+    varying = [each for own in pieces.values() for each in own if each.variable.text in letters(each.term)]
     if len({(each.first, each.last, each.offset) for each in varying}) < 2 or len(varying) > MAX_PIECES:
         return formula
     starts = [each.first.shift + each.offset for each in varying if not each.first.letter]
@@ -61,7 +61,7 @@ def aligned(formula: Node) -> Node:
     may_run_backward = any(each.first.letter for each in varying) or min(least.values()) < start - 2
     if may_run_backward and formula.text != "=":
         return formula
-    index = varying[0].index
+    index = varying[0].variable
     inner = (part for each in varying for part in trees.walk(each.term) if part.kind == "binder")
     taken = {x for fold in pieces for x in letters(fold)}
     if index.text in taken or any(letters(each.parts[0]) & {index.text, *least} for each in inner):
@@ -127,7 +127,7 @@ def _offset(term: Node, index: Node) -> int:
 
 def _summed(piece: _Piece, index: Node, start: int, least: dict[str, int]) -> Node:
     first, last = piece.first.plus(piece.offset), piece.last.plus(piece.offset)
-    if piece.index.text not in letters(piece.term):
+    if piece.variable.text not in letters(piece.term):
         return product([total([last.node, negated(first.node), UNIT]), piece.term])
 
     def up_to(end: _End) -> Node:

@@ -31,7 +31,7 @@ def tokens(text: str) -> Tokens:
     found: list[str] = []
     opened: list[int] = []
     size = ""
-    for token in lexed(text, _OWN):
+    for token in lexed(text, _OWN, is_typed=not text.isascii()):
         if _IDLE.fullmatch(token):
             continue
         if environment := _ENVIRONMENT.fullmatch(token):

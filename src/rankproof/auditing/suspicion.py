@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 
@@ -20,7 +20,8 @@ from .deriving import Derivation, Derived
 from .findings import Source
 from .letters import operands
 from .linearity import summands
-from .parsing import TRACE, side
+from .operators import TRACE
+from .parsing import side
 from .problems import Problem
 from .questions import Question, Stance
 from .reasoning import Reasoning
@@ -62,9 +63,28 @@ def _strays(formula: Node, facts: Sequence[Node]) -> list[Node]:
     maps = frozenset(fact.parts[0] for fact in facts if fact.kind in ("class", "minimizes"))
     explained |= {x for x in left ^ right if kinds.mapped(x, maps)}
     explained |= {x for each in left ^ right if kinds.mapped(each, maps) for x in trees.symbols(each)}
-    for terms in map(summands, formula.parts):
-        explained |= {x for term in terms if trees.negated(term) in terms for x in trees.symbols(term)}
-    return [x for x in trees.symbols(formula) if x in (left ^ right) - explained and not kinds.is_constant(x)]
+    explained |= {x for each in formula.parts for x in _cancelling(each)}
+    found = [
+        x for x in trees.symbols(formula) if x in (left ^ right) - explained and not kinds.is_constant(x)
+    ]
+    if formula.text != "=":
+        return found
+    # In f(x_t) = f(x_s), it is the arguments that stray.
+    applied = {trees.family(x) for x in left} & {trees.family(x) for x in right}
+    return [x for x in found if x.kind != "call" or trees.family(x) not in applied or not _has_any(x, found)]
+
+
+def _has_any(call: Node, symbols: list[Node]) -> bool:
+    return any(each in symbols for each in trees.symbols(call)[1:])
+
+
+def _cancelling(side: Node) -> Iterator[Node]:
+    """The symbols of a summand that is also subtracted, and of the terms of two sums."""
+    terms = summands(side)
+    yield from (x for term in terms if trees.negated(term) in terms for x in trees.symbols(term))
+    folds = [set(trees.symbols(x)) for x in trees.walk(side) if x[:2] == ("binder", r"\sum")]
+    if len({x.parts[:3] for x in trees.walk(side) if x[:2] == ("binder", r"\sum")}) == 1:
+        yield from (x for a, b in combinations(folds, 2) if a == b for x in a)
 
 
 def _edits(question: Question, allowed: Sequence[str], shape_of: ShapeOf | None, least: float) -> list[Edit]:

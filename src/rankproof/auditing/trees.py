@@ -31,6 +31,7 @@ DIMENSIONS = frozenset("dmnprND")  # the letters that are taken for sizes
 DOT = r"\cdot"  # the text of a product that has one, and so may be an inner product
 NOTHING = Node("list")
 ZERO, UNIT, TWO = (Node("number", text) for text in "012")
+_NORMS = ("", "1", "2", "F", "op", "*", r"\infty")
 ATOMS = ("name", "below", "above", "gradient", "call", "raw")  # what no algebra looks into
 FOLDS = (r"\sum", r"\int", r"\max", r"\min", r"\forall")  # the binders whose bodies are read
 
@@ -215,6 +216,11 @@ def has_unstated_range(node: Node) -> bool:
 def has_unrelated_ranges(formula: Node) -> bool:
     """As Σ_i and Σ_j may have."""
     return len({part.parts[0] for part in walk(formula) if has_unstated_range(part)}) > 1
+
+
+def is_odd_norm(node: Node) -> bool:
+    """One that the language lacks, as ‖·‖_p, ‖·‖_A and the norms of functions."""
+    return node.kind == "norm" and node.text.removeprefix(r"\operatorname").strip("{}") not in _NORMS
 
 
 def is_letter(node: Node) -> bool:

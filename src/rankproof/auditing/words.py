@@ -8,7 +8,7 @@ from ..manuscripts.blocks import Inline
 from .clauses import Said, read, subjects, symmetric
 from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
 from .letters import Letters
-from .parsing import raw
+from .operators import raw
 from .sentences import Sentence
 from .trees import UNIT, ZERO, Node, is_letter, is_symbol, product, relation, stem
 
@@ -94,8 +94,8 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
             yield found.start(), part, Said([Node("minimizes", "", (functions[0], points[0]))])
     for found in _DEPENDS.finditer(sentence.text):
         if part := inline(found[1]):
-            pairs = itertools.product(symbols(found[1]), filter(is_letter, symbols(found[2])))
-            yield found.start(), part, Said([_depending(*pair) for pair in pairs if is_letter(pair[0])])
+            links = itertools.product(symbols(found[1]), filter(is_letter, symbols(found[2])))
+            yield found.start(), part, Said([_depending(*pair) for pair in links if is_letter(pair[0])])
     for found in _RELATED.finditer(sentence.text):
         positions = re.findall(_FORMULA, found["who"])
         pairs = itertools.combinations([x for position in positions for x in symbols(position)], 2)
