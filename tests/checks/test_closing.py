@@ -94,6 +94,7 @@ OPEN = {
     "a delta at a free index": (total(delta(i, j) * u[i], (i, n)), u[j]),
     "a shifted range": (sp.Sum(u[i], (i, 1, n)), total(u[i], (i, n))),
     "a triangle": (sp.Sum(u[i, j], (j, 0, i), (i, 0, n)), sp.Sum(u[j, i], (j, 0, i), (i, 0, n))),
+    "nested sums": (sp.sqrt(n), total(sp.Rational(1, 3), (i, n), (j, n))),
     "a backward sum": (sp.Sum(i, (i, n + 3, n)), 0),
     "a backward sum as divisor": (1 / sp.Sum(i, (i, n + 3, n)), 7),
     "the mean of a square": (expectation(SquaredNorm(b)), SquaredNorm(expectation(b))),

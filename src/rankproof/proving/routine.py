@@ -58,6 +58,7 @@ class Routine(Prover):
         if goal.op is Equal and depth > 1 and folds and goal.args[0].scalar:
             yield partial(ranges.by_closed_forms, self)
             yield partial(ranges.by_splitting, self)
+        if goal.op is Equal and goal is self.asked and folds and goal.args[0].scalar:
             yield partial(sequences.by_recursion, self)
 
     def _by_arithmetic(self, goal: Term, depth: int) -> bool:
