@@ -66,9 +66,11 @@ def outline_at(clones: Path, row: dict, commit: str) -> Outline | None:
         return read_outline(Path(folder, row["main"]))
 
 
-def audited(outline: Outline, row: dict, options: argparse.Namespace) -> list[Step]:
+def audited(
+    outline: Outline, row: dict, options: argparse.Namespace, only: set[int] | None = None
+) -> list[Step]:
     cache = options.cache / f"{row['repo']}/{row['main']}.json".replace("/", "+")
-    return audit(outline, jobs=options.jobs, cache=cache).steps
+    return audit(outline, only=only, jobs=options.jobs, cache=cache).steps
 
 
 def steps(options: argparse.Namespace) -> None:
@@ -181,9 +183,9 @@ def planted(options: argparse.Namespace) -> None:
             is_clear = step.status is Status.FOLLOWS and step.position - max(plan, default=-GAP) >= GAP
             if is_clear and (slip := slipped(written[step.position].right, rng)):
                 plan[step.position] = slip
-        found = audited(with_sides(outline, {at: side for at, (_, side) in plan.items()}), row, options)
-        for at, (kind, _) in plan.items():
-            step = found[at]
+        changed = with_sides(outline, {at: side for at, (_, side) in plan.items()})
+        for step in audited(changed, row, options, set(plan)):
+            at, kind = step.position, plan[step.position][0]
             is_flagged = step.status is Status.SUSPECT
             is_right = is_flagged and restores(step.repairs[0], written[at])
             if step.status is not Status.FOLLOWS:  # else the edit left it true

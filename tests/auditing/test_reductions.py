@@ -19,6 +19,8 @@ PAIRS = [
     (r"\sum_{i=1}^n a_i = \sum_{i=1}^k a_i + \sum_{i=k+1}^n a_i", ("k+1", "k")),
     (r"\sum_{i=1}^n a_i^2 \le \sum_{i=0}^n a_i^2", ("^2", "^3")),
     (r"\log \prod_{i=1}^n p(x_i) = \sum_{i=1}^n \log p(x_i)", (r"\prod", r"\sum")),
+    (r"\prod_{i=1}^n e^{c a_i} = \exp(c \sum_{i=1}^n a_i)", ("exp(c", "exp(")),
+    (r"\sum_{i,j=1}^n a_i b_j = \sum_{i=1}^n a_i \sum_{j=1}^n b_j", ("a_i b_j", "a_i b_i")),
     # Extremes
     (
         rf"\E {SUP} \langle w, \sum_i \sigma_i x_i \rangle \le B \E \|\sum_i \sigma_i x_i\|",

@@ -68,7 +68,7 @@ def function(parser: "Parser") -> Node:
     if is_fenced:
         argument = parser.inner(parser.bracketed())
     else:
-        argument = parser.product(stop=(*FUNCTIONS, *BINDERS, *TIMES, "/", MEAN))
+        argument = parser.product(stop=(*FUNCTIONS, *BINDERS, *TIMES, "/", r"\int", MEAN))
     is_clear = is_fenced or word == TRACE or argument.kind != "product" or argument.parts[0].kind == "number"
     if below or not is_clear or above not in ([], [("2",)]) or (parser.next == "/" and not is_fenced):
         return parser.since(start)
@@ -84,6 +84,11 @@ def binder(parser: "Parser") -> Node:
         is_list = items.kind == "list" and all(item.kind != "raw" for item in items.parts)
         return parser.scripted(Node("function", word, items.parts) if is_list else parser.since(start))
     body = parser.inner(parser.bracketed()) if parser.next == r"\{" else parser.signed()
+    if word == r"\sum" and above and below[1:2] == (",",) and below[3:4] == ("=",) and is_name(below[2]):
+        for each in (below[2:], (below[0], *below[3:])):  # i, j = 1 is two sums
+            variables, lower, upper = parser.limits(each, above[0])
+            body = Node("binder", word, (Node("list", "", variables), lower, upper, body))
+        return body
     variables, lower, upper = parser.limits(below, above[0] if above else ())
     others = (set(below) & letters(body) & set("ijk")) - {each.text for each in variables}
     if not variables or (others and lower.kind == "raw" and "_" not in below):  # i < j may bind j too

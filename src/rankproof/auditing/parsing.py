@@ -79,6 +79,10 @@ def tolerant(found: Tokens, habits: Habits) -> Node:
         return raw(found)
 
 
+def _is_number(token: str) -> bool:
+    return token.isascii() and token[:1].isdigit()
+
+
 class Parser:
     def __init__(self, found: Tokens, habits: Habits) -> None:
         self.found, self.habits, self.at = found, habits, 0
@@ -203,8 +207,8 @@ class Parser:
 
     def primary(self) -> Node:
         start, token = self.at, self.next
-        if token[:1].isdigit():
-            while self.next[:1].isdigit():
+        if _is_number(token):
+            while _is_number(self.next):
                 self.take()
             digits, size = "".join(self.found[start : self.at]), self.found[self.at : self.at + 2]
             is_ones = digits == "1" and size[:1] == ("_",) and size[-1] in DIMENSIONS
@@ -297,7 +301,8 @@ class Parser:
         if base == name("e"):
             return Node("function", r"\exp", (exponent,))
         is_count = bool(letters(exponent)) or exponent in (ZERO, UNIT)
-        if is_plain and is_count and letter.text in self.habits.iterates:
+        is_layer = is_capital and letters(exponent) in ({"l"}, {r"\ell"})
+        if is_plain and is_count and (is_layer or letter.text in self.habits.iterates):
             return Node("above", "", (base, as_index(exponent)))
         return Node("power", "", (base, exponent))
 

@@ -73,13 +73,13 @@ def aligned(formula: Node) -> Node:
 
 
 def _without_products(node: Node) -> Node:
-    """The logarithm of a product is a sum, and the exponential of a sum a product."""
+    """The logarithm of a product is a sum, and a product of exponentials is the exponential of one."""
     if trees.is_atom(node) and node.text != r"\prod":
         return node
     node = node._replace(parts=tuple(map(_without_products, node.parts)))
     inside = node.parts[-1] if node.parts else node
-    if node[:2] == ("function", r"\exp") and inside[:2] == ("binder", r"\sum"):
-        return with_body(inside._replace(text=r"\prod"), with_body(node, inside.parts[-1]))
+    if node[:2] == ("binder", r"\prod") and inside[:2] == ("function", r"\exp"):
+        return with_body(inside, with_body(node._replace(text=r"\sum"), inside.parts[-1]))
     if node[:2] == ("function", r"\log") and inside[:2] == ("binder", r"\prod"):
         return with_body(inside._replace(text=r"\sum"), with_body(node, inside.parts[-1]))
     return node

@@ -3,7 +3,20 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
-from ..theory.operators import Area, AtMost, Below, Equal, Fold, FunctionClass, Largest, Least, Norm, Optimum
+from ..theory.operators import (
+    Area,
+    AtMost,
+    Below,
+    Equal,
+    Exp,
+    Fold,
+    FunctionClass,
+    Largest,
+    Least,
+    Log,
+    Norm,
+    Optimum,
+)
 from ..theory.terms import Term
 from . import functions, norms, sums
 from .definitions import by_definitions
@@ -16,6 +29,10 @@ from .prover import Prover
 EFFORT = 0.04  # relative to that of `check`
 MAX_SQUARED = 60  # operations in a goal that is tried as a sum of squares
 _INSTANCE = 0.1  # of a question, for each instance of a classical theorem
+
+
+def _is_transcendental(goal: Term) -> bool:
+    return any(part.op in (Exp, Log) for part in closed_parts(goal))
 
 
 class Frugal(Prover):
@@ -69,7 +86,8 @@ class Frugal(Prover):
         from .facts import Facts
 
         facts = Facts(self, goal, min(depth, 2))
-        return facts.grow() and facts.solve()
+        rounds = 2 if depth > 1 and goal.nodes <= MAX_SQUARED and _is_transcendental(goal) else 1
+        return any(facts.grow() and facts.solve() for _ in range(rounds))
 
     def instances(
         self, bank: Mapping[Kind, list[Term]], kinds: set[Kind], wanted: Callable[[Term], bool]
