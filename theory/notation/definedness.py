@@ -164,10 +164,10 @@ def _simplified(condition: Term, proposition: Proposition) -> Iterator[Term]:
 def _goes_without_saying(condition: Term, proposition: Proposition) -> bool:
     if follows(condition, proposition.hypotheses):
         return True
-    if isinstance(condition, Or):
-        return isinstance(condition.args[-1], Unequal) and condition.args[0] is positive(
-            condition.args[0].args[1]
-        )
+    if isinstance(condition, Or):  # a power's base is not zero, unless its exponent is not negative
+        sign, base = condition.args[0], condition.args[-1]
+        is_of_power = isinstance(base, Unequal) and sign is positive(sign.args[1])
+        return is_of_power and (sign.args[1].op is not Neg or _goes_without_saying(base, proposition))
     if condition.is_owed:  # a hypothesis writes the optimum, and so says that it has a value
         return not isinstance(unquantified(condition), Relation)
     if isinstance(condition, FunctionClass):

@@ -50,6 +50,7 @@ from ..terms import (
     Term,
     Unreadable,
     conditions,
+    count_names,
     fresh,
     has_widths,
     integer,
@@ -365,8 +366,9 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
     others = list(
         dict.fromkeys(symbol for symbol in (*reading.symbols, *sorted(free, key=repr)) if symbol in free)
     )
+    counts = {*names, *(name for part in walk(*written) for name in count_names(part.sort))}
     if clash := [
-        t.variable.name for t in walk(*written) if isinstance(t, Lambda) and t.variable.name in names
+        t.variable.name for t in walk(*written) if isinstance(t, Lambda) and t.variable.name in counts
     ]:
         raise Unreadable(f"{clash[0]} is both a size and an index")
     if len(others) + len(names) > MAX_SYMBOLS:
@@ -374,8 +376,8 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
     if any(size.value(dict.fromkeys(size.names, 1)) > MAX_FIXED_SIZE for size in sizes):
         raise Unreadable(f"it has a size above {MAX_FIXED_SIZE}: name the size, as in ℝⁿ")
     for member in (part for part in walk(*written) if isinstance(part, Member)):
-        counts = [member.args[1].as_size(), member.family.last]
-        if any(each and each.value(dict.fromkeys(each.names, 0)) > MAX_FIXED_SIZE for each in counts):
+        places = [member.args[1].as_size(), member.family.last]
+        if any(each and each.value(dict.fromkeys(each.names, 0)) > MAX_FIXED_SIZE for each in places):
             raise Unreadable(f"it has a member past the {MAX_FIXED_SIZE}th: name the index, as in x_K")
     if real := [symbol.name for symbol in reading.symbols if symbol.name in names and not symbol.whole]:
         raise Unreadable(f"{real[0]} is both a size and a real symbol")

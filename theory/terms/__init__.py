@@ -17,6 +17,7 @@ from .sorts import (
     Region,
     Sort,
     Subset,
+    count_names,
     indices_of,
     is_ragged,
     sizes_of,

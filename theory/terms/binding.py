@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from .sizes import Size
-from .sorts import WIDTHS, indices_of, sizes_of, widths_of
+from .sorts import WIDTHS, count_names, indices_of, sizes_of, widths_of
 from .terms import Lambda, ShapeError, Symbol, Term, integer, size_term
 
 
@@ -35,6 +35,7 @@ def has_widths(*terms: Term) -> bool:
 def fresh(like: Symbol, *terms: Term) -> Symbol:
     """A symbol of the sort of `like`, whose name is in none of the terms."""
     taken = {part.name for part in walk(*terms) if isinstance(part, Symbol)} | size_names(*terms)
+    taken |= {name for term in terms for each in term.free for name in count_names(each.sort)}
     name = like.name
     while name in taken:
         name += "'"
@@ -56,7 +57,7 @@ def substitute(term: Term, values: Mapping[Any, Term], sizes: Mapping[str, Size]
     inner = {key: value for key, value in values.items() if key is not old and key in body.free}
     new = Symbol(old.name, old.sort.resized(_with_indices(old, values, sizes)))
     incoming = [*inner.values(), *map(size_term, sizes.values())]
-    if any(free.name == old.name for value in incoming for free in value.free):
+    if any(old.name in (free.name, *count_names(free.sort)) for value in incoming for free in value.free):
         new = fresh(new, body, *incoming)
     return Lambda(new, substitute(body, inner | {old: new}, sizes))
 

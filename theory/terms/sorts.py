@@ -123,6 +123,11 @@ def sizes_of(sort: Sort) -> tuple[Size, ...]:
     return (*sort.argument.shape, *sort.shape) if isinstance(sort, Map) else sort.shape
 
 
+def count_names(sort: Sort) -> frozenset[str]:
+    """Those in the last index of a family."""
+    return sort.last.names if isinstance(sort, Family) and sort.last else frozenset()
+
+
 def widths_of(sort: Sort) -> set[Width]:
     return {width for size in sizes_of(sort) for width in size.widths}
 

@@ -15,7 +15,19 @@ from weakref import WeakValueDictionary
 
 from .contexts import Array, Change, ExactCase, FloatCases, NoDerivative, Page, Tightness
 from .sizes import SCALAR, Shape, Size, Width
-from .sorts import FORMULA, INTEGER, REAL, WIDTHS, Integer, Map, Real, Sort, indices_of, is_ragged
+from .sorts import (
+    FORMULA,
+    INTEGER,
+    REAL,
+    WIDTHS,
+    Integer,
+    Map,
+    Real,
+    Sort,
+    count_names,
+    indices_of,
+    is_ragged,
+)
 
 MAX_DEPTH = 120
 MAX_WRITTEN = 50_000
@@ -291,6 +303,8 @@ class Lambda(Term):
         for other in body.free - {variable}:
             if variable in other.free:
                 raise Misfit(f"the shape of {other} cannot vary with the bound {variable}", (other,))
+            if variable.name in count_names(other.sort):
+                raise Unreadable(f"{variable} is both the last index of {other} and a bound one. Rename one")
         return cls._made((variable, body), None, Map(variable.sort, body.sort))
 
     @property

@@ -24,7 +24,7 @@ from ..theory.operators import (
     positive,
 )
 from ..theory.operators.families import offset
-from ..theory.terms import SCALAR, Lambda, Size, Term, number, substitute, walk
+from ..theory.terms import SCALAR, Lambda, Size, Symbol, Term, fresh, number, substitute, walk
 from .forms import closed_parts, factors, hole_at, opened
 from .ranges import peel, plain, tidied
 from .sums import at_one, by_induction
@@ -118,7 +118,7 @@ def by_recursion(prover: "Prover", goal: Term, depth: int) -> bool:
             base = tidied(substitute(goal, {count: start}))
             if prover.establish(AtMost(start, count), 0) and prover.samples.allow(base):
                 with contextlib.suppress(Refused):
-                    if _peeled(prover, base, depth) and _steps(prover, Lambda(count, goal), start, depth):
+                    if _peeled(prover, base, depth) and _steps(prover, goal, count, start, depth):
                         return True
     return False
 
@@ -141,11 +141,11 @@ def by_potential(prover: "Prover", goal: Term, depth: int) -> bool:
     return is_shown and bool(prover.proof.arithmetic(goal, [*steps, AtMost(number(1), count)]))
 
 
-def _steps(prover: "Prover", claim: Lambda, start: Term, depth: int) -> bool:
-    count = claim.variable
-    inner = prover.within(plain(start + 1), count, "k", claim)
-    step = substitute(claim.body, {count: inner.proof.range[0]})
-    before = tidied(substitute(claim.body, {count: inner.proof.range[0] - 1}))
+def _steps(prover: "Prover", goal: Term, count: Symbol, start: Term, depth: int) -> bool:
+    index = fresh(count, goal)  # the count itself may also number a family
+    inner = prover.within(plain(start + 1), count, "k", Lambda(index, substitute(goal, {count: index})))
+    step = substitute(goal, {count: inner.proof.range[0]})
+    before = tidied(substitute(goal, {count: inner.proof.range[0] - 1}))
     if inner.defined(before, 1):
         inner.state(before)
     is_shown = inner.defined(step, depth - 1) and (
