@@ -109,3 +109,8 @@ def test_a_proof_ends_with_the_step_and_names_its_reduction(last):
     proof = last(r"\[ \sum_{k=1}^K \|U_k x\|^2 = \sum_{k=1}^K x^\top U_k^\top U_k x \]").proof
     assert (proof[-1].reason, proof[-1].rule) == ("It holds at each term.", "reduction")
     assert r"\sum" not in proof[0].latex
+
+
+def test_a_proof_keeps_the_authors_symbols(last):
+    assert r"\sum_{t = 2}^{T}" in last(r"\[ \sum_{t=1}^T (a_t - a_{t+1}) = a_1 - a_{T+1} \]").proof[0].latex
+    assert "x^{'}" in last(r"\[ \langle x, x' \rangle \le \|x\| \|x'\| \]").proof[-1].latex

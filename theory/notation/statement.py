@@ -140,9 +140,9 @@ class Statement(Proposition):
 
     @staticmethod
     def of(proposition: Proposition) -> "Statement":
-        """One that arrives as terms, for the searches alone. It has no text."""
-        new = object.__new__(Statement)
-        new._set(proposition, Wording("", (), (), (), {}), {}, ("", ()))
+        """One that arrives as terms, for the searches alone. Its text only names its symbols."""
+        new, names = object.__new__(Statement), ", ".join(symbol.name for symbol in proposition.symbols)
+        new._set(proposition, Wording(names, (), (), (), {}), {}, ("", ()))
         return new
 
     def restated(self, conclusions: Sequence[Term], premises: Sequence[Term] = ()) -> "Statement":

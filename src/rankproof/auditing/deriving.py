@@ -12,6 +12,7 @@ from .findings import Case
 from .problems import Problem, claim_of
 from .scopes import defined_by
 from .selection import is_bound
+from .trees import latex
 from .trials import Trial
 
 MAX_ATTEMPTS = 2  # of the prover, for one step
@@ -99,7 +100,10 @@ class Derivation:
     def identity(self) -> Derived | None:
         bare = self.problem.claim([])
         if (theorem := trials.is_identity(bare)) and (not bare.domain or self.trial([]).batch):
-            return Derived(list(self.problem.written_out), trials.written(bare, theorem))
+            proof = trials.written(bare, theorem)
+            if len(proof) == 1:  # its sums and means are then as the author has them
+                proof = [replace(proof[0], latex=latex(self.problem.formula))]
+            return Derived(list(self.problem.written_out), proof)
         return None
 
     @property

@@ -1,10 +1,14 @@
 """The sizes of a step's symbols and the lengths of its ranges."""
 
+import re
+
 from ..theory.terms import ONE, Size
 from . import kinds, trees
 from .kinds import Beliefs
 from .randomness import COUNTS
 from .trees import DIMENSIONS, UNIT, ZERO, Node, letters, name
+
+UNNAMED = re.compile(r"N_\{\d+\}'")  # a size to which the text gives no name
 
 
 class Sizes:

@@ -25,6 +25,7 @@ from ..theory.operators import Equal, Loewner, Relation
 from ..theory.terms import Symbol, Term, Unreadable, conditions
 from .batches import Batch, at_edge, drawn, sizes_to_try
 from .findings import Case
+from .sizes import UNNAMED
 
 OF_ANY_SIGN = set("abuvwxyz")
 _SAMPLES = 48  # cases that steer the prover
@@ -129,6 +130,7 @@ def case_of(witness: Witness, goal: Term) -> Case:
     """With the sides in the order in which they are written."""
     sides = witness.shown_left, witness.shown_right
     values = {name.strip("$"): value for name, value in witness.shown.items()}
+    values = {name: value for name, value in values.items() if not UNNAMED.fullmatch(name)}
     return Case(values, *(sides[::-1] if isinstance(goal, Relation) and goal.mirrored else sides))
 
 
