@@ -67,6 +67,13 @@ TRUE = {
         sp.Sum(u[sp.Idx("k")] + 1, (sp.Idx("k"), 1, n)),
         sp.Sum(u[i], (i, 1, n)) + n,
     ),
+    "a half wave": (sp.Integral(sp.sin(x), (x, 0, sp.pi)), 2),
+    "the error function": (D(sp.erf(x), x), 2 * sp.exp(-(x**2)) / sp.sqrt(sp.pi)),
+    "tangents": (sp.tan(z + w), (sp.tan(z) + sp.tan(w)) / (1 - sp.tan(z) * sp.tan(w))),
+    "a secant": (sp.sec(x) ** 2, 1 + sp.tan(x) ** 2),
+    "softplus": (D(sp.log(1 + sp.exp(z)), z), 1 / (1 + sp.exp(-z))),
+    "the slope of a root": (D(sp.sqrt(1 + z**2), z), z / sp.sqrt(1 + z**2)),
+    "a second derivative": (D(sp.atan(x**2), x, 2), (2 - 6 * x**4) / (1 + x**4) ** 2),
     "an integral": (sp.Integral(z**2, (z, 0, w)), w**3 / 3),
     "a guarded branch": (sp.Piecewise((x * (1 / x + 1), sp.Ne(x, 0)), (1, True)), x + 1),
     "branches in a sum": (
@@ -115,6 +122,17 @@ OPEN = {
     "a tie": (x * y < (x**2 + y**2) / 2,),
     "a root that is not real": (sp.Ge(sp.sqrt(x), 0, evaluate=False),),
     "no branch": (sp.Eq(sp.Piecewise((1, x > 0)), 1, evaluate=False),),
+    "a tangent is not the function": (D(sp.atan(x), x, 2), 0),
+    "an index outside its assumptions": (sp.Lt(0, total(sp.atan(m), (m, n)), evaluate=False),),
+    "a sign that sympy has wrong": (sp.Lt(0, sp.atan(i) ** 2, evaluate=False),),
+    "a bound symbol's namesake": (sp.Le(x, x**2 + sp.Sum(A[x, x] ** 2, (x, 0, n - 1)), evaluate=False),),
+    "a complex namesake": (abs(z) ** 2 + sp.Sum(a[z], (z, 0, n)), z**2 + sp.Sum(a[i], (i, 0, n))),
+    "a size in an empty sum": (
+        sp.Le(2, n + sp.Sum(sp.Trace(sp.Identity(n - 1)), (i, 2, n)), evaluate=False),
+    ),
+    "defined nowhere": (1 / (sp.sin(x) ** 2 + sp.cos(x) ** 2 - 1), 5),
+    "one entry of a symmetric matrix": (D(SquaredNorm(S), S[i, j]), 2 * S[i, j]),
+    "a high power": ((x + 1) ** -70, (x + 1) ** -71),
     "one part of two": (sp.Ne(x, 0) & (x * (1 / x + 1) <= x + 1),),
     "a size that is summed over": (sp.Sum(sp.Trace(A) ** 2, (n, 1, 1)), SquaredNorm(A)),
     "a declared complex square": (sp.Ne(c**2, -1),),
@@ -139,6 +157,12 @@ def test_a_false_step_stays_open(name):
         ((abs(z - 1), 1 - z), [2 * z < 1], True),
         ((abs(z) ** 2, z**2), [abs(z) < 1], False),
         ((total(abs(u[i]) ** 2, (i, n)), total(u[i] ** 2, (i, n))), [u[i] > 0, i < 2], False),
+        ((sp.Le(sp.Sum(1, (i, j, n)), n, evaluate=False),), [j >= 0, j <= n], False),
+        ((sp.Le(sp.Sum(1, (i, j, n)), n + 1, evaluate=False),), [j >= 0, j <= n], True),
+        ((p <= p**2,), [sp.Ge(sp.Sum(i, (i, 1, sp.floor(p))), 0, evaluate=False)], False),
+        ((x, x + 1), [sp.exp(x) < x], False),
+        ((z <= 4,), [sp.sqrt(z) <= 2], True),
+        ((sp.LaplaceTransform(x, x, p), sp.LaplaceTransform(x**2, x, p)), [sp.Eq(x, 1)], False),
         ((z, 1), [sp.Eq(z**3, 1)], False),
         ((x >= 0,), [abs(sp.sqrt(x)) > 1], False),
         ((x > 0,), [sp.Eq(x, 0) | (1 / x > 0)], False),
@@ -150,6 +174,13 @@ def test_a_false_step_stays_open(name):
 )
 def test_a_hypothesis_gives_what_it_says_and_no_more(sides, given, expected):
     assert closes(*sides, given=given) is expected
+
+
+@pytest.mark.parametrize("function", [sp.log, sp.cbrt, sp.atan, sp.asinh, sp.erf])
+def test_the_chain_rule_holds_through_a_function_that_the_language_lacks(function):
+    product = z * function(z**2 + w)
+    assert closes(D(product, z), product.diff(z))
+    assert not closes(D(product, z), product.diff(z) + D(product, w))
 
 
 def test_nothing_follows_from_contradictory_hypotheses():

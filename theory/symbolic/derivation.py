@@ -10,7 +10,8 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..notation import Statement
 from ..notation.lines import Line
-from .reading import Numbers, exact, has_fixed_sizes, refuse_ambiguous_vectors
+from .numbers import Numbers
+from .reading import exact, has_fixed_sizes, refuse_ambiguous_vectors
 from .typeset import declared_facts, latex
 
 
@@ -45,7 +46,7 @@ class Step:
     @property
     def decided(self) -> str:
         """The step with all that it assumes of its symbols."""
-        facts = declared_facts(sp.Tuple(self.claimed, *self.given))
+        facts = declared_facts(sp.Tuple(self.claimed, *self.given), self.numbers)
         facts += [rf"\text{{every }} {latex(index)}" for index in sorted(self.running_indices, key=str)]
         return self.latex + (r" \quad \text{for } " + r";\ ".join(facts) if facts else "")
 
@@ -59,7 +60,7 @@ class Step:
         sizes = sp.Tuple(*(size for m in sp.Tuple(claimed, given).atoms(sp.MatrixSymbol) for size in m.shape))
         return indices - sizes.free_symbols - (claimed.free_symbols - summed)
 
-    @property
+    @cached_property
     def numbers(self) -> Numbers:
         """A relation is over the reals, and an equation between `sides` need not be."""
         return Numbers.of(self.claimed, self.given, over_reals=self.relation is not None)

@@ -153,6 +153,8 @@ def _derivative(e: sp.Derivative | MatrixDerivative, known: Mapping[sp.Basic, An
     if isinstance(variable, sp.MatrixSymbol):
         return sp.ImmutableMatrix(*_value(variable, known).shape, lambda i, j: by_entry(variable, i, j))
     if isinstance(variable, MatrixElement) and isinstance(variable.parent, sp.MatrixSymbol):
+        if isinstance(variable.parent, sy.Symmetric):
+            raise sy.Unsupported(f"{variable} cannot change alone: differentiate by all of {variable.parent}")
         return by_entry(variable.parent, *(_value(index, known) for index in variable.indices))
     if isinstance(variable, sp.Indexed) and isinstance(array := _value(variable.base, known), dict):
         place = tuple(int(_value(index, known)) for index in variable.indices)

@@ -16,6 +16,7 @@ import sympy as sp
 from .. import operators as op
 from ..terms import Lambda, Operator, Proposition, Symbol, Term, Unreadable, conditions, number
 from .derivation import Step
+from .numbers import ORDERS
 from .step_terms import FALSE, StepTranslator
 from .to_terms import relation, tidy
 
@@ -55,11 +56,11 @@ def _case(step: Step, translator: StepTranslator) -> Case:
         claim = relation("==", translator.term(claimed.lhs), translator.term(claimed.rhs))
     else:
         claim = translator.formula(claimed)
-    hypotheses = []
+    hypotheses: list[Term] = []
     for hypothesis in (part for each in step.given for part in sp.And.make_args(each)):
         with suppress(Unreadable):  # to do without a hypothesis is safe
             if not hypothesis.free_symbols & running:
-                hypotheses.append(translator.formula(hypothesis))
+                hypotheses += map(translator.formula, [*_real_roots(hypothesis), hypothesis])
     tests = [test if holds else _negated(test) for test, holds in translator.case.items()]
     ledger = _Ledger(translator, [*tests, *hypotheses, claim])
     for test in tests:
@@ -72,6 +73,13 @@ def _case(step: Step, translator: StepTranslator) -> Case:
     ledger.define(claim, [each for each in first if all(each in other for other in others)])
     ledger.owe(_conjuncts(claim))
     return Case(tuple(ledger.propositions), translator.symbols)
+
+
+def _real_roots(hypothesis: sp.Basic) -> Iterator[sp.Basic]:
+    """A square root that is a whole side of an inequality is real."""
+    for side in hypothesis.args if isinstance(hypothesis, ORDERS) else ():
+        if side.is_Pow and side.exp is sp.S.Half:
+            yield sp.Ge(side.base, 0, evaluate=False)
 
 
 class _Ledger:

@@ -1,16 +1,12 @@
 """What a step's expressions mean where sympy leaves it open, and which of them mean nothing."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 import sympy as sp
-from sympy.core.function import AppliedUndef
-from sympy.matrices.expressions.matexpr import MatrixElement
 
-from .symbols import GaussianMask, Mask, Orthonormal, Random
+from .symbols import Orthonormal, Random
 
 
 def exact(value: Any) -> sp.Basic:
@@ -40,77 +36,6 @@ def has_fixed_sizes(expression: sp.Basic) -> bool:
     sizes += [limit[2] - limit[1] + 1 for s in expression.atoms(sp.Sum, sp.Product) for limit in s.limits]
     scalar_matrix = any(matrix.shape == (1, 1) for matrix in expression.atoms(sp.MatrixSymbol))
     return scalar_matrix or any(sp.sympify(size).is_Integer and size > 1 for size in sizes)
-
-
-def sizes_of(expression: sp.Basic) -> set[sp.Symbol]:
-    """The symbols in the shapes of its matrices, and in the limits of its sums and products."""
-    folds = expression.atoms(sp.Sum, sp.Product)
-    ends = [end for fold in folds for limit in fold.limits for end in limit[1:]]
-    indices = {index for fold in folds for index in fold.variables}
-    shapes = [size for matrix in expression.atoms(sp.MatrixExpr) for size in matrix.shape]
-    return set(sp.Tuple(*shapes, *ends).free_symbols) - indices
-
-
-def positive_sizes(expression: sp.Basic) -> set[sp.Symbol]:
-    """Those that are taken to be at least 1: all that were not declared with a sign."""
-    return {size for size in sizes_of(expression) if size.is_nonnegative is None and not size.is_nonpositive}
-
-
-def whole_symbols(expression: sp.Basic) -> set[sp.Symbol]:
-    """Its sizes, and the symbols that name a row or a column."""
-    places = (index.as_coeff_Add()[1] for entry in expression.atoms(MatrixElement) for index in entry.indices)
-    return sizes_of(expression) | {place for place in places if place.is_Symbol}
-
-
-@dataclass(frozen=True)
-class Numbers:
-    """What a step says of its symbols besides their assumptions."""
-
-    sizes: set[sp.Symbol]  # whole numbers from 1
-    whole: set[sp.Symbol]
-    real: set[sp.Basic]
-    over_reals: bool  # whatever was not declared complex is real
-    continued: set[sp.Symbol]  # they stand alone under a root or a logarithm, and nothing keeps them positive
-    has_entries: bool  # it names an entry of a matrix by numbers, or lists the entries of one
-
-    @staticmethod
-    def of(claimed: sp.Basic, given: Sequence[sp.Basic], *, over_reals: bool) -> "Numbers":
-        step = sp.Tuple(claimed, *given)
-        whole = whole_symbols(step)
-        real = {index for entry in step.atoms(sp.Indexed) for index in sp.Tuple(*entry.indices).free_symbols}
-        real |= {vector.parameter for vector in step.atoms(Mask, GaussianMask)}
-        for hypothesis in (part for each in given for part in sp.And.make_args(each)):
-            real.update(_ordered(hypothesis))
-        continued = set() if over_reals else _rooted(claimed) - whole - real - sp.Tuple(*given).free_symbols
-        has_entries = step.has(sp.MatrixBase) or any(
-            all(index.is_Integer for index in entry.indices) for entry in step.atoms(MatrixElement)
-        )
-        return Numbers(positive_sizes(step), whole, real, over_reals, continued, has_entries)
-
-    def is_whole(self, symbol: sp.Symbol) -> bool:
-        return bool(symbol.is_integer) or symbol in self.whole
-
-    def is_real(self, value: sp.Expr) -> bool:
-        if value.is_real or value in self.whole:
-            return True
-        is_plain = isinstance(value, sp.Symbol | sp.Indexed | AppliedUndef) and not value.is_complex
-        return is_plain and value.is_real is None and (self.over_reals or value in self.real)
-
-
-def _rooted(expression: sp.Basic) -> set[sp.Symbol]:
-    """The symbols of unknown sign that have a root or a logarithm, and on which no branch depends."""
-    bases = {power.base for power in expression.atoms(sp.Pow) if not power.exp.is_integer}
-    bases |= {logarithm.args[0] for logarithm in expression.atoms(sp.log)}
-    tests = sp.Tuple(*(pair.cond for cases in expression.atoms(sp.Piecewise) for pair in cases.args))
-    return {x for x in bases - tests.free_symbols if x.is_Symbol and not (x.is_nonnegative or x.is_integer)}
-
-
-def _ordered(hypothesis: sp.Basic) -> Iterator[sp.Basic]:
-    """The symbols that it needs to be real, as 2x < 1 needs x and |x| < 1 does not."""
-    for side in hypothesis.args if isinstance(hypothesis, sp.Lt | sp.Le | sp.Gt | sp.Ge) else ():
-        terms = [term for term in sp.Add.make_args(side) if not term.is_real]
-        if len(terms) == 1 and (symbol := terms[0].as_coeff_Mul()[1]).is_Symbol:
-            yield symbol
 
 
 class MatrixDerivative(sp.MatrixExpr):

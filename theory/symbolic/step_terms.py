@@ -15,6 +15,7 @@ from typing import Any
 
 import sympy as sp
 from sympy.core.function import AppliedUndef
+from sympy.integrals.transforms import IntegralTransform
 from sympy.logic.boolalg import BooleanAtom
 from sympy.matrices.expressions.hadamard import HadamardPower
 from sympy.matrices.expressions.matexpr import MatrixElement
@@ -38,12 +39,28 @@ from ..terms import (
     walk,
 )
 from . import symbols as ours
-from .reading import MatrixDerivative, Numbers
+from .numbers import Numbers
+from .reading import MatrixDerivative
 from .to_terms import FUNCTIONS, Translator, foreign, known_sign, relation, tidy
 
 TRUE, FALSE = op.Equal(number(0), number(0)), op.Below(number(0), number(0))
+_OF_PI = (  # the library knows nothing of it
+    op.Below(number(3), op.Pi()),
+    op.Below(op.Pi(), number(4)),
+    op.Equal(op.Sin(op.Pi()), number(0)),
+    op.Equal(op.Cos(op.Pi()), number(-1)),
+    op.Equal(op.Sin(op.Pi() / 2), number(1)),
+    op.Equal(op.Cos(op.Pi() / 2), number(0)),
+)
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MEROMORPHIC = (sp.exp, sp.sin, sp.cos, sp.tan, sp.sinh, sp.cosh, sp.tanh)
+_QUOTIENTS = {
+    sp.cot: lambda x: (sp.cos(x), sp.sin(x)),
+    sp.sec: lambda x: (1, sp.cos(x)),
+    sp.csc: lambda x: (1, sp.sin(x)),
+}
+_UNNAMED = (sp.Identity, sp.OneMatrix, sp.ZeroMatrix, sp.FunctionMatrix)
+_WITH_SLOPE = (sp.Pow, sp.log, sp.atan, sp.asin, sp.acos, sp.asinh, sp.erf)
 _MAX_WRITTEN_OUT = 100  # terms of a sum or a product between numbers
 _MAX_LISTED = 16  # entries of a matrix of stated size
 
@@ -64,6 +81,8 @@ class StepTranslator(Translator):
         self._ranges: dict[Term, list[Term]] = {}
         self._unknown: dict[Hashable, Symbol] = {}
         self._smooth: set[Term] = set()  # sympy's undefined functions, which have the derivatives written
+        self._varying: list[tuple[Any, Symbol, Term]] = []  # of each open derivative: symbol, variable, point
+        self._depth = 0  # of open sums and products
         self._count = 0
 
     def is_complex(self, *terms: Term) -> bool:
@@ -72,6 +91,11 @@ class StepTranslator(Translator):
     def _need_real(self, *terms: Term) -> None:
         if self.is_complex(*terms):
             raise Unreadable("it has a value that may not be real")
+
+    def term(self, expression: Any) -> Term:
+        if expression is sp.pi:
+            self.assumed += _OF_PI
+        return super().term(expression)
 
     # Formulas
 
@@ -186,20 +210,46 @@ class StepTranslator(Translator):
             self.assumed.append(op.AtMost(number(1), size_term(found)))
         return found
 
+    def _is_size(self, size: Any) -> bool:
+        """Whether it is known to be at least 1."""
+        return bool(size.is_positive) or op.AtMost(number(1), tidy(self.term(size))) in self.assumed
+
     def _any_function(self, expression: Any, head: Any, args: Sequence[Term]) -> Term:
-        """All that is known of it is what sympy knows of its sign."""
+        """All that is known of it is the sign with which it was declared."""
         if not expression.is_commutative or not args or not all(arg.scalar for arg in args):
             raise foreign(expression)
         point = args[0] if len(args) == 1 else op.Block.of([[arg] for arg in args])
-        is_real = self.numbers.is_real(expression) and not self.is_complex(point)
+        if tangent := self._tangent(expression, point):
+            return tangent
+        is_declared = isinstance(expression, sp.Indexed | AppliedUndef)
+        is_real = self.numbers.is_real(expression) if is_declared else _keeps_real(expression)
+        is_real = is_real and not self.is_complex(point)
         if (key := (head, len(args), is_real)) not in self._unknown:
             self._unknown[key] = self._free(head, Map(Real(point.shape), REAL))
         value = op.Applied(self._unknown[key], point)
         if not is_real:
             self._complex.add(self._unknown[key])
-        elif sign := known_sign(expression):
+        elif is_declared and (sign := known_sign(expression)):
             self.signs[value] = relation(sign, value, number(0))
         return value
+
+    def _tangent(self, expression: Any, inside: Term) -> Term | None:
+        """Within a derivative, f(u) has the same value and slope as f(u₀) + f′(u₀)(u − u₀)."""
+        if not self._varying or not isinstance(expression, _WITH_SLOPE):
+            return None
+        symbol, x, point = self._varying[-1]
+        argument, *others = expression.args
+        if x not in inside.free or any(other.has(symbol) for other in others):
+            return None
+        u = sp.Dummy()
+        slope = expression.func(u, *others).diff(u).xreplace({u: argument})
+        outer, self._varying = self._varying, self._varying[:-1]
+        try:
+            with self.meaning(symbol, point):
+                value, rate, start = map(self.term, (expression, slope, argument))
+        finally:
+            self._varying = outer
+        return value + rate * (self.term(argument) - start)
 
     # Functions
 
@@ -226,6 +276,11 @@ class StepTranslator(Translator):
                 return entry
         if not all(isinstance(arg, sp.Expr) and not arg.is_Matrix for arg in expression.args):
             raise foreign(expression)
+        if isinstance(expression, IntegralTransform):  # it binds a symbol
+            raise foreign(expression)
+        if type(expression) in _QUOTIENTS:
+            above, below = _QUOTIENTS[type(expression)](*expression.args)
+            return self.term(sp.sympify(above)) / self.term(below)
         kind, args = type(expression), list(map(self.term, expression.args))
         if isinstance(expression, AppliedUndef):
             value = self._any_function(expression, kind, args)
@@ -241,6 +296,8 @@ class StepTranslator(Translator):
         if kind is sp.factorial:
             k = self.variable(sp.Dummy("k"), INTEGER)
             return op.Prod.over(k, number(1), tidy(args[0]), k)
+        if kind is sp.gamma and expression.args[0].is_positive:
+            return op.Gamma(*args)
         if kind in FUNCTIONS:
             return op.written_out(FUNCTIONS[kind](*args))
         return self._any_function(expression, kind, args)
@@ -265,6 +322,8 @@ class StepTranslator(Translator):
     # Binders, and matrices that are given by a rule
 
     def structured(self, expression: Any) -> Term:
+        if self._depth and isinstance(expression, _UNNAMED) and not all(map(self._is_size, expression.shape)):
+            raise Unreadable("a matrix in a sum that may be empty may have no rows or no columns")
         if isinstance(expression, sp.Indexed):
             return self._any_function(expression, expression.base, list(map(self.place, expression.indices)))
         if isinstance(expression, sp.Idx) and expression in self.meanings:
@@ -299,7 +358,11 @@ class StepTranslator(Translator):
     def counting(self, index: Any, ends: list[Term], *, from_zero: bool) -> Iterator[Symbol]:
         with super().counting(index, ends, from_zero=from_zero) as variable:
             self._ranges[variable] = ends
-            yield variable
+            self._depth += 1
+            try:
+                yield variable
+            finally:
+                self._depth -= 1
 
     def _by_entries(self, expression: sp.FunctionMatrix) -> Term:
         """The sum of each entry times its unit matrix."""
@@ -351,14 +414,20 @@ class StepTranslator(Translator):
             symbol, ours.Random | ours.Orthonormal
         ):
             raise Unreadable(f"nothing has a derivative by {by}")
+        if by is not symbol and isinstance(symbol, ours.Symmetric):
+            raise Unreadable(f"{by} cannot change alone: differentiate by all of {symbol}")
         point = self.term(symbol)
         if point.whole:
             raise Unreadable(f"nothing has a derivative by the whole number {by}")
         x = self.variable(symbol, Real(point.shape))
         if self.is_complex(point):
             self._complex.add(x)
-        with self.meaning(symbol, x):
-            inside = self._derivative(body, inner)
+        outer, self._varying = self._varying, [*self._varying, (symbol, x, point)]
+        try:
+            with self.meaning(symbol, x):
+                inside = self._derivative(body, inner)
+        finally:
+            self._varying = outer
         self._assume_smooth(inside, x)
         slope: Term = (op.Gradient if inside.scalar else op.Rate).of(x, inside, point)
         if isinstance(symbol, ours.Symmetric):
@@ -368,7 +437,7 @@ class StepTranslator(Translator):
     def _assume_smooth(self, body: Term, x: Symbol) -> None:
         for function in (each.args[0] for each in walk(body) if each.op is op.Applied and x in each.free):
             if function not in self._smooth:
-                raise Unreadable("no rule differentiates one of its functions")
+                raise Unreadable("no rule differentiates one of its functions. A symbol may need real=True")
             self.assumed += [op.Differentiable(function), op.TwiceDifferentiable(function)]
 
     def mean(self, expression: Any) -> Term:
@@ -400,6 +469,13 @@ class StepTranslator(Translator):
                 self._unknown[vector, sort] = self._free(vector.name, sort)
         centre, standard = self._unknown[vector, Real(shape)], self._unknown[vector, Distribution(shape)]
         return op.AnyLaw(centre, parameter - centre * centre.T, standard)
+
+
+def _keeps_real(expression: Any) -> bool:
+    """At all real arguments, since a sum may take its index to values that its assumptions exclude."""
+    if isinstance(expression, sp.Pow):
+        return False
+    return bool(expression.func(*(sp.Dummy(real=True) for _ in expression.args)).is_real)
 
 
 def _pick(size: Size, place: Term) -> Term | None:

@@ -97,7 +97,9 @@ class Translator(ABC):
         args, kind = expression.args, type(expression)
         if isinstance(expression, sp.Symbol | sp.MatrixSymbol):
             return self.meanings.get(expression) or self.declared(expression)
-        if isinstance(expression, sp.Rational | sp.Float):
+        if isinstance(expression, sp.Rational):
+            return number(Fraction(expression.p, expression.q))
+        if isinstance(expression, sp.Float):
             return number(Fraction(str(expression)))
         if expression in (sp.pi, sp.E):
             return op.Pi() if expression is sp.pi else op.Exp(number(1))

@@ -7,7 +7,7 @@ import sympy as sp
 from sympy.printing.latex import LatexPrinter
 from sympy.printing.precedence import PRECEDENCE
 
-from .reading import positive_sizes, whole_symbols
+from .numbers import Numbers
 from .symbols import GaussianMask, Mask, Orthonormal, Random, Symmetric
 
 _SIGNS = {
@@ -86,21 +86,22 @@ def latex(expression: sp.Basic) -> str:
     return str(_Printer().doprint(expression))
 
 
-def declared_facts(expression: sp.Basic) -> list[str]:
+def declared_facts(expression: sp.Basic, numbers: Numbers) -> list[str]:
     """What its symbols were declared to be, in LaTeX. Symbols of one kind are listed together."""
     vectors = expression.atoms(Random)
     whole = sp.Tuple(expression, *(vector.parameter for vector in vectors))
     matrices, arrays = whole.atoms(sp.MatrixSymbol), whole.atoms(sp.IndexedBase)
     scalars = sp.Tuple(whole, *(size for matrix in matrices for size in matrix.shape)).free_symbols
     scalars = {s for s in scalars if isinstance(s, sp.Symbol)} - {array.label for array in arrays}
-    sizes, indices = positive_sizes(whole), whole_symbols(whole)
     kinds: dict[str, list[str]] = {}
     for symbol in sorted(scalars | arrays | matrices, key=str):
         name = latex(symbol) + r"_{\cdot}" * (symbol in arrays or isinstance(symbol, Mask | GaussianMask))
         if symbol in matrices:
             kind = _matrix_kind(symbol)
         else:
-            kind = _scalar_kind(_SIZE if symbol in sizes else symbol, is_whole=symbol in indices)
+            kind = _scalar_kind(
+                _SIZE if symbol in numbers.sizes else symbol, is_whole=symbol in numbers.whole
+            )
         kinds.setdefault(kind, []).append(name)
     return [f"{', '.join(names)} {kind}" for kind, names in kinds.items()]
 

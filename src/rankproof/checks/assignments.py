@@ -12,7 +12,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from ..strategies.structures import STRUCTURES, structured
 from ..theory import GaussianMask, Mask, Orthonormal, Sample, Symmetric, Unsupported
-from ..theory.symbolic.reading import MatrixDerivative, positive_sizes, sizes_of
+from ..theory.symbolic.reading import MatrixDerivative
 from ..theory.symbolic.symbols import Random
 
 MAX_SIZE = 6
@@ -32,18 +32,18 @@ def unknowns_of(expression: sp.Basic) -> list[sp.Basic]:
     whole = sp.Tuple(expression, *(vector.parameter for vector in vectors))
     matrices, arrays = whole.atoms(sp.MatrixSymbol), whole.atoms(sp.IndexedBase)
     scalars = {s for s in whole.free_symbols if isinstance(s, sp.Symbol)} - {array.label for array in arrays}
-    found = sorted(scalars | sizes_of(whole) | arrays | (matrices - vectors), key=str)
+    found = sorted(scalars | _sizes(whole) | arrays | (matrices - vectors), key=str)
     if len(set(map(str, found))) < len(found):
         raise ValueError(f"two different symbols share a name, perhaps with different assumptions: {found}")
     return found
 
 
-def implied_hypotheses(expression: sp.Basic) -> list[sp.Basic]:
+def implied_hypotheses(expression: sp.Basic, sizes: set[sp.Symbol]) -> list[sp.Basic]:
     """What the expression takes for granted: rates are probabilities, and sizes are positive."""
     implied = [sp.And(mask.parameter > 0, mask.parameter <= 1) for mask in expression.atoms(Mask)]
     implied += [mask.parameter >= 0 for mask in expression.atoms(GaussianMask)]
     implied += [u.rows >= u.cols for u in expression.atoms(Orthonormal)]
-    return implied + [size >= 1 for size in positive_sizes(expression)]
+    return implied + [size >= 1 for size in sizes]
 
 
 def admissible(unknown: sp.Basic, value: Any, expression: sp.Basic) -> bool:
@@ -70,7 +70,7 @@ class Points:
 
     def __init__(self, expression: sp.Basic, seed: int, *, gapless: bool = False) -> None:
         self.expression, self.rng, self.gapless = expression, random.Random(seed), gapless
-        self.unknowns, self.sizes = unknowns_of(expression), sizes_of(expression)
+        self.unknowns, self.sizes = unknowns_of(expression), _sizes(expression)
         if any(isinstance(u, sp.Symbol) and not u.is_commutative for u in self.unknowns):
             raise Unsupported("noncommutative symbols have no values; use MatrixSymbol")
         if functions := expression.atoms(AppliedUndef):
@@ -214,6 +214,15 @@ def _depth(expression: sp.Basic) -> int:
     """How deeply its sums and products are nested."""
     own = len(expression.limits) if isinstance(expression, sp.Sum | sp.Product) else 0
     return own + max(map(_depth, expression.args), default=0)
+
+
+def _sizes(expression: sp.Basic) -> set[sp.Symbol]:
+    """The symbols in the shapes of its matrices, and in the limits of its sums and products."""
+    folds = expression.atoms(sp.Sum, sp.Product)
+    ends = [end for fold in folds for limit in fold.limits for end in limit[1:]]
+    indices = {index for fold in folds for index in fold.variables}
+    shapes = [size for matrix in expression.atoms(sp.MatrixExpr) for size in matrix.shape]
+    return set(sp.Tuple(*shapes, *ends).free_symbols) - indices
 
 
 def _pools(

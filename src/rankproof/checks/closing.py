@@ -79,13 +79,13 @@ def _closed(step: Step) -> Closed | None:
         proofs = [[Proof(each, LIBRARY) for each in case.propositions] for case in cases(step)]
     except (Unreadable, Refused) as error:
         raise Unsupported(error.args[0]) from None
-    if not any(_may_occur(own[-1], step) for own in proofs):
-        raise Unsupported("the hypotheses contradict each other, or leave it defined nowhere")
     found = []
     for proof in itertools.chain(*proofs):
         if (proved := _proved(proof)) is None:
             return None
         found.append(proved)
+    if not any(_may_occur(own[-1], step) for own in proofs):
+        raise Unsupported("the hypotheses contradict each other, or leave it defined nowhere")
     return Closed(json.loads(json.dumps(list(map(certificate, found)))), _classical(found))
 
 

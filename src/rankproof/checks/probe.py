@@ -40,7 +40,7 @@ class Probe:
         self.whole = sp.Tuple(*(self.sides or [claimed]), *step.given)
         self.running = step.running_indices
         self.unknowns = [unknown for unknown in unknowns_of(self.whole) if unknown not in self.running]
-        self.hypotheses = [*implied_hypotheses(self.whole), *step.given]
+        self.hypotheses = [*implied_hypotheses(self.whole, step.numbers.sizes), *step.given]
         self.obstacle = ""  # why no point could be evaluated
         self._closed = False  # by the prover, so that numerics that do not settle say nothing against it
 

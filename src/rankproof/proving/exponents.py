@@ -21,8 +21,8 @@ from ..theory.operators import (
     Tanh,
     positive,
 )
-from ..theory.terms import SCALAR, Term, number
-from .forms import closed_parts, hole_at
+from ..theory.terms import SCALAR, Term, conditions, number, substitute
+from .forms import closed_parts, hole_at, opened
 from .quantified import cited
 from .ranges import plain
 
@@ -41,7 +41,19 @@ def by_laws(prover: "Prover", goal: Term, depth: int) -> bool:
         is_outer = any(each.args[0] in closed_parts(part) for each in equations)
         if law and not is_outer and (value := law(prover, part)) is not None:
             equations.append(Equal(part, value))
+    for condition in conditions(goal):
+        _carry_over(prover, condition, equations)
     return bool(equations) and prover.by_substitution(goal, equations, depth)
+
+
+def _carry_over(prover: "Prover", known: Term, equations: list[Term]) -> None:
+    """A divisor that is not zero is not zero in its new form either."""
+    holes = {each.args[0]: hole_at(k) for k, each in enumerate(equations)}
+    context = opened(known, holes)
+    changed = substitute(context, {holes[old]: new for old, new in (each.args for each in equations)})
+    if changed is not known and prover.defined(changed, 0):
+        prover.proof.replace(context, [(holes[each.args[0]], Equal(*each.args[::-1])) for each in equations])
+        prover.state(changed)
 
 
 def signs(prover: "Prover", goal: Term) -> list[Term]:

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property, partial
 
-from ..theory.operators import All, Area, Connective, Equal, Every, Prod, Relation, Sum
+from ..theory.kernel.normal import MAX_EXPANDED_POWER
+from ..theory.operators import All, Area, Connective, Equal, Every, Pow, Prod, Relation, Sum
 from ..theory.terms import Term
 from . import exponents, primitives, quantified, ranges, sequences
 from .definitions import by_definitions
@@ -51,7 +52,7 @@ class Routine(Prover):
             yield partial(exponents.by_laws, self)
         if goal.op is Equal and any(map(_is_of_matrices, self.known(stated=True))):
             yield partial(by_rewriting, self)
-        if is_scalar_relation(goal):
+        if is_scalar_relation(goal) and not any(map(_is_high_power, parts)):
             yield self._by_arithmetic
         if goal.op is Equal and depth > 1:
             yield partial(by_monomials, self)
@@ -64,6 +65,12 @@ class Routine(Prover):
     def _by_arithmetic(self, goal: Term, depth: int) -> bool:
         facts = [each for each in self.known(stated=True) if is_scalar_relation(each)]
         return bool(self.proof.arithmetic(goal, [*facts, *exponents.signs(self, goal)]))
+
+
+def _is_high_power(term: Term) -> bool:
+    """On such a polynomial, z3 takes seconds to give up."""
+    power = term.args[1].constant() if term.op is Pow else None
+    return power is not None and abs(power) >= MAX_EXPANDED_POWER
 
 
 def _is_of_matrices(formula: Term) -> bool:

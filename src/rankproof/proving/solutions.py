@@ -19,13 +19,14 @@ class Contradiction(Exception):
 
 
 def solution(proof: Proof, *, failing: bool) -> dict[Symbol, Fraction]:
-    """Values that meet the hypotheses, and if `failing` break the conclusions, as far as they are rational.
+    """Rational values that meet the hypotheses and what was cited, and if `failing` break the conclusions.
 
     It has none if z3 gives up. A term that is no polynomial counts as an unknown, so they are only a guess.
     """
     proposition = proof.statement
     try:
-        facts = [proof.solver.formula(each) for each in proposition.hypotheses if is_scalar_relation(each)]
+        known = (each.formula for each in proof.theorems if each.rule in ("hypothesis", "cite"))
+        facts = [proof.solver.formula(each) for each in known if is_scalar_relation(each)]
         if failing:
             facts.append(proof.solver.formula(And(*proposition.conclusions), negated=True))
     except Refused:
