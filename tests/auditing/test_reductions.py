@@ -59,6 +59,16 @@ def test_a_step_follows_and_its_near_miss_does_not(last, true, change):
         r"Let $Y = X^2$. Then \[ \E[X^2] + 0 = Y \]",
         r"Let $g(x) \le 0$. Then \[ \max_x g(x) \le 0 \]",
         r"With probability $1 - \delta$, $X \le Y$. Hence \[ \Pr[X \ge 1] \le \Pr[Y \ge 1] \]",
+        r"For all $x$ with $\|x\| \le 1$ we have $g(x) \le M$. Hence \[ \sup_{x \in \R^d} g(x) \le M \]",
+        r"For all $x \ge 0$ we have $g(x) \le M$. Hence \[ \sup_x g(x) \le M \]",
+        r"For each active constraint $i$ we have $a_i = 0$. So \[ \sum_{i=1}^m a_i = 0 \]",
+        r"Fix $t \ge 2$. We have \[ a_t \le b_t. \] Hence \[ \sum_{t=1}^T a_t \le \sum_{t=1}^T b_t \]",
+        r"Eventually $a_t \le c$. So \[ \sum_{t=1}^T a_t \le T c \]",
+        r"On average, \[ X \le c. \] Hence \[ \E[e^X] \le e^c \]",
+        r"Let $x = 0$. Then \[ \E_{x \sim p}[\|W x\|] = 0 \]",
+        r"\[ \Pr(X \ge 2) \le \Pr(\E[X] \ge 2) \]",
+        r"\[ \E[\sum_{i \in S} g_i] = \sum_{i \in S} \E[g_i] \]",
+        r"Let $f(w) = \|w - z\|^2$, where $z$ is the image of $w$. Then \[ \nabla f(w) = 2(w - z) \]",
         r"\[ \log(x^2) = 2 \log x \]",
         r"\[ (X^\top X)^{-1} X^\top y = X^{-1} y \]",
         r"\[ \sum_x p f(x) = p \sum_x f(x) \]",
@@ -98,6 +108,24 @@ def test_a_slip_inside_a_part_is_suspect(last, words, wrong, right):
     step = last(rf"{words} Then \[ {wrong}. \]")
     assert step.status == "suspect"
     assert right in step.repairs[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"With a unit step size, \[ \|x - \eta g\|^2 = \|x\|^2 - 2 \langle x, g \rangle + \|g\|^2 \]",
+        r"The step size is constant. Hence \[ \sum_{t=1}^T \eta_t a_t = \eta_1 \sum_{t=1}^T a_t \]",
+        r"Let $m$ be the mask. Then \[ \sum_{i=1}^n (m_i x_i)^2 = \sum_{i=1}^n m_i x_i^2 \]",
+        r"Then \[ \int \exp(-(x - \mu)^2) dx = \int \exp(-(\mu + x)^2) dx \]",
+        r"Then \[ \sum_{i=1}^n K(x - x_i) = \sum_{i=1}^n K(x_i - x) \]",
+        r"Then \[ \sum_{i=1}^n a_{n+1-i} b = b \sum_{i=1}^n a_i \]",
+        r"Then \[ k(x - y) + c = c + k(y - x) \]",
+    ],
+)
+def test_a_step_that_words_or_a_symmetry_may_explain_raises_no_alarm(last, text):
+    step = last(text)
+    assert step.status == "open"
+    assert step.reason.startswith("It does not follow")
 
 
 def test_a_repair_does_not_make_one_side_of_a_bound_the_other(last):

@@ -115,3 +115,13 @@ def test_nothing_outside_an_archive_is_read(outline, tmp_path):
 def test_a_damaged_or_too_large_archive_is_refused(outline, content, cause):
     with pytest.raises(InputError, match=cause):
         outline(content, name="sources")
+
+
+def test_names_are_matched_as_a_mac_matches_them(tmp_path):
+    files = {
+        "main.tex": DOCUMENT % "\\input{th\u00e9orie} \\input{Intro}",
+        "the\u0301orie.tex": r"\[ a = b \]",
+        "intro.tex": r"\[ c = d \]",
+    }
+    (tmp_path / "paper.zip").write_bytes(zipped(files))
+    assert [step.left for step in read_outline(tmp_path / "paper.zip").steps] == ["a", "c"]

@@ -69,8 +69,8 @@ def _attained(extreme: Node, goal: Goal) -> Node | None:
 
 def by_bounds(goal: Goal, is_random: IsRandom) -> Iterator[Reduction]:
     sign, (left, right) = goal.formula.text, goal.formula.parts
-    if is_chance(left) and len(event := relations_in(left.parts[1])) == 1:
-        yield from _by_events(goal, event[0], is_random)
+    if event := _event_of(left):
+        yield from _by_events(goal, event, is_random)
     if sign != r"\le":
         return
     is_root = left.kind == "power" and left.parts[1:] == right.parts[1:] == (_HALF,)
@@ -81,16 +81,24 @@ def by_bounds(goal: Goal, is_random: IsRandom) -> Iterator[Reduction]:
         yield from _by_jensen(each, goal)
 
 
+def _event_of(chance: Node) -> Node | None:
+    """One relation. It has no mean, since what holds on an event does not hold under that."""
+    found = relations_in(chance.parts[1]) if is_chance(chance) else ()
+    is_plain = len(found) == 1 and not any(x.kind == "mean" or is_chance(x) for x in trees.walk(found[0]))
+    return found[0] if is_plain else None
+
+
 def _by_events(goal: Goal, event: Node, is_random: IsRandom) -> Iterator[Reduction]:
     sign, bound = goal.formula.text, goal.formula.parts[1]
     on_it = replace(goal, given=(*goal.given, event))
-    if is_chance(bound) and len(other := relations_in(bound.parts[1])) == 1:
-        goals = [replace(on_it, formula=other[0])]
+    if other := _event_of(bound):
+        goals = [replace(on_it, formula=other)]
         if sign == "=":
-            goals.append(replace(goal, formula=event, given=goal.given + other))
+            goals.append(replace(goal, formula=event, given=(*goal.given, other)))
         yield Reduction("One event implies the other", goals)
     mean = next((each for each in outermost_means(bound) if each.parts[:2] == (NOTHING, NOTHING)), None)
-    if sign == r"\le" and mean and (sides := terms_of(relation(UNIT, sign, bound), mean, is_random)):
+    sides = terms_of(relation(UNIT, sign, bound), mean, is_random) if sign == r"\le" and mean else None
+    if sides and not any(outermost_means(sides[2])):
         yield Reduction("By Markov's inequality", [on_it.about(*sides), goal.about(ZERO, *sides[1:])])
 
 

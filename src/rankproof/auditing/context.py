@@ -11,6 +11,7 @@ from ..theory.terms import Unreadable
 from . import clauses, cues, instances, meanings, ranges, selection, trees
 from .clauses import Said
 from .findings import Source, Status
+from .goals import is_chance
 from .narration import Lead, Narrator, is_asymptotic
 from .parsing import Habits, side
 from .questions import Answer, Marked, Premise, Question, Stance
@@ -150,9 +151,8 @@ class _Walk:
         is_conditional = beside.is_murky or any(each.kind == "if" for each in chain.remarks)
         is_conditional |= any(is_special(known.formula) for known in beside.facts)
         is_general = self.lead.is_general or any(each.kind == "for all" for each in chain.remarks)
-        confined = self.lead.ranges + tuple(
-            x for each in chain.remarks for x in ranges.in_formula(each.latex)
-        )
+        beside_it = (x for each in chain.remarks for x in ranges.in_formula(each.latex))
+        confined = *self.lead.ranges, *scopes.ranges, *beside_it
         stated = [replace(k, is_general=is_general, ranges=confined) for k in self._steps(chain, habits)]
         while scopes.pop() is not beside:
             pass
@@ -220,7 +220,8 @@ class _Walk:
                 lead.mood is Mood.PLAIN and not scopes.theorem and instances.variables_of(*formula.parts)
             )
             is_given = lead.mood in (Mood.DEFINED, Mood.ASSUMED) and (lead.is_firm or not scopes.theorem)
-            is_given |= not scopes.within("theorem", "proof") and self._is_new(formula.parts[0])
+            is_free = not scopes.within("theorem", "proof") and not is_chance(formula.parts[0])
+            is_given |= is_free and self._is_new(formula.parts[0])
             is_method = is_recurrence(formula) and not scopes.within(*LOCAL) and lead.mood is not Mood.DOUBTED
             if is_rule or is_method or is_given or is_setting or scopes.within("algorithm", "figure"):
                 return Source.DEFINITION
@@ -281,6 +282,7 @@ class _Walk:
             tuple(scopes.letters.about(formulas).items()),
             tuple(sorted(random & named)),
             scopes.letters.strangers(formula),
+            self.lead.has_hint,
         )
         return Posed(step, question, tuple(facts), follows_on=follows_on)
 

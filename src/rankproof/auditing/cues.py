@@ -76,7 +76,7 @@ SPECIAL_REASON = r"\b" + _any(r"""
 """)
 ROUGH = r"\b" + _any(r"""
     modulo\b, ^over ⟦, It[oô]\b, (?:first|second)[- ]order (?:in|term), neglect, ignor, absorb, rescal
-    up to (?:an? )?(?:\w+ )?(?:constant|factor|term|sign|scal)
+    omit, still denoted, up to (?:an? )?(?:\w+ )?(?:constant|factor|term|sign|scal)
 """)
 # Words that give a letter or a notation a meaning which the reading lacks.
 FOREIGN = r"\b(?:complex|quaternion\w*|ring|group element|row vector|(?:density|self-adjoint) operator)s?\b"
@@ -85,16 +85,40 @@ MAP += r"(?:functions?(?! value)|map(?:ping)?s?|operators?|projection on(?:to)?)
 LINEAR = r"(?<![\w-])linear\b|subspace|\bspan\b|(?:column|row|null) ?space|matri"
 ANY_NORM = r"\b(?:arbitrary|any|general|some|dual|non-Euclidean) norms?\b|\bnormed\b|\bBanach space"
 PROPERTY = r"\b" + _any(r"""
-    undirected, hat matri, unitary, imaginary
+    indicator, mask, one-hot, binary, adjacency, treatment, undirected, hat matri, unitary, imaginary
     perpendicular, orthonormal, disjoint, obtuse, acute, same sign, an? rotation, rotation matri, permutation
     identically, Rademacher, Bernoulli, normali[sz]ed, polynomial in
 """)
+# Near a step, these may be why two symbols are equal, or why one is 1, 0 or positive.
+HINTS = r"\b" + _any(r"""
+    equal\b(?! to), same\b, (?:is|are|be|to|equals) (?:\w+ )?(?:one|unity|zero|constant)\b, unit\b, single\b
+    cent(?:er|r)ed, i\.i\.d, iid, exchangeab, stationarity, homosced, has converged, preserv, synchroni
+    equilibrium, full step, without loss, non-?negative, ReLU, monoton, symmetric, undirected
+""")
 SYMMETRIC = r"\b(?:covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
 RANDOM = r"\b(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
-RANDOM += r"|Poisson|Gaussian|Rademacher|Bernoulli)\b"
+RANDOM += r"|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
 
 # Words by which a fact holds only for some values.
 ON_AN_EVENT = r"\bwith (?:\w+ )?probability\b(?! (?:one|1)\b)|\bon (?:the|this|that) event\b"
+ON_AVERAGE = r"\b(?:in expectation|on average)\b"
+AT_TIMES = r"\b" + _any(r"""
+    eventually, unless, except, infinitely (?:often|many), sometimes, asymptotically
+    (?:after|during|until|before) (?:the |a )?(?:[\w-]+ )?(?:phase|period|stage|burn|warm)
+    at the (?:last|first|final) (?:iter|step|round), after ⟦\d+⟧ (?:iter|step|round)
+""")
+QUANTIFIES = r"\bfor (?:all|any|every|each|(?=distinct|almost|most))((?: ?[a-z-]+){0,4}) $"
+PLAIN_NOUN = (
+    r"(?: (?:fixed|given|two|real|pair of))?(?: "
+    + _any(r"""
+    ind(?:ex|ices), iterations?, (?:time ?)?steps?, times?, rounds?, layers?
+    samples?, examples?, coordinates?, vectors?, points?, matri(?:x|ces), functions?
+    integers?, numbers?, reals?, scalars?, constants?, values of
+""")
+    + ")?"
+)
+NARROWS = r"⟦\d+⟧(?:(?:,? and |, )⟦\d+⟧)*"
+NARROWS += r" (?:with|such|s\.t|satisfying|in|on|close|near|for which|that|outside|from)\b"
 PICKS_BEFORE = r"\b(?:odd|even|some|large|small|an index|there (?:is|exists?)(?: an?)?(?: \w+)?) $"
 PICKS_AFTER = r"⟦\d+⟧ (?:(?:is |be )?(?:odd|even|large|small)|(?:is|be|denotes?) (?:the|an) (?:\w+ )?index)"
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from ..theory.terms import Unreadable
 from . import trees
 from .parsing import Habits, expression
+from .randomness import COUNTS
 from .spelling import SIGNS, outside, split, tokens
 from .trees import NOTHING, ZERO, Node, letters, relation
 
@@ -17,13 +18,14 @@ class Goal:
     formula: Node
     given: tuple[Node, ...] = ()  # what the ranges and events that were entered say
     entered: tuple[Node, ...] = ()  # the binders whose variables are now arbitrary
+    averaged: frozenset[str] = frozenset()  # the letters that stand below the means that were entered
 
     def about(self, left: Node, sign: str, right: Node) -> "Goal":
         return replace(self, formula=relation(left, sign, right))
 
     def inside(self, fold: Node) -> "Goal":
-        if fold.kind != "binder":
-            return self
+        if fold.kind == "mean":
+            return replace(self, averaged=self.averaged | letters(fold.parts[0]) - COUNTS)
         return replace(self, given=self.given + _conditions(fold), entered=(*self.entered, fold))
 
     def signs(self, cofactors: Sequence[Node], sign: str = r"\le") -> list["Goal"]:

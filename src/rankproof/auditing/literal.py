@@ -9,7 +9,7 @@ from ..theory.notation import Statement
 from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
 from . import kinds, trees, trials
-from .questions import Answer, Question, Stance
+from .questions import Answer, Premise, Question, Stance
 from .trees import Node
 from .trials import Trial
 
@@ -52,7 +52,8 @@ def answer(formula: Node, question: Question) -> Answer | None:
         trial = Trial(reading.statement(reading.facts))
         if trial.holds:
             return reading.proved()
-        if trial.batch and question.stance in (Stance.DERIVED, Stance.STATED) and question.sign == "=":
+        is_asserted = question.stance in (Stance.DERIVED, Stance.STATED) and not question.has_hint
+        if trial.batch and is_asserted and question.sign == "=":
             return reading.suspect(trial)
     return None
 
@@ -65,7 +66,7 @@ class _Reading:
         near = [
             at
             for at, each in enumerate(question.premises)
-            if each.is_near and not each.is_hunch and trees.letters(each.formula) & letters
+            if each.is_near and trees.letters(each.formula) & letters and _may_be_given(each, formula)
         ]
         laws = [at for at in near if question.premises[at].formula.kind == "law"]
         self.facts = laws
@@ -109,6 +110,13 @@ class _Reading:
         if not found or not (first := self.proved(found[0].formula)) or not (case := trial.counterexample()):
             return None
         return Answer.suspect([each.formula for each in found], first.used, first.proof, case)
+
+
+def _may_be_given(premise: Premise, formula: Node) -> bool:
+    """That language takes a hypothesis about an index for one about all its values."""
+    extremes = (x for x in trees.walk(formula) if x.kind == "binder" and x.text != r"\sum")
+    is_bound = any(trees.letters(x.parts[0]) & trees.letters(premise.formula) for x in extremes)
+    return not premise.is_hunch and not premise.needs and (premise.is_general or not is_bound)
 
 
 def _declarations(formula: Node, question: Question) -> list[str]:

@@ -213,7 +213,8 @@ class Lowering:
     def _derivative(self, point: Node, body: Node) -> Term:
         variable = self.term(point)
         others = (atom for atom in trees.atoms(body) if atom != point)
-        if not isinstance(variable, Symbol) or any(point in trees.walk(atom) for atom in others):
+        has_law = any(part.kind == "mean" for part in trees.walk(body))  # which may depend on it too
+        if has_law or not isinstance(variable, Symbol) or any(point in trees.walk(atom) for atom in others):
             raise Unreadable(f"it does not show how it depends on {latex(point)}")
         return op.Gradient.of(variable, self.term(body))
 

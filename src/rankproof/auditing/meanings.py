@@ -1,6 +1,7 @@
 """Notation that may mean something else than it is read as. A step with it is open, or is never suspect."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
@@ -12,6 +13,7 @@ from .letters import Letters, operands
 from .randomness import PARAMETERS
 from .sentences import Sentence
 from .spelling import Tokens
+from .termwise import outermost_means
 from .trees import Node
 
 # A meaning is one of these with a letter, or with "" if it is that of a notation.
@@ -33,8 +35,11 @@ _OWN_INNER = re.compile(r"\\langle[^_]*\\rangle\s*:?=.*(?:\\int|\\top|\^\{?T)\}?
 _FOREIGN_SPACE = re.compile(
     r"\\in\s*(?:\\mathbb\s*\{?[CFHK]|\\mathbb\s*\{?R\}?\s*\^\s*\{\s*1\s*\\times|(?:\\\w+\s*\{)?(?:GL|S[LOU])\b)"
 )
-_PREDICATE = re.compile(r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|ha(?:s|ve)) [^.;]*))")
+_PREDICATE = re.compile(
+    r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|follows?|ha(?:s|ve)) [^.;]*))"
+)
 _DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
+_USUAL_COUNTS = set("bdijkmnprstBDHKLMNT")
 _MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
 
 
@@ -66,10 +71,12 @@ def given_by(sentence: Sentence) -> set[Meaning]:
             found |= {(FOREIGN, x) for x in letters}
         if is_indexed:
             found |= {(FOREIGN, x) for x in letters if usual(x).kind != VECTOR}
+        if re.search("Bern|Rade", part.latex):
+            found |= {(SPECIAL, x) for x in letters}
         if r"\perp" in part.latex:
             found |= {(SPECIAL, x) for side in part.latex.split(r"\perp") for x in _letters(side)}
         if sentence.says(cues.PROPERTY):
-            is_chance = sentence.says(cues.RANDOM)
+            is_chance = sentence.says(cues.RANDOM) or sentence.says("indicator|mask|treatment")
             found |= {(SPECIAL, x) for x in letters if is_chance or x not in PARAMETERS | set("ij")}
         if sentence.says("undirected"):  # the entries of its matrix too
             found |= {(SPECIAL, x.lower()) for x in letters}
@@ -85,6 +92,9 @@ def random_letters(sentence: Sentence) -> set[str]:
             found |= {trees.stem(x).text for x in symbols}
         elif re.search(cues.RANDOM, words, re.IGNORECASE):
             found |= {trees.family(x) for x in symbols if trees.stem(x).text in PARAMETERS}
+    for at, part in sentence.formulas:
+        if re.match(r"⟦\d+⟧ (?:uniformly|at random|randomly)\b", sentence.text[at:]):
+            found |= _letters(part.latex) & PARAMETERS
     return found
 
 
@@ -161,6 +171,8 @@ def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], known
         return "It is strict, and a range in it may be empty or endless."
     if any(fold.kind == "binder" and trees.letters(fold.parts[2]) & random for fold in folds):
         return "A range in it may be random."
+    if _leaves_a_mean(formula):
+        return "A set or a time over which it sums may be random."
     if folds and any(_depends_unseen(each, fold) for each in definitions for fold in folds):
         return "A symbol in it depends on the variable of a sum or a mean, and does not show that."
     return ""
@@ -187,6 +199,17 @@ def _is_primed(node: Node) -> bool:
 def _hides_variable(integral: Node) -> bool:
     inside = trees.letters(integral.parts[-1])
     return bool(inside) and not inside & trees.letters(integral.parts[0])
+
+
+def _leaves_a_mean(formula: Node) -> bool:
+    """Whether a range that is not that of a usual count stands both inside and outside a mean."""
+    every = Counter(x.parts[:3] for x in trees.walk(formula) if x.kind == "binder" and x.text == r"\sum")
+    means = (mean for side in formula.parts for mean in outermost_means(side))
+    inside = Counter(x.parts[:3] for mean in means for x in trees.walk(mean) if x.kind == "binder")
+    for variables, lower, upper in (each for each in inside if every[each] > inside[each]):
+        if (trees.letters(lower) | trees.letters(upper)) - trees.letters(variables) - _USUAL_COUNTS:
+            return True
+    return False
 
 
 def _hides_density(fold: Node) -> bool:
@@ -225,6 +248,13 @@ def _depends_unseen(definition: Node, fold: Node) -> bool:
     return bool(unseen) and symbol in trees.symbols(fold.parts[-1])
 
 
+def _runs_backward(fold: Node) -> bool:
+    """As Σ_i a_{n−i} does."""
+    index = trees.letters(fold.parts[0]) if fold.kind == "binder" else frozenset()
+    labels = (trees.linear(x.parts[1]) for x in trees.symbols(fold) if index and x.kind == "below")
+    return any(form[letter] < 0 for form in labels if form for letter in index)
+
+
 def has_property(formula: Node, meanings: Collection[Meaning]) -> bool:
     return any((SPECIAL, x) in meanings for x in trees.letters(formula))
 
@@ -237,5 +267,6 @@ def is_excused(formula: Node, written: Tokens) -> bool:
         or any(_is_primed(a) for part in parts for a, _ in _neighbours(part))
         or any(part.kind == "product" and any(x.text == trees.DOT for x in part.parts) for part in parts)
         or trees.has_unrelated_ranges(formula)
+        or any(map(_runs_backward, parts))
         or _MIXED_NUMBER.search(" ".join(written)) is not None
     )

@@ -9,6 +9,7 @@ from ..manuscripts.tokens import SourcePlace
 from . import clauses, cues, kinds, meanings, ranges, trees, words
 from .clauses import Said
 from .findings import Source
+from .instances import INDICES
 from .ranges import Range
 from .scopes import APART, LOCAL, PASSAGE, Known, Scope, Scopes, Span, defined_by, is_recurrence, is_special
 from .sentences import Mood, Sentence, sentences
@@ -27,6 +28,7 @@ class Lead:
     is_general: bool = False  # they say “for all”
     has_special_reason: bool = False
     is_rejected: bool = False  # they call it wrong
+    has_hint: bool = False
     is_rough: bool = False  # it is meant up to a constant or a small term
     cited: list[str] = field(default_factory=list)  # labels, the latest last
     ranges: tuple[Range, ...] = ()
@@ -42,6 +44,7 @@ class Narrator:
     def __init__(self, scopes: Scopes) -> None:
         self.scopes = scopes
         self.lead = self._last_lead = Lead()
+        self._had_hint = False  # the sentence before
         self._variants: set[str] = set()  # of a method, as “projected”, that the text has named
         self._read_ahead = 0  # the sentences of the next prose that the display before it has taken
 
@@ -54,7 +57,7 @@ class Narrator:
         if [sentence.text.strip(", ") for sentence in found] == ["and"]:  # one more display of the same kind
             self.lead = self._last_lead
             return
-        self.lead = Lead()
+        self.lead, self._had_hint = Lead(), False
         for sentence in found:
             is_announced = self._is_absurd or sentence.says(cues.ABSURD)
             self._part_cases(sentence)
@@ -65,9 +68,11 @@ class Narrator:
             mood = sentence.mood() if sentence.is_open or sentence.says(cues.ANNOUNCES) else Mood.PLAIN
             is_firm = sentence.is_open and mood is not Mood.DERIVED and sentence.says(cues.GIVES)
             cited = [] if sentence.says(r"\bunlike\b") else self.lead.cited[-2:] + sentence.references
+            had_hint, self._had_hint = self._had_hint, sentence.says(cues.HINTS)
             self.lead = Lead(mood, is_firm, sentence.says(cues.FOR_ALL), cited=cited)
             self._note_reason(sentence)
             self.lead.is_rejected = sentence.says(cues.REJECTS)
+            self.lead.has_hint |= had_hint
             self.lead.ranges = ranges.in_sentence(sentence) if sentence.is_open else ()
             if not sentence.is_open:
                 self.scopes.end_passages(Span.SENTENCE)
@@ -105,6 +110,7 @@ class Narrator:
     def _note_reason(self, sentence: Sentence) -> None:
         is_special = sentence.says(cues.SPECIAL_REASON) and not words.relates_symbols(sentence)
         self.lead.has_special_reason |= is_special
+        self.lead.has_hint |= sentence.says(cues.HINTS)
         self.lead.is_rough |= sentence.says(cues.ROUGH)
 
     def leave_display(self) -> None:
@@ -165,6 +171,8 @@ class Narrator:
         scopes.give_meanings(meanings.given_by(sentence))
         scopes.letters.random |= meanings.random_letters(sentence)
         confined = ranges.in_sentence(sentence)
+        self._fix_letters(sentence, confined)
+        confined += scopes.ranges
         if theorem := scopes.theorem:
             if theorem.has_concluded and not is_after and not sentence.continues:  # a further part
                 if sentence.says(cues.ONLY_IF):
@@ -188,6 +196,18 @@ class Narrator:
         is_conditional = sentence.says(cues.UNREAD_CONDITION) and (sentence.is_open or is_after)
         if is_conditional and not any(each.relations for _, _, each in said):
             scopes.start_passage(Span.PARAGRAPH if scopes.within("proof") else Span.SENTENCE, is_murky=True)
+
+    def _fix_letters(self, sentence: Sentence, confined: tuple[Range, ...]) -> None:
+        """What follows “fix t ≥ 2”, or a theorem's “let x be sparse”, is about such values only."""
+        scopes = self.scopes
+        if sentence.says(r"^\W*(?:now )?(?:let|fix|take|suppose|assume) ⟦") and not sentence.says(
+            cues.FOR_ALL
+        ):
+            scopes.lasting.ranges |= {each[0]: each for each in confined if each[0] in INDICES}
+        if scopes.theorem:
+            scopes.lasting.ranges |= {
+                each[0]: each for each in ranges.unread(words.unread_subjects(sentence))
+            }
 
     def _guess_symmetry(self, sentence: Sentence) -> None:
         """Of the matrices in a sentence that speaks of a covariance or the like."""

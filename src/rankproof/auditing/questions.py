@@ -41,6 +41,7 @@ class Question:
     beliefs: tuple[tuple[str, Belief], ...]
     random: tuple[str, ...]  # letters
     strangers: tuple[Node, ...]  # symbols that the manuscript has not had before
+    has_hint: bool = False  # words nearby may say why two symbols are equal, or why one is 1
 
 
 @dataclass(frozen=True)

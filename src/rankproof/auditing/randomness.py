@@ -13,7 +13,7 @@ PARAMETERS = {
 _BOUNDS = {*"BDGMR", r"\epsilon", r"\varepsilon"}
 _ITERATES = ("x", "w", r"\theta", r"\mathbf{x}", r"\mathbf{w}")
 COUNTS = set("kmntKNT")
-_CONSTANTS = {*"AB", r"\mu", r"\Sigma"}
+_MOMENTS = (r"\mu", r"\Sigma")
 
 
 class Randomness:
@@ -22,6 +22,7 @@ class Randomness:
     def __init__(self, step: Node, said: frozenset[str], wholes: set[str]) -> None:
         self.said, self.wholes = said | averaged_alone(step), wholes
         self.outside = set(outside_means(step))
+        self.inside = {x for part in trees.walk(step) if part.kind == "mean" for x in trees.symbols(part)}
 
     def varies(self, node: Node, mean: Node, *, is_scalar: bool) -> bool:
         """All does, but for the usual letters of parameters and for what the mean is conditioned on."""
@@ -36,7 +37,8 @@ class Randomness:
             return node.text.isupper() and node.text not in self.wholes and node not in self.outside
         if node not in self.outside:
             return True
-        if node.kind == "name" and node.text in (_BOUNDS if is_scalar else _CONSTANTS):
+        is_bound = is_scalar and node.text in _BOUNDS and node not in self.inside
+        if node.kind == "name" and (is_bound or node.text in _MOMENTS):
             return False
         is_scheduled = is_scalar and node.kind == "below" and trees.stem(node).text in PARAMETERS
         return not (is_scheduled or is_fixed(node) or is_settled(node, mean))

@@ -2,33 +2,59 @@
 
 import contextlib
 import re
+from collections.abc import Iterable
 
 from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
 from . import cues, trees
-from .clauses import trimmed
+from .clauses import subjects, trimmed
+from .instances import INDICES
 from .letters import space_of
 from .parsing import limits
 from .sentences import Sentence
-from .spelling import MEAN, SIGNS
+from .spelling import MEAN, SIGNS, Tokens
 from .trees import NOTHING, UNIT, ZERO, Node
 
 # A letter, with what would stand below and above a sum over its values. MEAN stands for the outcomes.
 Range = tuple[str, Node, Node]
+_UNREAD = Node("raw", "?")
 _ENDLESS = trees.name(r"\infty")
 
 
 def in_sentence(sentence: Sentence) -> tuple[Range, ...]:
     found: list[Range] = [(MEAN, NOTHING, NOTHING)] if sentence.says(cues.ON_AN_EVENT) else []
+    if sentence.says(cues.ON_AVERAGE):
+        found.append((MEAN, _UNREAD, NOTHING))
+    if sentence.says(cues.AT_TIMES):
+        found += unread(INDICES)
     for at, part in sentence.formulas:
         before, after = sentence.text[:at], sentence.text[at:]
         is_picked = re.search(cues.PICKS_BEFORE, before, re.IGNORECASE) or re.match(cues.PICKS_AFTER, after)
         own = in_formula(part.latex)
         if is_picked:
             found += [(x, NOTHING, NOTHING) for x in [each[0] for each in own] or [part.latex.strip()]]
+        elif _is_narrowed(before, after):
+            found += unread(x for each in subjects(part.latex) for x in trees.letters(each))
         else:
             found += own
     return tuple(found)
+
+
+def unread(letters: Iterable[str]) -> list[Range]:
+    """Ranges that words give, and that no sum is known to stay within."""
+    return [(x, _UNREAD, NOTHING) for x in sorted(letters)]
+
+
+def is_unread(ranges: tuple[Range, ...], letters: Iterable[str]) -> bool:
+    return any(each in ranges for each in unread(letters))
+
+
+def _is_narrowed(before: str, after: str) -> bool:
+    """As the x of “for all feasible x”, of “for all x such that” and of “f(x) = … if x is small” is."""
+    if re.search(r"⟧,? (?:if|when|whenever) $", before):
+        return True
+    words = re.search(cues.QUANTIFIES, before, re.IGNORECASE)
+    return bool(words and (not re.fullmatch(cues.PLAIN_NOUN, words[1]) or re.match(cues.NARROWS, after)))
 
 
 def in_formula(latex: str) -> tuple[Range, ...]:
@@ -39,16 +65,22 @@ def in_formula(latex: str) -> tuple[Range, ...]:
             index = trees.name(start[1])
             return ((start[1], trees.relation(index, "=", Node("number", start[2])), _ENDLESS),)
         is_condition = len(found) > 2 and found[1] in (*SIGNS, r"\in", r"\notin")
-        if is_condition and (is_name(found[0]) or found[0].isdigit()) and not space_of(found[2:]):
+        if is_condition and (is_name(found[0]) or found[0].isdigit()) and not _is_whole_space(found[2:]):
             text = re.sub(r"\\in \\\{ (.*\\dots.*) \\\}", r"= \1", text)
             variables, lower, upper = limits(tuple(re.sub(r", \d , \\dots", r", \\dots", text).split()), ())
             return tuple((each.text, lower, upper) for each in variables)
     return ()
 
 
-def covers(ranges: tuple[Range, ...], goal: Node) -> bool:
+def _is_whole_space(found: Tokens) -> bool:
+    return found[0] == r"\mathbb{N}" or space_of(found) is not None
+
+
+def covers(ranges: tuple[Range, ...], fact: Node, goal: Node) -> bool:
     """Whether each sum or mean of a step stays within them."""
     for letter, lower, upper in ranges:
+        if (letter, lower) == (MEAN, _UNREAD) and any(part.kind == "mean" for part in trees.walk(fact)):
+            continue  # it shows that it holds on average
         for part in trees.walk(goal):
             if letter == MEAN and (part.kind == "mean" or part.text == r"\mathbb{P}"):
                 return False
@@ -67,6 +99,8 @@ def _start(lower: Node) -> Node | None:
 
 
 def _starts_within(fold: Node, lower: Node, upper: Node) -> bool:
+    if fold.text != r"\sum" and fold.parts[1].kind != "relation":  # it need not run over whole numbers
+        return False
     return upper in (_ENDLESS, fold.parts[2]) and (_start(lower) == ZERO or lower == fold.parts[1])
 
 

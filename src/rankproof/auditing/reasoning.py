@@ -14,12 +14,13 @@ from .goals import Goal, Reduction
 from .problems import problem
 from .questions import Premise, Question
 from .reductions import reductions, simplifications
+from .selection import is_bound
 from .trees import Node
 from .trials import OF_ANY_SIGN
 
 MAX_DEPTH = 5  # of reductions
 MAX_GOALS = 16  # that are searched for one step
-_INDICES = set("ijr")
+_REFLECTED = (r"\int", r"\max", r"\min")
 
 
 class Reasoning:
@@ -62,6 +63,16 @@ class Reasoning:
                     continue
             return need
         return None
+
+    def holds_by_reflection(self) -> bool:
+        """Whether it follows if a function is even, or once the variable of an integral changes its sign."""
+        for part in trees.walk(self.formula):
+            with contextlib.suppress(Unreadable):
+                if (other := _reflected(part)) and Reasoning(
+                    trees.replaced(self.formula, {part: other}), self.question
+                ).derived():
+                    return True
+        return False
 
     def core(self, formula: Node, depth: int = MAX_DEPTH) -> tuple[Goal, int]:
         """The least part of a step in which a slip must lie, and how many reductions lead there."""
@@ -111,12 +122,22 @@ class Reasoning:
         return Derived(sorted(used), [*proof, last])
 
 
+def _reflected(node: Node) -> Node | None:
+    if node.kind == "binder" and node.text in _REFLECTED:
+        turned = {x: trees.negated(x) for x in node.parts[0].parts}
+        return trees.with_body(node, trees.replaced(node.parts[3], turned))
+    if node.kind == "call" and len(node.parts) == 2 and node.parts[1].kind in ("add", "neg", "frac"):
+        return trees.with_body(node, trees.negated(node.parts[1]))
+    return None
+
+
 def _signs_in(formula: Node) -> Iterator[Node]:
     """log(x²) = 2 log x needs x ≥ 0, which the left side does not show."""
     left, right = ({x.parts[0] for x in trees.walk(side) if _needs_sign(x)} for side in formula.parts)
     for ours, theirs in ((left, right), (right, left)) if formula.text == "=" else ():
         for x in sorted(ours - theirs):
-            if x.kind == "name" and x.text in OF_ANY_SIGN and any(x in trees.atoms(each) for each in theirs):
+            is_letter = x.kind in ("name", "below") and trees.stem(x).text in OF_ANY_SIGN
+            if is_letter and any(x in trees.symbols(each) for each in theirs):
                 yield trees.relation(trees.ZERO, r"\le", x)
 
 
@@ -126,9 +147,11 @@ def _needs_sign(node: Node) -> bool:
 
 def _reaches(premise: Premise, goal: Goal) -> bool:
     """Whether a fact holds at all values of the variables that a goal has entered."""
+    if is_bound(premise.formula) and goal.averaged & trees.letters(premise.formula):
+        return premise.is_general
     for fold in goal.entered:
         own = trees.letters(fold.parts[0]) & trees.letters(premise.formula)
-        if not own or premise.is_general or fold.text == r"\sum" or own <= _INDICES:
+        if not own or premise.is_general or fold.text == r"\sum":
             continue
         is_rule = premise.source is Source.DEFINITION and premise.formula.kind == "relation"
         if not is_rule or not own <= instances.variables_of(*premise.formula.parts):

@@ -69,6 +69,8 @@ def _apart(ours: list[Node], theirs: list[Node]) -> tuple[list[Node], list[Node]
 def _without_common(goal: Goal) -> tuple[Goal, list[Goal]]:
     """Without the summands and the factors of both sides, and with what these factors must meet."""
     sign, (left, right) = goal.formula.text, goal.formula.parts
+    if left == right:
+        return goal, []
     ours, theirs, shared = _apart(summands(left), summands(right))
     if shared:
         return _without_common(goal.about(total(ours), sign, total(theirs)))

@@ -90,6 +90,7 @@ class Scope:
     shapes: dict[str, Belief] = field(default_factory=dict)
     renewed: dict[Node, int] = field(default_factory=dict)  # symbols, with the paragraph that says “let”
     confined: set[Node] = field(default_factory=set)  # functions on a part of the space
+    ranges: dict[str, Range] = field(default_factory=dict)  # of the letters that were fixed, by letter
     meanings: set[Meaning] = field(default_factory=set)
     retired: set[tuple[SourcePlace, Node]] = field(default_factory=set)  # facts that were taken back
     inherited: int = 0  # how many of a proof's facts are its theorem's
@@ -197,6 +198,7 @@ class Scopes:
             scope.facts, scope.claims = list(theorem.facts), theorem.claims
             scope.renewed, scope.confined = dict(theorem.renewed), set(theorem.confined)
             scope.shapes.update(theorem.shapes)
+            scope.ranges = dict(theorem.ranges)
             scope.meanings, scope.inherited = set(theorem.meanings), len(theorem.facts)
         if kind in LOCAL:
             self.last_theorem = None
@@ -252,6 +254,10 @@ class Scopes:
     def meanings(self) -> set[Meaning]:
         return {meaning for scope in self.open for meaning in scope.meanings}
 
+    @property
+    def ranges(self) -> tuple[Range, ...]:
+        return tuple({x: each for scope in self.open for x, each in scope.ranges.items()}.values())
+
     def hunches_on(self, formula: Node) -> list[Known]:
         """A special value is soon forgotten."""
         found = filter(None, map(self.hunches.get, trees.symbols(formula)))
@@ -287,12 +293,12 @@ class Scopes:
         return any(known.defines == new.defines and known.formula != new.formula for known in earlier)
 
     def conditioned(self, results: Iterable[Known]) -> list[Known]:
-        """Each with the hypotheses of the open environments and cases that speak of its letters."""
+        """Each with the hypotheses of the open environments and cases, but for the signs of other letters."""
         local = (known for scope in self.open if scope.kind != SECTION for known in scope.facts[-REMEMBERED:])
         given = [x.formula for x in local if x.source is Source.ASSUMPTION and x.formula.kind != "law"]
         given = [each for each in given if each not in self.counts]
         return [
-            replace(known, needs=tuple(x for x in given if trees.letters(x) & trees.letters(known.formula)))
+            replace(known, needs=tuple(x for x in given if _bears_on(x, known.formula)))
             if known.source is Source.EARLIER
             else known
             for known in results
@@ -351,6 +357,12 @@ class Scopes:
                 yield known
             is_set_apart |= scope.kind in LOCAL
         yield from (known for known in self.standing.values() if not _is_stale(known, renewed))
+
+
+def _bears_on(hypothesis: Node, result: Node) -> bool:
+    is_sign = trees.ZERO in hypothesis.parts or trees.UNIT in hypothesis.parts
+    is_sign = is_sign and any(part.kind == "name" for part in hypothesis.parts)
+    return not is_sign or not trees.letters(hypothesis).isdisjoint(trees.letters(result))
 
 
 def _is_stale(known: Known, renewed: dict[Node, int]) -> bool:

@@ -21,7 +21,7 @@ def chosen(goal: Node, visible: Sequence[Known], far: Mapping[str, list[Known]])
     """`visible` has the latest first, and `far` the definitions of other sections."""
     latest: dict[Node, Known] = {}
     for known in visible:
-        if ranges.covers(known.ranges, goal):
+        if ranges.covers(known.ranges, known.formula, goal):
             latest.setdefault(known.formula, known)
     latest.pop(goal, None)
     definitions = _definitions(goal, list(latest.values()), far)
@@ -170,8 +170,7 @@ def _relations(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
         for each in known
         if each.is_general
         for formula in itertools.islice(instances.at_points(each.formula, present), 2)
-        if (formula != goal or each.source is not Source.EARLIER)
-        and symbols(*each.needs).keys().isdisjoint(symbols(each.formula).keys() - symbols(formula).keys())
+        if (formula != goal or each.source is not Source.EARLIER) and _may_move(each, formula)
     ]
     known = [*moved, *known]
     for age, each in enumerate(known):
@@ -182,6 +181,13 @@ def _relations(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
         if shared and foreign <= (len(theirs) / 2 if is_close else 0):
             scored.append((foreign / len(theirs) - shared / len(own) - is_close + age / 50, age))
     return [known[age] for _, age in sorted(scored)[:MAX_RELATIONS]]
+
+
+def _may_move(known: Known, instance: Node) -> bool:
+    """Not in a symbol of which its hypotheses say something."""
+    moved = symbols(known.formula).keys() - symbols(instance).keys()
+    is_described = ranges.is_unread(known.ranges, (x.text for x in moved if x.kind == "name"))
+    return not is_described and moved.isdisjoint(symbols(*known.needs))
 
 
 def _classes(goal: Node, known: list[Known], present: Symbols) -> list[Known]:

@@ -39,6 +39,7 @@ SPREAD = 3  # no edit is looked for beside one that is this many times as likely
 MAX_PROVED = 4  # of those that pass
 MAX_REPAIRS = 3
 _OF_THE_PEN = ("sign", "coefficient")
+_UNEXPLAINED = (*_OF_THE_PEN, "inverse", "function")  # by two symbols being equal, or one being 1
 _RENAMING = ("symbol", "index")
 
 
@@ -245,6 +246,8 @@ def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> lis
     passed = [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])]
     found = _proved(question, list(islice(_distinct(passed, trial, read), MAX_PROVED)))
     found.sort(key=lambda each: bool(each.derived.used))  # an identity is the likeliest
+    if any(each.candidate.edit.kind == "sign" for each in found) and reasoning.holds_by_reflection():
+        return []
     is_loose = bool(strays) or trial.goal.op is not Equal
     return [each for each in found if not (is_loose and _renames_by_earlier_steps(question, each))]
 
@@ -265,6 +268,8 @@ def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Seq
     is_equation = formula.text == "="
     if question.stance is Stance.CONDITIONAL:
         return () if strays else _OF_THE_PEN
+    if question.has_hint:
+        return _UNEXPLAINED if is_equation and not strays else ()
     if strays and not is_equation:
         return ("symbol",) if len(strays) == 1 and strays[0] in question.strangers else ()
     if len(strays) > 2 or len(set(map(trees.stem, strays))) > 1:

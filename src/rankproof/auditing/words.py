@@ -5,12 +5,13 @@ import re
 from collections.abc import Iterator
 
 from ..manuscripts.blocks import Inline
+from . import trees
 from .clauses import Said, read, subjects, symmetric
 from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
 from .letters import Letters
 from .operators import raw
 from .sentences import Sentence
-from .trees import UNIT, ZERO, Node, is_letter, is_symbol, product, relation, stem
+from .trees import UNIT, ZERO, Node, is_letter, is_symbol, latex, name, product, relation, stem
 
 _FORMULA = r"⟦(\d+)⟧"
 _QUALITY = (
@@ -50,6 +51,8 @@ _DOMAIN = re.compile(r" (?:the|its|a) (?:\w+ ){0,2}domain\b")
 _DEPENDS = re.compile(
     rf"{_FORMULA},? (?:which |that )?(?:\w+ )?(?:depends?|depending|var(?:y|ies)) (?:on|with) {_FORMULA}"
 )
+_EXPLAINED = re.compile(rf"\bwhere {_FORMULA} (?:is the|denotes the|solves) ((?:(?! and )[^.;,])*)")
+_VARIABLES = {"w", "x", r"\theta", r"\beta"}  # of which such a symbol is a function, if its words name them
 _MINIMIZER = (
     re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}{_UNCONSTRAINED}"),
     re.compile(rf"{_FORMULA} minimi[sz]es? {_FORMULA}{_UNCONSTRAINED}"),
@@ -96,6 +99,17 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
         if part := inline(found[1]):
             links = itertools.product(symbols(found[1]), filter(is_letter, symbols(found[2])))
             yield found.start(), part, Said([_depending(*pair) for pair in links if is_letter(pair[0])])
+    for found in _EXPLAINED.finditer(sentence.text):
+        named = {
+            x for at in re.findall(_FORMULA, found[2]) for each in symbols(at) for x in trees.letters(each)
+        }
+        if (part := inline(found[1])) and not read(part.latex, letters).relations:
+            own = [x for x in symbols(found[1]) if x.kind != "call" and stem(x).text not in named]
+            yield (
+                found.start(),
+                part,
+                Said([_depending(x, name(y)) for x in own for y in sorted(named & _VARIABLES)]),
+            )
     for found in _RELATED.finditer(sentence.text):
         positions = re.findall(_FORMULA, found["who"])
         pairs = itertools.combinations([x for position in positions for x in symbols(position)], 2)
@@ -134,12 +148,22 @@ def _is_oblong(formula: Inline, letters: Letters) -> bool:
     return any(len(set(each)) > 1 for each in sizes[:1])
 
 
+def unread_subjects(sentence: Sentence) -> Iterator[str]:
+    """The vectors that “let x be …” describes in other words than those that are read."""
+    formulas = dict(sentence.formulas)
+    for found in re.finditer(
+        rf"(?i)\blet ({_FORMULA}) be (?!{_WORDS}*(?:{_NOUN}|points?)?(?:[.,;]| and|$))", sentence.text
+    ):
+        own = subjects(formulas[found.start(1)].latex) if found.start(1) in formulas else []
+        yield from (x.text for x in own if x.kind == "name" and usual(x.text).kind == VECTOR)
+
+
 def relates_symbols(sentence: Sentence) -> bool:
     return _RELATED.search(sentence.text) is not None
 
 
 def _depending(x: Node, variable: Node) -> Node:
-    return relation(x, "=", raw((x.text, "(", variable.text, ")")))
+    return relation(x, "=", raw((latex(x), "(", variable.text, ")")))
 
 
 def _between(a: Node, b: Node, how: str) -> list[Node]:

@@ -5,6 +5,7 @@ import io
 import os
 import re
 import tarfile
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -91,6 +92,7 @@ class Archive(Folder):
     def __init__(self, path: Path) -> None:
         super().__init__({})
         self.path, self.members, self.sizes = path, dict[Path, bytes](), dict[Path, int]()
+        self._spellings: dict[str, Path] = {}
         try:
             self._load()
         except InputError:
@@ -116,12 +118,15 @@ class Archive(Folder):
                     raise InputError(
                         f"{self.path.name} holds more text than the limit of {MAX_TEXT // 10**6} MB"
                     )
+        self._spellings = {_folded(path): path for path in self.sizes}
 
     def holds(self, path: Path) -> bool:
         return self.resolved(path) in self.sizes
 
     def resolved(self, path: Path) -> Path:
-        return Path(os.path.normpath(path))
+        """As on a Mac, a name may differ from its file's in case, or in how an accent is encoded."""
+        path = Path(os.path.normpath(path))
+        return path if path in self.sizes else self._spellings.get(_folded(path), path)
 
     def size(self, path: Path) -> int:
         return self.sizes[self.resolved(path)]
@@ -180,6 +185,10 @@ class Archive(Folder):
         return self.sizes[path] + sum(
             self.sizes.get(self.resolved(path.parent / f"{name}.tex"), 0) for name in names
         )
+
+
+def _folded(path: Path) -> str:
+    return unicodedata.normalize("NFC", str(path)).casefold()
 
 
 def _listed(path: Path) -> Iterator[_Listed]:
