@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from ..operators import Arbitrary, AtMost, Optimum, written_out
+from ..operators import AnyLaw, Arbitrary, AtMost, Fold, HasMean, Mean, OverReals, written_out
 from ..terms import Proposition, Symbol, Term, conditions, number, walk
 from .rules import Untranslatable
 from .terms import Writer
@@ -48,6 +48,7 @@ def goal(proposition: Proposition) -> Goal:
         if _is_plain(each) and all(each in domain for domain in claims.values())
     ]
     premises = list(dict.fromkeys([*hypotheses, *conditions(*hypotheses), *shared]))
+    _need_few_means([*premises, *claims], proposition.symbols)
     writer = Writer(filter(None, map(_natural, hypotheses)), _given(*premises, *claims))
     variables = {writer.name(symbol): writer.type(symbol) for symbol in proposition.symbols}
     sorts = {
@@ -68,6 +69,8 @@ def _link(claim: Term, domain: list[Term], writer: Writer) -> str:
     """What a claim owes is shown with it, and before any condition on the value of an optimum is assumed."""
     owed = [each for each in domain if each.is_owed]
     granted = [each for each in domain if not each.is_owed]
+    if any(each.binds and not _is_plain(each) for each in granted):
+        raise Untranslatable("a condition that it assumes may hide one that it owes")
 
     def assuming(premises: list[Term], conclusion: str) -> str:
         return f"({' -> '.join([*map(writer.formula, premises), conclusion])})" if premises else conclusion
@@ -80,7 +83,7 @@ def _link(claim: Term, domain: list[Term], writer: Writer) -> str:
 
 def _is_plain(condition: Term) -> bool:
     """Whether it may be assumed before any optimum is known to exist."""
-    return not condition.is_owed and not any(isinstance(part, Optimum) for part in walk(condition))
+    return not condition.is_owed and not any(isinstance(part, OverReals) for part in walk(condition))
 
 
 def _claims(proposition: Proposition) -> dict[Term, list[Term]]:
@@ -99,6 +102,26 @@ def _given(*formulas: Term) -> dict[Term, list[Term]]:
         if found.setdefault(law.args[0], tables) != tables:
             raise Untranslatable(f"the law {law.args[0]} is given different symbols in two places")
     return found
+
+
+def _need_few_means(formulas: list[Term], symbols: tuple[Symbol, ...]) -> None:
+    """Coq's laws are in effect finite, so they stand for all only in finitely many means, law after law."""
+    for outer in (part for part in walk(*formulas) if part.binds and not isinstance(part, Fold)):
+        function, own = outer.args[-1], _table(outer)
+        for inner in walk(function):
+            if not (table := _table(inner)):
+                continue
+            if not isinstance(outer, Mean | HasMean):
+                raise Untranslatable(f"it speaks of endlessly many means over the law {table}")
+            if own and function.args[0] in inner.free and symbols.index(own) >= symbols.index(table):
+                raise Untranslatable(f"a mean over the law {table} varies with an outcome of {own}")
+
+
+def _table(term: Term) -> Term | None:
+    """The symbol of the law, if the term is a mean over any law."""
+    if not isinstance(term, Mean) or not isinstance(term.law, Arbitrary | AnyLaw):
+        return None
+    return term.law.args[0 if isinstance(term.law, Arbitrary) else 2]
 
 
 def _natural(hypothesis: Term) -> Symbol | None:

@@ -101,6 +101,8 @@ FOLDS: dict[type[Term], tuple[str, str]] = {  # of numbers, and of matrices
     op.Least: ("least [seq {body} | {i} <- {range}]", ""),
     op.All: (r"forall {i}, {i} \in {range} -> {body}", ""),
 }
+# What may hold at a point, and at few points beside it.
+THIN = (op.Equal, op.Loewner, op.RealSpectrum, op.OverReals, op.HasMean)
 
 
 class Untranslatable(ValueError):

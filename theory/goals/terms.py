@@ -6,7 +6,6 @@ Each rule need only be right where its operator is defined: a goal assumes the d
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain
 
 from .. import operators as op
 from ..terms import (
@@ -107,7 +106,7 @@ class Writer:
             raise unknown(index)
         step = dict(size.parts).get((), 0)
         if not size.names:
-            return self.natural(size_term(size))
+            return self._size(size)
         if not self.is_natural(rest := size_term(size - Size.of(step))):
             return self.natural(size_term(size))
         return held(self.natural(rest) + (".+1" if step > 0 else ".-1") * abs(step))
@@ -199,8 +198,7 @@ class Writer:
         if isinstance(term, op.Fold) and term.op in rules.FOLDS:
             return self._fold(term, Writer.value)
         if isinstance(term, op.Gradient | op.Rate):
-            word = "velocity_at" if term.op is op.Rate else "derivative_at" if term.scalar else "gradient_at"
-            return applied(word, self._lambda(term), self.value(term.point))
+            return self._derivative(term)
         if isinstance(term, op.Cases):
             return self._cases(term.args)
         if isinstance(term, op.Mean):
@@ -282,6 +280,14 @@ class Writer:
             return applied("integer_power", self.matrix(base), self.integer(exponent))
         return applied("function_of", f"(fun root : R => {self._power(exponent, 'root')})", self.matrix(base))
 
+    def _derivative(self, term: op.Derivative) -> str:
+        """It reads the body beside the point, where a goal assumes no domain, so that must not be thin."""
+        for part in walk(term.body, *conditions(term.body)):
+            if isinstance(part, rules.THIN) and term.variable in part.free:
+                raise Untranslatable(f"what is differentiated may have no value beside {term.variable.name}")
+        word = "velocity_at" if term.op is op.Rate else "derivative_at" if term.scalar else "gradient_at"
+        return applied(word, self._lambda(term), self.value(term.point))
+
     def _cases(self, parts: Sequence[Term]) -> str:
         """Values, each followed by its condition. The domain says that the last applies if no other does."""
         if len(parts) <= 2:
@@ -334,6 +340,8 @@ class Writer:
         return " ".join(f"({self.name(each)} : {self.type(each)})" for each in variables)
 
     def _fold(self, term: op.Fold, write: Callable[["Writer", Term], str]) -> str:
+        if term.op is op.All and term.variable in term.first.free | term.last.free:
+            raise Untranslatable(f"the range of {term.variable.name} has a symbol of that name")
         is_natural = self.is_natural(term.first) and self.is_natural(term.last)
         if is_natural:
             indices = applied("index_iota", self.natural(term.first), f"{self.natural(term.last)}.+1")
@@ -353,7 +361,7 @@ class Writer:
 
     def _inside(self, term: op.Binder, is_natural: bool) -> "Writer":
         variable = term.variable
-        sizes = chain.from_iterable(sizes_of(part.sort) for part in walk(term.function))
+        sizes = [size for part in walk(term.function) for size in sizes_of(part.sort)]
         if any(variable.name in size.names for size in sizes):
             raise Untranslatable(f"a shape depends on the bound {variable.name}")
         inner = Writer(self.naturals | {variable} if is_natural else self.naturals - {variable}, self.given)

@@ -8,7 +8,10 @@ import pytest
 
 from rankproof.theory.classical import LIBRARY
 from rankproof.theory.goals import Untranslatable, cases, goal, identifier, proved_in_coq, record
+from rankproof.theory.goals.terms import Writer
 from rankproof.theory.notation import Statement
+from rankproof.theory.operators import All, AtMost
+from rankproof.theory.terms import integer, number
 
 GRAM = "A Gram matrix is positive semi-definite"
 
@@ -98,6 +101,36 @@ def test_no_variable_hides_the_field_or_a_definition():
 def test_an_operator_without_a_rule_is_refused(formula, given, cause):
     with pytest.raises(Untranslatable, match=cause):
         translated(formula, given)
+
+
+@pytest.mark.parametrize(
+    ("formula", "given", "cause"),
+    [
+        (r"\min_t \mathbb{E}[\max(a - t, 0)] = 0", [r"a \text{ random}"], "endlessly many"),
+        (
+            r"\mathbb{E}[f(a)] > 0",
+            [r"a \text{ random}", r"f(t) = \mathbb{E}[\mathbb{1}\{a = t\}]"],
+            "varies with an outcome",
+        ),
+        (r"\sum_{S \subseteq [n]} \sup_{u \in \mathbb{R}^n} \|u_S\|^2 = 0", [], "hide"),
+        (r"\nabla_X (X^{1/2})_{12} = \nabla_X (X^{1/2})_{21}", [r"X \succ 0"], "beside X"),
+        (r"f'(0) = 0", [r"f(t) = \sup_{a \in \mathbb{R}} t a"], "beside t"),
+        (
+            r"\operatorname{rank}(W_N \cdots W_0) \le d_1",
+            [r"W_j \in \mathbb{R}^{d_{j+1} \times d_j} \quad \forall j = 0, \dots, N"],
+            "natural number",
+        ),
+    ],
+)
+def test_what_would_say_less_in_coq_is_refused(formula, given, cause):
+    with pytest.raises(Untranslatable, match=cause):
+        translated(formula, *given)
+
+
+def test_a_bound_index_does_not_capture_its_limit():
+    i = integer("i")
+    with pytest.raises(Untranslatable, match="range of i"):
+        Writer([i], {}).formula(All.over(i, number(1), i, AtMost(i, number(5))))
 
 
 def test_each_theorem_has_a_name_of_its_own():

@@ -36,11 +36,12 @@ Definition falling_integral c a b := if a <= b then sup (lower_sum c a b) else -
 Definition supremum_of (values : R -> Prop) := sup values.
 Definition infimum_of (values : R -> Prop) := inf values.
 
-(** A derivative that does not exist has this value, of which nothing can be proved. *)
-Lemma no_value : R. Proof. exact: 0. Qed.
-Definition derivative_at (f : R -> R) t := xget no_value (has_derivative f t).
+(** A derivative that does not exist has a value of its own, of which nothing can be proved. *)
+Lemma no_value T : T -> R. Proof. by move=> _; exact: 0. Qed.
+Definition derivative_at (f : R -> R) t := xget (no_value (f, t)) (has_derivative f t).
 Definition velocity_at m n (X : R -> 'M[R]_(m, n)) t := \matrix_(i, j) derivative_at (fun s => X s i j) t.
-Definition gradient_at m n (f : 'M[R]_(m, n) -> R) X := xget (const_mx no_value) (has_gradient f X).
+Definition gradient_at m n (f : 'M[R]_(m, n) -> R) X :=
+  xget (\matrix_(i, j) no_value (f, X, i, j)) (has_gradient f X).
 
 Section Gradients.
 Context {m n : nat}.
