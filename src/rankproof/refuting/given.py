@@ -66,11 +66,11 @@ def values_of(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, V
     symbols = {symbol.name: symbol for symbol in statement.symbols}
     if unknown := sorted(set(case) - set(symbols)):
         raise ValueError(f"the statement has no symbol {unknown[0]}. It has {', '.join(symbols)}")
-    values = {}
+    values: dict[Symbol, Value] = {}
     for name, value in sorted(case.items(), key=lambda item: not symbols[item[0]].whole):
         sort = symbols[name].sort
         members = list(map(_rows, value if isinstance(sort, Family) else [value]))
-        if len({np.shape(member) for member in members}) != 1:
+        if len({(len(member), len(member[0])) for member in members}) != 1:
             raise ValueError(f"the members of {name} have one shape here. Pad them with zeros if widths vary")
         values[symbols[name]] = enclosures.matrix([row for member in members for row in member])
         counts = list(zip(sort.shape, (len(members[0]), len(members[0][0])), strict=True))

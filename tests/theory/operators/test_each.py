@@ -77,14 +77,15 @@ CHOSEN = {  # those that take a parameter, or stand only inside another
 }
 NOT_WRITTEN = {op.And, op.Or, op.RealSpectrum, op.HasMean}  # only domains have them
 HYPOTHESES = (op.All, op.Onward, op.Every, op.FunctionClass, op.Minimizes)
-WITHOUT_DERIVATIVE = {op.Rank, op.SingularValue, op.Eigenvalue, op.PseudoInverse, op.InfinityNorm}
+WITHOUT_DERIVATIVE = {op.Rank, op.Eigenvalue, op.PseudoInverse, op.InfinityNorm}
 WITHOUT_DERIVATIVE |= {op.Largest, op.Least, op.Supremum, op.Infimum, op.Curvature, op.Integral, op.Call}
 WITHOUT_DERIVATIVE |= {op.Gamma}
 IN_STEPS = "any_laws", "indicators", "integrals", "named_laws", "notions", "optima", "quantifiers", "regions"
+OF_WIDTHS = op.WidthAt, op.Swapped  # no case has these: an instance at a depth takes them out
 ALONE = {  # the others need a set, a table or a binder around them, and test_in_steps.py has those
     name: each
     for name, each in OPERATORS.items()
-    if each in CHOSEN or not (each.__module__.endswith(IN_STEPS) or each is op.Subgradient)
+    if each in CHOSEN or not (each.__module__.endswith(IN_STEPS) or each in (op.Subgradient, *OF_WIDTHS))
 }
 EACH = pytest.mark.parametrize("operator", ALONE.values(), ids=ALONE)
 

@@ -104,7 +104,7 @@ SCALED = {"A(i) = W": r"A(i) = \theta^{i - k} W"}
     mutants={"θ to the power 2i in Eq. 12": {"2(i - k) - 1": "2(i - k)", "power": lambda i: 2 * i}},
 )
 def equations(statement: Statement, power: Power = lambda i: 2 * i - 1) -> Iterator[checks.Check]:
-    """The formula is Eq. 13, and Eqs. 10, 11, 12 and 14 are checked with it.
+    """The formula is Eq. 13, at which the others aim. Eqs. 10, 11, 12 and 14 are tested on exact cases.
 
     Each applies Lemma A.1 to the lowest mask that is left, so the masked product $A$ must be unscaled.
     """
