@@ -69,6 +69,7 @@ def test_a_step_follows_and_its_near_miss_does_not(last, true, change):
         r"\[ \Pr(X \ge 2) \le \Pr(\E[X] \ge 2) \]",
         r"\[ \E[\sum_{i \in S} g_i] = \sum_{i \in S} \E[g_i] \]",
         r"Let $f(w) = \|w - z\|^2$, where $z$ is the image of $w$. Then \[ \nabla f(w) = 2(w - z) \]",
+        r"Let $f(x) = \sum_{i=1}^n x_i^2$. Then \[ f(x) - f(y) = 0 \]",
         r"\[ \log(x^2) = 2 \log x \]",
         r"\[ (X^\top X)^{-1} X^\top y = X^{-1} y \]",
         r"\[ \sum_x p f(x) = p \sum_x f(x) \]",

@@ -32,7 +32,14 @@ def value_at(definition: Node, symbol: Node) -> Node | None:
         return None
     bound = {each for part in trees.walk(right) if part.kind == "binder" for each in letters(part.parts[0])}
     is_captured = any(bound & letters(new) for old, new in values.items() if old != new)
-    return None if is_captured else replaced(right, values)
+    has_entries = any(old != new and _has_entries(right, old, bound) for old, new in values.items())
+    return None if is_captured or has_entries else replaced(right, values)
+
+
+def _has_entries(value: Node, argument: Node, bound: set[str]) -> bool:
+    """In f(x) = Σ x_i², x_i is a part of x. In f(x) = Σ K(x − x_i) it is none."""
+    labels = (x.parts[1] for x in trees.walk(value) if x.kind == "below" and x.parts[0] == argument)
+    return any(letters(x) & (bound | set("ij")) or (x.kind == "number" and x != trees.ZERO) for x in labels)
 
 
 def differentiated(symbol: Node) -> tuple[Node, Node] | None:
