@@ -78,7 +78,8 @@ def values_of(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, V
             counts.append((sort.last, sort.first + len(members) - 1))
         for size, count in counts:
             for own in (own for own in size.names if size == Size.of(own)):
-                if values.setdefault(symbols[own], enclosures.matrix([[count]]))[0, 0] != count:
+                value = enclosures.matrix([[count]])
+                if values.setdefault(symbols[own], value) != value:
                     raise ValueError(f"{name} makes {own} = {count}, which the rest of the case does not")
     return values
 
