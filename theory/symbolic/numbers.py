@@ -21,7 +21,7 @@ class Numbers:
     whole: set[sp.Symbol]
     real: set[sp.Symbol]
     over_reals: bool  # whatever was not declared complex is real
-    continued: set[sp.Symbol]  # they stand alone under a root or a logarithm, and nothing keeps them positive
+    continued: dict[sp.Symbol, sp.Rational]  # above its number, what each has under a root is positive
     has_entries: bool  # it names an entry of a matrix by numbers, or lists the entries of one
 
     @staticmethod
@@ -51,7 +51,7 @@ class Numbers:
             whole=whole,
             real=real,
             over_reals=over_reals,
-            continued=set() if over_reals else _rooted(claimed) - constrained,
+            continued={} if over_reals else _rooted(claimed, constrained),
             has_entries=step.has(sp.MatrixBase) or any(map(_is_by_numbers, step.atoms(MatrixElement))),
         )
 
@@ -104,11 +104,22 @@ def _is_by_numbers(entry: MatrixElement) -> bool:
     return all(index.is_Integer for index in entry.indices)
 
 
-def _rooted(expression: sp.Basic) -> set[sp.Symbol]:
-    """The symbols of unknown sign that have a root or a logarithm."""
+def rising_in(base: sp.Expr) -> tuple[sp.Symbol, sp.Rational] | None:
+    """The x of ax + b for numbers a > 0 and b, and the value from which that is positive."""
+    shift, rest = base.as_coeff_Add()
+    factor, symbol = rest.as_coeff_Mul()
+    return (symbol, -shift / factor) if symbol.is_Symbol and factor > 0 else None
+
+
+def _rooted(expression: sp.Basic, constrained: set[sp.Symbol]) -> dict[sp.Symbol, sp.Rational]:
+    """The symbols of unknown sign for which some ax + b has a root or a logarithm."""
     bases = {power.base for power in expression.atoms(sp.Pow) if not power.exp.is_integer}
     bases |= {logarithm.args[0] for logarithm in expression.atoms(sp.log)}
-    return {x for x in bases if x.is_Symbol and not (x.is_nonnegative or x.is_integer)}
+    found: dict[sp.Symbol, sp.Rational] = {}
+    for x, start in filter(None, (rising_in(base) for base in bases if not base.is_Matrix)):
+        if not (x in constrained or x.is_nonnegative or x.is_integer):
+            found[x] = max(start, found.get(x, start))
+    return found
 
 
 def _ordered(hypothesis: sp.Basic) -> Iterator[sp.Symbol]:

@@ -35,7 +35,7 @@ class Case:
 
 def cases(step: Step, *, over_reals: bool = False) -> list[Case]:
     """One for each way through its `Piecewise` expressions. Raises `Unreadable` if the language lacks one."""
-    numbers = replace(step.numbers, over_reals=True, continued=set()) if over_reals else step.numbers
+    numbers = replace(step.numbers, over_reals=True, continued={}) if over_reals else step.numbers
     found: list[Case] = []
     answers: list[bool] = []
     while len(found) < MAX_CASES:

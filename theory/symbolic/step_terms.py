@@ -4,8 +4,8 @@ Terms are real. A symbol that may be complex is let into an equation all the sam
 analytic in it: by the identity theorem, what holds at its real values then holds at all. Whatever is not
 analytic in such a symbol, or is not in the language, becomes a function of which nothing is known.
 
-The root and the logarithm of a symbol itself are analytic off the negative axis, and continuous up to it from
-above. So for a symbol that has one, it is enough that the equation holds at its positive values.
+The root and the logarithm of ax + b, for numbers a > 0 and b, are analytic off a ray to the left, and
+continuous up to it from above. So for such an x, it is enough that the equation holds at its large values.
 """
 
 from collections.abc import Hashable, Iterator, Sequence
@@ -39,7 +39,7 @@ from ..terms import (
     walk,
 )
 from . import symbols as ours
-from .numbers import Numbers
+from .numbers import Numbers, rising_in
 from .reading import MatrixDerivative
 from .to_terms import FUNCTIONS, Translator, foreign, known_sign, relation, tidy
 
@@ -73,7 +73,7 @@ class StepTranslator(Translator):
         self.numbers, self._answers = numbers, iter(answers)
         self.symbols: dict[Symbol, Any] = {}  # the free ones, with what they stand for
         self.assumed: list[Term] = []  # what their declarations say
-        self.signs: dict[Term, Term] = {}  # of the values of unknown functions, as far as sympy knows them
+        self.signs: dict[Term, Term] = {}  # what is known of the sign of a function's value, or of (−1)ᵏ
         self.case: dict[Term, bool] = {}  # each condition that was met, and whether it holds
         self.lacks_value = False  # no branch of some `Piecewise` applies in this case
         self._complex: set[Symbol] = set()
@@ -161,7 +161,7 @@ class StepTranslator(Translator):
         sign = ">" if symbol in self.numbers.sizes else known_sign(symbol)
         if symbol in self.numbers.continued:
             self._complex.add(x)
-            self.assumed.append(op.positive(x, strict=True))
+            self.assumed.append(op.Below(self.term(self.numbers.continued[symbol]), x))
         elif not self.numbers.is_real(symbol):
             self._complex.add(x)
         elif x.whole and sign == ">":
@@ -257,6 +257,8 @@ class StepTranslator(Translator):
         base, exponent = self.term(expression.base), self.term(expression.exp)
         if not exponent.scalar or (isinstance(expression, sp.Pow) and expression.base.is_Matrix):
             raise foreign(expression)
+        if expression.base == -1 and exponent.whole and (count := exponent.as_size()):
+            return self._alternating(count)
         is_positive = expression.base.is_positive and not self.is_complex(base)
         is_analytic = exponent.whole or is_positive or self._is_continued(expression.base)
         if self.is_complex(base, exponent) and not is_analytic:
@@ -265,6 +267,14 @@ class StepTranslator(Translator):
             times, rest = divmod(int(expression.exp), MAX_EXPANDED_POWER)
             return (base**MAX_EXPANDED_POWER) ** times * base**rest
         return base**exponent
+
+    def _alternating(self, count: Size) -> Term:
+        """−1 to a whole power, of which only the parity counts."""
+        odd = Size(tuple((names, 1) for names, factor in count.parts if names and factor % 2))
+        value = number(-1) ** size_term(odd) if odd.parts else number(1)
+        if odd.parts:
+            self.signs[value] = op.Equal(value**2, number(1))
+        return -value if count.value(dict.fromkeys(count.names, 0)) % 2 else value
 
     def function(self, expression: Any) -> Term:
         if isinstance(expression, sp.Piecewise):
@@ -303,7 +313,9 @@ class StepTranslator(Translator):
         return self._any_function(expression, kind, args)
 
     def _is_continued(self, base: Any) -> bool:
-        return base in self.numbers.continued and self.is_complex(self.term(base))
+        symbol, start = (None if base.is_Matrix else rising_in(base)) or (None, None)
+        is_covered = symbol in self.numbers.continued and start <= self.numbers.continued[symbol]
+        return bool(is_covered) and self.is_complex(self.term(base))
 
     def _delta(self, i: Term, j: Term) -> Term:
         """Of two indices into one size it is an entry of the identity, which sums absorb."""

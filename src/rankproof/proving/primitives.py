@@ -121,6 +121,8 @@ def _of_monomial(prover: "Prover", poly: Poly, t: Term, like: Term) -> tuple[Ter
     fixed = [number(c), *(part for part in parts if t not in part.free)]
     if not others:
         return product([number(c / (power + 1)), t ** (power + 1), *fixed[1:]]), True
+    if len(others) == 2 and not power and (own := _of_waves(others[0], others[1], t)):
+        return product([*fixed, own]), True
     if len(others) > 1:
         return None
     (part,) = others
@@ -131,6 +133,18 @@ def _of_monomial(prover: "Prover", poly: Poly, t: Term, like: Term) -> tuple[Ter
     if (own := _of_function(part, t)) is None:
         return None
     return product([*(own if each is part else each for each in (number(c), *parts))]), not power
+
+
+def _of_waves(first: Term, second: Term, t: Term) -> Term | None:
+    """Of a product of two sines or cosines of one at + b."""
+    if not {first.op, second.op} <= {Sin, Cos} or first.args != second.args or degree(first.args[0], t) != 1:
+        return None
+    (x,) = first.args
+    rate = substitute(x, {t: number(1)}) - substitute(x, {t: number(0)})
+    if first.op is not second.op:
+        return Sin(x) ** 2 / (rate * 2)
+    swing = Sin(x) * Cos(x) / (rate * 2)
+    return t / 2 + (swing if first.op is Cos else -swing)
 
 
 def _of_function(term: Term, t: Term) -> Term | None:

@@ -19,13 +19,13 @@ class Contradiction(Exception):
 
 
 def solution(proof: Proof, *, failing: bool) -> dict[Symbol, Fraction]:
-    """Rational values that meet the hypotheses and what was cited, and if `failing` break the conclusions.
+    """Rational values that meet what is known on the way, and if `failing` break the conclusions.
 
     It has none if z3 gives up. A term that is no polynomial counts as an unknown, so they are only a guess.
     """
     proposition = proof.statement
     try:
-        known = (each.formula for each in proof.theorems if each.rule in ("hypothesis", "cite"))
+        known = (each.formula for each in proof.theorems if each.formula not in proposition.conclusions)
         facts = [proof.solver.formula(each) for each in known if is_scalar_relation(each)]
         if failing:
             facts.append(proof.solver.formula(And(*proposition.conclusions), negated=True))

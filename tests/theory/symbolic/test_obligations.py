@@ -70,7 +70,7 @@ class Grammar:
         forms = [
             lambda: a() + a(),
             lambda: a() - a() * a(),
-            lambda: a() / a(),
+            lambda: a() / a() + (-1) ** (self.rng.choice([2, 3]) * self.index() + k + 1),
             lambda: a() ** self.rng.choice([2, -2, 17, -19, k, x, sp.S.Half, -sp.S.Half, sp.Rational(2, 3)]),
             lambda: self.rng.choice([sp.Abs, sp.sign, sp.log, sp.cosh, sp.tan])(a()),
             lambda: self.rng.choice([sp.Max, sp.Min])(a(), a()),
@@ -138,6 +138,8 @@ def reached(case, point):
     """The last proposition's conclusions and their evaluator, "owed" if an earlier one fails, or None."""
     values = {}
     for symbol, original in case.originals.items():
+        if isinstance(original, type):
+            raise enclosures.Unclear("a function of which nothing is known has no value")
         if original != u:
             value = evaluate(original, point)
             rows = value.tolist() if value.is_Matrix else [[value]]
@@ -203,7 +205,8 @@ def outcome(seed, make):
         return "unbuilt"
     (step,), point = proof.steps, grammar.point()
     expression = step.claimed if is_formula else step.sides[0]
-    if any(point[s] <= 0 for s in step.numbers.sizes | step.numbers.continued):
+    starts = dict.fromkeys(step.numbers.sizes, 0) | step.numbers.continued
+    if any(point[symbol] <= start for symbol, start in starts.items()):
         return "outside"
     if (value := sympys_value(expression, point)) is None:
         return "undefined"
