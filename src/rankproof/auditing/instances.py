@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from . import kinds, trees
 from .trees import Node, letters, name, replaced
@@ -23,6 +24,7 @@ def variables_of(left: Node, right: Node) -> set[str]:
     return found & letters(right)
 
 
+@lru_cache(maxsize=1 << 12)
 def value_at(definition: Node, symbol: Node) -> Node | None:
     """What a definition such as x_{t+1} = … or f(x) = … makes of x_s or of f(y)."""
     left, right = definition.parts

@@ -1,8 +1,9 @@
 """A formula of a manuscript as a tree. It holds what the language of statements lacks too."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from ..theory.notation.tokens import is_name
@@ -69,10 +70,9 @@ def is_symbol(node: Node) -> bool:
     return node.kind in ATOMS and node.kind != "raw"
 
 
-def walk(node: Node) -> Iterator[Node]:
-    yield node
-    for part in node.parts:
-        yield from walk(part)
+@lru_cache(maxsize=1 << 16)
+def walk(node: Node) -> tuple[Node, ...]:
+    return node, *chain.from_iterable(map(walk, node.parts))
 
 
 def operands(node: Node) -> tuple[Node, ...]:
