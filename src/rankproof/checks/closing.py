@@ -1,7 +1,6 @@
 """Close a step of sympy expressions: search for the kernel's proof of each proposition that it comes to."""
 
 import contextlib
-import itertools
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -79,12 +78,16 @@ def _closed(step: Step) -> Closed | None:
         proofs = [[Proof(each, LIBRARY) for each in case.propositions] for case in cases(step)]
     except (Unreadable, Refused) as error:
         raise Unsupported(error.args[0]) from None
-    found = []
-    for proof in itertools.chain(*proofs):
-        if (proved := _proved(proof)) is None:
-            return None
-        found.append(proved)
-    if not any(_may_occur(own[-1], step) for own in proofs):
+    found, may_occur = [], False
+    for own in proofs:
+        for proof in own:
+            if (proved := _proved(proof)) is None:
+                return None
+            found.append(proved)
+        may_occur = may_occur or _may_occur(own[-1], step)
+        for proof in own:
+            vars(proof).pop("solver", None)  # each holds 17 MB of z3's, and a step may have a hundred
+    if not may_occur:
         raise Unsupported("the hypotheses contradict each other, or leave it defined nowhere")
     return Closed(json.loads(json.dumps(list(map(certificate, found)))), _classical(found))
 

@@ -29,7 +29,7 @@ from .failures import placed, tried, without_cases
 from .support import attacked, is_beyond_cases, searched
 
 SECONDS = 50.0  # of the processor, for a search for a counterexample. Only a very slow formula reaches it.
-_GLANCES = 4  # batches of cases for each trial, in a search beside a proof
+_GLANCES = 3  # batches of cases for each trial, in a search beside a proof
 _LEAST_SECONDS = 3.0  # that the search for a proof gets, where a time is given
 _SCOPE = "all sizes and all values that meet the hypotheses, wherever the formula is defined"
 
@@ -197,7 +197,10 @@ class Question:
                     return failure
             if replayed:
                 return replayed
-            proved = [prover.prove(link, effort) for link in statement.conclusions]
+            proved = [
+                (bool(self.lines) and prover.prove_from_steps(link)) or prover.prove(link, effort)
+                for link in statement.conclusions
+            ]
             if all(proved):
                 if (wider := widened(statement, self._citable, effort, deadline)) is None:
                     return "It is proved only where all its links are defined at once."

@@ -120,6 +120,14 @@ class Prover:
         self._tried.add(key)
         return True
 
+    def prove_from_steps(self, formula: Term) -> bool:
+        """An author's steps mostly add up to the claim, which a full search would find only late."""
+        with contextlib.suppress(_Spent, *GIVING_UP):
+            return (
+                self.defined(formula, 1) and self.directly(formula, 0) and bool(self.proof.theorem(formula))
+            )
+        return False
+
     def establish(self, goal: Term, depth: int) -> bool:
         try:
             if depth > 1 and isinstance(goal, Relation):

@@ -101,8 +101,8 @@ class Hunt:
         if choices := self.space.sizes(self.rng, 3):
             choices.sort(key=lambda sizes: sum(sizes.values()))
             for turn in range(rounds):
-                sizes = roomy(self.space, choices, turn // 2) if turn % 2 else choices[turn % len(choices)]
-                self._batch(self.space, sizes, small=turn % 4 < 2)
+                sizes = roomy(self.space, choices, turn - 1) if turn % 3 else choices[turn % len(choices)]
+                self._batch(self.space, sizes, small=turn % 3 < 2)
 
     @np.errstate(all="ignore")
     def wide(self, effort: float = 1.0) -> None:
