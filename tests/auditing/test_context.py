@@ -247,3 +247,8 @@ def test_what_a_further_part_of_a_theorem_assumes_is_no_hypothesis_of_the_whole(
         \begin{{proof}} We have {NEEDS_SIGN} \end{{proof}}
     """)
     assert step.status != "follows"
+
+
+@pytest.mark.parametrize(("heading", "status"), [("section", "follows"), ("chapter", "open")])
+def test_a_size_counts_from_one_up_to_the_end_of_its_chapter(last, heading, status):
+    assert last(rf"Let $x \in \R^s$. \{heading}{{Next}} Hence \[ s + 1 \ge 2. \]").status == status

@@ -110,3 +110,27 @@ def test_a_slip_in_the_middle_of_a_chain_is_reported_once(steps_of):
     """)
     assert [step.status for step in steps] == ["follows", "suspect", "open"]
     assert compact(steps[1].repairs[0]).endswith("=a^2+2ab")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        r"Hence \[ u^\top \E[g g^\top] u = \|u\|^2. \]",
+        r"Hence \[ \min_a \max_b h(a, b) = \max_b \min_a h(a, b). \]",
+        r"By symmetry, \[ p = \E[|a - X|] = \E[|a + X|]. \]",
+        r"We add that if it holds that \[ a^2 + a = 2a \] then we are done.",
+        r"Let $X \sim \mathcal{N}(0, 1)$. Then \[ \E[|a - X|] = \E[|a + X|]. \]",
+        r"By orthogonality, \[ p = \|A (B x + (I - B) x)\| = \|A (I - B) x\|. \]",
+        r"Let $B = C^\top$. Then \[ \|C\| \|B\| \ge |C B|. \]",
+        r"We know that \[ p(u) + q(u) \le 7. \] So \[ p(u) \ge q(u) - |b|. \]",
+        r"Let $a < b$. Then \[ a - b \ge 0, \] which is a contradiction.",
+        r"Let $a_{k+1} = a_{k+1}^{T}$. Then \[ a_{k+1}^1 = a_k. \]",
+        r"Let $s$ be a Rademacher variable. Let $b = s a$. Then \[ p = 3 |b| = 3 |a|. \]",
+    ],
+)
+def test_a_reason_that_is_not_read_is_not_taken_for_a_slip(steps_of, body):
+    assert "suspect" not in [step.status for step in steps_of(body)]
+
+
+def test_a_sign_under_a_mean_is_suspect_where_nothing_speaks_of_its_law(last):
+    assert last(r"So \[ \E[(X + Y)^2] = \E[X^2] - 2 \E[X Y] + \E[Y^2]. \]").status == "suspect"

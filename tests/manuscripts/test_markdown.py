@@ -106,3 +106,9 @@ def test_a_step_of_a_notebook_has_its_line_in_the_file(outline):
 def test_a_broken_notebook_is_refused(outline, text, cause):
     with pytest.raises(InputError, match=cause):
         outline(text, name="notes.ipynb")
+
+
+def test_an_escaped_underscore_starts_an_index_but_not_in_a_name(outline):
+    escaped = outline(r"$$a\_1 + b\_{ij} = \text{top\_k}$$", name="a.md")
+    assert steps(escaped) == steps(outline(r"$$a_1 + b_{ij} = \text{top\_k}$$", name="b.md"))
+    assert steps(escaped)[0][1].count(r"\_") == 1

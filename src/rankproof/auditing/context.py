@@ -298,7 +298,8 @@ class _Walk:
         is_doubted = lead.mood is Mood.DOUBTED
         if meanings.is_excused(formula, written) or (is_doubted and lead.is_rejected) or lead.is_rough:
             return Stance.GUARDED
-        has_reason = lead.has_special_reason or meanings.has_property(formula, scopes.meanings)
+        own = [formula, *(each for each in self._definitions() if each.parts[0] in trees.symbols(formula))]
+        has_reason = lead.has_special_reason or meanings.has_property(trees.total(own), scopes.meanings)
         if is_doubted or has_reason or scopes.is_murky:
             is_algebra = follows_on or (len(written) > _LONG and not is_doubted and not has_reason)
             return Stance.CONDITIONAL if is_algebra and step.sign == "=" else Stance.GUARDED

@@ -71,7 +71,7 @@ SPECIAL_REASON = r"\b" + _any(r"""
     orthogonality, orthonormality, (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
     independen, uncorrelated, idempoten, cross[- ]term, vanish, cancel\w* in expectation, zero[- ]mean
     mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦)
-    fixed[- ]point, (?:equal|set\w*) to zero, Pythagor, look(?:ing)? for
+    fixed[- ]point, (?:equal|set\w*) to zero, Pythagor, look(?:ing)? for, if it holds that
     (?:with|condition|constraint|satisf\w+|requir\w+|assum\w+)(?: that| is| reads)?[:\s]*$
 """)
 ROUGH = r"\b" + _any(r"""

@@ -266,6 +266,7 @@ def is_excused(formula: Node, written: Tokens) -> bool:
         any(trees.is_odd_norm(part) or part[:2] == ("norm", "*") for part in parts)
         or any(_is_primed(a) for part in parts for a, _ in _neighbours(part))
         or any(part.kind == "product" and any(x.text == trees.DOT for x in part.parts) for part in parts)
+        or any(part.kind == "power" and part.parts[1] == trees.UNIT for part in parts)  # x¹ has an index
         or trees.has_unrelated_ranges(formula)
         or any(map(_runs_backward, parts))
         or _MIXED_NUMBER.search(" ".join(written)) is not None

@@ -92,7 +92,10 @@ class Narrator:
 
     def look_ahead(self, prose: Prose) -> None:
         """Take in what the words after a display say of it, such as “where” and “since”."""
-        for sentence in sentences(prose)[:2]:
+        found = sentences(prose)[:2]
+        if found and found[0].says(cues.REFUTES) and not found[0].says(cues.ABSURD):
+            self.lead.has_special_reason = True  # it is meant to go against the facts
+        for sentence in found:
             if not sentence.continues or (sentence.is_open and not sentence.says(r"^\W*(?:where|with)\b")):
                 return
             reason, *conclusion = re.split(cues.CONCLUDES, sentence.text, maxsplit=1)

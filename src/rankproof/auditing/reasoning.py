@@ -2,8 +2,9 @@
 
 import contextlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from ..model.evidence import ProofStep
 from ..theory.terms import Unreadable
@@ -12,7 +13,7 @@ from .deriving import Derivation, Derived
 from .findings import Source
 from .goals import Goal, Reduction
 from .problems import problem
-from .questions import Premise, Question
+from .questions import Premise, Question, Stance
 from .reductions import reductions, simplifications
 from .selection import is_bound
 from .trees import Node
@@ -20,6 +21,7 @@ from .trials import OF_ANY_SIGN
 
 MAX_DEPTH = 5  # of reductions
 MAX_GOALS = 16  # that are searched for one step
+MAX_VARIANTS = 24  # of a step that fails, by which it may yet hold
 _REFLECTED = (r"\int", r"\max", r"\min")
 
 
@@ -65,12 +67,22 @@ class Reasoning:
         return None
 
     def holds_by_reflection(self) -> bool:
-        """Whether it follows if a function is even, or once the variable of an integral changes its sign."""
-        for part in trees.walk(self.formula):
+        """Whether it follows if a function is even, or once a bound or random variable changes its sign."""
+        question = self.question
+        has_law = any(each.formula.kind == "law" for each in question.premises)
+        may_be_symmetric = has_law or question.has_hint or question.stance is Stance.CONDITIONAL
+        return self._holds_with(_reflected) or (may_be_symmetric and self._holds_with(_mirrored))
+
+    def holds_without_a_term(self) -> bool:
+        """Whether it follows if one summand vanishes."""
+        return self._holds_with(_shortened)
+
+    def _holds_with(self, variants: Callable[[Node], Iterator[Node]]) -> bool:
+        """Whether it follows once a part is replaced by one of its variants."""
+        changes = ({part: other} for part in trees.walk(self.formula) for other in variants(part))
+        for change in islice(changes, MAX_VARIANTS):
             with contextlib.suppress(Unreadable):
-                if (other := _reflected(part)) and Reasoning(
-                    trees.replaced(self.formula, {part: other}), self.question
-                ).derived():
+                if Reasoning(trees.replaced(self.formula, change), self.question).derived():
                     return True
         return False
 
@@ -122,13 +134,22 @@ class Reasoning:
         return Derived(sorted(used), [*proof, last])
 
 
-def _reflected(node: Node) -> Node | None:
+def _reflected(node: Node) -> Iterator[Node]:
     if node.kind == "binder" and node.text in _REFLECTED:
         turned = {x: trees.negated(x) for x in node.parts[0].parts}
-        return trees.with_body(node, trees.replaced(node.parts[3], turned))
+        yield trees.with_body(node, trees.replaced(node.parts[3], turned))
     if node.kind == "call" and len(node.parts) == 2 and node.parts[1].kind in ("add", "neg", "frac"):
-        return trees.with_body(node, trees.negated(node.parts[1]))
-    return None
+        yield trees.with_body(node, trees.negated(node.parts[1]))
+
+
+def _mirrored(node: Node) -> Iterator[Node]:
+    for x in trees.atoms(node) if node.kind == "mean" else ():
+        yield trees.with_body(node, trees.replaced(node.parts[-1], {x: trees.negated(x)}))
+
+
+def _shortened(node: Node) -> Iterator[Node]:
+    for at in range(len(node.parts)) if node.kind == "add" else ():
+        yield trees.total(node.parts[:at] + node.parts[at + 1 :])
 
 
 def _signs_in(formula: Node) -> Iterator[Node]:

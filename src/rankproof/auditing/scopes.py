@@ -16,6 +16,7 @@ from .ranges import Range
 from .trees import Node
 
 REMEMBERED = 60  # facts of one scope, the latest ones. So ten times the text takes ten times as long
+CHAPTER = 1  # the level of its heading
 SECTION, PASSAGE = "section", "passage"
 LOCAL = ("theorem", "proof", "example", "exercise")  # nothing that is said in these holds outside
 APART = (*LOCAL, "definition", "assumption")
@@ -179,8 +180,15 @@ class Scopes:
         while self.innermost.level >= level:
             for known in self.pop().facts:
                 self._keep_far(known)
+        if level <= CHAPTER:
+            self._forget_sizes()
         self.push(Scope(SECTION, level))
         self.letters.start_section()
+
+    def _forget_sizes(self) -> None:
+        """Their letters may mean something else from here on."""
+        for fact in [each for each in self.standing if each.parts[1] == trees.UNIT]:
+            self.hunches[fact.parts[0]] = replace(self.standing.pop(fact), is_hunch=True)
 
     def _keep_far(self, known: Known) -> None:
         if known.defines and known.source is Source.DEFINITION:

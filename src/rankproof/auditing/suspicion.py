@@ -12,7 +12,7 @@ from ..refuting.edits import KINDS, Edit, changed, edits
 from ..refuting.floats import TooLarge
 from ..refuting.vocabulary import ShapeOf
 from ..theory.operators import Add, Equal
-from ..theory.terms import Shape, Term, Unreadable, walk
+from ..theory.terms import ONE, Shape, Term, Unreadable, walk
 from . import kinds, trees
 from .batches import CLEAR, TIGHT
 from .clauses import linked
@@ -22,7 +22,7 @@ from .letters import operands
 from .linearity import summands
 from .operators import TRACE
 from .parsing import side
-from .problems import Problem
+from .problems import Problem, problem
 from .questions import Question, Stance
 from .reasoning import Reasoning
 from .selection import is_bound
@@ -137,7 +137,7 @@ def _candidates(question: Question, chosen: list[Edit]) -> Iterator[Candidate]:
 
 
 def _is_idle(old: Node, new: Node) -> bool:
-    """Whether an edit leaves what no author writes, takes a sum away or puts in another kind of norm."""
+    """Whether an edit leaves what no author writes, drops a sum, mean or minimax, or changes a norm."""
 
     def count(is_such: Callable[[Node], bool]) -> int:
         return sum(map(is_such, trees.walk(new))) - sum(map(is_such, trees.walk(old)))
@@ -146,6 +146,8 @@ def _is_idle(old: Node, new: Node) -> bool:
         count(lambda part: part.kind == "add" and trees.ZERO in part.parts) > 0
         or count(lambda part: part.kind == "product" and trees.UNIT in part.parts) > 0
         or count(lambda part: part.kind == "binder") < 0
+        or count(lambda part: part.kind == "mean") < 0
+        or count(_is_minimax) < 0
         or count(_lacks_its_index) > 0
         or count(lambda part: part.kind == "norm" and part.text in ("*", "1", r"\infty")) > 0
         or any(trees.letters(a) and not trees.letters(b) for a, b in zip(old.parts, new.parts, strict=True))
@@ -154,6 +156,11 @@ def _is_idle(old: Node, new: Node) -> bool:
 
 def _lacks_its_index(node: Node) -> bool:
     return node.kind == "binder" and trees.letters(node.parts[0]).isdisjoint(trees.letters(node.parts[3]))
+
+
+def _is_minimax(node: Node) -> bool:
+    folds = {part.text for part in trees.walk(node) if part.kind == "binder"}
+    return node.kind == "binder" and folds >= {r"\max", r"\min"}
 
 
 def _outline(node: Node) -> object:
@@ -198,7 +205,13 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
     )
     if new.op is not Equal and candidate.edit.kind in _RENAMING:  # it may only make one side the other
         is_trivial |= not (abs(next(trial.batches()).margins(new)) > TIGHT).any()
+        is_trivial |= bool(_shared_terms(candidate.core) - _shared_terms(read.formula))
     return 0.0 if is_trivial else tight / max(failing, 1)
+
+
+def _shared_terms(formula: Node) -> set[Node]:
+    left, right = formula.parts
+    return set(summands(left)) & set(summands(right))
 
 
 def _cancels(old: Term, new: Term) -> bool:
@@ -247,6 +260,8 @@ def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> lis
     found = _proved(question, list(islice(_distinct(passed, trial, read), MAX_PROVED)))
     found.sort(key=lambda each: bool(each.derived.used))  # an identity is the likeliest
     if any(each.candidate.edit.kind == "sign" for each in found) and reasoning.holds_by_reflection():
+        return []
+    if found and question.stance is Stance.CONDITIONAL and reasoning.holds_without_a_term():
         return []
     is_loose = bool(strays) or trial.goal.op is not Equal
     return [each for each in found if not (is_loose and _renames_by_earlier_steps(question, each))]
@@ -321,7 +336,19 @@ def _renames_by_earlier_steps(question: Question, repair: Repair) -> bool:
 def reshapings(question: Question) -> list[Repair]:
     """For a step whose shapes do not fit."""
     single = [edit for edit in _likeliest(question, ("transpose", "order"), None) if len(edit.changes) == 1]
-    return _proved(question, list(islice(_candidates(question, single), 30)))
+    found = _proved(question, list(islice(_candidates(question, single), 30)))
+    return [each for each in found if not _may_have_rows(question, each.candidate)]
+
+
+def _may_have_rows(question: Question, candidate: Candidate) -> bool:
+    """Whether a repair takes a matrix for a column. It may as well be a row, and need no transpose."""
+    lowering, beliefs = problem(candidate.tree, question).lowering, dict(question.beliefs)
+    transposed = (part.parts[0] for part in trees.walk(candidate.tree) if part.kind == "transpose")
+    return any(
+        kinds.belief_in(x, beliefs).kind == kinds.MATRIX and ONE in lowering.reread(x).shape
+        for x in filter(trees.is_symbol, transposed)
+        if x in trees.atoms(candidate.tree)
+    )
 
 
 def _proved(question: Question, candidates: list[Candidate]) -> list[Repair]:

@@ -38,6 +38,10 @@ _PARTS = {
     "special": r"\\?[$%{}]|\\",
 }
 _PART = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PARTS.items()), re.MULTILINE)
+# An underscore is escaped to keep Markdown from taking it for emphasis. In a name, it is meant as it stands.
+_ESCAPED_INDEX = re.compile(
+    r"(?P<kept>\\\\|\\(?:text[a-z]{0,2}|math(?:rm|tt|sf|it)|operatorname)\{[^{}]*\})|\\_"
+)
 _FRONT_MATTER = re.compile(r"---\n(?s:.*?)\n---(?=\n)")
 _HEADINGS = ("chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
 _SHORT_KINDS = {
@@ -66,7 +70,7 @@ def _lines(text: str) -> str:
 
 def _formula(text: str) -> str:
     """In Markdown, a percent sign on a formula's last line cannot be meant to hide its end."""
-    *above, last = text.split("\n")
+    *above, last = _ESCAPED_INDEX.sub(lambda found: found["kept"] or "_", text).split("\n")
     return "\n".join([*above, re.sub(r"(?<!\\)%", r"\\%", last)])
 
 
