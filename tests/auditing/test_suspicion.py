@@ -116,11 +116,11 @@ def test_a_slip_in_the_middle_of_a_chain_is_reported_once(steps_of):
     "body",
     [
         r"Hence \[ u^\top \E[g g^\top] u = \|u\|^2. \]",
-        r"Hence \[ \min_a \max_b h(a, b) = \max_b \min_a h(a, b). \]",
+        r"Hence \[ \max_{s \in S} \min_{t \in T} h(s, t) = \min_{t \in T} \max_{s \in S} h(s, t). \]",
         r"By symmetry, \[ p = \E[|a - X|] = \E[|a + X|]. \]",
         r"We add that if it holds that \[ a^2 + a = 2a \] then we are done.",
         r"Let $X \sim \mathcal{N}(0, 1)$. Then \[ \E[|a - X|] = \E[|a + X|]. \]",
-        r"By orthogonality, \[ p = \|A (B x + (I - B) x)\| = \|A (I - B) x\|. \]",
+        r"By orthogonality, \[ p = V^\top (U U^\top x + (I - U U^\top) x) = V^\top (I - U U^\top) x. \]",
         r"Let $B = C^\top$. Then \[ \|C\| \|B\| \ge |C B|. \]",
         r"We know that \[ p(u) + q(u) \le 7. \] So \[ p(u) \ge q(u) - |b|. \]",
         r"Let $a < b$. Then \[ a - b \ge 0, \] which is a contradiction.",
@@ -129,8 +129,15 @@ def test_a_slip_in_the_middle_of_a_chain_is_reported_once(steps_of):
     ],
 )
 def test_a_reason_that_is_not_read_is_not_taken_for_a_slip(steps_of, body):
-    assert "suspect" not in [step.status for step in steps_of(body)]
+    for step in steps_of(body):
+        assert step.status != "suspect"
+        assert "search failed" not in step.reason
 
 
 def test_a_sign_under_a_mean_is_suspect_where_nothing_speaks_of_its_law(last):
     assert last(r"So \[ \E[(X + Y)^2] = \E[X^2] - 2 \E[X Y] + \E[Y^2]. \]").status == "suspect"
+
+
+def test_a_positive_parameter_has_no_symmetric_law(last):
+    step = last(r"Let $L > 0$. By independence, \[ p = \E[X - L Y^2] = \E[X] + \E[L Y^2]. \]")
+    assert step.status == "suspect"

@@ -71,7 +71,7 @@ class Reasoning:
         question = self.question
         has_law = any(each.formula.kind == "law" for each in question.premises)
         may_be_symmetric = has_law or question.has_hint or question.stance is Stance.CONDITIONAL
-        return self._holds_with(_reflected) or (may_be_symmetric and self._holds_with(_mirrored))
+        return self._holds_with(_reflected) or (may_be_symmetric and self._holds_with(self._mirrored))
 
     def holds_without_a_term(self) -> bool:
         """Whether it follows if one summand vanishes."""
@@ -85,6 +85,14 @@ class Reasoning:
                 if Reasoning(trees.replaced(self.formula, change), self.question).derived():
                     return True
         return False
+
+    def _mirrored(self, node: Node) -> Iterator[Node]:
+        """A mean with the sign of one random symbol changed. One that has a bound keeps its sign."""
+        facts = (each.formula for each in self.question.premises)
+        bounded = {x for fact in facts if is_bound(fact) for x in fact.parts}
+        for x in trees.atoms(node) if node.kind == "mean" else ():
+            if x not in bounded and self.whole.problem.lowering.is_random(x, node):
+                yield trees.with_body(node, trees.replaced(node.parts[-1], {x: trees.negated(x)}))
 
     def core(self, formula: Node, depth: int = MAX_DEPTH) -> tuple[Goal, int]:
         """The least part of a step in which a slip must lie, and how many reductions lead there."""
@@ -140,11 +148,6 @@ def _reflected(node: Node) -> Iterator[Node]:
         yield trees.with_body(node, trees.replaced(node.parts[3], turned))
     if node.kind == "call" and len(node.parts) == 2 and node.parts[1].kind in ("add", "neg", "frac"):
         yield trees.with_body(node, trees.negated(node.parts[1]))
-
-
-def _mirrored(node: Node) -> Iterator[Node]:
-    for x in trees.atoms(node) if node.kind == "mean" else ():
-        yield trees.with_body(node, trees.replaced(node.parts[-1], {x: trees.negated(x)}))
 
 
 def _shortened(node: Node) -> Iterator[Node]:
