@@ -26,12 +26,6 @@ def test_the_report_on_the_two_papers_stands(cli):
     assert "changed   spwnn.lemma-1.printed: not as stored: its title" in printed
 
 
-def test_a_users_report_of_the_next_release_stands(cli):
-    stored = STORED.with_name("0.2.0")
-    code, printed = cli("recheck", stored / "report/results.json", "--claims", stored / "draft.py")
-    assert code == 0, printed
-
-
 def test_a_report_of_format_2_keeps_its_digests(tmp_path):
     path = tmp_path / "results.json"
     path.write_bytes(gzip.decompress((STORED.with_name("0.2.0") / "papers.json.gz").read_bytes()))

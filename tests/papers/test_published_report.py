@@ -5,7 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from rankproof.engine.catalogue import build_catalogue
 from rankproof.engine.loading import load
+from rankproof.engine.recheck import recomputed
 from rankproof.model.claims import HOLDING
 from rankproof.results import read_results
 
@@ -29,9 +31,15 @@ def test_it_reads_back_whole():
     assert read_results(PATH).to_json() == PATH.read_text(encoding="utf-8")
 
 
-def test_recheck_confirms_it(cli):
-    code, printed = cli("recheck", PATH)
-    assert code == 0, printed
+def test_its_counterexamples_recompute_and_its_proofs_replay(claims):
+    """Each claim's own test repeats its searches."""
+    results = read_results(PATH)
+    reports = recomputed(results, results.claims, claims, build_catalogue([]), current=True, jobs=1)
+    assert results.digest == results.fresh_digest()
+    assert [problem for report in reports.values() for problem in report.problems] == []
+    assert all(
+        reports[id].confirmed for id, claim in claims.items() if claim.verdict in ("proved", "refuted")
+    )
 
 
 def test_what_holds_has_two_methods_and_a_mutant_for_every_check(claims):

@@ -56,6 +56,22 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
         },
     )
     fresh = {claim.id: claim for claim in today.claims}
+    reports = recomputed(results, claims, fresh, catalogue, current=current, jobs=jobs)
+    if current:
+        return _require_the_same(results, today, reports)
+    return _list_the_changes(results, fresh, reports)
+
+
+def recomputed(
+    results: Results,
+    claims: list[ClaimResult],
+    fresh: dict[str, ClaimResult],
+    catalogue: Catalogue,
+    *,
+    current: bool,
+    jobs: int,
+) -> dict[str, Rechecked]:
+    """Of the stored counterexamples and proofs of these claims, with no search."""
     reports = {claim.id: Rechecked(claim.id) for claim in results.claims}
     formal = {claim.id: claim.about for claim in results.claims if claim.about.formal}
     arguments = [
@@ -68,10 +84,7 @@ def recheck(results: Results, catalogue: Catalogue, *, jobs: int = 1) -> list[Re
         )
         for c in claims
     ]
-    reports |= {report.id: report for _, report in run_claims(_recompute, arguments, jobs)}
-    if current:
-        return _require_the_same(results, today, reports)
-    return _list_the_changes(results, fresh, reports)
+    return reports | {report.id: report for _, report in run_claims(_recompute, arguments, jobs)}
 
 
 def _list_the_changes(

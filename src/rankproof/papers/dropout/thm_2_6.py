@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
+from rankproof.checks.closing import closes
 from rankproof.checks.coq import coq
 from rankproof.checks.statements import attack
 from rankproof.numerics import dropout_regularizer, equalized_network
@@ -132,9 +133,9 @@ def envelope(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Ch
     expect="refuted",
     kind="misprint",
     repair="dropout.thm-2.6",
-    control={r"\|M\|": r"\|M C^{1/2}\|"},
+    control={r"\|M\|": r"\|M C^{1/2}\|", "whiten": True},
 )
-def printed(statement: Statement) -> Iterator[checks.Check]:
+def printed(statement: Statement, whiten: bool = False) -> Iterator[checks.Check]:
     r"""The line above it has $MC^{1/2}$, as does every later use, and the two agree at $C = I$.
 
     The factor may have been lost in our copy of the text.
@@ -142,11 +143,15 @@ def printed(statement: Statement) -> Iterator[checks.Check]:
     one = np.array([[ONE]])
     case = {"W": [1, 1], "X": 1, "M": 1, "C": ONE / 4, r"\theta": HALF}
     yield attack(statement, at=[case])
-    yield checks.derivation(theory.scalar_envelope(), partial="the true envelope of a network of one unit")
-    yield checks.inequality(
-        partial(right_side, statement),
+    proof = theory.scalar_envelope()
+    yield checks.derivation(proof, partial="the true envelope at the counterexample")
+    yield checks.equality(
+        lambda case: nu(case) * network_map(case.weights).item() ** 2 * (case.cov.item() if whiten else 1),
         regularizer,
-        at=[Case(weights=[one, one], cov=one / 4, keep=HALF)],
-        name="It lies below Θ",
-        sides=("claimed envelope", "R"),
+        at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
+        given=lambda case: (
+            [layer.shape for layer in case.weights] == [(1, 1)] * 2 and case.cov.item() > 0 and closes(proof)
+        ),
+        name="A network of one unit",
+        sides=("as printed", "the envelope"),
     )
