@@ -16,9 +16,6 @@ _PARTING = (",", ";", r"\quad", r"\operatorname{and}", r"\forall", r"\operatorna
 LINKS = (*SIGNS, r"\in", r"\sim", ":")
 _LOGIC = {r"\implies", r"\iff", r"\Leftrightarrow", r"\exists", r"\not", r"\operatorname{or}", r"\lor"}
 _LOGIC |= {r"\operatorname{if}", r"\Longleftrightarrow"}
-_MINIMUM = re.compile(
-    r"\\operatorname\{argmin\}(?: _ (?:\w|\{ \w \\in \\mathbb\{R\}(?: \^ \w)? \}))? (\S+)(?: \( \w \))?"
-)
 
 
 @dataclass

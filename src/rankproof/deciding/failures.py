@@ -51,8 +51,9 @@ def tried(statement: Statement, case: Mapping[str, Any]) -> Counterexample | Non
     """At a case that an author gives. It may also give a point for the variable of an optimum."""
     problem: Exception = ValueError("it gives a symbol that the statement lacks")
     is_met, every = False, trials_at(statement, case)
+    parts, values = [each.proposition for each in every], flattened(statement, case)
     for trial in every:
-        own = own_part(trial.proposition, [each.proposition for each in every], flattened(statement, case))
+        own = own_part(trial.proposition, parts, values)
         try:
             found = Space(trial.proposition).confirm(values_of(trial.proposition, own))
         except (ArithmeticError, ValueError) as error:

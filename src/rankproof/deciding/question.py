@@ -5,7 +5,7 @@ import json
 import math
 import time
 from collections import ChainMap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,7 +20,7 @@ from ..refuting.narrowing import narrowing
 from ..refuting.space import Counterexample, Space
 from ..theory.classical import LIBRARY
 from ..theory.exact.depths import instances
-from ..theory.exact.trials import at_minimizers, deep_trials, open_optima, trials
+from ..theory.exact.trials import Trial, at_minimizers, deep_trials, open_optima, trials
 from ..theory.kernel import Proof, Proved, Refused, certificate, replay
 from ..theory.notation import Statement
 from ..theory.notation.lines import Line
@@ -32,6 +32,19 @@ SECONDS = 50.0  # of the processor, for a search for a counterexample. Only a ve
 _GLANCES = 3  # batches of cases for each trial, in a search beside a proof
 _LEAST_SECONDS = 3.0  # that the search for a proof gets, where a time is given
 _SCOPE = "all sizes and all values that meet the hypotheses, wherever the formula is defined"
+
+
+def _glanced(
+    parts: Iterable[Trial], seed: int, deadline: Deadline, rounds: int
+) -> tuple[list[Hunt], Counterexample | None]:
+    """A few batches of cases for each trial, up to the first counterexample."""
+    hunts: list[Hunt] = []
+    for trial in parts:
+        hunts.append(hunt := Hunt(trial.proposition, seed, deadline, shrink=False))
+        hunt.glance(rounds)
+        if hunt.found:
+            return hunts, placed(hunt.found, trial)
+    return hunts, None
 
 
 @dataclass
@@ -89,12 +102,10 @@ class Question:
         """A short search for a counterexample alone, beside a proof that was made elsewhere."""
         if found := self._among_cases():
             return witnesses.refutation(self.statement, found, self.places)
-        hunts, deadline = [], Deadline.after(SECONDS)
-        for trial in (each for each in trials(self.statement) if not open_optima(each.proposition)):
-            hunts.append(hunt := Hunt(trial.proposition, seed, deadline, shrink=False))
-            hunt.glance(math.ceil(effort * _GLANCES))
-            if hunt.found:
-                return witnesses.refutation(self.statement, placed(hunt.found, trial), self.places)
+        computed = (each for each in trials(self.statement) if not open_optima(each.proposition))
+        hunts, found = _glanced(computed, seed, Deadline.after(SECONDS), math.ceil(effort * _GLANCES))
+        if found:
+            return witnesses.refutation(self.statement, found, self.places)
         return attacked(self.statement, hunts)
 
     def proof(self) -> Evidence | None:
@@ -113,12 +124,7 @@ class Question:
         return [Hunt(each.proposition, seed, deadline, shrink=shrink) for each in trials(self.statement)]
 
     def _in_depth(self, seed: int, deadline: Deadline) -> Counterexample | None:
-        for trial in deep_trials(self.statement):
-            hunt = Hunt(trial.proposition, seed, deadline, shrink=False)
-            hunt.glance(_GLANCES)
-            if hunt.found:
-                return placed(hunt.found, trial)
-        return None
+        return _glanced(deep_trials(self.statement), seed, deadline, _GLANCES)[1]
 
     def _among_cases(self) -> Counterexample | None:
         for case in self.cases:
