@@ -153,10 +153,12 @@ class Comparison(CasewiseCheck):
             return trial
         if gap.arithmetic == FLOATING and not self.rtol and not rounding.float_leaves(case):
             return self._without_conditioning(trial)
-        noise = rounding.sensitivity(self.sides, case, (trial.left, trial.right))
+        exact = rounding.in_fractions(self.sides, case, self.relation)
+        enough = max(gap.excess, exact[1].excess) if exact else gap.excess  # more noise changes no outcome
+        noise = rounding.sensitivity(self.sides, case, (trial.left, trial.right), enough)
         absorbed = rounding.NUDGE_ULPS * gap.eps * self.absorbing
         trial = replace(trial, tolerance=max(trial.tolerance + noise, absorbed))
-        if exact := rounding.in_fractions(self.sides, case, self.relation):
+        if exact:
             values, exact_gap = exact
             # An orthogonal input is orthogonal only to rounding, so the noise counts here too.
             room = self._tolerance(case, replace(exact_gap, eps=gap.eps)) + noise

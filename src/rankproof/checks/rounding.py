@@ -1,6 +1,7 @@
 """Tell a violation from rounding error, by moving the inputs a little and by redoing the sums exactly."""
 
 import contextlib
+import math
 import warnings
 from collections.abc import Callable, Iterator
 from fractions import Fraction
@@ -24,25 +25,35 @@ def float_leaves(case: Any) -> list[np.ndarray]:
     return [np.asarray(leaf) for leaf in arrays if is_float(leaf)]
 
 
-def sensitivity(sides: Sides, case: Any, at_case: tuple[Any, Any]) -> float:
-    """How much of a difference between the sides rounding may explain.
+def sensitivity(sides: Sides, case: Any, at_case: tuple[Any, Any], enough: float = math.inf) -> float:
+    """How much of a difference between the sides rounding may explain. It stops above `enough`."""
+    noise = 0.0
+    for change in _changes(sides, case, at_case):
+        spread = float(np.abs(change[np.isfinite(change)]).max(initial=0))
+        noise = max(noise, spread * ULPS / NUDGE_ULPS)
+        if noise > enough:
+            break
+    return noise
 
-    The conditioning shows in how far the sides move under a nudge of a few units of the last place. Rounding
-    that such a nudge does not stir, as in 1000 + x, shows in a fourth difference over longer steps.
+
+def _changes(sides: Sides, case: Any, at_case: tuple[Any, Any]) -> Iterator[np.ndarray]:
+    """The conditioning shows in how far the sides move under a nudge of a few units of the last place.
+
+    Rounding that such a nudge does not stir, as in 1000 + x, shows in a fourth difference over longer steps.
     """
-    changes = []
     for salt in range(NUDGES if float_leaves(case) else 0):
+        moves, differences = [], []
         with ignoring_failures():  # a nudge may leave the function's domain
             moved = sides(nudge(case, salt, NUDGE_ULPS, 1))
-            changes += [as_floats(a) - as_floats(b) for a, b in zip(moved, at_case, strict=True)]
+            moves = [as_floats(a) - as_floats(b) for a, b in zip(moved, at_case, strict=True)]
+        yield from moves
         with ignoring_failures():
             path = [at_case, *(sides(nudge(case, salt, k / 8, 0.25)) for k in range(1, 5))]
             # A fourth difference magnifies independent errors √70 times.
-            changes += [
+            differences = [
                 np.diff([as_floats(v) for v in side], 4, axis=0) / 8 for side in zip(*path, strict=True)
             ]
-    spread = max((np.abs(change[np.isfinite(change)]).max(initial=0) for change in changes), default=0)
-    return float(spread) * ULPS / NUDGE_ULPS
+        yield from differences
 
 
 def in_fractions(sides: Sides, case: Any, relation: str) -> tuple[tuple[Any, Any], Gap] | None:

@@ -213,7 +213,10 @@ class Examiner:
                 mutant.detail = failure.detail if failure else "It yields a different number of checks."
                 continue
             efforts = [
-                (i, e) for i, c in enumerate(checks) for e in ((FIRST_GLANCE, 1) if c.searches else (1,))
+                (i, effort)
+                for i, check in enumerate(checks)
+                if check.method is not Method.COQ  # it only stops counting, which is no rejection
+                for effort in ((FIRST_GLANCE, 1) if check.searches else (1,))
             ]
             pairs += [
                 (checks[i].searches and effort == 1, i, effort, checks[i], mutant) for i, effort in efforts

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
 DEFAULT_TIMEOUT = 60.0
+_SHIPPED = "rankproof.papers."  # reading all their mutants is slow, so each is read when it is tried
 
 
 class Verdict(StrEnum):
@@ -233,10 +234,13 @@ def _validate(declared: Claim) -> None:
         )
     for name, overrides in declared.mutants.items():
         require(overrides and isinstance(overrides, Mapping), f"mutant {name!r} must map keywords to values")
+    is_shipped = str(declared.function.__module__).startswith(_SHIPPED)
     variants = {f"mutant {name!r}": changes for name, changes in declared.mutants.items()}
     for name, changes in (variants | {"the control": declared.control}).items():
         unknown = sorted(set(changes) - set(parameters))
         require(about.formal or not unknown, f"{name} overrides {unknown}, which the function does not take")
+        if is_shipped:
+            continue
         try:
             declared.changed(changes)
         except (TypeError, ValueError) as error:
