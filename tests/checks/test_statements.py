@@ -1,8 +1,12 @@
 """Claims whose statement is a `Statement`."""
 
+from fractions import Fraction
+
 import pytest
+from flint import arb
 
 from rankproof import Statement, checks
+from rankproof.checks.statements import layers, left_side, right_side
 from rankproof.engine.catalogue import build_catalogue
 from rankproof.engine.execution import Examiner
 from rankproof.engine.workers import Watch
@@ -93,6 +97,30 @@ def test_a_mutant_changes_the_formula_or_a_hypothesis_and_a_true_one_survives(re
     result = results["mutated"]
     assert (result.verdict, len(result.mutants), result.survivors) == ("proved", 3, ["true"])
     assert not result.as_expected
+
+
+def test_an_exact_side_is_a_fraction_or_an_interval():
+    statement = Statement(r"s / 3 \ge \sqrt{s}", ["s = a + t", "t = 2 b"])
+    sides = (left_side(statement, dict, exact=True), right_side(statement, dict, exact=True))
+    third, root = (side({"a": 1, "b": Fraction(1, 2)}) for side in sides)
+    assert third == Fraction(2, 3)
+    assert root.overlaps(arb(2).sqrt())
+    assert 0 < root.rad() < 1e-100
+    assert sides[0]({"a": 1}) is None
+
+
+def test_layers_are_those_that_the_hypotheses_define():
+    given = [
+        r"k \in \mathbb{N}",
+        r"W_j, V_j \in \mathbb{R}^{d_j \times d_{j-1}} \quad \forall j \in [k]",
+        r"V_1 = W_1 / d_1",
+        r"V_j = W_j \quad \forall j = 2, \dots, k",
+    ]
+    statement = Statement(r"\|V_k \cdots V_1\|_F \le \|W_k \cdots W_1\|_F", given)
+    found = layers(statement, dict, "V")({"W": [[[1], [2], [3]], [[4, 5, 6]]]})
+    assert [layer.tolist() for layer in found] == [[[Fraction(1, 3)], [Fraction(2, 3)], [1]], [[4, 5, 6]]]
+    with pytest.raises(ValueError, match="no layers U"):
+        layers(statement, dict, "U")({"W": [1]})
 
 
 def test_the_sides_are_those_of_the_link_as_written():

@@ -1,16 +1,19 @@
 """The check of a `Statement`: the kernel proves it, or the search breaks it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ..deciding.failures import failing_link
 from ..deciding.question import Question
 from ..deciding.repairs import of_refuted
 from ..model.evidence import Correction, Evidence, FailingLink, Method, Witness
-from ..refuting.given import sides_at
+from ..refuting.given import layers_at, side_at
 from ..theory.kernel import Refused
 from ..theory.notation import Statement
 from .base import Check, CheckError, Context, Mismatch
+
+Symbols = Callable[[Any], Mapping[str, Any]]
+OfCase = Callable[[Any], Any]
 
 
 class Formal(Check):
@@ -62,7 +65,7 @@ class Formal(Check):
 
 
 class Attack(Formal):
-    """For a statement that Coq proves, and the kernel does not."""
+    """For a statement that the kernel does not prove, and on which other checks do the long work."""
 
     method = Method.FUZZ
     searches = False  # it is short at any effort
@@ -98,4 +101,21 @@ def sides_of(statement: Statement, case: Mapping[str, Any], link: int = -1) -> t
     >>> sides_of(Statement(r"\|x\|_1 \ge x^\top y"), {"x": [3, -4], "y": [1, 1]})
     (7.0, -1.0)
     """
-    return sides_at(statement, case, link)
+    return side_at(statement, case, link, 0, exact=False), side_at(statement, case, link, 1, exact=False)
+
+
+def left_side(statement: Statement, symbols: Symbols, link: int = -1, *, exact: bool = False) -> OfCase:
+    """One side of a link, as the side of a check. `symbols` makes a case of the statement from the check's.
+
+    With `exact`, it gives fractions, or intervals where a value is irrational.
+    """
+    return lambda case: side_at(statement, symbols(case), link, 0, exact=exact)
+
+
+def right_side(statement: Statement, symbols: Symbols, link: int = -1, *, exact: bool = False) -> OfCase:
+    return lambda case: side_at(statement, symbols(case), link, 1, exact=exact)
+
+
+def layers(statement: Statement, symbols: Symbols, family: str) -> OfCase:
+    """Likewise the layers of a network that the statement's hypotheses define, in fractions."""
+    return lambda case: layers_at(statement, symbols(case), family)

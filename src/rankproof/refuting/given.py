@@ -6,14 +6,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from flint import arb, ctx
 
 from ..theory.exact import enclosures
 from ..theory.exact.depths import counted, instance, member_name
-from ..theory.exact.enclosures import Value
+from ..theory.exact.enclosures import Scalar, Value
+from ..theory.exact.evaluation import Exact
 from ..theory.operators import Equal, Relation
 from ..theory.terms import ONE, WIDTHS, Distribution, Family, Proposition, Size, Symbol, Term, is_ragged, walk
 from .floats import Floats, TooLarge
-from .witnesses import floats
 
 
 @lru_cache(maxsize=16)
@@ -62,37 +63,46 @@ def own_part(part: Proposition, others: Sequence[Proposition], case: Mapping[str
 
 
 def values_of(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, Value]:
-    """With the sizes that its arrays have. A float counts as it is printed."""
+    """With the sizes that its arrays have. A float counts as it is printed, and an interval stays one."""
+    return {symbol: _exact(table) for symbol, table in _tables(statement, case).items()}
+
+
+def _tables(statement: Proposition, case: Mapping[str, Any]) -> dict[Symbol, np.ndarray]:
+    """Each value with two axes. The members of a family stand one above the other."""
     symbols = {symbol.name: symbol for symbol in statement.symbols}
     if unknown := sorted(set(case) - set(symbols)):
         raise ValueError(f"the statement has no symbol {unknown[0]}. It has {', '.join(symbols)}")
-    values: dict[Symbol, Value] = {}
+    tables: dict[Symbol, np.ndarray] = {}
     for name, value in sorted(case.items(), key=lambda item: not symbols[item[0]].whole):
         sort = symbols[name].sort
-        members = list(map(_rows, value if isinstance(sort, Family) else [value]))
-        if len({(len(member), len(member[0])) for member in members}) != 1:
+        members = list(map(_table, value if isinstance(sort, Family) else [value]))
+        if len({member.shape for member in members}) != 1:
             raise ValueError(f"the members of {name} have one shape here. Pad them with zeros if widths vary")
-        values[symbols[name]] = enclosures.matrix([row for member in members for row in member])
-        counts = list(zip(sort.shape, (len(members[0]), len(members[0][0])), strict=True))
+        tables[symbols[name]] = np.concatenate(members)
+        counts = list(zip(sort.shape, members[0].shape, strict=True))
         if isinstance(sort, Family) and sort.last:
             counts.append((sort.last, sort.first + len(members) - 1))
         for size, count in counts:
             for own in (own for own in size.names if size == Size.of(own)):
-                value = enclosures.matrix([[count]])
-                if values.setdefault(symbols[own], value) != value:
+                if tables.setdefault(symbols[own], _table(count)).tolist() != [[count]]:
                     raise ValueError(f"{name} makes {own} = {count}, which the rest of the case does not")
-    return values
+    return tables
 
 
-def _rows(value: Any) -> list[list[Fraction]]:
+def _table(value: Any) -> np.ndarray:
     array = np.asarray(value, dtype=object)
-    return [
-        [Fraction(str(x)) for x in row] for row in array.reshape(len(array) if array.ndim else 1, -1).tolist()
-    ]
+    return array.reshape(len(array) if array.ndim else 1, -1)
 
 
-@np.errstate(all="ignore")
-def sides_at(statement: Proposition, case: Mapping[str, Any], link: int) -> tuple[Any, Any]:
+def _exact(table: np.ndarray) -> Value:
+    return enclosures.matrix([[x if isinstance(x, arb) else Fraction(str(x)) for x in row] for row in table])
+
+
+def side_at(statement: Proposition, case: Mapping[str, Any], link: int, side: int, *, exact: bool) -> Any:
+    """The left side of a link as it is written, at 0, or its right side. None if the case does not give it.
+
+    Exact values are fractions, or intervals where they are irrational.
+    """
     if link not in range(-len(statement.conclusions), len(statement.conclusions)):
         raise ValueError(f"the statement has no link {link}. They count from 0")
     claim = statement.alone(statement.conclusions[link])
@@ -100,30 +110,54 @@ def sides_at(statement: Proposition, case: Mapping[str, Any], link: int) -> tupl
         case = flattened(statement, case)
         claim, whole = instance_at(claim, case), instance_at(statement, case)
         case = own_part(claim, [whole], case)
-    values = {symbol: floats(value)[None] for symbol, value in values_of(claim, case).items()}
-    sizes = {s.name: int(value.item()) for s, value in values.items() if s.whole}
-    at, relation = Floats(np, values, sizes, 1), claim.conclusions[0]
-    equations = [
-        each.args for each in claim.hypotheses if each.op is Equal and isinstance(each.args[0], Symbol)
-    ]
-    for _ in equations:
-        for symbol, value in equations:
-            if symbol not in at.values and _is_given(value, at):
-                at.values[symbol] = at(value)
-    left, right = (_value(side, at) for side in relation.args)
-    return (right, left) if isinstance(relation, Relation) and relation.mirrored else (left, right)
+    relation, tables = claim.conclusions[0], _tables(claim, case)
+    term = (relation.written if isinstance(relation, Relation) else relation.args)[side]
+    return _value(_in_rationals(tables) if exact else _in_floats(tables), term, claim.hypotheses)
 
 
-def _is_given(term: Term, at: Floats) -> bool:
-    """A law that has only its two moments needs no value."""
+def layers_at(statement: Proposition, case: Mapping[str, Any], family: str) -> list[np.ndarray]:
+    """The exact members of a family of matrices whose widths vary, which the hypotheses define."""
+    whole = instance_at(statement, case)
+    at = _in_rationals(_tables(whole, flattened(statement, case)))
+    members = [each for each in whole.symbols if each.name.startswith(f"{family}_{{")]
+    if not members:
+        raise ValueError(f"the statement has no layers {family}")
+    return [_value(at, member, whole.hypotheses) for member in members]
+
+
+@np.errstate(all="ignore")
+def _value(at: Exact | Floats, term: Term, hypotheses: Sequence[Term]) -> Any:
+    try:
+        with ctx.workprec(enclosures.PRECISION):
+            if not _complete(at, term, hypotheses):
+                return None
+            value = np.frompyfunc(_plain, 1, 1)(at(term).tolist()) if isinstance(at, Exact) else at(term)[0]
+    except TooLarge:
+        return None
+    return value.item() if term.scalar else value[:, 0] if term.shape[1] == ONE else value
+
+
+def _in_rationals(tables: Mapping[Symbol, np.ndarray]) -> Exact:
+    return Exact({symbol: _exact(table) for symbol, table in tables.items()})
+
+
+def _in_floats(tables: Mapping[Symbol, np.ndarray]) -> Floats:
+    values = {symbol: table.astype(float)[None] for symbol, table in tables.items()}
+    return Floats(np, values, {s.name: int(value.item()) for s, value in values.items() if s.whole}, 1)
+
+
+def _complete(at: Exact | Floats, term: Term, hypotheses: Sequence[Term]) -> bool:
+    """Compute the symbols that the term needs and equations define, and say whether it then has all.
+
+    A law that has only its two moments needs no value.
+    """
+    for symbol in term.free:
+        for equation in (each for each in hypotheses if each.op is Equal and each.args[0] is symbol):
+            others = [each for each in hypotheses if each is not equation]
+            if symbol not in at.values and _complete(at, equation.args[1], others):
+                at.values[symbol] = at(equation.args[1])
     return all(each in at.values or type(each.sort) is Distribution for each in term.free)
 
 
-def _value(side: Term, at: Floats) -> Any:
-    if not _is_given(side, at):
-        return None
-    try:
-        value = at(side)[0]
-    except TooLarge:
-        return None
-    return value.item() if side.scalar else value[:, 0] if side.shape[1] == ONE else value
+def _plain(number: Scalar) -> Fraction | arb:
+    return number if isinstance(number, arb) else Fraction(int(number.p), int(number.q))
