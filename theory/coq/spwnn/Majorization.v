@@ -40,7 +40,7 @@ Qed.
 
 Theorem latent_penalty (p : pacing R) r lam : proper_pacing p -> 0 <= r -> 0 < lam ->
   exists2 I, is_integral (fun s => weight p s lam) r I &
-    (exists2 w, 0 <= w <= 1 & w * r + pace_penalty p w lam = I + pace_penalty p 1 lam) /\
+    (let w := weight p r lam in 0 <= w <= 1 /\ w * r + pace_penalty p w lam = I + pace_penalty p 1 lam) /\
     forall w, 0 <= w <= 1 -> I + pace_penalty p 1 lam <= w * r + pace_penalty p w lam.
 Proof.
 move=> proper r0 l0; pose F s := weight p s lam * s + pace_penalty p (weight p s lam) lam.
@@ -49,7 +49,7 @@ exists (F r - F 0).
   apply: tangents_integral => // [a b ab|a b a0 b0]; first by rewrite weight_monotone ?l0 ?lexx.
   by apply: ler_by (slack (weight_best proper b0 l0 (weight_range p a0 l0))) _; rewrite /F; by_ring.
 rewrite -F0 subrK; split=> [|w]; last exact: weight_best.
-by exists (weight p r lam); rewrite ?weight_range.
+by split; rewrite ?weight_range.
 Qed.
 
 (** Hard pacing caps each cost at lambda. *)

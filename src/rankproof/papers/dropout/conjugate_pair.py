@@ -8,7 +8,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, spectral_conjugate
 from rankproof.strategies import Case
 from rankproof.theory.dropout import conjugate_pair as theory
@@ -46,9 +46,6 @@ def conjugate_pair(statement: Statement, denominator: int = 4) -> Iterator[check
     def spectrum(case: Case) -> np.ndarray:
         return np.linalg.svd(case.matrix @ np.linalg.inv(case.metric), compute_uv=False)
 
-    def closed_form(case: Case) -> float:
-        return float(checks.sides_of(statement, {"M": case.matrix, "A": case.metric, r"\beta": case.beta})[1])
-
     def at_maximizer(case: Case) -> float:
         inverse = np.linalg.inv(case.metric)
         left, values, right = np.linalg.svd(case.matrix @ inverse, full_matrices=False)
@@ -74,7 +71,7 @@ def conjugate_pair(statement: Statement, denominator: int = 4) -> Iterator[check
     )
     yield checks.equality(
         lambda case: spectral_conjugate(case.matrix, case.metric, beta=case.beta),
-        closed_form,
+        right_side(statement, lambda case: {"M": case.matrix, "A": case.metric, r"\beta": case.beta}),
         at=problems,
         rtol=RESULT_ACCURACY,
         method="convex",

@@ -9,7 +9,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy, enumerated_loss, masked_maps
@@ -17,7 +17,7 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import eq_10_14 as theory
 
 from .masks import SMALL, mean_square, second_moment, small_networks, with_data
-from .notation import DATA, MASKS, NETWORK
+from .notation import DATA, MASKS, NETWORK, of_network
 
 Power = Callable[[Any], Any]
 
@@ -58,15 +58,6 @@ class Terms:
         noise = (1 - theta) * sum(theta ** self.power(i) * self.layer_sum(i) for i in range(1, k + 1))
         return self.energy(W, second_moment(x)), theta ** (2 * k) * mean_square(x @ network_map(W).T) + noise
 
-    def eq_13(self) -> tuple[Any, Any]:
-        """Both sides less the loss without dropout."""
-        W, x, y, theta = self.case.weights, self.case.inputs, self.case.targets, self.case.keep
-        k = len(W) - 1
-        noise = (1 - theta) * sum(
-            theta ** (self.power(i) - 2 * k) * self.layer_sum(i) for i in range(1, k + 1)
-        )
-        return enumerated_loss(W, x, y, keep=theta) - mean_square(y - x @ network_map(W).T), noise
-
     def eq_14(self) -> Iterator[tuple[Any, Any]]:
         W, theta = self.case.weights, self.case.keep
         for i in range(1, len(W) - 1):
@@ -76,8 +67,18 @@ class Terms:
                 yield left, theta**2 * merged + (theta - theta**2) * (above @ column**2)
 
     def differences(self) -> list[Any]:
-        equations = [self.eq_10(), self.eq_11(), self.eq_12(), self.eq_13(), *self.eq_14()]
+        equations = [self.eq_10(), self.eq_11(), self.eq_12(), *self.eq_14()]
         return [left - right for left, right in equations]
+
+
+def added_loss(case: Case) -> Any:
+    """L_θ − L, by enumeration of the masks."""
+    W, x, y = case.weights, case.inputs, case.targets
+    return enumerated_loss(W, x, y, keep=case.keep) - mean_square(y - x @ network_map(W).T)
+
+
+def without_loss(case: Case) -> dict[str, Any]:
+    return of_network(case.replace(cov=second_moment(case.inputs))) | {"L": 0}
 
 
 EQ_13 = Statement(
@@ -112,11 +113,20 @@ def equations(statement: Statement, power: Power = lambda i: 2 * i - 1) -> Itera
     yield attack(statement)
     yield checks.derivation(theory.peeling(power), partial="the step of one layer in Eqs. 11 to 13")
     yield checks.equality(
+        added_loss,
+        right_side(statement, without_loss, exact=True),
+        over=small_networks().flatmap(with_data),
+        examples=25,
+        name="Enumeration of the masks",
+        sides=("average over all masks, less L", "right side, less L"),
+        scope=SMALL,
+    )
+    yield checks.equality(
         lambda case: Terms(case, scaled=False, power=power).differences(),
         0,
         over=small_networks().flatmap(with_data),
         examples=25,
-        name="Enumeration of the masks",
+        name="Eqs. 10, 11, 12 and 14",
         sides=("left minus right side of each equation", "zero"),
         scope=SMALL,
     )
@@ -141,13 +151,13 @@ def equations_printed(statement: Statement, scaled: bool = True) -> Iterator[che
         one = fraction_array([[1]])
         return Case(weights=[one] * (depth + 1), inputs=one, targets=one, keep=Fraction(1, 2))
 
-    for name, equation, depth in (("Eq. 12", Terms.eq_12, 1), ("Eq. 13's regularizer", Terms.eq_13, 2)):
-
-        def side(
-            index: int, equation: Callable[[Terms], tuple[Any, Any]] = equation
-        ) -> Callable[[Case], Any]:
-            return lambda case: equation(Terms(case, scaled=scaled))[index]
-
-        yield checks.equality(
-            side(0), side(1), at=[ones(depth)], name=name, sides=("average over all masks", "printed formula")
-        )
+    sides = ("average over all masks", "printed formula")
+    yield checks.equality(
+        lambda case: Terms(case, scaled).eq_12()[0],
+        lambda case: Terms(case, scaled).eq_12()[1],
+        at=[ones(1)],
+        name="Eq. 12",
+        sides=sides,
+    )
+    printed = right_side(statement, without_loss, exact=True)
+    yield checks.equality(added_loss, printed, at=[ones(2)], name="Eq. 13's regularizer", sides=sides)

@@ -7,13 +7,13 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
 from rankproof.strategies import Case
 
 from .bounds import HALF, SIZES, nu, regularizer, tight_and_slack
-from .notation import CONJUGATE, INDUCED, LAMBDA, NU, of_map
+from .notation import CONJUGATE, INDUCED, LAMBDA, NU, of_shape
 
 
 @claim(
@@ -38,13 +38,10 @@ def conjugate(statement: Statement) -> Iterator[checks.Check]:
     """
     yield coq(conjugate)
     yield attack(statement, at=[{"W": [1, 1], "Y": 2, "C": 1, r"\theta": HALF}])
-
-    def value(case: Case, dual: np.ndarray) -> float:
-        return float(checks.sides_of(statement, of_map(case, "Y", dual))[1])
-
+    value = right_side(statement, lambda case: of_shape(case) | {"Y": case.dual})
     yield checks.inequality(
-        lambda case: _gain(case, _subgradient(case)),
-        lambda case: value(case, _subgradient(case)),
+        lambda case: _gain(_with_subgradient(case)),
+        lambda case: value(_with_subgradient(case)),
         over=tight_and_slack(singular=False, max_condition=100),
         given=lambda case: case.keep < 1,
         examples=40,
@@ -53,8 +50,8 @@ def conjugate(statement: Statement) -> Iterator[checks.Check]:
         scope=f"{SIZES}, each at the $Y$ that suits its map best",
     )
     yield checks.equality(
-        lambda case: _gain(case, case.dual),
-        lambda case: value(case, case.dual),
+        _gain,
+        value,
         at=_networks_of_ones,
         name="The paper's network of ones meets it",
         sides=("⟨Y, M⟩ − R", "the value"),
@@ -62,19 +59,19 @@ def conjugate(statement: Statement) -> Iterator[checks.Check]:
     )
 
 
-def _gain(case: Case, dual: np.ndarray) -> float:
-    return float(np.sum(dual * network_map(case.weights)) - regularizer(case))
+def _gain(case: Case) -> float:
+    return float(np.sum(case.dual * network_map(case.weights)) - regularizer(case))
 
 
 def _whitening(case: Case) -> np.ndarray:
     return np.linalg.inv(symmetric_sqrt(case.cov))
 
 
-def _subgradient(case: Case) -> np.ndarray:
-    """Of ν‖MC^½‖_*², at the network's map."""
+def _with_subgradient(case: Case) -> Case:
+    """Its Y is a subgradient of ν‖MC^½‖_*², at the network's map."""
     root = symmetric_sqrt(case.cov)
     left, values, right = np.linalg.svd(network_map(case.weights) @ root, full_matrices=False)
-    return 2 * float(nu(case)) * values.sum() * left @ right @ root
+    return case.replace(dual=2 * float(nu(case)) * values.sum() * left @ right @ root)
 
 
 def _networks_of_ones(rng: np.random.Generator) -> Iterator[Case]:

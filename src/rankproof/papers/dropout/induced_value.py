@@ -8,7 +8,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics import equalized_network, induced_regularizer
 from rankproof.numerics.arrays import network_map
@@ -17,7 +17,7 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import induced_value as theory
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nuclear, regularizer, tight_and_slack
-from .notation import INDUCED, LAMBDA, right_side
+from .notation import INDUCED, LAMBDA, of_map
 
 
 @claim(
@@ -54,7 +54,7 @@ def shallow_is_tight(statement: Statement, factor: Fraction = ONE) -> Iterator[c
     )
     yield checks.equality(
         rebuilt,
-        lambda case: right_side(statement, case),
+        right_side(statement, of_map),
         over=cases,
         examples=50,
         name="Levelling by Givens rotations",

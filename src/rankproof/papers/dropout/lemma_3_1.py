@@ -1,18 +1,18 @@
 """Lemma 3.1: the regularizer is at least ν times the squared nuclear norm, and when the two are equal."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics import dropout_regularizer, equalized_network
-from rankproof.numerics.dropout.oracles import squared_path_terms, subset_terms, subsets
+from rankproof.numerics.dropout.oracles import squared_path_terms, subsets
 from rankproof.strategies import Case, disturbed_networks, equalized_networks, networks
 from rankproof.theory.dropout import lemma_3_1 as theory
 
@@ -20,16 +20,17 @@ from .bounds import (
     ONE,
     ONE_PERCENT_MORE,
     SIZES,
-    ball,
-    enclosed_nuclear,
     hidden,
     nu,
     nuclear,
+    of_spectrum,
     regularizer,
+    set_bounds,
+    set_terms,
     tight_and_slack,
 )
 from .masks import SMALL
-from .notation import FALSE_NU, LAMBDA, MAP, NU, PATHS, REGULARIZER, sides
+from .notation import FALSE_NU, LAMBDA, MAP, NU, PATHS, REGULARIZER, of_map, of_network
 
 
 def paths(case: Case) -> dict[Any, Any]:
@@ -39,7 +40,7 @@ def paths(case: Case) -> dict[Any, Any]:
 
 
 def last_term(case: Case) -> Any:
-    return subset_terms(case.weights, case.cov)[tuple(range(1, len(case.weights)))]
+    return set_terms(case)[-1]
 
 
 @claim(
@@ -60,7 +61,7 @@ def whole_bound(statement: Statement) -> Iterator[checks.Check]:
     yield coq(whole_bound)
     yield attack(statement)
     yield checks.inequality(
-        lambda case: sides(statement, case)[1],
+        right_side(statement, of_map),
         regularizer,
         over=tight_and_slack(max_hidden=5, singular=False, max_condition=100),
         examples=30,
@@ -68,8 +69,17 @@ def whole_bound(statement: Statement) -> Iterator[checks.Check]:
         sides=("bound", "R"),
         scope="up to 5 hidden layers of up to 4 units",
     )
+    yield checks.inequality(
+        right_side(statement, lambda case: of_spectrum(case) | {r"\theta": case.keep}, exact=True),
+        regularizer,
+        over=tight_and_slack(exact=True, max_hidden=5),
+        examples=30,
+        name="Rational networks",
+        sides=("bound", "R"),
+        scope="up to 5 hidden layers of up to 4 units, with keep rates from 0.001 to $1 - 10^{-12}$",
+    )
     yield checks.equality(
-        lambda case: sides(statement, case),
+        lambda case: checks.sides_of(statement, of_network(case)),
         lambda case: (regularizer(case), nu(case) * nuclear(case) ** 2),
         over=networks(max_hidden=3, max_width=2, singular=False, max_condition=100),
         examples=10,
@@ -97,11 +107,6 @@ def nuclear_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[chec
     """
     yield coq(nuclear_bound)
     yield attack(statement)
-
-    def bounds(case: Case) -> list[Any]:
-        widths, square = hidden(case), ball(factor) * enclosed_nuclear(case) ** 2
-        return [square / math.prod(widths[j - 1] for j in J) for J in subsets(len(widths))]
-
     yield checks.derivation(
         theory.nuclear_bound(factor),
         bind=paths,
@@ -110,22 +115,13 @@ def nuclear_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[chec
         over=tight_and_slack(max_width=3, singular=False, max_condition=100),
     )
     yield checks.inequality(
-        bounds,
-        lambda case: list(subset_terms(case.weights, case.cov).values()),
+        partial(set_bounds, statement),
+        set_terms,
         over=tight_and_slack(exact=True),
         examples=30,
         name="Each set of layers",
         sides=("bound", "R_J"),
         scope=f"{SIZES}, with ill-conditioned and singular $C$",
-    )
-    yield checks.inequality(
-        lambda case: ball(factor * nu(case)) * enclosed_nuclear(case) ** 2,
-        regularizer,
-        over=tight_and_slack(exact=True, max_hidden=5),
-        examples=30,
-        name="The sum over the sets",
-        sides=("bound", "R"),
-        scope="up to 5 hidden layers of up to 4 units, with keep rates from 0.001 to $1 - 10^{-12}$",
     )
 
 

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import right_side
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.oracles import enumerated_energy
 from rankproof.strategies import Case
@@ -36,8 +35,9 @@ def masked_energy(case: Case) -> Fraction:
     return enumerated_energy(case.weights, case.cov, keep=case.keep, scaled=False)
 
 
-def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
-    return sum((u @ u) * (v @ cov @ v) for u, v in zip(U.T, vectors, strict=True))
+def of_layers(case: Case) -> dict[str, Any]:
+    (V, U), C = case.weights, case.cov
+    return {"U": U, "V": V, r"\theta": case.keep, r"\mu": 0 * C[0], r"\Sigma": C, "C": C}
 
 
 @claim(
@@ -52,7 +52,7 @@ def unit_sum(U: np.ndarray, vectors: np.ndarray, cov: np.ndarray) -> Any:
     },
 )
 def lemma_a1(
-    statement: Statement = _LEMMA,
+    statement: Statement,
     variance: Callable[[Any], Any] = lambda theta: theta - theta**2,
     whitened: bool = True,
 ) -> Iterator[checks.Check]:
@@ -74,15 +74,11 @@ def lemma_a1(
     yield checks.derivation(proof, name="The statement")
     yield coq(lemma_a1)
 
-    def closed_form(case: Case) -> float:
-        (V, U), C = case.weights, case.cov
-        values = {"U": U, "V": V, r"\theta": case.keep, r"\mu": 0 * C[0], r"\Sigma": C, "C": C}
-        return checks.sides_of(statement, values)[1]
-
     def symbols_at(case: Case) -> dict[Any, Any]:
         V, U = case.weights
         return {theory.U: U, theory.V: V, theory.C: case.cov, theory.theta: case.keep}
 
+    closed_form = right_side(statement, of_layers)
     shallow = networks(max_hidden=1, max_width=3, exact=True)
     yield checks.derivation(
         theory.lemma_a1(variance, whitened), bind=symbols_at, matches=masked_energy, over=shallow
@@ -112,26 +108,18 @@ def lemma_a1(
     kind="misprint",
     repair="dropout.lemma-a1",
     symbols={"weights": "$V, U$"},
-    control={"V_{:,j}": r"V_{j,:}^\top", "columns": False},
+    control={"V_{:,j}": r"V_{j,:}^\top"},
 )
-def lemma_a1_printed(columns: bool = True) -> Iterator[checks.Check]:
+def lemma_a1_printed(statement: Statement) -> Iterator[checks.Check]:
     r"""The paper gives $V$ the shape $d_1 \times r$, and sums over its columns.
 
     With that shape the product exists only for a square $V$, and then its columns give the wrong sum. The
     paper's own proof uses the rows of $V$, so a transpose is missing and nothing else.
     """
-
-    def printed(case: Case) -> Any:
-        V, U = case.weights
-        plain = np.trace(U @ V @ case.cov @ V.T @ U.T)
-        return case.keep**2 * plain + (case.keep - case.keep**2) * unit_sum(
-            U, V.T if columns else V, case.cov
-        )
-
     V, U, C = map(fraction_array, ([[0, 1], [0, 0]], [[1, 0]], [[1, 0], [0, 1]]))
     yield checks.equality(
         masked_energy,
-        printed,
+        right_side(statement, of_layers, exact=True),
         at=[Case(weights=[V, U], cov=C, keep=Fraction(1, 2))],
         name="Counterexample",
         sides=("average over all masks", "printed formula"),

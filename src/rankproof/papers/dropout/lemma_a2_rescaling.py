@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, layers
 from rankproof.numerics import sub_regularizers
 from rankproof.strategies import Case
 from rankproof.strategies.networks import networks
@@ -72,19 +72,17 @@ def rescaling(
     def original(case: Case) -> Any:
         return sub_regularizers(case.weights, case.cov, keep=case.keep)
 
-    def rescaled(case: Case) -> Any:
-        factors = [*case.layers, product / math.prod(case.layers)]
-        weights = [factor * layer for factor, layer in zip(factors, case.weights, strict=True)]
-        for j, units in enumerate(map(np.array, case.units)):
-            weights[j], weights[j + 1] = units[:, None] * weights[j], weights[j + 1] * units**outgoing
-        return original(case.replace(weights=weights))
+    def symbols(case: Case) -> dict[str, Any]:
+        units = [np.ones(len(case.cov)), *case.units, np.ones(len(case.weights[-1]))]
+        return {"W": case.weights, "c": [*case.layers, product / math.prod(case.layers)], "t": units}
 
+    rescaled = layers(statement, symbols, "V")
     cases = networks(max_hidden=3, max_width=3, exact=True).flatmap(with_factors)
     yield checks.derivation(
         theory.rescaling(outgoing, product), bind=last_factors, matches=every_layer, over=cases
     )
     yield checks.equality(
-        rescaled,
+        lambda case: original(case.replace(weights=rescaled(case))),
         original,
         over=cases,
         examples=40,

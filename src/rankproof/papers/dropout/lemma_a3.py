@@ -7,7 +7,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.strategies import Case
+from rankproof.checks.statements import right_side
 from rankproof.theory.dropout import lemma_a3 as theory
 from rankproof.theory.dropout.lemma_a4 import Coefficient
 
@@ -32,18 +32,14 @@ _LEMMA = Statement(
     },
 )
 def woodbury(
-    statement: Statement = _LEMMA, coefficient: Coefficient = lambda nu, r: nu / (1 + r * nu)
+    statement: Statement, coefficient: Coefficient = lambda nu, r: nu / (1 + r * nu)
 ) -> Iterator[checks.Check]:
     r"""Our copy has $I_r I_r^\top$, which we read as $\mathbf{1}\mathbf{1}^\top$, as in the proof."""
     yield coq(woodbury)
-
-    def times_stated_inverse(case: Case) -> np.ndarray:
-        matrix = np.eye(case.size) + float(case.nu)
-        return matrix @ checks.sides_of(statement, {"r": case.size, r"\nu": case.nu})[1]
-
+    inverse = right_side(statement, lambda case: {"r": case.size, r"\nu": case.nu})
     yield checks.derivation(
         theory.woodbury(coefficient),
         bind=lambda case: {theory.r: case.size, theory.nu: case.nu},
-        matches=times_stated_inverse,
+        matches=lambda case: (np.eye(case.size) + float(case.nu)) @ inverse(case),
         over=strategies.cases(size=strategies.sizes(1, 6), nu=strategies.rationals(0, 10)),
     )

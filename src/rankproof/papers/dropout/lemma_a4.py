@@ -1,6 +1,6 @@
 """Lemma A.4: the optimum of the convex envelope problem shrinks and truncates the spectrum of the model."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from typing import Any
@@ -9,7 +9,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, left_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics import envelope_optimum
 from rankproof.numerics.dropout.convex import RESULT_ACCURACY, convex_optimum, whitened_problem
@@ -18,14 +18,11 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import lemma_a4 as theory
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE
-from .moments import cov_power, loss
+from .moments import cov_power, loss, model, of_model
 from .notation import LOSS
 
-Coefficient = Callable[[Any, Any], Any]
-IS_OPTIMAL = (
-    r" u_i v_i^\top C^{-1/2} \in"
-    r" \operatorname{argmin}_{M : \operatorname{rank}(M) \le r} (L(M) + \nu \|M C^{1/2}\|_*^2)"
-)
+DIRECTIONS = r" u_i v_i^\top C^{-1/2}"
+IS_OPTIMAL = r" \in \operatorname{argmin}_{M : \operatorname{rank}(M) \le r} (L(M) + \nu \|M C^{1/2}\|_*^2)"
 GIVEN = [
     r"\bar{M}, C_{yx} \in \mathbb{R}^{m \times n}",
     r"r \in \mathbb{N}, \rho \in \mathbb{N}_0",
@@ -82,18 +79,26 @@ def rank_limited() -> Iterator[Case]:
         yield Case(spectrum=spectrum, axes=axes, roots=[1, 2, 5], nu=nu, rank=rank, multiplier=multiplier)
 
 
-def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coefficient) -> np.ndarray:
-    """The lemma's recipe: the largest ρ whose values all exceed α_ρ, and those values less α_ρ."""
-    limit = min(case.rank or len(spectrum), len(spectrum))
-    alphas = {rho: coefficient(case.nu, rho) * sum(spectrum[:rho]) for rho in range(limit + 1)}
-    rho = max(rho for rho, alpha in alphas.items() if all(value > alpha for value in spectrum[:rho]))
-    return np.array([value - alphas[rho] if i < rho else 0 * value for i, value in enumerate(spectrum)])
+def claimed_optimum(statement: Statement) -> Statement:
+    """An equation whose left side is the map that the statement calls optimal."""
+    return statement.replace({IS_OPTIMAL: " = 0"})
+
+
+def with_count(factors: dict[str, Any], nu: Any, rank: int | None = None) -> dict[str, Any]:
+    """With the count ρ that the library finds. A wrong one would miss the solver's optimum too."""
+    kept = shrink_spectrum(factors[r"\sigma"], nu=nu, rank=rank)
+    return factors | {r"\nu": nu, r"\rho": np.count_nonzero(kept)}
+
+
+def of_rational(case: Case) -> dict[str, Any]:
+    eye, cov = np.eye(len(case.spectrum), dtype=int), np.diag(case.roots) ** 2
+    return with_count({"U": eye, r"\sigma": case.spectrum, "V": case.axes.T, "C": cov}, case.nu, case.rank)
 
 
 @claim(
     "dropout.lemma-a4",
     title="The convex optimum shrinks the model's singular values and drops the small ones",
-    statement=Statement(r"\sum_{i=1}^\rho (\sigma_i - \alpha(\rho))" + IS_OPTIMAL, GIVEN),
+    statement=Statement(r"\sum_{i=1}^\rho (\sigma_i - \alpha(\rho))" + DIRECTIONS + IS_OPTIMAL, GIVEN),
     source="Lemma A.4",
     expect="proved",
     symbols={
@@ -108,14 +113,13 @@ def shrunk(spectrum: Sequence[Any] | np.ndarray, case: Case, coefficient: Coeffi
             r"{\nu \sum": r"{1.01 \nu \sum",
             "coefficient": lambda nu, rho: ONE_PERCENT_MORE * nu / (1 + rho * nu),
         },
-        "not mapped back by C^(−½)": {" C^{-1/2}": "", "exponent": 0},
+        "not mapped back by C^(−½)": {" C^{-1/2}": ""},
         "a dual bound 1% too strong": {"dual_factor": 1 / ONE_PERCENT_MORE},
     },
 )
 def optimum(
     statement: Statement,
-    coefficient: Coefficient = lambda nu, rho: nu / (1 + rho * nu),
-    exponent: float = -0.5,
+    coefficient: theory.Coefficient = lambda nu, rho: nu / (1 + rho * nu),
     dual_factor: Fraction = ONE,
 ) -> Iterator[Any]:
     r"""$L$ is the squared error less the constant $\mathbb{E}\|y\|^2$, and $\rho$ is the largest count with
@@ -131,14 +135,13 @@ def optimum(
     both_kept = diagonal_case(2, np.diag([Fraction(5, 6), Fraction(1, 3)])) | {r"\nu": Fraction(1, 7)}
     yield attack(statement, at=[diagonal_case(1, np.diag([Fraction(2, 3), 0])), both_kept])
 
-    def model(case: Case) -> np.ndarray:
-        return case.cross_cov @ cov_power(case.cov, -0.5)
+    claimed = left_side(claimed_optimum(statement), lambda case: with_count(of_model(case), case.nu))
 
-    def claimed(case: Case) -> np.ndarray:
-        left, values, right = np.linalg.svd(model(case), full_matrices=False)
-        return (
-            (left * shrunk(values, case, coefficient).astype(float)) @ right @ cov_power(case.cov, exponent)
-        )
+    def on_digits(case: Case) -> np.ndarray:
+        """C is singular, so the lemma is applied to the whitened data."""
+        data = digits(case.nu)
+        whitened = data.replace(cov=np.eye(len(data.cov)), cross_cov=model(data))
+        return claimed(whitened) @ cov_power(data.cov, -0.5)
 
     def solved(case: Case) -> list[np.ndarray]:
         """By cvxpy without whitening, and by the library."""
@@ -149,9 +152,11 @@ def optimum(
         ]
 
     def exact_objective(case: Case) -> Fraction:
-        values, roots = shrunk(case.spectrum, case, coefficient), np.array(case.roots)
+        matrix = left_side(claimed_optimum(statement), of_rational, exact=True)(case)
+        roots = np.array(case.roots)
+        nuclear = abs((matrix * roots) @ case.axes.T).sum()  # of a diagonal matrix
         moments = Case(cov=np.diag(roots**2), cross_cov=np.diag(case.spectrum) @ case.axes * roots)
-        return Fraction(loss(np.diag(values) @ case.axes / roots, moments) + case.nu * values.sum() ** 2)
+        return Fraction(loss(matrix, moments) + case.nu * nuclear**2)
 
     def size(case: Case) -> float:
         return float(np.linalg.norm(model(case), 2))
@@ -195,7 +200,7 @@ def optimum(
         scope="anisotropic $C$, up to 8 inputs and outputs",
     )
     yield checks.equality(
-        lambda case: [claimed(digits(case.nu))] * 2,
+        lambda case: [on_digits(case)] * 2,
         lambda case: solved(digits(case.nu)),
         at=[Case(nu=HALF)],
         rtol=RESULT_ACCURACY,

@@ -7,27 +7,27 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, left_side, right_side
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.envelope import shrink_spectrum
 from rankproof.strategies import Case
 
 from .bounds import ONE
-from .lemma_a4 import GIVEN, IS_OPTIMAL, diagonal_case
+from .lemma_a4 import DIRECTIONS, GIVEN, IS_OPTIMAL, claimed_optimum, diagonal_case, with_count
 
 
 @claim(
     "dropout.lemma-a4.printed",
     title="Read as a plain soft threshold, Lemma A.4 can break its own rank limit",
-    statement=Statement(r"\sum_{i=1}^p \max(\sigma_i - \alpha(\rho), 0)" + IS_OPTIMAL, GIVEN),
+    statement=Statement(r"\sum_{i=1}^p \max(\sigma_i - \alpha(\rho), 0)" + DIRECTIONS + IS_OPTIMAL, GIVEN),
     source="Lemma A.4",
     origin="rebuilt",
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",
-    control={r"\sum_{i=1}^p": r"\sum_{i=1}^\rho", "top_only": True},
+    control={r"\sum_{i=1}^p": r"\sum_{i=1}^\rho"},
 )
-def soft_threshold(statement: Statement, top_only: bool = False) -> Iterator[checks.Check]:
+def soft_threshold(statement: Statement) -> Iterator[checks.Check]:
     r"""The main paper defines $S_\alpha$, and we have only the supplement, so this rests on our reading.
 
     If the rank limit binds, a value beyond the first $r$ may still exceed the threshold. The plain soft
@@ -36,18 +36,15 @@ def soft_threshold(statement: Statement, top_only: bool = False) -> Iterator[che
     """
     yield attack(statement, at=[diagonal_case(1, [[0, 0], [0, 0]])])
 
-    def printed(case: Case) -> np.ndarray:
-        nu = effective_regularization(case.widths, keep=case.keep)
-        kept = shrink_spectrum(case.spectrum, nu=nu, rank=min(case.widths))
-        rho = int(np.count_nonzero(kept))
-        alpha = nu * sum(case.spectrum[:rho]) / (1 + rho * nu)
-        count = rho if top_only else len(case.spectrum)
-        return np.diag([max(value - alpha, 0 * ONE) * (i < count) for i, value in enumerate(case.spectrum)])
+    def symbols(case: Case) -> dict[str, Any]:
+        eye, nu = np.eye(len(case.spectrum), dtype=int), effective_regularization(case.widths, keep=case.keep)
+        return with_count({"U": eye, r"\sigma": case.spectrum, "V": eye, "C": eye}, nu, min(case.widths))
 
     def optimum(case: Case) -> np.ndarray:
         nu = effective_regularization(case.widths, keep=case.keep)
         return np.diag(shrink_spectrum(case.spectrum, nu=nu, rank=min(case.widths)))
 
+    printed = left_side(claimed_optimum(statement), symbols, exact=True)
     example = [Case(spectrum=[2 * ONE, ONE], widths=[1], keep=Fraction(2, 3))]
     scope = r"$C = I$ and a diagonal $\bar{M}$"
     yield checks.equality(
@@ -78,23 +75,18 @@ def soft_threshold(statement: Statement, top_only: bool = False) -> Iterator[che
     expect="refuted",
     kind="misprint",
     repair="dropout.lemma-a4",
-    control={r"\kappa": r"\rho\kappa", "with_rho": True},
+    control={r"\kappa": r"\rho\kappa"},
 )
-def middle_term(with_rho: bool = False) -> Iterator[checks.Check]:
+def middle_term(statement: Statement) -> Iterator[checks.Check]:
     r"""The $\sigma_i$ are the top singular values of $\bar{M}$. The optimum has $\sigma_i - \alpha$.
 
     The term should end in $\rho\kappa$. Its neighbours are right, and nothing uses it.
     """
-
-    def printed(case: Case) -> Any:
-        rho = int(np.count_nonzero(shrink_spectrum(case.spectrum, nu=case.nu)))
-        kappa = sum(case.spectrum[:rho]) / rho
-        return (1 - case.nu * rho / (1 + rho * case.nu)) * kappa * (rho if with_rho else 1)
-
     yield checks.equality(
-        printed,
+        right_side(statement, lambda case: {r"\sigma": case.spectrum, r"\nu": case.nu}, exact=True),
         lambda case: sum(shrink_spectrum(case.spectrum, nu=case.nu)),
         at=[Case(spectrum=[ONE, ONE], nu=ONE)],
+        given=lambda case: all(shrink_spectrum(case.spectrum, nu=case.nu)),
         name="Two equal singular values",
         sides=("as printed", "the sum"),
     )

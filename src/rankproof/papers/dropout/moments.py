@@ -26,6 +26,17 @@ def cov_power(cov: np.ndarray, exponent: float) -> np.ndarray:
     return (vectors[:, kept] * values[kept] ** exponent) @ vectors[:, kept].T
 
 
+def model(case: Case) -> np.ndarray:
+    """M̄."""
+    return case.cross_cov @ cov_power(case.cov, -0.5)
+
+
+def of_model(case: Case) -> dict[str, Any]:
+    """The symbols of a statement about the SVD of M̄."""
+    left, values, right = np.linalg.svd(model(case), full_matrices=False)
+    return {"U": left, r"\sigma": values, "V": right.T, "C": case.cov}
+
+
 def loss(matrix: np.ndarray, case: Case) -> Any:
     """E‖y − Mx‖² − E‖y‖²."""
     return np.sum(matrix * (matrix @ case.cov - 2 * case.cross_cov))

@@ -1,8 +1,8 @@
 """The paper's notation, as hypotheses that its statements share, and a network as a case of them."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from rankproof import Statement, checks
 from rankproof.numerics.arrays import network_map
 from rankproof.strategies import Case
 
@@ -66,17 +66,20 @@ CONJUGATE = (
 ENVELOPE = [*INDUCED, CONJUGATE, r"\Theta^{**}(M) = \sup_Y (\langle Y, M \rangle - \Theta^*(Y))", LAMBDA, NU]
 
 
-def of_map(case: Case, name: str = "M", matrix: Any = None) -> dict[str, Any]:
-    """The symbols of a statement about the map of a case's network, or about another matrix of its shape."""
+def of_widths(widths: Sequence[int]) -> dict[str, Any]:
+    """The widths run from the input to the output."""
+    return {"k": len(widths) - 2, "d": widths}
+
+
+def of_network(case: Case) -> dict[str, Any]:
+    return {"W": case.weights, "C": case.cov, r"\theta": case.keep}
+
+
+def of_shape(case: Case) -> dict[str, Any]:
+    """All of a case's network but its weights."""
     widths = [case.weights[0].shape[1], *map(len, case.weights)]
-    matrix = network_map(case.weights) if matrix is None else matrix
-    return {"k": len(widths) - 2, "d": widths, name: matrix, "C": case.cov, r"\theta": case.keep}
+    return of_widths(widths) | {"C": case.cov, r"\theta": case.keep}
 
 
-def right_side(statement: Statement, case: Case) -> Any:
-    return checks.sides_of(statement, of_map(case))[1]
-
-
-def sides(statement: Statement, case: Case, link: int = -1) -> tuple[Any, Any]:
-    """Of a statement about a case's network itself."""
-    return checks.sides_of(statement, {"W": case.weights, "C": case.cov, r"\theta": case.keep}, link)
+def of_map(case: Case) -> dict[str, Any]:
+    return of_shape(case) | {"M": network_map(case.weights)}

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics import effective_regularization
 from rankproof.numerics.dropout.oracles import subsets
 from rankproof.strategies import Case
@@ -65,9 +65,8 @@ def nu_product(
     )
     yield checks.equality(
         lambda case: sum(terms(case.widths, case.keep)),
-        lambda case: checks.sides_of(statement, {"d": case.widths, r"\lambda": 1 / case.keep - 1})[1],
+        right_side(statement, lambda case: {"d": case.widths, r"\lambda": 1 / case.keep - 1}, exact=True),
         over=shapes,
-        given=lambda case: case.keep < 0.999,  # nearer to 1, the product less 1 loses its digits
         examples=60,
         name="Enumeration of the sets",
         sides=("sum over sets", "product"),

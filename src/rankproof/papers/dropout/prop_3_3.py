@@ -2,21 +2,20 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from hypothesis import strategies as st
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack, layers
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.oracles import squared_path_terms, subsets
 from rankproof.strategies import Case
 from rankproof.theory.dropout import prop_3_3 as theory
 
-from .bounds import ONE
+from .notation import MAP, NETWORK, of_widths
 
 
 def maps() -> st.SearchStrategy[Case]:
@@ -28,40 +27,65 @@ def maps() -> st.SearchStrategy[Case]:
     )
 
 
+def of_factors(case: Case) -> dict[str, Any]:
+    return of_widths([len(case.v), *case.widths, len(case.u)]) | {"u": case.u, "v": case.v}
+
+
 @claim(
     "dropout.prop-3.3",
     title="Every map of rank one has an equalized network",
-    statement=r"W_1 = \mathbf{1}v^\top,\ W_i = \frac{\mathbf{1}\mathbf{1}^\top}{d_{i-1}},\ W_{k+1} = "
-    r"\frac{u\mathbf{1}^\top}{d_k} \implies M = uv^\top,\quad |\alpha\beta\cdots\beta\gamma| = "
-    r"\frac{\|MC^{1/2}\|_*}{\prod_{j \in J} d_j}",
-    hypotheses=r"Any widths and any $C \succeq 0$, for every non-empty set $J$ of hidden layers and every "
-    "path through it.",
+    statement=Statement(
+        r"M = u v^\top, \quad \|P C^{1/2}\|_F = \frac{\|M C^{1/2}\|_*}{\prod_{j \in J} d_j}",
+        [
+            *NETWORK,
+            r"W_1 = \mathbf{1} v^\top",
+            r"W_j = \mathbf{1}_{d_j} \mathbf{1}_{d_{j-1}}^\top / d_{j-1} \quad \forall j = 2, \dots, k",
+            r"W_{k+1} = u \mathbf{1}^\top / d_k",
+            MAP,
+            r"J \subseteq [k]",
+            r"|J| \ge 1",
+            r"t_j \in \{0, 1\}^{d_j} \quad \forall j \in [k]",
+            r"\|t_j\|_1 = d_j - (d_j - 1) \mathbb{1}\{j \in J\} \quad \forall j \in [k]",
+            r"P = W_{k+1} \prod_{j = k \downarrow 1} (\operatorname{diag}(t_j) W_j)",
+            r"C \succeq 0",
+        ],
+    ),
     source="Proposition 3.3",
     origin="rebuilt",
     expect="proved",
-    mutants={"sums in place of means": {"power": 0}, "division by the squared width": {"power": 2}},
+    mutants={
+        "sums in place of means": {" / d_{j-1}": "", " / d_k": "", "power": 0},
+        "division by the squared width": {"/ d_{j-1}": "/ d_{j-1}^2", "/ d_k": "/ d_k^2", "power": 2},
+    },
 )
-def rank_one(power: int = 1) -> Iterator[checks.Check]:
-    """Each layer copies one number to all its units, and the next takes their mean.
+def rank_one(statement: Statement, power: int = 1) -> Iterator[checks.Check]:
+    r"""Each layer copies one number to all its units, and the next takes their mean.
+
+    The $t_j$ pick a path: one unit in each layer of $J$, and all units in the other layers. The norm on the
+    left is then the path's weight $|\alpha \beta \cdots \beta \gamma|$ of Proposition 2.1.
 
     The paper's weights have square roots of the widths. They differ from these by one factor for each layer.
     """
     yield coq(rank_one, "prop_3_3")
-
-    def weights(case: Case) -> list[np.ndarray]:
-        shapes = pairwise([*case.widths, 1])
-        *between, last = (np.full((above, below), Fraction(1, below**power)) for below, above in shapes)
-        return [np.outer([ONE] * case.widths[0], case.v), *between, case.u[:, None] @ last]
+    yield attack(statement)
+    weights = layers(statement, of_factors, "W")
 
     def paths(case: Case) -> list[Any]:
         """The map, then every path's square times the squared number of paths."""
-        layers = weights(case)
-        terms = [squared_path_terms(layers, case.cov, J) for J in subsets(len(case.widths))]
-        return [network_map(layers), np.concatenate([squares.ravel() * squares.size**2 for squares in terms])]
+        network = weights(case)
+        terms = [squared_path_terms(network, case.cov, J) for J in subsets(len(case.widths))]
+        return [
+            network_map(network),
+            np.concatenate([each.ravel() * each.size**2 for each in terms]),
+        ]
 
     def claimed(case: Case) -> list[Any]:
         count = np.prod(np.add(case.widths, 1)) - 1
         return [np.outer(case.u, case.v), np.full(count, (case.u @ case.u) * (case.v @ case.cov @ case.v))]
+
+    def last_path(case: Case) -> Any:
+        """The square of the one through the last unit of every hidden layer."""
+        return squared_path_terms(weights(case), case.cov, range(1, len(case.widths) + 1)).flat[-1]
 
     def symbols(case: Case) -> dict[Any, Any]:
         *others, last = case.widths
@@ -73,14 +97,7 @@ def rank_one(power: int = 1) -> Iterator[checks.Check]:
             theory.b: last,
         }
 
-    yield checks.derivation(
-        theory.rank_one_network(power),
-        bind=symbols,
-        matches=lambda case: squared_path_terms(weights(case), case.cov, range(1, len(case.widths) + 1)).flat[
-            -1
-        ],
-        over=maps(),
-    )
+    yield checks.derivation(theory.rank_one_network(power), bind=symbols, matches=last_path, over=maps())
     yield checks.equality(
         paths,
         claimed,

@@ -10,7 +10,7 @@ import torch
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics import dropout_regularizer, expected_dropout_loss
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import fraction_array
@@ -26,7 +26,7 @@ from rankproof.strategies.networks import networks
 from rankproof.theory.dropout import recursion as theory
 
 from .masks import SAMPLED, SMALL, mean_square, sampled_loss, second_moment, small_networks, with_data
-from .notation import DATA, LAMBDA, REGULARIZER, sides
+from .notation import DATA, LAMBDA, REGULARIZER, of_network
 
 Variance = Callable[[Any], Any]
 
@@ -69,18 +69,15 @@ def _step(statement: Statement) -> Iterator[checks.Check]:
         moments = (chance * M @ M.T for chance, M in masked_maps(case.weights, keep=case.keep))
         return sum(moments) / case.weights[0].shape[1]
 
-    def stated(case: Case) -> Any:
+    def symbols(case: Case) -> dict[str, Any]:
         Z, W = (layer.astype(float) for layer in case.weights)
         mean = Z.mean(axis=1)
-        spread = Z - mean[:, None]
-        law = {r"\mu": mean, r"\Sigma": spread @ spread.T / Z.shape[1], r"\theta": case.keep}
-        return np.reshape(
-            checks.sides_of(statement, {"W": W, "P": np.outer(mean, mean), **law})[1], (len(W), len(W))
-        )
+        law = {r"\mu": mean, r"\Sigma": np.cov(Z, bias=True), r"\theta": case.keep}
+        return {"W": W, "P": np.outer(mean, mean), **law}
 
     yield checks.equality(
         enumerated,
-        stated,
+        right_side(statement, symbols),
         over=networks(max_hidden=1, max_width=3, exact=True),
         examples=20,
         name="Enumeration of the masks",
@@ -141,7 +138,7 @@ def recursion(
     )
     yield checks.equality(
         lambda case: enumerated_regularizer(case.weights, case.cov, keep=case.keep),
-        lambda case: sides(statement, case)[1],
+        right_side(statement, of_network),
         at=listed,
         name="Enumeration of the masks",
         sides=("average over all masks", "recursion"),

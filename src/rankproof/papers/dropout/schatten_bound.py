@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,6 @@ from rankproof.checks.statements import attack
 from rankproof.numerics import induced_regularizer, sub_regularizers
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.induced import schatten_bounds
-from rankproof.numerics.dropout.oracles import subset_terms, subsets
 from rankproof.strategies import Case, equalized_networks
 from rankproof.theory.dropout import schatten_bound as theory
 
@@ -22,10 +22,11 @@ from .bounds import (
     ONE,
     ONE_PERCENT_MORE,
     SIZES,
-    ball,
     hidden,
     nu,
     regularizer,
+    set_bounds,
+    set_terms,
     singular_values,
     tight_and_slack,
 )
@@ -45,24 +46,13 @@ from .notation import LAMBDA, MAP, NU, PATHS, RATE, REGULARIZER
     expect="proved",
     mutants={
         "a bound 1% higher": {r"\ge \frac": r"\ge 1.01 \frac", "factor": ONE_PERCENT_MORE},
-        "one more factor": {"|J| + 1": "|J| + 2", "factors": 2},
+        "one more factor": {"|J| + 1": "|J| + 2"},
     },
 )
-def schatten(statement: Statement, factor: Fraction = ONE, factors: int = 1) -> Iterator[checks.Check]:
+def schatten(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     r"""For one layer this is Lemma 3.1. For more it is larger, unless $MC^{1/2}$ has rank at most one."""
     yield coq(schatten)
     yield attack(statement)
-
-    def bounds(case: Case) -> list[Any]:
-        widths, values = hidden(case), singular_values(case)
-        return [
-            ball(factor / math.prod(widths[j - 1] for j in J))
-            * sum((value**2).root(len(J) + factors) for value in values) ** (len(J) + factors)
-            for J in subsets(len(widths))
-        ]
-
-    def terms(case: Case) -> list[Fraction]:
-        return list(subset_terms(case.weights, case.cov).values())
 
     def flat(depth: int) -> Case:
         eye = fraction_array(np.eye(3))
@@ -71,7 +61,7 @@ def schatten(statement: Statement, factor: Fraction = ONE, factors: int = 1) -> 
     def all_layers(case: Case) -> dict[Any, Any]:
         order = len(case.weights)
         quasi_norm = sum(float(value) ** (2 / order) for value in singular_values(case)) ** (order / 2)
-        return {theory.h: quasi_norm, theory.D: math.prod(hidden(case)), theory.R_J: terms(case)[-1]}
+        return {theory.h: quasi_norm, theory.D: math.prod(hidden(case)), theory.R_J: set_terms(case)[-1]}
 
     def library(case: Case) -> tuple[float, Fraction]:
         values = [float(value) for value in singular_values(case)]
@@ -81,13 +71,13 @@ def schatten(statement: Statement, factor: Fraction = ONE, factors: int = 1) -> 
     yield checks.derivation(
         theory.schatten_bound(factor),
         bind=all_layers,
-        means=lambda case: all_layers(case) | {"F": math.sqrt(terms(case)[-1])},
+        means=lambda case: all_layers(case) | {"F": math.sqrt(set_terms(case)[-1])},
         matches=library,
         over=tight_and_slack(exact=True),
     )
     yield checks.inequality(
-        bounds,
-        terms,
+        partial(set_bounds, statement),
+        set_terms,
         over=tight_and_slack(exact=True),
         examples=40,
         name="Random networks",
@@ -95,8 +85,8 @@ def schatten(statement: Statement, factor: Fraction = ONE, factors: int = 1) -> 
         scope=f"{SIZES}, with ill-conditioned and singular $C$",
     )
     yield checks.equality(
-        bounds,
-        terms,
+        partial(set_bounds, statement),
+        set_terms,
         at=[flat(depth) for depth in range(1, 5)],
         name="The bound cannot be raised",
         sides=("bound", "R_J"),

@@ -7,12 +7,13 @@ import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import right_side
 from rankproof.numerics import effective_regularization, envelope_optimum, induced_regularizer
 from rankproof.strategies import Case
 from rankproof.theory.dropout import single_output as theory
 
 from .moments import loss
-from .notation import INDUCED, LAMBDA, MINIMIZER, NU
+from .notation import INDUCED, LAMBDA, MINIMIZER, NU, of_widths
 
 PROBLEMS = strategies.cases(
     widths=strategies.layer_widths().map(lambda widths: widths[1:-1]),
@@ -30,6 +31,11 @@ def nu(case: Case) -> float:
 def objective(row: np.ndarray, case: Case) -> float:
     """L + R − E[y²] at the best network that computes `row`."""
     return float(loss(row, case) + induced_regularizer(row, case.widths, case.cov, keep=case.keep).upper)
+
+
+def symbols(case: Case) -> dict[str, Any]:
+    values = {"M": case.rival, "C": case.cov, "C_{yx}": case.cross_cov, r"\theta": case.keep}
+    return values | of_widths([len(case.cov), *case.widths, 1])
 
 
 @claim(
@@ -50,28 +56,20 @@ def single_output(
 ) -> Iterator[checks.Check]:
     """A map with one row has rank one, so the convex envelope is exact at any depth."""
     yield coq(single_output)
-
-    def right_side(case: Case, link: int) -> Any:
-        values = {"M": case.rival, "C": case.cov, "C_{yx}": case.cross_cov, r"\theta": case.keep}
-        widths = {"k": len(case.widths), "d": [len(case.cov), *case.widths, 1]}
-        return checks.sides_of(statement, values | widths, link)[1]
-
-    def claimed(case: Case) -> np.ndarray:
-        return np.reshape(right_side(case, 1), (1, -1))
-
+    penalty, optimum = (right_side(statement, symbols, link) for link in (0, 1))
     yield checks.derivation(
         theory.single_output(shrink),
         bind=lambda case: {
             theory.row: case.rival,
-            theory.best: claimed(case),
+            theory.best: optimum(case),
             theory.C: case.cov,
             theory.nu: nu(case),
         },
-        matches=lambda case: objective(case.rival, case) - objective(claimed(case), case),
+        matches=lambda case: objective(case.rival, case) - objective(optimum(case), case),
         over=PROBLEMS,
     )
     yield checks.equality(
-        lambda case: [*claimed(case)[0], right_side(case, 0)],
+        lambda case: [*optimum(case)[0], penalty(case)],
         lambda case: [
             *envelope_optimum(case.cov, case.cross_cov, nu=nu(case))[0],
             induced_regularizer(case.rival, case.widths, case.cov, keep=case.keep).upper,

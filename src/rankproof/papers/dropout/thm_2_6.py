@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from rankproof import Statement, checks, claim
 from rankproof.checks.closing import closes
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics import dropout_regularizer, equalized_network
 from rankproof.numerics.arrays import network_map
 from rankproof.numerics.dropout.arguments import symmetric_sqrt
@@ -19,9 +18,10 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import thm_2_6 as theory
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, SIZES, hidden, nu, nuclear, regularizer, tight_and_slack
-from .notation import ENVELOPE, FALSE_NU, right_side
+from .notation import ENVELOPE, FALSE_NU, of_map
 
 NETWORKS = tight_and_slack(singular=False, max_condition=100)
+ONE_UNIT = {"W": [1, 1], "X": 1, "M": 1, "C": ONE / 4, r"\theta": HALF}
 
 
 def symbols(case: Case) -> dict[Any, Any]:
@@ -73,7 +73,7 @@ def upper_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[checks
     )
     yield checks.equality(
         lambda case: dropout_regularizer(all_ones(case), keep=case.keep),
-        lambda case: right_side(statement, case.replace(weights=all_ones(case), cov=1)),
+        right_side(statement, lambda case: of_map(case.replace(weights=all_ones(case), cov=1))),
         over=tight_and_slack(max_hidden=5, singular=False, max_condition=100),
         examples=20,
         name="The network of ones",
@@ -99,8 +99,8 @@ def upper_bound(statement: Statement, factor: Fraction = ONE) -> Iterator[checks
 def envelope(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Check]:
     """It lies below every network's $R$, and equals the mean $R$ of networks whose maps average to $M$."""
     yield coq(envelope)
-    yield attack(statement)
-    claimed = partial(right_side, statement)
+    yield attack(statement, at=[ONE_UNIT])
+    claimed = right_side(statement, of_map)
 
     yield checks.derivation(
         theory.envelope_sandwich(factor), bind=symbols, means=_meanings, matches=mixture, over=NETWORKS
@@ -133,20 +133,19 @@ def envelope(statement: Statement, factor: Fraction = ONE) -> Iterator[checks.Ch
     expect="refuted",
     kind="misprint",
     repair="dropout.thm-2.6",
-    control={r"\|M\|": r"\|M C^{1/2}\|", "whiten": True},
+    control={r"\|M\|": r"\|M C^{1/2}\|"},
 )
-def printed(statement: Statement, whiten: bool = False) -> Iterator[checks.Check]:
+def printed(statement: Statement) -> Iterator[checks.Check]:
     r"""The line above it has $MC^{1/2}$, as does every later use, and the two agree at $C = I$.
 
     The factor may have been lost in our copy of the text.
     """
     one = np.array([[ONE]])
-    case = {"W": [1, 1], "X": 1, "M": 1, "C": ONE / 4, r"\theta": HALF}
-    yield attack(statement, at=[case])
+    yield attack(statement, at=[ONE_UNIT])
     proof = theory.scalar_envelope()
     yield checks.derivation(proof, partial="the true envelope at the counterexample")
     yield checks.equality(
-        lambda case: nu(case) * network_map(case.weights).item() ** 2 * (case.cov.item() if whiten else 1),
+        right_side(statement, of_map, exact=True),
         regularizer,
         at=[Case(weights=[one, one], cov=4 * one, keep=HALF)],
         given=lambda case: (

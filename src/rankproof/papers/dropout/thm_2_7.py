@@ -10,6 +10,7 @@ import numpy as np
 from rankproof import Statement, checks, claim
 from rankproof.checks.closing import closes
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import right_side
 from rankproof.numerics import effective_regularization, equalized_network
 from rankproof.numerics.dropout.arguments import fraction_array
 from rankproof.numerics.dropout.envelope import dual_bound, shrink_spectrum, solve_envelope
@@ -17,8 +18,8 @@ from rankproof.strategies import Case
 from rankproof.theory.dropout import thm_2_7 as theory
 
 from .bounds import HALF, ONE, ONE_PERCENT_MORE, nu
-from .moments import cov_power, dropout_objective, moments
-from .notation import LAMBDA, MINIMIZER, NU, RATE, REGULARIZER
+from .moments import dropout_objective, moments, of_model
+from .notation import LAMBDA, MINIMIZER, NU, RATE, REGULARIZER, of_widths
 
 
 @claim(
@@ -65,11 +66,12 @@ def rank_one_optimum(statement: Statement, factor: Fraction = ONE) -> Iterator[c
                 widths=widths, keep=keep, nu=weight
             )
 
+    def symbols(case: Case) -> dict[str, Any]:
+        widths = [len(case.cov), *case.widths, len(case.cross_cov)]
+        return of_model(case) | of_widths(widths) | {r"\theta": case.keep}
+
     def claimed_network(case: Case) -> float:
-        left, values, right = np.linalg.svd(case.cross_cov @ cov_power(case.cov, -0.5), full_matrices=False)
-        symbols = {"U": left, r"\sigma": values, "V": right.T, "C": case.cov, r"\theta": case.keep}
-        widths = {"k": len(case.widths), "d": [len(case.cov), *case.widths, len(left)]}
-        matrix = checks.sides_of(statement, symbols | widths)[1]
+        matrix = right_side(statement, symbols)(case)
         return float(dropout_objective(equalized_network(matrix, case.widths, case.cov), case))
 
     def solution(case: Case) -> Any:

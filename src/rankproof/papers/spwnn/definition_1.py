@@ -8,7 +8,8 @@ import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.intervals import enclose
+from rankproof.checks.statements import attack, left_side, right_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS, Mixture
 from rankproof.strategies import Case
@@ -16,6 +17,7 @@ from rankproof.theory.spwnn import definition_1 as theory
 from rankproof.theory.spwnn import exact
 
 from .cases import COSTS, SCHEME, THRESHOLDS, scheme
+from .notation import PACING, of_pacing
 
 
 @claim(
@@ -26,12 +28,7 @@ from .cases import COSTS, SCHEME, THRESHOLDS, scheme
         r" \quad c(\rho, \lambda) \le c(r, \lambda) \le c(r, \Lambda),"
         r" \quad g(t v + (1 - t) w) \le t g(v) + (1 - t) g(w)",
         [
-            r"s \in \{1, \dots, 3\}",
-            r"g(u) = \begin{cases} -\lambda u & s = 1 \\ \lambda (u^2 / 2 - u) & s = 2"
-            r" \\ \frac{\gamma^2}{|u| + \gamma / \lambda} & \text{otherwise} \end{cases}",
-            r"c(a, \ell) = \begin{cases} \mathbb{1}\{a < \ell\} & s = 1 \\ \max(1 - a / \ell, 0) & s = 2"
-            r" \\ \max(\frac{\gamma}{\max(\sqrt{a}, \gamma \ell / (\gamma + \ell))} - \frac{\gamma}{\ell}, 0)"
-            r" & \text{otherwise} \end{cases}",
+            *PACING,
             r"r, \rho \ge 0",
             r"\lambda, \Lambda, \gamma > 0",
             r"r \le \rho",
@@ -67,10 +64,20 @@ def definition(statement: Statement, reach: Fraction | int = 1, sign: int = 1) -
     def value(c: Case, weight: np.ndarray) -> np.ndarray:
         return weight * c.r + scheme(c).regularizer(weight, c.threshold)
 
+    stated = right_side(statement, of_pacing, link=0)  # the argmin starts with 0 ≤ c(r, λ)
+    cases = strategies.cases(**SCHEME, r=COSTS, threshold=THRESHOLDS)
+    yield checks.equality(
+        lambda c: scheme(c).weight(c.r, c.threshold),
+        stated,
+        over=cases,
+        examples=60,
+        name="The library's weight",
+        sides=("the library's", "c(r, λ)"),
+    )
     yield checks.inequality(
-        lambda c: value(c, scheme(c).weight(c.r, float(reach) * c.threshold)),
+        lambda c: value(c, stated(c)),
         lambda c: value(c, np.linspace(0, 1, 2001)).min(),
-        over=strategies.cases(**SCHEME, r=COSTS, threshold=THRESHOLDS),
+        over=cases,
         examples=100,
         name="The weight solves Eq. 1",
         sides=("at the weight", "least of 2,001 other weights"),
@@ -136,23 +143,23 @@ def limits(last: int = 0) -> Iterator[Any]:
     kind="misprint",
     repair="spwnn.def-1",
     symbols={"other_weights": "$(c_i)$ the other weights"},
-    control={r"\sum_{l=1}^n v_l": "v_i", "summed": False},
+    control={r"\sum_{l=1}^n v_l": "v_i"},
 )
-def definition_as_printed(summed: bool = True) -> Iterator[Any]:
+def definition_as_printed(statement: Statement) -> Iterator[Any]:
     r"""The text gives $g = -\lambda\sum_i c_i$, and $g$ stands inside the sum over $i$ that defines $R$.
 
     Read that way it is counted $n$ times, which moves the threshold to $n\lambda$. With $g = -\lambda c_i$,
     or with the printed $g$ outside the sum, all is as the paper intends.
     """
 
-    def printed(c: Case, weights: list[int]) -> Any:
-        costs = exact.costs(c.sigma, c.p)
-        terms = zip(weights, costs, strict=True)
-        return sum(weight * r - c.threshold * (sum(weights) if summed else weight) for weight, r in terms)
+    def symbols(c: Case) -> dict[str, Any]:
+        costs = [enclose(cost).real for cost in exact.costs(c.sigma, c.p)]
+        weights = exact.selection(c.sigma, c.p, c.threshold)
+        return {"r": costs, "c": weights, "u": c.other_weights, r"\lambda": c.threshold}
 
     yield checks.inequality(
-        lambda c: printed(c, exact.selection(c.sigma, c.p, c.threshold)),
-        lambda c: printed(c, c.other_weights),
+        left_side(statement, symbols, exact=True),
+        right_side(statement, symbols, exact=True),
         at=[Case(sigma=[4, 1], p=Fraction(1, 2), threshold=Fraction(3, 10), other_weights=[1, 1])],
         given=lambda c: (
             min(c.sigma) > 0 and 0 < c.p < 1 and c.threshold > 0 and set(c.other_weights) <= {0, 1}

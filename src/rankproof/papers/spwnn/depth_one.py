@@ -7,7 +7,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.strategies import Case
@@ -68,13 +68,20 @@ def depth_one(statement: Statement, power: int = 1, depth: int = 1, mu: float = 
         matches=lambda c: dynamics.velocity([c.matrix], loss_gradient(c.matrix, c.table), [c.scale]),
         at=problems,
     )
+
+    def symbols(c: Case) -> dict[str, Any]:
+        """With every entry seen, and the Y at which L has the case's gradient."""
+        (matrix,), (scale,) = c.layers, c.scales
+        seen = np.ones(matrix.shape, dtype=int)
+        return {"M": matrix, "S": scale, "Y": matrix - c.gradient / 2, r"\Omega": seen}
+
     yield checks.equality(
-        lambda c: dynamics.preconditioner(c.layers, c.scales),
-        lambda c: np.diag(dynamics.vec(c.scales[0]) ** power),
+        lambda c: -dynamics.preconditioner(c.layers, c.scales) @ dynamics.vec(c.gradient),
+        right_side(statement, symbols, link=0, exact=True),
         over=exact_networks(depth=(1, 1)),
         examples=20,
         name="Q is G",
-        sides=("Q", "G"),
+        sides=("the velocity by the library's Q", "by G"),
     )
 
     def trained(c: Case) -> np.ndarray:

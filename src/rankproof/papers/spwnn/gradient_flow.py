@@ -93,7 +93,7 @@ _SEPARATION = Statement(
         "the gain never falls": {"order": 0},
     },
 )
-def depth_separates(statement: Statement = _SEPARATION, order: int = 2) -> Iterator[Any]:
+def depth_separates(statement: Statement, order: int = 2) -> Iterator[Any]:
     r"""The paper says that the implicit regularization grows with depth. It does so as a ratio.
 
     The gain $\gamma_N$ is that of gradient flow from balanced layers. It need not grow itself: at
@@ -113,9 +113,7 @@ def depth_separates(statement: Statement = _SEPARATION, order: int = 2) -> Itera
 
     yield checks.equality(
         measured,
-        lambda c: list(
-            checks.sides_of(statement, {r"\sigma": c.ratio * c.small, "s": c.small, "N": c.depth})
-        ),
+        lambda c: checks.sides_of(statement, {r"\sigma": c.ratio * c.small, "s": c.small, "N": c.depth}),
         over=strategies.cases(
             small=strategies.reals(0.01, 0.5), ratio=strategies.reals(1.1, 10), depth=strategies.sizes(1, 6)
         ),

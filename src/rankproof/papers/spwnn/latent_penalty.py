@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from scipy.integrate import quad
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import attack, right_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.pacing import PACINGS
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -16,27 +17,34 @@ from rankproof.strategies import Case
 from rankproof.theory.spwnn import latent_penalty as theory
 
 from .cases import COSTS, EXPONENTS, SCHEME, THRESHOLDS, scheme, spectra
+from .notation import PACING, of_pacing
 
 
 @claim(
     "spwnn.latent-penalty",
     title="Self-pacing amounts to capping each singular value's cost",
-    statement=r"\min_{0 \le c \le 1}\left(cr + g(c,\lambda)\right) = f(r) + g(1,\lambda), \qquad f(r) = "
-    r"\int_0^r c(s,\lambda)\,ds",
-    hypotheses=r"$r \ge 0$, $\lambda > 0$, and hard, linear or mixture pacing.",
+    statement=Statement(
+        r"\min_{0 \le u \le 1} (u r + g(u)) = c(r, \lambda) r + g(c(r, \lambda)) = f(r) + g(1)",
+        [*PACING, r"f(r) = \int_0^r c(|a|, \lambda) \, da", r"r \ge 0", r"\lambda, \gamma > 0"],
+    ),
     source="Section 4, convergence analysis",
     origin="rebuilt",
     uses=["spwnn.def-1"],
     expect="proved",
-    mutants={"constant dropped": {"offset": 0}, "threshold 1% too high": {"reach": Fraction(101, 100)}},
+    mutants={
+        "constant dropped": {" + g(1)": "", "offset": 0},
+        "threshold 1% too high": {r"a / \ell": r"a / (1.01 \ell)", "reach": Fraction(101, 100)},
+    },
 )
-def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
+def latent_penalty(statement: Statement, reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
     r"""The paper analyses $f$ and trains on $R$. This is the link between them, which it uses without
     stating.
 
-    With hard pacing, $R = \sum_i \min(r_i, \lambda) - n\lambda$.
+    Pacing is hard at $s = 1$, linear at $s = 2$ and the mixture at $s = 3$. With hard pacing,
+    $R = \sum_i \min(r_i, \lambda) - n\lambda$.
     """
     yield coq(latent_penalty, "latent_penalty", "hard_latent_penalty")
+    yield attack(statement, at=[{"s": 2, "r": 1, r"\lambda": 2, r"\gamma": 1, "u": Fraction(1, 2)}])
     yield checks.derivation(
         theory.latent_penalty(reach, offset),
         bind=lambda c: {
@@ -49,13 +57,6 @@ def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
     )
     cases = strategies.cases(**SCHEME, r=COSTS, threshold=THRESHOLDS)
 
-    def latent(c: Case) -> np.ndarray:
-        return scheme(c).latent(c.r, float(reach) * c.threshold)
-
-    def least(c: Case) -> np.ndarray:
-        weight = scheme(c).weight(c.r, c.threshold)
-        return weight * c.r + scheme(c).regularizer(weight, c.threshold)
-
     def integral(c: Case) -> float:
         kinks = [c.threshold, c.threshold**2, (1 / c.gamma + 1 / c.threshold) ** -2]
         return float(
@@ -63,15 +64,15 @@ def latent_penalty(reach: Fraction | int = 1, offset: int = 1) -> Iterator[Any]:
         )
 
     yield checks.equality(
-        least,
-        lambda c: latent(c) + offset * scheme(c).regularizer(1.0, c.threshold),
+        right_side(statement, of_pacing, link=0),
+        lambda c: scheme(c).latent(c.r, c.threshold) + scheme(c).regularizer(1.0, c.threshold),
         over=cases,
         examples=100,
         name="The minimum over the weight",
-        sides=("cr + g at the best weight", "f(r) + g(1, λ)"),
+        sides=("cr + g at the best weight", "the library's f(r) + g(1)"),
     )
     yield checks.equality(
-        latent,
+        lambda c: scheme(c).latent(c.r, float(reach) * c.threshold),
         integral,
         rtol=1e-9,
         over=cases,

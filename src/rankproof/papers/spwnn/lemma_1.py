@@ -1,13 +1,14 @@
 """Lemma 1, repaired: how the product of the layers and its singular values move."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rankproof import Statement, checks, claim
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, left_side, right_side
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import vec
 from rankproof.numerics.spwnn.majorization import loss_gradient
@@ -16,14 +17,17 @@ from rankproof.theory.spwnn import lemma_1 as theory
 
 from . import runs
 from .cases import exact_networks, separated_matrix
-from .notation import FLOW, LAYERS, LOSS, PRECONDITIONER, VELOCITY
+from .notation import FLOW, LAYERS, LOSS, PRECONDITIONER, VELOCITY, linear_loss
 
 
-def law(case: Case, *, power: int = 1, printed: bool = False, transposed: bool = False) -> np.ndarray:
-    """The lemma's velocities of M and σ. The keywords turn it into one of its near misses."""
-    matrix, scales = dynamics.end_to_end(case.layers), [scale**power for scale in case.scales]
-    q = (dynamics.printed_preconditioner if printed else dynamics.preconditioner)(case.layers, scales)
-    motion = runs.moved_by(q, loss_gradient(matrix, case.table))
+def of_layers(case: Case) -> dict[str, Any]:
+    return {"W": case.layers, "S": case.scales}
+
+
+def law(q: Callable[[Case], np.ndarray], case: Case, *, transposed: bool = False) -> np.ndarray:
+    """The velocities of M and σ under the matrix Q that `q` gives."""
+    matrix = dynamics.end_to_end(case.layers)
+    motion = runs.moved_by(q(case), loss_gradient(matrix, case.table))
     return runs.state_velocity(matrix, motion, transposed=transposed)
 
 
@@ -65,15 +69,11 @@ def lemma_1(
         over=exact_networks(depth=(3, 3)),
         examples=4,
     )
-
-    def q(c: Case) -> np.ndarray:
-        return dynamics.preconditioner(c.layers, [scale**power for scale in c.scales])
-
     yield checks.equality(
-        lambda c: np.ravel(checks.sides_of(statement, {"W": c.layers, "S": c.scales})[0]),
-        lambda c: dynamics.preconditioner(c.layers, c.scales).ravel(),
+        left_side(statement, of_layers, exact=True),
+        _library_q,
         over=exact_networks(),
-        examples=10,
+        examples=25,
         name="The library's Q",
         sides=("Q", "the library's"),
         scope="depths 1 to 4, widths 1 to 3",
@@ -84,10 +84,10 @@ def lemma_1(
         moved = (
             [*c.layers[:j], -scale * slope, *c.layers[j + 1 :]] for j, (scale, slope) in enumerate(steps)
         )
-        return np.sum([dynamics.end_to_end(layers) for layers in moved], axis=0)
+        return vec(np.sum([dynamics.end_to_end(layers) for layers in moved], axis=0))
 
     yield checks.equality(
-        lambda c: runs.moved_by(q(c), c.gradient),
+        right_side(statement, lambda c: of_layers(c) | {"L": linear_loss(c.gradient)}, link=0, exact=True),
         product_rule,
         over=exact_networks(),
         examples=25,
@@ -97,17 +97,15 @@ def lemma_1(
     )
     yield checks.inequality(
         0,
-        lambda c: vec(c.gradient) @ q(c) @ vec(c.gradient),
+        lambda c: vec(c.gradient) @ _library_q(c) @ vec(c.gradient),
         over=exact_networks(lowest_scale=lowest_scale),
         examples=25,
         name="Q is positive semi-definite",
         sides=("zero", "the quadratic form of Q"),
         scope="depths 1 to 4, widths 1 to 3",
     )
-
-    def claimed(c: Case) -> np.ndarray:
-        return law(c, power=power, printed=printed, transposed=transposed)
-
+    q = _printed_q if printed else left_side(statement, of_layers)
+    claimed = partial(law, q, transposed=transposed)
     yield runs.first_step(
         claimed,
         at=runs.starts,
@@ -145,8 +143,8 @@ def singular_values(statement: Statement) -> Iterator[Any]:
 
     def stated(c: Case) -> list[float]:
         u, s, vt = np.linalg.svd(c.matrix, full_matrices=False)
-        factors = {"U": u, "s": s, "V": vt.T, r"\dot{M}": c.motion}
-        return [checks.sides_of(statement, factors | {"i": i})[1] for i in range(1, len(s) + 1)]
+        velocity = right_side(statement, lambda i: {"U": u, "s": s, "V": vt.T, r"\dot{M}": c.motion, "i": i})
+        return [velocity(i) for i in range(1, len(s) + 1)]
 
     yield checks.equality(
         stated,
@@ -158,6 +156,14 @@ def singular_values(statement: Statement) -> Iterator[Any]:
         name="The law that real steps are held against",
         sides=("the right side", "the library's"),
     )
+
+
+def _library_q(case: Case) -> np.ndarray:
+    return dynamics.preconditioner(case.layers, case.scales)
+
+
+def _printed_q(case: Case) -> np.ndarray:
+    return dynamics.printed_preconditioner(case.layers, case.scales)
 
 
 def _middle_layer(case: Case) -> dict[Any, Any]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rankproof import Statement, checks, claim
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, left_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.dynamics import printed_preconditioner, vec
@@ -15,15 +15,14 @@ from rankproof.strategies import Case
 
 from . import runs
 from .cases import rational
-from .lemma_1 import LAW, law
-from .notation import FLOW, MOTION
+from .lemma_1 import LAW, law, of_layers
+from .notation import FLOW, MOTION, linear_loss
 
 # Balanced layers of M = [[0, 8], [1, 0]], and of M = [[14, 13], [13, 14]].
 CROSSED = [rational([[0, 2], [1, 0]]), rational([[2, 0], [0, 1]]), rational([[2, 0], [0, 1]])]
 SYMMETRIC = [rational([[2, 1], [1, 2]])] * 3
 EVEN, UNEVEN = [rational([[1, 1], [1, 1]])] * 3, [rational([[1, 1], [1, 10]])] * 3
 CORNER = rational([[0, 1], [0, 0]])
-LINEAR = np.outer([0, 0, 1, 0, 0], np.eye(8, dtype=int)[4])  # the table of the loss ⟨CORNER, M⟩
 PRINTED = r"((X(0) X(0)^\top)^{(N - j)/N} \otimes (X(0)^\top X(0))^{(j - 1)/N}) G_j"
 MENDED = (
     r"((\prod_{l = j - 1 \downarrow 1} W_l)^\top \otimes (\prod_{l = N \downarrow j + 1} W_l)) G_j"
@@ -75,20 +74,20 @@ def lemma_1_as_printed(statement: Statement, mended: bool = False) -> Iterator[A
     The lemma's message stands: depth and Adam precondition the gradient. For plain gradient descent the
     formula is right once the two slips are mended.
     """
-    yield attack(statement, at=[{"W": SYMMETRIC, "S": UNEVEN, "L": LINEAR}])
+    yield attack(statement, at=[{"W": SYMMETRIC, "S": UNEVEN, "L": linear_loss(CORNER)}])
 
-    def q(c: Case, *, swapped: bool = True) -> np.ndarray:
-        """Where each G_j is the identity, the order of the Kronecker factors is all there is to mend."""
-        if mended and any((scale != 1).any() for scale in c.scales):
-            return dynamics.preconditioner(c.layers, c.scales)
-        return printed_preconditioner(c.layers, c.scales, swapped=swapped and not mended)
+    def symbols(c: Case) -> dict[str, Any]:
+        """Q does not depend on the loss."""
+        return of_layers(c) | {"L": linear_loss(0 * c.layers[0])}
 
-    def velocity(c: Case, *, swapped: bool = True) -> np.ndarray:
-        return runs.moved_by(q(c, swapped=swapped), c.gradient)
+    def velocity_in_order(c: Case) -> np.ndarray:
+        in_order = q(c) if mended else printed_preconditioner(c.layers, c.scales, swapped=False)
+        return runs.moved_by(in_order, c.gradient)
 
+    q = left_side(statement, symbols, exact=True)
     velocities = ("printed velocity", "true velocity")
     yield checks.equality(
-        velocity,
+        lambda c: runs.moved_by(q(c), c.gradient),
         _velocity,
         at=[Case(layers=CROSSED, scales=EVEN, gradient=CORNER)],
         given=_assumptions,
@@ -106,7 +105,7 @@ def lemma_1_as_printed(statement: Statement, mended: bool = False) -> Iterator[A
         scope=r"with the true $\dot M$",
     )
     yield checks.equality(
-        partial(velocity, swapped=False),
+        velocity_in_order,
         _velocity,
         at=[Case(layers=SYMMETRIC, scales=UNEVEN, gradient=CORNER)],
         given=_assumptions,
@@ -135,10 +134,7 @@ def lemma_1_as_printed(statement: Statement, mended: bool = False) -> Iterator[A
         scope="with the paper's $S_j$ for a gradient without noise",
     )
     yield checks.figure(_imbalance_plot)
-
-    def printed(c: Case) -> np.ndarray:
-        return law(c, printed=not mended, transposed=not mended)
-
+    printed = partial(law, left_side(statement, symbols), transposed=not mended)
     yield runs.first_step(
         printed,
         at=[runs.EXAMPLE],

@@ -1,7 +1,7 @@
 """Eqs. 4–6: the algorithm as a majorization-minimization (MM) scheme."""
 
 from collections.abc import Iterator
-from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,6 @@ from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.majorization import loss, minimize, mm_step, objective, surrogate
 from rankproof.numerics.spwnn.pacing import PACINGS
-from rankproof.numerics.spwnn.scalar import ScalarProblem
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.numerics.spwnn.synthetic import make_problem
 from rankproof.strategies import Case
@@ -20,7 +19,7 @@ from rankproof.theory.spwnn import mm_descent as theory
 from rankproof.theory.spwnn.mm_descent import n
 
 from .cases import table_with_gaps
-from .notation import COST, EXPONENT
+from .notation import COST, EXPONENT, hard_weight, linear_loss
 
 
 @claim(
@@ -62,11 +61,11 @@ def mm_descent(statement: Statement, strength: int = 1) -> Iterator[Any]:
     yield coq(mm_descent)
     yield attack(statement)
 
-    def value(c: Case, matrix: np.ndarray) -> float:
-        return objective(matrix, c.table, _penalty(c), mu=c.mu)
+    def rise(c: Case) -> float:
+        return _objective(c, c.other) - _objective(c, c.matrix)
 
-    def bound(c: Case, matrix: np.ndarray) -> float:
-        return surrogate(matrix, c.table, _penalty(c), mu=strength * c.mu, anchor=c.matrix)
+    def bound(c: Case) -> float:
+        return _surrogate_rise(c.replace(mu=strength * c.mu))
 
     def meanings(c: Case) -> dict[str, float]:
         known = _symbols(c)
@@ -74,28 +73,42 @@ def mm_descent(statement: Statement, strength: int = 1) -> Iterator[Any]:
         return {
             "mu": c.mu,
             "E": np.sum(known[theory.old_latents] + moved - known[theory.new_latents]).round(12),
-            "Delta_J": value(c, c.other) - value(c, c.matrix),
-            "Delta_h": bound(c, c.other) - bound(c, c.matrix),
+            "Delta_J": rise(c),
+            "Delta_h": bound(c),
         }
 
     yield checks.derivation(
         theory.descent(strength),
         bind=_symbols,
         means=meanings,
-        matches=lambda c: value(c, c.other) - value(c, c.matrix),
+        matches=rise,
         at=lambda rng: _problems(rng, 6),
     )
     yield checks.inequality(
-        lambda c: value(c, c.other) - value(c, c.matrix),
-        lambda c: bound(c, c.other) - bound(c, c.matrix),
-        scale=lambda c: value(c, c.other) + value(c, c.matrix),
+        rise,
+        bound,
+        scale=lambda c: _objective(c, c.other) + _objective(c, c.matrix),
         at=lambda rng: _problems(rng, 90),
         name="Any step",
         sides=("change of the objective", "change of the surrogate"),
         scope="sizes 2 to 4, all three schemes",
     )
+
+    def stated(c: Case) -> np.ndarray:
+        """The change of the loss is on both sides, and is added outside the statement."""
+        symbols = {"M": c.matrix, "Y": c.other, "c": hard_weight(c.threshold), "p": c.p, r"\mu": c.mu}
+        penalties = checks.sides_of(statement, symbols | {"L": linear_loss(0 * c.matrix)})
+        return np.add(penalties, loss(c.other, c.table) - loss(c.matrix, c.table))
+
+    yield checks.equality(
+        lambda c: [rise(c), _surrogate_rise(c)],
+        stated,
+        at=lambda rng: [c for c in _problems(rng, 30) if c.pacing == "hard"],
+        name="Hard pacing in the library",
+        sides=("changes of its objective and its surrogate", "the two sides"),
+    )
     yield checks.descent(
-        lambda c: value(c, c.matrix),
+        lambda c: _objective(c, c.matrix),
         lambda c: c.replace(matrix=mm_step(c.matrix, c.table, _penalty(c), mu=strength * c.mu)),
         steps=10,
         at=lambda rng: _problems(rng, 12),
@@ -106,43 +119,17 @@ def mm_descent(statement: Statement, strength: int = 1) -> Iterator[Any]:
     yield checks.figure(_descent_plot)
 
 
-@claim(
-    "spwnn.mm-descent.printed",
-    title="The printed minimization step leaves out the penalty's strength",
-    statement=r"M^{k+1} = \arg\min_M L + \sum_i c_i r_i \;\Rightarrow\; J(M^{k+1}) \le J(M^k)",
-    hypotheses=r"$J = L + \mu\sum_i f(r_i)$, with $\mu > 0$ and $\lambda$ fixed.",
-    source="Eq. 6",
-    origin="rebuilt",
-    expect="refuted",
-    kind="misprint",
-    repair="spwnn.mm-descent",
-    control={"with_mu": True},
-)
-def mm_descent_as_printed(with_mu: bool = False) -> Iterator[Any]:
-    r"""Eq. 2 has $\mu$ and Eq. 6 does not, so the printed step minimizes another objective unless $\mu = 1$.
-
-    For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + \mu x^{-1/2}$. The printed step goes from 1 to
-    1.192 whatever $\mu$ is. With $\mu$ put back, the argument is sound.
-    """
-
-    def after(c: Case) -> Any:
-        step = ScalarProblem(c.target, mu=c.mu if with_mu else Fraction(1)).surrogate_minimizer(
-            c.x, c.threshold
-        )
-        return ScalarProblem(c.target, c.mu).objective(step, c.threshold)
-
-    yield checks.inequality(
-        after,
-        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
-        at=[Case(target=1, x=1, mu=Fraction(1, 100), threshold=2)],
-        given=lambda c: min(vars(c).values()) > 0,
-        name="The printed step descends",
-        sides=("J after the step", "J before it"),
-    )
-
-
 def _penalty(case: Case) -> Spwnn:
     return Spwnn(case.p, case.threshold, case.pacing)
+
+
+def _objective(case: Case, matrix: np.ndarray) -> float:
+    return objective(matrix, case.table, _penalty(case), mu=case.mu)
+
+
+def _surrogate_rise(case: Case) -> float:
+    value = partial(surrogate, table=case.table, penalty=_penalty(case), mu=case.mu, anchor=case.matrix)
+    return value(case.other) - value(case.matrix)
 
 
 def _problems(rng: np.random.Generator, count: int) -> Iterator[Case]:

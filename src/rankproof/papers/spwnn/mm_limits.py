@@ -1,25 +1,28 @@
-"""Where the MM guarantee ends: frozen weights, a growing threshold, Adam, and the algorithm as run."""
+"""Where the MM guarantee ends: Eq. 6 as printed, frozen weights, a growing threshold, and Adam."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim
+from rankproof import Statement, checks, claim
+from rankproof.checks.statements import attack
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.majorization import objective
-from rankproof.numerics.spwnn.scalar import ScalarProblem
+from rankproof.numerics.spwnn.scalar import Number, ScalarProblem
 from rankproof.numerics.spwnn.spectrum import Spwnn
 from rankproof.strategies import Case
 
+from .notation import COST, EXPONENT
 from .runs import train
 
 SIDES = ("J after the step", "J before it")
 OBJECTIVE = r"$J_\lambda = L + \mu\sum_i \min(r_i, \lambda)$"
+DESCENT = r"J_{\lambda_{k+1}}(M^{k+1}) \le J_{\lambda_k}(M^k)"
 BOUNDARY: dict[str, Any] = {
-    "statement": r"J_{\lambda_{k+1}}(M^{k+1}) \le J_{\lambda_k}(M^k)",
     "source": "Eqs. 4–6",
     "origin": "extension",
     "expect": "refuted",
@@ -32,9 +35,57 @@ def _positive(case: Case) -> bool:
     return min(vars(case).values()) > 0
 
 
+def _objective(case: Case, x: Number, threshold: Number) -> Any:
+    return ScalarProblem(case.target, case.mu).objective(x, threshold)
+
+
+def _descends(name: str, step: Callable[[Case], Number], at: Case, *, grows: bool = False) -> checks.Check:
+    """J does not rise along one step on a 1 × 1 matrix, after which the threshold may grow."""
+    return checks.inequality(
+        lambda c: _objective(c, step(c), c.growth * c.threshold if grows else c.threshold),
+        lambda c: _objective(c, c.x, c.threshold),
+        at=[at],
+        given=_positive,
+        name=name,
+        sides=SIDES,
+    )
+
+
+def _exact_step(case: Case, *, frozen: bool = False) -> Number:
+    return ScalarProblem(case.target, case.mu, frozen=frozen).surrogate_minimizer(case.x, case.threshold)
+
+
+def _adam_step(case: Case) -> Number:
+    return ScalarProblem(case.target, case.mu).adam(case.x, case.rate, [case.threshold])[-1]
+
+
+@claim(
+    "spwnn.mm-descent.printed",
+    title="The printed minimization step leaves out the penalty's strength",
+    statement=r"M^{k+1} = \arg\min_M L + \sum_i c_i r_i \;\Rightarrow\; J(M^{k+1}) \le J(M^k)",
+    hypotheses=r"$J = L + \mu\sum_i f(r_i)$, with $\mu > 0$ and $\lambda$ fixed.",
+    source="Eq. 6",
+    origin="rebuilt",
+    expect="refuted",
+    kind="misprint",
+    repair="spwnn.mm-descent",
+    control={"with_mu": True},
+)
+def mm_descent_as_printed(with_mu: bool = False) -> Iterator[Any]:
+    r"""Eq. 2 has $\mu$ and Eq. 6 does not, so the printed step minimizes another objective unless $\mu = 1$.
+
+    For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + \mu x^{-1/2}$. The printed step goes from 1 to
+    1.192 whatever $\mu$ is. With $\mu$ put back, the argument is sound.
+    """
+    example = Case(target=1, x=1, mu=Fraction(1, 100), threshold=2)
+    step = _exact_step if with_mu else lambda c: _exact_step(c.replace(mu=1))
+    yield _descends("The printed step descends", step, example)
+
+
 @claim(
     "spwnn.mm-descent.frozen",
     title="Descent needs the weights to move with the matrix",
+    statement=DESCENT,
     hypotheses=rf"{OBJECTIVE} with $\lambda$ fixed. The step minimizes Eq. 6, with $\mu$ kept and $w$ held "
     rf"constant.",
     control={"frozen": False},
@@ -46,24 +97,14 @@ def frozen_weights(frozen: bool = True) -> Iterator[Any]:
     For a $1 \times 1$ matrix at $p = 1/2$, $J = (x-1)^2 + x^{-1/2}$ is least near 1.192. The frozen cost
     $wx/x$ is constant, so the step goes back to 1.
     """
-
-    def after(c: Case) -> Any:
-        problem = ScalarProblem(c.target, c.mu, frozen=frozen)
-        return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), c.threshold)
-
-    yield checks.inequality(
-        after,
-        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
-        at=[Case(target=1, x=Fraction(149, 125), mu=1, threshold=2)],
-        given=_positive,
-        name="A frozen step descends",
-        sides=SIDES,
-    )
+    example = Case(target=1, x=Fraction(149, 125), mu=1, threshold=2)
+    yield _descends("A frozen step descends", partial(_exact_step, frozen=frozen), example)
 
 
 @claim(
     "spwnn.mm-descent.growing",
     title="Descent needs a fixed threshold",
+    statement=DESCENT,
     hypotheses=rf"{OBJECTIVE}. The step minimizes Eq. 6 with $\mu$ kept, and then $\lambda$ grows.",
     control={"grows": False},
     **BOUNDARY,
@@ -75,52 +116,43 @@ def growing_threshold(grows: bool = True) -> Iterator[Any]:
     $\mu$ to $1.08\mu$. If the paper's constant $-\mu n\lambda$ is counted, the values do fall as $\lambda$
     grows. They then fall without bound whatever the iterates do, which says nothing about convergence.
     """
-
-    def after(c: Case) -> Any:
-        problem = ScalarProblem(c.target, c.mu)
-        later = c.growth * c.threshold if grows else c.threshold
-        return problem.objective(problem.surrogate_minimizer(c.x, c.threshold), later)
-
-    yield checks.inequality(
-        after,
-        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
-        at=[Case(target=Fraction(1, 4), x=Fraction(1, 4), mu=1, threshold=1, growth=Fraction(27, 25))],
-        given=_positive,
-        name="A step and a rise of the threshold descend",
-        sides=SIDES,
-    )
+    example = Case(target=Fraction(1, 4), x=Fraction(1, 4), mu=1, threshold=1, growth=Fraction(27, 25))
+    yield _descends("A step and a rise of the threshold descend", _exact_step, example, grows=grows)
 
 
 @claim(
     "spwnn.mm-descent.adam",
     title="Descent needs a step that lowers the surrogate, and Adam's may not",
-    hypotheses=rf"{OBJECTIVE} with $\lambda$ fixed. The step is one of Adam on Eq. 6, with $\mu$ kept.",
-    control={"adam": False},
+    statement=Statement(
+        r"J(Y) - J(M) \le 0",
+        [
+            r"M, Y \in \mathbb{R}^{m \times n}",
+            r"L : \mathbb{R}^{m \times n} \to \mathbb{R}",
+            COST,
+            r"J(X) = L(X) + \mu \sum_{i=1}^{\min(m, n)} \min(r_i(X), \lambda)",
+            r"H(X) = L(X) + \mu \sum_{i=1}^{\min(m, n)} \mathbb{1}\{r_i(M) < \lambda\} r_i(X)",
+            r"G = \nabla H(M)",
+            r"Y_{a,b} = M_{a,b} - \frac{\eta G_{a,b}}{|G_{a,b}| + 10^{-8}}"
+            r" \quad \forall a \in [m] \quad \forall b \in [n]",
+            EXPONENT,
+            r"\mu, \lambda, \eta > 0",
+        ],
+    ),
+    control={r"\le 0": r"\le H(Y) - H(M)", "adam": False},
     **BOUNDARY,
 )
-def adam_step(adam: bool = True) -> Iterator[Any]:
-    r"""Adam's first step is as long as its learning rate, however near the minimum is.
+def adam_step(statement: Statement, adam: bool = True) -> Iterator[Any]:
+    r"""$H$ is the surrogate of Eq. 6, with $\mu$ kept, and $Y$ is Adam's first step on it at the rate $\eta$.
 
-    For $J = (x-1)^2 + x^{-1/2}$, which is least near 1.192, it goes from 1.2 to 1.1 at the rate 0.1.
+    That step is as long as its rate, however near the minimum is. For $J = (x-1)^2 + x^{-1/2}$, which is
+    least near 1.192, it goes from 1.2 to 1.1 at the rate 0.1.
     """
-
-    def after(c: Case) -> Any:
-        problem = ScalarProblem(c.target, c.mu)
-        x = (
-            problem.adam(c.x, c.rate, [c.threshold])[-1]
-            if adam
-            else problem.surrogate_minimizer(c.x, c.threshold)
-        )
-        return problem.objective(x, c.threshold)
-
-    yield checks.inequality(
-        after,
-        lambda c: ScalarProblem(c.target, c.mu).objective(c.x, c.threshold),
-        at=[Case(target=1, x=Fraction(6, 5), mu=1, threshold=2, rate=Fraction(1, 10))],
-        given=_positive,
-        name="A step of Adam descends",
-        sides=SIDES,
-    )
+    rate, slope = Fraction(1, 10), Fraction(1, 100)
+    loss = [[2, slope - Fraction(3, 2), 0, 0, 0], [0] * 5]  # the table of x² − 1.49x: H has that slope at 1
+    step = {"L": loss, "M": 1, "Y": 1 - rate * slope / (slope + Fraction(1, 10**8)), r"\eta": rate}
+    yield attack(statement, at=[step | {"p": Fraction(1, 2), r"\mu": 1, r"\lambda": 2}])
+    example = Case(target=1, x=Fraction(6, 5), mu=1, threshold=2, rate=Fraction(1, 10))
+    yield _descends("A step of Adam descends", _adam_step if adam else _exact_step, example)
 
 
 @claim(

@@ -1,8 +1,26 @@
-"""The paper's notation, as hypotheses that its statements share."""
+"""The paper's notation, as hypotheses that its statements share, and the values that they take."""
+
+from typing import Any
+
+import numpy as np
+
+from rankproof.numerics.spwnn.dynamics import vec
+from rankproof.strategies import Case
+from rankproof.theory.operators.specimens import RIDGE_COLUMNS
 
 MATRIX = r"M \in \mathbb{R}^{m \times n}"
 EXPONENT = "0 < p < 1"
 COST = r"r_i(X) = \frac{\sigma_i(X)^{1-p}}{\|X\|_F}"
+
+# The regularizer g and the weight c of hard pacing at s = 1, of linear pacing at 2, and of the mixture at 3.
+PACING = [
+    r"s \in \{1, \dots, 3\}",
+    r"g(u) = \begin{cases} -\lambda u & s = 1 \\ \lambda (u^2 / 2 - u) & s = 2"
+    r" \\ \frac{\gamma^2}{|u| + \gamma / \lambda} & \text{otherwise} \end{cases}",
+    r"c(a, \ell) = \begin{cases} \mathbb{1}\{a < \ell\} & s = 1 \\ \max(1 - a / \ell, 0) & s = 2"
+    r" \\ \max(\frac{\gamma}{\max(\sqrt{a}, \gamma \ell / (\gamma + \ell))} - \frac{\gamma}{\ell}, 0)"
+    r" & \text{otherwise} \end{cases}",
+]
 
 # The layers W_j move at the velocities \dot W_j. X(t) is their product after the time t, to first order.
 MOTION = [
@@ -33,3 +51,20 @@ WEIGHTS = [
     EXPONENT,
 ]
 VELOCITY = r"\operatorname{vec}(X'(0))"
+
+
+def of_pacing(case: Case) -> dict[str, Any]:
+    scheme = 1 + ["hard", "linear", "mixture"].index(case.pacing)
+    return {"s": scheme, "r": case.r, r"\lambda": case.threshold, r"\gamma": case.gamma}
+
+
+def hard_weight(threshold: float) -> list[list[float]]:
+    """As the table of a falling function: it starts at 1, and falls by 1 at the threshold."""
+    return [[1, 0], [threshold, 1]]
+
+
+def linear_loss(gradient: np.ndarray) -> np.ndarray:
+    """The table of the function ⟨gradient, M⟩."""
+    table = np.zeros((gradient.size + 1, gradient.size + RIDGE_COLUMNS), dtype=gradient.dtype)
+    table[:-1, gradient.size] = vec(gradient)
+    return table

@@ -93,10 +93,9 @@ def whole_run(law: Law, example: str) -> checks.Check:
     """The law against whole runs of Adam from a named example: its error must fall in step with the rate."""
 
     def rule(_: np.random.Generator) -> checks.Finding:
-        runs = [_run(example, steps) for steps in STEPS]
-        errors = [relative_errors(_measured(run), _predicted(law, example, run)) for run in runs]
+        errors = [relative_errors(_measured(example, n), _predicted(law, example, n)) for n in STEPS]
         finding = in_step(
-            [run.rate for run in runs],
+            [_run(example, steps).rate for steps in STEPS],
             dict(zip(("M", "σ"), np.transpose(errors), strict=True)),
             "learning rate",
         )
@@ -142,9 +141,9 @@ def trajectory_plot(
     law: Law, example: str, title: str = "The law follows the measured singular values"
 ) -> Plot:
     """The measured singular values of an example's finest run, and what the law makes of them."""
-    run = _run(example, STEPS[-1])
-    measured, predicted = _measured(run)[::12, -3:], _predicted(law, example, run)[::12, -3:]
-    times = run.times[::12].tolist()
+    measured = _measured(example, STEPS[-1])[::12, -3:]
+    predicted = _predicted(law, example, STEPS[-1])[::12, -3:]
+    times = _run(example, STEPS[-1]).times[::12].tolist()
     series = [
         Series(f"σ{index} by the law", times, path.tolist())
         for index, path in zip("₁₂₃", predicted.T, strict=True)
@@ -158,11 +157,14 @@ def _run(example: str, steps: int) -> "Trajectory":
     return train(_EXAMPLES[example], rate=DURATION / steps, steps=steps)
 
 
-def _measured(run: "Trajectory") -> np.ndarray:
-    return np.array([state(matrix) for matrix in run.matrices])
+@cache
+def _measured(example: str, steps: int) -> np.ndarray:
+    return np.array([state(matrix) for matrix in _run(example, steps).matrices])
 
 
-def _predicted(law: Law, example: str, run: "Trajectory") -> np.ndarray:
+@cache
+def _predicted(law: Law, example: str, steps: int) -> np.ndarray:
+    run = _run(example, steps)
     change = run.integrate(
         lambda layers, scales: law(_EXAMPLES[example].replace(layers=layers, scales=scales))
     )

@@ -1,14 +1,15 @@
 """What the division by ‖M‖_F does and does not achieve."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.statements import attack, left_side, right_side
 from rankproof.figures import Plot, Series
 from rankproof.numerics.spwnn.penalties import penalty_gradient, spwnn_penalty
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -18,6 +19,10 @@ from rankproof.theory.spwnn import scale_free as theory
 
 from .cases import EXACT_EXPONENTS, EXPONENTS, spectra
 from .notation import COST, EXPONENT, MATRIX
+
+
+def _of_diagonal(case: Case) -> dict[str, Any]:
+    return {"M": np.diag(case.sigma), "p": case.p, "t": case.t}
 
 
 @claim(
@@ -39,10 +44,10 @@ from .notation import COST, EXPONENT, MATRIX
     expect="proved",
     mutants={
         "factor F to the p dropped": {r" \|M\|_F^p": "", "power": 0},
-        "least value 1.01": {r"\ge 1": r"\ge 1.01", "floor": 1.01},
+        "least value 1.01": {r"\ge 1": r"\ge 1.01"},
     },
 )
-def scale_free(statement: Statement, power: int = 1, floor: float = 1.0) -> Iterator[Any]:
+def scale_free(statement: Statement, power: int = 1) -> Iterator[Any]:
     r"""$\Phi$ depends on the relative sizes alone, and equals 1 just at rank one. $R$ is the penalty with
     its weights frozen at $M$, where every $c_i$ is 1.
 
@@ -73,14 +78,14 @@ def scale_free(statement: Statement, power: int = 1, floor: float = 1.0) -> Iter
     cases = strategies.cases(sigma=spectra(), p=EXPONENTS, t=strategies.scales())
     yield checks.equality(
         lambda c: phi(c.t * c.sigma, c.p),
-        lambda c: phi(c.sigma, c.p),
+        right_side(statement, _of_diagonal, link=0),
         over=cases,
         examples=50,
         name="Scale is ignored",
-        sides=("Φ(tM)", "Φ(M)"),
+        sides=("Φ(tM), from the library's penalty", "Φ(M)"),
     )
     yield checks.inequality(
-        floor,
+        right_side(statement, _of_diagonal, link=1),
         lambda c: phi(c.sigma, c.p),
         over=cases,
         examples=50,
@@ -116,9 +121,9 @@ def scale_free(statement: Statement, power: int = 1, floor: float = 1.0) -> Iter
     expect="refuted",
     kind="loose",
     repair="spwnn.scale-free",
-    control={r"\|X\|_F": r"\sum_l \sigma_l(X)^{1-p}", "shares": True},
+    control={r"\|X\|_F": r"\sum_l \sigma_l(X)^{1-p}"},
 )
-def scale_free_as_printed(shares: bool = False) -> Iterator[Any]:
+def scale_free_as_printed(statement: Statement) -> Iterator[Any]:
     r"""The paper says that dividing by $\|M\|_F$ makes each direction's importance depend on relative size
     alone.
 
@@ -128,13 +133,13 @@ def scale_free_as_printed(shares: bool = False) -> Iterator[Any]:
     change of units changes what is selected.
     """
 
-    def importance(c: Case, t: int) -> list[Any]:
-        costs = exact.costs([t * value for value in c.sigma], c.p)
-        return [cost / (sum(costs) if shares else 1) for cost in costs]
+    def costs(side: Callable[..., Any], c: Case) -> list[Any]:
+        cost = side(statement, lambda i: _of_diagonal(c) | {"i": i}, exact=True)
+        return [cost(i) for i in range(1, len(c.sigma) + 1)]
 
     yield checks.equality(
-        lambda c: importance(c, c.t),
-        lambda c: importance(c, 1),
+        partial(costs, left_side),
+        partial(costs, right_side),
         at=[Case(sigma=[4, 1], p=Fraction(1, 2), t=100)],
         given=lambda c: min(c.sigma) > 0 and c.t > 0 and 0 < c.p < 1,
         name="Scale is ignored",

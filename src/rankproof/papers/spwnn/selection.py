@@ -7,6 +7,7 @@ import numpy as np
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
+from rankproof.checks.statements import left_side
 from rankproof.figures import Table
 from rankproof.numerics.spwnn.dynamics import end_to_end
 from rankproof.numerics.spwnn.spectrum import Spwnn
@@ -47,7 +48,7 @@ _INACTIVE = Statement(
         "a threshold that shrinks": {r"\le \Lambda": r"\ge \Lambda"},
     },
 )
-def selection_order(statement: Statement = _ORDER) -> Iterator[Any]:
+def selection_order(statement: Statement) -> Iterator[Any]:
     r"""The paper speaks of bringing the smaller singular values into training gradually.
 
     Here $r_i$ is a value's cost, and the hard weight $c$ is 1 below the threshold and 0 from it on. What
@@ -55,14 +56,9 @@ def selection_order(statement: Statement = _ORDER) -> Iterator[Any]:
     fitted freely at first, which agrees with the paper's aim of restoring them first.
     """
     yield coq(selection_order)
-
-    def stated(case: Case) -> list[Any]:
-        values = {"M": np.diag(case.sigma), "p": case.p, "i": 1, "l": len(case.sigma)}
-        return list(checks.sides_of(statement, values, link=0))
-
     yield checks.equality(
         lambda case: Spwnn(case.p).costs(case.sigma)[[-1, 0]],
-        stated,
+        lambda case: checks.sides_of(statement, _of_largest(case) | {"l": len(case.sigma)}, link=0),
         over=strategies.cases(sigma=spectra(), p=EXPONENTS),
         examples=30,
         name="The costs in the library",
@@ -83,7 +79,7 @@ def selection_order(statement: Statement = _ORDER) -> Iterator[Any]:
         "the weight reversed": {r"\lambda - t": r"t - \lambda"},
     },
 )
-def pacing_inactive(statement: Statement = _INACTIVE) -> Iterator[Any]:
+def pacing_inactive(statement: Statement) -> Iterator[Any]:
     r"""From then on every hard weight $c$ is 1, and SPWNN is the plain weighted penalty $\sum_i r_i$.
 
     The paper does not give the scale of its data. At the one that we infer from its Table 2, the targets have
@@ -94,19 +90,19 @@ def pacing_inactive(statement: Statement = _INACTIVE) -> Iterator[Any]:
     proof.holds(r"\sigma_i(M)^{1-p} \le \sigma_1(M)^{1-p}", "No cost has a larger numerator than the first.")
     proof.holds(r"\sigma_1(M)^{-p} < 1")
     yield checks.derivation(proof, name="The statement")
-
-    def stated(case: Case) -> Any:
-        return checks.sides_of(statement, {"M": np.diag(case.sigma), "p": case.p, "i": 1, r"\lambda": 1})[0]
-
     yield checks.equality(
         lambda case: Spwnn(case.p, 1.0).selection(case.sigma)[0],
-        stated,
+        left_side(statement, lambda case: _of_largest(case) | {r"\lambda": 1}),
         over=strategies.cases(sigma=spectra(), p=EXPONENTS),
         examples=30,
         name="The weights in the library",
         sides=("of the largest value", "$c(r_1, 1)$"),
     )
     yield checks.figure(_in_table_2)
+
+
+def _of_largest(case: Case) -> dict[str, Any]:
+    return {"M": np.diag(case.sigma), "p": case.p, "i": 1}
 
 
 def _in_table_2(rng: np.random.Generator) -> Table:

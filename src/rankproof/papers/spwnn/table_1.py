@@ -1,16 +1,20 @@
 """The four penalties with which the paper compares SPWNN."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 
-from rankproof import checks, claim, strategies
+from rankproof import Statement, checks, claim, strategies
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics.spwnn.named import penalty_for
 from rankproof.numerics.spwnn.penalties import penalize, penalty_gradient
 from rankproof.strategies import Case
 
 from .cases import EXPONENTS
+from .notation import EXPONENT, MATRIX
+
+METHODS = ("nuclear", "schatten", "weighted", "ratio")
 
 
 def _printed(method: str, sigma: Any, parameter: float) -> Any:
@@ -28,27 +32,50 @@ def _printed(method: str, sigma: Any, parameter: float) -> Any:
 @claim(
     "spwnn.table-1",
     title="Our experiments train the rival penalties as Table 1 defines them",
-    statement=r"\nabla R(M) = U \operatorname{diag}\left(\frac{\partial R}{\partial \sigma_i}\right) "
-    r"V^\top, \quad R \in \left\{\sum_i \sigma_i,\ \Big(\sum_i \sigma_i^p\Big)^{1/p},\ "
-    r"\sum_i w_i \sigma_i,\ \sum_i \frac{\sigma_i}{\|M\|_F}\right\}",
-    hypotheses=r"$M = U \operatorname{diag}(\sigma) V^\top$ has full rank, and $0 < p < 1$. The weights "
-    r"$w_i = 1/(\sigma_i + \varepsilon)$ are ours, and are held constant.",
+    statement=Statement(
+        r"\nabla N(M) = U V^\top, \quad \nabla S(M) = S(M)^{1-p} U \Sigma^{p-1} V^\top,"
+        r" \quad \nabla W(M) = U (\Sigma + \varepsilon I)^{-1} V^\top,"
+        r" \quad \nabla R(M) = U (I - R(M) \Sigma / \|M\|_F) V^\top / \|M\|_F",
+        [
+            MATRIX,
+            r"N(X) = \sum_{i=1}^r \sigma_i(X)",
+            r"S(X) = (\sum_{i=1}^r \sigma_i(X)^p)^{1/p}",
+            r"W(X) = \sum_{i=1}^r \sigma_i(X) / (\sigma_i + \varepsilon)",
+            r"R(X) = N(X) / \|X\|_F",
+            r"M = U \Sigma V^\top \text{ thin SVD}",
+            r"r = \min(m, n)",
+            r"\sigma_i > 0",
+            EXPONENT,
+            r"\varepsilon > 0",
+        ],
+    ),
     source="Table 1",
     origin="extension",
     expect="supported",
-    mutants={"the opposite sign": {"factor": -1.0}, "one percent too large": {"factor": 1.01}},
+    mutants={
+        "the opposite sign": {"= U": "= -U", "= S": "= -S", "factor": -1.0},
+        "one percent too large": {"= U": "= 1.01 U", "= S": "= 1.01 S", "factor": 1.01},
+    },
 )
-def rival_penalties(factor: float = 1.0) -> Iterator[Any]:
-    """The trainer pushes on each singular value by a slope that we worked out by hand.
+def rival_penalties(statement: Statement, factor: float = 1.0) -> Iterator[Any]:
+    r"""$N$ is the nuclear norm, $S$ Schatten's quasi-norm, $W$ the weighted norm and $R$ the ratio. The
+    weights $1/(\sigma_i + \varepsilon)$ are ours, and are held constant.
 
-    A wrong slope would handicap a rival and flatter SPWNN, so each is set against autograd on the printed
-    formula. That comparison is all the evidence. The claims that compare penalties rest on this one.
+    The trainer pushes on each singular value by a slope that we worked out by hand. A wrong slope would
+    handicap a rival and flatter SPWNN, so each is set against the formula above, and that against autograd.
+    That testing is all the evidence. The claims that compare penalties rest on this one.
     """
-    for method in ("nuclear", "schatten", "weighted", "ratio"):
-        yield from _against_the_table(method, factor)
+    yield attack(statement)
+    for link, method in enumerate(METHODS):
+        yield from _against_the_table(method, right_side(statement, _symbols, link), factor)
 
 
-def _against_the_table(method: str, factor: float) -> Iterator[Any]:
+def _symbols(case: Case) -> dict[str, Any]:
+    u, sigma, vt = np.linalg.svd(case.matrix, full_matrices=False)
+    return {"U": u, r"\sigma": sigma, "V": vt.T, "p": case.parameter, r"\varepsilon": case.parameter}
+
+
+def _against_the_table(method: str, stated: Callable[[Case], Any], factor: float) -> Iterator[Any]:
     def printed(c: Case) -> Any:
         import torch
 
@@ -71,8 +98,15 @@ def _against_the_table(method: str, factor: float) -> Iterator[Any]:
     )
     yield checks.gradient(
         printed,
-        lambda c: factor * penalty_gradient(c.matrix, trained(c)),
+        stated,
         wrt="matrix",
         name=f"The gradient of the {method} penalty",
+        **cases,
+    )
+    yield checks.equality(
+        lambda c: penalty_gradient(c.matrix, trained(c)),
+        stated,
+        name=f"The formula for the {method} penalty",
+        sides=("our gradient", "the right side"),
         **cases,
     )

@@ -1,6 +1,6 @@
 """Theorem 1: the trajectory under the penalty, which comes down to the penalty's gradient."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from rankproof import Statement, checks, claim, strategies
 from rankproof.checks.coq import coq
-from rankproof.checks.statements import attack
+from rankproof.checks.intervals import enclose
+from rankproof.checks.statements import attack, right_side
 from rankproof.numerics.spwnn import dynamics
 from rankproof.numerics.spwnn.majorization import loss_gradient
 from rankproof.numerics.spwnn.penalties import penalty_gradient
@@ -22,27 +23,24 @@ from rankproof.theory.spwnn import theorem_1 as theory
 
 from . import runs
 from .cases import EXPONENTS
-from .notation import FLOW, LAYERS, LOSS, MATRIX, PRECONDITIONER, VELOCITY, WEIGHTS
+from .notation import FLOW, LAYERS, LOSS, MATRIX, PRECONDITIONER, VELOCITY, WEIGHTS, linear_loss
 
 EYE = np.eye(2, dtype=int)
 DIAGONAL = {"U": EYE, "V": EYE, r"\sigma": [16, 9], "p": Fraction(1, 2), r"\lambda": 1, r"\mu": 1}
 DIAGONAL |= {"c": [1, 1], "w": [Fraction(1, 4), Fraction(1, 3)]}
 
 
-def gradient(case: Case, *, normalizer: int = 1, drop: int = 1, outer: bool = False) -> np.ndarray:
-    """The theorem's ∇R at `case.matrix`. The keywords turn it into one of its near misses."""
+def of_matrix(case: Case) -> dict[str, Any]:
+    """Its SVD, and the library's weights at it."""
     u, sigma, vt = np.linalg.svd(case.matrix, full_matrices=False)
-    norm, w = np.linalg.norm(sigma), sigma**-case.p
-    c = w * sigma / norm < case.threshold
-    kappa = 1 if case.frozen else 1 - drop * case.p
-    weights = np.outer(c, w) if outer else np.diag(c * w)
-    return u @ (kappa * norm * weights - normalizer * np.diag(sigma) / norm * (c * w @ sigma)) @ vt / norm**2
+    weights = {"c": Spwnn(case.p, case.threshold).selection(sigma), "w": sigma**-case.p}
+    return {"M": case.matrix, "U": u, r"\sigma": sigma, "V": vt.T, "p": case.p, **weights}
 
 
-def law(case: Case, **near_miss: Any) -> np.ndarray:
-    """The theorem's velocities of M and σ."""
+def law(pull: Callable[[Case], np.ndarray], case: Case) -> np.ndarray:
+    """The velocities of M and σ, where `pull` gives μ∇R at a case's matrix."""
     matrix = dynamics.end_to_end(case.layers)
-    slope = loss_gradient(matrix, case.table) + case.mu * gradient(case.replace(matrix=matrix), **near_miss)
+    slope = loss_gradient(matrix, case.table) + pull(case.replace(matrix=matrix))
     return runs.state_velocity(matrix, dynamics.velocity(case.layers, slope, case.scales))
 
 
@@ -73,20 +71,20 @@ def law(case: Case, **near_miss: Any) -> np.ndarray:
     mutants={
         "F treated as a constant": {r"\frac{\Sigma}{F}": r"0 \cdot \Sigma", "normalizer": 0},
         "κ = 1 with w differentiated": {r"(\kappa F": "(F", "drop": 0},
-        "outer product, as printed": {r"\operatorname{diag}(c \odot w)": r"c w^\top", "outer": True},
+        "outer product, as printed": {r"\operatorname{diag}(c \odot w)": r"c w^\top"},
     },
 )
-def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: bool = False) -> Iterator[Any]:
+def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1) -> Iterator[Any]:
     r"""The paper's formula is the case $\kappa = 1$, in which $w_i = \sigma_i^{-p}$ is held constant.
 
     The case $\kappa = 1 - p$ is ours, and is the true gradient of $R$. Pacing is hard, so the weights $c_i$
     stay as they are near $M$, unless a cost equals $\lambda$. $X'(0)$ is the velocity of $M$, as in Lemma 1.
     """
     yield coq(theorem_1)
-    loss = np.zeros((5, 8), dtype=int)  # the table of L = 0
-    one_layer = {"W": [np.diag([16, 9])], "S": [EYE], "L": loss, "s": 0}
+    one_layer = {"W": [np.diag([16, 9])], "S": [EYE], "L": linear_loss(0 * EYE), "s": 0}
     yield attack(statement, at=[DIAGONAL | one_layer])
-    near_miss: dict[str, Any] = {"normalizer": normalizer, "drop": drop, "outer": outer}
+    gradient = right_side(statement, lambda c: of_matrix(c) | {"W": [c.matrix], "s": int(not c.frozen)})
+    claimed = partial(law, lambda c: c.mu * gradient(c))
     points = strategies.cases(
         matrix=strategies.matrices(), p=EXPONENTS, threshold=strategies.reals(0.2, 1.5), frozen=st.booleans()
     )
@@ -99,7 +97,7 @@ def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: b
     )
     yield checks.gradient(
         _literal,
-        lambda c: gradient(c, **near_miss),
+        gradient,
         wrt="matrix",
         over=points,
         given=_smooth,
@@ -116,13 +114,13 @@ def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: b
         ]
 
     yield runs.first_step(
-        lambda c: law(c, **near_miss),
+        claimed,
         at=starts,
         given=lambda c: _smooth(c.replace(matrix=dynamics.end_to_end(c.layers))),
         name="Real steps",
         scope="torch's SGD and Adam, depths 1 to 4, frozen and differentiated",
     )
-    yield runs.whole_run(lambda c: law(c, **near_miss), "penalized")
+    yield runs.whole_run(claimed, "penalized")
 
 
 @claim(
@@ -137,9 +135,9 @@ def theorem_1(statement: Statement, normalizer: int = 1, drop: int = 1, outer: b
     expect="refuted",
     kind="misprint",
     repair="spwnn.thm-1",
-    control={r"{\lambda}": r"{\mu}", r"c w^\top F": r"\operatorname{diag}(c \odot w) F", "mended": True},
+    control={r"{\lambda}": r"{\mu}", r"c w^\top F": r"\operatorname{diag}(c \odot w) F"},
 )
-def theorem_1_as_printed(statement: Statement, mended: bool = False) -> Iterator[Any]:
+def theorem_1_as_printed(statement: Statement) -> Iterator[Any]:
     r"""Two slips of notation. $c w^\top$ is a full matrix, where $\operatorname{diag}(c \odot w)$ is meant,
     and $\lambda$ stands where Eq. 2 has $\mu$.
 
@@ -148,24 +146,24 @@ def theorem_1_as_printed(statement: Statement, mended: bool = False) -> Iterator
     """
     yield attack(statement, at=[DIAGONAL | {"M": np.diag([16, 9])}])
 
-    def printed(c: Case, *, outer: bool) -> sp.Matrix:
-        norm, s = exact.frobenius(c.sigma), sp.diag(*c.sigma)
-        selected = sp.Matrix(exact.selection(c.sigma, c.p, c.threshold))
-        w = sp.Matrix([sp.sympify(value) ** -c.p for value in c.sigma])
-        weights = selected * w.T if outer and not mended else sp.diag(*selected.multiply_elementwise(w))
-        return (
-            (c.mu if mended else c.threshold)
-            / norm**2
-            * (weights * norm - s / norm * (w * selected.T * s).trace())
-        )
+    def symbols(c: Case) -> dict[str, Any]:
+        eye = np.eye(len(c.sigma), dtype=int)
+        w = [enclose(sp.sympify(value) ** -c.p).real for value in c.sigma]
+        weights = {"c": exact.selection(c.sigma, c.p, c.threshold), "w": w}
+        return {"U": eye, r"\sigma": c.sigma, "V": eye, r"\lambda": c.threshold, r"\mu": c.mu, **weights}
 
+    def on_the_diagonal(c: Case) -> np.ndarray:
+        """There the outer product has the entries that are meant."""
+        return np.diag(printed(c).diagonal())
+
+    printed = right_side(statement, symbols, exact=True)
     case = Case(sigma=[4, 1], p=Fraction(1, 2), threshold=1, mu=1)
-    for outer, at, name, scope in (
-        (True, case, "The outer product", r"at $M = \operatorname{diag}(\sigma)$, with $\lambda = \mu$"),
-        (False, case.replace(mu=Fraction(1, 100)), "The factor λ", "with the outer product mended"),
+    for side, at, name, scope in (
+        (printed, case, "The outer product", r"at $M = \operatorname{diag}(\sigma)$, with $\lambda = \mu$"),
+        (on_the_diagonal, case.replace(mu=Fraction(1, 100)), "The factor λ", "with the outer product mended"),
     ):
         yield checks.equality(
-            partial(printed, outer=outer),
+            side,
             lambda c: c.mu * exact.gradient_at_diagonal(c.sigma, c.p, c.threshold, frozen=True),
             at=[at],
             given=lambda c: min(c.sigma) > 0 and 0 < c.p < 1 and c.threshold not in exact.costs(c.sigma, c.p),
@@ -173,14 +171,15 @@ def theorem_1_as_printed(statement: Statement, mended: bool = False) -> Iterator
             sides=("printed term", "μ∇R"),
             scope=scope,
         )
+    claimed = partial(law, right_side(statement, lambda c: of_matrix(c) | {r"\lambda": c.mu, r"\mu": c.mu}))
     yield runs.first_step(
-        partial(law, outer=not mended),
+        claimed,
         at=[runs.PENALIZED],
         name="The outer product, against real steps",
         scope=r"torch's Adam, with $Q$ and $\mu$ mended",
     )
     title = "With the outer product, the law leaves the measured singular values"
-    yield checks.figure(lambda _: runs.trajectory_plot(partial(law, outer=True), "penalized", title))
+    yield checks.figure(lambda _: runs.trajectory_plot(claimed, "penalized", title))
 
 
 def _smooth(case: Case) -> bool:

@@ -8,6 +8,7 @@ from rankproof.numerics.spwnn.pacing import Hard
 from rankproof.strategies import Case
 
 from .cases import COSTS, THRESHOLDS
+from .notation import hard_weight
 
 _THEOREM = Statement(
     r"f(r) \le f(r^*) + c(r^*) (r - r^*)",
@@ -24,7 +25,7 @@ _THEOREM = Statement(
     expect="proved",
     mutants={"weight taken at r": {"c(r^*)": "c(r)"}, "slope 1% too steep": {"c(r^*)": "1.01 c(r^*)"}},
 )
-def theorem_2(statement: Statement = _THEOREM) -> Iterator[checks.Check]:
+def theorem_2(statement: Statement) -> Iterator[checks.Check]:
     r"""Here $c$ is the weight at a fixed threshold $\lambda$. The paper writes it without its argument,
     and it must be taken at $r^*$.
 
@@ -36,13 +37,9 @@ def theorem_2(statement: Statement = _THEOREM) -> Iterator[checks.Check]:
         penalty, at_anchor = (float(Hard().latent(r, case.threshold)) for r in (case.r, case.anchor))
         return [penalty, at_anchor + Hard().weight(case.anchor, case.threshold) * (case.r - case.anchor)]
 
-    def from_the_statement(case: Case) -> list[float]:
-        step = [[1, 0], [case.threshold, 1]]  # it starts at 1, and falls by 1 at the threshold
-        return list(checks.sides_of(statement, {"c": step, "r": case.r, "r^*": case.anchor}))
-
     yield checks.equality(
         from_the_library,
-        from_the_statement,
+        lambda c: checks.sides_of(statement, {"c": hard_weight(c.threshold), "r": c.r, "r^*": c.anchor}),
         over=strategies.cases(r=COSTS, anchor=COSTS, threshold=THRESHOLDS),
         examples=40,
         name="Hard pacing in the library",
