@@ -89,10 +89,7 @@ def test_classical_axioms_are_listed(cited):
         (lambda folder: (folder / "record.json").write_text("{"), "is damaged"),
         (lambda folder: (folder / "record.json").unlink(), "record.json"),
         (lambda folder: edit(folder / "record.json", "width_product R J", "R J"), "make accept"),
-        (
-            lambda folder: edit(folder / "accepted.json", "Every map", "Some map"),
-            "make accept",
-        ),
+        (lambda folder: edit(folder / "accepted.json", "Every map", "Some map"), "make accept"),
     ],
 )
 def test_after_a_change_the_claim_falls_back_and_says_why(cited, folder, damage, cause):
