@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -9,6 +10,11 @@ for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")
+gc.set_threshold(50_000)  # as in the commands: a search makes millions of short-lived objects
+
+
+def pytest_collection_finish():
+    gc.freeze()  # no later collection looks through the libraries and the tests themselves
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -168,7 +168,8 @@ HUGE = {
 
 
 @pytest.mark.parametrize("name", HUGE)
-def test_a_short_certificate_cannot_ask_for_endless_work(name):
+def test_a_short_certificate_cannot_ask_for_endless_work(name, monkeypatch):
+    monkeypatch.setattr("rankproof.theory.kernel.proof.MAX_WORK", 50_000)  # the real limit takes seconds
     last = len(HUGE[name]) - 1
     terms, steps = [*HUGE[name], ["Equal", None, last, last]], [["algebra", {"term": last + 1}]]
     statement = Statement(r"\operatorname{tr}(A) \ge a", [r"A \in \mathbb{R}^{n \times n}"])

@@ -62,10 +62,9 @@ def reading(statement):
     return statement.latex, statement.given
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_an_edit_changes_the_reading_or_is_refused(seed):
-    rng, rows, unnoticed, read = random.Random(seed), list(readable()), [], 0
-    for _ in range(700):
+def test_an_edit_changes_the_reading_or_is_refused():
+    rng, rows, unnoticed, read = random.Random(0), list(readable()), [], 0
+    for _ in range(1400):
         texts, statement = rng.choice(rows)
         line = rng.randrange(len(texts))
         text = texts[line]
@@ -85,4 +84,4 @@ def test_an_edit_changes_the_reading_or_is_refused(seed):
         if reading(edited) == reading(statement) and not is_declaration and not is_default(text, match, new):
             unnoticed.append((text, match.start(), match[0], new))
     assert unnoticed == []
-    assert read > 150
+    assert read > 300

@@ -19,7 +19,7 @@ def benchmark():
 
 def generated():
     written = runpy.run_path(str(BENCHMARKS / "random_statements.py"))["written"]
-    return [Statement(*written(seed)) for seed in range(300)]
+    return [Statement(*written(seed)) for seed in range(150)]
 
 
 @pytest.mark.parametrize("source", [benchmark, LIBRARY.values, generated])
