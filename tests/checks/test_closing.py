@@ -29,6 +29,7 @@ from rankproof.theory import (
 
 z, w = sp.symbols("z w")
 c = sp.Symbol("c", complex=True)
+P, R = sp.symbols("P R", commutative=False)
 x, y = sp.symbols("x y", real=True)
 p, theta = sp.symbols("p theta", positive=True)
 n, m = sp.symbols("n m", integer=True, positive=True)
@@ -71,6 +72,11 @@ TRUE = {
     "the error function": (D(sp.erf(x), x), 2 * sp.exp(-(x**2)) / sp.sqrt(sp.pi)),
     "a squared wave": (sp.Integral(sp.sin(x) ** 2, (x, 0, sp.pi)), sp.pi / 2),
     "complex roots": (1 / (sp.sqrt(z + 1) + sp.sqrt(z)), sp.sqrt(z + 1) - sp.sqrt(z)),
+    "conjugates": ((z + sp.I * w) * (z - sp.I * w), z**2 + w**2),
+    "Euler's formula": (sp.exp(x + sp.I * z), sp.exp(x) * (sp.cos(z) + sp.I * sp.sin(z))),
+    "a complex quotient": (abs(x + sp.I) ** 2 / (x + sp.I), sp.conjugate(x + sp.I)),
+    "noncommutative symbols": ((P + x) * (P + R), P**2 + P * R + x * (P + R)),
+    "a noncommutative inverse": ((P * R) ** -1 * P, R**-1),
     "parity": ((-1) ** n * (-1) ** (n + 1), -1),
     "tangents": (sp.tan(z + w), (sp.tan(z) + sp.tan(w)) / (1 - sp.tan(z) * sp.tan(w))),
     "a secant": (sp.sec(x) ** 2, 1 + sp.tan(x) ** 2),
@@ -99,6 +105,10 @@ TRUE = {
 }
 OPEN = {
     "commuting": (A * B, B * A),
+    "commuting symbols": (P * R, R * P),
+    "an imaginary part": ((x + sp.I) ** 2, x**2 - 1),
+    "the modulus of complex parts": (abs(z + sp.I) ** 2, z**2 + 1),
+    "a root with the imaginary unit": (sp.sqrt((x + sp.I) ** 2), x + sp.I),
     "thin rows": (sp.MatMul(U, U.T), sp.Identity(n)),
     "a delta across sizes": (total(delta(i, j), (i, n), (j, m)), n),
     "a delta at a free index": (total(delta(i, j) * u[i], (i, n)), u[j]),
@@ -171,6 +181,7 @@ def test_a_false_step_stays_open(name):
         ((z <= 4,), [sp.sqrt(z) <= 2], True),
         ((sp.LaplaceTransform(x, x, p), sp.LaplaceTransform(x**2, x, p)), [sp.Eq(x, 1)], False),
         ((sp.tan(x), 5), [sp.Eq(x, sp.pi / 2)], False),
+        ((R * P, 1), [sp.Eq(P * R, 1)], False),
         ((z, 1), [sp.Eq(z**3, 1)], False),
         ((x >= 0,), [abs(sp.sqrt(x)) > 1], False),
         ((x > 0,), [sp.Eq(x, 0) | (1 / x > 0)], False),

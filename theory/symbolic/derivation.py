@@ -12,6 +12,7 @@ from ..notation import Statement
 from ..notation.lines import Line
 from .numbers import Numbers
 from .reading import exact, has_fixed_sizes, refuse_ambiguous_vectors
+from .rewriting import with_matrices
 from .typeset import declared_facts, latex
 
 
@@ -118,7 +119,10 @@ class Derivation:
                 when=when,
             )
             return right
-        return self._add(reason, (exact(left), exact(right)), None, given, when).sides[1]
+        left, right = exact(left), exact(right)
+        hypotheses = sp.Tuple(*map(exact, [*when, *given]))
+        self._add(reason, with_matrices(left, right, hypotheses), None, given, when)
+        return right
 
     def holds(
         self, relation: Any, reason: str = "", *, given: Sequence[Any] = (), when: Sequence[Any] = ()
@@ -137,14 +141,13 @@ class Derivation:
 
     def _add(
         self, reason: str, sides: tuple[Any, ...], relation: Any, given: Sequence[Any], when: Sequence[Any]
-    ) -> Step:
+    ) -> None:
         conditions = tuple(map(exact, when))
         step = Step(reason, sides, relation, (*conditions, *map(exact, given)), conditions)
         refuse_ambiguous_vectors(
             sp.Tuple(*(part for s in (*self.steps, step) for part in (s.claimed, *s.given)))
         )
         self.lines.append(step)
-        return step
 
     def define(self, formula: str, reason: str = "") -> None:
         """Introduce notation, in LaTeX."""

@@ -17,6 +17,7 @@ from .. import operators as op
 from ..terms import Lambda, Operator, Proposition, Symbol, Term, Unreadable, conditions, number
 from .derivation import Step
 from .numbers import ORDERS
+from .rewriting import without_imaginary_unit
 from .step_terms import FALSE, StepTranslator
 from .to_terms import relation, tidy
 
@@ -53,7 +54,9 @@ def cases(step: Step, *, over_reals: bool = False) -> list[Case]:
 def _case(step: Step, translator: StepTranslator) -> Case:
     claimed, running = step.claimed, step.running_indices
     if isinstance(claimed, sp.Eq):  # the one formula that may be about complex numbers
-        claim = relation("==", translator.term(claimed.lhs), translator.term(claimed.rhs))
+        pairs = without_imaginary_unit(claimed.lhs, claimed.rhs)
+        equations = [relation("==", *map(translator.term, pair)) for pair in pairs]
+        claim = op.And(*equations) if equations[1:] else equations[0]
     else:
         claim = translator.formula(claimed)
     hypotheses: list[Term] = []
