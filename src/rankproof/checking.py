@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .deciding.failures import failing_link, recomputed
+from .deciding.failures import failing_link, failure_in
 from .deciding.question import Question
 from .deciding.repairs import Repair, of_refuted
 from .model.claims import HOLDING, Verdict
@@ -37,7 +37,7 @@ class Result:
             return None
         found: dict[str, Any] = {}
         stored = self.evidence.witnesses[0]
-        broken = recomputed(self.statement, stored)
+        broken = failure_in(self.statement, self.evidence)
         case = broken.case if broken else stored_case(self.statement, stored.case)
         sizes = {symbol.name: int(exact[0, 0]) for symbol, exact in case.items() if symbol.whole}
         for symbol, exact in case.items():
@@ -100,7 +100,8 @@ class Result:
         if not evidence.steps and not evidence.witnesses:
             yield f"  Searched: {evidence.scope}."
         for number, step in enumerate(evidence.steps, 1):
-            yield f"  {f'({number}) ' * evidence.theorem}{step.reason}$${step.latex}$$"
+            label = f"({number}) " if evidence.theorem else ""
+            yield f"  {label}{step.reason}$${step.latex}$$"
         for heading, is_proved in (("Proved in Coq", True), ("On trust", False)):
             if names := [name for name in evidence.classical if proved_in_coq(name) is is_proved]:
                 yield f"  {heading}: {'; '.join(names)}."

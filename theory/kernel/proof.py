@@ -294,6 +294,10 @@ class Proof:
 
         return self.outer.solver if self.outer else Arithmetic(self.normal)
 
+    def release_solver(self) -> None:
+        """Free z3's context, which holds 17 MB. A new one is made if it is needed again."""
+        vars(self).pop("solver", None)
+
     @_rule
     def algebra(self, formula: Term) -> Term:
         """A formula that is known up to the normal form, or whose sides' normal forms settle it."""

@@ -32,7 +32,8 @@ class _Printer(LatexPrinter):
 
     # sympy finds the sign of a matrix product by negating and multiplying it out, which is slow.
     def _print_MatMul(self, expr: sp.MatMul) -> str:
-        sign, (first, *rest) = "- " * _is_negated(expr), expr.args
+        sign = "- " if _is_negated(expr) else ""
+        first, *rest = expr.args
         factors = rest if first == -1 else [-first if sign else first, *rest]
         return sign + " ".join(
             self._print(factor) if type(factor) is sp.Mul else self.parenthesize(factor, PRECEDENCE["Mul"])
@@ -95,7 +96,9 @@ def declared_facts(expression: sp.Basic, numbers: Numbers) -> list[str]:
     scalars = {s for s in scalars if isinstance(s, sp.Symbol)} - {array.label for array in arrays}
     kinds: dict[str, list[str]] = {}
     for symbol in sorted(scalars | arrays | matrices, key=str):
-        name = latex(symbol) + r"_{\cdot}" * (symbol in arrays or isinstance(symbol, Mask | GaussianMask))
+        name = latex(symbol)
+        if symbol in arrays or isinstance(symbol, Mask | GaussianMask):
+            name += r"_{\cdot}"
         if symbol in matrices:
             kind = _matrix_kind(symbol)
         else:
@@ -113,9 +116,10 @@ def _scalar_kind(symbol: sp.Basic, *, is_whole: bool) -> str:
     domain = "C" if symbol.is_complex and not (symbol.is_real or is_whole) else domain
     sign = next((text for fact, text in _SIGNS.items() if getattr(symbol, f"is_{fact}")), "")
     others = "".join(rf"\text{{ {fact}}}" for fact in _OTHER_FACTS if getattr(symbol, f"is_{fact}"))
-    return (
-        sign if sign and domain == "R" else rf"\in \mathbb{{{domain}}}" + f"_{{{sign}}}" * bool(sign)
-    ) + others
+    if sign and domain == "R":
+        return sign + others
+    subscript = f"_{{{sign}}}" if sign else ""
+    return rf"\in \mathbb{{{domain}}}{subscript}{others}"
 
 
 def _matrix_kind(matrix: sp.MatrixSymbol) -> str:

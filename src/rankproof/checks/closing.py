@@ -86,7 +86,7 @@ def _closed(step: Step) -> Closed | None:
             found.append(proved)
         may_occur = may_occur or _may_occur(own[-1], step)
         for proof in own:
-            vars(proof).pop("solver", None)  # each holds 17 MB of z3's, and a step may have a hundred
+            proof.release_solver()  # a step may have a hundred proofs
     if not may_occur:
         raise Unsupported("the hypotheses contradict each other, or leave it defined nowhere")
     return Closed(json.loads(json.dumps(list(map(certificate, found)))), _classical(found))

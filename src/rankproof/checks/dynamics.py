@@ -11,6 +11,7 @@ import numpy as np
 from rankproof.figures import Plot, Series
 
 from ..model.evidence import Evidence, Method, Outcome
+from ..plurals import counted
 from .base import Check, CheckError, Context
 from .casewise import CaseOptions, CasewiseCheck
 from .comparison import Comparison
@@ -153,7 +154,7 @@ class DescentCheck(Comparison):
 
     def report(self, tally: TrialTally, context: Context) -> Evidence:
         evidence = super().report(tally, context)
-        evidence.scope += f", {self.steps} step{'s' * (self.steps > 1)} from each"
+        evidence.scope += f", {counted(self.steps, 'step')} from each"
         return evidence
 
 
@@ -228,7 +229,8 @@ class Flow(CasewiseCheck):
                     Series("falling in step with the rate", self.rates, in_step, "dashed"),
                 ]
                 title = "Error of the claimed velocity against real steps"
-                title += ": it does not vanish with the rate" * bool(tally.violation)
+                if tally.violation:
+                    title += ": it does not vanish with the rate"
                 evidence.figures = [
                     Plot(title, "learning rate", "relative error", series, log_x=True, log_y=True)
                 ]

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..plurals import counted
 from ..strategies.structures import STRUCTURES
 from ..strategies.tape import LARGEST, LONGEST, Tape, player
 from .base import Context
@@ -56,17 +57,12 @@ class FarSearch:
                 return self._found(tape, trial)
             if time.process_time() - start > _SLOW or (alone and trial and trial.violated is None):
                 break  # rounding error grows with the size, and will soon pass for a violation
-        if sizes := [
-            n
-            for tape, _ in self.passed
-            for slot in tape.slots
-            for n in np.shape(slot.value) or [slot.value] * slot.is_size
-        ]:
-            self.notes.append(
-                f"structured arrays and sizes up to {max(sizes)}".removeprefix(
-                    "structured arrays and " * alone
-                )
-            )
+        reached = [slot for tape, _ in self.passed for slot in tape.slots]
+        sizes = [slot.value for slot in reached if slot.is_size]
+        sizes += [side for slot in reached for side in np.shape(slot.value)]
+        if sizes:
+            what = "sizes" if alone else "structured arrays and sizes"
+            self.notes.append(f"{what} up to {max(sizes)}")
         return None
 
     def rescale(self, count: int) -> None:
@@ -106,7 +102,7 @@ class FarSearch:
                 if trial and trial.violated:
                     return self._found(tape, trial)
         if climbs:
-            self.notes.append(f"{climbs} climb{'s' * (climbs > 1)}" + " by gradients" * by_gradient)
+            self.notes.append(counted(climbs, "climb") + (" by gradients" if by_gradient else ""))
         return None
 
     def _tape(self, share: float, structure: str = "generic", *, largest: int | None = None) -> Tape:

@@ -10,6 +10,7 @@ from sympy.logic.boolalg import Boolean
 
 from ..deciding.question import Question
 from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
+from ..plurals import counted
 from ..theory import Derivation, Unsupported
 from ..theory.notation import Statement
 from ..theory.symbolic.reading import exact
@@ -72,7 +73,7 @@ class Symbolic(Check):
                 f"the prover accepted a statement that fails at {show(tally.doubted)}; please report it"
             )
         if tally.passed and proof.outcome is Outcome.PASSED:
-            confirmed = f", and confirmed at {len(tally.passed)} exact point{'s' * (len(tally.passed) > 1)}."
+            confirmed = f", and confirmed at {counted(len(tally.passed), 'exact point')}."
             proof.detail = proof.detail.replace(".", confirmed, 1)
         return proof
 
@@ -135,9 +136,8 @@ class Symbolic(Check):
         method = (
             Method.NUMERIC if FLOATING in kinds else Method.INTERVAL if INTERVAL in kinds else Method.EXACT
         )
-        scope = (
-            f"{len(trials)} exact point{'s that meet' if len(trials) != 1 else ' that meets'} the assumptions"
-        )
+        points = counted(len(trials), "exact point that meets", "exact points that meet")
+        scope = f"{points} the assumptions"
         evidence = Evidence(method, Outcome.UNDECIDED, scope, random=True)
         evidence.steps = [ProofStep("", self.step.latex, "no rule", closed=False)]
         if tally.violation and isinstance(self.left, sp.ZeroMatrix) and self._warning:

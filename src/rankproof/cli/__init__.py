@@ -18,9 +18,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command(context_settings={"ignore_unknown_options": True})(
-    check.check
-)  # a formula may start with a minus
+# A formula may start with a minus.
+app.command(context_settings={"ignore_unknown_options": True})(check.check)
 app.command()(audit.audit)
 app.command()(claims.verify)
 app.command("list")(claims.list_claims)

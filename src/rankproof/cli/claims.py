@@ -11,6 +11,7 @@ import typer
 from .. import __version__
 from ..errors import InputError
 from ..model.claims import HOLDING, HOLDS, Verdict
+from ..plurals import counted
 from ..summary import explain, explain_evidence, headline
 from .common import DEFAULT_OUT, job_count, progress_bar, stderr, stdout
 
@@ -171,7 +172,7 @@ def recheck(
     if (version := stored.environment.get("rankproof", "of no stated version")) != __version__:
         stdout.print(f"These are results of rankproof {version}, held against the claims of {__version__}.")
     if version == "0.1.0" and (derived := sum(c.verdict is Verdict.DERIVED for c in stored.claims)):
-        stdout.print(f"Their verdict proved ({_count(derived, 'claim')}) is what is now called derived.")
+        stdout.print(f"Their verdict proved ({counted(derived, 'claim')}) is what is now called derived.")
     for report in reports:
         for change in report.changes:
             stdout.print(f"changed   {report.id}: {change}")
@@ -180,13 +181,13 @@ def recheck(
             stdout.print(f"rejected  {report.id}: {problem}", style="red")
     confirmed = sum((report.confirmed for report in reports), Counter[str]())
     kinds = ["counterexample", "certificate", "derivation"]
-    counts = ", ".join(_count(confirmed[kind], kind) for kind in kinds)
+    counts = ", ".join(counted(confirmed[kind], kind) for kind in kinds)
     rejected, changed = (sum(bool(getattr(r, name)) for r in reports) for name in ("problems", "changes"))
     if rejected:
         named = sum(bool(report.problems) for report in reports[: len(stored.claims)])
-        ending = f"Rejected {_count(named, 'claim') if named else 'the report'}."
+        ending = f"Rejected {counted(named, 'claim') if named else 'the report'}."
     elif changed:
-        ending = f"They stand, but of the {_count(changed, 'claim')} that changed, quote today's report."
+        ending = f"They stand, but of the {counted(changed, 'claim')} that changed, quote today's report."
     else:
         ending = "All stand."
     stdout.print(f"Confirmed {counts}. {ending}")
@@ -219,13 +220,13 @@ def fuzz(
         for line in (*explain_evidence(failure), f"replay: {failure.replay}"):
             stdout.print(f"  {line}")
     searched = [result for result in done if result.searches]
-    searches = _count(sum(result.searches for result in searched), "search")
+    searches = counted(sum(result.searches for result in searched), "search", "searches")
     stdout.print(
-        f"{searches} of {_count(len(searched), 'claim')} from seed {seed}: "
-        + (f"{_count(len(failures), 'claim')} did not pass." if failures else "no counterexample.")
+        f"{searches} of {counted(len(searched), 'claim')} from seed {seed}: "
+        + (f"{counted(len(failures), 'claim')} did not pass." if failures else "no counterexample.")
     )
     if missed := sum(result.searchable and not result.searches for result in done):
-        stdout.print(f"The time ran out before {_count(missed, 'claim')}: raise --seconds.", style="yellow")
+        stdout.print(f"The time ran out before {counted(missed, 'claim')}: raise --seconds.", style="yellow")
     raise typer.Exit(1 if failures else 0)
 
 
@@ -239,10 +240,6 @@ def _selection(targets: list[str] | None, *, indexed: bool = False) -> tuple["Ca
     return catalogue, catalogue.select(patterns)
 
 
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "es" if noun.endswith("h") else "s")
-
-
 def _summarize(results: "Results", named: list[str]) -> None:
     """Claims that were asked for by name, and all surprises, are told one by one."""
     for claim in results.claims:
@@ -253,16 +250,16 @@ def _summarize(results: "Results", named: list[str]) -> None:
     verdicts = Counter(claim.verdict for claim in results.claims)
     kinds = Counter(c.about.kind for c in results.claims if c.verdict is Verdict.REFUTED and c.about.kind)
     by_kind = f" ({', '.join(f'{kind} {n}' for kind, n in kinds.most_common())})" if kinds else ""
-    counts = (f"{verdicts[v]} {v}{by_kind * (v is Verdict.REFUTED)}" for v in Verdict if verdicts[v])
-    stdout.print(f"\n{_count(len(results.claims), 'claim')}: {', '.join(counts)}.", style="bold")
+    counts = (f"{verdicts[v]} {v}{by_kind if v is Verdict.REFUTED else ''}" for v in Verdict if verdicts[v])
+    stdout.print(f"\n{counted(len(results.claims), 'claim')}: {', '.join(counts)}.", style="bold")
     if mutants := [mutant.caught for claim in results.claims for mutant in claim.mutants]:
-        stdout.print(f"{sum(mutants)} of {_count(len(mutants), 'mutant')} caught.")
+        stdout.print(f"{sum(mutants)} of {counted(len(mutants), 'mutant')} caught.")
     for paper, stale in results.stale.items():
         stdout.print(
             f"Some shipped runs of {paper} are stale. {stale} See `rankproof reproduce --repeat-older`.",
             style="yellow",
         )
     if surprises := sum(not claim.as_expected for claim in results.claims):
-        stdout.print(f"{_count(surprises, 'claim')} did not come out as expected.", style="red")
+        stdout.print(f"{counted(surprises, 'claim')} did not come out as expected.", style="red")
     else:
         stdout.print("Every verdict is the expected one.", style="green")

@@ -2,8 +2,7 @@
 
 from ..model.evidence import Evidence, Outcome
 from ..refuting import witnesses
-from ..refuting.space import Counterexample
-from .failures import recomputed
+from .failures import failure_in
 from .question import Question
 
 
@@ -12,21 +11,16 @@ class Chain(Question):
         self, seed: int = 0, effort: float = 1.0, seconds: float | None = None, *, prove: bool = True
     ) -> Evidence:
         evidence = super().decide(seed, effort, seconds, prove=prove)
-        found = self._failure(evidence)
+        found = failure_in(self.statement, evidence)
         while found and 0 < (count := found.link.position) < len(self.statement.conclusions):
             earlier = Question(self.statement.restated(self.statement.conclusions[:count])).decide(
                 seed, effort, seconds
             )
-            if not (sooner := self._failure(earlier)):
+            if not (sooner := failure_in(self.statement, earlier)):
                 evidence.detail += _standing(earlier, count)
                 break
             found, evidence = sooner, witnesses.refutation(self.statement, sooner, self.places)
         return evidence
-
-    def _failure(self, evidence: Evidence) -> Counterexample | None:
-        if evidence.outcome is not Outcome.VIOLATED:
-            return None
-        return recomputed(self.statement, evidence.witnesses[0])
 
 
 def _standing(earlier: Evidence, count: int) -> str:

@@ -1,9 +1,8 @@
 """Where a formula fails: at which link, or at which condition of its being defined."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 from ..model.evidence import Evidence, FailingLink, Outcome, Witness
@@ -78,22 +77,41 @@ def trials_at(statement: Statement, case: Mapping[str, Any]) -> list[Trial]:
 
 
 def recomputed(statement: Statement, witness: Witness) -> Counterexample | None:
-    """A stored case, with the position of the statement's first link that it breaks."""
-    for trial in chain(trials(statement), deep_trials(statement)):
-        part = trial.proposition
-        if set(witness.case) <= {symbol.name for symbol in part.symbols}:
-            with contextlib.suppress(ArithmeticError, KeyError):  # it is a case of another trial
-                if found := Space(part).confirm(stored_case(part, witness.case)):
-                    return placed(found, trial)
+    """A stored case with the first link that it breaks, or None. Outside the hypotheses it raises."""
+    errors = []
+    fitting = _trials_of(statement, witness)
+    for trial in fitting:
+        try:
+            if found := Space(trial.proposition).confirm(stored_case(trial.proposition, witness.case)):
+                return placed(found, trial)
+        except (ArithmeticError, KeyError) as error:  # it may be a case of another trial
+            errors.append(error)
+    if len(errors) == len(fitting):
+        raise errors[0]
+    return None
+
+
+def _trials_of(statement: Statement, witness: Witness) -> list[Trial]:
+    """Those that have all its symbols. A repair may have dropped one, and then any trial will do."""
+
+    def fitting(among: Iterable[Trial]) -> list[Trial]:
+        return [each for each in among if set(witness.case) <= {s.name for s in each.proposition.symbols}]
+
+    usual = trials(statement)
+    return fitting(usual) or fitting(deep_trials(statement)) or [*usual, *deep_trials(statement)]
+
+
+def failure_in(statement: Statement, evidence: Evidence) -> Counterexample | None:
+    """The counterexample of some evidence, if it has one that breaks this statement."""
+    if evidence.outcome is Outcome.VIOLATED:
+        with contextlib.suppress(ArithmeticError, KeyError):
+            return recomputed(statement, evidence.witnesses[0])
     return None
 
 
 def failing_link(statement: Statement, evidence: Evidence, places: Sequence[str] = ()) -> FailingLink | None:
     """None if no link fails, as where only the relation between a chain's two ends does."""
-    if evidence.outcome is not Outcome.VIOLATED:
-        return None
-    links = statement.conclusions
-    found = recomputed(statement, evidence.witnesses[0])
+    links, found = statement.conclusions, failure_in(statement, evidence)
     if found is None or (position := found.link.position) >= len(links):
         return None
     marked = _marked(statement, position) if len(links) > 1 else statement.latex

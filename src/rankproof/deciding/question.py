@@ -25,7 +25,7 @@ from ..theory.kernel import Proof, Proved, Refused, certificate, replay
 from ..theory.notation import Statement
 from ..theory.notation.lines import Line
 from ..theory.terms import Proposition, Term
-from .failures import placed, tried, without_cases
+from .failures import placed, recomputed, tried, without_cases
 from .support import attacked, is_beyond_cases, searched
 
 SECONDS = 50.0  # of the processor, for a search for a counterexample. Only a very slow formula reaches it.
@@ -156,25 +156,8 @@ class Question:
 
     def breaks(self, stored: Witness) -> Witness | None:
         """A stored case, recomputed; None if the formula holds there. Outside the hypotheses it raises."""
-        every = trials(self.statement)
-        if not any(
-            set(stored.case) <= {symbol.name for symbol in each.proposition.symbols} for each in every
-        ):
-            every = [*every, *deep_trials(self.statement)]
-        parts = [each.proposition for each in (every[:1] if every and every[0].position is None else every)]
-        parts = [
-            part for part in parts if set(stored.case) <= {symbol.name for symbol in part.symbols}
-        ] or parts
-        errors = []
-        for part in parts:
-            try:
-                if found := Space(part).confirm(witnesses.stored_case(part, stored.case)):
-                    return witnesses.witness(found)
-            except ArithmeticError as error:
-                errors.append(error)
-        if len(errors) == len(parts):
-            raise errors[0]
-        return None
+        found = recomputed(self.statement, stored)
+        return witnesses.witness(found) if found else None
 
     # Proofs
 

@@ -146,7 +146,9 @@ def _statements(watch: Watch, file: str | None) -> list[About]:
 def _check_links(catalogue: Catalogue) -> None:
     statements = {id: entry.about for id, entry in catalogue.entries.items()}
     for about in statements.values():
-        links = [("uses", id) for id in about.uses] + [("repair", about.repair or "")] * bool(about.repair)
+        links = [("uses", id) for id in about.uses]
+        if about.repair:
+            links.append(("repair", about.repair))
         for keyword, id in links:
             if id not in statements:
                 raise _fault(about, f"{keyword}= names the unknown claim {id!r}. {catalogue.suggest(id)}")

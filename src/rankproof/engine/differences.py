@@ -64,8 +64,9 @@ def _forged_evidence(old: Evidence, new: Evidence) -> Iterator[str]:
 
 def _readable(evidence: Evidence) -> list[tuple[Any, ...]]:
     """What a reader is shown of each witness. Floating-point sides may differ in their last digit."""
-    exact = evidence.method is Method.EXACT
-    return [(w.relation, w.shown, *[w.shown_left, w.shown_right] * exact) for w in evidence.witnesses]
+    if evidence.method is Method.EXACT:
+        return [(w.relation, w.shown, w.shown_left, w.shown_right) for w in evidence.witnesses]
+    return [(w.relation, w.shown) for w in evidence.witnesses]
 
 
 def _never_ran(evidence: Evidence) -> bool:

@@ -4,7 +4,6 @@ Anyone can write another version into a file, so it excuses other wording, and n
 unearned verdict. Only the package's own claims may have been restated, and each release recorded those.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -22,7 +21,6 @@ _TEXTS = (
     "title", "statement", "hypotheses", "explanation", "source", "origin", "expected", "kind", "repair",
     "uses",
 )  # fmt: skip
-_GIVEN = re.compile(r"(?:\$[^$]*\$, )*\$[^$]*\$\.")  # at the start of a Statement's conditions
 
 
 def is_released(stored: ClaimResult) -> bool:
@@ -132,6 +130,5 @@ def _statement_of(about: About, like: "Statement | None" = None) -> "Statement":
     """The stored text of a formal claim, as today's reader takes it."""
     from ..theory.notation import Statement
 
-    listed = _GIVEN.match(about.hypotheses)
-    given = re.findall(r"\$([^$]*)\$", listed[0]) if listed else []
+    given, _ = about.split_hypotheses()
     return Statement(about.statement, given, functions=like.functions if like else None)

@@ -118,7 +118,7 @@ def of_results(results: Path, files: list[str]) -> list[str]:
     """The manuscripts that a run names: from here, or from the folder in which the run may have been made."""
     paths = []
     for file in filter(is_manuscript, files):
-        beside = [results.parent / STATEMENT] * (Path(file).name == STATEMENT)
+        beside = [results.parent / STATEMENT] if Path(file).name == STATEMENT else []
         places = [*beside, Path(file), *(folder / file for folder in results.resolve().parents)]
         if not (path := next(filter(os.path.isfile, places), None)):
             raise InputError(f"the results are of {file}, which is not here: name it with --claims")

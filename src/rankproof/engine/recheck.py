@@ -151,7 +151,7 @@ def _require_the_same(results: Results, today: Results, reports: dict[str, Reche
         whole.problems.append("its tables of experiments are not those of the shipped runs")
     elif results.digest != results.fresh_digest():
         whole.problems.append(_EDITED)
-    return [*reports.values(), *[whole] * bool(whole.problems)]
+    return [*reports.values(), whole] if whole.problems else list(reports.values())
 
 
 def _recompute(

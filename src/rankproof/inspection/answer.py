@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ..plurals import counted
 from .analysis import Analysis, TrainingOptimum
 from .effect import Effect
 from .inspection import Inspection
-from .wording import CARRIED, Section, counted, directions, layer_name, number, relative_noise, share
+from .wording import CARRIED, Section, directions, layer_name, number, relative_noise, share
 
 ADDS, MAP, CHANGE = (
     "What dropout adds",
@@ -112,11 +113,14 @@ def _map(inspection: Inspection) -> Iterator[str]:
     if hidden and len(inspection.layers[-1].weight) == 1:
         yield "Under squared error, dropout between linear layers shrinks a single output as a whole."
     elif hidden:
-        yield (
+        penalty = (
             "Under squared error, dropout between linear layers penalizes the sum of the map's singular "
             "values, its strengths along its directions. Training weakens every direction, and may give up "
             "the weakest."
-        ) + " With dropout in several layers, each direction after the first costs extra." * (hidden > 1)
+        )
+        if hidden > 1:
+            penalty += " With dropout in several layers, each direction after the first costs extra."
+        yield penalty
     if analysis.logits:
         yield "This network's outputs are logits, and under cross-entropy that holds only roughly."
     elif (optimum := analysis.optimum) and optimum.attainable and optimum.undropped_rank:

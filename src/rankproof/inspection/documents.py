@@ -58,7 +58,8 @@ def terminal_summary(inspections: Sequence[Inspection]) -> Iterator[tuple[str, s
 
     for section in answer(inspections):
         yield section.title, "bold"
-        yield "\n".join(wrapped(text, "- " * section.listed) for text in section.paragraphs) + "\n", None
+        mark = "- " if section.listed else ""
+        yield "\n".join(wrapped(text, mark) for text in section.paragraphs) + "\n", None
     if len(inspections) > 1:
         table = adapter_sections(inspections)[0].table
         assert table is not None

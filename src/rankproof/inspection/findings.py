@@ -172,7 +172,7 @@ def _rates(inspection: Inspection) -> Iterator[Section]:
         if inspection.has_earlier_layers:
             text += " Rows on which the earlier layers were trained favour too little dropout."
         rows = [
-            [f"{r.keep:g}" + " (yours)" * (r.keep == own), f"{1 - r.keep:.3g}", number(r.held_out)]
+            [f"{r.keep:g}" + (" (yours)" if r.keep == own else ""), f"{1 - r.keep:.3g}", number(r.held_out)]
             for r in rates
         ]
         yield Section("Other rates", [text], Table("", ["Keep", "Drop", "Held-out error"], rows))
@@ -232,7 +232,7 @@ def _network(inspections: Sequence[Inspection]) -> Section:
         return Section("What was read", paragraphs, Table("", ["Adapter", "Widths", "Scale"], rows))
     rows = [
         [
-            x.tensor + " (transposed)" * x.transposed,
+            f"{x.tensor} (transposed)" if x.transposed else x.tensor,
             "{1} → {0}".format(*x.weight.shape),
             "no" if x.bias is None else "yes",
         ]

@@ -77,7 +77,9 @@ def _results(stored: dict[str, Any]) -> list[dict[str, Any]]:
     records = stored.get("adapters", [stored])
     for record in records:
         ratios = [(order, "gap") for order in record["sub_regularizers"]]
-        ratios += [(record, "equalization_gap")] * bool(ratios) + [(record["gap_condition"], "needed")]
+        if ratios:
+            ratios.append((record, "equalization_gap"))
+        ratios.append((record["gap_condition"], "needed"))
         for holder, key in ratios:
             if holder is not None and holder[key] is None:
                 holder[key] = math.inf

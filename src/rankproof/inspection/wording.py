@@ -8,6 +8,7 @@ import numpy as np
 
 from rankproof.figures import Plot, Table
 
+from ..plurals import counted
 from .effect import Effect
 from .inspection import Inspection
 
@@ -29,17 +30,11 @@ def number(value: float) -> str:
 
 def share(ratio: float) -> str:
     """A percentage with two digits, or with all its whole ones."""
-    return (
-        f"{ratio:,.0%}"
-        if abs(ratio) >= 0.1
-        else f"{100 * ratio:.2g}%"
-        if abs(ratio) >= 1e-4 or not ratio
-        else "under 0.01%"
-    )
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    if abs(ratio) >= 0.1:
+        return f"{ratio:,.0%}"
+    if 0 < abs(ratio) < 1e-4:
+        return "under 0.01%"
+    return f"{100 * ratio:.2g}%"
 
 
 def relative_noise(effect: Effect) -> str | None:
@@ -72,7 +67,8 @@ def diagram(inspections: Sequence[Inspection]) -> str:
         ends[0] = f"{inspection.adapter}: {ends[0]}"
     steps = ends[:1]
     for index, activation in enumerate(["none", *analysis.activations]):
-        steps += [activation] * (activation != "none")
+        if activation != "none":
+            steps.append(activation)
         if rate := analysis.sites.get(index):
             steps.append(f"dropout (keep {rate:g}, p = {1 - rate:.6g})")
         steps.append(layer_name(inspection, index))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 REGISTRY = "__rankproof_claims__"  # the module global under which a file's claims are listed
 DEFAULT_TIMEOUT = 60.0
 _SHIPPED = "rankproof.papers."  # reading all their mutants is slow, so each is read when it is tried
+_LISTED = re.compile(r"\$((?:[^$]+\$, \$)*[^$]+)\$\.(?: |$)")  # as `Statement.conditions` starts
 
 
 class Verdict(StrEnum):
@@ -78,6 +79,13 @@ class About:
     @property
     def location(self) -> str:
         return f"{self.file}:{self.line}"
+
+    def split_hypotheses(self) -> tuple[list[str], str]:
+        """The formulas that a Statement was given, and the sentences after them."""
+        listed = _LISTED.match(self.hypotheses) if self.formal else None
+        if listed is None:
+            return [], self.hypotheses
+        return listed[1].split("$, $"), self.hypotheses[listed.end() :]
 
 
 @dataclass(frozen=True)

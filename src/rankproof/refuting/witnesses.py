@@ -148,7 +148,7 @@ def _function(rows: list[list[str]], function: Term) -> str:
         )
     if len(rows[0]) == 2:
         drops = ", ".join(f"by {drop} at {place}" for place, drop in rows[1:] if drop != "0")
-        return rows[0][0] + f", falling {drops}" * bool(drops)
+        return f"{rows[0][0]}, falling {drops}" if drops else rows[0][0]
     d = len(rows[0]) - RIDGE_COLUMNS
     quadratic, linear = [row[:d] for row in rows[:d]], [row[d] for row in rows[:d]]
     terms = (

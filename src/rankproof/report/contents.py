@@ -1,8 +1,8 @@
 """The table of a paper's statements, tables and figures: what judges each, or why nothing does."""
 
 from ..model.paper import Paper
+from ..plurals import counted
 from .findings import Findings
-from .vocabulary import count
 
 
 def of(findings: Findings) -> list[tuple[Paper, str]]:
@@ -14,5 +14,5 @@ def of(findings: Findings) -> list[tuple[Paper, str]]:
 
 def _coverage(paper: Paper) -> str:
     judged = sum(bool(part.claims) for part in paper.contents)
-    text = f"Of {count(len(paper.contents), 'part')}, {count(judged, 'has', 'have')} a claim."
+    text = f"Of {counted(len(paper.contents), 'part')}, {counted(judged, 'has', 'have')} a claim."
     return text if judged == len(paper.contents) else f"{text} For the rest, the table says why not."

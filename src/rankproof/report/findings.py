@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from ..model.claims import HOLDS, Origin, Verdict
 from ..model.evidence import Evidence, Outcome
 from ..model.paper import Paper
+from ..plurals import counted
 from ..results import ClaimResult, Results
 from . import sentences
 from .vocabulary import (
@@ -16,7 +17,6 @@ from .vocabulary import (
     OWN_ORIGINS,
     STANDINGS,
     Standing,
-    count,
     series,
     standing,
 )
@@ -74,8 +74,8 @@ class Findings:
     def _false_heading(self) -> str:
         printed = all(claim.about.paper and claim.about.kind for claim in self._false)
         if printed:
-            return f"{count(len(self._false), 'statement is', 'statements are')} false as printed"
-        return f"{count(len(self._false), 'claim is', 'claims are')} false"
+            return f"{counted(len(self._false), 'statement is', 'statements are')} false as printed"
+        return f"{counted(len(self._false), 'claim is', 'claims are')} false"
 
     @property
     def _surprise_heading(self) -> str:
@@ -87,7 +87,7 @@ class Findings:
             names = [group.name for group in self.groups if not group.citation]
             return f"What holds in {series(names) if 0 < len(names) < 3 else 'these claims'}"
         names = [group.name_in_sentence for group in self.papers]
-        return f"What holds in {series(names) if len(names) < 4 else count(len(names), 'paper')}"
+        return f"What holds in {series(names) if len(names) < 4 else counted(len(names), 'paper')}"
 
     @property
     def summary(self) -> list[str]:
@@ -108,7 +108,7 @@ class Findings:
     def assurance(self) -> str:
         """Whether the run went as expected, and how its checks did against the mutants."""
         if self.surprises:
-            text = f"{count(len(self.surprises), 'claim')} did not come out as expected."
+            text = f"{counted(len(self.surprises), 'claim')} did not come out as expected."
         else:
             text = "Every verdict is the expected one."
         if mutants := [mutant.caught for claim in self.claims for mutant in claim.mutants]:
@@ -172,7 +172,7 @@ class Findings:
         return shlex.join(["rankproof", "recheck", "results.json", *files])
 
     def kind_heading(self, kind: Standing, claims: list[ClaimResult]) -> str:
-        return count(len(claims), *KIND_NOUNS[kind.key])
+        return counted(len(claims), *KIND_NOUNS[kind.key])
 
     def holding_in(self, group: ClaimGroup, *, ours: bool = False) -> list[ClaimResult]:
         """What holds of the source's own statements, or else of our extensions of a paper."""

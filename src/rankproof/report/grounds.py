@@ -9,11 +9,12 @@ from functools import cache
 
 from ..model.claims import Verdict
 from ..model.evidence import ArithmeticKind, Correction, Evidence, FailingLink, Method, Outcome
+from ..plurals import counted
 from ..results import ClaimResult
 from ..theory.goals import proved_in_coq
 from .findings import conclusions, is_empirical
 from .hypotheses import sorted_out
-from .vocabulary import conclusion, count, is_chain, series, statement_heading, steps
+from .vocabulary import conclusion, is_chain, series, statement_heading, steps
 
 _DEFINITIONS = "(* Definitions *)"  # in a listing, this line ends the theorems
 _BY_KERNEL = "The kernel, which is rankproof’s own proof checker, checked every step of the proof."
@@ -92,7 +93,7 @@ def statement_box(claim: ClaimResult) -> list[Shown]:
     proved = [Shown(heading, formula) for formula in proved_formulas(claim)]
     formula = link.marked if (link := failing(claim)) else about.statement
     note = " (no machine checked this wording)" if proved else ""
-    hypotheses, words = sorted_out(about.hypotheses) if about.formal else ({}, about.hypotheses)
+    hypotheses, words = sorted_out(about)
     stated = Shown(statement_heading(claim) + note, formula, words, not proved, hypotheses)
     return list(dict.fromkeys([*proved, stated, *([] if theorems else _decided(claim))]))
 
@@ -107,7 +108,7 @@ def fold(claim: ClaimResult, evidence: Evidence) -> tuple[str, str]:
     """The heading of a check's steps, and what they come to."""
     if is_chain(evidence):
         heading = "Proof" if evidence is claim.evidence[0] or not evidence.name else f"Proof: {evidence.name}"
-        return heading, f"{count(len(evidence.steps), 'line')}, from the kernel’s certificate"
+        return heading, f"{counted(len(evidence.steps), 'line')}, from the kernel’s certificate"
     if claim.verdict is Verdict.PROVED and evidence.outcome is Outcome.PASSED:
         return evidence.name or "Steps", "a second route, which the proof does not need"
     return evidence.name or "Steps", steps(evidence)

@@ -49,7 +49,8 @@ def arrange(heights: Mapping[str, float], edges: Sequence[Edge], *, port: float)
     lanes = {(a, b): [(b, i) for i in range(column[a] + 1, column[b])] for a, b in edges}
     for (start, end), passes in lanes.items():
         for lane in passes:
-            columns[lane[1]] += [lane] * (lane not in columns[lane[1]])
+            if lane not in columns[lane[1]]:
+                columns[lane[1]].append(lane)
         links += [link for link in pairwise([start, *passes, end]) if link not in links]
     columns = _untangled(columns, links)
     extents: dict[Slot, tuple[float, float]] = {

@@ -18,6 +18,7 @@ from rankproof.typeset.templates import templates_of
 
 from ..model.evidence import Evidence
 from ..model.reproductions import Reproduction
+from ..plurals import counted
 from ..results import ClaimResult, Results
 from . import contents, grounds, lettering, markdown, names, tables
 from .column import column_graph
@@ -142,7 +143,7 @@ def _environment() -> Environment:
     environment = templates_of("rankproof.report")
     shared: dict[str, Any] = {
         "words": vocabulary,
-        "count": vocabulary.count,
+        "counted": counted,
         "standing": vocabulary.standing,
         "reason": reason,
         "grounds": grounds,

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 
 from ..model.claims import Verdict
 from ..model.evidence import Method
+from ..plurals import counted
 from ..results import ClaimResult
-from .vocabulary import HOLDING, KIND_NOUNS, count, series, standing
+from .vocabulary import HOLDING, KIND_NOUNS, series, standing
 
 _WAYS = {
     Verdict.PROVED: "proved by machine",
@@ -21,7 +22,7 @@ def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
     held = [claim for claim in claims if claim.verdict in HOLDING]
     if not held:
         return ""
-    text = count(len(held), "claim holds", "claims hold")
+    text = counted(len(held), "claim holds", "claims hold")
     if len(held) == len(claims):
         text = {1: "The claim holds", 2: "Both claims hold"}.get(len(held), f"All {text}")
     ways = {
@@ -30,9 +31,9 @@ def holding(claims: Sequence[ClaimResult], *, of_papers: bool) -> str:
     if len(ways) == 1:
         text += f", {next(iter(ways))}."
     else:
-        text += ": " + series([f"{count(number, 'is', 'are')} {way}" for way, number in ways.items()]) + "."
+        text += ": " + series([f"{counted(number, 'is', 'are')} {way}" for way, number in ways.items()]) + "."
     if of_papers and (ours := sum(claim.about.origin == "extension" for claim in held)):
-        text += f" That includes {count(ours, 'extension')} of ours."
+        text += f" That includes {counted(ours, 'extension')} of ours."
     return text + _by_coq_alone(held)
 
 
@@ -46,8 +47,8 @@ def _by_coq_alone(held: Sequence[ClaimResult]) -> str:
     if not number:
         return ""
     return (
-        f" For {count(number, 'claim')} the machine is Coq alone. It checked a theorem in its own language, "
-        "which was compared with the formula and the title only by reading."
+        f" For {counted(number, 'claim')} the machine is Coq alone. It checked a theorem in its own "
+        "language, which was compared with the formula and the title only by reading."
     )
 
 
@@ -73,7 +74,7 @@ def faults(claims: Sequence[ClaimResult], by_id: Mapping[str, ClaimResult], plac
     text = ", and ".join(filter(None, (grave, slight)))
     text = f"In {place}, {text}." if place else f"{text[0].upper()}{text[1:]}."
     if broken:
-        return f"{text} In this run, {count(broken, 'repair')} did not hold."
+        return f"{text} In this run, {counted(broken, 'repair')} did not hold."
     if kinds["unproven"]:  # what holds in its place is less than it claimed
         return text
     return (
@@ -98,4 +99,4 @@ def remainder(claims: Sequence[ClaimResult]) -> str:
 
 
 def _counted(*entries: tuple[int, str, str]) -> str:
-    return series([count(*entry) for entry in entries if entry[0]])
+    return series([counted(*entry) for entry in entries if entry[0]])

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..model.claims import Origin, Verdict
 from ..model.evidence import Evidence, Method, Outcome, ProofStep, Witness
+from ..plurals import counted
 from ..results import ClaimResult
 
 
@@ -215,11 +216,7 @@ def steps(evidence: Evidence) -> str:
         (rules.count("not closed"), "step not closed", "steps not closed"),
         (rules.count("taken on trust"), "rule on trust", "rules on trust"),
     )
-    return ", ".join(count(*entry) for entry in counts if entry[0]) or "no steps"
-
-
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    return ", ".join(counted(*entry) for entry in counts if entry[0]) or "no steps"
 
 
 def series(items: list[str]) -> str:
