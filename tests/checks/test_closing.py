@@ -109,6 +109,8 @@ OPEN = {
     "an imaginary part": ((x + sp.I) ** 2, x**2 - 1),
     "the modulus of complex parts": (abs(z + sp.I) ** 2, z**2 + 1),
     "a root with the imaginary unit": (sp.sqrt((x + sp.I) ** 2), x + sp.I),
+    "the norm of a complex multiple": (SquaredNorm(c * v), c**2 * SquaredNorm(v)),
+    "the norm of a root's multiple": (SquaredNorm(sp.sqrt(x) * v), x * SquaredNorm(v)),
     "thin rows": (sp.MatMul(U, U.T), sp.Identity(n)),
     "a delta across sizes": (total(delta(i, j), (i, n), (j, m)), n),
     "a delta at a free index": (total(delta(i, j) * u[i], (i, n)), u[j]),

@@ -103,3 +103,24 @@ def test_a_statement_that_its_hypothesis_restates_does_not_hold(check):
     evidence = check.run(Context())
     assert (str(evidence.outcome), evidence.proof) == ("undecided", False)
     assert "restates the conclusion" in evidence.detail
+
+
+def test_a_hypothesis_on_every_index_reaches_the_entries_that_it_shifts_or_skips_to():
+    u = sp.IndexedBase("u")
+    i, j = sp.Symbol("i", integer=True), sp.Symbol("j", integer=True, nonnegative=True)
+
+    def outcome(upper, *given):
+        return checks.bound(0, upper, given=given).run(Context()).outcome
+
+    assert outcome(u[n + 1], u[i + 1] > 0) == "passed"
+    assert outcome(u[n] + u[n + 1], u[2 * i] > 0, u[2 * i + 1] > 0) == "passed"
+    assert outcome(u[n + 1], u[i + n] > 0) == "passed"
+    assert outcome(u[(n % 7) ** 2], u[i**2] > 0) == "undecided"
+    assert outcome(u[n], u[2 * i] > 0) == "violated"
+    assert outcome(u[0], u[j + 1] > 0) == "violated"
+
+
+def test_the_norm_of_a_complex_multiple_is_not_refuted():
+    c, v = sp.Symbol("c", complex=True), sp.MatrixSymbol("v", n, 1)
+    check = checks.identity(SquaredNorm(c * v), abs(c) ** 2 * SquaredNorm(v))
+    assert check.run(Context()).outcome == "passed"

@@ -96,6 +96,8 @@ def _apply(e: sp.Basic, args: list[Any]) -> Any:
     if isinstance(e, sp.MatAdd | sp.MatMul):
         return reduce(lambda a, b: a + b if isinstance(e, sp.MatAdd) else a * b, args)
     if isinstance(e, sy.Inner | sy.SquaredNorm):
+        if any(entry.is_real is False and entry.is_finite for matrix in args for entry in matrix):
+            raise ArithmeticError("only real matrices have an inner product or a norm here")
         return sum(args[0].multiply_elementwise(args[-1]), sp.S.Zero)
     if isinstance(e, sy.Diag):
         return sp.ImmutableMatrix.diag(*(args[0] if args[0].cols == 1 else args[0].diagonal()))

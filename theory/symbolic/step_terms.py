@@ -95,6 +95,10 @@ class StepTranslator(Translator):
     def term(self, expression: Any) -> Term:
         if expression is sp.pi:
             self.assumed += _OF_PI
+        if isinstance(expression, ours.Inner | ours.SquaredNorm):
+            for symbol in expression.free_symbols:
+                if symbol in self.numbers.continued or (symbol.is_complex and not symbol.is_real):
+                    raise Unreadable("it has a norm or an inner product of a matrix that may not be real")
         return super().term(expression)
 
     # Formulas

@@ -1,6 +1,7 @@
 """Exact values for the symbols of an expression, small ones first, that respect the symbols' assumptions."""
 
 import itertools
+import math
 import random
 from collections.abc import Iterator
 from typing import Any
@@ -23,6 +24,7 @@ _COMPLEX = [sp.I, -sp.I, 1 + sp.I, 2 * sp.I, -1 - 2 * sp.I, 4 * sp.I, -3 + 7 * s
 _TURNS = [(3 + 4 * sp.I) / 5, (-5 + 12 * sp.I) / 13, (-8 - 15 * sp.I) / 17]  # of modulus 1
 _RATES = list(map(sp.Rational, ["1/2", "1/3", "2/3", "1/4", "4/5", "0.9", "0.1", "0.99", "0.01", "1"]))
 _FAR_SIZE, _FAR_TERMS = 12, 1000
+_MAX_ENTRIES = 10_000  # of an array without gaps
 _POWERS = [0, 0, 0, 1, -1, 2, -2, 3, -3, 6, -6]  # of ten, by which arrays are scaled
 
 
@@ -140,7 +142,10 @@ class Points:
         read = _indices(array, self.expression, values)
         if not (self.gapless and read):
             return read
-        return list(itertools.product(*(range(min(axis), max(axis) + 1) for axis in zip(*read, strict=True))))
+        axes = [range(min(axis), max(axis) + 1) for axis in zip(*read, strict=True)]
+        if math.prod(map(len, axes)) > _MAX_ENTRIES:
+            return []  # without entries, the point is passed over
+        return list(itertools.product(*axes))
 
     def _allowed(self, size: sp.Symbol) -> list[sp.Expr]:
         lowest = 0 if size.is_nonnegative else 1

@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import math
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -148,10 +149,15 @@ class Probe:
         places |= {k for m in values.values() if isinstance(m, sp.MatrixBase) for k in range(max(m.shape))}
         for hypothesis in (h for h in running if h not in conditions):
             indices = list(hypothesis.free_symbols & self.running)
-            if len(places) ** len(indices) > 200:
+            if any(
+                written.diff(index).has(*indices) for written in _written(hypothesis) for index in indices
+            ):
+                return False  # which entries u[i²] is about is not worked out
+            ranges = [_reaching(places, index, hypothesis, values) for index in indices]
+            if math.prod(map(len, ranges)) > 200:
                 return False
             limits = [h for h in conditions if h.free_symbols & self.running <= set(indices)]
-            for choice in itertools.product(places, repeat=len(indices)):
+            for choice in itertools.product(*ranges):
                 at = values | dict(zip(indices, choice, strict=True))
                 with contextlib.suppress(LookupError):
                     if all(evaluate(h, at) for h in limits) and evaluate(hypothesis, at) is not sp.true:
@@ -209,6 +215,23 @@ class Probe:
                     other = _mapped(rounded, value)
                     if len(str(_key({0: other}))) < len(str(_key({0: value}))):
                         yield values | {unknown: other}
+
+
+def _written(hypothesis: sp.Basic) -> set[sp.Expr]:
+    """The expressions that stand as indices in it."""
+    return {k for entry in hypothesis.atoms(sp.Indexed, MatrixElement) for k in entry.indices}
+
+
+def _reaching(places: set[int], index: sp.Symbol, hypothesis: sp.Basic, values: Values) -> set[int]:
+    """The values of an index at which an entry such as u[i] or u[2i + n] is at one of these places."""
+    scalars = {symbol: value for symbol, value in values.items() if isinstance(symbol, sp.Symbol)}
+    found = {sp.S.Zero}  # beside which another index reaches every place, as in u[i + j]
+    for written in _written(hypothesis):
+        shift, rest = written.xreplace(scalars).as_coeff_Add()
+        factor, symbol = rest.as_coeff_Mul()
+        if symbol == index:
+            found |= {(place - shift) / factor for place in places}
+    return places | {int(k) for k in found if k.is_Integer and admissible(index, k, hypothesis)}
 
 
 def _mapped(function: Any, array: Any) -> Any:

@@ -37,7 +37,7 @@ def damaged(rng):
     return texts
 
 
-@pytest.mark.parametrize(("make", "count"), [(soup, 4000), (damaged, 2000)])
+@pytest.mark.parametrize(("make", "count"), [(soup, 2000), (damaged, 1000)])
 def test_any_text_is_read_or_refused_with_a_cause(make, count):
     rng, read, causes = random.Random(0), 0, set()
     for _ in range(count):

@@ -5,8 +5,6 @@ import random
 import re
 from pathlib import Path
 
-import pytest
-
 from rankproof import Statement, Unreadable
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks"
