@@ -40,10 +40,31 @@ def test_recheck_holds_the_stored_verdict_to_the_stored_hypotheses(cli, bound, e
     assert cli("check", "a^2 > a", "--given", f"a > {bound}", "--seed", 7, "--out", "out")[0] == code
     assert json.loads(Path("out/results.json").read_text())["seed"] == 7
     assert Path("out/index.html").is_file()
-    assert cli("recheck", "out/results.json")[0] == 0
+    assert cli("recheck", "out")[0] == 0
     manuscript = Path("out/statement.tex")
     manuscript.write_text(manuscript.read_text().replace(f"a > {bound}", f"a > {edited}"))
     assert cli("recheck", "out/results.json")[0] == 1
+
+
+@pytest.mark.parametrize(("start", "end"), [("$", "$"), ("$$", "$$"), (r"\[", r"\]"), (r"\(", r"\) ")])
+def test_a_formula_may_be_pasted_with_its_delimiters(cli, start, end):
+    pasted = f"{start}a + a = 3 a{end}"
+    code, printed = cli("check", pasted, "--given", "$a > 0$", "--format", "json")
+    (span,) = json.loads(printed)["edits"][0]["spans"]
+    assert (code, pasted[: span["start"]] + span["text"] + pasted[span["end"] :]) == (
+        1,
+        pasted.replace("3", "2"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "target", "advice"),
+    [("check", "notes.md", "audit"), ("list", "notes.md", "audit"), ("list", r"a \le b", "check")],
+)
+def test_the_wrong_command_names_the_right_one(cli, command, target, advice):
+    Path("notes.md").write_text("$$a = a$$")
+    code, printed = cli(command, target)
+    assert (code, f"`rankproof {advice}`" in printed) == (2, True)
 
 
 def test_a_file_of_the_users_is_not_overwritten(cli):

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import os
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
     from ..deciding.repairs import Repair
     from ..results import Results
     from ..theory.notation import Statement
+
+_ENCLOSED = re.compile(r"(\s*(?:\$\$?|\\\[|\\\())([^$]*?)((?:\$\$?|\\\]|\\\))\s*)")
 
 
 class Format(StrEnum):
@@ -48,9 +52,10 @@ def check(
     from ..theory.terms import Unreadable
     from . import answers
 
+    formula, given = _bare(formula), [_bare(each) for each in given or []]
     is_text, statement = format is Format.TEXT, None
     try:
-        statement = Statement(formula, given or [])
+        statement = Statement(formula, given)
         if is_text:
             stdout.print("\n".join(checking.reading(statement)), end="\n\n")
         stored = _as_manuscript(statement, out, seconds, seed) if out else None
@@ -60,9 +65,11 @@ def check(
             else checking.check(statement, seconds=seconds, seed=seed)
         )
     except Unreadable as error:
-        error.source = formula, given or [], None
+        error.source = formula, given, None
         if is_text:
             stderr.print(f"error: the formula cannot be read: {error}", style="red")
+            if os.path.isfile(formula):
+                stderr.print(f"For the file {formula}, use `rankproof audit` or `rankproof verify`.")
         mended = of_unreadable(error) if repairs else []
         if is_text:
             _print_repairs(mended)
@@ -82,6 +89,12 @@ def check(
         with contextlib.redirect_stdout(sys.stdout if is_text else sys.stderr):
             write_report(out, stored, {STATEMENT: as_manuscript(statement)})
     raise typer.Exit(0 if result else 1)
+
+
+def _bare(latex: str) -> str:
+    """With spaces for the dollars or brackets that were pasted around it, so that positions stay the same."""
+    found = _ENCLOSED.fullmatch(latex)
+    return " " * len(found[1]) + found[2] + " " * len(found[3]) if found else latex
 
 
 def _print_repairs(repairs: "list[Repair]") -> None:

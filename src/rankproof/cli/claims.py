@@ -149,7 +149,7 @@ def show(targets: Annotated[list[str], typer.Argument(metavar="[FILE.py | FILE.t
 
 
 def recheck(
-    results: Annotated[Path, typer.Argument(metavar="RESULTS.json")],
+    results: Annotated[Path, typer.Argument(metavar="RESULTS.json", help="The file, or its folder.")],
     claims: Annotated[
         list[Path] | None,
         typer.Option(help="The claims file of the run, which is run, or a manuscript that has moved."),
@@ -162,6 +162,8 @@ def recheck(
     from ..engine.catalogue import build_catalogue
     from ..results import read_results
 
+    if results.is_dir():
+        results /= "results.json"
     stored = read_results(results)
     files = [str(path) for path in claims or []]
     if not any(map(manuscripts.is_manuscript, files)):

@@ -1,6 +1,7 @@
 """Which claims exist, whether they fit together, and which of them a command means."""
 
 import difflib
+import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
@@ -55,6 +56,13 @@ class Catalogue:
         names = {id: (id, id.partition(".")[2]) for id in self.entries}
         exact = [id for id in names if pattern in names[id]]
         found = exact or [id for id in names if any(name.startswith(pattern) for name in names[id])]
+        if not found and os.path.isfile(pattern):
+            raise InputError(
+                f"{pattern} is neither a claims file (.py) nor a manuscript in LaTeX (.tex). "
+                "`rankproof audit` also reads Markdown, notebooks and archives"
+            )
+        if not found and set(pattern) & set("\\=<>"):
+            raise InputError(f"“{pattern}” is not an id. For a formula, use `rankproof check`")
         if not found:
             raise InputError(f"no claim has the id {pattern!r}. {self.suggest(pattern)}")
         return found

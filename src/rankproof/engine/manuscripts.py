@@ -110,7 +110,10 @@ def read(path: Path, text: str | None = None, seconds: float | None = None) -> l
         about = About(id, _UNREAD, source=display.title, timeout=TIMEOUT, file=file, line=line)
         found[id] = marked.claim(about).about, marked
     if not found:
-        raise InputError(f"{named(path)} marks no display: put the comment “% rankproof:” above one")
+        raise InputError(
+            f"{named(path)} marks no display: put the comment “% rankproof:” above one, "
+            "or use `rankproof audit`, which needs no marks"
+        )
     return list(found.values())
 
 

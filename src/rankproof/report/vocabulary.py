@@ -100,8 +100,8 @@ STANDINGS = {
         Standing(
             "error", "error", "!", "⚠️", "#9c1c6b", "#fbe3f1",
             "a check could not be completed",
-            "A check crashed or gave NaN, or two checks contradict each other. It says nothing about the "
-            "statement.",
+            "A display could not be read, a check crashed or gave NaN, or two checks contradict each other. "
+            "It says nothing about the statement.",
         ),
     )
 }  # fmt: skip
