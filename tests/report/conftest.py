@@ -96,6 +96,8 @@ def papers():
         Method.KERNEL, steps=[step], classical=["The spectral theorem"], cites=["dropout.theorem"]
     )
 
+    many = ", ".join(f"${each}$" for each in [*(f"{letter} > 0" for letter in "abcdef"), WIDE]) + "."
+
     def refuted(id, kind, repair, **about):
         return build_claim(id, "refuted", kind=kind, repair=repair, evidence=[counterexample()], **about)
 
@@ -127,7 +129,7 @@ def papers():
             origin="extension",
             uses=("dropout.theorem", "dropout.lemma"),
         ),
-        build_claim("spwnn.descent", formal=True, evidence=[kernel]),
+        build_claim("spwnn.descent", formal=True, hypotheses=many, evidence=[kernel]),
         refuted("spwnn.descent.printed", "false", "spwnn.descent"),
         refuted("spwnn.descent.frozen", "boundary", "spwnn.descent"),
         build_claim("spwnn.empirical.best", "not-reproduced", evidence=[runs], empirical=True),

@@ -20,7 +20,7 @@ const unfold = Object.assign(document.createElement("button"), { type: "button",
 unfold.onclick = () => document.querySelectorAll("details").forEach(fold => (fold.open = true));
 document.querySelector(".folding")?.append(unfold);
 
-const boxes = [...document.querySelectorAll(".formula, .scroll, .witness > div > div, article p, .mutants li, .trust dd")];
+const boxes = [...document.querySelectorAll(".formula, .scroll, .witness > div > div, article p, .mutants li, .trust dd, .hypotheses dd")];
 let pending;
 function markWide() {
   cancelAnimationFrame(pending);
