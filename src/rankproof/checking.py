@@ -48,13 +48,11 @@ class Result:
                 found[symbol.name] = value.item() if symbol.scalar else value[:, 0]
             elif isinstance(symbol.sort, Family):
                 members = value.reshape(-1, symbol.shape[0].value(sizes), value.shape[1])
-                found[symbol.name] = (
-                    members[:, 0, 0]
-                    if symbol.scalar
-                    else members[..., 0]
-                    if symbol.shape[1] == ONE
-                    else members
-                )
+                if symbol.scalar:
+                    members = members[:, 0, 0]
+                elif symbol.shape[1] == ONE:
+                    members = members[..., 0]
+                found[symbol.name] = members
             else:
                 found[symbol.name] = value
         return found

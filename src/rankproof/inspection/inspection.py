@@ -62,38 +62,10 @@ def inspect_files(request: Request) -> list[Inspection]:
 def _network(file: WeightsFile, request: Request) -> Inspection:
     layers, left_out = _layers(file, request)
     _require_narrow(layers, request)
-    hidden, notes = len(layers) - 1, []
-    keep, input_keep = request.keep, request.input_keep
-    if not hidden and keep is not None:  # the only place for dropout is before the layer
-        (rate,) = checked_rates("--keep", keep, 1)
-        if input_keep not in (None, 1, rate) and rate < 1:
-            notes.append("One layer has one place for dropout, so --input-keep was used and --keep was not.")
-        keep, input_keep = 1.0, rate if input_keep in (None, 1) else input_keep
-    head = nonlinear.known_head(layers, file)
-    if keep is None and input_keep is None and head and (setting := nonlinear.head_rate(file)):
-        keep = round(1 - setting[1], 15)
-        notes.append("The rate is {} = {:g}, from config.json.".format(*setting))
-    if keep is None and input_keep is None:
-        listed = [f"{key} {value}" for key, value in file.config.items() if "drop" in key and value]
-        raise InputError(_missing_keep(f" Its config.json has {short_list(listed)}." if listed else ""))
+    hidden, head, notes = len(layers) - 1, nonlinear.known_head(layers, file), list[str]()
+    keep, input_keep = _keeps(file, request, hidden, head, notes)
     rates = checked_rates("--keep", 1.0 if keep is None else keep, hidden)
-
-    activations = [LINEAR] * hidden
-    if request.activations is not None:
-        activations = nonlinear.checked(request.activations, hidden)
-        if not hidden and nonlinear.checked(request.activations, 1) != [LINEAR]:
-            notes.append("--activation was not used: one layer has no hidden units.")
-    elif head is not None:
-        activations = [head.activation]
-        notes.append(
-            f"The layers were recognized as a head of transformers, with {head.activation} between them."
-        )
-    elif hidden:
-        raise InputError(
-            f"{request.weights} has {len(layers)} layers, and weights do not record what lies between them. "
-            "Say what follows each hidden layer with --activation relu, or --activation none if the network "
-            "is linear"
-        )
+    activations = _activations(request, hidden, head, notes)
     if head is not None and head.dropout_first and input_keep is None:
         input_keep = rates[0]
     if input_keep is None and nonlinear.has_room_before(layers[0], file):
@@ -117,6 +89,47 @@ def _network(file: WeightsFile, request: Request) -> Inspection:
         request = replace(request, loss="cross-entropy")
     analysis = _analysis(layers, x, y, rates, input_keep, activations, request)
     return Inspection(request.name, sources, layers, left_out, analysis, notes)
+
+
+def _keeps(
+    file: WeightsFile, request: Request, hidden: int, head: nonlinear.KnownHead | None, notes: list[str]
+) -> tuple[float | Sequence[float] | None, float | None]:
+    """The rates after the hidden layers and before the first, as they were given or found in the file."""
+    keep, input_keep = request.keep, request.input_keep
+    if not hidden and keep is not None:  # the only place for dropout is before the layer
+        (rate,) = checked_rates("--keep", keep, 1)
+        if input_keep not in (None, 1, rate) and rate < 1:
+            notes.append("One layer has one place for dropout, so --input-keep was used and --keep was not.")
+        return 1.0, rate if input_keep in (None, 1) else input_keep
+    if keep is not None or input_keep is not None:
+        return keep, input_keep
+    if head and (setting := nonlinear.head_rate(file)):
+        notes.append("The rate is {} = {:g}, from config.json.".format(*setting))
+        return round(1 - setting[1], 15), None
+    listed = [f"{key} {value}" for key, value in file.config.items() if "drop" in key and value]
+    raise InputError(_missing_keep(f" Its config.json has {short_list(listed)}." if listed else ""))
+
+
+def _activations(
+    request: Request, hidden: int, head: nonlinear.KnownHead | None, notes: list[str]
+) -> list[str]:
+    if request.activations is not None:
+        activations = nonlinear.checked(request.activations, hidden)
+        if not hidden and nonlinear.checked(request.activations, 1) != [LINEAR]:
+            notes.append("--activation was not used: one layer has no hidden units.")
+        return activations
+    if head is not None:
+        notes.append(
+            f"The layers were recognized as a head of transformers, with {head.activation} between them."
+        )
+        return [head.activation]
+    if hidden:
+        raise InputError(
+            f"{request.weights} has {hidden + 1} layers, and weights do not record what lies between them. "
+            "Say what follows each hidden layer with --activation relu, or --activation none if the network "
+            "is linear"
+        )
+    return []
 
 
 def _layers(file: WeightsFile, request: Request) -> tuple[list[Layer], list[str]]:

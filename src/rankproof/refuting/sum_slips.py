@@ -44,7 +44,6 @@ class SumSlips(Site):
 
     def _of_whole(self) -> Iterator[Slip]:
         text, words = self.text(self.sum), self.words
-        is_single = len(self.sum.summands) == 1
         if self.role == "exponent" and text.isdecimal():
             return
         if words.may_be_scalar(text) and not text.isdecimal() and not (self.is_bound and self.role == "side"):
@@ -56,8 +55,13 @@ class SumSlips(Site):
         for term, prior in words.terms(text):
             for sign in "+-":
                 yield Slip("term", f"{sign} {term}", text, prior, at(self.sum.end, f" {sign} {term}"))
-        if text == "0":
-            return
+        if text != "0":
+            yield from self._functions_of_whole(text)
+            if len(self.sum.summands) > 1:
+                yield from self._multiples_of_whole(text)
+
+    def _functions_of_whole(self, text: str) -> Iterator[Slip]:
+        words = self.words
         if self.role == "side" and len(self.sum.factors) > 1:
             yield Slip(
                 "power",
@@ -75,15 +79,18 @@ class SumSlips(Site):
         if self.role == "side" and not self.is_bound:
             for function in words.functions(text):
                 yield Slip("function", function, text, 0.15, put(self.sum, function.replace("#", text)))
-        is_open = self.role == "side" or (self.owner is not None and self.owner.kind == "bars")
-        if not is_single and is_open and words.may_be_array(text):
+
+    def _multiples_of_whole(self, text: str) -> Iterator[Slip]:
+        words = self.words
+        if self.role != "side" and not (self.owner is not None and self.owner.kind == "bars"):
+            return
+        if words.may_be_array(text):
             for array, prior in words.arrays(""):
                 for product in (f"{array} {words.bracketed(text)}", f"{words.bracketed(text)} {array}"):
                     yield Slip("factor", product, text, 0.5 * prior, put(self.sum, product))
-        if not is_single and is_open:
-            for kind, factor, prior in words.scalars():
-                scaled = f"{factor} {words.bracketed(text)}"
-                yield Slip(kind, f"scale {factor}", text, 0.8 * prior, put(self.sum, scaled))
+        for kind, factor, prior in words.scalars():
+            scaled = f"{factor} {words.bracketed(text)}"
+            yield Slip(kind, f"scale {factor}", text, 0.8 * prior, put(self.sum, scaled))
 
     def _of_summand(self, summand: Summand) -> Iterator[Slip]:
         body, summands = self.text(summand.body), self.sum.summands
