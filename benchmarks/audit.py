@@ -28,7 +28,7 @@ from rankproof.manuscripts import blocks
 from rankproof.manuscripts.blocks import Equations, Outline
 from rankproof.manuscripts.outline import read_outline
 
-TUNED = ("ee227c/", "ryantibs/", "aaronpmishkin/", "jdlafferty/alignment")
+TUNED = ("ee227c/", "ryantibs/", "aaronpmishkin/", "jdlafferty/alignment", "tengyuma/")
 TEXT = (".tex", ".sty", ".cls", ".def", ".md")
 GAP = 4  # steps between two planted slips
 # What a slip replaces in the right side of a step. None of it is shared with the search for repairs.

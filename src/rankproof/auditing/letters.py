@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from . import kinds, trees
 from .kinds import FIRM, MATRIX, SCALAR, USED, VECTOR, Belief, Beliefs, Solver
+from .linearity import summands
 from .parsing import Habits, tolerant
 from .spelling import Tokens, split
 from .trees import Node, family, name
@@ -28,15 +29,17 @@ class Letters:
         self.random: set[str] = set()
         self._multiplies: dict[str, bool] = {}
         self._met = Counter[str]()
+        self._iterates: set[str] = set()  # that were taken for numbers, until one stood where only a vector can
 
     def habits(self, formulas: Sequence[Tokens]) -> Habits:
         """For formulas that stand together. What they show of their letters is remembered."""
         beliefs = self.beliefs
         raised = {found[at - 1] for found in formulas for at in range(1, len(found)) if found[at] == "^"}
         raised |= {found[at - 1] for found in formulas for at in range(1, len(found) - 2) if found[at] == "_"}
-        iterates = tuple(
-            letter for letter in sorted(raised) if (beliefs.get(letter) or kinds.usual(letter)).kind == VECTOR
-        )
+        vectors = {x for x in raised if (beliefs.get(x) or kinds.usual(x)).kind == VECTOR}
+        as_powers = [tolerant(found, Habits(iterates=tuple(sorted(vectors)))) for found in formulas]
+        self._iterates |= {x for tree in as_powers for x in _raised_vectors(tree, beliefs)}
+        iterates = tuple(sorted(vectors | (raised & self._iterates)))
         parsed = [tolerant(found, Habits(iterates=iterates)) for found in formulas]
         self._met.update({_spelling(symbol) for tree in parsed for symbol in trees.symbols(tree)})
         calls = [part for tree in parsed for part in trees.walk(tree) if part.kind == "call"]
@@ -87,6 +90,7 @@ class Letters:
 
     def start_section(self) -> None:
         """A capital that was a number is not taken for one any longer, as matrices do not commute."""
+        self._iterates.clear()
         self.seen = {
             key: belief
             for key, belief in self.seen.items()
@@ -122,6 +126,27 @@ def operands(node: Node) -> Iterator[Node]:
     for part in trees.walk(node):
         if part.kind in ("add", "neg", "product", "frac", "power", "transpose", "inner", "norm"):
             yield from (each for each in part.parts if each.kind in ("name", "below", "above"))
+
+
+def _raised_vectors(tree: Node, beliefs: Beliefs) -> Iterator[str]:
+    """The θ of ‖θ^t‖, of ⟨θ^t, x⟩ and of θ^t − x."""
+    for part in trees.walk(tree):
+        terms = summands(part) if part.kind == "add" else []
+        if part.kind in ("norm", "inner", "transpose", "hadamard"):
+            terms = [term for each in part.parts for term in summands(each)]
+        elif not any(_is_surely_vector(term, beliefs) for term in terms):
+            continue
+        for power in (x.parts[0] if x.kind == "neg" else x for x in terms):
+            is_counted = power.kind == "power" and trees.letters(power.parts[1]) and trees.linear(power.parts[1])
+            base = power.parts[0] if is_counted else None
+            if base and base.kind == "name" and kinds.usual(base.text).kind != MATRIX:
+                yield base.text
+
+
+def _is_surely_vector(term: Node, beliefs: Beliefs) -> bool:
+    symbol = term.parts[0] if term.kind == "neg" else term
+    belief = kinds.belief_in(symbol, beliefs)
+    return trees.is_symbol(symbol) and belief.kind == VECTOR and belief.weight >= USED
 
 
 def _is_surely_applied(call: Node) -> bool:

@@ -31,13 +31,16 @@ LASTING = (NORM, MATRIX_NORM, INNER, LOG)  # beyond their section
 _BARE_NORM = re.compile(
     r"\\(?:\||[lr]?Vert)\s*(?:\\cdot|\\bullet|\.|\w)\s*(?:\\right)?\\(?:\||r?Vert)\s*(?:$|:?=)"
 )
-_OWN_INNER = re.compile(r"\\langle[^_]*\\rangle\s*:?=.*(?:\\int|\\top|\^\{?T)\}?\s*(?:[A-Z]|\\[A-Z])")
+_OWN_INNER = re.compile(r"\\langle([^_]*?)\\rangle\s*:?=.*?(?:\\int|\\top|\^\{?T)\}?\s*([A-Z]|\\[A-Z]\w*)")
+_ATTRIBUTE = re.compile(r"\b(?:with|of) (?:[\w-]+ ){0,2}$")  # as the μ of “X with mean μ is Gaussian”
+_NEXT_CLAUSE = re.compile(r"[,:]| (?:that|which|where|such|so|of|over|learned) ")
 _FOREIGN_SPACE = re.compile(
     r"\\in\s*(?:\\mathbb\s*\{?[CFHK]|\\mathbb\s*\{?R\}?\s*\^\s*\{\s*1\s*\\times|(?:\\\w+\s*\{)?(?:GL|S[LOU])\b)"
 )
 _PREDICATE = re.compile(
     r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|follows?|ha(?:s|ve)) [^.;]*))"
 )
+_LAW = r"\b(?:distributions?|densit|covariance|variance)"  # which is not itself random
 _DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
 _USUAL_COUNTS = set("bdijkmnprstBDHKLMNT")
 _MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
@@ -53,7 +56,8 @@ def _predicates(sentence: Sentence) -> Iterator[tuple[list[Node], str]]:
     for found in _PREDICATE.finditer(sentence.text):
         own = (part.latex for at, part in formulas.items() if found.start() <= at < found.end(1))
         symbols = [x for latex in own for x in subjects(latex) if trees.is_letter(trees.stem(x))]
-        yield symbols, _PREDICATE.split(found[2])[0]
+        if not _ATTRIBUTE.search(sentence.text[: found.start()]):
+            yield symbols, _PREDICATE.split(found[2])[0]
 
 
 def given_by(sentence: Sentence) -> set[Meaning]:
@@ -66,7 +70,8 @@ def given_by(sentence: Sentence) -> set[Meaning]:
             found |= {(MAP, x) for x in letters}
     for at, part in sentence.formulas:
         letters = _letters(part.latex)
-        is_indexed = "^" in part.latex and re.match(r"⟦\d+⟧ (?:\w+ )?the ⟦\d+⟧-?th", sentence.text[at:])
+        is_raised = any(x.kind in ("power", "above") for x in subjects(part.latex))
+        is_indexed = is_raised and re.match(r"⟦\d+⟧ (?:\w+ )?the ⟦\d+⟧-?th", sentence.text[at:])
         if _FOREIGN_SPACE.search(part.latex):
             found |= {(FOREIGN, x) for x in letters}
         if is_indexed:
@@ -88,9 +93,11 @@ def random_letters(sentence: Sentence) -> set[str]:
     found: set[str] = set()
     is_aside = sentence.says(r"\b(?:discuss|refer)\w*\b.*\bcase\b")  # of what is treated elsewhere
     for symbols, words in () if is_aside else _predicates(sentence):
-        if re.search(r"\bempirical\b", words):
-            found |= {trees.stem(x).text for x in symbols}
-        elif re.search(cues.RANDOM, words, re.IGNORECASE):
+        own_words = _NEXT_CLAUSE.split(words)[0]
+        if re.search(r"\bempirical\b", words.partition(",")[0].partition(":")[0]):
+            hatted = [x for x in symbols if "hat" in trees.stem(x).text]  # the others are their limits
+            found |= {trees.stem(x).text for x in hatted or symbols}
+        elif re.search(cues.RANDOM, own_words, re.IGNORECASE) and not re.search(_LAW, own_words):
             found |= {trees.family(x) for x in symbols if trees.stem(x).text in PARAMETERS}
     for at, part in sentence.formulas:
         if re.match(r"⟦\d+⟧ (?:uniformly|at random|randomly)\b", sentence.text[at:]):
@@ -105,10 +112,10 @@ def _of_notation(sentence: Sentence) -> set[Meaning]:
     if names_norm and sentence.says("Frobenius|nuclear|trace|Schatten|Schmidt"):
         found.add(MATRIX_NORM)
     elif names_norm and not _is_euclidean(sentence, formulas):
-        found.add(NORM)
+        found.add(OTHER_NORM if sentence.says(r"\b(?:an?|any|some|dual) (?:\w+ )?norm\b") else NORM)
     elif sentence.says(cues.ANY_NORM):
         found.add(OTHER_NORM)
-    if any(map(_OWN_INNER.search, formulas)) or sentence.says(r"(?:weighted|arbitrary) inner product"):
+    if any(map(_defines_inner_product, formulas)) or sentence.says(r"(?:weighted|arbitrary) inner product"):
         found |= {INNER, NORM}
     if sentence.says(r"\bbase[- ](?:2|two|10|ten|⟦)|\bin bits\b|binary logarithm"):
         found.add(LOG)
@@ -117,6 +124,12 @@ def _of_notation(sentence: Sentence) -> set[Meaning]:
     if sentence.says(r"\bfor (?:all|any|every) reals?\b") and sentence.is_open:
         found.add(EVERYWHERE)
     return found
+
+
+def _defines_inner_product(latex: str) -> bool:
+    """As ⟨x, y⟩ = xᵀAy does, and ⟨x, Ay⟩ = xᵀAy does not."""
+    found = _OWN_INNER.search(latex)
+    return found is not None and found[2] not in found[1]
 
 
 def _is_euclidean(sentence: Sentence, formulas: list[str]) -> bool:

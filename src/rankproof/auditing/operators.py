@@ -89,6 +89,8 @@ def binder(parser: "Parser") -> Node:
             variables, lower, upper = parser.limits(each, above[0])
             body = Node("binder", word, (Node("list", "", variables), lower, upper, body))
         return body
+    if not below and not above and len(indices := letters(body) & set("ijk")) == 1:
+        below = tuple(indices)  # Σ a_i is Σ_i a_i
     variables, lower, upper = parser.limits(below, above[0] if above else ())
     others = (set(below) & letters(body) & set("ijk")) - {each.text for each in variables}
     if not variables or (others and lower.kind == "raw" and "_" not in below):  # i < j may bind j too

@@ -30,6 +30,7 @@ from .trees import (
 
 _NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert": "|", r"\rvert": "|"}
 _LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
+_COEFFICIENTS = {*"cnt", r"\alpha", r"\eta", r"\gamma", r"\lambda"}
 _TOO_DEEP = "it is nested too deeply"
 _HALF = Node("frac", "", (UNIT, TWO))
 
@@ -81,6 +82,11 @@ def tolerant(found: Tokens, habits: Habits) -> Node:
 
 def _is_number(token: str) -> bool:
     return token.isascii() and token[:1].isdigit()
+
+
+def _is_coefficient(factor: Node) -> bool:
+    """It is made of numbers and small letters that are hardly vectors, so that cx ⊙ y has one reading."""
+    return letters(factor) <= _COEFFICIENTS
 
 
 class Parser:
@@ -161,13 +167,13 @@ class Parser:
                 is_number = divisor.kind == "number" and not is_named(self.next)
                 is_clear &= self.ended or is_number or self.next in (*TIMES, "/")
             elif self.next in (r"\odot", r"\circ", r"\otimes"):
-                is_clear &= self.take() == r"\odot" and len(factors) == 1
-                factors = [Node("hadamard", "", (product(factors), self.factor()))]
-                is_clear &= self.ended
+                is_clear &= self.take() == r"\odot" and all(map(_is_coefficient, factors[:-1]))
+                factors[-1] = Node("hadamard", "", (factors[-1], self.factor()))
+                is_clear &= self.ended or self.next == r"\odot"
             else:
                 is_clear &= self.next != "*" or factors[-1].kind == "number"  # or else a convolution
                 self.at += self.next in TIMES
-                factors.append(self.factor())
+                factors.append(self.signed_factor())
         if not is_clear:
             return self.since(start)
         has_dot = len(factors) > 1 and bool(outside(self.found[start : self.at], (r"\cdot",)))
@@ -178,6 +184,13 @@ class Parser:
             return self.product()
         self.take()
         return Node("neg", "", (self.product(),))
+
+    def signed_factor(self) -> Node:
+        """As the second of a · −b."""
+        if self.next != "-":
+            return self.factor()
+        self.take()
+        return Node("neg", "", (self.factor(),))
 
     def factor(self) -> Node:
         self.depth += 1
@@ -218,6 +231,8 @@ class Parser:
         if token in OPENING:
             pair = self.listed(self.bracketed())
             self.at += token == r"\begin"  # the environment's name
+            if token == r"\{" and pair.kind == "add":  # nobody writes a set of one sum
+                return pair
             is_inner = token == r"\langle" and pair.kind == "list" and len(pair.parts) == 2
             return Node("inner", "", pair.parts) if is_inner else self.since(start)
         if token in _NORMS:
@@ -293,6 +308,8 @@ class Parser:
             return Node("transpose", "", (base,))
         if above == (r"\dagger",) or (above == ("+",) and (base.kind == "product" or is_capital)):
             return Node("pinv", "", (base,))
+        if above == (r"\odot", "2"):
+            return Node("hadamard", "", (base, base))
         is_label = not above or (len(above) == 1 and (above[0] in _LABELS or above[0][:3] == r"\op"))
         if is_label or (is_plain and above[0] in ("(", "[") and closing(above, 0) == len(above) - 1):
             index = _label(above[1:-1]) if len(above) > 2 else raw(above)

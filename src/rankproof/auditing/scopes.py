@@ -182,6 +182,7 @@ class Scopes:
                 self._keep_far(known)
         if level <= CHAPTER:
             self._forget_sizes()
+            self.letters.random.clear()
         self.push(Scope(SECTION, level))
         self.letters.start_section()
 

@@ -13,7 +13,7 @@ OPENING = ("(", "[", "{", r"\{", r"\langle", r"\begin", r"\lfloor", r"\lceil")
 CLOSING = (")", "]", "}", r"\}", r"\rangle", r"\end", r"\rfloor", r"\rceil")
 
 _OWN = {token: token for token in (r"\mid", r"\circ", r"\varepsilon", r"\mathscr")}
-_OWN |= {r"\ln": r"\log", r"\Pr": r"\mathbb{P}", r"\textit": r"\operatorname"}
+_OWN |= {r"\ln": r"\log", r"\Pr": r"\mathbb{P}", r"\textit": r"\operatorname", r"\sfrac": r"\frac"}
 _IDLE = re.compile(r"\\(?:smash|qedhere|math(?:ord|bin|rel|open|close)|ensuremath)")
 _ENVIRONMENT = re.compile(r"(\\begin|\\end)\s*\{(.*)\}", re.DOTALL)
 _LONE_BAR = re.compile(r"(?<![\\|])\|(?!\|)")
@@ -23,6 +23,7 @@ _WORDS = {"E": MEAN, "Tr": r"\operatorname{tr}", "trace": r"\operatorname{tr}", 
 _WORDS |= {word: "\\" + word for word in ("max", "min", "sup", "inf", "log", "exp", "det")}
 _SAME = {r"\mathbf{E}": MEAN, r"\mathbf{\nabla}": r"\nabla", r"\mathbb{V}": r"\operatorname{Var}"}
 _SAME |= {r"\mathbf{I}": "I", r"\mathbf{0}": "0", r"\mathbb{1}": r"\mathbf{1}"}
+_SAME |= {r"\vec{1}": r"\mathbf{1}", r"\vec{\mathbf{1}}": r"\mathbf{1}", r"\vec{0}": "0", r"\vec{\mathbf{0}}": "0"}
 
 
 @lru_cache(maxsize=1 << 14)
