@@ -1,4 +1,4 @@
-"""A part gives way to a bound on it: an extreme, a probability, a norm, or a function of a mean."""
+"""A part gives way to a bound on it: an extreme, a norm, or a function of a mean."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,9 @@ from dataclasses import replace
 from itertools import product as pairs_of
 
 from . import trees
-from .goals import Goal, Reduction, body_like, is_chance, is_fresh, is_linear, relations_in
-from .linearity import IsRandom, Occurrence, factors, occurrences, summands
-from .termwise import outermost_means, terms_of
-from .trees import NOTHING, UNIT, ZERO, Node, letters, negated, product, relation, total, with_body
+from .goals import Goal, Reduction, body_like, is_fresh, is_linear
+from .linearity import Occurrence, factors, occurrences, summands
+from .trees import UNIT, Node, letters, negated, product, total, with_body
 
 MAX_TRIANGLE = 4  # terms
 _EXTREMES = (r"\max", r"\min")
@@ -61,16 +60,16 @@ def _attained(extreme: Node, goal: Goal) -> Node | None:
     if others or not trees.has_unstated_range(extreme) or re.fullmatch("[ijk]", variable.text):
         return None
     parts = set(trees.walk(goal.formula))
+    if any(x.node == body for x in _signed(goal)):  # its variable stands free there
+        return body
     taken = {variable.text, *(x for fold in goal.entered for x in letters(fold.parts[0]))}
     points = (x for x in trees.symbols(goal.formula) if x.kind != "call" and taken.isdisjoint(letters(x)))
     values = (trees.replaced(body, {variable: point}) for point in points)
     return next((x for x in values if x in parts and variable.text not in letters(x) and x != body), None)
 
 
-def by_bounds(goal: Goal, is_random: IsRandom) -> Iterator[Reduction]:
+def by_bounds(goal: Goal) -> Iterator[Reduction]:
     sign, (left, right) = goal.formula.text, goal.formula.parts
-    if event := _event_of(left):
-        yield from _by_events(goal, event, is_random)
     if sign != r"\le":
         return
     is_root = left.kind == "power" and left.parts[1:] == right.parts[1:] == (_HALF,)
@@ -81,27 +80,6 @@ def by_bounds(goal: Goal, is_random: IsRandom) -> Iterator[Reduction]:
         yield from _by_jensen(each, goal)
 
 
-def _event_of(chance: Node) -> Node | None:
-    """One relation. It has no mean, since what holds on an event does not hold under that."""
-    found = relations_in(chance.parts[1]) if is_chance(chance) else ()
-    is_plain = len(found) == 1 and not any(x.kind == "mean" or is_chance(x) for x in trees.walk(found[0]))
-    return found[0] if is_plain else None
-
-
-def _by_events(goal: Goal, event: Node, is_random: IsRandom) -> Iterator[Reduction]:
-    sign, bound = goal.formula.text, goal.formula.parts[1]
-    on_it = replace(goal, given=(*goal.given, event))
-    if other := _event_of(bound):
-        goals = [replace(on_it, formula=other)]
-        if sign == "=":
-            goals.append(replace(goal, formula=event, given=(*goal.given, other)))
-        yield Reduction("One event implies the other", goals)
-    mean = next((each for each in outermost_means(bound) if each.parts[:2] == (NOTHING, NOTHING)), None)
-    sides = terms_of(relation(UNIT, sign, bound), mean, is_random) if sign == r"\le" and mean else None
-    if sides and not any(outermost_means(sides[2])):
-        yield Reduction("By Markov's inequality", [on_it.about(*sides), goal.about(ZERO, *sides[1:])])
-
-
 def _by_jensen(occurrence: Occurrence, goal: Goal) -> Iterator[Reduction]:
     """A function of a mean, or a norm of a sum, gives way to the mean or the sum of its values."""
     node = occurrence.node
@@ -109,7 +87,8 @@ def _by_jensen(occurrence: Occurrence, goal: Goal) -> Iterator[Reduction]:
         return
     *scales, fold = parts
     is_norm = node.kind == "abs" or (node.kind == "norm" and node.text in ("", "1", "2", "F", r"\infty"))
-    if not is_linear(fold, r"\le") or (bool(scales) if fold.kind == "mean" else not is_norm):
+    is_submultiplicative = fold[:2] == ("binder", r"\prod") and is_norm and node.text in ("", "2", "F")
+    if not (is_linear(fold, r"\le") or (is_submultiplicative and not scales)) or (bool(scales) if fold.kind == "mean" else not is_norm):
         return
     if any(letters(each) & letters(fold.parts[0]) for each in scales):
         return

@@ -116,19 +116,19 @@ class Derivation:
         """At the cases that meet its facts."""
         return self.widest is not None and self.widest.holds
 
-    def derived(self) -> Derived | None:
+    def derived(self, *, is_last_try: bool = False) -> Derived | None:
         if not self.is_defined:
             return None
         if identity := self.identity():
             return identity
         if not self.holds:
             return None
-        for positions in islice(_distinct(self._promising()), MAX_ATTEMPTS):
-            if derived := self._proved(positions):
+        for positions in islice(_distinct(self._promising()), 1 if is_last_try else MAX_ATTEMPTS):
+            if derived := self._proved(positions, is_last_try):
                 return replace(derived, used=sorted([*derived.used, *self.problem.written_out]))
         return None
 
-    def _proved(self, positions: list[int]) -> Derived | None:
+    def _proved(self, positions: list[int], is_last_try: bool) -> Derived | None:
         """A definition is written out in the other relations too, which the prover would not do."""
         facts = {at: self.problem.facts[at] for at in positions}
         trial, written_out = self.trial(positions), list[int]()
@@ -146,7 +146,7 @@ class Derivation:
                 written_out.append(at)
         if written_out:
             trial = Trial(claim_of(goal, facts.values()))
-        if not (theorem := trial.proved()):
+        if not (theorem := trial.proved(is_last_try=is_last_try)):
             return None
         return Derived([*trials.grounds(theorem, facts), *written_out], trials.written(trial.claim, theorem))
 

@@ -17,7 +17,7 @@ MAX_BRANCHES = 40
 IDENTITY, ONES = name("I"), name(r"\mathbf{1}")
 
 _SCALAR_BEHIND = 2.5  # authors write ηx, and hardly xη
-_ENTRYWISE = 3.5  # of ≤ between vectors
+_UNUSUAL_ORDER = {SCALAR: 3.5, VECTOR: 3.5, ROW: 3.5, MATRIX: 8.5}  # as of ≤ between vectors
 _TIMES = {(ROW, VECTOR): SCALAR, (VECTOR, ROW): MATRIX, (MATRIX, VECTOR): VECTOR, (ROW, MATRIX): ROW}
 _TIMES |= {(MATRIX, MATRIX): MATRIX}
 _TIMES |= {pair: kind for kind in (SCALAR, VECTOR, ROW, MATRIX) for pair in ((SCALAR, kind), (kind, SCALAR))}
@@ -174,7 +174,7 @@ class Solver:
             return options
         usual_kind = MATRIX if node.text[:5] in (r"\prec", r"\succ") else SCALAR
         return {
-            kind: (cost + (0 if kind == usual_kind else _ENTRYWISE), picks)
+            kind: (cost + (0 if kind == usual_kind else _UNUSUAL_ORDER[kind]), picks)
             for kind, (cost, picks) in options.items()
         }
 

@@ -30,11 +30,11 @@ from ..theory.terms import (
     size_term,
     substitute,
 )
-from . import kinds, linearity, trees
+from . import events, kinds, linearity, trees
 from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
 from .operators import TRACE
 from .randomness import Randomness
-from .sizes import Sizes, length_of, whole_letters
+from .sizes import Sizes, length_of, measure_of, whole_letters
 from .trees import DIMENSIONS, NOTHING, UNIT, ZERO, Node, family, latex, letters, name
 
 _PLAIN: dict[str, type[Operator]] = {
@@ -103,6 +103,7 @@ class Lowering:
         self._randomness = Randomness(formulas[0], random, self.wholes)
         self._bound: list[_Bound] = []
         self._terms: dict[Node, Term] = {}
+        self._chances: set[Node] = set()
 
     def chosen_kinds(self, formula: Node) -> dict[str, str]:
         chosen = Solver(self.beliefs, self.maps, self.kinds).solve(formula)
@@ -230,10 +231,20 @@ class Lowering:
             return self.make(kind, self._map(function), self.term(atom.parts[1]))
         if family(atom) not in self.kinds:
             raise Unreadable(f"{latex(atom)} is new")
-        if entry := self._entry(atom):
-            return entry
+        if value := self._entry(atom) or self._index(atom):
+            return value
+        if (event := events.event_of(atom)) and self.kinds[family(atom)] == SCALAR:
+            return self._chance(atom, event)
         value = self._opaque(atom, self.kinds[family(atom)])
         return op.Abs(value) if trees.stem(atom).text == r"\mathbb{P}" and value.scalar else value
+
+    def _chance(self, atom: Node, event: Node) -> Term:
+        """Of two opposite events, the one that is met first gets a symbol."""
+        other = events.opposite(event)
+        if other and (first := events.chance_of(other, atom)) in self._chances:
+            return number(1) - op.Abs(self._opaque(first, SCALAR))
+        self._chances.add(own := events.chance_of(event, atom))
+        return op.Abs(self._opaque(own, SCALAR))
 
     def _shape(self, kind: str, declared: tuple[str, ...] = ()) -> Shape:
         count = {SCALAR: 0, VECTOR: 1, MATRIX: 2}[kind]
@@ -310,12 +321,20 @@ class Lowering:
         row, column, *_ = *(each.variable for each in bound), number(1)
         return self.make(op.Entry, self.symbols[key], row, column)
 
-    def _entry(self, atom: Node) -> Term | None:
-        """x_i is an entry of x, if x is a vector here and i runs over a dimension. Likewise A_ij."""
-        if atom.kind != "below" or not self._bound or self.kinds[family(atom)] != SCALAR:
+    def _index(self, atom: Node) -> Term | None:
+        """The value of an index whose range has a known start and length."""
+        bound = self._varies_with(atom) if atom.kind == "name" else []
+        if not bound or not length_of(bound[0].node) or self.kinds[atom.text] != SCALAR:
             return None
-        whole, indices = atom.parts[0], trees.places(atom.parts[1])
-        if whole.kind != "name" or self.kinds.get(whole.text) != {1: VECTOR, 2: MATRIX}.get(len(indices), ""):
+        first = bound[0].node.parts[1].parts[1]
+        return bound[0].variable if first == UNIT else bound[0].variable - number(1)
+
+    def _entry(self, atom: Node) -> Term | None:
+        """x_i is an entry of x, if x is a vector here and i runs over a dimension. Likewise A_ij and x_i(t)."""
+        if not self._bound or self.kinds[family(atom)] != SCALAR or not (found := _as_entry(atom)):
+            return None
+        whole, indices = found
+        if self.kinds.get(family(whole)) != {1: VECTOR, 2: MATRIX}.get(len(indices), ""):
             return None
         bound = [next(iter(self._varies_with(index)), None) for index in indices]
         if self._varies_with(whole) or not all(
@@ -323,7 +342,7 @@ class Lowering:
             for index, each in zip(indices, bound, strict=True)
         ):
             return None
-        array, places = self._opaque(whole, self.kinds[whole.text]), list(filter(None, bound))
+        array, places = self._opaque(whole, self.kinds[family(whole)]), list(filter(None, bound))
         if not all(self.sizes.same(size, each.size) for size, each in zip(array.shape, places, strict=False)):
             return None
         row, column, *_ = *(each.variable for each in places), number(1)
@@ -353,6 +372,8 @@ class Lowering:
 
     def _measure(self, integral: Node) -> Term:
         """An integral is a mean times the length of its range, which is negative if that runs backward."""
+        if known := measure_of(integral):
+            return number(known)
         variables, lower, upper, _ = integral.parts
         length = self._opaque(integral._replace(parts=(variables, lower, upper, UNIT)), SCALAR)
         is_positive = re.fullmatch(r"[\d. ]+|\+? ?\\infty", upper.text) is not None
@@ -388,6 +409,15 @@ class Lowering:
 
 def _fenced(node: Node) -> str:
     return rf"\left({latex(node)}\right)"
+
+
+def _as_entry(atom: Node) -> tuple[Node, tuple[Node, ...]] | None:
+    """x(t) and i, for x_i(t)."""
+    if atom.kind == "below" and atom.parts[0].kind == "name":
+        return atom.parts[0], trees.places(atom.parts[1])
+    if atom.kind in ("call", "above") and (found := _as_entry(atom.parts[0])):
+        return atom._replace(parts=(found[0], *atom.parts[1:])), found[1]
+    return None
 
 
 def _is_over_entries(node: Node) -> bool:

@@ -83,7 +83,10 @@ def binder(parser: "Parser") -> Node:
         items = parser.listed(parser.bracketed())
         is_list = items.kind == "list" and all(item.kind != "raw" for item in items.parts)
         return parser.scripted(Node("function", word, items.parts) if is_list else parser.since(start))
-    body = parser.inner(parser.bracketed()) if parser.next == r"\{" else parser.signed()
+    if parser.next == r"\{":
+        body = parser.inner(parser.bracketed())
+    else:  # nobody adds to an argmin that starts a side
+        body = parser.sum() if "arg" in word and start == 0 else parser.signed()
     if word == r"\sum" and above and below[1:2] == (",",) and below[3:4] == ("=",) and is_name(below[2]):
         for each in (below[2:], (below[0], *below[3:])):  # i, j = 1 is two sums
             variables, lower, upper = parser.limits(each, above[0])
@@ -119,6 +122,8 @@ def mean(parser: "Parser") -> Node:
             parser.product()
         return parser.since(start)
     mean = Node("mean", "", (raw(below) if below else NOTHING, given, body))
+    if not below and given == NOTHING and body.kind == "call" and body.parts[0] == name(r"\mathbf{1}"):
+        mean = body._replace(parts=(name(r"\mathbb{P}"), *body.parts[1:]))  # of an indicator
     return parser.since(start) if above else parser.scripted(mean)
 
 

@@ -21,6 +21,7 @@ from .trials import OF_ANY_SIGN
 
 MAX_DEPTH = 5  # of reductions
 MAX_GOALS = 16  # that are searched for one step
+MAX_LAST = 120  # operations in a goal that gets a last try
 MAX_VARIANTS = 24  # of a step that fails, by which it may yet hold
 _REFLECTED = (r"\int", r"\max", r"\min")
 
@@ -33,6 +34,7 @@ class Reasoning:
         self.whole = Derivation(problem(formula, question))
         self._derivations = {Goal(formula): self.whole}
         self._results: dict[Goal, Derived | None] = {}
+        self._last_tries = 2  # goals that may still get all of the prover's methods
 
     def derivation(self, goal: Goal) -> Derivation:
         if goal not in self._derivations:
@@ -116,10 +118,14 @@ class Reasoning:
 
     def _searched(self, goal: Goal, depth: int) -> Derived | None:
         derivation = self.derivation(goal)
-        if derived := derivation.derived():
-            return replace(derived, used=[at for at in derived.used if at < len(self.question.premises)])
-        if not depth:
-            return None
+        derived = derivation.derived() or (self._by_reductions(goal, depth) if depth else None)
+        if not derived and self._last_tries and derivation.holds and derivation.problem.goal.nodes <= MAX_LAST:
+            self._last_tries -= 1
+            derived = derivation.derived(is_last_try=True)
+        return derived and replace(derived, used=[at for at in derived.used if at < len(self.question.premises)])
+
+    def _by_reductions(self, goal: Goal, depth: int) -> Derived | None:
+        derivation = self.derivation(goal)
         for reduction in self._reductions(goal):
             if derived := self._reduced(goal, reduction, depth):
                 return derived

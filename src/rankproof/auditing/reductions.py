@@ -8,9 +8,11 @@ from dataclasses import replace
 
 from . import trees
 from .bounds import by_bounds, by_extremes, by_triangle
+from .chances import by_events
 from .congruence import by_parts
 from .goals import Goal, Reduction
 from .linearity import IsRandom, factors, summands
+from .notions import by_notions
 from .termwise import by_ranges, by_terms, without_towers
 from .trees import Node, product, total
 
@@ -21,6 +23,7 @@ def reductions(goal: Goal, is_random: IsRandom) -> Iterator[Reduction]:
     """Those that look into a part which the kernel sees as a whole, or sees with effort."""
     if not (plain := _turned(goal)):
         return
+    yield from by_notions(plain)
     if plain.formula.text == "=":
         yield from by_ranges(plain)
     bare, signs = _without_common(plain)
@@ -30,7 +33,8 @@ def reductions(goal: Goal, is_random: IsRandom) -> Iterator[Reduction]:
         by_terms(bare, is_random),
         by_parts(bare),
         by_extremes(bare),
-        by_bounds(bare, is_random),
+        by_events(bare, is_random),
+        by_bounds(bare),
     ):
         yield from (replace(each, goals=each.goals + signs) for each in rules)
     if plain.formula.text != "=":

@@ -60,6 +60,13 @@ def length_of(node: Node) -> Size | None:
     return Size.of(letter) + Size.of(extra) if 0 <= extra < 3 and trees.is_letter(name(letter)) else None
 
 
+def measure_of(node: Node) -> int:
+    """The length of an integral's range, if its ends are whole numbers in order. Else 0."""
+    if node[:2] != ("binder", r"\int") or not all(end.text.isdigit() for end in node.parts[1:3]):
+        return 0
+    return max(int(node.parts[2].text) - int(node.parts[1].text), 0)
+
+
 def whole_letters(formulas: list[Node], beliefs: Beliefs) -> set[str]:
     """The letters that count: the ends of ranges, the sizes of symbols and some exponents."""
     found: set[str] = set()

@@ -7,6 +7,7 @@ from . import linearity, series, trees
 from .goals import Goal, Reduction, body_like, is_fresh, is_linear
 from .linearity import IsRandom
 from .randomness import outside_means
+from .sizes import measure_of
 from .trees import NOTHING, UNIT, ZERO, Node, letters, negated, total, with_body
 
 
@@ -39,21 +40,14 @@ def _linear_parts(formula: Node) -> list[Node]:
 
 def terms_of(formula: Node, fold: Node, is_random: IsRandom) -> tuple[Node, str, Node] | None:
     constants: list[Node] = []
-    is_counted = fold.text == r"\sum" and fold.parts[1].kind == "relation"
-    is_counted = (
-        is_counted and fold.parts[1].parts[1] in (ZERO, UNIT) and trees.linear(fold.parts[2]) is not None
-    )
-    is_counted = is_counted and r"\infty" not in letters(fold)
+    count = _count_of(fold)
 
     def inside(part: Node) -> Node | None:
         return body_like(part, fold) if part.text == fold.text else None
 
     def shared_out(part: Node) -> Node:
         constants.append(part)
-        if not is_counted:
-            return part
-        count = total([fold.parts[2], negated(fold.parts[1].parts[1]), UNIT])
-        return Node("frac", "", (part, trees.as_index(count)))
+        return Node("frac", "", (part, count)) if count else part
 
     def is_passed(outer: Node) -> bool:
         return letters(outer.parts[0]).isdisjoint(x for part in fold.parts[:-1] for x in letters(part))
@@ -64,8 +58,20 @@ def terms_of(formula: Node, fold: Node, is_random: IsRandom) -> tuple[Node, str,
         others = (part for part in outermost_means(formula) if part.parts[:2] != fold.parts[:2])
         is_sound = is_sound and next(others, None) is None  # a conditional mean is itself random
     else:
-        is_sound = is_counted or not constants
+        is_sound = count is not None or not constants
     return (left, formula.text, right) if is_sound else None
+
+
+def _count_of(fold: Node) -> Node | None:
+    """What the sum or the integral of 1 is, if that is plain."""
+    if measure := measure_of(fold):
+        return Node("number", str(measure))
+    if fold.text != r"\sum" or fold.parts[1].kind != "relation" or r"\infty" in letters(fold):
+        return None
+    first, last = fold.parts[1].parts[1], fold.parts[2]
+    if first not in (ZERO, UNIT) or trees.linear(last) is None:
+        return None
+    return trees.as_index(total([last, negated(first), UNIT]))
 
 
 def without_towers(node: Node) -> Node:

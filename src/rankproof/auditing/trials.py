@@ -10,6 +10,7 @@ import numpy as np
 from ..model.evidence import ProofStep, Witness
 from ..proving import steps
 from ..proving.frugal import EFFORT, Frugal
+from ..proving.prover import Prover
 from ..proving.samples import Samples
 from ..refuting import witnesses
 from ..refuting.floats import Floats, TooLarge
@@ -29,6 +30,7 @@ from .sizes import UNNAMED
 
 OF_ANY_SIGN = set("abuvwxyz")
 _SAMPLES = 48  # cases that steer the prover
+_LAST_EFFORT = 0.12  # relative to that of `check`
 _MANY = 16  # cases, among which one that fails can be expected
 
 
@@ -98,7 +100,8 @@ class Trial:
             if not (replace(batch, at=at).fails(self.goal) & (is_met | ~is_met.any())).any():
                 yield x
 
-    def proved(self) -> Theorem | None:
+    def proved(self, *, is_last_try: bool = False) -> Theorem | None:
+        """At the last try, the goal gets all of the prover's methods."""
         if not (batch := self.batch) or not self.holds:
             return None
         rows = np.linspace(0, batch.at.count - 1, min(batch.at.count, _SAMPLES)).astype(int)
@@ -108,7 +111,8 @@ class Trial:
         samples = Samples([Floats(np, values, batch.sizes, len(rows))])
         with contextlib.suppress(Refused, Unreadable):
             proof = Proof(self.claim, LIBRARY)
-            if Frugal(proof, lambda: samples).prove(self.goal, EFFORT):
+            prover, effort = (Prover, _LAST_EFFORT) if is_last_try else (Frugal, EFFORT)
+            if prover(proof, lambda: samples).prove(self.goal, effort):
                 return proof.algebra(self.goal)
         return None
 
