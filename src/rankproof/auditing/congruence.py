@@ -61,7 +61,7 @@ def _are_alike(a: Node, b: Node) -> bool:
 def _may_be_equal(a: Node, b: Node) -> bool:
     """Two symbols are only equal by a fact, which says so of their functions' values too."""
     return not (trees.is_atom(a) and trees.is_atom(b) and "call" not in (a.kind, b.kind)) and not (
-        {a.kind, b.kind} & {"raw", "list"}
+        {a.kind, b.kind} & {"raw", "list", "relation"}
     )
 
 

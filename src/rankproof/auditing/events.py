@@ -7,7 +7,7 @@ from . import trees
 from .goals import is_chance, relations_in
 from .operators import raw
 from .parsing import limits
-from .spelling import split, tokens
+from .spelling import tokens
 from .trees import Node, relation
 
 _TURNED = {">": "<", r"\ge": r"\le"}
@@ -25,9 +25,8 @@ def event_of(chance: Node) -> Node | None:
     if not is_chance(chance):
         return None
     inside = chance.parts[1]
-    found = (inside,) if inside.kind == "relation" else relations_in(inside)
-    is_plain = len(found) == 1 and not any(map(is_chance, trees.walk(found[0])))
-    return _plain(found[0]) if is_plain else None
+    is_plain = inside.kind == "relation" and not any(map(is_chance, trees.walk(inside)))
+    return _plain(inside) if is_plain else None
 
 
 def chance_of(event: Node, like: Node) -> Node:
@@ -54,10 +53,10 @@ def as_union(chance: Node) -> Node | None:
     if not found or not is_name(found[1].split()[0]):
         return None
     below, inside = (tuple(each.split()) for each in found.groups())
-    if len(split(inside, (",",))) > 1 or not (event := event_of(trees.with_body(chance, raw(inside)))):
+    if len(events := relations_in(raw(inside))) != 1:
         return None
     variables, lower, upper = limits(below, ())
-    return Node("binder", r"\sum", (Node("list", "", variables), lower, upper, chance_of(event, chance)))
+    return Node("binder", r"\sum", (Node("list", "", variables), lower, upper, chance_of(events[0], chance)))
 
 
 def _is_finite(extreme: Node) -> bool:

@@ -77,7 +77,7 @@ def belief_in(atom: Node, beliefs: Beliefs) -> Belief:
         return Belief(MATRIX if "^2" in key.split(" ")[0] else VECTOR, USUAL)
     if key.endswith("_ij"):
         return Belief(SCALAR, SLIGHT)
-    bare = re.sub(r"\\(?:hat|tilde|bar|check)\{(.*)\}", r"\1", letter.text)
+    bare = re.sub(r"\\(?:hat|tilde|bar|check|dot)\{(.*)\}", r"\1", letter.text)
     known = beliefs.get(letter.text) or beliefs.get(bare) or usual(letter.text)
     if key.endswith(("()", "_i")):
         return Belief(known.kind, SLIGHT)

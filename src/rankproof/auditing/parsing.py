@@ -1,5 +1,6 @@
 """From tokens to a tree. What is not understood, or has two readings, becomes one opaque part."""
 
+import contextlib
 import re
 from functools import lru_cache
 from itertools import accumulate
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from ..theory.notation.tokens import MAX_NESTING, is_name
 from ..theory.terms import Unreadable
-from . import operators
+from . import operators, rates
 from .operators import BINDERS, FUNCTIONS, TIMES, is_named, raw
 from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
 from .trees import (
@@ -25,12 +26,14 @@ from .trees import (
     name,
     product,
     stem,
+    symbols,
     total,
 )
 
 _NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert": "|", r"\rvert": "|"}
 _LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
 _COEFFICIENTS = {*"cnt", r"\alpha", r"\eta", r"\gamma", r"\lambda"}
+_OF_EVENTS = (r"\mathbb{P}", r"\mathbf{1}")
 _TOO_DEEP = "it is nested too deeply"
 _HALF = Node("frac", "", (UNIT, TWO))
 
@@ -257,9 +260,11 @@ class Parser:
             and above[:1] in (("d",), (r"\partial",))
             and below[1:2] not in ((), ("+",))
         ):
-            if above[1:2] in ((), ("^",)) and len(above) <= 3 and not self.ended:
-                self.product()  # it acts on what follows
-            return self.since(start)
+            is_operator = above[1:2] in ((), ("^",)) and len(above) <= 3 and not self.ended
+            body = self.product() if is_operator else self.inner(above[1:])  # it acts on what follows
+            is_partial = above[0] != "d" and any(len(x.parts) > 2 for x in symbols(body))
+            is_in_time = below[1:] == ("t",) and above[1:2] != ("^",) and not is_partial
+            return (rates.rate(body) if is_in_time else None) or self.since(start)
         return Node("frac", "", (self.inner(above), self.inner(below)))
 
     def barred(self) -> Node:
@@ -347,9 +352,20 @@ class Parser:
         return head
 
     def call(self, head: Node) -> Node:
-        inside = self.listed(self.bracketed())
+        found = self.bracketed()
+        inside = (self.event(found) if head.text in _OF_EVENTS else None) or self.listed(found)
         arguments = inside.parts if inside.kind == "list" else (inside,)
         return self.scripted(Node("call", "", (head, *map(as_index, arguments))))
+
+    def event(self, found: Tokens) -> Node | None:
+        """One relation, without a condition."""
+        signs = [found[at] for at in outside(found, SIGNS)]
+        if len(signs) != 1 or ":" in signs[0]:
+            return None
+        with contextlib.suppress(Unreadable):
+            left, right = (expression(each, self.habits) for each in split(found, SIGNS))
+            return Node("relation", signs[0], (left, right))
+        return None
 
 
 def _label(found: Tokens) -> Node:

@@ -116,6 +116,12 @@ def stem(node: Node) -> Node:
     return node
 
 
+def with_stem(symbol: Node, letter: Node) -> Node:
+    if symbol.kind == "name":
+        return letter
+    return symbol._replace(parts=(with_stem(symbol.parts[0], letter), *symbol.parts[1:]))
+
+
 @lru_cache(maxsize=1 << 14)
 def family(atom: Node) -> str:
     """What symbols of one shape share: x_t, x_{t+1} and x_0, or f(x) and f(y)."""

@@ -21,9 +21,15 @@ _QUALITY = (
     r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal|idempotent|projection|projector"
     r"|covariance|design|data|weight|real|square|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
 )
+_STEP_SIZE = r"step[- ]?sizes?|learning rate"
+_EXTENT = (
+    r"radius|diameter|standard deviation|tolerance|(?:Lipschitz|smoothness) (?:constant|parameter)"
+    r"|regulari[sz]ation (?:parameter|strength|coefficient|constant)"
+)
+_COUNT = r"(?:sample|batch) size|dimension|width|depth"
 _NOUN = (
     r"functions?|matri(?:x|ces)|vectors?|scalars?|numbers?|reals|constants?|integers?"
-    r"|step[- ]?sizes?|learning rate|variables?|objective|loss"
+    rf"|{_STEP_SIZE}|{_EXTENT}|{_COUNT}|variables?|objective|loss"
 )
 _WORDS = rf"(?:(?:{_QUALITY})(?![\w-])(?:,? and |, | |))"
 _SUBJECTS = r"⟦\d+⟧(?:(?:,? and |, )⟦\d+⟧(?!-))*"
@@ -186,8 +192,12 @@ def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: L
         said.shapes.append((x, VECTOR, ()))
     elif re.fullmatch("scalars?|numbers?|reals|integers?", word):
         said.shapes.append((x, SCALAR, ()))
-    elif re.fullmatch("step[- ]?sizes?|learning rate", word):
+    elif re.fullmatch(_STEP_SIZE, word):
         (said.standing if is_symbol(x) else said.relations).append(relation(x, ">", ZERO))
+    elif re.fullmatch(_EXTENT, word, re.IGNORECASE):
+        said.relations += [relation(x, r"\ge", ZERO)] if is_symbol(x) else []
+    elif re.fullmatch(_COUNT, word):
+        said.relations += [relation(x, r"\ge", UNIT)] if is_letter(x) else []
     elif re.fullmatch("functions?", word):
         letters.declare_function(function)
     elif word.startswith("random"):
