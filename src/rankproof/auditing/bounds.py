@@ -78,6 +78,7 @@ def by_bounds(goal: Goal) -> Iterator[Reduction]:
         yield Reduction("The function is increasing", [goal.about(left.parts[0], sign, right.parts[0])])
     for each in _signed(goal):
         yield from _by_jensen(each, goal)
+        yield from _by_concavity(each, goal)
 
 
 def _by_jensen(occurrence: Occurrence, goal: Goal) -> Iterator[Reduction]:
@@ -105,16 +106,30 @@ def _by_jensen(occurrence: Occurrence, goal: Goal) -> Iterator[Reduction]:
         )
 
 
+def _by_concavity(occurrence: Occurrence, goal: Goal) -> Iterator[Reduction]:
+    """The mean of a root or a logarithm gives way to the root or the logarithm of the mean."""
+    mean = occurrence.node
+    if mean.kind != "mean" or occurrence.is_negated:
+        return
+    body = mean.parts[-1]
+    if body[:2] == ("function", r"\log") or (body.kind == "power" and body.parts[1] == _HALF):
+        value = body._replace(parts=(with_body(mean, body.parts[0]), *body.parts[1:]))
+        if simpler := _put(goal, occurrence, value):
+            yield Reduction("By Jensen's inequality", [simpler, *goal.signs(occurrence.cofactors)])
+
+
 def by_triangle(goal: Goal) -> Iterator[Reduction]:
-    """‖x‖ ≤ a‖y‖ + b‖z‖, as x is ±ay ± bz."""
-    sign, (left, right) = goal.formula.text, goal.formula.parts
+    """c‖x‖ ≤ a‖y‖ + b‖z‖, as cx is ±ay ± bz."""
+    sign, (lesser, right) = goal.formula.text, goal.formula.parts
+    *scales, left = factors(lesser) or [UNIT]
     terms = [factors(each) for each in summands(right)]
     if sign != r"\le" or left.kind not in ("norm", "abs") or not 1 < len(terms) <= MAX_TRIANGLE:
         return
     if left.text == "0" or not all(each and each[-1][:2] == left[:2] for each in terms):
         return
     vectors = [product([*each[:-1], each[-1].parts[0]]) for each in terms]
-    signs = [sign for each in terms for sign in goal.signs(each[:-1])]
+    signs = [sign for each in ([*scales, left], *terms) for sign in goal.signs(each[:-1])]
     for flips in pairs_of((False, True), repeat=len(terms)):
         parts = [negated(each) if flip else each for each, flip in zip(vectors, flips, strict=True)]
-        yield Reduction("By the triangle inequality", [goal.about(left.parts[0], "=", total(parts)), *signs])
+        whole = product([*scales, left.parts[0]])
+        yield Reduction("By the triangle inequality", [goal.about(whole, "=", total(parts)), *signs])

@@ -10,7 +10,7 @@ from .letters import Letters, space_of
 from .operators import raw
 from .parsing import Habits, expression, tolerant
 from .spelling import SIGNS, Tokens, joined, outside, split, tokens
-from .trees import TWO, UNIT, ZERO, Node, is_symbol, latex, name, relation
+from .trees import TWO, UNIT, ZERO, Node, is_symbol, latex, name, relation, stem
 
 _PARTING = (",", ";", r"\quad", r"\operatorname{and}", r"\forall", r"\operatorname{forall}")
 LINKS = (*SIGNS, r"\in", r"\sim", ":")
@@ -111,7 +111,7 @@ def _membership(x: Node, sign: str, found: Tokens, habits: Habits, letters: Lett
     text = " ".join(found)
     ends = split(found[1:-1], (",",))
     if sign == r"\sim":
-        letters.random |= {x.parts[0].text if x.kind == "below" else x.text}
+        letters.random.add(stem(x).text)
         said.relations.append(Node("law", rf"{latex(x)} \sim {joined(found)}", (x, raw(found))))
     elif space := space_of(found):
         said.subjects.append(x)

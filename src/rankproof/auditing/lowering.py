@@ -364,6 +364,8 @@ class Lowering:
             return self._opaque(node, next(iter(options), SCALAR))
         finally:
             del self._bound[depth:]
+        if node.text == r"\sum" and (vector := _absolute_entries(body, bound)):
+            return self.make(op.OneNorm, vector)
         count = size_term(bound.size)
         fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.variable, body))
         if node.text == r"\int":
@@ -405,6 +407,14 @@ class Lowering:
             self.ranges[key] = length_of(node) or self.sizes.new()
         index = integer((r"\omega" if node.kind == "mean" else "i") + "'" * len(self._bound) + "'")
         return _Bound(node, key, index, self.ranges[key])
+
+
+def _absolute_entries(body: Term, bound: _Bound) -> Term | None:
+    """The x of |x_i|."""
+    if body.op is not op.Abs or body.args[0].op is not op.Entry:
+        return None
+    array, row, _ = body.args[0].args
+    return array if row == bound.variable and array.shape == (bound.size, ONE) else None
 
 
 def _fenced(node: Node) -> str:

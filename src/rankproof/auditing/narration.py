@@ -11,7 +11,7 @@ from .clauses import Said
 from .findings import Source
 from .instances import INDICES
 from .ranges import Range
-from .scopes import APART, LOCAL, PASSAGE, Known, Scope, Scopes, Span, defined_by, is_recurrence, is_special
+from .scopes import APART, LOCAL, PASSAGE, SECTION, Known, Scope, Scopes, Span, defined_by, is_recurrence, is_special
 from .sentences import Mood, Sentence, sentences
 from .trees import Node
 
@@ -172,6 +172,8 @@ class Narrator:
         ]
         said += words.described(sentence, scopes.letters) if sentence.formulas else []
         scopes.give_meanings(meanings.given_by(sentence))
+        if sentence.says(r"\binducti|\bfirst (?:time|iteration|index|step)\b"):
+            (scopes.within(*LOCAL, SECTION) or scopes.lasting).has_induction = True
         scopes.letters.random |= meanings.random_letters(sentence)
         confined = ranges.in_sentence(sentence)
         self._fix_letters(sentence, confined)

@@ -21,18 +21,20 @@ from .trees import (
     Node,
     as_index,
     family,
+    has_capital,
     is_letter,
     letters,
     name,
     product,
+    replaced,
     stem,
     symbols,
     total,
+    walk,
 )
 
 _NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert": "|", r"\rvert": "|"}
 _LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
-_COEFFICIENTS = {*"cnt", r"\alpha", r"\eta", r"\gamma", r"\lambda"}
 _OF_EVENTS = (r"\mathbb{P}", r"\mathbf{1}")
 _TOO_DEEP = "it is nested too deeply"
 _HALF = Node("frac", "", (UNIT, TWO))
@@ -88,8 +90,16 @@ def _is_number(token: str) -> bool:
 
 
 def _is_coefficient(factor: Node) -> bool:
-    """It is made of numbers and small letters that are hardly vectors, so that cx ⊙ y has one reading."""
-    return letters(factor) <= _COEFFICIENTS
+    """Whether it is no matrix and no row, so that cx ⊙ y has one reading."""
+    is_array = has_capital(factor) or any(part.kind in ("transpose", "raw") for part in walk(factor))
+    return factor.kind in ("inner", "norm", "abs") or not is_array
+
+
+def _variables(term: Node) -> frozenset[str]:
+    """Its free letters. The w of an iterate w_t or of w^* is none."""
+    points = (x for x in walk(term) if x.kind in ("below", "above") and x.parts[0].kind == "name")
+    fixed = {x: x.parts[1] for x in points if x.parts[1].text == "*" or letters(x.parts[1]) & set("tT")}
+    return letters(replaced(term, fixed))
 
 
 class Parser:
@@ -145,7 +155,7 @@ class Parser:
             reaching.append(self.reaching)
         for at, binder in reversed(list(enumerate(reaching))):
             own = letters(binder.parts[0]) if binder else frozenset()
-            last = max((k for k in range(at + 1, len(terms)) if own & letters(terms[k])), default=at)
+            last = max((k for k in range(at + 1, len(terms)) if own & _variables(terms[k])), default=at)
             if binder and last > at:  # the body reaches as far as its index does
                 body = total([binder.parts[3], *terms[at + 1 : last + 1]])
                 terms[at : last + 1] = [_with_body(terms[at], binder, body)]
@@ -307,7 +317,7 @@ class Parser:
 
     def raised(self, base: Node, above: Tokens) -> Node:
         letter = stem(base)
-        is_capital = is_letter(letter) and re.search(r"(?<![a-z\\])\\?[A-Z]", letter.text) is not None
+        is_capital = is_letter(letter) and has_capital(letter)
         is_plain = base.kind in ("name", "below", "above") and is_letter(letter)
         if above == (r"\top",) or (above == ("T",) and not self.is_base_of_power(base)):
             return Node("transpose", "", (base,))
@@ -345,11 +355,18 @@ class Parser:
         if self.found[self.at : self.at + 2] == ("{", "("):  # f{(x)}
             return self.scripted(Node("call", "", (head, self.inner(self.bracketed()))))
         is_applicable = stem(head).kind == "name" and (is_word or family(head) not in self.habits.factors)
-        if self.next in brackets and is_applicable:
+        if self.next in brackets and is_applicable and not self.holds_a_label(token):
             return self.call(head)
         if token.startswith(r"\operatorname") and not self.ended and self.next not in (*TIMES, "/"):
             return Node("call", "", (head, self.product()))
         return head
+
+    def holds_a_label(self, letter: str) -> bool:
+        """Whether the next bracket only keeps two superscripts apart, as that of x^i (x^i)^⊤ does."""
+        end = closing(self.found, self.at)
+        inside = self.found[self.at + 1 : end]
+        is_raised_twice = self.found[end + 1 : end + 2] == ("^",) and bool(outside(inside, ("^",)))
+        return is_raised_twice and inside[0] == letter and not outside(inside, (",", "("))
 
     def call(self, head: Node) -> Node:
         found = self.bracketed()

@@ -5,7 +5,7 @@ import re
 from ..theory.terms import Unreadable
 from . import trees
 from .operators import TRACE
-from .trees import TWO, UNIT, Node, letters, name, negated, product, total
+from .trees import TWO, UNIT, Node, has_capital, letters, name, negated, product, total
 
 TIME = name("t")
 _OBJECTIVE = re.compile(r"(?:\\\w+\{)*(?:[fFLR]|\\ell)\}*")
@@ -54,7 +54,7 @@ def _rate(node: Node) -> Node:
         return _of_power(*parts)
     if node[:2] == ("function", r"\log"):
         return Node("frac", "", (_rate(parts[0]), parts[0]))
-    if node[:2] == ("function", r"\exp") and not _has_capital(node):
+    if node[:2] == ("function", r"\exp") and not has_capital(node):
         return product([node, _rate(parts[0])])
     if kind == "call" and len(parts) == 2 and _is_objective(*parts):
         slope = Node("call", "", (Node("gradient", r"\nabla", parts[:1]), parts[1]))
@@ -63,7 +63,7 @@ def _rate(node: Node) -> Node:
 
 
 def _of_power(base: Node, exponent: Node) -> Node:
-    is_euclidean = base.text == "F" or (base.text in ("", "2") and not _has_capital(base))
+    is_euclidean = base.text == "F" or (base.text in ("", "2") and not has_capital(base))
     if exponent == TWO and base.kind == "norm" and is_euclidean:
         return product([TWO, Node("inner", "", (base.parts[0], _rate(base.parts[0])))])
     if exponent == TWO:
@@ -71,13 +71,9 @@ def _of_power(base: Node, exponent: Node) -> Node:
     if exponent == negated(UNIT):
         inverse = Node("power", "", (base, exponent))
         return negated(product([inverse, _rate(base), inverse]))
-    if _has_capital(base) or letters(exponent):
+    if has_capital(base) or letters(exponent):
         raise Unreadable("it may be the power of a matrix, or an iterate")
     return product([exponent, Node("power", "", (base, total([exponent, negated(UNIT)]))), _rate(base)])
-
-
-def _has_capital(node: Node) -> bool:
-    return any(re.search(r"(?<![a-z\\])\\?[A-Z]", each) for each in letters(node))
 
 
 def _is_objective(function: Node, point: Node) -> bool:

@@ -1,5 +1,6 @@
 """A formula of a manuscript as a tree. It holds what the language of statements lacks too."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -227,6 +228,10 @@ def has_unrelated_ranges(formula: Node) -> bool:
 def is_odd_norm(node: Node) -> bool:
     """One that the language lacks, as ‖·‖_p, ‖·‖_A and the norms of functions."""
     return node.kind == "norm" and node.text.removeprefix(r"\operatorname").strip("{}") not in _NORMS
+
+
+def has_capital(node: Node) -> bool:
+    return any(re.search(r"(?<![a-z\\])\\?[A-Z]", each) for each in letters(node))
 
 
 def is_letter(node: Node) -> bool:
