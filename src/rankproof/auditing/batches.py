@@ -15,6 +15,7 @@ from ..theory.terms import Symbol, Term
 CASES = 192
 CLEAR = 1e-6  # a relative violation that is no rounding
 TIGHT = 2e-4  # a relative margin within which an inequality counts as an equation
+_VANISHING = 12  # among so many of the first cases, each symbol is 0 once
 _HALVINGS = 15  # of the way from a case to the edge of the hypotheses
 _SIZES = ((3, 2), (3, 3), (2, 3), (1, 3), (3, 1), (4, 2))  # for the whole numbers, in turns
 
@@ -56,7 +57,9 @@ def drawn(space: Space, sizes: Sizes) -> Batch | None:
     plan = space.plan
     count = CASES * (6 if len(plan.tested) > 1 and not plan.equations else 1)  # many are then rejected
     free = generic(plan.free, sizes, count, np.random.default_rng(0))
-    for term, value in free.items():
+    for position, (term, value) in enumerate(free.items()):
+        if plan.free[term] == "real":  # a bound that drops a term is attained where that vanishes
+            value[position % _VANISHING : count // 4 : _VANISHING] = 0
         if term.scalar:  # parameters are mostly meant to be positive
             value[::2] = abs(value[::2])
         value[count // 2 :] = np.clip(np.round(1.3 * value[count // 2 :]), -2, 3)

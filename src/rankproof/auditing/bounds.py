@@ -89,7 +89,9 @@ def _by_jensen(occurrence: Occurrence, goal: Goal) -> Iterator[Reduction]:
     *scales, fold = parts
     is_norm = node.kind == "abs" or (node.kind == "norm" and node.text in ("", "1", "2", "F", r"\infty"))
     is_submultiplicative = fold[:2] == ("binder", r"\prod") and is_norm and node.text in ("", "2", "F")
-    if not (is_linear(fold, r"\le") or (is_submultiplicative and not scales)) or (bool(scales) if fold.kind == "mean" else not is_norm):
+    if not (is_linear(fold, r"\le") or (is_submultiplicative and not scales)) or (
+        bool(scales) if fold.kind == "mean" else not is_norm
+    ):
         return
     if any(letters(each) & letters(fold.parts[0]) for each in scales):
         return

@@ -36,7 +36,6 @@ class Posed:
     question: Question | Marked | None = None
     facts: tuple[Known, ...] = ()
     answer: Answer | None = None
-    follows_on: bool = False  # its left side is the right side of the step before
     mark: Display | None = None
 
     def without(self, barred: Sequence[Known]) -> "Posed":
@@ -283,8 +282,9 @@ class _Walk:
             tuple(sorted(random & named)),
             scopes.letters.strangers(formula),
             self.lead.has_hint,
+            follows_on,
         )
-        return Posed(step, question, tuple(facts), follows_on=follows_on)
+        return Posed(step, question, tuple(facts))
 
     def _is_introduced(self, formula: Node, source: Source, follows_on: bool) -> bool:
         mood = self.lead.mood
@@ -302,7 +302,9 @@ class _Walk:
         has_reason = lead.has_special_reason or meanings.has_property(trees.total(own), scopes.meanings)
         if is_doubted or has_reason or scopes.is_murky:
             is_algebra = follows_on or (len(written) > _LONG and not is_doubted and not has_reason)
-            return Stance.CONDITIONAL if is_algebra and step.sign == "=" else Stance.GUARDED
+            if step.sign == "=":
+                return Stance.CONDITIONAL if is_algebra else Stance.HEDGED
+            return Stance.GUARDED if is_doubted or has_reason else Stance.HEDGED
         return Stance.STATED if scopes.theorem else Stance.DERIVED
 
 

@@ -49,7 +49,9 @@ def as_union(chance: Node) -> Node | None:
             return trees.with_body(largest._replace(text=r"\sum"), term)
     if not is_chance(chance) or chance.parts[1].kind != "raw":
         return None
-    found = re.fullmatch(rf"\\exists (\S+ \\in [^:,]+?) {_SUCH_THAT} (.+)", " ".join(tokens(chance.parts[1].text)))
+    found = re.fullmatch(
+        rf"\\exists (\S+ \\in [^:,]+?) {_SUCH_THAT} (.+)", " ".join(tokens(chance.parts[1].text))
+    )
     if not found or not is_name(found[1].split()[0]):
         return None
     below, inside = (tuple(each.split()) for each in found.groups())

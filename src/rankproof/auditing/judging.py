@@ -16,6 +16,7 @@ _INTRODUCED = Answer(Status.ASSUMED, "It is taken for a definition.")
 _UNMET = "A cited result or one of its sides needs ${}$, which was not found. With that it would follow."
 _NO_ALARM = {
     Stance.GUARDED: "It does not follow from the facts found, but it is conditional or is not asserted.",
+    Stance.HEDGED: "It does not follow from the facts found, but it is conditional or is not asserted.",
     Stance.CONDITIONAL: "It does not follow from the facts found, but it has a reason that was not read.",
     Stance.STATED: "It is a stated result, and does not follow at once from its hypotheses.",
     Stance.DERIVED: "It does not follow from the facts found, and no small edit is a likely repair.",
@@ -52,7 +53,7 @@ def _with_opaque_parts(formula: Node, question: Question) -> Answer:
     except ShapeError:
         if stance is Stance.INTRODUCED:
             return _INTRODUCED
-        if stance is not Stance.GUARDED and (repairs := suspicion.reshapings(question)):
+        if stance not in (Stance.GUARDED, Stance.HEDGED) and (repairs := suspicion.reshapings(question)):
             return _suspect(repairs)
         raise
     derivation = reasoning.whole

@@ -29,7 +29,9 @@ class Letters:
         self.random: set[str] = set()
         self._multiplies: dict[str, bool] = {}
         self._met = Counter[str]()
-        self._iterates: set[str] = set()  # that were taken for numbers, until one stood where only a vector can
+        self._iterates: set[str] = (
+            set()
+        )  # that were taken for numbers, until one stood where only a vector can
 
     def habits(self, formulas: Sequence[Tokens]) -> Habits:
         """For formulas that stand together. What they show of their letters is remembered."""
@@ -137,7 +139,9 @@ def _raised_vectors(tree: Node, beliefs: Beliefs) -> Iterator[str]:
         elif not any(_is_surely_vector(term, beliefs) for term in terms):
             continue
         for power in (x.parts[0] if x.kind == "neg" else x for x in terms):
-            is_counted = power.kind == "power" and trees.letters(power.parts[1]) and trees.linear(power.parts[1])
+            is_counted = (
+                power.kind == "power" and trees.letters(power.parts[1]) and trees.linear(power.parts[1])
+            )
             base = power.parts[0] if is_counted else None
             if base and base.kind == "name" and kinds.usual(base.text).kind != MATRIX:
                 yield base.text

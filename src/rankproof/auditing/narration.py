@@ -11,7 +11,19 @@ from .clauses import Said
 from .findings import Source
 from .instances import INDICES
 from .ranges import Range
-from .scopes import APART, LOCAL, PASSAGE, SECTION, Known, Scope, Scopes, Span, defined_by, is_recurrence, is_special
+from .scopes import (
+    APART,
+    LOCAL,
+    PASSAGE,
+    SECTION,
+    Known,
+    Scope,
+    Scopes,
+    Span,
+    defined_by,
+    is_recurrence,
+    is_special,
+)
 from .sentences import Mood, Sentence, sentences
 from .trees import Node
 

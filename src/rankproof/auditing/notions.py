@@ -40,7 +40,12 @@ def _dual_norm(node: Node) -> Node | None:
     if named not in ([], [(point.text,)]) or len(ball) != 1 or ball[0].text != r"\le":
         return None
     norm, radius = ball[0].parts
-    if norm.kind != "norm" or norm.parts != (point,) or norm.text not in _DUALS or point.text in letters(radius):
+    if (
+        norm.kind != "norm"
+        or norm.parts != (point,)
+        or norm.text not in _DUALS
+        or point.text in letters(radius)
+    ):
         return None
     if (kinds.usual(point.text).kind == kinds.MATRIX) != (norm.text == "F"):
         return None

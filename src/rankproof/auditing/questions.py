@@ -16,8 +16,14 @@ class Stance(StrEnum):
     DERIVED = "derived"  # it may be suspect
     STATED = "stated"  # what a theorem concludes. It is suspect only if its repair needs no earlier step
     CONDITIONAL = "conditional"  # of a case that was not read. Only a slip of the pen in it is suspect
-    GUARDED = "guarded"  # it rests on something that was not read, or is not asserted. It is never suspect
+    HEDGED = (
+        "hedged"  # it may be a condition itself. It is suspect only if a slip of the pen spoils an identity
+    )
+    GUARDED = "guarded"  # it is not asserted, or may mean something else. It is never suspect
     INTRODUCED = "introduced"  # it is taken for a definition unless it follows
+
+
+UNDER_A_CONDITION = (Stance.CONDITIONAL, Stance.HEDGED)
 
 
 @dataclass(frozen=True)
@@ -42,6 +48,7 @@ class Question:
     random: tuple[str, ...]  # letters
     strangers: tuple[Node, ...]  # symbols that the manuscript has not had before
     has_hint: bool = False  # words nearby may say why two symbols are equal, or why one is 1
+    follows_on: bool = False  # its left side is the right side of the step before
 
 
 @dataclass(frozen=True)

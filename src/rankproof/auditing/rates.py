@@ -45,7 +45,9 @@ def _rate(node: Node) -> Node:
         return total([_rate(each) for each in parts if _varies(each)])
     if kind in ("neg", "transpose", "product", "inner", "hadamard") or text == TRACE:
         places = (at for at, each in enumerate(parts) if _varies(each))
-        return total([node._replace(parts=(*parts[:at], _rate(parts[at]), *parts[at + 1 :])) for at in places])
+        return total(
+            [node._replace(parts=(*parts[:at], _rate(parts[at]), *parts[at + 1 :])) for at in places]
+        )
     if node[:2] == ("binder", r"\sum") and not any(map(_varies, parts[:3])):
         return trees.with_body(node, _rate(parts[3]))
     if kind == "frac":

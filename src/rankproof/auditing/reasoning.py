@@ -13,7 +13,7 @@ from .deriving import Derivation, Derived
 from .findings import Source
 from .goals import Goal, Reduction
 from .problems import problem
-from .questions import Premise, Question, Stance
+from .questions import UNDER_A_CONDITION, Premise, Question
 from .reductions import reductions, simplifications
 from .selection import is_bound
 from .trees import Node
@@ -72,7 +72,7 @@ class Reasoning:
         """Whether it follows if a function is even, or once a bound or random variable changes its sign."""
         question = self.question
         has_law = any(each.formula.kind == "law" for each in question.premises)
-        may_be_symmetric = has_law or question.has_hint or question.stance is Stance.CONDITIONAL
+        may_be_symmetric = has_law or question.has_hint or question.stance in UNDER_A_CONDITION
         return self._holds_with(_reflected) or (may_be_symmetric and self._holds_with(self._mirrored))
 
     def holds_without_a_term(self) -> bool:
@@ -119,10 +119,17 @@ class Reasoning:
     def _searched(self, goal: Goal, depth: int) -> Derived | None:
         derivation = self.derivation(goal)
         derived = derivation.derived() or (self._by_reductions(goal, depth) if depth else None)
-        if not derived and self._last_tries and derivation.holds and derivation.problem.goal.nodes <= MAX_LAST:
+        if (
+            not derived
+            and self._last_tries
+            and derivation.holds
+            and derivation.problem.goal.nodes <= MAX_LAST
+        ):
             self._last_tries -= 1
             derived = derivation.derived(is_last_try=True)
-        return derived and replace(derived, used=[at for at in derived.used if at < len(self.question.premises)])
+        return derived and replace(
+            derived, used=[at for at in derived.used if at < len(self.question.premises)]
+        )
 
     def _by_reductions(self, goal: Goal, depth: int) -> Derived | None:
         derivation = self.derivation(goal)

@@ -114,7 +114,9 @@ class _Run:
         carries_slip = answer.status is Status.FOLLOWS  # from a suspect step, if it does not stay so
         while isinstance(step.question, Question):
             earlier = {each for at in answer.used for each in step.facts[at].rests_on}
-            earlier |= {position - 1} if answer.status is Status.SUSPECT and step.follows_on else set()
+            earlier |= (
+                {position - 1} if answer.status is Status.SUSPECT and step.question.follows_on else set()
+            )
             if waiting := sorted(earlier - self.settled.keys()):
                 return waiting
             wrong = {each for each in earlier if self.settled[each][1].status in _ALARMS}
@@ -125,7 +127,11 @@ class _Run:
             answer = self.answer(step.question)  # type: ignore[arg-type]
         if note and answer.status is not Status.FOLLOWS and (carries_slip or answer.status is Status.OPEN):
             answer = Answer(Status.OPEN, note)
-        if answer.status is Status.SUSPECT and step.follows_on:
+        if (
+            answer.status is Status.SUSPECT
+            and isinstance(step.question, Question)
+            and step.question.follows_on
+        ):
             answer = self._after_suspect(position, step, answer)
         self.settled[position] = step, answer
         return []

@@ -286,7 +286,9 @@ class Scopes:
     def add(self, known: Known, *, is_passing: bool = False) -> None:
         """Outside all environments, a remark in passing or a special value holds for its paragraph only."""
         theorem, scope = self.theorem, self.innermost
-        known = replace(known, is_generic=known.defines is not None and self._supposes_nothing_of(known.formula))
+        known = replace(
+            known, is_generic=known.defines is not None and self._supposes_nothing_of(known.formula)
+        )
         if theorem and known.source is Source.EARLIER:
             theorem.claims += self.conditioned([known])
             theorem.has_concluded = True

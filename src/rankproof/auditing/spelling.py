@@ -23,7 +23,12 @@ _WORDS = {"E": MEAN, "Tr": r"\operatorname{tr}", "trace": r"\operatorname{tr}", 
 _WORDS |= {word: "\\" + word for word in ("max", "min", "sup", "inf", "log", "exp", "det")}
 _SAME = {r"\mathbf{E}": MEAN, r"\mathbf{\nabla}": r"\nabla", r"\mathbb{V}": r"\operatorname{Var}"}
 _SAME |= {r"\mathbf{I}": "I", r"\mathbf{0}": "0", r"\mathbb{1}": r"\mathbf{1}"}
-_SAME |= {r"\vec{1}": r"\mathbf{1}", r"\vec{\mathbf{1}}": r"\mathbf{1}", r"\vec{0}": "0", r"\vec{\mathbf{0}}": "0"}
+_SAME |= {
+    r"\vec{1}": r"\mathbf{1}",
+    r"\vec{\mathbf{1}}": r"\mathbf{1}",
+    r"\vec{0}": "0",
+    r"\vec{\mathbf{0}}": "0",
+}
 
 
 @lru_cache(maxsize=1 << 14)

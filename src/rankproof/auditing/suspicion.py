@@ -23,7 +23,7 @@ from .linearity import summands
 from .operators import TRACE
 from .parsing import side
 from .problems import Problem, problem
-from .questions import Question, Stance
+from .questions import UNDER_A_CONDITION, Question, Stance
 from .reasoning import Reasoning
 from .selection import is_bound
 from .spelling import tokens
@@ -38,6 +38,7 @@ LEAST_FOR_A_FACTOR = 0.02
 SPREAD = 3  # no edit is looked for beside one that is this many times as likely
 MAX_PROVED = 4  # of those that pass
 MAX_REPAIRS = 3
+_SETTLED = 0.4  # what is left of the chance of a slip in a side that the step before arrived at
 _OF_THE_PEN = ("sign", "coefficient")
 _UNEXPLAINED = (*_OF_THE_PEN, "inverse", "function")  # by two symbols being equal, or one being 1
 _RENAMING = ("symbol", "index")
@@ -180,7 +181,7 @@ def _shapes_in(read: Problem, question: Question) -> ShapeOf:
     return shape_of
 
 
-def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
+def _tightness(trial: Trial, read: Problem, candidate: Candidate, strays: list[Node]) -> float:
     """At what share of the step's counterexamples the edited one is an equation. 0 if it fails anywhere."""
     try:
         new = read.reread(candidate.core)
@@ -200,9 +201,9 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate) -> float:
             failing += int(wrong.sum())
     except (Unreadable, TooLarge):
         return 0.0
-    is_trivial = _cancels(trial.goal, new) or _outline(candidate.tree.parts[0]) == _outline(
-        candidate.tree.parts[1]
-    )
+    left, right = candidate.tree.parts
+    is_inserted = bool(strays) and new.op is Equal  # a term that is added and subtracted
+    is_trivial = (_cancels(trial.goal, new) and not is_inserted) or _outline(left) == _outline(right)
     if new.op is not Equal and candidate.edit.kind in _RENAMING:  # it may only make one side the other
         is_trivial |= not (abs(next(trial.batches()).margins(new)) > TIGHT).any()
         is_trivial |= bool(_shared_terms(candidate.core) - _shared_terms(read.formula))
@@ -237,6 +238,8 @@ def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> lis
     question, trial, read = reasoning.question, derivation.widest, derivation.problem
     strays = _strays(read.formula, [read.trees[at] for at in derivation.usable or ()])
     allowed = _allowed_edits(question, reasoning.whole.problem.formula, strays)
+    may_cancel = "sign" not in allowed and all(_has_a_twin(x, read.formula) for x in strays)
+    allowed = (*allowed, "sign") if may_cancel and (strays or read.formula.text == "=") else allowed
     if trial is None or not allowed or not trial.fails_plainly:
         return []
 
@@ -246,8 +249,9 @@ def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> lis
             if scored and SPREAD * candidate.edit.prior < max(score for score, _ in scored):
                 break
             core = replace(candidate, core=reasoning.core(candidate.tree, depth)[0].formula)
-            if tightness := _tightness(trial, read, core):
-                scored.append((candidate.edit.prior * tightness, core))
+            if tightness := _tightness(trial, read, core, strays):
+                is_settled = question.follows_on and 0 in candidate.edit.sides
+                scored.append((candidate.edit.prior * tightness * (_SETTLED if is_settled else 1), core))
         return scored
 
     shape_of = _shapes_in(read, question)
@@ -258,13 +262,33 @@ def _repairs_in(derivation: Derivation, reasoning: Reasoning, depth: int) -> lis
         return []
     passed = [candidate for _, candidate in sorted(scored, key=lambda pair: -pair[0])]
     found = _proved(question, list(islice(_distinct(passed, trial, read), MAX_PROVED)))
+    found = [
+        each
+        for each in found
+        if _is_identity(question, each.derived)
+        or not (question.stance is Stance.HEDGED or (may_cancel and each.candidate.edit.kind == "sign"))
+    ]
     found.sort(key=lambda each: bool(each.derived.used))  # an identity is the likeliest
     if any(each.candidate.edit.kind == "sign" for each in found) and reasoning.holds_by_reflection():
         return []
-    if found and question.stance is Stance.CONDITIONAL and reasoning.holds_without_a_term():
+    if found and question.stance in UNDER_A_CONDITION and reasoning.holds_without_a_term():
         return []
     is_loose = bool(strays) or trial.goal.op is not Equal
     return [each for each in found if not (is_loose and _renames_by_earlier_steps(question, each))]
+
+
+def _has_a_twin(stray: Node, formula: Node) -> bool:
+    """It stands twice, as what is added and subtracted does. Or its function is taken on both sides."""
+    if stray.kind == "call" and all(
+        trees.family(stray) in map(trees.family, trees.symbols(x)) for x in formula.parts
+    ):
+        return True
+    return trees.walk(formula).count(stray) > 1
+
+
+def _is_identity(question: Question, derived: Derived) -> bool:
+    """Whether it needs no more than short conditions."""
+    return all(is_bound(question.premises[at].formula) for at in derived.used)
 
 
 def _distinct(candidates: list[Candidate], trial: Trial, read: Problem) -> Iterator[Candidate]:
@@ -281,7 +305,7 @@ def _distinct(candidates: list[Candidate], trial: Trial, read: Problem) -> Itera
 def _allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Sequence[str]:
     """A stray symbol mostly means that context is missing. In an equation it may itself be the slip."""
     is_equation = formula.text == "="
-    if question.stance is Stance.CONDITIONAL:
+    if question.stance in UNDER_A_CONDITION:
         return () if strays else _OF_THE_PEN
     if question.has_hint:
         return _UNEXPLAINED if is_equation and not strays else ()
@@ -371,4 +395,4 @@ def _is_convincing(question: Question, candidate: Candidate, derived: Derived) -
     may_be_a_variant = candidate.edit.kind in ("factor", "term", *_RENAMING)
     if any(not each.is_near and (may_be_a_variant or len(trees.symbols(each.formula)) < 4) for each in used):
         return False  # the letters of another section may have other values here
-    return not used or not _strays(candidate.tree, [each.formula for each in used])
+    return _is_identity(question, derived) or not _strays(candidate.tree, [each.formula for each in used])
