@@ -20,9 +20,11 @@ from ..operators import (
     InMember,
     Law,
     Mean,
+    Member,
     Named,
     Sum,
     total,
+    unquantified,
     written_out,
 )
 from ..terms import (
@@ -149,6 +151,11 @@ class Dependence:
                 is_new = x not in self.definitions and x not in laws
                 if is_new and x not in self.reached(each.args[1]):
                     self.definitions[x] = each.args[1]
+        self.recurrences: dict[Term, frozenset[Symbol]] = {  # the families, with what gives their members
+            each.args[0].args[0]: each.args[1].free
+            for each in map(unquantified, hypotheses)
+            if isinstance(each, Equal) and each.args[0].op is Member
+        }
         self._given: set[Term] = set()  # the symbols that some mean is given
         self._fixed: set[frozenset[Term]] = (
             set()
@@ -195,7 +202,14 @@ class Dependence:
         return term.rebuilt(*(self.resolved(arg, place) for arg in term.args))
 
     def _symbol(self, symbol: Symbol, place: _Place) -> Term:
-        if symbol in place.moving | place.bound or symbol not in self.definitions:
+        if symbol in place.moving | place.bound:
+            return symbol
+        for each in sorted(self.recurrences.get(symbol, ()), key=repr):
+            if isinstance(each.sort, Family) and place.named(each):
+                raise two_readings(
+                    f"{symbol.name} may or may not vary with the bound {each.name}. Write it out"
+                )
+        if symbol not in self.definitions:
             return symbol
         if symbol in place.opened:
             raise Unreadable(f"{symbol.name} is defined in terms of itself")

@@ -14,14 +14,17 @@ from ..operators import (
     Member,
     Mul,
     Named,
+    Optimal,
     Row,
+    Subgradient,
     Transpose,
     unquantified,
     written_out,
 )
-from ..terms import Family, Real, Symbol, Term, walk
+from ..terms import Family, Map, Real, Symbol, Term, walk
 from .typed import two_readings
 from .typeset import latex
+from .variation import subject_of
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,9 @@ class Held:
 
     def __init__(self, hypotheses: Sequence[Term], written: Sequence[Term], totals: Collection[str]) -> None:
         self.equations = [each for each in map(unquantified, hypotheses) if isinstance(each, Equal)]
+        self.solutions = [
+            each for each in map(unquantified, written) if isinstance(each, Optimal | Subgradient)
+        ]
         self.derivatives, self.totals = list(_derivatives(written)), totals
 
     def refuse(self) -> None:
@@ -76,8 +82,9 @@ class Held:
         is_total, linked = each.name in self.totals, each.others & self._linked(each.variable)
         if each.is_constant and (is_total or linked or isinstance(each.body, Symbol)):
             return linked or each.others
-        given = self._given_by(each.variable) | self._factors_of(each.variable)
-        return (each.others - each.constants) & (given | self._tied({each.variable}) if is_total else given)
+        given = self._given_by(each.variable)
+        given |= self._factors_of(given) | (self._tied({each.variable}) if is_total else set())
+        return ((each.others - each.constants) & given) | (each.body.free & self._flows_with(each.variable))
 
     def _tied(self, symbols: set[Term]) -> set[Term]:
         """The symbols that stand in an equation with one of these."""
@@ -92,31 +99,50 @@ class Held:
             found |= more
         return found
 
-    def _given_by(self, variable: Term) -> set[Term]:
-        """The symbols that equations give, whole or by parts, in terms of a variable or of such symbols."""
+    def _given_by(self, variable: Term, without: Term | None = None) -> set[Term]:
+        """The symbols that are given, whole or by parts, in terms of a variable or of such symbols.
+
+        An equation gives either side, and a minimizer or a subgradient is given by what it is taken for.
+        """
+        equations = (each for each in self.equations if each is not without)
+        pairs = [pair for each in equations for pair in (each.args, each.args[::-1])]
+        pairs += [(subject_of(each), each) for each in self.solutions]
         found = {variable}
-        for _ in self.equations:
-            for side, value in (pair for each in self.equations for pair in (each.args, each.args[::-1])):
+        for _ in pairs:
+            for side, value in pairs:
                 if isinstance(owner := _owner(side), Symbol) and value.free & found:
                     found.add(owner)
         return found
 
-    def _factors_of(self, variable: Term) -> set[Term]:
+    def _factors_of(self, matrices: set[Term]) -> set[Term]:
         """In A = UΣVᵀ, with the values on Σ's diagonal."""
         found: set[Term] = set()
         for matrix, value in (each.args for each in self.equations):
             is_formed = value.op is Mul and value.args[0].op is Mul and value.args[1].op is Transpose
-            if matrix is variable and is_formed:
+            if matrix in matrices and is_formed:
                 found |= value.free
         diagonals = (each.args for each in self.equations if each.args[1].op is DiagonalMatrix)
         return found | {symbol for matrix, value in diagonals if matrix in found for symbol in value.free}
 
     def _ties_members(self, family: Term) -> bool:
-        """As W_2 = W_1ᵀ does."""
-        pairs = (pair for each in self.equations for pair in (each.args, each.args[::-1]))
-        return any(
-            side.op is Member and side.args[0] is family and family in value.free for side, value in pairs
-        )
+        """As W_2 = W_1ᵀ does, and W_2 = M with M = W_1ᵀ."""
+        for each in self.equations:
+            for side, value in (each.args, each.args[::-1]):
+                member = side.args[0] if side.op is Transpose else side
+                is_member = isinstance(member, Member | Column) and member.args[0] is family
+                if is_member and value.free & self._given_by(family, without=each):
+                    return True
+        return False
+
+    def _flows_with(self, parameter: Term) -> set[Term]:
+        """The functions whose equations have it outside their arguments, as ẋ(t) = ax(t) has a."""
+        found: set[Term] = set()
+        for each in (each for each in self.equations if parameter in each.free):
+            calls = [
+                x for x in walk(each) if x.args and isinstance(x.args[0].sort, Map) and x.args[0] in x.free
+            ]
+            found |= {x.args[0] for x in calls} - {x.args[0] for x in calls if parameter in x.free}
+        return found
 
 
 def _owner(side: Term) -> Term:
@@ -134,8 +160,8 @@ def _derivatives(written: Sequence[Term]) -> Iterator[_Moving]:
     for part in walk(*written):
         if isinstance(part, InMember):
             member, body = part.args
-            yield _Moving(
-                part, member.args[0], latex(member), written_out(body), body.free - _outside_functions(body)
-            )
+            inside = body.free - _outside_functions(body)
+            constants = frozenset(each for each in inside if not isinstance(each.sort, Family))
+            yield _Moving(part, member.args[0], latex(member), written_out(body), constants)
         elif isinstance(part, Derivative):
             yield _Moving(part, part.variable, part.variable.name, written_out(part.body))

@@ -1,5 +1,6 @@
 """Read a letter with its scripts: a bound variable, a constant, an entry, a function or a symbol."""
 
+import re
 from typing import TYPE_CHECKING
 
 from ..operators import Exp, Gamma, Mul, Pi, eye, ones, zero
@@ -82,6 +83,8 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     _refuse_other_meanings(reader, factor, parts)
     if below and name != base and (entry := _indexed(reader, factor, below)):
         return entry
+    if below and (family or has_entries) and re.search(r"\(|\\\{", spelled(below)):
+        raise Unreadable(f"an index of {base} cannot have a function in it. Give that index a name")
     _refuse_bound(reader, name, factor, rest)
     symbol = names.get(name, base, whole=reader.in_index and names.kind(base) == "scalar")
     return _with_brackets(reader, reader.scripted(symbol, rest), factor, parts)

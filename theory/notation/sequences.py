@@ -50,6 +50,11 @@ def declare(reader: "Reader", declared: Declared) -> bool:
         return False
     with reader.binding(integer(letters[0])):
         sizes = [reader.size(size).replace({letters[0]: Size.of(INDEX)}) for size in declared.sizes]
+    for width in (width for size in sizes for width in size.widths):
+        if width.place.names == {INDEX} and width.place.value({INDEX: first}) < 0:
+            raise Unreadable(
+                f"the widths are numbered from 0, and the first {factor.parts[0].text} needs one before"
+            )
     rows, columns, *_ = *sizes, ONE, ONE
     _declare(reader, factor.parts[0].text, mark, Family(first, last, (rows, columns)))
     return True

@@ -66,7 +66,7 @@ from .held import Held
 from .randomness import stated_laws
 from .readings import Built, Reading
 from .typeset import Typesetter
-from .widths import can_be_padded
+from .widths import can_be_padded, lost_by_padding
 
 MAX_HYPOTHESES = 40
 MAX_SYMBOLS = 40
@@ -227,7 +227,6 @@ def _stated(reading: Reading) -> tuple[Proposition, Wording]:
         variation.refuse_constants_of_outcomes(hypothesis, reading.laws)
     claimed, supposed = ([each for chain in chains for each in chain] for chains in (conclusions, hypotheses))
     variation.refuse_bound_letters(supposed, claimed)
-    variation.refuse_fixed_solutions(supposed, [*supposed, *claimed])
 
     def formulas(written: Iterable[Term]) -> list[Term]:
         return [dependence.surely(part) for each in written for part in _conjuncts(written_out(each))]
@@ -337,6 +336,7 @@ def _equal_widths(reading: Reading) -> list[str]:
     if letters[1:] or has_widths(*reading.laws) or not can_be_padded(links, natural):
         return []
     (d,) = letters
+    reading.hypotheses += [[each] for each in lost_by_padding(links)]
     reading.resize({d: Size.of(d)})
     reading.symbols = [each for each in reading.symbols if each.sort != WIDTHS]
     return [

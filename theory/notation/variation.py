@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from ..operators import (
     Abs,
     Area,
-    Derivative,
     Equal,
     Expected,
     Mean,
@@ -32,7 +31,7 @@ def refuse_constants_of_outcomes(hypothesis: Term, random: Mapping[Symbol, Term]
     if formula.free.isdisjoint(random):
         return
     if isinstance(formula, Subgradient | Optimal):
-        subjects = [_subject(formula)]
+        subjects = [subject_of(formula)]
     elif isinstance(formula, Equal) and not any(map(_is_magnitude, formula.args)):
         has_mean = any(isinstance(part, Mean) for part in walk(formula))
         is_alone = not has_mean and len(formula.free.intersection(random)) == 1
@@ -80,18 +79,5 @@ def _bound_letters(formulas: Sequence[Term]) -> set[str]:
     return {x.name for x in (*variables, *(part.variable for part in parts if isinstance(part, Area)))}
 
 
-def refuse_fixed_solutions(hypotheses: Sequence[Term], formulas: Sequence[Term]) -> None:
-    """A minimizer or a subgradient varies with the symbols that it is taken for."""
-    for derivative in (part for part in walk(*formulas) if isinstance(part, Derivative)):
-        for each in (each for each in hypotheses if isinstance(each, Optimal | Subgradient)):
-            if (
-                derivative.variable in each.free - _subject(each).free
-                and _subject(each).free & derivative.body.free
-            ):
-                raise two_readings(
-                    f"{latex(_subject(each))} may or may not vary with {derivative.variable.name} here"
-                )
-
-
-def _subject(formula: Term) -> Term:
+def subject_of(formula: Term) -> Term:
     return formula.args[2 if isinstance(formula, Subgradient) else 0]

@@ -57,6 +57,16 @@ def can_be_padded(formulas: Sequence[Term], natural: set[str]) -> bool:
     return True
 
 
+def lost_by_padding(formulas: Sequence[Term]) -> list[Term]:
+    """That a product of layers does not end before it starts, which one of square matrices may."""
+    products = (part for part in walk(*formulas) if isinstance(part, Layers | Prod) and part.is_ragged)
+    bound = {part.variable for part in walk(*formulas) if isinstance(part, Lambda)}
+    free = (
+        each for each in products if each.first.free and bound.isdisjoint(each.first.free | each.last.free)
+    )
+    return list(dict.fromkeys(need for each in free for need in each.domain()))
+
+
 def _is_padded(term: Term) -> bool:
     return bool(widths_of(term.sort))
 
@@ -78,12 +88,16 @@ def _may_be_unit(term: Term, natural: set[str]) -> bool:
     """Whether it may be an empty product, whose padding would not be zero. Raises `_Changes`."""
     if isinstance(term, Named):
         return _may_be_unit(term.args[0], natural)
-    if isinstance(term, Symbol | Member | Zero):
+    if isinstance(term, Symbol | Zero):
         return False
+    if isinstance(term, Member):
+        return _may_be_unit(term.args[1], natural)
     if isinstance(term, Fold | Onward):
-        return _of_fold(term, _may_be_unit(term.body, natural), natural)
+        for limit in term.args[:-1]:
+            _may_be_unit(limit, natural)
+        return _of_fold(term, _may_be_unit(term.body, natural - {term.variable.name}), natural)
     if isinstance(term, Lambda):
-        if _may_be_unit(term.body, natural):
+        if _may_be_unit(term.body, natural - {term.variable.name}):
             raise _Changes
         return False
     if _binds_padding(term) or (not term.args and _is_padded(term)):

@@ -137,7 +137,7 @@ class _Walk:
         scopes = self.scopes
         for step in chain.steps[:1]:
             self.narrator.reasons(step.reasons)
-        beside = scopes.start_passage(Span.ABSURD, is_murky=chain.connective in _NOT_ASSERTED)
+        beside = scopes.start_passage(Span.CHAIN, is_murky=chain.connective in _NOT_ASSERTED)
         for remark in chain.remarks:
             said = clauses.read(remark.latex, scopes.letters) if remark.latex else Said()
             is_unread = remark.kind == "if" and not said.relations
@@ -302,9 +302,12 @@ class _Walk:
         has_reason = lead.has_special_reason or meanings.has_property(trees.total(own), scopes.meanings)
         if is_doubted or has_reason or scopes.is_murky:
             is_algebra = follows_on or (len(written) > _LONG and not is_doubted and not has_reason)
-            if step.sign == "=":
-                return Stance.CONDITIONAL if is_algebra else Stance.HEDGED
-            return Stance.GUARDED if is_doubted or has_reason else Stance.HEDGED
+            if is_algebra and step.sign == "=":
+                return Stance.CONDITIONAL
+            may_be_a_condition = is_doubted or lead.has_special_reason or scopes.is_absurd
+            return (
+                Stance.GUARDED if may_be_a_condition or (has_reason and step.sign != "=") else Stance.HEDGED
+            )
         return Stance.STATED if scopes.theorem else Stance.DERIVED
 
 

@@ -330,7 +330,7 @@ class Lowering:
         return bound[0].variable if first == UNIT else bound[0].variable - number(1)
 
     def _entry(self, atom: Node) -> Term | None:
-        """x_i is an entry of x, if x is a vector here and i runs over a dimension. Likewise A_ij and x_i(t)."""
+        """x_i is an entry of x, if x is a vector here and i runs over a dimension. Likewise A_ij, x_i(t)."""
         if not self._bound or self.kinds[family(atom)] != SCALAR or not (found := _as_entry(atom)):
             return None
         whole, indices = found

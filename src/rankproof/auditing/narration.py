@@ -71,7 +71,7 @@ class Narrator:
             return
         self.lead, self._had_hint = Lead(), False
         for sentence in found:
-            is_announced = self._is_absurd or sentence.says(cues.ABSURD)
+            is_announced = self.scopes.is_absurd or sentence.says(cues.ABSURD)
             self._part_cases(sentence)
             self._take_back(sentence)
             self._take_in(sentence, Mood.PLAIN)
@@ -132,10 +132,6 @@ class Narrator:
         self._last_lead, self.lead = self.lead, Lead()
         self.scopes.end_passages(Span.SENTENCE)
 
-    @property
-    def _is_absurd(self) -> bool:
-        return any(scope.span is Span.ABSURD for scope in self.scopes.open)
-
     def _take_back(self, sentence: Sentence) -> None:
         scopes = self.scopes
         if sentence.says(cues.TURNS):
@@ -159,7 +155,7 @@ class Narrator:
         scopes.end_passages(Span.SENTENCE)
         if sentence.says(cues.ABSURD):
             scopes.start_passage(Span.ABSURD, is_murky=True)
-        elif sentence.says(cues.REFUTES) and self._is_absurd:
+        elif sentence.says(cues.REFUTES) and scopes.is_absurd:
             scopes.end_passages(Span.CASE)
             if scopes.innermost.span is Span.ABSURD:
                 scopes.innermost.span = Span.SENTENCE

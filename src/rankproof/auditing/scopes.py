@@ -79,6 +79,7 @@ class Span(Enum):
     PARAGRAPH = 1
     CASE = 2
     ABSURD = 3  # up to the contradiction
+    CHAIN = 4  # what stands beside a formula, which no words end
 
 
 @dataclass(eq=False)
@@ -146,6 +147,10 @@ class Scopes:
         inner = self.open[self.open.index(cases[-1]) :] if cases else []
         is_unsaid = bool(inner) and all(known.rests_on for scope in inner for known in scope.facts)
         return is_unsaid or any(scope.is_murky for scope in self.open)
+
+    @property
+    def is_absurd(self) -> bool:
+        return any(scope.span is Span.ABSURD for scope in self.open)
 
     # Opening and closing
 
