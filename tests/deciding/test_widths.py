@@ -29,6 +29,8 @@ ONLY_AT_EQUAL_WIDTHS = [
     r"\|W_1^\top z\| = \|z\|; z \in \mathbb{R}^{d_1}; W_1^\top W_1 = I",
     r"\det(W_1^\top W_1) = \det(W_1 W_1^\top)",
     r"d_0 = d_N",
+    r"\sum_{i=1}^{\operatorname{rank}(I_{d_0})} 1 = \sum_{i=1}^{\operatorname{rank}(I_{d_1})} 1",
+    r"\sum_{k=0}^{N} \|W_k \cdots W_1\|_F^2 \ge \operatorname{rank}(W_k)",
 ]
 ONLY_IN_SHALLOW_NETWORKS = [r"\prod_{j=1}^N (1 + 1/d_j) \le 10", r"\|W_5\|_F^2 \le d_0"]
 REFUSED = [
@@ -37,6 +39,8 @@ REFUSED = [
     r"\nabla_{W_1} (\|z\|^2 + \|W_1\|_F^2) = 2 W_1; W_1 x = z",
     r"\nabla_M \|W_N \cdots W_1\|_F^2 = 0; M = W_N \cdots W_1",
     r"\nabla_{W_1} \|W_2\|_F^2 = 0; W_2 W_1 = 0; W_2 = W_2 W_1 W_1^\top",
+    r"\inf_{W_1, \dots, W_{N-1}} \|W_N \cdots W_1\|_F \ge 0",
+    r"\inf_V \|V_N \cdots V_1\|_F \ge 0; V_j \in \mathbb{R}^{n \times n} \forall j \in [N]",
     r"\sum_{j=1}^N W_j = 0",
     r"\prod_{j=1}^N W_j = 0",
     r"\sum_{j=1}^N \|W_j z\| \ge 0",
@@ -80,6 +84,15 @@ def test_deeper_networks_are_tried_too(text):
 def test_padding_would_take_away_the_gradient_of_a_nuclear_norm():
     assert read(r"\|\nabla_{W_1} \|W_1\|_*\|_F \ge 0").has_widths
     assert not read(r"\|\nabla_{W_1} \|W_1\|_F^2\|_F \ge 0").has_widths
+
+
+def test_padding_keeps_a_product_from_ending_before_it_starts():
+    assert check(read(r"(N - k) \|W_N \cdots W_{k+1}\|_2 \ge 0")).verdict == "proved"
+
+
+def test_an_optimum_over_the_listed_layers_is_over_the_network():
+    listed = LEAST.replace("{W :", r"{W_1, \dots, W_N :")
+    assert read(r"f(M) \ge 0; " + listed) == read(r"f(M) \ge 0; " + LEAST)
 
 
 def test_a_function_takes_a_network_of_one_width():

@@ -33,9 +33,14 @@ def with_ranges(line: Tokens) -> Tokens:
                 r"\ge",
                 *numbers[0],
             ]
-    while DOTS in line and (written := folded(line, line.index(DOTS))):
+    while (at := _dots_of_a_fold(line)) is not None and (written := folded(line, at)):
         line = written
     return line
+
+
+def _dots_of_a_fold(line: Tokens) -> int | None:
+    """The first that stand in no list."""
+    return next((at for at, token in enumerate(line) if token == DOTS and line[at - 1 : at] != [","]), None)
 
 
 def _opens_range(line: Tokens, at: int) -> bool:

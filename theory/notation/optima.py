@@ -19,7 +19,7 @@ from ..operators import (
     Supremum,
 )
 from ..operators.quantifiers import bound
-from ..terms import ONE, Lambda, Region, Shape, Symbol, Term, Unreadable, integer, is_ragged, symbol
+from ..terms import ONE, Family, Lambda, Region, Shape, Symbol, Term, Unreadable, integer, is_ragged, symbol
 from . import folds
 from .indices import declared_in, free_letters, is_optimum
 from .phrases import ARGUMENTS
@@ -50,9 +50,17 @@ def _declared(reader: "Reader", below: Node) -> Iterator[tuple[list[Symbol], lis
 def _variable(reader: "Reader", letter: str, space: Node, conditions: tuple[Node, ...]) -> Symbol:
     """The letter of a family stands for all its members."""
     declared = reader.names.symbols.get(letter)
-    if declared and is_ragged(declared.sort) and spelled(space.parts[0]) == "0":
-        return declared
-    return symbol(letter, _shape(reader, letter, space, conditions))
+    rows, columns = map(spelled, space.parts[:2])
+    family = declared.sort if declared and isinstance(declared.sort, Family) else None
+    if rows != "0" or (columns == "0" and not family):
+        return symbol(letter, _shape(reader, letter, space, conditions))
+    if not (declared and family and is_ragged(family)):
+        raise Unreadable(
+            rf"an optimum over all {letter}_j needs their widths, as in \mathbb{{R}}^{{d_j \times d_{{j-1}}}}"
+        )
+    if columns != "0" and (family.first, family.last) != (1, reader.size(space.parts[1])):
+        raise Unreadable(f"an optimum is over all the members of {letter}, and not over some")
+    return declared
 
 
 def _shape(reader: "Reader", letter: str, space: Node, conditions: tuple[Node, ...]) -> Shape:

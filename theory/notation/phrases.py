@@ -3,6 +3,8 @@
 The variable of an optimum gets its shape, as `u ∈ \\space{rows}{columns}`, with 0 for a size not given.
 """
 
+import re
+
 from ..terms import Unreadable
 from .ellipses import RANGE
 from .sets import membership, stated
@@ -182,6 +184,8 @@ def declarations(below: Tokens, elsewhere: Tokens, *, is_real: bool) -> Tokens:
     items = [item for item in split(below, _PARTING) if item]
     if SPACE in below or not items:
         return below
+    if family := _whole_family(items[:3]):
+        return _listed([family, *items[3:]])
     spaces: dict[str, Tokens] = {}
     conditions: list[Tokens] = []
     waiting: list[str] = []
@@ -210,6 +214,12 @@ def declarations(below: Tokens, elsewhere: Tokens, *, is_real: bool) -> Tokens:
         raise two_readings(f"“{joined(below)}” does not say which letter varies. Start with u ∈ ℝⁿ")
     spaces |= {letter: ["{", "0", "}", "{", "0", "}"] for letter in letters}
     return _listed([[letter, r"\in", SPACE, *shape] for letter, shape in spaces.items()] + conditions)
+
+
+def _whole_family(items: list[Tokens]) -> Tokens:
+    """W_1, …, W_N is W, in a space that has no rows and keeps the N for its columns."""
+    found = re.fullmatch(r"(\S+) _ \{ 1 \} , \\dots , \1 _ \{ ([^{}]+) \}", " , ".join(map(" ".join, items)))
+    return [found[1], r"\in", SPACE, "{", "0", "}", "{", *found[2].split(), "}"] if found else []
 
 
 def _variable_of(condition: Tokens) -> list[str]:

@@ -16,7 +16,7 @@ class Stance(StrEnum):
     DERIVED = "derived"  # it may be suspect
     STATED = "stated"  # what a theorem concludes. It is suspect only if its repair needs no earlier step
     CONDITIONAL = "conditional"  # of a case that was not read. Only a slip of the pen in it is suspect
-    HEDGED = "hedged"  # it is short, and of such a case. It is suspect only if a slip of the pen spoils an identity
+    HEDGED = "hedged"  # it is short, and of such a case. Only a slip of the pen in an identity is suspect
     GUARDED = "guarded"  # it is not asserted, or may mean something else. It is never suspect
     INTRODUCED = "introduced"  # it is taken for a definition unless it follows
 

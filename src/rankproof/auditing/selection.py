@@ -173,12 +173,14 @@ def _relations(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
         for formula in itertools.islice(instances.at_points(each.formula, present), 2)
         if (formula != goal or each.source is not Source.EARLIER) and _may_move(each, formula)
     ]
+    last_step = max((max(each.rests_on) for each in known if each.rests_on), default=None)
+    present = present | {each.defines: None for each in known[:3] if each.defines}  # which was just chosen
     known = [*moved, *known]
     for age, each in enumerate(known):
         theirs = _symbols(each.formula)
         shared = sum(symbol in own for symbol in theirs)
         foreign = sum(symbol not in present for symbol in theirs)
-        is_close = each.source is Source.CITED or age < 3 + len(moved)
+        is_close = each.source is Source.CITED or age < 3 + len(moved) or last_step in each.rests_on
         if shared and foreign <= (len(theirs) / 2 if is_close else 0):
             scored.append((foreign / len(theirs) - shared / len(own) - is_close + age / 50, age))
     return [known[age] for _, age in sorted(scored)[:MAX_RELATIONS]]

@@ -132,12 +132,13 @@ def _candidates(question: Question, chosen: list[Edit]) -> Iterator[Candidate]:
         )
         with contextlib.suppress(Unreadable):
             tree = linked(side(left, habits), tokens(sign)[0], side(right, habits))
-            if tree not in seen and tree.parts[0] != tree.parts[1] and not _is_idle(written, tree):
+            is_idle = tree.parts[0] == tree.parts[1] or _is_idle(written, tree, edit.kind)
+            if tree not in seen and not is_idle:
                 seen.add(tree)
                 yield Candidate(f"{left} {sign} {right}", tree, edit, tree)
 
 
-def _is_idle(old: Node, new: Node) -> bool:
+def _is_idle(old: Node, new: Node, kind: str) -> bool:
     """Whether an edit leaves what no author writes, drops a sum, mean or minimax, or changes a norm."""
 
     def count(is_such: Callable[[Node], bool]) -> int:
@@ -148,6 +149,7 @@ def _is_idle(old: Node, new: Node) -> bool:
         or count(lambda part: part.kind == "product" and trees.UNIT in part.parts) > 0
         or count(lambda part: part.kind == "binder") < 0
         or count(lambda part: part.kind == "mean") < 0
+        or (kind in _RENAMING and count(lambda part: part.kind == "call") < 0)
         or count(_is_minimax) < 0
         or count(_lacks_its_index) > 0
         or count(lambda part: part.kind == "norm" and part.text in ("*", "1", r"\infty")) > 0
@@ -202,7 +204,7 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate, strays: list[N
     except (Unreadable, TooLarge):
         return 0.0
     left, right = candidate.tree.parts
-    is_inserted = bool(strays) and new.op is Equal  # a term that is added and subtracted
+    is_inserted = strays and new.op is Equal and candidate.edit.kind == "sign"  # added and subtracted
     is_trivial = (_cancels(trial.goal, new) and not is_inserted) or _outline(left) == _outline(right)
     if new.op is not Equal and candidate.edit.kind in _RENAMING:  # it may only make one side the other
         is_trivial |= not (abs(next(trial.batches()).margins(new)) > TIGHT).any()
@@ -395,4 +397,9 @@ def _is_convincing(question: Question, candidate: Candidate, derived: Derived) -
     may_be_a_variant = candidate.edit.kind in ("factor", "term", *_RENAMING)
     if any(not each.is_near and (may_be_a_variant or len(trees.symbols(each.formula)) < 4) for each in used):
         return False  # the letters of another section may have other values here
-    return _is_identity(question, derived) or not _strays(candidate.tree, [each.formula for each in used])
+    strays = set(_strays(candidate.tree, [each.formula for each in used if not is_bound(each.formula)]))
+    if _is_identity(question, derived):  # it may drop a term, but compares no unrelated ones
+        return candidate.tree.text == "=" or not all(
+            strays & set(trees.symbols(x)) for x in candidate.tree.parts
+        )
+    return not _strays(candidate.tree, [each.formula for each in used])
