@@ -199,12 +199,11 @@ class _Walk:
         self.posed.append(
             Posed(step, answer=answer) if answer else self._asked(step, formula, source, habits, follows_on)
         )
-        position = frozenset([len(self.posed) - 1])
-        return (
-            None
-            if is_asymptotic(formula)
-            else Known(formula, step.place, source, self.scopes.paragraph, position)
-        )
+        if is_asymptotic(formula):
+            return None
+        known = Known(formula, step.place, source, self.scopes.paragraph, frozenset([len(self.posed) - 1]))
+        is_found = self.lead.mood is Mood.DERIVED and not is_recurrence(formula)  # perhaps for one index only
+        return replace(known, is_opaque=is_found and formula.parts[0].kind in ("below", "above"))
 
     def _source(self, step: blocks.Step, formula: Node, follows_on: bool) -> Source:
         if ":" in step.sign:
@@ -244,7 +243,9 @@ class _Walk:
             return Answer(Status.OPEN, "It speaks of orders of growth or of infinity.")
         scopes = self.scopes
         doubt = meanings.misread(formula, scopes.meanings, scopes.letters.beliefs)
-        if doubt := doubt or meanings.ambiguous(formula, _written(step), self._definitions(), scopes.letters):
+        if doubt := doubt or meanings.ambiguous(
+            formula, _written(step), list(self._definitions()), scopes.letters
+        ):
             return _DEFINITION if source is Source.DEFINITION else Answer(Status.OPEN, doubt)
         return None
 

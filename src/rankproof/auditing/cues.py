@@ -68,7 +68,8 @@ TAKES_BACK = (
 ANNOUNCES = r"\bfollowing\b.*\b(?:false|wrong|incorrect|not)\b|\b(?:show|prove|wrong|false)\b.*\bfollowing\b"
 # A reason that is not understood, and by which a step holds that would else be a slip.
 SPECIAL_REASON = r"\b" + _any(r"""
-    orthogonality, orthonormality, (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
+    disjoint, binary, orthogonality, orthonormality
+    (?:are|is) (?:mutually )?(?:orthogonal|perpendicular)(?! matri), commut
     independen, uncorrelated, idempoten, cross[- ]term, vanish, cancel\w* in expectation, zero[- ]mean
     mean[- ]zero, symmetry, solves?\b, solution (?:of|to), the equation\b(?! ⟦)
     fixed[- ]point, (?:equal|set\w*) to zero, Pythagor, look(?:ing)? for, if it holds that
@@ -97,7 +98,7 @@ HINTS = r"\b" + _any(r"""
 """)
 SYMMETRIC = r"\b(?:covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
 RANDOM = r"\b(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
-RANDOM += r"|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
+RANDOM += r"|uniform on|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
 
 # Words by which a fact holds only for some values.
 ON_AN_EVENT = r"\bwith (?:\w+ )?probability\b(?! (?:one|1)\b)|\bon (?:the|this|that) event\b"

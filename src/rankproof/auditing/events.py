@@ -55,7 +55,8 @@ def as_union(chance: Node) -> Node | None:
     if not found or not is_name(found[1].split()[0]):
         return None
     below, inside = (tuple(each.split()) for each in found.groups())
-    if len(events := relations_in(raw(inside))) != 1:
+    has_words = any(token.startswith(r"\operatorname") for token in inside)
+    if has_words or len(events := relations_in(raw(inside))) != 1:
         return None
     variables, lower, upper = limits(below, ())
     return Node("binder", r"\sum", (Node("list", "", variables), lower, upper, chance_of(events[0], chance)))

@@ -28,8 +28,9 @@ def has_more(formula: Node, question: Question) -> bool:
     """Whether that language may see into some part that the tree does not."""
     if trees.has_unrelated_ranges(formula) or any(map(_is_over_pairs, trees.atoms(formula))):
         return False
-    if any(each.formula.kind == "law" for each in question.premises):
-        return True
+    laws = (each.formula.parts[0] for each in question.premises if each.formula.kind == "law")
+    if drawn := {trees.stem(each).text for each in laws}:  # that language takes all else for fixed
+        return drawn.issuperset(trees.letters(formula).intersection(question.random))
     opaque = [atom for atom in trees.atoms(formula) if not _is_gradient_at_point(atom)]
     opaque += [part for part in trees.walk(formula) if part.kind == "binder"]
     return any(_ONLY_THERE.search(trees.latex(atom)) for atom in opaque)

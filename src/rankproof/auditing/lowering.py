@@ -425,7 +425,8 @@ def _as_entry(atom: Node) -> tuple[Node, tuple[Node, ...]] | None:
     """x(t) and i, for x_i(t)."""
     if atom.kind == "below" and atom.parts[0].kind == "name":
         return atom.parts[0], trees.places(atom.parts[1])
-    if atom.kind in ("call", "above") and (found := _as_entry(atom.parts[0])):
+    is_in_time = atom.kind == "call" and all(letters(each) <= set("stT") for each in atom.parts[1:])
+    if (atom.kind == "above" or is_in_time) and (found := _as_entry(atom.parts[0])):
         return atom._replace(parts=(found[0], *atom.parts[1:])), found[1]
     return None
 

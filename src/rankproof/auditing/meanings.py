@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ..theory.notation.tokens import is_name
 from . import cues, trees
 from .clauses import subjects
-from .kinds import MATRIX, SCALAR, VECTOR, Beliefs, belief_in, usual
+from .goals import is_chance
+from .kinds import FIRM, MATRIX, SCALAR, USED, VECTOR, Beliefs, Solver, belief_in, usual
 from .letters import Letters, operands
 from .randomness import PARAMETERS
 from .sentences import Sentence
@@ -40,7 +41,8 @@ _FOREIGN_SPACE = re.compile(
 _PREDICATE = re.compile(
     r"((?:⟦\d+⟧(?:,? and |, )?)+) (?=((?:is|be|are|denotes?|follows?|ha(?:s|ve)) [^.;]*))"
 )
-_LAW = r"\b(?:distributions?|densit|covariance|variance)"  # which is not itself random
+_LAW = r"^(?!follow)(?:(?! from | with ).)*\b(?:distribution|densit|covariance|variance)"  # it is not random
+_IN_TIME = re.compile(r"\{ (?:d|\\partial) t \}")
 _DIFFERENTIALS = ("d", r"\operatorname{d}", r"\delta", r"\partial", "E")
 _USUAL_COUNTS = set("bdijkmnprstBDHKLMNT")
 _MIXED_NUMBER = re.compile(r"(?<![\^_\dc] )\d \\frac (?:\{ )?\d (?:\} \{ )?\d")
@@ -81,15 +83,15 @@ def given_by(sentence: Sentence) -> set[Meaning]:
         if r"\perp" in part.latex:
             found |= {(SPECIAL, x) for side in part.latex.split(r"\perp") for x in _letters(side)}
         if sentence.says(cues.PROPERTY):
-            is_chance = sentence.says(cues.RANDOM) or sentence.says("indicator|mask|treatment")
-            found |= {(SPECIAL, x) for x in letters if is_chance or x not in PARAMETERS | set("ij")}
+            is_drawn = sentence.says(cues.RANDOM) or sentence.says("indicator|mask|treatment")
+            found |= {(SPECIAL, x) for x in letters if is_drawn or x not in PARAMETERS | set("ij")}
         if sentence.says("undirected"):  # the entries of its matrix too
             found |= {(SPECIAL, x.lower()) for x in letters}
     return found
 
 
 def random_letters(sentence: Sentence) -> set[str]:
-    """Those that would else be taken for fixed: parameters, and a minimizer of an empirical risk."""
+    """Those that the words call so, and a minimizer of an empirical risk."""
     found: set[str] = set()
     is_aside = sentence.says(r"\b(?:discuss|refer)\w*\b.*\bcase\b")  # of what is treated elsewhere
     for symbols, words in () if is_aside else _predicates(sentence):
@@ -98,7 +100,7 @@ def random_letters(sentence: Sentence) -> set[str]:
             hatted = [x for x in symbols if "hat" in trees.stem(x).text]  # the others are their limits
             found |= {trees.stem(x).text for x in hatted or symbols}
         elif re.search(cues.RANDOM, own_words, re.IGNORECASE) and not re.search(_LAW, own_words):
-            found |= {trees.family(x) for x in symbols if trees.stem(x).text in PARAMETERS}
+            found |= {trees.family(x) for x in symbols}
     for at, part in sentence.formulas:
         if re.match(r"⟦\d+⟧ (?:uniformly|at random|randomly)\b", sentence.text[at:]):
             found |= _letters(part.latex) & PARAMETERS
@@ -164,7 +166,7 @@ def _notations(part: Node, beliefs: Beliefs) -> list[Meaning]:
     return [LOG, EVERYWHERE] if part.text == r"\log" else []
 
 
-def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], known: Letters) -> str:
+def ambiguous(formula: Node, written: Tokens, definitions: Sequence[Node], known: Letters) -> str:
     """Why a step has another reading whatever the words say, or ""."""
     parts, beliefs, random = list(trees.walk(formula)), known.beliefs, known.random
     folds = [part for part in parts if part.kind in ("binder", "mean")]
@@ -182,13 +184,47 @@ def ambiguous(formula: Node, written: Tokens, definitions: Iterable[Node], known
         return "It inverts a matrix that may not be square."
     if formula.text in ("<", ">", r"\ne") and any(map(_may_be_empty_or_endless, folds)):
         return "It is strict, and a range in it may be empty or endless."
-    if any(fold.kind == "binder" and trees.letters(fold.parts[2]) & random for fold in folds):
+    if any(_limit_letters(fold) & random for fold in folds):
         return "A range in it may be random."
+    if any(_compares_arrays(part.parts[1], beliefs) for part in parts if is_chance(part)):
+        return "An event in it compares vectors or matrices."
+    if _has_small_matrix(formula, written, beliefs):
+        return "A small letter in it is a matrix, and stands where a vector is expected."
+    if _IN_TIME.search(" ".join(written)) and any(_moves_unseen(each, formula) for each in definitions):
+        return "A symbol in it depends on the time, and does not show that."
     if _leaves_a_mean(formula):
         return "A set or a time over which it sums may be random."
     if folds and any(_depends_unseen(each, fold) for each in definitions for fold in folds):
         return "A symbol in it depends on the variable of a sum or a mean, and does not show that."
     return ""
+
+
+def _limit_letters(fold: Node) -> frozenset[str]:
+    if fold.kind != "binder":
+        return frozenset()
+    variables, lower, upper, _ = map(trees.letters, fold.parts)
+    return upper | (lower - variables if fold.text == r"\sum" else frozenset())
+
+
+def _compares_arrays(event: Node, beliefs: Beliefs) -> bool:
+    """By their declarations."""
+    options = (Solver(beliefs).options(side) for side in event.parts if event.kind == "relation")
+    return any(SCALAR not in each or each[SCALAR][0] - min(each.values())[0] >= FIRM for each in options)
+
+
+def _has_small_matrix(formula: Node, written: Tokens, beliefs: Beliefs) -> bool:
+    """Derivatives in time, ⊙ and dual norms are read by the case of their letters."""
+    own = {x: belief_in(x, beliefs) for x in trees.symbols(formula) if not trees.has_capital(trees.stem(x))}
+    small = {trees.stem(x) for x, belief in own.items() if belief.kind == MATRIX and belief.weight >= USED}
+    variables = {
+        x for part in trees.walk(formula) if part[:2] == ("binder", r"\max") for x in part.parts[0].parts
+    }
+    return bool(small & variables or (small and (r"\odot" in written or _IN_TIME.search(" ".join(written)))))
+
+
+def _moves_unseen(definition: Node, formula: Node) -> bool:
+    symbol, value = definition.parts
+    return "t" in trees.letters(value) - trees.letters(symbol) and symbol in trees.symbols(formula)
 
 
 def _has_differentials(written: Tokens) -> bool:

@@ -15,7 +15,6 @@ from .scopes import (
     APART,
     LOCAL,
     PASSAGE,
-    SECTION,
     Known,
     Scope,
     Scopes,
@@ -180,8 +179,6 @@ class Narrator:
         ]
         said += words.described(sentence, scopes.letters) if sentence.formulas else []
         scopes.give_meanings(meanings.given_by(sentence))
-        if sentence.says(r"\binducti|\bfirst (?:time|iteration|index|step)\b"):
-            (scopes.within(*LOCAL, SECTION) or scopes.lasting).has_induction = True
         scopes.letters.random |= meanings.random_letters(sentence)
         confined = ranges.in_sentence(sentence)
         self._fix_letters(sentence, confined)

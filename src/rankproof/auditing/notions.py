@@ -1,4 +1,4 @@
-"""Notions that stand for something simpler, wherever they are: dual norms, weighted norms and counts."""
+"""Notions that stand for something simpler, wherever they are: dual norms and counts."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from .goals import Goal, Reduction, relations_in
 from .linearity import factors
 from .operators import raw
 from .spelling import split, tokens
-from .trees import TWO, UNIT, Node, letters, name, product
+from .trees import Node, letters, name, product
 
 _DUALS = {"": "", "2": "2", "1": r"\infty", r"\infty": "1", "F": "F"}
 
@@ -18,7 +18,6 @@ def by_notions(goal: Goal) -> Iterator[Reduction]:
     parts = list(dict.fromkeys(trees.walk(goal.formula)))
     for reason, values in (
         ("The largest inner product over a ball is the dual norm", {x: _dual_norm(x) for x in parts}),
-        ("The weighted norm is written out", {x: _weighted_norm(x, goal.formula) for x in parts}),
         ("Equal terms are counted", {x: _counted(x) for x in parts}),
     ):
         if found := {old: new for old, new in values.items() if new}:
@@ -68,17 +67,6 @@ def _partner(body: Node, point: Node) -> Node | None:
     if not is_linear or any(point.text in letters(each) for each in others):
         return None
     return product(others) if all(each.kind in ("number", "frac") for each in scales) else None
-
-
-def _weighted_norm(node: Node, formula: Node) -> Node | None:
-    """‖x‖_A is √(xᵀAx), in a step that multiplies by A."""
-    if not trees.is_odd_norm(node) or kinds.usual(node.text).kind != kinds.MATRIX:
-        return None
-    weight, (x,) = name(node.text), node.parts
-    if not any(part.kind == "product" and weight in part.parts for part in trees.walk(formula)):
-        return None
-    form = product([Node("transpose", "", (x,)), weight, x])
-    return Node("power", "", (form, Node("frac", "", (UNIT, TWO))))
 
 
 def _counted(node: Node) -> Node | None:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..theory.notation.tokens import is_name
 from .spelling import MEAN, Tokens, joined, outside
-from .trees import NOTHING, TWO, Node, is_letter, letters, name, total
+from .trees import NOTHING, TWO, Node, is_letter, letters, name, total, walk
 
 if TYPE_CHECKING:
     from .parsing import Parser
@@ -85,21 +85,30 @@ def binder(parser: "Parser") -> Node:
         return parser.scripted(Node("function", word, items.parts) if is_list else parser.since(start))
     if parser.next == r"\{":
         body = parser.inner(parser.bracketed())
-    else:  # nobody adds to an argmin that starts a side
-        body = parser.sum() if "arg" in word and start == 0 else parser.signed()
+    else:  # at most a lone symbol is added to an argmin that starts a side
+        is_whole = "arg" in word and start == 0 and parser.found[-2] not in "+-"
+        body = parser.sum() if is_whole else parser.signed()
     if word == r"\sum" and above and below[1:2] == (",",) and below[3:4] == ("=",) and is_name(below[2]):
         for each in (below[2:], (below[0], *below[3:])):  # i, j = 1 is two sums
             variables, lower, upper = parser.limits(each, above[0])
             body = Node("binder", word, (Node("list", "", variables), lower, upper, body))
         return body
-    if not below and not above and len(indices := letters(body) & set("ijk")) == 1:
-        below = tuple(indices)  # Σ a_i is Σ_i a_i
+    if not below and not above:
+        below = _sole_index(body)
     variables, lower, upper = parser.limits(below, above[0] if above else ())
     others = (set(below) & letters(body) & set("ijk")) - {each.text for each in variables}
     if not variables or (others and lower.kind == "raw" and "_" not in below):  # i < j may bind j too
         return parser.since(start)
     parser.reaching = Node("binder", word, (Node("list", "", variables), lower, upper, body))
     return parser.reaching
+
+
+def _sole_index(body: Node) -> Tokens:
+    """The i of Σ a_i b_i, if each label, exponent and function's value that has letters has i alone."""
+    marked = (part for part in walk(body) if part.kind in ("below", "above", "power"))
+    indices = {letter for part in marked for letter in letters(part.parts[1])}
+    varies = all(indices & letters(x) for part in walk(body) if part.kind == "call" for x in part.parts[1:])
+    return tuple(indices) if len(indices) == 1 and indices <= set("ijk") and varies else ()
 
 
 def mean(parser: "Parser") -> Node:

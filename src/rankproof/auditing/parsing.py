@@ -3,7 +3,7 @@
 import contextlib
 import re
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..theory.notation.tokens import MAX_NESTING, is_name
@@ -91,14 +91,16 @@ def _is_number(token: str) -> bool:
 
 def _is_coefficient(factor: Node) -> bool:
     """Whether it is no matrix and no row, so that cx ⊙ y has one reading."""
-    is_array = has_capital(factor) or any(part.kind in ("transpose", "raw") for part in walk(factor))
+    is_array = has_capital(factor) or any(
+        part.kind in ("transpose", "gradient", "raw") for part in walk(factor)
+    )
     return factor.kind in ("inner", "norm", "abs") or not is_array
 
 
 def _variables(term: Node) -> frozenset[str]:
-    """Its free letters. The w of an iterate w_t or of w^* is none."""
-    points = (x for x in walk(term) if x.kind in ("below", "above") and x.parts[0].kind == "name")
-    fixed = {x: x.parts[1] for x in points if x.parts[1].text == "*" or letters(x.parts[1]) & set("tT")}
+    """Its free letters. The w of an iterate at which a function is taken, as in f(w_t), is none."""
+    points = (x for call in walk(term) if call.kind == "call" for x in call.parts[1:] if x.kind == "below")
+    fixed = {x: x.parts[1] for x in points if x.parts[0].kind == "name" and letters(x.parts[1]) & set("tT")}
     return letters(replaced(term, fixed))
 
 
@@ -271,10 +273,15 @@ class Parser:
             and below[1:2] not in ((), ("+",))
         ):
             is_operator = above[1:2] in ((), ("^",)) and len(above) <= 3 and not self.ended
+            first = self.at
             body = self.product() if is_operator else self.inner(above[1:])  # it acts on what follows
+            is_fenced = not is_operator or (
+                self.found[first] in OPENING and closing(self.found, first) == self.at - 1
+            )
             is_partial = above[0] != "d" and any(len(x.parts) > 2 for x in symbols(body))
             is_in_time = below[1:] == ("t",) and above[1:2] != ("^",) and not is_partial
-            return (rates.rate(body) if is_in_time else None) or self.since(start)
+            is_clear = is_in_time and (is_fenced or not rates.is_shared(body))
+            return (rates.rate(body) if is_clear else None) or self.since(start)
         return Node("frac", "", (self.inner(above), self.inner(below)))
 
     def barred(self) -> Node:
@@ -375,9 +382,12 @@ class Parser:
         return self.scripted(Node("call", "", (head, *map(as_index, arguments))))
 
     def event(self, found: Tokens) -> Node | None:
-        """One relation, without a condition."""
+        """One relation, without a condition and without words such as “for all”."""
         signs = [found[at] for at in outside(found, SIGNS)]
-        if len(signs) != 1 or ":" in signs[0]:
+        has_words = any(
+            a.startswith(r"\operatorname") and b not in ("(", "_") for a, b in pairwise((*found, ""))
+        )
+        if len(signs) != 1 or ":" in signs[0] or has_words:
             return None
         with contextlib.suppress(Unreadable):
             left, right = (expression(each, self.habits) for each in split(found, SIGNS))

@@ -13,7 +13,6 @@ PARAMETERS = {
 _BOUNDS = {*"BDGMR", r"\epsilon", r"\varepsilon"}
 _ITERATES = ("x", "w", r"\theta", r"\mathbf{x}", r"\mathbf{w}")
 COUNTS = set("kmntKNT")
-_DIRECTIONS = ("u", "v", "w", r"\theta")
 _MOMENTS = (r"\mu", r"\Sigma")
 
 
@@ -41,8 +40,6 @@ class Randomness:
         is_bound = is_scalar and node.text in _BOUNDS and node not in self.inside
         if node.kind == "name" and (is_bound or node.text in _MOMENTS):
             return False
-        if node.text in _DIRECTIONS and node.kind == "name" and letters(mean) & self.said:
-            return False  # the text says what is random here, and it is something else
         is_scheduled = is_scalar and node.kind == "below" and trees.stem(node).text in PARAMETERS
         return not (is_scheduled or is_fixed(node) or is_settled(node, mean))
 

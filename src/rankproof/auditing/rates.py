@@ -9,12 +9,14 @@ from .trees import TWO, UNIT, Node, has_capital, letters, name, negated, product
 
 TIME = name("t")
 _OBJECTIVE = re.compile(r"(?:\\\w+\{)*(?:[fFLR]|\\ell)\}*")
+_DATUM = re.compile(r"(?:\\mathbf\{)?(?:[AIXYbcdmnxy]|\\(?:alpha|gamma|eta|lambda|Sigma))\}?")
 _POINT = re.compile(r"(?:\\\w+\{)*(?:[uvwxzA-Z]|\\theta|\\beta)\}*")
 
 
 def rate(body: Node) -> Node | None:
-    """None unless some symbol has the time as its argument, and each part has a rule."""
-    if not any(map(_is_path, trees.walk(body))):
+    """None unless some symbol has the time as its argument, the others are data, and each part has a rule."""
+    bare = (each for each in trees.symbols(body) if not _varies(each))
+    if not any(map(_is_path, trees.walk(body))) or not all(map(_is_datum, bare)):
         return None
     try:
         return _rate(body)
@@ -27,6 +29,19 @@ def _is_path(node: Node) -> bool:
     if node.kind != "call" or node.parts[1:] != (TIME,) or _varies(node.parts[0]):
         return False
     return trees.is_letter(trees.stem(node)) and node.parts[0].kind in ("name", "below", "above")
+
+
+def _is_datum(symbol: Node) -> bool:
+    """Any other symbol may vary with the time, and not show it."""
+    is_optimum = symbol.kind == "above" and symbol.parts[1].text == "*"
+    return symbol.kind in ("name", "below", "above") and (
+        is_optimum or bool(_DATUM.fullmatch(trees.stem(symbol).text))
+    )
+
+
+def is_shared(body: Node) -> bool:
+    """Whether several of its factors vary, so that d/dt before it may mean only the first."""
+    return body.kind == "product" and sum(map(_varies, body.parts)) > 1
 
 
 def _varies(node: Node) -> bool:

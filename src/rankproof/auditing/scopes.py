@@ -8,7 +8,6 @@ from functools import cached_property
 from ..manuscripts.tokens import SourcePlace
 from . import trees
 from .findings import Source
-from .instances import INDICES
 from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
 from .meanings import LASTING, Meaning
@@ -32,9 +31,8 @@ class Known:
     rests_on: frozenset[int] = frozenset()  # the steps that state it
     is_near: bool = True  # it is of this section, or is cited
     is_general: bool = False  # it is meant for all values of its vectors and indices
-    is_generic: bool = False  # nothing was supposed of its indices where it was derived
     is_hunch: bool = False  # its scope has ended, but its author may still have it in mind
-    is_opaque: bool = False  # it defines a function, and does not show all that depends on the arguments
+    is_opaque: bool = False  # it defines a symbol, and may not hold at other indices or arguments
     ranges: tuple[Range, ...] = ()  # to which its letters are confined
     needs: tuple[Node, ...] = ()  # the hypotheses under which it was stated, if it has a label
 
@@ -100,7 +98,6 @@ class Scope:
     inherited: int = 0  # how many of a proof's facts are its theorem's
     claims: list[Known] = field(default_factory=list)  # what a theorem concludes, or a proof is to show
     supposed: list[Node] = field(default_factory=list)  # the hypotheses of a theorem that follow an “if”
-    has_induction: bool = False
     has_concluded: bool = False  # a theorem, once its “then” has come
 
     def drop_supposed(self) -> None:
@@ -291,9 +288,6 @@ class Scopes:
     def add(self, known: Known, *, is_passing: bool = False) -> None:
         """Outside all environments, a remark in passing or a special value holds for its paragraph only."""
         theorem, scope = self.theorem, self.innermost
-        known = replace(
-            known, is_generic=known.defines is not None and self._supposes_nothing_of(known.formula)
-        )
         if theorem and known.source is Source.EARLIER:
             theorem.claims += self.conditioned([known])
             theorem.has_concluded = True
@@ -307,14 +301,6 @@ class Scopes:
         else:
             scope = next(each for each in reversed(self.open) if each.is_condition)
         scope.facts.append(known)
-
-    def _supposes_nothing_of(self, formula: Node) -> bool:
-        """No hypothesis has one of its indices, as that of an induction or of a case would."""
-        indices = trees.letters(formula) & INDICES
-        given = (x.formula for x in self.visible() if x.source is not Source.DEFINITION and not x.rests_on)
-        supposed = (each for each in given if each not in self.counts and each not in self.standing)
-        is_plain = not self.is_murky and not any(scope.has_induction for scope in self.open)
-        return bool(indices) and is_plain and all(indices.isdisjoint(trees.letters(x)) for x in supposed)
 
     def _is_redefined(self, new: Known) -> bool:
         earlier = (known for known in self.visible() if known.source is not Source.EARLIER)

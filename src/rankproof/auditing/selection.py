@@ -114,8 +114,7 @@ def _values(definitions: Iterable[Known], symbol: Node) -> Iterator[tuple[Known,
 def _is_rule(known: Known) -> bool:
     """Whether a definition is meant for all values of its indices and arguments."""
     variables = instances.variables_of(*known.formula.parts)
-    is_shown = known.is_generic and variables <= instances.INDICES  # for an index that may have any value
-    is_given = (known.source is not Source.EARLIER or is_shown) and not known.is_opaque
+    is_given = known.source is not Source.EARLIER and not known.is_opaque
     return is_given and not ranges.confine(known.ranges, variables, instances.INDICES)
 
 

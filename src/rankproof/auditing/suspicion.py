@@ -209,7 +209,22 @@ def _tightness(trial: Trial, read: Problem, candidate: Candidate, strays: list[N
     if new.op is not Equal and candidate.edit.kind in _RENAMING:  # it may only make one side the other
         is_trivial |= not (abs(next(trial.batches()).margins(new)) > TIGHT).any()
         is_trivial |= bool(_shared_terms(candidate.core) - _shared_terms(read.formula))
+    is_trivial |= _differ_in_signs(*read.formula.parts)
     return 0.0 if is_trivial else tight / max(failing, 1)
+
+
+def _differ_in_signs(left: Node, right: Node) -> bool:
+    """As ‖u − v‖ and ‖u + v‖ do, which are equal for many a reason."""
+
+    def unsigned(node: Node) -> Node:
+        return (
+            unsigned(node.parts[0])
+            if node.kind == "neg"
+            else node._replace(parts=tuple(map(unsigned, node.parts)))
+        )
+
+    is_magnitude = left.kind in ("norm", "abs", "mean") or left.parts[1:] == (trees.TWO,)
+    return is_magnitude and unsigned(left) == unsigned(right)
 
 
 def _shared_terms(formula: Node) -> set[Node]:

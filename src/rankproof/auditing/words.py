@@ -26,7 +26,7 @@ _EXTENT = (
     r"radius|diameter|standard deviation|tolerance|(?:Lipschitz|smoothness) (?:constant|parameter)"
     r"|regulari[sz]ation (?:parameter|strength|coefficient|constant)"
 )
-_COUNT = r"(?:sample|batch) size|dimension|width|depth"
+_COUNT = r"(?:sample|batch) size"
 _NOUN = (
     r"functions?|matri(?:x|ces)|vectors?|scalars?|numbers?|reals|constants?|integers?"
     rf"|{_STEP_SIZE}|{_EXTENT}|{_COUNT}|variables?|objective|loss"
