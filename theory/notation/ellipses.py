@@ -33,7 +33,7 @@ def with_ranges(line: Tokens) -> Tokens:
                 r"\ge",
                 *numbers[0],
             ]
-    while (at := _dots_of_a_fold(line)) is not None and (written := folded(line, at)):
+    while (dots := _dots_of_a_fold(line)) is not None and (written := folded(line, dots)):
         line = written
     return line
 
