@@ -80,7 +80,7 @@ def _rate(node: Node) -> Node:
 
 
 def _of_power(base: Node, exponent: Node) -> Node:
-    is_euclidean = base.text == "F" or (base.text in ("", "2") and not has_capital(base))
+    is_euclidean = base.text == "F" or (base.text in ("", "2") and all(map(_is_column, base.parts)))
     if exponent == TWO and base.kind == "norm" and is_euclidean:
         return product([TWO, Node("inner", "", (base.parts[0], _rate(base.parts[0])))])
     if exponent == TWO:
@@ -91,6 +91,14 @@ def _of_power(base: Node, exponent: Node) -> Node:
     if has_capital(base) or letters(exponent):
         raise Unreadable("it may be the power of a matrix, or an iterate")
     return product([exponent, Node("power", "", (base, total([exponent, negated(UNIT)]))), _rate(base)])
+
+
+def _is_column(node: Node) -> bool:
+    """Whether each of its terms ends in a small letter."""
+    if node.kind in ("add", "neg"):
+        return all(map(_is_column, node.parts))
+    last = node.parts[-1] if node.kind == "product" else node
+    return trees.is_symbol(last) and not has_capital(trees.stem(last))
 
 
 def _is_objective(function: Node, point: Node) -> bool:
