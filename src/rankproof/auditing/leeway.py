@@ -1,4 +1,4 @@
-"""Which edits a step that fails may get. What stands on one side only mostly shows that context is missing."""
+"""Which edits a step may get. What stands on one side only mostly shows that context is missing."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
