@@ -32,6 +32,7 @@ from ..theory.terms import (
 from .space import Counterexample
 
 SHOWN_ENTRIES = 144
+MAX_LABEL = 160  # characters of a side, beyond which it is called the left or the right one
 _SIGNS = {Equal: "=", Unequal: "≠", AtMost: "≤", Below: "<", Preceq: "⪯", Prec: "≺"}
 _RIDGE = ", where h(v; δ, ε) is even and 0 at 0, and h″ is 1 up to |v| = δ and falls evenly to 0 at δ + ε"
 _METHODS = {"exact": Method.EXACT, "interval": Method.INTERVAL, "floating-point": Method.NUMERIC}
@@ -57,7 +58,8 @@ def refutation(statement: Statement, found: Counterexample, places: list[str]) -
         _METHODS[stored.arithmetic], Outcome.VIOLATED, "a case that meets the hypotheses", detail
     )
     left, right = map(statement.typeset, link.relation.args)
-    evidence.sides = f"${left}$", f"${right}$"
+    if max(len(left), len(right)) <= max(len(statement.latex), MAX_LABEL):  # definitions are written out
+        evidence.sides = f"${left}$", f"${right}$"
     evidence.witnesses, evidence.random = [stored], True
     return evidence
 
