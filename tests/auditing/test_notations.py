@@ -89,6 +89,16 @@ def test_the_last_step_is_a_fact_however_much_its_sentence_recalls(last):
     assert step.status == "follows"
 
 
+def test_the_other_direction_of_a_proof_does_not_use_the_first(last):
+    step = last(r"""
+        \begin{proof}
+        First suppose that $x$ is a saddle point. Then \[ g(x) = h(x) + c. \]
+        Now let $y$ be an equilibrium. Then \[ g(x) - h(x) = c. \]
+        \end{proof}
+    """)
+    assert step.status == "open"
+
+
 def test_a_sign_is_suspect_in_a_term_that_is_added_and_subtracted(last):
     step = last(r"We have \[ L(u) - L(v) = L(u) + R(u) + R(u) - L(v). \]")
     assert step.status == "suspect"

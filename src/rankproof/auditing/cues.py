@@ -163,7 +163,7 @@ OPENS_CASE = r"^\W*" + _any(rf"""
 """)
 ENDS_CASE = r"^\W*" + _any(rf"""
     (?:otherwise|else|conversely|more generally|for (?:an? )?(?:general|arbitrary))\b
-    in (?:the|both|either|all|any) (?:\w+ )?cases?, {_NEXT} (?:if|when|consider)
+    in (?:the|both|either|all|any) (?:\w+ )?cases?, {_NEXT} (?:if|when|consider), now let ⟦\d+⟧ be an?\b
     (?:combining|putting) (?:the|both) (?:\w+ )?cases, .*\b(?:the general case|in general)\b
 """)
 ABSURD = r"\b(?:suppose|assume)\b.*(?:contradiction|contrary)|(?:suppose|assume) (?:not|otherwise)"

@@ -16,6 +16,7 @@ from .trees import latex
 from .trials import Trial
 
 MAX_ATTEMPTS = 2  # of the prover, for one step
+MAX_LAST = 70  # operations in a goal and its facts, beyond which it gets no last try
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,11 @@ class Derivation:
         if not self.holds:
             return None
         for positions in islice(_distinct(self._promising()), 1 if is_last_try else MAX_ATTEMPTS):
+            size = sum(
+                each.nodes for each in (self.problem.goal, *map(self.problem.facts.__getitem__, positions))
+            )
+            if is_last_try and size > MAX_LAST:
+                return None
             if derived := self._proved(positions, is_last_try):
                 return replace(derived, used=sorted([*derived.used, *self.problem.written_out]))
         return None

@@ -21,7 +21,6 @@ from .trials import OF_ANY_SIGN
 
 MAX_DEPTH = 5  # of reductions
 MAX_GOALS = 16  # that are searched for one step
-MAX_LAST = 120  # operations in a goal that gets a last try
 MAX_VARIANTS = 24  # of a step that fails, by which it may yet hold
 _REFLECTED = (r"\int", r"\max", r"\min")
 
@@ -119,12 +118,7 @@ class Reasoning:
     def _searched(self, goal: Goal, depth: int) -> Derived | None:
         derivation = self.derivation(goal)
         derived = derivation.derived() or (self._by_reductions(goal, depth) if depth else None)
-        if (
-            not derived
-            and self._last_tries
-            and derivation.holds
-            and derivation.problem.goal.nodes <= MAX_LAST
-        ):
+        if not derived and self._last_tries and derivation.holds:
             self._last_tries -= 1
             derived = derivation.derived(is_last_try=True)
         return derived and replace(
