@@ -141,3 +141,9 @@ def test_a_formula_that_is_too_deep_costs_only_itself(steps_of, deep):
     steps = steps_of(f"Let ${deep} > 0$. So \\[ {deep} = a \\] and \\[ a + a = 2a. \\]")
     assert steps[-1].status == "follows"
     assert {step.status for step in steps[:-1]} <= {"unread"}
+
+
+def test_an_operator_that_is_only_mentioned_does_not_stop_the_audit(last):
+    for operator in (r"\arg\min", r"\sup", r"\sum", r"\int", r"\nabla", r"\E", r"\log", r"\partial"):
+        step = last(rf"The ${operator}$ is as usual. We have \[ (a + b)^2 = a^2 + 2ab + b^2. \]")
+        assert step.status == "follows", operator

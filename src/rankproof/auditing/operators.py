@@ -86,7 +86,7 @@ def binder(parser: "Parser") -> Node:
     if parser.next == r"\{":
         body = parser.inner(parser.bracketed())
     else:  # at most a lone symbol is added to an argmin that starts a side
-        is_whole = "arg" in word and start == 0 and parser.found[-2] not in "+-"
+        is_whole = "arg" in word and start == 0 and parser.found[-2:-1] not in (("+",), ("-",))
         body = parser.sum() if is_whole else parser.signed()
     if word == r"\sum" and above and below[1:2] == (",",) and below[3:4] == ("=",) and is_name(below[2]):
         for each in (below[2:], (below[0], *below[3:])):  # i, j = 1 is two sums
