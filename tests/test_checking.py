@@ -109,3 +109,8 @@ def test_arguments_that_would_be_ignored_are_refused():
     for seconds in (0, -1, float("nan")):
         with pytest.raises(ValueError, match="above zero"):
             check("a > 0", seconds=seconds)
+
+
+def test_dollars_may_stand_around_a_formula_and_its_hypotheses():
+    pasted = Statement(r"\[ A^2 \succeq 0 \]", [r"$A = A^\top$"])
+    assert pasted == Statement(r"A^2 \succeq 0", [r"A = A^\top"])

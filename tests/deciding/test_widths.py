@@ -29,6 +29,7 @@ ONLY_AT_EQUAL_WIDTHS = [
     r"\|W_1^\top z\| = \|z\|; z \in \mathbb{R}^{d_1}; W_1^\top W_1 = I",
     r"\det(W_1^\top W_1) = \det(W_1 W_1^\top)",
     r"d_0 = d_N",
+    r"\operatorname{rank}(W_1) \le 6 d_N",
     r"\sum_{i=1}^{\operatorname{rank}(I_{d_0})} 1 = \sum_{i=1}^{\operatorname{rank}(I_{d_1})} 1",
     r"\sum_{k=0}^{N} \|W_k \cdots W_1\|_F^2 \ge \operatorname{rank}(W_k)",
 ]

@@ -65,6 +65,7 @@ from .dependence import Dependence, Picked
 from .held import Held
 from .randomness import stated_laws
 from .readings import Built, Reading
+from .typed import bare
 from .typeset import Typesetter
 from .widths import can_be_padded, lost_by_padding
 
@@ -110,6 +111,7 @@ class Statement(Proposition):
         self, formula: Any, given: Iterable[Any] | str = (), *, functions: Mapping[str, Any] | None = None
     ) -> None:
         lines = [given] if isinstance(given, str) else list(given)
+        formula, *lines = (bare(each) if isinstance(each, str) else each for each in (formula, *lines))
         if len(lines) > MAX_HYPOTHESES:
             raise Unreadable(f"it has {len(lines)} hypotheses, and the limit is {MAX_HYPOTHESES}")
         named = {

@@ -101,7 +101,10 @@ def _subjects(items: list[Tokens]) -> Iterator[Tokens]:
 
 
 def _no_relation(item: Tokens) -> Unreadable:
-    return Unreadable(f"the hypothesis “{joined(item)[:80]}” states no relation")
+    return Unreadable(
+        f"the hypothesis “{joined(item)[:80]}” states no relation. "
+        r"Words go into \text, as in A, B \text{ are symmetric}"
+    )
 
 
 def clauses_of(lines: list[Tokens], claimed: set[str]) -> list[Clause]:

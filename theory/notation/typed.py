@@ -25,6 +25,7 @@ _NOT_MATHEMATICS = re.compile(
     r"\\(?:operatorname\*?|text[a-z]*|math(?:rm|sf|op|it)|mbox|label|tag\*?|[hv]space\*?|end)\s*\{[^{}]*\}"
     r"|\\begin\s*\{[^{}]*\}(?:\s*\{[^{}]*\})?|\\[A-Za-z]+|\\.|(?<!\d)%[^\n]*\n"
 )
+_ENCLOSED = re.compile(r"(\s*(?:\$\$?|\\\[|\\\())([^$]*?)((?:\$\$?|\\\]|\\\))\s*)")
 _SLIPS = {
     r"%": "% starts a comment, which would drop the rest. Write 50% as 0.5",
     r"(?<![\w.^])[\d.]*\d[eE][+-]?\d": r"1e-3 is a number, or has Euler's e. Write 10^{-3}, or put spaces in",
@@ -44,6 +45,12 @@ class Misshapen(Unfit):
 
 def two_readings(text: str) -> Unreadable:
     return Unreadable(f"it has two readings: {text}")
+
+
+def bare(latex: str) -> str:
+    """With spaces for the dollars or brackets that were pasted around it, so that positions stay the same."""
+    found = _ENCLOSED.fullmatch(latex)
+    return " " * len(found[1]) + found[2] + " " * len(found[3]) if found else latex
 
 
 def as_latex(text: str) -> str:

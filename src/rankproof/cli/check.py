@@ -3,7 +3,6 @@
 import contextlib
 import json
 import os
-import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
     from ..deciding.repairs import Repair
     from ..results import Results
     from ..theory.notation import Statement
-
-_ENCLOSED = re.compile(r"(\s*(?:\$\$?|\\\[|\\\())([^$]*?)((?:\$\$?|\\\]|\\\))\s*)")
 
 
 class Format(StrEnum):
@@ -49,10 +46,11 @@ def check(
     from .. import checking
     from ..deciding.repairs import of_unreadable
     from ..theory.notation import Statement
+    from ..theory.notation.typed import bare
     from ..theory.terms import Unreadable
     from . import answers
 
-    formula, given = _bare(formula), [_bare(each) for each in given or []]
+    formula, given = bare(formula), [bare(each) for each in given or []]
     is_text, statement = format is Format.TEXT, None
     try:
         statement = Statement(formula, given)
@@ -89,12 +87,6 @@ def check(
         with contextlib.redirect_stdout(sys.stdout if is_text else sys.stderr):
             write_report(out, stored, {STATEMENT: as_manuscript(statement)})
     raise typer.Exit(0 if result else 1)
-
-
-def _bare(latex: str) -> str:
-    """With spaces for the dollars or brackets that were pasted around it, so that positions stay the same."""
-    found = _ENCLOSED.fullmatch(latex)
-    return " " * len(found[1]) + found[2] + " " * len(found[3]) if found else latex
 
 
 def _print_repairs(repairs: "list[Repair]") -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 
@@ -16,6 +17,7 @@ MAX_SQUARE = 64  # the side of a matrix
 MAX_OWN_SQUARE = 200  # where the formula has that number
 MAX_LENGTH = 2**14  # of a vector or a sum
 _EXPONENTS = [2**k for k in range(7)]  # of 10, for a scale. Its square must be a float.
+_FEW = 4  # whole numbers, of which all but one also take the formula's own values together
 _SLOW = 0.1  # a margin whose steps shrink faster than this has as good as reached its limit
 _CLEAR = 1e-6  # a relative margin, or a change in one, that is no rounding
 
@@ -33,7 +35,7 @@ class Ray:
 
 
 def rays(space: Space, start: Sizes) -> Iterator[Ray]:
-    for names in _alone_and_together(space.integers):
+    for names in _alone_and_together(_movable(space)):
         words = f"${names[0]}$ grows" if len(names) == 1 else "the sizes grow"
         limit = MAX_SQUARE if space.square & set(names) else MAX_LENGTH
         yield _sized(space, words, start, names, [2**k for k in range(limit.bit_length())])
@@ -48,7 +50,9 @@ def rays(space: Space, start: Sizes) -> Iterator[Ray]:
 
 def at_own_sizes(space: Space, start: Sizes) -> Iterator[Ray]:
     """Each number in the formula, and the next, as the value of a whole number."""
-    for names in _alone_and_together(space.integers):
+    movable = _movable(space)
+    all_but_one = combinations(movable, len(movable) - 1) if 2 < len(movable) <= _FEW else ()
+    for names in (*_alone_and_together(movable), *all_but_one):
         limit = MAX_LENGTH if space.dimensions & set(names) else np.inf
         limit = MAX_OWN_SQUARE if space.square & set(names) else limit
         values = {
@@ -59,6 +63,10 @@ def at_own_sizes(space: Space, start: Sizes) -> Iterator[Ray]:
             for step in (0, 1)
         }
         yield _sized(space, "", start, names, sorted(values))
+
+
+def _movable(space: Space) -> list[str]:
+    return [name for name in space.integers if name not in space.pinned]
 
 
 def _alone_and_together(items: list) -> list[tuple]:

@@ -110,14 +110,14 @@ class Space:
                 table = np.where(
                     (rng.random(table.shape) < 0.7) & ~(small & (long > 5 * MAX_SIZE)), long, table
                 )
-        for name, value in self._pinned.items():
+        for name, value in self.pinned.items():
             table[:, self.integers.index(name)] = value
         return self.allowed(
             [dict(zip(self.integers, row, strict=True)) for row in dict.fromkeys(map(tuple, table.tolist()))]
         )
 
     @cached_property
-    def _pinned(self) -> Sizes:
+    def pinned(self) -> Sizes:
         """The whole numbers that have one number as both their bounds, as the depth of an instance has."""
         bounds = {each.args for each in self.statement.hypotheses if each.op is AtMost}
         return {
