@@ -51,6 +51,7 @@ def state(check):
         ((A + B).T - A.T - B.T, 0, "proved"),
         (sp.Float("1.00000000000000000001", 30) * x, x, "violated"),
         (3, 4, "violated"),
+        (sp.atan(x) + sp.atan(1 / x), sp.pi / 2, "violated"),
     ],
     ids=str,
 )

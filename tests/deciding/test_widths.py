@@ -33,7 +33,11 @@ ONLY_AT_EQUAL_WIDTHS = [
     r"\sum_{i=1}^{\operatorname{rank}(I_{d_0})} 1 = \sum_{i=1}^{\operatorname{rank}(I_{d_1})} 1",
     r"\sum_{k=0}^{N} \|W_k \cdots W_1\|_F^2 \ge \operatorname{rank}(W_k)",
 ]
-ONLY_IN_SHALLOW_NETWORKS = [r"\prod_{j=1}^N (1 + 1/d_j) \le 10", r"\|W_5\|_F^2 \le d_0"]
+ONLY_IN_SHALLOW_NETWORKS = [
+    r"\prod_{j=1}^N (1 + 1/d_j) \le 10",
+    r"\|W_5\|_F^2 \le d_0",
+    r"\operatorname{rank}(W_k) \le \max(d_0, d_1, d_N); k \in [N]",
+]
 REFUSED = [
     r"\nabla_{W_1} \|h_1\|^2 = 0; h_j \in \mathbb{R}^{d_j} \forall j = 0, \dots, N"
     r"; h_j = W_j h_{j-1} \forall j \in [N]",
@@ -94,6 +98,31 @@ def test_padding_keeps_a_product_from_ending_before_it_starts():
 def test_an_optimum_over_the_listed_layers_is_over_the_network():
     listed = LEAST.replace("{W :", r"{W_1, \dots, W_N :")
     assert read(r"f(M) \ge 0; " + listed) == read(r"f(M) \ge 0; " + LEAST)
+
+
+def test_layers_without_end_are_not_padded():
+    endless = r"W_j \in \mathbb{R}^{d_j \times d_{j-1}} \forall j \ge 1"
+    rising = r"\operatorname{rank}(W_{j+1}) > \operatorname{rank}(W_j) \forall j \ge 1"
+    assert Statement(r"\|W_1\|_F = 0", [endless, rising]).has_widths
+
+
+@pytest.mark.parametrize(
+    "text", [r"\sum_{j=1}^N d_j \ge N", r"\mathbb{E}\|W_1\|_F^2 \ge 1; (W_j)_{ik} \sim \mathcal{N}(0, 1)"]
+)
+def test_the_reading_reads_back(text):
+    statement = read(text)
+    assert Statement(statement.latex, statement.given) == statement
+
+
+def test_a_capital_may_count_the_members():
+    layers = r"W_\ell \in \mathbb{R}^{n_\ell \times n_{\ell-1}} \forall \ell \in [L]"
+    assert check(r"\operatorname{rank}(W_L \cdots W_1) \le n_0 - 1", [layers]).verdict == "refuted"
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_the_first_member_gives_a_sequence_its_shape(first):
+    given = [rf"a_{first} \in \mathbb{{R}}^n", rf"a_{{t+1}} = 2 a_t \forall t \ge {first}"]
+    assert check(r"\|a_2\| = 2 \|a_1\|", given).verdict == "proved"
 
 
 def test_a_function_takes_a_network_of_one_width():

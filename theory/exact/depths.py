@@ -53,6 +53,8 @@ from .evaluation import Exact
 SHALLOW = 3  # the largest count of the instances that get a whole search
 _DEEP = (4, 6, 10, 16)
 _MAX_SMALL = 6
+_MAX_LEFT = 24  # of the other shallow ones, which get a glance
+_ALL_INDICES = 5  # the depth up to which a lone index takes each of its values
 _MAX_COUNTS = 4
 Counts = Mapping[str, int]  # the values of some whole numbers, by name
 
@@ -81,8 +83,7 @@ def _counted(formulas: tuple[Term, ...], symbols: tuple[Symbol, ...]) -> list[Sy
 
 def instances(proposition: Proposition) -> list[Proposition]:
     """Some at small counts. Deeper ones stand in where few of those fit."""
-    names = _names(proposition)
-    found = list(_fitting(proposition, names, itertools.product(range(SHALLOW + 1), repeat=len(names))))
+    found = _shallow(proposition)
     deeper = _at_depths(proposition, range(SHALLOW + 1, _DEEP[-1] + 1))
     found += itertools.islice(deeper, 0 if found else 2)
     step = -(-len(found) // _MAX_SMALL) or 1
@@ -90,7 +91,19 @@ def instances(proposition: Proposition) -> list[Proposition]:
 
 
 def deep_instances(proposition: Proposition) -> list[Proposition]:
-    return list(_at_depths(proposition, _DEEP))
+    """The shallow ones that get no whole search, and some deep ones."""
+    names, searched = _names(proposition), instances(proposition)
+    left = [each for each in _shallow(proposition) if each not in searched]
+    rows = (
+        row for row in itertools.product(range(1, _ALL_INDICES + 1), repeat=len(names)) if max(row) > SHALLOW
+    )
+    middle = list(_fitting(proposition, names, rows)) if len(names) == 2 else []
+    return [*left[-_MAX_LEFT:], *middle, *_at_depths(proposition, _DEEP)]
+
+
+def _shallow(proposition: Proposition) -> list[Proposition]:
+    names = _names(proposition)
+    return list(_fitting(proposition, names, itertools.product(range(SHALLOW + 1), repeat=len(names))))
 
 
 def _names(proposition: Proposition) -> list[str]:

@@ -123,10 +123,15 @@ class Reading:
             names.declare(name := _name(node), INTEGER)
             known = [value for value in (least, names.least.get(name)) if value is not None]
             names.least[name] = max(known, default=None)
+        sequences.refuse_loose_widths(self.reader, self.found)
+        members = list(filter(sequences.may_be_member, self.found.shapes))
         for each in sorted(self.found.shapes, key=lambda each: bool(each.ranges)):
-            if not sequences.declare(self.reader, each):
+            if each not in members and not sequences.declare(self.reader, each):
                 self._declare(each)
         sequences.declare_unsaid(self.reader, self.found)
+        for each in members:
+            if not sequences.declare_member(self.reader, each):
+                self._declare(each)
         for random in self.found.random:
             randomness.declare(self.reader, random)
 

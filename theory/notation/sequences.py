@@ -19,10 +19,12 @@ from .syntax import (
     without_subscript,
 )
 from .typed import two_readings
-from .usage import convention, is_label
+from .usage import convention, full_name, is_label
 
 if TYPE_CHECKING:
     from .reader import Reader
+
+_KINDS = ("scalar", "vector", "matrix")  # by the number of sizes
 
 
 def declare(reader: "Reader", declared: Declared) -> bool:
@@ -60,6 +62,49 @@ def declare(reader: "Reader", declared: Declared) -> bool:
     return True
 
 
+def refuse_loose_widths(reader: "Reader", found: Clauses) -> None:
+    """A size such as d_i would be one size for all i, unless its declaration has the range of i."""
+    usage, subjects = reader.names.usage, {spelled(each.subject) for each in found.shapes}
+    used = [node for tree in found.trees() for node in tree.walk() if node.kind == "factor"]
+    for declared in found.shapes:
+        if not (subject := only_factor(declared.subject)):
+            continue
+        own = set(letters_in(below)) if (below := subscript_of(subject)) else set()
+        others = (x for x in used if x.parts[0] == subject.parts[0] and subscript_of(x) not in (None, below))
+        has_others = any(full_name(x)[0] not in subjects for x in others)
+        for size in (x for each in declared.sizes for x in each.walk() if x.kind == "factor"):
+            if size.parts[0].text in usage.widths or not (index := subscript_of(size)):
+                continue
+            letters, is_shifted = set(letters_in(index)), any(x.kind == "sign" for x in index.walk())
+            is_stray = below is not None and is_shifted and not letters & own
+            if letters and (letters & usage.bound or is_stray or (letters & own and has_others)):
+                raise two_readings(
+                    f"{spelled(size)} is one size, or varies with its index. Give the range, as in "
+                    r"W_j \in \mathbb{R}^{d_j \times d_{j-1}} \quad \forall j \in [N]"
+                )
+
+
+def may_be_member(declared: Declared) -> bool:
+    """As the x_0 of x_0 ∈ ℝⁿ may."""
+    factor = only_factor(declared.subject)
+    return not declared.ranges and factor is not None and bool(scripts_of(factor))
+
+
+def declare_member(reader: "Reader", declared: Declared) -> bool:
+    """False if it is in no family. Else it must have the shape that its family gives it."""
+    factor = only_factor(declared.subject)
+    family = family_named(reader, factor.parts[0].text) if factor else None
+    if not (factor and family and (member := read_member(reader, family, factor))):
+        return False
+    sizes = *map(reader.size, declared.sizes), ONE, ONE
+    if not all(map(reader.names.unknowns.same, member.shape, sizes)):
+        raise Unreadable(
+            f"{spelled(factor)} is declared in two ways, alone and in its family. "
+            "Write an equation for the size, such as d_N = 1"
+        )
+    return True
+
+
 def declare_unsaid(reader: "Reader", found: Clauses) -> None:
     """A letter whose index runs on for ever in a hypothesis is a sequence, of what that letter usually is."""
     names, new = reader.names, reader.names.unknowns.new
@@ -84,8 +129,12 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
                         firsts[key] = min(firsts.get(key, 1), 0 if starts_early else 1)
     for base in _numbered_from_zero(reader, found):
         firsts[base, "_"] = 0
+    members = filter(may_be_member, found.shapes)
+    stated = {
+        letters_in(each.subject)[0]: _KINDS[len(each.sizes)] for each in members if letters_in(each.subject)
+    }
     for base, mark in firsts:
-        kind = names.departures.get(base) or convention(base)
+        kind = stated.get(base) or names.departures.get(base) or convention(base)
         shape = ONE if kind == "scalar" else new(), new() if kind == "matrix" else ONE
         _declare(reader, base, mark, Family(min(firsts.values()), None, shape))
         names.bases[base] = base

@@ -54,6 +54,7 @@ from ..terms import (
     fresh,
     has_widths,
     integer,
+    is_ragged,
     number,
     size_term,
     sizes_of,
@@ -358,6 +359,8 @@ def _symbols(reading: Reading) -> tuple[list[Symbol], list[Symbol], list[Term]]:
     names = sorted({name for size in sizes for name in size.names - size.widths})
     free = {symbol for term in written for symbol in term.free if symbol.name not in names}
     free |= {each for each in reading.symbols if each.sort == WIDTHS}
+    if not any(is_ragged(each.sort) for each in free if isinstance(each.sort, Family)):  # it names the widths
+        free |= {each for each in reading.symbols if isinstance(each.sort, Family) and is_ragged(each.sort)}
     bound = (part.variable for part in walk(*written) if isinstance(part, Lambda))
     free |= {
         each for family in bound if family in reading.symbols and not family.numeric for each in family.free

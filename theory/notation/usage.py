@@ -1,6 +1,7 @@
 """How a statement uses its letters, and what a letter stands for by convention."""
 
 from .clauses import Clauses
+from .ellipses import RANGE
 from .indices import bound_by, free_letters, is_big, is_optimum
 from .phrases import EXISTS
 from .syntax import Node, Scripts, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
@@ -84,7 +85,7 @@ class Usage:
         self.widths = _widths(clauses)
         self.bound = {letter for span in clauses.ranges() for letter in bound_by(span)}
         self.bound |= {d.subscript for d in clauses.definitions.values() if d.subscript and not d.parameters}
-        self.whole: set[str] = set()  # the letters in limits
+        self.whole = {letter for span in clauses.ranges() for letter in _counts(span)}  # and those in limits
         for factor in factors:
             if is_big(factor) and (below := subscript_of(factor)) and not is_optimum(factor):
                 is_some = factor.parts[0].text == EXISTS  # after its range come its facts
@@ -123,6 +124,15 @@ def _widths(clauses: Clauses) -> set[str]:
         if factor.kind == "factor" and (below := subscript_of(factor))
         if any(set(bound_by(span)) & set(letters_in(below)) for span in declared.ranges)
     }
+
+
+def _counts(span: Node) -> list[str]:
+    """The capitals that end a range, as the T of t ∈ [T] and of t ≤ T − 1 does."""
+    texts = {part.text for part in span.walk()}
+    has_terms = any(part.kind in ("word", "fence", "script") for part in span.walk())
+    if has_terms or (r"\in" in texts and RANGE not in texts):
+        return []
+    return [letter for letter in letters_in(span) if convention(letter) == "matrix"]
 
 
 def _subjects(chain: Node) -> list[str]:

@@ -49,6 +49,8 @@ def can_be_padded(formulas: Sequence[Term], natural: set[str]) -> bool:
         return False
     if any(part.sort == WIDTHS or not _is_plain(part) for part in parts):
         return False
+    if any(isinstance(part, Onward) and any(map(_is_padded, walk(part))) for part in parts):
+        return False  # widths without end may have no largest
     try:
         for formula in formulas:
             _may_be_unit(formula, natural)

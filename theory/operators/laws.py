@@ -32,9 +32,10 @@ class Law(Operator, abstract=True):
     def stated(self, page: Page, x: Term) -> str:
         """That a symbol has this law."""
         name = page(x) if x.numeric else f"{page(x)}_{{j}}"
+        entry = "_{ij}" if x.numeric else "_{ik}"
         if self.scalar and not x.scalar:
             name = (page.fenced(name) if set("_^'") & set(name) else name) + (
-                "_{i}" if x.shape[1] == ONE else "_{ij}"
+                "_{i}" if x.shape[1] == ONE else entry
             )
         return rf"{name} \sim {page(self)}"
 

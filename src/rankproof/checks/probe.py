@@ -88,7 +88,7 @@ class Probe:
             raise Unjudged(str(error)) from error
         except _UNDEFINED:
             return None
-        if any(side.has(sp.nan, sp.zoo, sp.oo, -sp.oo) for side in (left, right)):
+        if any(side.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.AccumBounds) for side in (left, right)):
             return None
         if self.relation != "=" and not (left.is_real and right.is_real):
             return None

@@ -124,7 +124,13 @@ class Question:
         return [Hunt(each.proposition, seed, deadline, shrink=shrink) for each in trials(self.statement)]
 
     def _in_depth(self, seed: int, deadline: Deadline) -> Counterexample | None:
-        return _glanced(deep_trials(self.statement), seed, deadline, _GLANCES)[1]
+        for trial in deep_trials(self.statement):
+            hunt = Hunt(trial.proposition, seed, deadline)
+            hunt.glance(_GLANCES)
+            hunt.bottlenecks()
+            if hunt.found:
+                return placed(hunt.found, trial)
+        return None
 
     def _among_cases(self) -> Counterexample | None:
         for case in self.cases:

@@ -24,6 +24,7 @@ BATCH = 96
 STARTS = 48
 MAX_ENTRIES = 20_000  # of the free symbols, over a batch
 DOUBT = 1e-3  # a violation this large, at moderate values, is no rounding
+_FEW_SIZES = 6
 _ASCENTS = [
     (2, 200),
     (3, 300),
@@ -103,6 +104,19 @@ class Hunt:
             for turn in range(rounds):
                 sizes = roomy(self.space, choices, turn - 1) if turn % 3 else choices[turn % len(choices)]
                 self._batch(self.space, sizes, small=turn % 3 < 2)
+
+    @np.errstate(all="ignore")
+    def bottlenecks(self) -> None:
+        """Each way to give a few sizes the values 1 and 2."""
+        space = self.space
+        names = [name for name in space.integers if name not in space.pinned]
+        if len(names) > _FEW_SIZES or not (choices := space.sizes(self.rng, 3)):
+            return
+        rows = itertools.product((1, 2), repeat=len(names))
+        for sizes in space.allowed([choices[0] | dict(zip(names, row, strict=True)) for row in rows]):
+            with contextlib.suppress(TooLarge):
+                if not self.over:
+                    self._examine(space, sizes, generic(space.plan.free, sizes, 4, self.rng), tightens=False)
 
     @np.errstate(all="ignore")
     def wide(self, effort: float = 1.0) -> None:
