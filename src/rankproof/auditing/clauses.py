@@ -11,6 +11,7 @@ from .operators import raw
 from .parsing import Habits, expression, tolerant
 from .spelling import SIGNS, Tokens, joined, outside, split, tokens
 from .trees import TWO, UNIT, ZERO, Node, is_symbol, latex, name, relation, stem
+from .trees import letters as letters_of
 
 _PARTING = (",", ";", r"\quad", r"\operatorname{and}", r"\forall", r"\operatorname{forall}")
 LINKS = (*SIGNS, r"\in", r"\sim", ":")
@@ -26,6 +27,8 @@ class Said:
     confined: list[Node] = field(default_factory=list)  # functions whose domain is not a whole space
     standing: list[Node] = field(default_factory=list)  # what a name such as “step size” means everywhere
     has_subspace: bool = False  # it puts a vector into one, which may make any inner product vanish
+    fixed: list[Node] = field(default_factory=list)  # the symbols that words call not random
+    general: list[Node] = field(default_factory=list)  # the relations that hold at every index
     is_whole: bool = True  # nothing in it was passed over
 
 
@@ -69,10 +72,22 @@ def read(text: str, letters: Letters) -> Said:
                 _clause([subject, *others], signs, habits, letters, said)
             except Unreadable:
                 said.is_whole = False
+        if (r"\dots",) in pieces and len(signs) == 1 and len(waiting) == 1:
+            said.general += _of_every_member(said.relations[-2:])
         waiting = []
+    said.relations += said.general
     if waiting and said.relations and any("=" in piece for piece in pieces[-len(waiting) - 2 :]):
         said.relations = [each for each in said.relations if not _starts_a_range(each)]
     return said
+
+
+def _of_every_member(ends: list[Node]) -> list[Node]:
+    """a_i > 0, for a_1 > 0 and a_n > 0."""
+    members = [each.parts[0] for each in ends if each.kind == "relation" and each.parts[0].kind == "below"]
+    if len(members) < 2 or members[0].parts != (members[1].parts[0], UNIT) or letters_of(ends[0].parts[1]):
+        return []
+    member = members[0]._replace(parts=(members[0].parts[0], name("i")))
+    return [relation(member, ends[0].text, ends[0].parts[1])]
 
 
 def _starts_a_range(formula: Node) -> bool:

@@ -270,7 +270,7 @@ class _Walk:
         named = {x for each in formulas for x in trees.letters(each)}
         named |= {trees.family(x) for each in formulas for x in trees.symbols(each)}
         at_hand = {known.formula for known in visible}
-        computed = [x.defines for x in facts if x.defines and x.formula.parts[1].kind == "derivative"]
+        computed = [x.defines for x in facts if x.is_computed]
         is_introduced = formula.parts[0] not in computed and self._is_introduced(formula, source, follows_on)
         question = Question(
             step.left,
@@ -284,6 +284,7 @@ class _Walk:
             scopes.letters.strangers(formula),
             self.lead.has_hint,
             follows_on,
+            tuple(sorted(x for x in named if (meanings.FIXED, x) in given)),
         )
         return Posed(step, question, tuple(facts))
 

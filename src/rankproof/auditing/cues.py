@@ -22,7 +22,7 @@ ASSUMED = _any(r"""
 DEFINED = _any(r"""
     let(?:ting)?, (?:re)?defin(?:e[sd]?|ing), denot(?:e[sd]?|ing), set, put, writ(?:e|ing), where, given by
     introduc(?:e|ing), abbreviat\w+, updates?, iterations?, iterates?, rule, recursion, recurrence, model
-    called, repeat
+    called, repeat, (?<=we )observe(?= ⟦)
 """)
 SUPPOSED = _any(r"""
     if, when, whenever, provided, as long as, case, otherwise, tak(?:e|ing), choos(?:e|ing), setting
@@ -50,6 +50,13 @@ ALLOWS_IN_BRACKETS = ALLOWS + r"|\b(?:case|if|when|or)\b"
 
 # Up to a formula, these go on with the mood before them, as in “suppose that we have”.
 GOES_ON = r"\b(?:(?:assume|suppose|if)(?: that)? \S+ ha(?:ve|s)|(?:defin|denot)\w+ [^,]*\b(?:as|by))\b[^,]*$"
+NAMES = (
+    r"\bthe (?:[\w-]+ ){0,2}"
+    + _any(r"""
+    errors?, residuals?, loss, risk, objective, function, matrix, vector, estimator, mean, average, gradient
+""")
+    + " $"
+)
 UNDER_IF = r"\b(?:if|when)\b(?:(?!\bthen\b)[^,])*$"
 # Up to a display, these leave no doubt that it is given.
 GIVES = (
@@ -97,7 +104,7 @@ HINTS = r"\b" + _any(r"""
     equilibrium, full step, without loss, non-?negative, ReLU, monoton, symmetric, undirected
 """)
 SYMMETRIC = r"\b(?:covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
-RANDOM = r"\b(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
+RANDOM = r"\b(?<!non-)(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
 RANDOM += r"|uniform on|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
 
 # Words by which a fact holds only for some values.

@@ -1,7 +1,7 @@
 """A definition at another index or argument, and a cited result at the points that a step has."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
 from . import kinds, trees
@@ -44,20 +44,13 @@ def _has_entries(value: Node, argument: Node, bound: set[str]) -> bool:
     return any(letters(x) & (bound | set("ij")) or (x.kind == "number" and x != trees.ZERO) for x in labels)
 
 
-def differentiated(symbol: Node) -> tuple[Node, Node] | None:
-    """f(x) and x, for ∇f(x), f′(x) or ∇_x f(x, y)."""
-    if symbol.kind != "call":
-        return None
-    head, *arguments = symbol.parts
-    if (head.kind == "gradient" and head.text == r"\nabla") or (
-        head.kind == "above" and head.parts[1].text == "'"
-    ):
-        points = arguments if len(arguments) == 1 else []
-    else:
-        points = [x for x in arguments if head.text in (rf"\nabla_{x.text}", rf"\nabla_{{{x.text}}}")]
-    if len(points) != 1 or points[0].kind not in ("name", "below", "above"):
-        return None
-    return symbol._replace(parts=(head.parts[0], *arguments)), points[0]
+def at_indices(bound: Node, present: Iterable[Node]) -> Iterator[Node]:
+    """A condition such as η_t > 0, for the other members that a step has."""
+    (member,) = (x for x in trees.symbols(bound) if not kinds.is_constant(x))
+    variables = set(letters(member) & INDICES) - {trees.stem(member).text}
+    for other in present if member.kind == "below" and variables else ():
+        if _matches(member, other, variables, {}):
+            yield replaced(bound, {member: other})
 
 
 def depends_unseen(inner: Node, outer: Node) -> bool:

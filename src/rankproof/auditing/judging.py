@@ -15,8 +15,8 @@ from .trees import Node, latex
 _INTRODUCED = Answer(Status.ASSUMED, "It is taken for a definition.")
 _UNMET = "A cited result or one of its sides needs ${}$, which was not found. With that it would follow."
 _NO_ALARM = {
-    Stance.GUARDED: "It does not follow from the facts found, but it is conditional or is not asserted.",
-    Stance.HEDGED: "It does not follow from the facts found, but it is conditional or is not asserted.",
+    Stance.GUARDED: "It does not follow from the facts found, but may be conditional or meant otherwise.",
+    Stance.HEDGED: "It does not follow from the facts found, but words nearby may give it a condition.",
     Stance.CONDITIONAL: "It does not follow from the facts found, but it has a reason that was not read.",
     Stance.STATED: "It is a stated result, and does not follow at once from its hypotheses.",
     Stance.DERIVED: "It does not follow from the facts found, and no small edit is a likely repair.",

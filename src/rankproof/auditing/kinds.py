@@ -74,7 +74,8 @@ def belief_in(atom: Node, beliefs: Beliefs) -> Belief:
         has_matrix = any(part.kind == "name" and usual(part.text).kind == MATRIX for part in walk(atom))
         return Belief(MATRIX if has_matrix or r"\begin" in atom.text else SCALAR, SLIGHT)
     if key.startswith(r"\nabla"):
-        return Belief(MATRIX if "^2" in key.split(" ")[0] else VECTOR, USUAL)
+        is_matrix = "^2" in key.split(" ")[0] or re.match(r"\\nabla_\{?(?:\\mathbf\{)?[A-Z]", key)
+        return Belief(MATRIX if is_matrix else VECTOR, USUAL)
     if key.endswith("_ij"):
         return Belief(SCALAR, SLIGHT)
     bare = re.sub(r"\\(?:hat|tilde|bar|check|dot)\{(.*)\}", r"\1", letter.text)

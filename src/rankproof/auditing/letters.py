@@ -4,18 +4,21 @@ import math
 import re
 from collections import ChainMap, Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
-from . import kinds, trees
+from . import kinds, rates, trees
 from .kinds import FIRM, MATRIX, SCALAR, USED, VECTOR, Belief, Beliefs, Solver
 from .linearity import summands
 from .parsing import Habits, tolerant
-from .spelling import Tokens, split
+from .spelling import BOLD_E, Tokens, split
 from .trees import Node, family, name
 
 _OFTEN_FUNCTIONS = {
     *"fghpqFP",
     *[r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Pi", r"\ell", r"\rho", r"\pi", r"\Gamma"],
 }
+_OFTEN_FACTORS = {r"\alpha", r"\beta", r"\gamma", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\varepsilon"}
+_OFTEN_ITERATES = {*"deghmprs", r"\xi", r"\zeta"}
 _ORDERS_OF_GROWTH = {"O", "o", r"\Omega", r"\omega", r"\Theta"}
 _SPACE = re.compile(r"\\mathb[bf]\{([RS])\}(?: _ (?:\{[^{}]*\}|\S+))?(?: \^ (\{.*?\}|\S+))?(?: _ .*)?")
 
@@ -28,6 +31,7 @@ class Letters:
         self.seen: dict[str, Belief] = {}
         self.random: set[str] = set()
         self._multiplies: dict[str, bool] = {}
+        self._definite: set[str] = set()
         self._met = Counter[str]()
         self._iterates: set[str] = (
             set()
@@ -40,17 +44,26 @@ class Letters:
         raised |= {found[at - 1] for found in formulas for at in range(1, len(found) - 2) if found[at] == "_"}
         vectors = {x for x in raised if (beliefs.get(x) or kinds.usual(x)).kind == VECTOR}
         as_powers = [tolerant(found, Habits(iterates=tuple(sorted(vectors)))) for found in formulas]
-        self._iterates |= {x for tree in as_powers for x in _raised_vectors(tree, beliefs)}
+        sides = [trees.total(as_powers)] if len(as_powers) == 2 else []  # they have one shape, as summands do
+        for tree in (*as_powers, *sides, *as_powers):  # a later one may show what an earlier one has
+            self._iterates |= set(_raised_vectors(tree, beliefs, self._iterates))
         iterates = tuple(sorted(vectors | (raised & self._iterates)))
-        parsed = [tolerant(found, Habits(iterates=iterates)) for found in formulas]
+        written = {token for found in formulas for token in found}
+        matrices = {x for x in written & {"E", BOLD_E} if x in self.declared or self._multiplies.get(x)}
+        moving = tuple(sorted(rates.dotted(written)))
+        own = Habits(tuple(sorted(matrices)), iterates, tuple(sorted(self._definite & written)), moving)
+        parsed = [tolerant(found, own) for found in formulas]
         self._met.update({_spelling(symbol) for tree in parsed for symbol in trees.symbols(tree)})
         calls = [part for tree in parsed for part in trees.walk(tree) if part.kind == "call"]
         bare = {family(part) for tree in parsed for part in operands(tree)}
         applied = {family(call.parts[0]) for call in calls if _is_surely_applied(call)}
         heads = {family(call.parts[0]) for call in calls} - applied
-        known = {head for head in heads - _OFTEN_FUNCTIONS if self._multiplies.get(head)}
+        shown = {x for tree in parsed for x in _between_vectors(tree)} | self._definite
+        shown |= {x for x in heads if x in self.declared and self.declared[x].kind == MATRIX}
+        known = {head for head in heads - _OFTEN_FUNCTIONS if self._multiplies.get(head, head in shown)}
         self._multiplies |= dict.fromkeys(bare, True) | dict.fromkeys(applied, False)
-        return Habits(tuple(sorted((heads & bare) | (known - _ORDERS_OF_GROWTH))), iterates)
+        factors = (heads & bare) | (known - _ORDERS_OF_GROWTH) | matrices | (bare & {"E", BOLD_E})
+        return own._replace(factors=tuple(sorted(factors)))
 
     def strangers(self, formula: Node) -> tuple[Node, ...]:
         """The symbols that no other display and no formula of the text has had so far."""
@@ -72,12 +85,26 @@ class Letters:
 
         A declaration stays. Bars show nothing, since they may be a determinant or a norm.
         """
+        if formula.kind == "class":
+            self._multiplies |= {x.text: True for x in formula.parts[1:] if x.kind == "name"}
         if formula.kind != "relation" or any(part.kind == "abs" for part in trees.walk(formula)):
             return
+        if formula.text in ("<", ">", r"\le", r"\ge"):
+            self._multiplies |= {x.text: True for x in formula.parts if x.text in _OFTEN_FACTORS}
+        if formula.text in (r"\succ", r"\succeq") and formula.parts[1] == trees.ZERO:
+            self._definite |= {
+                trees.stem(x).text for x in formula.parts[:1] if x.kind in ("name", "below")
+            } - {"F"}
         beliefs = self.about([formula])
-        for key, kind in (Solver(beliefs).solve(formula) or {}).items():
+        chosen = Solver(beliefs).solve(formula) or {}
+        for key, kind in chosen.items():
             if key in beliefs and kind != beliefs[key].kind and key not in self.declared:
                 self.seen[key] = Belief(kind, USED)
+        symbol, value = formula.parts
+        own = [family(x) for x in trees.atoms(value) if not kinds.is_constant(x)]
+        is_settled = formula.text == "=" and own and all(x in self.declared for x in own)
+        if is_settled and symbol.kind == "name" and symbol.text in chosen.keys() - self.declared.keys():
+            self.seen[symbol.text] = Belief(chosen[symbol.text], USED + 1)
 
     def declare(self, symbol: Node, kind: str, sizes: tuple[str, ...] = (), *, is_local: bool) -> None:
         """In a theorem or a proof, nothing can go against a declaration."""
@@ -93,6 +120,7 @@ class Letters:
     def start_section(self) -> None:
         """A capital that was a number is not taken for one any longer, as matrices do not commute."""
         self._iterates.clear()
+        self._definite.clear()
         self.seen = {
             key: belief
             for key, belief in self.seen.items()
@@ -130,15 +158,15 @@ def operands(node: Node) -> Iterator[Node]:
             yield from (each for each in part.parts if each.kind in ("name", "below", "above"))
 
 
-def _raised_vectors(tree: Node, beliefs: Beliefs) -> Iterator[str]:
+def _raised_vectors(tree: Node, beliefs: Beliefs, iterates: set[str]) -> Iterator[str]:
     """The θ of ‖θ^t‖, of ⟨θ^t, x⟩ and of θ^t − x."""
     for part in trees.walk(tree):
         terms = summands(part) if part.kind == "add" else []
         if part.kind in ("norm", "inner", "transpose", "hadamard"):
             terms = [term for each in part.parts for term in summands(each)]
-        elif not any(_is_surely_vector(term, beliefs) for term in terms):
+        elif not any(_is_surely_vector(_last_factor(term, beliefs), beliefs, iterates) for term in terms):
             continue
-        for power in (x.parts[0] if x.kind == "neg" else x for x in terms):
+        for power in (_last_factor(x, beliefs) for x in terms):
             is_counted = (
                 power.kind == "power" and trees.letters(power.parts[1]) and trees.linear(power.parts[1])
             )
@@ -147,13 +175,38 @@ def _raised_vectors(tree: Node, beliefs: Beliefs) -> Iterator[str]:
                 yield base.text
 
 
-def _is_surely_vector(term: Node, beliefs: Beliefs) -> bool:
-    symbol = term.parts[0] if term.kind == "neg" else term
+def _between_vectors(tree: Node) -> Iterator[str]:
+    """The A of (x − y)ᵀA(x − y)."""
+    for a, b in (pair for x in trees.walk(tree) if x.kind == "product" for pair in pairwise(x.parts)):
+        if (
+            a.kind == "transpose"
+            and b.kind == "call"
+            and b.parts[1:] == a.parts
+            and trees.has_capital(b.parts[0])
+        ):
+            yield family(b.parts[0])
+
+
+def _last_factor(term: Node, beliefs: Beliefs) -> Node:
+    """The g^k of −γg^k. A term with a vector or a matrix in another factor stays whole."""
+    term = term.parts[0] if term.kind == "neg" else term
+    if term.kind != "product" or trees.stem(term.parts[-1]).text not in _OFTEN_ITERATES:
+        return term
+    others = (x for part in term.parts[:-1] for x in trees.atoms(part))
+    return term.parts[-1] if all(kinds.belief_in(x, beliefs).kind == SCALAR for x in others) else term
+
+
+def _is_surely_vector(symbol: Node, beliefs: Beliefs, iterates: set[str]) -> bool:
+    if symbol.kind == "power":
+        return symbol.parts[0].text in iterates and bool(trees.letters(symbol.parts[1]))
     belief = kinds.belief_in(symbol, beliefs)
-    return trees.is_symbol(symbol) and belief.kind == VECTOR and belief.weight >= USED
+    is_iterate = symbol.kind == "above" and symbol.parts[1].text != "'"
+    return trees.is_symbol(symbol) and belief.kind == VECTOR and (belief.weight >= USED or is_iterate)
 
 
 def _is_surely_applied(call: Node) -> bool:
     """Nobody puts brackets around a lone factor, or a comma into one."""
-    is_lone = call.parts[1].kind in ("name", "below", "above", "number")
-    return len(call.parts) > 2 or (is_lone and call.parts[0].kind != "power")
+    head, argument = call.parts[:2]
+    lone = ("name", "below") if head.kind == "power" else ("name", "below", "above", "number")
+    is_conditional = argument.kind == "raw" and re.search(r"(?<!\\)\||\\mid", argument.text) is not None
+    return len(call.parts) > 2 or argument.kind in lone or is_conditional

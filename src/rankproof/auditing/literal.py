@@ -10,6 +10,7 @@ from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
 from . import kinds, trees, trials
 from .questions import Answer, Premise, Question, Stance
+from .spelling import BOLD_E
 from .trees import Node
 from .trials import Trial
 
@@ -27,6 +28,8 @@ _SAFE_EDITS = ("sign", "transpose", "power", "inverse", "coefficient", "factor",
 def has_more(formula: Node, question: Question) -> bool:
     """Whether that language may see into some part that the tree does not."""
     if trees.has_unrelated_ranges(formula) or any(map(_is_over_pairs, trees.atoms(formula))):
+        return False
+    if BOLD_E in trees.letters(formula):  # that language takes it for a mean
         return False
     laws = (each.formula.parts[0] for each in question.premises if each.formula.kind == "law")
     if drawn := {trees.stem(each).text for each in laws}:  # that language takes all else for fixed

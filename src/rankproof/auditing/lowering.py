@@ -31,8 +31,9 @@ from ..theory.terms import (
     substitute,
 )
 from . import events, kinds, linearity, trees
-from .kinds import MATRIX, ROW, SCALAR, VECTOR, Beliefs, Solver
+from .kinds import MATRIX, ROW, SCALAR, VECTOR, Solver
 from .operators import TRACE
+from .questions import Question
 from .randomness import Randomness
 from .sizes import Sizes, length_of, measure_of, whole_letters
 from .trees import DIMENSIONS, NOTHING, UNIT, ZERO, Node, family, latex, letters, name
@@ -85,22 +86,21 @@ class _Bound(NamedTuple):
 class Lowering:
     """Reads the formulas of one question, which share their symbols.
 
-    The first of the `formulas` is the step. `maps` are the functions of which a class is known, and `random`
-    the letters that are said to be random.
+    The first of the `formulas` is the step. `maps` are the functions of which a class is known.
     """
 
-    def __init__(
-        self, formulas: list[Node], beliefs: Beliefs, maps: frozenset[Node], random: frozenset[str]
-    ) -> None:
-        self.beliefs, self.maps = beliefs, maps
+    def __init__(self, formulas: list[Node], maps: frozenset[Node], question: Question) -> None:
+        self.beliefs, self.maps = dict(question.beliefs), maps
         self.kinds: dict[str, str] = {}
         self.sizes = Sizes()
         self.symbols: dict[Hashable, Term] = {}
         self.ranges: dict[Hashable, Size] = {}
         self.is_closed = False  # no symbol may be added, and all sizes are named
         self.has_opaque_part = False  # that is more than a symbol
-        self.wholes = whole_letters(formulas, beliefs)
-        self._randomness = Randomness(formulas[0], random, self.wholes)
+        self.wholes = whole_letters(formulas, self.beliefs)
+        self._randomness = Randomness(
+            formulas, frozenset(question.random), frozenset(question.fixed), self.wholes
+        )
         self._bound: list[_Bound] = []
         self._terms: dict[Node, Term] = {}
         self._chances: set[Node] = set()

@@ -21,6 +21,7 @@ from .trees import Node
 Meaning = tuple[str, str]
 FOREIGN = "is no real number, column or matrix"
 MAP = "is a function, and stands as a factor or a term"
+FIXED = "is not random"
 SPECIAL = "has a property that was not read"
 NORM, MATRIX_NORM = ("The text gives ‖·‖ a meaning of its own", ""), ("The text names a norm of matrices", "")
 OTHER_NORM = ("The text speaks of other norms than the Euclidean", "")
@@ -34,7 +35,7 @@ _BARE_NORM = re.compile(
 )
 _OWN_INNER = re.compile(r"\\langle([^_]*?)\\rangle\s*:?=.*?(?:\\int|\\top|\^\{?T)\}?\s*([A-Z]|\\[A-Z]\w*)")
 _ATTRIBUTE = re.compile(r"\b(?:with|of) (?:[\w-]+ ){0,2}$")  # as the μ of “X with mean μ is Gaussian”
-_NEXT_CLAUSE = re.compile(r"[,:]| (?:that|which|where|such|so|of|over|learned) ")
+_NEXT_CLAUSE = re.compile(r"[,:]| and ⟦| (?:that|which|where|such|so|of|over|learned) ")
 _FOREIGN_SPACE = re.compile(
     r"\\in\s*(?:\\mathbb\s*\{?[CFHK]|\\mathbb\s*\{?R\}?\s*\^\s*\{\s*1\s*\\times|(?:\\\w+\s*\{)?(?:GL|S[LOU])\b)"
 )

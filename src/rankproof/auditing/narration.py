@@ -1,7 +1,7 @@
 """The prose of a manuscript, sentence by sentence: the facts that it gives, and the cases that it opens."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from ..manuscripts.blocks import Inline, Prose
@@ -192,6 +192,8 @@ class Narrator:
             self._borrow_hypotheses(sentence)
         for at, formula, each in sorted(said, key=lambda item: item[0]):
             mood = usual if sentence.mood(at) is Mood.PLAIN else sentence.mood(at)
+            if mood is Mood.PLAIN and not theorem and _is_named(sentence, at, each):
+                mood = Mood.DEFINED
             if theorem and mood is not Mood.DOUBTED and _is_conclusion(sentence, at):
                 mood = Mood.DERIVED
             if re.search(cues.RENEWS, sentence.text[:at], re.IGNORECASE):
@@ -266,27 +268,47 @@ class Narrator:
         for symbol, kind, sizes in said.shapes:
             scopes.letters.declare(symbol, kind, sizes, is_local=scopes.within(*APART) is not None)
         scopes.lasting.confined.update(said.confined)
+        if mood is not Mood.DOUBTED:
+            scopes.lasting.meanings.update((meanings.FIXED, x.text) for x in said.fixed if x.kind == "name")
         if said.has_subspace:
             scopes.push(Scope(PASSAGE, span=Span.PARAGRAPH, is_condition=False, is_murky=True))
         for formula in said.standing:
-            scopes.add_standing(Known(formula, place, Source.ASSUMPTION, scopes.paragraph))
+            scopes.add_standing(Known(formula, place, Source.ASSUMPTION, scopes.paragraph, is_general=True))
         for formula in said.relations if mood is not Mood.DOUBTED else ():
             if not is_asymptotic(formula):
                 scopes.letters.notice(formula)
                 source = self._source(formula, mood)
-                known = Known(
-                    formula, place, source, scopes.paragraph, is_general=is_general, ranges=confined
-                )
+                for_all = (is_general and mood is not Mood.SUPPOSED) or formula in said.general
+                known = Known(formula, place, source, scopes.paragraph, is_general=for_all, ranges=confined)
                 scopes.add(known, is_passing=mood is Mood.PLAIN or source is Source.EARLIER)
+                for order in _orders_of_constants(formula, scopes.visible()):
+                    scopes.add(replace(known, formula=order), is_passing=mood is Mood.PLAIN)
 
     def _source(self, formula: Node, mood: Mood) -> Source:
         if defined_by(formula) and not is_special(formula) and mood in (Mood.DEFINED, Mood.ASSUMED):
             return Source.DEFINITION
         theorem = self.scopes.theorem
         is_hypothesis = not theorem.has_concluded if theorem else self.scopes.within("assumption") is not None
-        if mood is Mood.DERIVED or (mood is Mood.PLAIN and not is_hypothesis):
+        is_derived = mood is Mood.DERIVED and (theorem is not None or not is_hypothesis)
+        if is_derived or (mood is Mood.PLAIN and not is_hypothesis):
             return Source.EARLIER
         return Source.ASSUMPTION
+
+
+def _orders_of_constants(formula: Node, visible: Iterable[Known]) -> Iterator[Node]:
+    """μ ≤ L, once a function is both μ-strongly convex and L-smooth."""
+    pair = {"strongly convex", "smooth"}
+    for other in (known.formula for known in visible) if formula.text in pair else ():
+        if {formula.text, other.text} == pair and other.parts[0] == formula.parts[0]:
+            smooth, convex = sorted((formula, other), key=lambda each: each.text)
+            yield trees.relation(convex.parts[1], r"\le", smooth.parts[1])
+            return
+
+
+def _is_named(sentence: Sentence, at: int, said: Said) -> bool:
+    """As the r of “the residual r = y − Xw” is."""
+    is_definition = len(said.relations) == 1 and defined_by(said.relations[0]) is not None
+    return is_definition and re.search(cues.NAMES, sentence.text[:at], re.IGNORECASE) is not None
 
 
 def _is_conclusion(sentence: Sentence, at: int) -> bool:

@@ -10,7 +10,20 @@ from ..theory.notation.tokens import MAX_NESTING, is_name
 from ..theory.terms import Unreadable
 from . import operators, rates
 from .operators import BINDERS, FUNCTIONS, TIMES, is_named, raw
-from .spelling import CLOSING, MEAN, OPENING, SIGNS, Tokens, closing, joined, outside, split, tokens
+from .spelling import (
+    CHANCE,
+    CLOSING,
+    MEAN,
+    OPENING,
+    SIGNS,
+    Tokens,
+    closing,
+    joined,
+    outside,
+    split,
+    tokens,
+    with_means,
+)
 from .trees import (
     DIMENSIONS,
     DOT,
@@ -35,7 +48,7 @@ from .trees import (
 
 _NORMS = {r"\|": r"\|", r"\lVert": r"\|", r"\rVert": r"\|", "|": "|", r"\lvert": "|", r"\rvert": "|"}
 _LABELS = ("*", "+", "-", "'", r"\perp", r"\circ", r"\sharp", r"\natural")
-_OF_EVENTS = (r"\mathbb{P}", r"\mathbf{1}")
+_CHANCES = (CHANCE, "P", r"\mathbf{P}", r"\operatorname{Pr}", r"\operatorname{Prob}")
 _TOO_DEEP = "it is nested too deeply"
 _HALF = Node("frac", "", (UNIT, TWO))
 
@@ -45,6 +58,8 @@ class Habits(NamedTuple):
 
     factors: tuple[str, ...] = ()  # before a bracket they multiply it. Any other is a function
     iterates: tuple[str, ...] = ()  # vectors, whose superscripts are no powers
+    weights: tuple[str, ...] = ()  # definite matrices, as the A of ‖x‖_A
+    moving: tuple[str, ...] = ()  # those that have a dot nearby, and so depend on the time
 
 
 def side(text: str, habits: Habits) -> Node:
@@ -58,7 +73,7 @@ def expression(found: Tokens, habits: Habits) -> Node:
         raise Unreadable(_TOO_DEEP)
     if outside(found, (r"\dots",)) and not outside(found, (",",)):
         return raw(found)
-    parser = Parser(found, habits)
+    parser = Parser(with_means(found, habits.factors), habits)
     node = parser.sum()
     if _is_deep(node):
         raise Unreadable(_TOO_DEEP)
@@ -83,6 +98,10 @@ def tolerant(found: Tokens, habits: Habits) -> Node:
         return expression(found, habits)
     except Unreadable:
         return raw(found)
+
+
+def _braced(found: Tokens) -> Tokens:
+    return ("{", *found, "}") if found[1:] else found
 
 
 def _is_number(token: str) -> bool:
@@ -280,9 +299,30 @@ class Parser:
             )
             is_partial = above[0] != "d" and any(len(x.parts) > 2 for x in symbols(body))
             is_in_time = below[1:] == ("t",) and above[1:2] != ("^",) and not is_partial
-            is_clear = is_in_time and (is_fenced or not rates.is_shared(body))
-            return (rates.rate(body) if is_clear else None) or self.since(start)
+            time = rates.Time(self.habits.moving)
+            is_clear = is_in_time and (is_fenced or not time.is_shared(body))
+            found = (
+                time.rate(body) if is_clear else self.slope(body, below[1:]) if above[1:2] != ("^",) else None
+            )
+            return found or self.since(start)
         return Node("frac", "", (self.inner(above), self.inner(below)))
+
+    def slope(self, function: Node, below: Tokens) -> Node | None:
+        """∂L/∂W is ∇_W L, for a loss and a matrix."""
+        variable, head = (
+            tolerant(below, self.habits),
+            function.parts[0] if function.kind == "call" else function,
+        )
+        if (
+            not rates.is_loss(head)
+            or variable.kind not in ("name", "below")
+            or not has_capital(stem(variable))
+        ):
+            return None
+        gradient = Node("gradient", joined((r"\nabla", "_", *_braced(below))), (head,))
+        return (
+            function._replace(parts=(gradient, *function.parts[1:])) if function.kind == "call" else gradient
+        )
 
     def barred(self) -> Node:
         bar = _NORMS[self.take()]
@@ -311,7 +351,11 @@ class Parser:
     def scripted(self, base: Node) -> Node:
         start = self.at
         below, above = self.scripts()
-        if below and base.kind == "norm" and not base.text:
+        if below and base.kind in ("norm", "inner") and (form := self.weighted(base, below)):
+            is_squared = base.kind == "norm" and above[:1] == [("2",)]
+            base = form if is_squared or base.kind == "inner" else Node("power", "", (form, _HALF))
+            above = above[is_squared:]
+        elif below and base.kind == "norm" and not base.text:
             base = base._replace(text="op" if below == ("o", "p") else joined(below))
         elif below:
             base = Node("below", "", (base, _label(below)))
@@ -321,6 +365,14 @@ class Parser:
             self.take()
             return Node("call", "", (name(r"\operatorname{factorial}"), base))
         return base if self.at == start else self.scripted(base)
+
+    def weighted(self, base: Node, below: Tokens) -> Node | None:
+        """xᵀAy, for ⟨x, y⟩_A and for ‖x‖_A with y = x."""
+        weight = tolerant(below, self.habits)
+        is_definite = weight.kind in ("name", "below", "power") and stem(weight).text in self.habits.weights
+        if base.text or not is_definite or not all(map(rates.is_column, base.parts)):
+            return None
+        return product([Node("transpose", "", base.parts[:1]), weight, base.parts[-1]])
 
     def raised(self, base: Node, above: Tokens) -> Node:
         letter = stem(base)
@@ -333,6 +385,7 @@ class Parser:
         if above == (r"\odot", "2"):
             return Node("hadamard", "", (base, base))
         is_label = not above or (len(above) == 1 and (above[0] in _LABELS or above[0][:3] == r"\op"))
+        is_label |= is_plain and above == (r"\pi",) and letter.text != "e"  # a policy
         if is_label or (is_plain and above[0] in ("(", "[") and closing(above, 0) == len(above) - 1):
             index = _label(above[1:-1]) if len(above) > 2 else raw(above)
             return Node("above", "", (base, index))
@@ -377,9 +430,12 @@ class Parser:
 
     def call(self, head: Node) -> Node:
         found = self.bracketed()
-        inside = (self.event(found) if head.text in _OF_EVENTS else None) or self.listed(found)
+        if head.text in (*_CHANCES, r"\mathbf{1}") and (event := self.event(found)):
+            return self.scripted(Node("call", "", (name(CHANCE) if head.text in _CHANCES else head, event)))
+        inside, marks = self.listed(found), "".join(found[at] for at in outside(found, (",", ";")))
         arguments = inside.parts if inside.kind == "list" else (inside,)
-        return self.scripted(Node("call", "", (head, *map(as_index, arguments))))
+        grouping = marks if len(set(marks)) > 1 else ""  # I(X; Y, Z) is not I(X, Y; Z)
+        return self.scripted(Node("call", grouping, (head, *map(as_index, arguments))))
 
     def event(self, found: Tokens) -> Node | None:
         """One relation, without a condition and without words such as “for all”."""

@@ -10,7 +10,7 @@ from ..theory.notation.tokens import letter_of
 from ..theory.operators import AtMost, Equal
 from ..theory.terms import ONE, Proposition, Symbol, Term, Unreadable, integer, number
 from ..theory.terms.binding import size_names
-from . import kinds, linearity, trees
+from . import kinds, linearity, series, trees
 from .lowering import Lowering
 from .questions import Question
 from .randomness import PARAMETERS
@@ -69,7 +69,7 @@ def problem(formula: Node, question: Question, within: Node | None = None) -> Pr
     }
     wanted |= {at: each.formula for at, each in listed if each.is_hunch}
     formulas = [within or goal, goal, *wanted.values()]
-    lowering = Lowering(formulas, dict(question.beliefs), maps, frozenset(question.random))
+    lowering = Lowering(formulas, maps, question)
     if within:
         lowering.kinds = lowering.chosen_kinds(within)
     terms = {-1: lowering.read(goal)}
@@ -144,7 +144,7 @@ def _lifted(fact: Node, goal: Node) -> Node:
             or any(own.parts[:2] == fold.parts[:2] for own in _folds(fact))
         ):
             continue
-        sides = (trees.with_body(fold, _averaged(side, fold)) for side in fact.parts)
+        sides = (series.telescoped(trees.with_body(fold, _averaged(side, fold))) for side in fact.parts)
         return Node("relation", _WEAK.get(fact.text, fact.text), tuple(sides))
     return fact
 

@@ -19,9 +19,12 @@ _MOMENTS = (r"\mu", r"\Sigma")
 class Randomness:
     """Of the symbols of a step. `said` has the letters and families that the text calls random."""
 
-    def __init__(self, step: Node, said: frozenset[str], wholes: set[str]) -> None:
-        self.said, self.wholes = said | averaged_alone(step), wholes
-        self.outside = set(outside_means(step))
+    def __init__(
+        self, formulas: list[Node], said: frozenset[str], fixed: frozenset[str], wholes: set[str]
+    ) -> None:
+        step = formulas[0]
+        self.said, self.fixed, self.wholes = said | averaged_alone(step), fixed, wholes
+        self.outside = {*outside_means(step), *(x for fact in formulas for x in _values_of_means(fact, step))}
         self.inside = {x for part in trees.walk(step) if part.kind == "mean" for x in trees.symbols(part)}
 
     def varies(self, node: Node, mean: Node, *, is_scalar: bool) -> bool:
@@ -33,6 +36,8 @@ class Randomness:
             return True
         if letters(node) & (self.said | (letters(over) - self.wholes - COUNTS)):
             return True
+        if node.kind in ("name", "above") and letters(node) <= self.fixed:
+            return False
         if is_scalar and node.kind == "name" and node.text in PARAMETERS | self.wholes:
             return node.text.isupper() and node.text not in self.wholes and node not in self.outside
         if node not in self.outside:
@@ -42,6 +47,14 @@ class Randomness:
             return False
         is_scheduled = is_scalar and node.kind == "below" and trees.stem(node).text in PARAMETERS
         return not (is_scheduled or is_fixed(node) or is_settled(node, mean))
+
+
+def _values_of_means(fact: Node, step: Node) -> Iterable[Node]:
+    """The ∇f(x_k) of E_k[g_k] = ∇f(x_k), if the step has such a mean too."""
+    if fact[:2] != ("relation", "=") or fact.parts[0].kind != "mean":
+        return ()
+    is_alike = any(x.kind == "mean" and x.parts[:2] == fact.parts[0].parts[:2] for x in trees.walk(step))
+    return outside_means(fact.parts[1]) if is_alike else ()
 
 
 def is_fixed(atom: Node) -> bool:

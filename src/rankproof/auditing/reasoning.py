@@ -22,6 +22,7 @@ from .trials import OF_ANY_SIGN
 MAX_DEPTH = 5  # of reductions
 MAX_GOALS = 16  # that are searched for one step
 MAX_VARIANTS = 24  # of a step that fails, by which it may yet hold
+_OPAQUE_NORMS = ("p", "q", "1", r"\infty")  # the last two of matrices
 _REFLECTED = (r"\int", r"\max", r"\min")
 
 
@@ -130,7 +131,7 @@ class Reasoning:
         for reduction in self._reductions(goal):
             if derived := self._reduced(goal, reduction, depth):
                 return derived
-        is_odd = any(part.kind == "norm" and part.text in ("p", "q") for part in trees.walk(goal.formula))
+        is_odd = any(part.kind == "norm" and part.text in _OPAQUE_NORMS for part in trees.walk(goal.formula))
         for reduction in simplifications(goal) if is_odd or derivation.holds else ():
             is_worth = is_odd or self.derivation(reduction.goals[0]).holds
             if is_worth and (derived := self._reduced(goal, reduction, depth)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from . import instances, ranges, trees
+from . import instances, ranges, rates, slopes, trees
 from .findings import Source
 from .kinds import is_constant
 from .scopes import Known, is_recurrence
@@ -32,7 +32,7 @@ def chosen(goal: Node, visible: Sequence[Known], far: Mapping[str, list[Known]])
     present |= symbols(*(each.formula for each in relations))
     classes = _classes(goal, others, present)
     present |= symbols(*(part for each in classes for part in each.formula.parts[1:]))
-    bounds = [each for each in others if is_bound(each.formula) and is_about(each.formula, present)]
+    bounds = _bounds([each for each in others if is_bound(each.formula)], present)
     laws = [each for each in others if each.formula.kind == "law" and _has_law(goal, each.formula)]
     return [*definitions, *classes, *bounds[:MAX_BOUNDS], *relations, *laws[:3]]
 
@@ -61,6 +61,24 @@ def is_bound(formula: Node) -> bool:
 def is_about(formula: Node, present: Symbols) -> bool:
     own = _symbols(formula)
     return bool(own) and all(symbol in present for symbol in own)
+
+
+def _bounds(known: list[Known], present: Symbols) -> list[Known]:
+    """Also at other indices, and through one further letter, as from η ≤ 1/L and μ ≤ L to ημ ≤ 1."""
+    found = [each for each in known if is_about(each.formula, present)]
+    for each in (each for each in known if each.is_general and len(_symbols(each.formula)) == 1):
+        ends = {x for _, _, upper in each.ranges for x in trees.letters(upper)}
+        members = [x for x in present if ends.isdisjoint(trees.letters(x))]  # a_{k+1} is past i = 1, …, k
+        for moved in instances.at_indices(each.formula, members) if _is_rule(each) else ():
+            found += [] if any(x.formula == moved for x in found) else [replace(each, formula=moved)]
+    through: dict[Node, list[Known]] = {}
+    for each in known:
+        foreign = [x for x in _symbols(each.formula) if x not in present]
+        if len(foreign) == 1 and foreign[0].kind == "name" and each.formula.text != "=":
+            through.setdefault(foreign[0], []).append(each)
+    for own in through.values():
+        found += own if len({x for each in own for x in _symbols(each.formula)}) > 2 else []
+    return found
 
 
 # Definitions
@@ -93,9 +111,12 @@ def _definitions(goal: Node, visible: list[Known], far: Mapping[str, list[Known]
                     if not is_moved or has_sibling or _is_needed(each, present, is_one_sided)
                 ),
                 _slopes(by_family, symbol),
+                _rates(by_family, symbol, present),
                 (each for each, _ in distant if _is_spelled_out(each, present, is_one_sided)),
             )
-            usable = (each for each in fitting if each.formula != goal and not _is_circular(each, found))
+            usable = (
+                x for x in fitting if (x.is_computed or x.formula != goal) and not _is_circular(x, found)
+            )
             found += itertools.islice(usable, 1 if len(found) < MAX_DEFINITIONS else 0)
         fresh = [x for x in symbols(*(each.formula for each in found)) if x not in present]
         present |= dict.fromkeys(fresh)
@@ -113,21 +134,42 @@ def _values(definitions: Iterable[Known], symbol: Node) -> Iterator[tuple[Known,
 
 def _is_rule(known: Known) -> bool:
     """Whether a definition is meant for all values of its indices and arguments."""
-    variables = instances.variables_of(*known.formula.parts)
+    is_definition = known.defines is not None
+    variables = (
+        instances.variables_of(*known.formula.parts) if is_definition else set(trees.letters(known.formula))
+    )
     is_given = known.source is not Source.EARLIER and not known.is_opaque
     return is_given and not ranges.confine(known.ranges, variables, instances.INDICES)
 
 
 def _slopes(by_family: Mapping[str, list[Known]], symbol: Node) -> Iterator[Known]:
     """The gradient of a function that has a definition."""
-    if not (found := instances.differentiated(symbol)):
+    if not (found := slopes.differentiated(symbol)):
         return
-    call, point = found
-    for known in filter(_is_rule, by_family.get(family(call), [])):
+    function, point = found
+    for known in filter(_is_rule, by_family.get(family(function), [])):
         left, right = known.formula.parts
-        is_apart = point in left.parts[1:] or point not in trees.walk(right)
-        if is_apart and (value := instances.value_at(known.formula, call)):
-            yield replace(known, formula=trees.relation(symbol, "=", Node("derivative", "", (point, value))))
+        if left == function and left.kind == "name":
+            others = (x for x in trees.symbols(right) if x != point)
+            is_shown = point in trees.symbols(right) and not any(family(x) in by_family for x in others)
+            value = right if is_shown else None
+        else:
+            is_apart = point in left.parts[1:] or point not in trees.walk(right)
+            value = instances.value_at(known.formula, function) if is_apart else None
+        if value:
+            yield replace(
+                known, formula=trees.relation(symbol, "=", slopes.gradient(value, point)), is_computed=True
+            )
+
+
+def _rates(by_family: Mapping[str, list[Known]], symbol: Node, present: Symbols) -> Iterator[Known]:
+    """Ẇ, for a W that has a definition."""
+    time = rates.Time(tuple(rates.dotted(trees.stem(x).text for x in present)))
+    for letter in rates.dotted([trees.stem(symbol).text]) if trees.is_symbol(symbol) else ():
+        path = trees.with_stem(symbol, trees.name(letter))
+        for known in filter(_is_rule, by_family.get(family(path), [])):
+            if known.defines == path and (value := time.rate(known.formula.parts[1])):
+                yield replace(known, formula=trees.relation(symbol, "=", value), is_computed=True)
 
 
 def _is_needed(definition: Known, present: Symbols, is_one_sided: bool) -> bool:

@@ -1,7 +1,8 @@
 """Sums that telescope, split or are indexed anew, brought to one range."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import permutations
 from typing import NamedTuple
 
 from . import trees
@@ -72,6 +73,38 @@ def aligned(formula: Node) -> Node:
     return trees.replaced(formula, values)
 
 
+def telescoped(fold: Node) -> Node:
+    """A sum without the terms that cancel from one index to the next, and with what is left at their ends."""
+    pieces = _pieces(fold) if fold[:2] == ("binder", r"\sum") else []
+    ends: list[Node] = []
+    for lower, upper in permutations(list(pieces), 2):
+        index = _End(lower.variable.text, 0)
+        (a, is_negative), (b, is_also) = _unsigned(lower.at(index)), _unsigned(upper.at(index))
+        is_pair = a == b and is_negative != is_also and upper.offset == lower.offset + 1
+        if is_pair and lower in pieces and upper in pieces:
+            pieces = [each for each in pieces if each is not lower and each is not upper]
+            ends += lower.at(lower.first.plus(lower.offset)), upper.at(upper.last.plus(upper.offset))
+    if not ends:
+        return fold
+    return total([*ends, *([with_body(fold, total([each.term for each in pieces]))] if pieces else [])])
+
+
+def _unsigned(term: Node) -> tuple[Node, bool]:
+    """Without the signs of its factors, and whether they make it negative."""
+    if term.kind == "neg":
+        inner, is_negative = _unsigned(term.parts[0])
+        return inner, not is_negative
+    parts, is_negative = list(term.parts), False
+    for at in _linear_places(term):
+        parts[at], is_own = _unsigned(parts[at])
+        is_negative ^= is_own
+    return term._replace(parts=tuple(parts)), is_negative
+
+
+def _linear_places(node: Node) -> Iterable[int]:
+    return {"product": range(len(node.parts)), "frac": [0], "neg": [0], "mean": [2]}.get(node.kind, ())
+
+
 def _without_products(node: Node) -> Node:
     """The logarithm of a product is a sum, and a product of exponentials is the exponential of one."""
     if trees.is_atom(node) and node.text != r"\prod":
@@ -82,7 +115,15 @@ def _without_products(node: Node) -> Node:
         return with_body(inside, with_body(node._replace(text=r"\sum"), inside.parts[-1]))
     if node[:2] == ("function", r"\log") and inside[:2] == ("binder", r"\prod"):
         return with_body(inside._replace(text=r"\sum"), with_body(node, inside.parts[-1]))
+    if node[:2] == ("binder", r"\sum") and inside[:2] == ("function", r"\log") and _is_ratio(inside.parts[0]):
+        above, below = (with_body(inside, each) for each in inside.parts[0].parts)
+        return with_body(node, total([above, negated(below)]))
     return node
+
+
+def _is_ratio(node: Node) -> bool:
+    """Of two members of one sequence."""
+    return node.kind == "frac" and len({trees.family(each) for each in node.parts}) == 1
 
 
 def _sums(node: Node) -> Iterator[Node]:
@@ -112,8 +153,7 @@ def _terms(body: Node, index: Node) -> list[Node]:
     """With means and one bracket of each product multiplied out."""
     if body.kind in ("add", "neg") and (parts := summands(body)) != [body]:
         return [term for part in parts for term in _terms(part, index)]
-    places = {"product": range(len(body.parts)), "frac": [0], "neg": [0], "mean": [2]}.get(body.kind, ())
-    for at in places:
+    for at in _linear_places(body):
         if len(parts := _terms(body.parts[at], index)) > 1 and len({_offset(x, index) for x in parts}) > 1:
             return [body._replace(parts=(*body.parts[:at], part, *body.parts[at + 1 :])) for part in parts]
     return [body]

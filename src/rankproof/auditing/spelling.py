@@ -1,17 +1,20 @@
 """The tokens of a statement's reader, grouped more leniently: nothing is refused for being unknown."""
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 
 from ..theory.notation.tokens import ACCENTS, MAX_NESTING, lexed
 from ..theory.terms import Unreadable
 
 Tokens = tuple[str, ...]
-MEAN = r"\mathbb{E}"
+MEAN, CHANCE = r"\mathbb{E}", r"\mathbb{P}"
+BOLD_E = r"\mathbf{E}"
 SIGNS = ("=", ":=", "=:", "<", ">", r"\le", r"\ge", r"\ne", r"\preceq", r"\succeq", r"\prec", r"\succ")
 OPENING = ("(", "[", "{", r"\{", r"\langle", r"\begin", r"\lfloor", r"\lceil")
 CLOSING = (")", "]", "}", r"\}", r"\rangle", r"\end", r"\rfloor", r"\rceil")
 
+_AFTER_A_TERM = (*SIGNS, *CLOSING, *"+-,^_/", r"\rVert", r"\in")
 _OWN = {token: token for token in (r"\mid", r"\circ", r"\varepsilon", r"\mathscr")}
 _OWN |= {r"\ln": r"\log", r"\Pr": r"\mathbb{P}", r"\textit": r"\operatorname", r"\sfrac": r"\frac"}
 _IDLE = re.compile(r"\\(?:smash|qedhere|math(?:ord|bin|rel|open|close)|ensuremath)")
@@ -21,7 +24,7 @@ _BARS = {"|": "vert", r"\|": "Vert", "<": "angle", ">": "angle"}
 _ACCENTS = (*ACCENTS, r"\underline", r"\mathfrak", r"\mathscr")
 _WORDS = {"E": MEAN, "Tr": r"\operatorname{tr}", "trace": r"\operatorname{tr}", "Trace": r"\operatorname{tr}"}
 _WORDS |= {word: "\\" + word for word in ("max", "min", "sup", "inf", "log", "exp", "det")}
-_SAME = {r"\mathbf{E}": MEAN, r"\mathbf{\nabla}": r"\nabla", r"\mathbb{V}": r"\operatorname{Var}"}
+_SAME = {r"\mathbf{\nabla}": r"\nabla", r"\mathbb{V}": r"\operatorname{Var}"}
 _SAME |= {r"\mathbf{I}": "I", r"\mathbf{0}": "0", r"\mathbb{1}": r"\mathbf{1}"}
 _SAME |= {
     r"\vec{1}": r"\mathbf{1}",
@@ -107,6 +110,25 @@ def closing(found: Tokens, start: int) -> int:
         if not depth:
             return at
     raise Unreadable("its brackets do not pair up")
+
+
+def with_means(found: Tokens, matrices: Collection[str]) -> Tokens:
+    """An E is a mean before a square bracket, and a bold one before any term, unless it is a matrix."""
+    return tuple(
+        MEAN if token in ("E", BOLD_E) and _is_mean(token, found[at + 1 :], token in matrices) else token
+        for at, token in enumerate(found)
+    )
+
+
+def _is_mean(letter: str, rest: Tokens, is_matrix: bool) -> bool:
+    if rest[:1] == ("_",):
+        rest = rest[closing(rest, 1) + 1 :] if rest[1:2] == ("{",) else rest[2:]
+    if rest[:1] == ("[",):
+        is_entry = set(rest[1 : closing(rest, 0)]) <= set("ijklt0123456789,+-")
+        return letter == BOLD_E or not (is_matrix or is_entry)
+    if rest[:1] in ((r"\|",), ("|",)):  # it may close a norm
+        rest = rest[1:]
+    return letter == BOLD_E and not is_matrix and bool(rest) and rest[0] not in _AFTER_A_TERM
 
 
 def outside(found: Tokens, wanted: tuple[str, ...]) -> list[int]:

@@ -251,7 +251,8 @@ def latex(node: Node) -> str:
         case "gradient":
             return f"{text} {inside[0]}"
         case "call":
-            return f"{inside[0]}({', '.join(inside[1:])})"
+            marks = [*(f"{mark} " for mark in text or "," * (len(parts) - 2)), ")"]
+            return f"{inside[0]}(" + "".join(map(str.__add__, inside[1:], marks))
         case "add":
             return " + ".join(inside).replace("+ -", "- ")
         case "neg":

@@ -1,16 +1,19 @@
 """What words such as “convex” say of the symbols beside them."""
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterator
 
 from ..manuscripts.blocks import Inline
+from ..theory.terms import Unreadable
 from . import trees
 from .clauses import Said, read, subjects, symmetric
 from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
-from .letters import Letters
+from .letters import Letters, space_of
 from .operators import raw
 from .sentences import Sentence
+from .spelling import tokens
 from .trees import UNIT, ZERO, Node, is_letter, is_symbol, latex, name, product, relation, stem
 
 _FORMULA = r"⟦(\d+)⟧"
@@ -19,7 +22,9 @@ _QUALITY = (
     r"|(?:strictly )?convex|(?:twice[- ])?(?:continuously )?differentiable|continuous|closed|proper"
     r"|(?:skew-|anti-?)?symmetric|positive[- ](?:semi-?)?definite|PSD|orthogonal|orthonormal|invertible"
     r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal|idempotent|projection|projector"
-    r"|covariance|design|data|weight|real|square|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
+    r"|(?:(?<=\ba )|(?<=\ban ))⟦\d+⟧(?= (?:[\w-]+,? ){0,4}matri)"
+    r"|(?:sample |empirical )?covariance|Gram|kernel|deterministic|design|data|weight|real|square"
+    r"|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
 )
 _STEP_SIZE = r"step[- ]?sizes?|learning rate"
 _EXTENT = (
@@ -37,6 +42,9 @@ _DESCRIBED = (
     re.compile(
         rf"(?P<who>{_SUBJECTS})(?:,? that|,? which)? (?:is|be|are) (?P<what>{_WORDS}*(?:(?:{_NOUN})\b)?)",
         re.IGNORECASE,
+    ),
+    re.compile(
+        rf"\b(?:with|for) (?P<who>{_SUBJECTS}) (?P<what>{_WORDS}+)(?=[.,;:)]|$|(?<=[,d] ))", re.IGNORECASE
     ),
     re.compile(
         rf"(?<![\w-])(?P<what>{_WORDS}*(?:{_NOUN})|{_WORDS}+),? ?(?P<who>{_SUBJECTS})(?!-)", re.IGNORECASE
@@ -82,19 +90,27 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
 
     for found in (each for pattern in _DESCRIBED for each in pattern.finditer(sentence.text)):
         is_part = re.search(r"\b(?:of|in|on|to|from|with|between) $", sentence.text[: found.start()])
-        if not found["what"] or (is_part and found.start("who") == found.start()):
+        is_of_another = found.start("what") == found.start() and found["what"].endswith("and ")
+        if not found["what"] or is_of_another or (is_part and found.start("who") == found.start()):
             continue
         for position in re.findall(_FORMULA, found["who"]):
             said = Said(subjects=symbols(position))
+            is_of_two = (
+                re.match(r" (?:of|between) ⟦\d+⟧ (?:and|with)", sentence.text[found.end() :]) is not None
+            )
+            phrase = re.sub("covariance|kernel", "", found["what"]) if is_of_two else found["what"]
             for subject in symbols(position):
-                for word in re.findall(rf"(?:{_QUALITY}|{_NOUN})(?![\w-])", found["what"], re.IGNORECASE):
+                for word in re.findall(rf"(?:{_QUALITY}|{_NOUN})(?![\w-])", phrase, re.IGNORECASE):
                     constants = [each for at in re.findall(_FORMULA, word) for each in symbols(at)]
-                    _describe(subject, word.lower(), constants, found["what"], letters, said)
+                    if re.fullmatch(_FORMULA, word):
+                        said.shapes += _sized(subject, inline(word[1:-1]))
+                    else:
+                        _describe(subject, word.lower(), constants, phrase, letters, said)
             if part := inline(position):
                 if sentence.says(r"\bdomain\b"):
                     said.confined += said.subjects
                 said.relations = _unqualified(said.relations, found, sentence)
-                if _is_oblong(part, letters):
+                if _is_oblong(part, said, letters):
                     said.relations = [each for each in said.relations if IDENTITY not in each.parts]
                 yield found.start("who"), part, said
     for found in (each for pattern in _MINIMIZER for each in pattern.finditer(sentence.text)):
@@ -147,9 +163,17 @@ def _unqualified(facts: list[Node], found: re.Match[str], sentence: Sentence) ->
     return [each for each in facts if each.kind != "class" and each.parts[0].kind != "norm"]
 
 
-def _is_oblong(formula: Inline, letters: Letters) -> bool:
+def _sized(x: Node, size: Inline | None) -> list[tuple[Node, str, tuple[str, ...]]]:
+    """The shape that “an m × n matrix” gives."""
+    with contextlib.suppress(Unreadable):
+        space = space_of((r"\mathbb{R}", "^", "{", *tokens(size.latex if size else ""), "}"))
+        return [(x, *space)] if space and space[0] == MATRIX else []
+    return []
+
+
+def _is_oblong(formula: Inline, said: Said, letters: Letters) -> bool:
     """Either its rows or its columns may be meant to be orthonormal."""
-    sizes = [each for _, _, each in read(formula.latex, letters).shapes]
+    sizes = [each for _, _, each in (*said.shapes, *read(formula.latex, letters).shapes) if each]
     sizes += [letters.beliefs[x.text].sizes for x in subjects(formula.latex) if x.text in letters.beliefs]
     return any(len(set(each)) > 1 for each in sizes[:1])
 
@@ -200,6 +224,8 @@ def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: L
         said.relations += [relation(x, r"\ge", UNIT)] if is_letter(x) else []
     elif re.fullmatch("functions?", word):
         letters.declare_function(function)
+    elif word in ("deterministic", "fixed"):
+        said.fixed.append(x)
     elif word.startswith("random"):
         letters.random.add(x.text)
     else:
@@ -227,6 +253,9 @@ def _qualities(x: Node, word: str, phrase: str) -> list[Node]:
     if word in ("idempotent", "projection", "projector"):
         facts = [relation(product([x, x]), "=", x), *([symmetric(x)] if "orthogonal" in phrase else [])]
         return facts if is_letter(x) and usual(x.text).kind == MATRIX else []
+    if re.search("covariance|gram|kernel", word):
+        is_matrix = re.search(rf"{word} matri", phrase, re.IGNORECASE) and x.kind in ("name", "below")
+        return [relation(x, r"\succeq", ZERO)] if is_matrix else []
     if "definite" in word or word == "psd":
         return [relation(x, r"\succeq" if "semi" in word or word == "psd" else r"\succ", ZERO)]
     if word == "orthogonal" and is_letter(x) and usual(x.text).kind == MATRIX and "project" not in phrase:

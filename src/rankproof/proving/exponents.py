@@ -205,6 +205,7 @@ def _of_exponential(prover: "Prover", term: Term) -> Term | None:
     if not _is_small(factor):
         return None
     power, hole = Exp(unit) ** factor, hole_at(0)
+    _cited(prover, "The exponential is positive", a=unit)
     law = _cited(prover, "A power as an exponential", a=Exp(unit), p=number(factor))
     inverse = _cited(prover, "The logarithm inverts the exponential", a=unit)
     if not (law and inverse):

@@ -18,7 +18,7 @@ from ..theory.operators import (
     Optimum,
 )
 from ..theory.terms import Term
-from . import functions, norms, sums
+from . import exponents, functions, norms, sums
 from .definitions import by_definitions
 from .equations import by_rewriting
 from .forms import closed_parts, is_scalar_relation
@@ -52,6 +52,8 @@ class Frugal(Prover):
             return
         if goal.op is Equal:
             yield partial(by_rewriting, self)
+        if goal.op is Equal and depth > 1 and _is_transcendental(goal):
+            yield partial(exponents.by_laws, self)
         if depth > 0:
             yield self._by_theorems
         if depth < 2:

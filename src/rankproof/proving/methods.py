@@ -34,6 +34,7 @@ from ..theory.terms import (
 from . import (
     averages,
     entrywise,
+    exponents,
     functions,
     norms,
     optima,
@@ -174,6 +175,7 @@ def _by_arithmetic(prover: "Prover", goal: Term, depth: int) -> bool:
         ]
     if depth > 1:
         stages += [
+            lambda: goal.op is Equal and exponents.by_laws(prover, goal, depth),
             lambda: goal.op is AtMost and by_squares(prover, goal, depth),
             lambda: sums.by_spectrum(prover, goal, depth),
             lambda: entrywise.by_matrices(prover, goal, depth),
@@ -183,6 +185,7 @@ def _by_arithmetic(prover: "Prover", goal: Term, depth: int) -> bool:
             lambda: goal.op is AtMost and norms.by_operator_norm(prover, goal, depth),
             lambda: is_order and norms.by_factors(prover, goal, depth),
             lambda: is_order and norms.by_squaring(prover, goal, depth),
+            lambda: goal.op in (AtMost, Below) and exponents.by_laws(prover, goal, depth),
         ]
         stages += [lambda: facts.grow() and facts.solve()] * (depth - 1)
     if depth > 1 and goal.op is Equal and any(part.binds for part in goal.args):
