@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from ..manuscripts import blocks
 from ..manuscripts.blocks import Begin, Chain, End, Equations, Heading, Outline, Prose, Restated
 from ..manuscripts.displays import Display
 from ..theory.terms import Unreadable
-from . import clauses, cues, instances, meanings, ranges, selection, trees
+from . import clauses, cues, instances, meanings, ranges, recurrences, selection, trees
 from .clauses import Said
 from .findings import Source, Status
 from .goals import is_chance
@@ -72,6 +73,7 @@ class _Walk:
         self.scopes = Scopes()
         self.narrator = Narrator(self.scopes)
         self._lists: list[bool] = []  # for each open environment, whether the words before it assume
+        self._chained: Known | None = None  # what the present chain has said so far
         self._unproved = 0  # theorems since the last proof or heading
 
     @property
@@ -169,6 +171,7 @@ class _Walk:
         for number, step in enumerate(chain.steps):
             follows_on = number > 0 and chain.steps[number - 1].right == step.left
             self.narrator.reasons(step.reasons if number else ())
+            self._chained = ends
             link = self._link(step, habits, follows_on)
             joined = _joined(ends, link) if ends and link and follows_on else None
             if ends and not joined and len(ends.rests_on) > 1:
@@ -260,6 +263,8 @@ class _Walk:
         if any(k.formula == formula and k.source in (Source.DEFINITION, Source.ASSUMPTION) for k in visible):
             return Posed(step, answer=Answer(Status.ASSUMED, "It repeats a definition or a hypothesis."))
         given, beliefs = scopes.meanings, scopes.letters.beliefs
+        chained = [self._chained] if self._chained and follows_on else []
+        visible[:0] = islice(recurrences.unrolled(formula, [*chained, *visible]), 1)
         facts = selection.chosen(formula, visible, scopes.far)
         facts = [known for known in facts if not meanings.misread(known.formula, given, beliefs)]
         if self.lead.is_general:

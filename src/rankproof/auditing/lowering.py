@@ -368,6 +368,8 @@ class Lowering:
             return self.make(op.OneNorm, vector)
         count = size_term(bound.size)
         fold = self.make(_FOLDS.get(node.text, op.Sum), number(1), count, Lambda(bound.variable, body))
+        if node.kind == "mean" and (columns := _outer_columns(body, bound)):
+            fold = self.make(op.Mul, columns[0], self.make(op.Transpose, columns[1]))
         if node.text == r"\int":
             return self.make(op.Mul, self._measure(node), self.make(op.Div, fold, count))
         return self.make(op.Div, fold, count) if node.kind == "mean" else fold
@@ -415,6 +417,15 @@ def _absolute_entries(body: Term, bound: _Bound) -> Term | None:
         return None
     array, row, _ = body.args[0].args
     return array if row == bound.variable and array.shape == (bound.size, ONE) else None
+
+
+def _outer_columns(body: Term, bound: _Bound) -> tuple[Term, Term] | None:
+    """The X and the Y of x_i y_iᵀ."""
+    if body.op is not op.Mul or body.args[1].op is not op.Transpose:
+        return None
+    x, y = body.args[0], body.args[1].args[0]
+    are_columns = all(each.op is op.Column and each.args[1] == bound.variable for each in (x, y))
+    return (x.args[0], y.args[0]) if are_columns else None
 
 
 def _fenced(node: Node) -> str:

@@ -61,14 +61,15 @@ def problem(formula: Node, question: Question, within: Node | None = None) -> Pr
     premises = {at: each.formula for at, each in listed if not each.is_hunch}
     maps = frozenset(each.parts[0] for each in premises.values() if each.kind in ("class", "minimizes"))
     hidden = _hidden_definitions(formula, premises, maps)
+    hidden |= _centred(_unfolded(formula, hidden.values()), premises)
     goal = _unfolded(formula, hidden.values())
     wanted = {
-        position: _lifted(_unfolded(premise, hidden.values()), goal)
+        position: _lifted(_unfolded(_as_definition(premise), hidden.values()), goal)
         for position, premise in premises.items()
         if position not in hidden
     }
     wanted |= {at: each.formula for at, each in listed if each.is_hunch}
-    formulas = [within or goal, goal, *wanted.values()]
+    formulas = [within or goal, goal, *wanted.values(), *(premises[at] for at in hidden)]
     lowering = Lowering(formulas, maps, question)
     if within:
         lowering.kinds = lowering.chosen_kinds(within)
@@ -110,6 +111,29 @@ def _hidden_definitions(goal: Node, premises: Mapping[int, Node], maps: frozense
     return found
 
 
+def _centred(goal: Node, premises: Mapping[int, Node]) -> dict[int, Node]:
+    """By E[g] = v, the g in a mean is g − E[g] + v. With that in its place, algebra can do the rest."""
+    found: dict[int, Node] = {}
+    for position, premise in premises.items():
+        if premise[:2] != ("relation", "=") or premise.parts[0].kind != "mean":
+            continue
+        mean, value = premise.parts
+        symbol = mean.parts[-1]
+        own = [x for x in trees.walk(goal) if x.kind == "mean" and symbol in trees.atoms(x)]
+        is_alike = all(x.parts[:2] == mean.parts[:2] for x in own) and any(x != mean for x in own)
+        if trees.is_symbol(symbol) and is_alike and symbol not in trees.symbols(value):
+            found[position] = trees.relation(symbol, "=", trees.total([symbol, trees.negated(mean), value]))
+    return found
+
+
+def _as_definition(fact: Node) -> Node:
+    """E[xxᵀ] = Σ gives Σ its value."""
+    is_turned = (
+        fact[:2] == ("relation", "=") and fact.parts[0].kind == "mean" and fact.parts[1].kind == "name"
+    )
+    return fact._replace(parts=fact.parts[::-1]) if is_turned else fact
+
+
 def _hidden(node: Node, maps: frozenset[Node]) -> Iterator[Node]:
     if node.kind in ("binder", "mean"):
         yield from trees.symbols(node.parts[-1])
@@ -144,8 +168,11 @@ def _lifted(fact: Node, goal: Node) -> Node:
             or any(own.parts[:2] == fold.parts[:2] for own in _folds(fact))
         ):
             continue
-        sides = (series.telescoped(trees.with_body(fold, _averaged(side, fold))) for side in fact.parts)
-        return Node("relation", _WEAK.get(fact.text, fact.text), tuple(sides))
+        sign, (left, right) = _WEAK.get(fact.text, fact.text), (_averaged(x, fold) for x in fact.parts)
+        gap = trees.with_body(fold, trees.total([left, trees.negated(right)]))
+        if (shorter := series.telescoped(gap)) != gap:
+            return trees.relation(shorter, sign, trees.ZERO)
+        return trees.relation(trees.with_body(fold, left), sign, trees.with_body(fold, right))
     return fact
 
 

@@ -33,7 +33,7 @@ class Known:
     is_general: bool = False  # it is meant for all values of its vectors and indices
     is_hunch: bool = False  # its scope has ended, but its author may still have it in mind
     is_opaque: bool = False  # it defines a symbol, and may not hold at other indices or arguments
-    is_computed: bool = False  # it is the derivative of a definition
+    is_computed: bool = False  # it is the derivative of a definition, or a bound that was unrolled
     ranges: tuple[Range, ...] = ()  # to which its letters are confined
     needs: tuple[Node, ...] = ()  # the hypotheses under which it was stated, if it has a label
 

@@ -21,9 +21,8 @@ def chosen(goal: Node, visible: Sequence[Known], far: Mapping[str, list[Known]])
     """`visible` has the latest first, and `far` the definitions of other sections."""
     latest: dict[Node, Known] = {}
     for known in visible:
-        if ranges.covers(known.ranges, known.formula, goal):
+        if ranges.covers(known.ranges, known.formula, goal) and (known.formula != goal or known.is_computed):
             latest.setdefault(known.formula, known)
-    latest.pop(goal, None)
     definitions = _definitions(goal, list(latest.values()), far)
     present = symbols(goal, *(each.formula for each in definitions))
     taken = {each.formula for each in definitions}

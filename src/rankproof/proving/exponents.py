@@ -46,6 +46,32 @@ def by_laws(prover: "Prover", goal: Term, depth: int) -> bool:
     return bool(equations) and prover.by_substitution(goal, equations, depth)
 
 
+def by_tangent(prover: "Prover", goal: Term, depth: int) -> bool:
+    """(1 + x)^p is at most exp(px), where the goal has such a power beside an exponential."""
+    parts = [each for each in closed_parts(goal) if each.scalar]
+    if not any(each.op is Exp for each in parts):
+        return False
+    powers = (each for each in parts if each.op is Pow and each.args[1].constant() is None)
+    bounds = [bound for each in powers if (bound := _exponential_above(prover, each))]
+    return bool(bounds) and prover.directly(goal, depth, *bounds)
+
+
+def _exponential_above(prover: "Prover", power: Term) -> Term | None:
+    base, p = power.args
+    x, hole = base - _ONE, hole_at(0)
+    facts = [
+        _cited(prover, "The exponential is positive", a=x),
+        _cited(prover, "The exponential is above its tangent", a=x),
+        cited(prover, "A power is increasing in its base", 1, a=base, b=Exp(x), p=p),
+        _cited(prover, "A power as an exponential", a=Exp(x), p=p),
+    ]
+    if not all(facts) or not (inverse := _cited(prover, "The logarithm inverts the exponential", a=x)):
+        return None
+    equation = prover.proof.replace(Equal(Exp(x) ** p, Exp(p * hole)), [(hole, Equal(*inverse.args[::-1]))])
+    bound = AtMost(power, Exp(p * x))
+    return bound if prover.proof.arithmetic(bound, [*filter(None, facts), equation.formula]) else None
+
+
 def _carry_over(prover: "Prover", known: Term, equations: list[Term]) -> None:
     """A divisor that is not zero is not zero in its new form either."""
     holes = {each.args[0]: hole_at(k) for k, each in enumerate(equations)}

@@ -54,6 +54,8 @@ class Frugal(Prover):
             yield partial(by_rewriting, self)
         if goal.op is Equal and depth > 1 and _is_transcendental(goal):
             yield partial(exponents.by_laws, self)
+        if goal.op is AtMost and depth > 1:
+            yield partial(exponents.by_tangent, self)
         if depth > 0:
             yield self._by_theorems
         if depth < 2:

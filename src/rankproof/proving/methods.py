@@ -176,6 +176,7 @@ def _by_arithmetic(prover: "Prover", goal: Term, depth: int) -> bool:
     if depth > 1:
         stages += [
             lambda: goal.op is Equal and exponents.by_laws(prover, goal, depth),
+            lambda: goal.op is AtMost and exponents.by_tangent(prover, goal, depth),
             lambda: goal.op is AtMost and by_squares(prover, goal, depth),
             lambda: sums.by_spectrum(prover, goal, depth),
             lambda: entrywise.by_matrices(prover, goal, depth),
