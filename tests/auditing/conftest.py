@@ -7,6 +7,7 @@ from rankproof.manuscripts.outline import read_outline
 
 PREAMBLE = (
     r"\documentclass{article}\newcommand{\R}{\mathbb{R}}\newcommand{\E}{\mathbb{E}}"
+    r"\newcommand{\tr}{\operatorname{tr}}\newcommand{\ip}[2]{\langle #1, #2 \rangle}"
     r"\newtheorem{lemma}{Lemma}\newtheorem{assumption}{Assumption}\newtheorem{example}{Example}"
     r"\begin{document}"
 )
