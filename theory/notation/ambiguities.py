@@ -60,6 +60,7 @@ def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: 
         elif symbol in given - claimed:
             _refuse_idle(symbol, reading, hypotheses)
     _refuse_sequences([s for s in reading.symbols if s in claimed | given], given, reading)
+    _refuse_powers(reading)
     _refuse_side_conditions(reading, given)
     _refuse_real_counts(reading, hypotheses)
     _refuse_joint_moments(hypotheses)
@@ -140,6 +141,19 @@ def _refuse_sequences(symbols: list[Symbol], given: set[Symbol], reading: "Readi
                 f"{', '.join(symbol.name for symbol in labels)} are separate symbols, or members of "
                 f"a sequence {base}. Declare each, or give the range of the index"
             )
+
+
+def _refuse_powers(reading: "Reading") -> None:
+    """(I − ηH)^T, where T is a count and no ^T is surely a transpose, as that of a vector or of A^T A is."""
+    shapes = [tuple(map(reading.names.unknowns.known, x.shape)) for x in reading.reader.raised_to_t]
+    is_count = any(symbol.name == "T" and symbol.whole for symbol in reading.symbols)
+    parts = walk(*(each for chain in (*reading.conclusions, *reading.hypotheses) for each in chain))
+    has_gram = any(
+        isinstance(x, Mul) and not x.args[0].scalar and (x.args[0] is x.args[1].T or x.args[0].T is x.args[1])
+        for x in parts
+    )
+    if is_count and shapes and not has_gram and all(rows == columns != ONE for rows, columns in shapes):
+        raise two_readings(r"^T on a square matrix is a transpose or a power. Write ^\top, or (A)^{(T)}")
 
 
 def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:

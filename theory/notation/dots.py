@@ -131,6 +131,11 @@ def _item(line: Tokens, edge: int, count: int, way: int) -> _Item | None:
     while at < end:
         frame[-1].append(line[at])
         if line[at] == "{" and line[at - 1] in ("_", "^"):
+            is_label = line[at - 1 : at + 2] == ["^", "{", "("] and closing(line, at + 1) + 1 == closing(
+                line, at
+            )
+            if is_label:  # its brackets belong to the frame
+                frame[-1].append(line[at := at + 1])
             scripts.append(tuple(line[at + 1 : (close := closing(line, at))]))
             frame.append([])
             at = close - 1

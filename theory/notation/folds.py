@@ -179,6 +179,8 @@ def _nested(
             first = first if span.lower else number(reader.endless[index])
             if op is All and not last and not excluded:
                 return [reader.make(Onward, first, Lambda(index, body)) for body in bodies]
+        if not span.lower and not last and reader.ranges.get(index):
+            first = number(reader.starts.get(index, 1))
         pieces = [(first, last or reader.last_value(index))]
     if excluded:
         if len(excluded) > 1 or op in (Largest, Least):

@@ -1,6 +1,7 @@
 """Read a letter with its scripts: a bound variable, a constant, an entry, a function or a symbol."""
 
 import re
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from ..operators import Exp, Gamma, Mul, Pi, eye, ones, zero
@@ -63,6 +64,7 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if applied and (value := functions.read_abstract(reader, factor, parts)):
         return value
     if name in names.declared:
+        _refuse_varying(name, factor, rest, {x for x, variable in reader.scope.items() if variable.whole})
         return _with_brackets(reader, reader.scripted(names.symbols[name], rest), factor, parts)
     has_entries = base in names.declared and not names.symbols[base].scalar
     is_of_matrix = applied and names.kind(lone_letter(atom_ahead(parts).parts[0]) or "x") == "matrix"
@@ -142,16 +144,23 @@ def _refuse_other_meanings(reader: "Reader", factor: Node, parts: list[Node]) ->
         raise two_readings(f"{name} is a power or a second symbol. Leave out the brackets, or declare {name}")
 
 
-def _refuse_bound(reader: "Reader", name: str, factor: Node, rest: Scripts) -> None:
-    labels = [inside for script in scripts_of(factor) if script not in rest and (inside := script[1])]
-    if any(letter in reader.scope for label in labels for letter in letters_in(label)):
+def _labels(factor: Node, rest: Scripts) -> list[Node]:
+    return [inside for script in scripts_of(factor) if script not in rest and (inside := script[1])]
+
+
+def _refuse_varying(name: str, factor: Node, rest: Scripts, bound: Collection[str]) -> None:
+    if any(letter in bound for label in _labels(factor, rest) for letter in letters_in(label)):
         raise Unreadable(
             rf"{name} varies with an index. A family of vectors is declared as x_i \in \mathbb{{R}}^d, "
             rf"and a sequence or a family of matrices with its range, as \forall t \in \mathbb{{N}}"
         )
+
+
+def _refuse_bound(reader: "Reader", name: str, factor: Node, rest: Scripts) -> None:
+    _refuse_varying(name, factor, rest, reader.scope)
     above = dict(scripts_of(factor)).get("^")
     if (
-        above in labels
+        above in _labels(factor, rest)
         and above
         and not set(letters_in(above)) <= {*INDICES, "t", "T", "N", "K", "L", r"\ell"}
     ):

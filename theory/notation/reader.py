@@ -79,7 +79,7 @@ from .syntax import (
     without_subscript,
 )
 from .typed import two_readings
-from .usage import convention, full_name, indices_in
+from .usage import WHOLE, convention, full_name, indices_in
 
 _TENSOR_PRODUCTS: dict[str, type[Operator]] = {r"\otimes": Kronecker, r"\odot": Hadamard}
 Ends = Callable[[Node], bool]  # whether a product ends before this part
@@ -106,6 +106,8 @@ class Reader:
         self.passed: dict[Term, Term] = {}  # the latest argument for each parameter of a function
         self.spans: dict[Term, tuple[Term, Term | None]] = {}  # the limits of each bound index, where written
         self.ranges: dict[Term, list[Term]] = {}  # for each index, the last value of all that it indexes
+        self.starts: dict[Term, int] = {}  # and the first value at which all that is defined
+        self.raised_to_t: list[Term] = []  # what ^T transposes
         self.indexing: set[Term] = set()  # every term that has served as an index
         self.limits: list[tuple[Term, Term]] = []  # a sum's last value, and the size of what it runs over
         self.endless: dict[Term, int] = {}  # the indices of sequences, each with where its sequence starts
@@ -161,6 +163,8 @@ class Reader:
         if not relations:
             raise Unreadable(f"{sign} cannot stand in a chain of relations")
         op, mirrored = relations[0], relations[0].signs.index(sign) > 0
+        for side in sides if issubclass(op, Loewner) else ():
+            _refuse_count(side)
         if all(side.shape[1] == ONE for side in sides):
             op = order(scalar=True, strict=op.strict) if issubclass(op, Loewner) else op
         sides = sides[::-1] if mirrored else sides
@@ -220,8 +224,10 @@ class Reader:
 
     def size(self, node: Node) -> Size:
         has_widths = not self.names.usage.widths.isdisjoint(letters_in(node))
-        for part in () if has_widths else node.walk():
-            if part.kind == "factor" and part.parts[0].kind == "name":
+        factors = [] if has_widths else [part for part in node.walk() if part.kind == "factor"]
+        labels = {part for factor in factors if (below := subscript_of(factor)) for part in below.walk()}
+        for part in factors:
+            if part.parts[0].kind == "name" and (part not in labels or part.parts[0].text in WHOLE):
                 self.names.get(name := full_name(part)[0], name, whole=True)
         size = self.index(node).as_size()
         bound = {each.name for each in self.scope.values()}
@@ -410,6 +416,8 @@ class Reader:
     def _raised(self, term: Term, text: str, exponent: Node) -> Term:
         if text in (r"\top", r"-\top") or (text in ("T", "-T") and not self._is_power_t(term)):
             self.not_scalar(term)
+            _refuse_count(term)
+            self.raised_to_t += [term] if "T" in text else []
             return (self.make(Pow, term, number(-1)) if text[0] == "-" else term).T
         if text == r"\dagger":
             if term.scalar:
@@ -449,9 +457,10 @@ class Reader:
             places = [places[0], Node("number", "1")][:: 1 if term.shape[1] == ONE else -1]
         return self.make(Entry, term, *map(self.placed, places, map(Extent, term.shape)))
 
-    def placed(self, node: Node, last: Term) -> Term:
-        """An index into something whose last place is `last`."""
+    def placed(self, node: Node, last: Term, first: int = 1) -> Term:
+        """An index into something with these places."""
         index = self.index(node)
+        self.starts[index] = max(first, self.starts.get(index, 1)) if self.ranges.get(index) else first
         self.ranges.setdefault(index, []).append(last)
         self.indexing |= index.free
         return index
@@ -490,6 +499,7 @@ class Reader:
     @contextmanager
     def binding(self, variable: Symbol) -> Iterator[None]:
         saved, ranges, spans = self.scope, self.ranges.pop(variable, []), dict(self.spans)
+        start = self.starts.get(variable, 1)
         passed, self.passed = (
             self.passed,
             {key: value for key, value in self.passed.items() if key is not variable},
@@ -497,6 +507,7 @@ class Reader:
         self.scope = saved | {variable.name: variable}
         yield
         self.scope, self.ranges[variable], self.spans, self.passed = saved, ranges, spans, passed
+        self.starts[variable] = start
 
     def last_value(self, index: Symbol) -> Term:
         """The range of an index that has no limits: that of what it indexes."""
@@ -508,6 +519,11 @@ class Reader:
             if are_sizes and not self.names.unknowns.same(first.parameter, other.parameter):
                 raise Misfit(f"{index.name} runs over two different sizes", [first, other])
         return first
+
+
+def _refuse_count(term: Term) -> None:
+    if isinstance(term, Symbol) and term.whole and term.name in "BGHKLMT":
+        raise two_readings(f"{term.name} is a count, and is also taken for a matrix. Rename one of them")
 
 
 def _refuse_mixed_number(before: Term, parts: list[Node]) -> None:

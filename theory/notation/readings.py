@@ -129,6 +129,7 @@ class Reading:
             if each not in members and not sequences.declare(self.reader, each):
                 self._declare(each)
         sequences.declare_unsaid(self.reader, self.found)
+        sequences.refuse_whole_members(self.reader, self.found)
         for each in members:
             if not sequences.declare_member(self.reader, each):
                 self._declare(each)
@@ -204,7 +205,8 @@ class Reading:
         base, below = (factor.parts[0].text, subscript_of(factor)) if factor else ("", None)
         places = [lone_letter(place) for place in indices_in(below, 2)] if below else []
         bound = {letter for each in declared.ranges for letter in bound_by(each)}
-        if bound & set(places) or (places and base in names.usage.indexed):
+        is_label = below is not None and spelled(below) in ("0", "*", r"\star")
+        if bound & set(places) or (places and base in names.usage.indexed and not is_label):
             self._declare_members(base, [place or "" for place in places], shape, declared)
         elif declared.ranges:
             raise Unreadable(f"{name} does not run over the index of its “for all”")
@@ -257,9 +259,8 @@ class Reading:
         ]
         ambiguities.refuse_chosen_indices(links, set(indices) & claimed)
         for index in reversed(indices):
-            links = [
-                reader.make(All, number(1), reader.last_value(index), Lambda(index, link)) for link in links
-            ]
+            ends = number(reader.starts.get(index, 1)), reader.last_value(index)
+            links = [reader.make(All, *ends, Lambda(index, link)) for link in links]
         return [[link] for link in links] if any(link.binds for link in links) else [links]
 
     def _widen_counts(self, hypotheses: list[Term]) -> None:

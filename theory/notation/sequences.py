@@ -1,12 +1,15 @@
 """Read sequences, and families of matrices: their declarations and their members."""
 
+import re
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..operators import Member, WidthAt
 from ..terms import INDEX, ONE, WIDTHS, Family, Size, Symbol, Term, Unreadable, integer
 from . import folds
 from .clauses import Clauses, Declared
-from .indices import bound_by
+from .ellipses import RANGE
+from .indices import bound_by, is_big
 from .inference import Extent
 from .syntax import (
     Node,
@@ -18,6 +21,7 @@ from .syntax import (
     subscript_of,
     without_subscript,
 )
+from .tokens import is_name
 from .typed import two_readings
 from .usage import convention, full_name, is_label
 
@@ -90,6 +94,14 @@ def may_be_member(declared: Declared) -> bool:
     return not declared.ranges and factor is not None and bool(scripts_of(factor))
 
 
+def refuse_whole_members(reader: "Reader", found: Clauses) -> None:
+    for factor in filter(None, (only_factor(node) for node, _ in found.integers)):
+        if (family := family_named(reader, factor.parts[0].text)) and read_member(reader, family, factor):
+            raise Unreadable(
+                f"the members of a sequence are real, so {spelled(factor)} cannot be declared whole"
+            )
+
+
 def declare_member(reader: "Reader", declared: Declared) -> bool:
     """False if it is in no family. Else it must have the shape that its family gives it."""
     factor = only_factor(declared.subject)
@@ -110,6 +122,9 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
     names, new = reader.names, reader.names.unknowns.new
     firsts: dict[tuple[str, str], int] = {}
     taken = {*names.declared, *reader.definitions, *names.usage.widths}
+    members = [(x, each) for each in filter(may_be_member, found.shapes) if (x := only_factor(each.subject))]
+    stated = {x.parts[0].text: _KINDS[len(each.sizes)] for x, each in members}
+    raised = {x.parts[0].text for x, each in members if each.sizes and spelled(x).endswith("^{0}")}
     for relation in found.relations:
         for span in filter(folds.is_endless, relation.ranges):
             for factor in (
@@ -120,19 +135,15 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
                 for mark, index in scripts_of(factor):
                     is_index = (
                         index
-                        and (mark == "_" or is_label(spelled(index)))
+                        and (mark == "_" or is_label(spelled(index)) or factor.parts[0].text in raised)
                         and set(bound_by(span)) & set(letters_in(index))
                     )
                     if is_index and factor.parts[0].text not in taken:
                         starts_early = "-" in spelled(index or factor) or _numbering(reader, span)[0] < 1
                         key = factor.parts[0].text, mark
                         firsts[key] = min(firsts.get(key, 1), 0 if starts_early else 1)
-    for base in _numbered_from_zero(reader, found):
-        firsts[base, "_"] = 0
-    members = filter(may_be_member, found.shapes)
-    stated = {
-        letters_in(each.subject)[0]: _KINDS[len(each.sizes)] for each in members if letters_in(each.subject)
-    }
+    for base, first in _past_a_vector(reader, found):
+        firsts[base, "_"] = min(firsts.get((base, "_"), 1), first)
     for base, mark in firsts:
         kind = stated.get(base) or names.departures.get(base) or convention(base)
         shape = ONE if kind == "scalar" else new(), new() if kind == "matrix" else ONE
@@ -140,15 +151,37 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
         names.bases[base] = base
 
 
-def _numbered_from_zero(reader: "Reader", found: Clauses) -> list[str]:
-    """The letters that have the index 0 beside one that runs. No vector has such an entry."""
-    usage = reader.names.usage
-    factors = (node for tree in found.trees() for node in tree.walk() if node.kind == "factor")
-    zeroth = (
-        each.parts[0].text for each in factors if (below := subscript_of(each)) and spelled(below) == "0"
+def _past_a_vector(reader: "Reader", found: Clauses) -> Iterator[tuple[str, int]]:
+    """The letters with an index that no vector has, 0 or one past the last. Each comes with its first."""
+    usage, factors = (
+        reader.names.usage,
+        [x for tree in found.trees() for x in tree.walk() if x.kind == "factor"],
     )
     taken = {*reader.names.declared, *reader.definitions, *usage.bare, *usage.widths}
-    return [base for base in zeroth if usage.indexed.get(base) == 1 and base not in taken]
+    limits: dict[str, list[tuple[str, str]]] = {}
+    for letter, start, end in _limits(factors, found):
+        limits.setdefault(letter, []).append((start, end))
+    for base in (base for base in usage.indexed if base not in taken):
+        own = {spelled(below) for x in factors if x.parts[0].text == base and (below := subscript_of(x))}
+        if "0" in own and usage.indexed[base] == 1:
+            yield base, 0
+        for t, ends in limits.items():
+            firsts = {first for first, _ in ends}
+            if (t in own and firsts == {"0"}) or (f"{t}-1" in own and firsts == {"1"}):
+                yield base, 0
+            elif {t, f"{t}+1"} <= own and all(is_name(last) and last.isalpha() for _, last in ends):
+                yield base, 1
+
+
+def _limits(factors: list[Node], found: Clauses) -> Iterator[tuple[str, str, str]]:
+    """Each index with the first and the last value of a range, as they are written."""
+    for factor in filter(is_big, factors):
+        below, above = subscript_of(factor), dict(scripts_of(factor)).get("^")
+        if below and above and (start := re.fullmatch(r"(\\?[a-z]+) ?= ?(\d+)", spelled(below))):
+            yield start[1], start[2], spelled(above)
+    for span in found.ranges():
+        for pair in (part for part in span.walk() if part.text == RANGE):
+            yield from ((letter, spelled(pair.parts[0]), spelled(pair.parts[1])) for letter in bound_by(span))
 
 
 def _declare(reader: "Reader", base: str, mark: str, family: Family) -> None:
@@ -201,7 +234,11 @@ def read_member(reader: "Reader", family: Symbol, factor: Node) -> Term | None:
     if len(index.parts) > 1:
         raise Unreadable(f"{base} takes one index. Write an entry as ({base}_t)_i")
     node = _unbracketed(index) if mark == "^" else index
-    place = reader.placed(node, Extent(family.sort.last)) if family.sort.last else reader.index(node)
+    place = (
+        reader.placed(node, Extent(family.sort.last), family.sort.first)
+        if family.sort.last
+        else reader.index(node)
+    )
     reader.indexing |= place.free
     if not family.sort.last:
         reader.endless |= dict.fromkeys(place.free, family.sort.first)

@@ -25,6 +25,7 @@ from .tokens import (
     RELATIONS,
     Tokens,
     closing,
+    depths,
     is_name,
     joined,
     split,
@@ -40,11 +41,11 @@ class Clause:
     ranges: list[Tokens] = field(default_factory=list)
 
     def indexes_with(self, span: Tokens) -> bool:
-        """Whether a letter that the range binds stands in one of its subscripts."""
-        lowered = (
-            self.line[at : closing(self.line, at + 1)] for at, token in enumerate(self.line) if token == "_"
-        )
-        return any(letter in inside for inside in lowered for letter in letters_of(span))
+        """Whether a letter that the range binds stands in a subscript, or above anything but a space."""
+        line = self.line
+        marks = (at for at, token in enumerate(line) if token in ("_", "^"))
+        own = (at for at in marks if line[at] == "_" or not line[at - 1].startswith(r"\mathbb"))
+        return any(letter in line[at : closing(line, at + 1)] for at in own for letter in letters_of(span))
 
 
 def named_witness(written: Tokens, statement: list[Tokens]) -> Tokens:
@@ -112,7 +113,7 @@ def clauses_of(lines: list[Tokens], claimed: set[str]) -> list[Clause]:
     found: list[Clause] = []
     alone: list[Tokens] = []
     for line in lines:
-        body, *quantifiers = map(trimmed, split(line, FOR_ALL))
+        body, *quantifiers = map(trimmed, split(_with_range_last(line), FOR_ALL))
         items, ranges = without_ranges(items_of(body))
         own = [Clause(each) for each in _subjects(items)]
         _refuse_partial_definitions(own)
@@ -146,6 +147,15 @@ def clauses_of(lines: list[Tokens], claimed: set[str]) -> list[Clause]:
             each.ranges.append(span)
         found += [] if covered else _memberships(span)
     return found
+
+
+def _with_range_last(line: Tokens) -> Tokens:
+    """`∀ t ∈ [T]: …` as `… ∀ t ∈ [T]`."""
+    ends = [at for at, depth in enumerate(depths(line)) if not depth and line[at] in (":", ",")]
+    end = next((at for at in ends if has_verb(line[1:at])), None)
+    if not line or line[0] not in FOR_ALL or end is None or len(split(line, FOR_ALL)) > 2:
+        return line
+    return [*trimmed(line[end + 1 :]), *line[:end]] if line[end] == ":" or end == ends[-1] else line
 
 
 def _memberships(span: Tokens) -> list[Clause]:

@@ -20,7 +20,7 @@ _WORDS = (
     "trace det log exp sin cos tan sinh cosh tanh max min sup inf rank diag sqrt sum prod mod lim alpha "
     "beta gamma delta eps eta theta lambda sigma tau rho phi psi and for all the where with iff"
 )
-_LABELS = "max min op opt new old init avg true nuc fro Fro"
+_LABELS = "max min op opt new old init avg true nuc fro Fro out head model train test"
 _NOT_MATHEMATICS = re.compile(
     r"\\(?:operatorname\*?|text[a-z]*|math(?:rm|sf|op|it)|mbox|label|tag\*?|[hv]space\*?|end)\s*\{[^{}]*\}"
     r"|\\begin\s*\{[^{}]*\}(?:\s*\{[^{}]*\})?|\\[A-Za-z]+|\\.|(?<!\d)%[^\n]*\n"
@@ -48,9 +48,14 @@ def two_readings(text: str) -> Unreadable:
 
 
 def bare(latex: str) -> str:
-    """With spaces for the dollars or brackets that were pasted around it, so that positions stay the same."""
-    found = _ENCLOSED.fullmatch(latex)
-    return " " * len(found[1]) + found[2] + " " * len(found[3]) if found else latex
+    """With spaces for the dollars or brackets that were pasted around it, and its words as text."""
+    if found := _ENCLOSED.fullmatch(latex):
+        return " " * len(found[1]) + found[2] + " " * len(found[3])
+    if not latex.lstrip().startswith("$") or latex.count("$") % 2:
+        return latex
+    parts = latex.split("$")  # as in “$f$ is convex”
+    parts[::2] = [rf"\text{{{each}}}" if re.search("[a-z]", each) else each for each in parts[::2]]
+    return " ".join(parts)
 
 
 def as_latex(text: str) -> str:
@@ -60,6 +65,7 @@ def as_latex(text: str) -> str:
         )
     text = text if text.isascii() else _without_unicode(text)
     text = re.sub(rf"_\{{\s*({'|'.join(_LABELS.split())})\s*\}}", r"_{\\text{\1}}", text)
+    text = re.sub(r"(?<![a-z])([dn])_\{\s*(in|ff|hid|emb)\s*\}", r"\1_{\\text{\2}}", text)
     text = re.sub(r"\\arg(?:\s|\\[,!])*\\?(min|max)(?![A-Za-z])", r"\\operatorname{arg\1}", text)
     text = re.sub(
         r"\\(?:overset|stackrel)\s*\{(?:\\[a-z]+\s*\{?)?[i.d ]+\}?\}\s*\{?\\sim\}?", r"\\sim ", text
