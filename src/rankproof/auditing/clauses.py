@@ -27,8 +27,7 @@ class Said:
     confined: list[Node] = field(default_factory=list)  # functions whose domain is not a whole space
     standing: list[Node] = field(default_factory=list)  # what a name such as “step size” means everywhere
     has_subspace: bool = False  # it puts a vector into one, which may make any inner product vanish
-    fixed: list[Node] = field(default_factory=list)  # the symbols that words call not random
-    general: list[Node] = field(default_factory=list)  # the relations that hold at every index
+    lasts: dict[Node, Node] = field(default_factory=dict)  # relations that hold for i = 1, …, n, with that n
     is_whole: bool = True  # nothing in it was passed over
 
 
@@ -73,21 +72,21 @@ def read(text: str, letters: Letters) -> Said:
             except Unreadable:
                 said.is_whole = False
         if (r"\dots",) in pieces and len(signs) == 1 and len(waiting) == 1:
-            said.general += _of_every_member(said.relations[-2:])
+            said.lasts |= _of_every_member(said.relations[-2:])
         waiting = []
-    said.relations += said.general
+    said.relations += said.lasts
     if waiting and said.relations and any("=" in piece for piece in pieces[-len(waiting) - 2 :]):
         said.relations = [each for each in said.relations if not _starts_a_range(each)]
     return said
 
 
-def _of_every_member(ends: list[Node]) -> list[Node]:
-    """a_i > 0, for a_1 > 0 and a_n > 0."""
+def _of_every_member(ends: list[Node]) -> dict[Node, Node]:
+    """a_i > 0 and n, for a_1 > 0 and a_n > 0."""
     members = [each.parts[0] for each in ends if each.kind == "relation" and each.parts[0].kind == "below"]
     if len(members) < 2 or members[0].parts != (members[1].parts[0], UNIT) or letters_of(ends[0].parts[1]):
-        return []
+        return {}
     member = members[0]._replace(parts=(members[0].parts[0], name("i")))
-    return [relation(member, ends[0].text, ends[0].parts[1])]
+    return {relation(member, ends[0].text, ends[0].parts[1]): members[1].parts[1]}
 
 
 def _starts_a_range(formula: Node) -> bool:

@@ -106,6 +106,7 @@ class _Walk:
         theorem = self._theorem_in(title) if title and self._names_another(title) else scopes.last_theorem
         self._unproved = 0 if begin.kind == "proof" else self._unproved + (begin.kind == "theorem")
         assumes = self.lead.mood in (Mood.ASSUMED, Mood.DEFINED) or scopes.within("assumption") is not None
+        assumes &= self.lead.mood is not Mood.DOUBTED
         self._lists.append(self._lists[-1] if begin.kind == "item" and self._lists else assumes)
         scopes.begin(begin.kind, (*begin.labels, str(begin.place)), theorem)
         if begin.kind in ("case", "item") and title:
@@ -264,12 +265,15 @@ class _Walk:
             return Posed(step, answer=Answer(Status.ASSUMED, "It repeats a definition or a hypothesis."))
         given, beliefs = scopes.meanings, scopes.letters.beliefs
         chained = [self._chained] if self._chained and follows_on else []
-        visible[:0] = islice(recurrences.unrolled(formula, [*chained, *visible]), 1)
+        if instances.INDICES.isdisjoint(scopes.supposed_letters):  # or else it may hold at some steps only
+            visible[:0] = islice(recurrences.unrolled(formula, [*chained, *visible]), 1)
         facts = selection.chosen(formula, visible, scopes.far)
         facts = [known for known in facts if not meanings.misread(known.formula, given, beliefs)]
+        definitions = list(self._definitions())
+        facts = [known for known in facts if not _hides_its_index(known, formula, definitions)]
         if self.lead.is_general:
             facts = [known for known in facts if not ranges.is_for_some(known.ranges)]
-        random = scopes.letters.random | varying_parameters(self._definitions())
+        random = scopes.letters.random | varying_parameters(definitions)
         facts += scopes.hunches_on(formula)
         formulas = [formula, *(x for known in facts for x in (known.formula, *known.needs))]
         named = {x for each in formulas for x in trees.letters(each)}
@@ -289,7 +293,6 @@ class _Walk:
             scopes.letters.strangers(formula),
             self.lead.has_hint,
             follows_on,
-            tuple(sorted(x for x in named if (meanings.FIXED, x) in given)),
         )
         return Posed(step, question, tuple(facts))
 
@@ -321,6 +324,16 @@ class _Walk:
 def _premise(known: Known, at_hand: set[Node]) -> Premise:
     needs = tuple(each for each in known.needs if each not in at_hand)
     return Premise(known.formula, known.source, known.is_near, known.is_hunch, known.is_general, needs)
+
+
+def _hides_its_index(known: Known, step: Node, definitions: list[Node]) -> bool:
+    """Whether a fact that is summed or unrolled has a symbol that is defined by the index, and lacks it."""
+    summed = {x for part in trees.walk(step) if part.kind == "binder" for x in trees.letters(part.parts[0])}
+    indices = summed | instances.INDICES if known.is_computed and not known.defines else summed
+    return not known.defines and any(
+        symbol in trees.symbols(known.formula) and indices & (trees.letters(value) - trees.letters(symbol))
+        for symbol, value in (each.parts for each in definitions)
+    )
 
 
 def _marked(steps: list[blocks.Step], mark: Display) -> Iterator[Posed]:

@@ -41,10 +41,12 @@ DENIAL = _any(r"""
     \b(?:not(?! hard| difficult| only)|never|cannot|no longer|neither|nor|only if|iff)\b
     \b(?:false|wrong|incorrect|fails?|mistaken?)\b
     n['’]t\b, ⟧,? or (?:else )?⟦, \bvice versa\b, \bwithout (?:assum|requir|suppos), \bunlike\b, \binitially\b
+    \bone of the following\b
     \bnon-?symmetric, \b(?:prior|previous|earlier|existing) (?:works?|analys[ie]s)\b, \bcommon error\b
     \ban? (?:\w+ )?\w+ ⟦\d+⟧ is [^.;]*\b(?:if|when|whenever)\b
 """)
 REJECTS = r"\b(?:false|wrong|incorrect|fails?|mistaken?|error|not (?:true|hold)|tempting)\b"
+EXAMPLE = r"^\W*(?:for (?:example|instance)|in the (?:\w+ )?(?:case|setting))\b"
 ALLOWS = r"\b(?:even|possibly|allow\w*|perhaps|may|including|resp)\b"
 ALLOWS_IN_BRACKETS = ALLOWS + r"|\b(?:case|if|when|or)\b"
 
@@ -72,7 +74,8 @@ TAKES_BACK = (
     r"(?:not|n['’]t|false|wrong|incorrect)|^\W*fails\b"
 )
 # A whole sentence before a display may still deny it, or only set it as a goal.
-ANNOUNCES = r"\bfollowing\b.*\b(?:false|wrong|incorrect|not)\b|\b(?:show|prove|wrong|false)\b.*\bfollowing\b"
+ANNOUNCES = r"\bone of the following\b|"
+ANNOUNCES += r"\bfollowing\b.*\b(?:false|wrong|incorrect|not)\b|\b(?:show|prove|wrong|false)\b.*\bfollowing\b"
 # A reason that is not understood, and by which a step holds that would else be a slip.
 SPECIAL_REASON = r"\b" + _any(r"""
     disjoint, binary, orthogonality, orthonormality
@@ -105,7 +108,7 @@ HINTS = r"\b" + _any(r"""
 """)
 SYMMETRIC = r"\b(?:covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
 RANDOM = r"\b(?<!non-)(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
-RANDOM += r"|uniform on|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
+RANDOM += r"|line[- ]search|Polyak|uniform on|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
 
 # Words by which a fact holds only for some values.
 ON_AN_EVENT = r"\bwith (?:\w+ )?probability\b(?! (?:one|1)\b)|\bon (?:the|this|that) event\b"
@@ -113,6 +116,7 @@ ON_AVERAGE = r"\b(?:in expectation|on average)\b"
 AT_TIMES = r"\b" + _any(r"""
     eventually, unless, except, infinitely (?:often|many), sometimes, asymptotically
     (?:after|during|until|before) (?:the |a )?(?:[\w-]+ )?(?:phase|period|stage|burn|warm)
+    (?:successful|serious|null|good|bad|accepted|rejected) (?:iter|step|round)
     at the (?:last|first|final) (?:iter|step|round), after ⟦\d+⟧ (?:iter|step|round)
 """)
 QUANTIFIES = r"\bfor (?:all|any|every|each|(?=distinct|almost|most))((?: ?[a-z-]+){0,4}) $"

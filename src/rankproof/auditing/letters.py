@@ -18,6 +18,10 @@ _OFTEN_FUNCTIONS = {
     *[r"\sigma", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\Pi", r"\ell", r"\rho", r"\pi", r"\Gamma"],
 }
 _OFTEN_FACTORS = {r"\alpha", r"\beta", r"\gamma", r"\eta", r"\kappa", r"\lambda", r"\mu", r"\varepsilon"}
+_NO_WEIGHTS = {"F", "C", r"\Sigma", r"\Gamma"}  # the norm of a covariance may have its inverse
+_WEIGHTED = re.compile(
+    r"(?:\\(?:\||lVert) \S+ \\(?:\||rVert)|\\langle \S+ , \S+ \\rangle) _ (\S+)(?: \^ (?:2|\{ 2 \}))?"
+)
 _OFTEN_ITERATES = {*"deghmprs", r"\xi", r"\zeta"}
 _ORDERS_OF_GROWTH = {"O", "o", r"\Omega", r"\omega", r"\Theta"}
 _SPACE = re.compile(r"\\mathb[bf]\{([RS])\}(?: _ (?:\{[^{}]*\}|\S+))?(?: \^ (\{.*?\}|\S+))?(?: _ .*)?")
@@ -31,7 +35,10 @@ class Letters:
         self.seen: dict[str, Belief] = {}
         self.random: set[str] = set()
         self._multiplies: dict[str, bool] = {}
+        self.non_means: set[str] = set()
+        self.has_own_weights = False  # the manuscript means something else by ‖x‖_A than √(xᵀAx)
         self._definite: set[str] = set()
+        self._constants: set[str] = set()
         self._met = Counter[str]()
         self._iterates: set[str] = (
             set()
@@ -49,20 +56,25 @@ class Letters:
             self._iterates |= set(_raised_vectors(tree, beliefs, self._iterates))
         iterates = tuple(sorted(vectors | (raised & self._iterates)))
         written = {token for found in formulas for token in found}
-        matrices = {x for x in written & {"E", BOLD_E} if x in self.declared or self._multiplies.get(x)}
-        moving = tuple(sorted(rates.dotted(written)))
-        own = Habits(tuple(sorted(matrices)), iterates, tuple(sorted(self._definite & written)), moving)
+        self.non_means |= {x for x in written & {"E", BOLD_E} if self._multiplies.get(x)}
+        self.has_own_weights |= len(formulas) == 2 and _defines_other_weight(*formulas)
+        own = Habits(
+            iterates=iterates,
+            weights=() if self.has_own_weights else tuple(sorted(self._definite & written)),
+            non_means=tuple(sorted(self.non_means & written)),
+            moving=tuple(sorted(rates.dotted(written))),
+        )
         parsed = [tolerant(found, own) for found in formulas]
         self._met.update({_spelling(symbol) for tree in parsed for symbol in trees.symbols(tree)})
         calls = [part for tree in parsed for part in trees.walk(tree) if part.kind == "call"]
         bare = {family(part) for tree in parsed for part in operands(tree)}
         applied = {family(call.parts[0]) for call in calls if _is_surely_applied(call)}
         heads = {family(call.parts[0]) for call in calls} - applied
-        shown = {x for tree in parsed for x in _between_vectors(tree)} | self._definite
-        shown |= {x for x in heads if x in self.declared and self.declared[x].kind == MATRIX}
+        shown = {x for tree in parsed for x in _between_vectors(tree)}
+        shown |= self._constants - {family(x.parts[0]) for x in calls if not _holds_a_number(x)}
         known = {head for head in heads - _OFTEN_FUNCTIONS if self._multiplies.get(head, head in shown)}
         self._multiplies |= dict.fromkeys(bare, True) | dict.fromkeys(applied, False)
-        factors = (heads & bare) | (known - _ORDERS_OF_GROWTH) | matrices | (bare & {"E", BOLD_E})
+        factors = (heads & bare) | (known - _ORDERS_OF_GROWTH)
         return own._replace(factors=tuple(sorted(factors)))
 
     def strangers(self, formula: Node) -> tuple[Node, ...]:
@@ -85,16 +97,9 @@ class Letters:
 
         A declaration stays. Bars show nothing, since they may be a determinant or a norm.
         """
-        if formula.kind == "class":
-            self._multiplies |= {x.text: True for x in formula.parts[1:] if x.kind == "name"}
+        self._notice_role(formula)
         if formula.kind != "relation" or any(part.kind == "abs" for part in trees.walk(formula)):
             return
-        if formula.text in ("<", ">", r"\le", r"\ge"):
-            self._multiplies |= {x.text: True for x in formula.parts if x.text in _OFTEN_FACTORS}
-        if formula.text in (r"\succ", r"\succeq") and formula.parts[1] == trees.ZERO:
-            self._definite |= {
-                trees.stem(x).text for x in formula.parts[:1] if x.kind in ("name", "below")
-            } - {"F"}
         beliefs = self.about([formula])
         chosen = Solver(beliefs).solve(formula) or {}
         for key, kind in chosen.items():
@@ -105,6 +110,15 @@ class Letters:
         is_settled = formula.text == "=" and own and all(x in self.declared for x in own)
         if is_settled and symbol.kind == "name" and symbol.text in chosen.keys() - self.declared.keys():
             self.seen[symbol.text] = Belief(chosen[symbol.text], USED + 1)
+
+    def _notice_role(self, formula: Node) -> None:
+        named = {x.text for x in formula.parts if x.kind == "name"}
+        if formula.kind == "class":
+            self._constants |= named - {formula.parts[0].text}
+        elif formula.text in ("<", ">", r"\le", r"\ge"):
+            self._constants |= named & _OFTEN_FACTORS
+        elif formula.text in (r"\succ", r"\succeq") and formula.parts[1] == trees.ZERO:
+            self._definite |= {trees.stem(formula.parts[0]).text} - _NO_WEIGHTS
 
     def declare(self, symbol: Node, kind: str, sizes: tuple[str, ...] = (), *, is_local: bool) -> None:
         """In a theorem or a proof, nothing can go against a declaration."""
@@ -173,6 +187,20 @@ def _raised_vectors(tree: Node, beliefs: Beliefs, iterates: set[str]) -> Iterato
             base = power.parts[0] if is_counted else None
             if base and base.kind == "name" and kinds.usual(base.text).kind != MATRIX:
                 yield base.text
+
+
+def _defines_other_weight(left: Tokens, right: Tokens) -> bool:
+    """As ‖x‖_A = ‖Ax‖ does."""
+    if not (found := _WEIGHTED.fullmatch(" ".join(left))) or found[1] not in right:
+        return False
+    has_product = bool({r"\top", "T", r"\langle"} & set(right))
+    return not has_product or right.count(found[1]) > 1 or "-" in right
+
+
+def _holds_a_number(call: Node) -> bool:
+    """As the brackets of L(f(x) − f(y)) and of γ(1 − β) do. Those of γ(s − t) may hold an argument."""
+    symbols = (x for term in summands(call.parts[1]) for x in trees.atoms(term))
+    return all(x.kind == "call" or x.text in _OFTEN_FACTORS for x in symbols)
 
 
 def _between_vectors(tree: Node) -> Iterator[str]:

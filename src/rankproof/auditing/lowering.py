@@ -98,9 +98,7 @@ class Lowering:
         self.is_closed = False  # no symbol may be added, and all sizes are named
         self.has_opaque_part = False  # that is more than a symbol
         self.wholes = whole_letters(formulas, self.beliefs)
-        self._randomness = Randomness(
-            formulas, frozenset(question.random), frozenset(question.fixed), self.wholes
-        )
+        self._randomness = Randomness(formulas, frozenset(question.random), self.wholes)
         self._bound: list[_Bound] = []
         self._terms: dict[Node, Term] = {}
         self._chances: set[Node] = set()

@@ -21,7 +21,6 @@ from .trees import Node
 Meaning = tuple[str, str]
 FOREIGN = "is no real number, column or matrix"
 MAP = "is a function, and stands as a factor or a term"
-FIXED = "is not random"
 SPECIAL = "has a property that was not read"
 NORM, MATRIX_NORM = ("The text gives ‖·‖ a meaning of its own", ""), ("The text names a norm of matrices", "")
 OTHER_NORM = ("The text speaks of other norms than the Euclidean", "")
@@ -106,6 +105,15 @@ def random_letters(sentence: Sentence) -> set[str]:
         if re.match(r"⟦\d+⟧ (?:uniformly|at random|randomly)\b", sentence.text[at:]):
             found |= _letters(part.latex) & PARAMETERS
     return found
+
+
+def non_means(sentence: Sentence) -> set[str]:
+    """An E that is a symbol of its own, or a functional."""
+    if sentence.says(r"\b(?:expect|mean\b|averag)"):
+        return set()
+    starts = (each.latex.replace(" ", "") for _, each in sentence.formulas)
+    ends = r"(?:$|:?=|\\in|[,.]|\[)" if sentence.says("energy|functional") else r"(?:$|:?=|\\in|[,.])"
+    return {found[1] for each in starts if (found := re.match(r"(E|\\mathbf\{E\})" + ends, each))}
 
 
 def _of_notation(sentence: Sentence) -> set[Meaning]:

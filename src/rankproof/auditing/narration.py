@@ -174,6 +174,8 @@ class Narrator:
 
     def _take_in(self, sentence: Sentence, usual: Mood, *, is_after: bool = False) -> None:
         scopes = self.scopes
+        scopes.letters.non_means |= meanings.non_means(sentence)
+        scopes.letters.has_own_weights |= sentence.says("Mahalanobis")
         said: list[tuple[int, Inline, Said]] = [
             (at, formula, clauses.read(formula.latex, scopes.letters)) for at, formula in sentence.formulas
         ]
@@ -192,6 +194,8 @@ class Narrator:
             self._borrow_hypotheses(sentence)
         for at, formula, each in sorted(said, key=lambda item: item[0]):
             mood = usual if sentence.mood(at) is Mood.PLAIN else sentence.mood(at)
+            if scopes.within("assumption") and sentence.says(cues.EXAMPLE):
+                mood = Mood.DOUBTED
             if mood is Mood.PLAIN and not theorem and _is_named(sentence, at, each):
                 mood = Mood.DEFINED
             if theorem and mood is not Mood.DOUBTED and _is_conclusion(sentence, at):
@@ -268,8 +272,6 @@ class Narrator:
         for symbol, kind, sizes in said.shapes:
             scopes.letters.declare(symbol, kind, sizes, is_local=scopes.within(*APART) is not None)
         scopes.lasting.confined.update(said.confined)
-        if mood is not Mood.DOUBTED:
-            scopes.lasting.meanings.update((meanings.FIXED, x.text) for x in said.fixed if x.kind == "name")
         if said.has_subspace:
             scopes.push(Scope(PASSAGE, span=Span.PARAGRAPH, is_condition=False, is_murky=True))
         for formula in said.standing:
@@ -278,8 +280,9 @@ class Narrator:
             if not is_asymptotic(formula):
                 scopes.letters.notice(formula)
                 source = self._source(formula, mood)
-                for_all = (is_general and mood is not Mood.SUPPOSED) or formula in said.general
-                known = Known(formula, place, source, scopes.paragraph, is_general=for_all, ranges=confined)
+                for_all = (is_general and mood is not Mood.SUPPOSED) or formula in said.lasts
+                own = (*confined, ranges.up_to(said.lasts[formula])) if formula in said.lasts else confined
+                known = Known(formula, place, source, scopes.paragraph, is_general=for_all, ranges=own)
                 scopes.add(known, is_passing=mood is Mood.PLAIN or source is Source.EARLIER)
                 for order in _orders_of_constants(formula, scopes.visible()):
                     scopes.add(replace(known, formula=order), is_passing=mood is Mood.PLAIN)
@@ -289,7 +292,7 @@ class Narrator:
             return Source.DEFINITION
         theorem = self.scopes.theorem
         is_hypothesis = not theorem.has_concluded if theorem else self.scopes.within("assumption") is not None
-        is_derived = mood is Mood.DERIVED and (theorem is not None or not is_hypothesis)
+        is_derived = mood is Mood.DERIVED and (theorem or defined_by(formula) or not is_hypothesis)
         if is_derived or (mood is Mood.PLAIN and not is_hypothesis):
             return Source.EARLIER
         return Source.ASSUMPTION

@@ -59,6 +59,7 @@ class Habits(NamedTuple):
     factors: tuple[str, ...] = ()  # before a bracket they multiply it. Any other is a function
     iterates: tuple[str, ...] = ()  # vectors, whose superscripts are no powers
     weights: tuple[str, ...] = ()  # definite matrices, as the A of ‖x‖_A
+    non_means: tuple[str, ...] = ()  # an E that is a symbol of its own
     moving: tuple[str, ...] = ()  # those that have a dot nearby, and so depend on the time
 
 
@@ -73,7 +74,7 @@ def expression(found: Tokens, habits: Habits) -> Node:
         raise Unreadable(_TOO_DEEP)
     if outside(found, (r"\dots",)) and not outside(found, (",",)):
         return raw(found)
-    parser = Parser(with_means(found, habits.factors), habits)
+    parser = Parser(with_means(found, habits.non_means), habits)
     node = parser.sum()
     if _is_deep(node):
         raise Unreadable(_TOO_DEEP)

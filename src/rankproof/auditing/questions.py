@@ -47,7 +47,6 @@ class Question:
     strangers: tuple[Node, ...]  # symbols that the manuscript has not had before
     has_hint: bool = False  # words nearby may say why two symbols are equal, or why one is 1
     follows_on: bool = False  # its left side is the right side of the step before
-    fixed: tuple[str, ...] = ()  # letters that are said not to be random
 
 
 @dataclass(frozen=True)

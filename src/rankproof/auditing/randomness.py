@@ -19,11 +19,9 @@ _MOMENTS = (r"\mu", r"\Sigma")
 class Randomness:
     """Of the symbols of a step. `said` has the letters and families that the text calls random."""
 
-    def __init__(
-        self, formulas: list[Node], said: frozenset[str], fixed: frozenset[str], wholes: set[str]
-    ) -> None:
+    def __init__(self, formulas: list[Node], said: frozenset[str], wholes: set[str]) -> None:
         step = formulas[0]
-        self.said, self.fixed, self.wholes = said | averaged_alone(step), fixed, wholes
+        self.said, self.wholes = said | averaged_alone(step), wholes
         self.outside = {*outside_means(step), *(x for fact in formulas for x in _values_of_means(fact, step))}
         self.inside = {x for part in trees.walk(step) if part.kind == "mean" for x in trees.symbols(part)}
 
@@ -36,8 +34,6 @@ class Randomness:
             return True
         if letters(node) & (self.said | (letters(over) - self.wholes - COUNTS)):
             return True
-        if node.kind in ("name", "above") and letters(node) <= self.fixed:
-            return False
         if is_scalar and node.kind == "name" and node.text in PARAMETERS | self.wholes:
             return node.text.isupper() and node.text not in self.wholes and node not in self.outside
         if node not in self.outside:

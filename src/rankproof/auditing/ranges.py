@@ -40,6 +40,28 @@ def in_sentence(sentence: Sentence) -> tuple[Range, ...]:
     return tuple(found)
 
 
+def up_to(last: Node) -> Range:
+    """i = 1, …, last."""
+    return "i", trees.relation(trees.name("i"), "=", UNIT), last
+
+
+def includes(ranges: tuple[Range, ...], index: Node, goal: Node) -> bool:
+    """Whether an index of a step is surely among the values that some ranges of indices allow."""
+    own = [(_start(lower), upper) for letter, lower, upper in ranges if letter in INDICES]
+    folds = (x for x in trees.walk(goal) if x.kind == "binder" and x.parts[0].parts == (index,))
+    if own and all(upper != _ENDLESS for _, upper in own):
+        return any(set(own) == {(_start(fold.parts[1]), fold.parts[2])} for fold in folds)
+    shift = (trees.linear(index) or {"": -1})[""]
+    return shift >= 0 and bool(shift or trees.letters(index) or all(start == ZERO for start, _ in own))
+
+
+def least_index(ranges: tuple[Range, ...], letter: str) -> int | None:
+    """From where a fact holds at every index. None if it holds only at some, or only on an event."""
+    own = [each for each in ranges if each[0] in (letter, MEAN)]
+    starts = [_start(lower) if upper == _ENDLESS else None for _, lower, upper in own]
+    return None if set(starts) - {ZERO, UNIT} else int(UNIT in starts)
+
+
 def unread(letters: Iterable[str]) -> list[Range]:
     """Ranges that words give, and that no sum is known to stay within."""
     return [(x, _UNREAD, NOTHING) for x in sorted(letters)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..theory.terms import Unreadable
 from . import trees
 from .operators import TRACE
+from .randomness import PARAMETERS
 from .trees import TWO, UNIT, Node, has_capital, letters, name, negated, product, total
 
 TIME = name("t")
@@ -22,8 +23,11 @@ class Time(NamedTuple):
 
     def rate(self, body: Node) -> Node | None:
         """None unless some symbol depends on the time, the others are data, and each part has a rule."""
-        bare = (each for each in trees.symbols(body) if not self._varies(each))
-        if not any(map(self._is_path, trees.walk(body))) or not all(map(_is_datum, bare)):
+        bare = [each for each in trees.symbols(body) if not self._varies(each)]
+        hides_time = any(self._is_path(x) and x.kind != "call" for x in trees.symbols(body))
+        if hides_time and not all(_is_optimum(x) or x.text in PARAMETERS for x in bare):
+            return None  # where no symbol shows the time, a letter of data may move too
+        if not any(map(self._is_path, trees.walk(body))) or not all(map(is_datum, bare)):
             return None
         try:
             return self._rate(body)
@@ -105,7 +109,7 @@ def _is_optimum(symbol: Node) -> bool:
     return symbol.kind == "above" and symbol.parts[1].text == "*"
 
 
-def _is_datum(symbol: Node) -> bool:
+def is_datum(symbol: Node) -> bool:
     """Any other symbol may vary with the time, and not show it."""
     is_named = symbol.kind in ("name", "below", "above") and _DATUM.fullmatch(trees.stem(symbol).text)
     return _is_optimum(symbol) or bool(is_named)

@@ -9,7 +9,6 @@ from .instances import INDICES
 from .linearity import factors, summands
 from .randomness import PARAMETERS
 from .scopes import Known
-from .spelling import MEAN
 from .trees import NOTHING, TWO, UNIT, ZERO, Node, letters, negated, product, relation, total
 
 
@@ -21,6 +20,7 @@ class _Contraction(NamedTuple):
     rate: Node
     noise: list[Node]
     is_averaged: bool
+    lag: int  # 1 if it is written as a_t ≤ c a_{t−1}
 
     def at(self, place: Node) -> Node:
         return trees.replaced(self.member, {self.time: place})
@@ -42,8 +42,8 @@ def unrolled(goal: Node, known: Iterable[Known]) -> Iterator[Known]:
         return
     for each in (each for each in known if each.formula[:2] == ("relation", r"\le")):
         found = _contraction(*each.formula.parts)
-        is_general = found and not ranges.confine(each.ranges, {found.time.text, MEAN}, INDICES)
-        if found and is_general and (bound := _bound(goal, found)):
+        least = ranges.least_index(each.ranges, found.time.text) if found else None
+        if found and least is not None and (bound := _bound(goal, found, least - found.lag)):
             yield replace(each, formula=bound, is_computed=True, needs=each.needs + found.needs)
 
 
@@ -68,13 +68,14 @@ def _contraction(left: Node, right: Node) -> _Contraction | None:
     constants = {trees.stem(x).text for part in (*scales, *noise) for x in trees.atoms(part)}
     if own & letters(product(scales)) or (is_averaged and not constants <= PARAMETERS):
         return None
-    return _Contraction(later if places[0] == index else earlier, index, product(scales), noise, is_averaged)
+    lag = int(places[0] == index)
+    return _Contraction(later if lag else earlier, index, product(scales), noise, is_averaged, lag)
 
 
-def _bound(goal: Node, step: _Contraction) -> Node | None:
+def _bound(goal: Node, step: _Contraction, least: int) -> Node | None:
     left, right = map(trees.walk, goal.parts)
     last = next((x for x in _indices(goal.parts[0]) if step.mean_at(x) in left), None)
-    first = next((x for x in (ZERO, UNIT) if step.at(x) in right), None)
+    first = next((x for x in (ZERO, UNIT) if int(x.text) >= least and step.at(x) in right), None)
     if not last or not first:
         return None
     start = step.mean_at(first) if step.mean_at(first) in right else step.at(first)

@@ -147,6 +147,15 @@ class Scopes:
         return is_unsaid or any(scope.is_murky for scope in self.open)
 
     @property
+    def supposed_letters(self) -> set[str]:
+        """Those in the conditions of the open cases."""
+        cases = (scope for scope in self.open if scope.span not in (None, Span.CHAIN) and scope.is_condition)
+        conditions = (
+            x for scope in cases for x in scope.facts if x.source is Source.ASSUMPTION and not x.ranges
+        )
+        return {letter for known in conditions for letter in trees.letters(known.formula)}
+
+    @property
     def is_absurd(self) -> bool:
         return any(scope.span is Span.ABSURD for scope in self.open)
 

@@ -12,6 +12,7 @@ from .scopes import Known, is_recurrence
 from .trees import Node, family
 
 MAX_DEFINITIONS, MAX_RELATIONS, MAX_BOUNDS = 6, 5, 10
+_LOOSE = set("cCKM")  # constants that may change from one line to the next
 _ROUNDS = 3  # of definitions within definitions
 _RICH = ("norm", "inner", "transpose", "call", "binder", "mean")
 Symbols = dict[Node, None]  # a set that keeps its order
@@ -31,7 +32,7 @@ def chosen(goal: Node, visible: Sequence[Known], far: Mapping[str, list[Known]])
     present |= symbols(*(each.formula for each in relations))
     classes = _classes(goal, others, present)
     present |= symbols(*(part for each in classes for part in each.formula.parts[1:]))
-    bounds = _bounds([each for each in others if is_bound(each.formula)], present)
+    bounds = _bounds(goal, [each for each in others if is_bound(each.formula)], present)
     laws = [each for each in others if each.formula.kind == "law" and _has_law(goal, each.formula)]
     return [*definitions, *classes, *bounds[:MAX_BOUNDS], *relations, *laws[:3]]
 
@@ -62,12 +63,11 @@ def is_about(formula: Node, present: Symbols) -> bool:
     return bool(own) and all(symbol in present for symbol in own)
 
 
-def _bounds(known: list[Known], present: Symbols) -> list[Known]:
+def _bounds(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
     """Also at other indices, and through one further letter, as from η ≤ 1/L and μ ≤ L to ημ ≤ 1."""
     found = [each for each in known if is_about(each.formula, present)]
     for each in (each for each in known if each.is_general and len(_symbols(each.formula)) == 1):
-        ends = {x for _, _, upper in each.ranges for x in trees.letters(upper)}
-        members = [x for x in present if ends.isdisjoint(trees.letters(x))]  # a_{k+1} is past i = 1, …, k
+        members = [x for x in present if x.kind == "below" and ranges.includes(each.ranges, x.parts[1], goal)]
         for moved in instances.at_indices(each.formula, members) if _is_rule(each) else ():
             found += [] if any(x.formula == moved for x in found) else [replace(each, formula=moved)]
     through: dict[Node, list[Known]] = {}
@@ -75,8 +75,9 @@ def _bounds(known: list[Known], present: Symbols) -> list[Known]:
         foreign = [x for x in _symbols(each.formula) if x not in present]
         if len(foreign) == 1 and foreign[0].kind == "name" and each.formula.text != "=":
             through.setdefault(foreign[0], []).append(each)
-    for own in through.values():
-        found += own if len({x for each in own for x in _symbols(each.formula)}) > 2 else []
+    for letter, own in through.items():
+        is_bridge = len({x for each in own for x in _symbols(each.formula)}) > 2
+        found += own if is_bridge and letter.text not in _LOOSE else []
     return found
 
 
@@ -109,7 +110,7 @@ def _definitions(goal: Node, visible: list[Known], far: Mapping[str, list[Known]
                     for each, is_moved in near
                     if not is_moved or has_sibling or _is_needed(each, present, is_one_sided)
                 ),
-                _slopes(by_family, symbol),
+                _slopes(by_family, symbol, {family(known.formula.parts[0]) for known in defining}),
                 _rates(by_family, symbol, present),
                 (each for each, _ in distant if _is_spelled_out(each, present, is_one_sided)),
             )
@@ -141,7 +142,7 @@ def _is_rule(known: Known) -> bool:
     return is_given and not ranges.confine(known.ranges, variables, instances.INDICES)
 
 
-def _slopes(by_family: Mapping[str, list[Known]], symbol: Node) -> Iterator[Known]:
+def _slopes(by_family: Mapping[str, list[Known]], symbol: Node, defined: set[str]) -> Iterator[Known]:
     """The gradient of a function that has a definition."""
     if not (found := slopes.differentiated(symbol)):
         return
@@ -149,8 +150,8 @@ def _slopes(by_family: Mapping[str, list[Known]], symbol: Node) -> Iterator[Know
     for known in filter(_is_rule, by_family.get(family(function), [])):
         left, right = known.formula.parts
         if left == function and left.kind == "name":
-            others = (x for x in trees.symbols(right) if x != point)
-            is_shown = point in trees.symbols(right) and not any(family(x) in by_family for x in others)
+            others = [x for x in trees.symbols(right) if x != point]
+            is_shown = point in trees.symbols(right) and slopes.are_apart(others, defined)
             value = right if is_shown else None
         else:
             is_apart = point in left.parts[1:] or point not in trees.walk(right)

@@ -2,8 +2,11 @@
 
 from .linearity import factors
 from .parsing import Habits, tolerant
+from .rates import is_datum
 from .spelling import tokens
-from .trees import Node, atoms, has_capital, letters, product, stem, total, walk, with_body
+from .trees import Node, atoms, family, has_capital, letters, product, stem, total, walk, with_body
+
+_WEIGHTS = {*"UVW", *(rf"\mathbf{{{letter}}}" for letter in "UVW")}
 
 
 def differentiated(symbol: Node) -> tuple[Node, Node] | None:
@@ -29,6 +32,11 @@ def _variable(gradient: Node) -> Node | None:
         return None
     variable = tolerant(found[2:], Habits())
     return variable if variable.kind in ("name", "below") else None
+
+
+def are_apart(symbols: list[Node], defined: set[str]) -> bool:
+    """Whether they are data or other weights, and so do not depend on the variable unseen."""
+    return all((is_datum(x) or stem(x).text in _WEIGHTS) and family(x) not in defined for x in symbols)
 
 
 def gradient(value: Node, point: Node) -> Node:

@@ -112,23 +112,23 @@ def closing(found: Tokens, start: int) -> int:
     raise Unreadable("its brackets do not pair up")
 
 
-def with_means(found: Tokens, matrices: Collection[str]) -> Tokens:
-    """An E is a mean before a square bracket, and a bold one before any term, unless it is a matrix."""
+def with_means(found: Tokens, symbols: Collection[str]) -> Tokens:
+    """An E is a mean before a square bracket, and a bold one before any term, unless it is a symbol."""
     return tuple(
-        MEAN if token in ("E", BOLD_E) and _is_mean(token, found[at + 1 :], token in matrices) else token
+        MEAN if token in ("E", BOLD_E) and _is_mean(token, found[at + 1 :], token in symbols) else token
         for at, token in enumerate(found)
     )
 
 
-def _is_mean(letter: str, rest: Tokens, is_matrix: bool) -> bool:
+def _is_mean(letter: str, rest: Tokens, is_symbol: bool) -> bool:
     if rest[:1] == ("_",):
         rest = rest[closing(rest, 1) + 1 :] if rest[1:2] == ("{",) else rest[2:]
     if rest[:1] == ("[",):
         is_entry = set(rest[1 : closing(rest, 0)]) <= set("ijklt0123456789,+-")
-        return letter == BOLD_E or not (is_matrix or is_entry)
+        return letter == BOLD_E or not (is_symbol or is_entry)
     if rest[:1] in ((r"\|",), ("|",)):  # it may close a norm
         rest = rest[1:]
-    return letter == BOLD_E and not is_matrix and bool(rest) and rest[0] not in _AFTER_A_TERM
+    return letter == BOLD_E and not is_symbol and bool(rest) and rest[0] not in _AFTER_A_TERM
 
 
 def outside(found: Tokens, wanted: tuple[str, ...]) -> list[int]:

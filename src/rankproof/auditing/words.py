@@ -9,7 +9,7 @@ from ..manuscripts.blocks import Inline
 from ..theory.terms import Unreadable
 from . import trees
 from .clauses import Said, read, subjects, symmetric
-from .kinds import IDENTITY, MATRIX, SCALAR, VECTOR, usual
+from .kinds import IDENTITY, MATRIX, SCALAR, USUAL, VECTOR, Belief, usual
 from .letters import Letters, space_of
 from .operators import raw
 from .sentences import Sentence
@@ -23,7 +23,7 @@ _QUALITY = (
     r"|(?:skew-|anti-?)?symmetric|positive[- ](?:semi-?)?definite|PSD|orthogonal|orthonormal|invertible"
     r"|non-?singular|(?:strictly )?positive|non-?negative|unit|diagonal|idempotent|projection|projector"
     r"|(?:(?<=\ba )|(?<=\ban ))⟦\d+⟧(?= (?:[\w-]+,? ){0,4}matri)"
-    r"|(?:sample |empirical )?covariance|Gram|kernel|deterministic|design|data|weight|real|square"
+    r"|(?:sample |empirical )?covariance|Gram|design|data|weight|real|square"
     r"|fixed|arbitrary|given|constant|random|both|also|some|any|two|an?|the"
 )
 _STEP_SIZE = r"step[- ]?sizes?|learning rate"
@@ -31,6 +31,8 @@ _EXTENT = (
     r"radius|diameter|standard deviation|tolerance|(?:Lipschitz|smoothness) (?:constant|parameter)"
     r"|regulari[sz]ation (?:parameter|strength|coefficient|constant)"
 )
+_NUMBER = "number|constant|scalar|real|integer|variable|function"
+_OF_TWO = re.compile(r" (?:between|of (?!⟦\d+⟧(?! (?:and|with)\b)))")  # which makes a cross-covariance
 _COUNT = r"(?:sample|batch) size"
 _NOUN = (
     r"functions?|matri(?:x|ces)|vectors?|scalars?|numbers?|reals|constants?|integers?"
@@ -95,10 +97,8 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
             continue
         for position in re.findall(_FORMULA, found["who"]):
             said = Said(subjects=symbols(position))
-            is_of_two = (
-                re.match(r" (?:of|between) ⟦\d+⟧ (?:and|with)", sentence.text[found.end() :]) is not None
-            )
-            phrase = re.sub("covariance|kernel", "", found["what"]) if is_of_two else found["what"]
+            is_of_two = _OF_TWO.match(sentence.text, found.end())
+            phrase = re.sub("covariance|Gram", "", found["what"]) if is_of_two else found["what"]
             for subject in symbols(position):
                 for word in re.findall(rf"(?:{_QUALITY}|{_NOUN})(?![\w-])", phrase, re.IGNORECASE):
                     constants = [each for at in re.findall(_FORMULA, word) for each in symbols(at)]
@@ -224,8 +224,6 @@ def _describe(x: Node, word: str, constants: list[Node], phrase: str, letters: L
         said.relations += [relation(x, r"\ge", UNIT)] if is_letter(x) else []
     elif re.fullmatch("functions?", word):
         letters.declare_function(function)
-    elif word in ("deterministic", "fixed"):
-        said.fixed.append(x)
     elif word.startswith("random"):
         letters.random.add(x.text)
     else:
@@ -253,8 +251,8 @@ def _qualities(x: Node, word: str, phrase: str) -> list[Node]:
     if word in ("idempotent", "projection", "projector"):
         facts = [relation(product([x, x]), "=", x), *([symmetric(x)] if "orthogonal" in phrase else [])]
         return facts if is_letter(x) and usual(x.text).kind == MATRIX else []
-    if re.search("covariance|gram|kernel", word):
-        is_matrix = re.search(rf"{word} matri", phrase, re.IGNORECASE) and x.kind in ("name", "below")
+    if re.search("covariance|gram", word):
+        is_matrix = re.search(rf"{word} matri", phrase, re.IGNORECASE) and x.kind == "name"
         return [relation(x, r"\succeq", ZERO)] if is_matrix else []
     if "definite" in word or word == "psd":
         return [relation(x, r"\succeq" if "semi" in word or word == "psd" else r"\succ", ZERO)]
@@ -263,7 +261,8 @@ def _qualities(x: Node, word: str, phrase: str) -> list[Node]:
     if word == "unit" and "vector" in phrase:
         return [relation(Node("norm", "", (x,)), "=", UNIT)]
     if re.fullmatch("(strictly )?positive|non-?negative", word) and "matri" not in phrase:
-        return [relation(x, ">" if "positive" in word else r"\ge", ZERO)]
+        is_array = usual(stem(x).text) == Belief(MATRIX, USUAL) and not re.search(_NUMBER, phrase)
+        return [] if is_array else [relation(x, ">" if "positive" in word else r"\ge", ZERO)]
     return []
 
 
