@@ -59,8 +59,9 @@ def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: 
             _refuse_unexplained(symbol, reading, hypotheses)
         elif symbol in given - claimed:
             _refuse_idle(symbol, reading, hypotheses)
-    _refuse_sequences([s for s in reading.symbols if s in claimed | given], given, reading)
-    _refuse_powers(reading)
+    _refuse_sequences([s for s in reading.symbols if s in claimed | given], claimed, given, reading)
+    _refuse_powers(reading, claimed)
+    _refuse_unsaid_randomness([each for each in undeclared if each in claimed - given], reading)
     _refuse_side_conditions(reading, given)
     _refuse_real_counts(reading, hypotheses)
     _refuse_joint_moments(hypotheses)
@@ -122,7 +123,9 @@ def _refuse_idle(symbol: Symbol, reading: "Reading", hypotheses: Sequence[Term])
             )
 
 
-def _refuse_sequences(symbols: list[Symbol], given: set[Symbol], reading: "Reading") -> None:
+def _refuse_sequences(
+    symbols: list[Symbol], claimed: set[Symbol], given: set[Symbol], reading: "Reading"
+) -> None:
     """x_k and x_{k+1} are two symbols, so what is said of them says nothing of x_0, nor changes with k."""
     labelled: dict[str, dict[Symbol, str]] = {}
     for symbol in symbols:
@@ -136,24 +139,37 @@ def _refuse_sequences(symbols: list[Symbol], given: set[Symbol], reading: "Readi
         unsaid = [s for s in labels if s not in given and s.name not in reading.names.declared]
         moving = [label for label in labels.values() if whole & set(label)] if len(labels) > 1 else []
         is_declared = all(symbol.name in reading.names.declared for symbol in labels)
-        if (steps and unsaid) or (moving and not is_declared and not steps):
+        is_each = any(label in ("i", "j", "l") and symbol not in claimed for symbol, label in labels.items())
+        if (is_each and unsaid) or (steps and unsaid) or (moving and not is_declared and not steps):
             raise two_readings(
                 f"{', '.join(symbol.name for symbol in labels)} are separate symbols, or members of "
                 f"a sequence {base}. Declare each, or give the range of the index"
             )
 
 
-def _refuse_powers(reading: "Reading") -> None:
-    """(I − ηH)^T, where T is a count and no ^T is surely a transpose, as that of a vector or of A^T A is."""
-    shapes = [tuple(map(reading.names.unknowns.known, x.shape)) for x in reading.reader.raised_to_t]
-    is_count = any(symbol.name == "T" and symbol.whole for symbol in reading.symbols)
+def _refuse_unsaid_randomness(symbols: list[Symbol], reading: "Reading") -> None:
+    """The η_i of a random i, and the ε_{t−1} beside a random ε_t, would be constants."""
+    random = {x.name for x in reading.laws}
+    members = {(found[1], found[2]) for name in random if (found := re.fullmatch(r"(.+)_\{([kt]).*\}", name))}
+    for name in (each.name for each in symbols if each not in reading.laws):
+        found = re.fullmatch(r"(.+)_\{(\\?[a-zA-Z]+)[^{}]*\}", name)
+        if found and (found[2] in random or (found[1], found[2]) in members):
+            raise two_readings(f"{name} may be a constant, or random. Declare it, or give its law")
+
+
+def _refuse_powers(reading: "Reading", claimed: set[Symbol]) -> None:
+    """(I − ηH)^T, where T is a number and no ^T is surely a transpose, as that of a vector or of A^T A is."""
+    count = next((x for x in reading.symbols if x.name == "T" and x.scalar and x.numeric), None)
+    if not count or not (raised := reading.reader.raised_to_t):
+        return
     parts = walk(*(each for chain in (*reading.conclusions, *reading.hypotheses) for each in chain))
-    has_gram = any(
-        isinstance(x, Mul) and not x.args[0].scalar and (x.args[0] is x.args[1].T or x.args[0].T is x.args[1])
-        for x in parts
-    )
-    if is_count and shapes and not has_gram and all(rows == columns != ONE for rows, columns in shapes):
-        raise two_readings(r"^T on a square matrix is a transpose or a power. Write ^\top, or (A)^{(T)}")
+    pairs = (x.args for x in parts if isinstance(x, Mul))
+    grams = {latex(x) for a, b in pairs for x, y in ((a, b), (b, a)) if y is x.T}
+    shapes = [tuple(map(reading.names.unknowns.known, x.shape)) for x in raised]
+    is_transpose = any(ONE in shape for shape in shapes) or grams.issuperset(map(latex, raised))
+    is_idle = count not in claimed and not any("T" in size.names for x in claimed for size in x.shape)
+    if not is_transpose and (is_idle or (count.whole and all(rows == columns for rows, columns in shapes))):
+        raise two_readings(r"^T on a matrix is a transpose or a power. Write ^\top, or (A)^{(T)}")
 
 
 def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:

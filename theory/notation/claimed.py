@@ -47,6 +47,12 @@ def parts_of_formula(formula: str) -> tuple[list[Tokens], list[Tokens]]:
     return chains, premises
 
 
+def universal_letters(formula: str) -> set[str]:
+    """Those after a ∀ that has no range."""
+    _, *quantifiers = split(tokens(formula), FOR_ALL)
+    return {token for each in quantifiers if not has_verb(each) for token in each if is_name(token)}
+
+
 def _is_restriction(quantifier: Tokens, body: Tokens) -> bool:
     """A formula is claimed for all values anyway, so a bare ∀x adds nothing."""
     if has_verb(quantifier):

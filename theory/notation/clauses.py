@@ -55,6 +55,7 @@ class Clauses:
     minimizers: list[tuple[Node, Node, tuple[Node, ...] | None]] = field(
         default_factory=list
     )  # point, function
+    universal: set[str] = field(default_factory=set)  # the letters after a ∀ of the formula that has no range
     orthogonal: list[Node] = field(default_factory=list)
     definitions: dict[str, Definition] = field(default_factory=dict)
 

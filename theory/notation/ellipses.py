@@ -1,5 +1,6 @@
 """Lists with dots, as ranges. `1, …, n`, `{1, …, n}` and `[n]` all become `\\range{1}{n}`."""
 
+from collections.abc import Collection
 from itertools import pairwise
 
 from ..terms import Unreadable
@@ -9,7 +10,8 @@ from .tokens import FOR_ALL, RELATIONS, SEPARATORS, Tokens, closing, depths, is_
 RANGE = r"\range"
 
 
-def with_ranges(line: Tokens) -> Tokens:
+def with_ranges(line: Tokens, taken: Collection[str] = ()) -> Tokens:
+    """The index of a list such as x_1, …, x_n is no letter that is `taken`."""
     for at in reversed(range(len(line) - 1)):
         if _opens_range(line, at) and (end := closing(line, at + 1)) < len(line):
             inside = line[at + 2 : end]
@@ -17,7 +19,7 @@ def with_ranges(line: Tokens) -> Tokens:
                 line = [*line[: at + 1], *_range([["1"]], [inside]), *line[end + 1 :]]
     for at in reversed(range(len(line))):
         if line[at - 1 : at + 2] == [",", DOTS, ","]:
-            line = _collapsed(line, at)
+            line = _collapsed(line, at, taken)
     for at in range(len(line) - 3):
         if (
             line[at + 1 : at + 2] == ["="]
@@ -48,13 +50,13 @@ def _opens_range(line: Tokens, at: int) -> bool:
     return line[at + 1] == "[" and (line[at] in (r"\in", r"\subseteq") or is_pair)
 
 
-def _collapsed(line: Tokens, at: int) -> Tokens:
+def _collapsed(line: Tokens, at: int, taken: Collection[str]) -> Tokens:
     """The line with the list around the dots as a range, or as it was if that is no list of numbers."""
     levels = list(depths(line))
     start = max((k + 1 for k in range(at) if levels[k] < levels[at]), default=0)
     end = next((k for k in range(at, len(line)) if levels[k] < levels[at]), len(line))
     before, after = split(line[start : at - 1], (",",)), split(line[at + 2 : end], SEPARATORS)
-    if not start and (family := _family(line, before, after[0])):
+    if not start and (family := _family({*line, *taken}, before, after[0])):
         return [*family, *line[at + 2 + len(after[0]) :]]
     if line[start - 1 : start] == [r"\{"] and line[end : end + 1] == [r"\}"]:
         return [*line[: start - 1], *_range(before, after), *line[end + 1 :]]
@@ -66,7 +68,7 @@ def _collapsed(line: Tokens, at: int) -> Tokens:
     return [*line[: equals[-1] + 1], *_range(first, [last]), *line[at + 2 + len(last) :]]
 
 
-def _family(line: Tokens, before: list[Tokens], after: Tokens) -> Tokens:
+def _family(taken: set[str], before: list[Tokens], after: Tokens) -> Tokens:
     """`x_1, …, x_n ≥ 0` as `x_i ≥ 0, i = 1, …, n`."""
     start = after[:3]
     if start[1:] != ["_", "{"] or not is_name(start[0]):
@@ -75,7 +77,7 @@ def _family(line: Tokens, before: list[Tokens], after: Tokens) -> Tokens:
     while before and before[-1][:3] == start and closing(before[-1], 2) == len(before[-1]) - 1:
         members.insert(0, before.pop()[3:-1])
     end = closing(after, 2)
-    index = next((letter for letter in "ijl" if letter not in line), None)
+    index = next((letter for letter in "ijl" if letter not in taken), None)
     if not members or not index or after[end + 1 : end + 2] in (["^"], ["'"]):
         return []
     earlier = [token for part in before for token in (*part, ",")]

@@ -20,6 +20,7 @@ from ..operators import (
 )
 from ..terms import Lambda, Operator, Term, Unreadable, integer, number, substitute
 from . import index_sets, optima
+from .ellipses import RANGE
 from .indices import bound_by, free_letters, is_big, is_optimum
 from .spans import Limit, Span, spans_of
 from .syntax import Node, atom_ahead, letters_in, lone_letter, scripts_of, spelled, subscript_of
@@ -71,6 +72,10 @@ def for_all(reader: "Reader", ranges: Sequence[Node], read: Callable[[], list[Te
     for letter in (each.letter for each in spans):
         if letter not in {*INDICES, "t", *reader.names.usage.lowered} - set("uvwxyz"):
             raise Unreadable(rf"give the set of {letter}, as in \forall {letter} \in \mathbb{{R}}^n")
+    usage = reader.names.usage
+    is_listed = any(part.text == RANGE for each in ranges for part in each.walk())
+    if not is_listed and "t" in {each.letter for each in spans} - usage.lowered - usage.exponents:
+        raise two_readings(r"t runs over whole or over real numbers. Write t \in [T], or t \in [0, T]")
     return _nested(reader, All, spans, read)
 
 
@@ -179,7 +184,7 @@ def _nested(
             first = first if span.lower else number(reader.endless[index])
             if op is All and not last and not excluded:
                 return [reader.make(Onward, first, Lambda(index, body)) for body in bodies]
-        if not span.lower and not last and reader.ranges.get(index):
+        if not span.lower and reader.ranges.get(index):
             first = number(reader.starts.get(index, 1))
         pieces = [(first, last or reader.last_value(index))]
     if excluded:

@@ -37,6 +37,7 @@ from .syntax import (
     Node,
     Scripts,
     atom_ahead,
+    letters_in,
     only_factor,
     scripts_of,
     spelled,
@@ -45,7 +46,7 @@ from .syntax import (
 )
 from .tokens import MEAN
 from .typed import two_readings
-from .usage import full_name, is_label
+from .usage import WHOLE, full_name, is_label, refuse_labels
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -276,6 +277,7 @@ def read_defined(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if order and len(parameters) != 1:
         raise Unreadable(f"{name}' is a derivative only of a function of one argument")
     if not parameters:
+        refuse_labels(name, scripts)
         return reader.scripted(defined_value(reader, name, below, []), scripts)
     if atom_ahead(parts).text != "(":
         raise Unreadable(f"{name} lacks its arguments")
@@ -300,7 +302,7 @@ def defined_value(
     definition = reader.definitions[name]
     if bool(below) != bool(definition.subscript) or len(given) != len(definition.parameters):
         raise Unreadable(f"{name} is used with other arguments than in its definition")
-    args = [reader.index(below), *given] if below else given
+    args = [(reader.index if _is_indexed(definition) else reader.term)(below), *given] if below else given
     if definition.ranges and not folds.runs_over(reader, args[0], definition.ranges[0]):
         raise IsSymbol(name)
     if name in reader.hidden:
@@ -318,6 +320,16 @@ def defined_value(
     label = name + ("@" if below else "")
     label = label + "'" * len(slopes) if primed else derivatives.nablas(slopes, len(given) > 1) + label
     return reader.make(Named, value, *args, parameter=label)
+
+
+def _is_indexed(definition: Definition) -> bool:
+    """Whether its subscript counts, as the i of r_i does and the λ of ℓ_λ does not."""
+    factors = (part for part in definition.body.walk() if part.kind == "factor")
+    scripts = (
+        inside for x in factors for mark, inside in scripts_of(x) if inside and (mark == "_" or is_big(x))
+    )
+    is_index = definition.subscript in {x for inside in scripts for x in letters_in(inside)}
+    return is_index or bool(definition.ranges) or definition.subscript in {*WHOLE, "t", "T", "K", r"\ell"}
 
 
 def _parameter(letter: str, argument: Term, varies: bool) -> Symbol:

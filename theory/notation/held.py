@@ -11,6 +11,7 @@ from ..operators import (
     Entry,
     Equal,
     InMember,
+    Mean,
     Member,
     Mul,
     Named,
@@ -79,12 +80,21 @@ class Held:
     def _suspects(self, each: _Moving) -> set[Term]:
         if self._ties_members(each.variable):
             return {each.variable}
+        if laws := self._fixed_by_moments(each):
+            return laws
         is_total, linked = each.name in self.totals, each.others & self._linked(each.variable)
         if each.is_constant and (is_total or linked or isinstance(each.body, Symbol)):
             return linked or each.others
         given = self._given_by(each.variable)
         given |= self._factors_of(given) | (self._tied({each.variable}) if is_total else set())
         return ((each.others - each.constants) & given) | (each.body.free & self._flows_with(each.variable))
+
+    def _fixed_by_moments(self, each: _Moving) -> set[Term]:
+        """The x of a mean in the body, if a hypothesis such as E[x] = μ ties its law to the variable."""
+        sides = (pair for equation in self.equations for pair in (equation.args, equation.args[::-1]))
+        tied = (moment for moment, value in sides if each.variable in value.free - moment.free)
+        random: set[Term] = {x.variable for moment in tied for x in walk(moment) if isinstance(x, Mean)}
+        return random & {x.variable for x in walk(each.body) if isinstance(x, Mean)}
 
     def _tied(self, symbols: set[Term]) -> set[Term]:
         """The symbols that stand in an equation with one of these."""

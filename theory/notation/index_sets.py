@@ -195,6 +195,10 @@ def over_set(
         for index in indices:
             stack.enter_context(reader.binding(index))
         condition, bodies = read_belongs(reader, chain), read(set(letters))
+        for index in indices:  # what it indexes is as large as the set's range, unless that is declared
+            sizes = [each.parameter for each in reader.ranges.get(index, []) if isinstance(each, Extent)]
+            for size in (size for size in sizes[1:] if reader.names.unknowns.open_in(size)):
+                reader.names.unknowns.same(size, sizes[0])
     assert condition is not None
     return [reader.make(Among, bound(indices, [condition], body), parameter=op.__name__) for body in bodies]
 

@@ -1,7 +1,6 @@
 """Read a letter with its scripts: a bound variable, a constant, an entry, a function or a symbol."""
 
 import re
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from ..operators import Exp, Gamma, Mul, Pi, eye, ones, zero
@@ -53,6 +52,7 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
             return family
         if name == base:
             raise Unreadable(f"{base} is a sequence, and stands without its index. Rename one of them")
+    _refuse_iterate(reader, name, rest)
     if variable := _bound(reader, factor):
         return _with_entry(reader, variable, scripts) if below else reader.scripted(variable, scripts)
     if base in reader.hidden and base not in reader.definitions:
@@ -64,7 +64,7 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if applied and (value := functions.read_abstract(reader, factor, parts)):
         return value
     if name in names.declared:
-        _refuse_varying(name, factor, rest, {x for x, variable in reader.scope.items() if variable.whole})
+        _refuse_varying(reader, name, factor, rest)
         return _with_brackets(reader, reader.scripted(names.symbols[name], rest), factor, parts)
     has_entries = base in names.declared and not names.symbols[base].scalar
     is_of_matrix = applied and names.kind(lone_letter(atom_ahead(parts).parts[0]) or "x") == "matrix"
@@ -90,6 +90,16 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     _refuse_bound(reader, name, factor, rest)
     symbol = names.get(name, base, whole=reader.in_index and names.kind(base) == "scalar")
     return _with_brackets(reader, reader.scripted(symbol, rest), factor, parts)
+
+
+def _refuse_iterate(reader: "Reader", name: str, rest: Scripts) -> None:
+    """The α^k of x^{k+1} = x^k − α^k g^k."""
+    above = dict(rest).get("^")
+    if reader.names.raised and above and lone_letter(above) in reader.scope and name != "e":
+        raise two_readings(
+            f"{name}^{{{spelled(above)}}} is a power or a member. Write ({name})^{{{spelled(above)}}}, "
+            "or declare it with its range"
+        )
 
 
 def _bound(reader: "Reader", factor: Node) -> Term | None:
@@ -148,8 +158,8 @@ def _labels(factor: Node, rest: Scripts) -> list[Node]:
     return [inside for script in scripts_of(factor) if script not in rest and (inside := script[1])]
 
 
-def _refuse_varying(name: str, factor: Node, rest: Scripts, bound: Collection[str]) -> None:
-    if any(letter in bound for label in _labels(factor, rest) for letter in letters_in(label)):
+def _refuse_varying(reader: "Reader", name: str, factor: Node, rest: Scripts) -> None:
+    if any(letter in reader.scope for label in _labels(factor, rest) for letter in letters_in(label)):
         raise Unreadable(
             rf"{name} varies with an index. A family of vectors is declared as x_i \in \mathbb{{R}}^d, "
             rf"and a sequence or a family of matrices with its range, as \forall t \in \mathbb{{N}}"
@@ -157,7 +167,7 @@ def _refuse_varying(name: str, factor: Node, rest: Scripts, bound: Collection[st
 
 
 def _refuse_bound(reader: "Reader", name: str, factor: Node, rest: Scripts) -> None:
-    _refuse_varying(name, factor, rest, reader.scope)
+    _refuse_varying(reader, name, factor, rest)
     above = dict(scripts_of(factor)).get("^")
     if (
         above in _labels(factor, rest)
@@ -181,6 +191,7 @@ def _indexed(reader: "Reader", factor: Node, below: Node) -> Term | None:
     if any(leaf.kind == "word" and leaf.text != ":" for leaf in leaves) or spelled(below) == "0":
         return None
     known = names.declared | names.usage.bare
+    known |= names.usage.unsubscripted if spelled(below) in ("i", "j") else set()  # x_i^* is an entry of x^*
     is_of_capital = owner.upper() in known and (owner not in known or owner.islower())
     if is_of_capital and len(indices_in(below, 2)) == 2 and names.kind(owner.upper()) == "matrix":
         owner = base = owner.upper()

@@ -1,5 +1,6 @@
 """What each letter of a statement stands for: as declared, or else by the usual conventions."""
 
+import re
 from collections.abc import Mapping
 
 from ..terms import INTEGER, ONE, SCALAR, Family, Real, Shape, Size, Sort, Symbol, Unreadable, integer, symbol
@@ -85,7 +86,8 @@ class Names:
     def _tie(self, still: list[str], loose: list[str], shapes: list[Shape]) -> None:
         known = [tuple(map(self.unknowns.known, shape)) for shape in shapes]
         order = [pair for pair in (still, still[::-1]) if tuple(map(Size.of, pair)) in known]
-        may_be_sizes = not self.counts & set(loose)
+        has_members = self.families or any(re.search(r"_\{[ijkl]\}", name) for name in self.bases)
+        may_be_sizes = not (self.counts | (self.usage.ends if has_members else set())) & set(loose)
         if may_be_sizes and len(still) == len(loose) == 1:
             self.unknowns.solve(still[0], Size.of(loose[0]))
         elif may_be_sizes and len(order) == 1 and "d" not in loose:

@@ -204,13 +204,14 @@ def declarations(below: Tokens, elsewhere: Tokens, *, is_real: bool) -> Tokens:
             waiting = []
         else:
             conditions.append(item)
-    if waiting and conditions[:1] and conditions[0][1:2] == [r"\in"]:  # as in u, v ∈ C
+    is_shared = bool(conditions) and is_name(conditions[0][0]) and set(waiting).isdisjoint(conditions[0])
+    if waiting and is_shared and conditions[0][1] in (*RELATIONS, r"\in"):  # as in u, v ∈ C and a, b > 0
         conditions[:0] = [[letter, *conditions[0][1:]] for letter in waiting]
         waiting.append(conditions[len(waiting)][0])
     letters = waiting or ([] if spaces else _variable_of(conditions[0]))
     if not spaces and (RANGE in below or (not is_real and _are_indices(letters, below, elsewhere))):
         return _listed(items)
-    if not spaces and not letters:
+    if not spaces and not (waiting or _has_one_variable(conditions, letters)):
         raise two_readings(f"“{joined(below)}” does not say which letter varies. Start with u ∈ ℝⁿ")
     spaces |= {letter: ["{", "0", "}", "{", "0", "}"] for letter in letters}
     return _listed([[letter, r"\in", SPACE, *shape] for letter, shape in spaces.items()] + conditions)
@@ -231,6 +232,13 @@ def _variable_of(condition: Tokens) -> list[str]:
     ]
     letters = list(dict.fromkeys(filter(is_name, unscripted)))
     return letters if len(letters) == 1 or set(letters) <= _INDICES else []
+
+
+def _has_one_variable(conditions: list[Tokens], letters: list[str]) -> bool:
+    """Unlike x ≥ 0, y ≥ 0, and unlike 0 ≤ s ≤ t ≤ 1 and ‖x‖ = ‖y‖ = 1."""
+    sides = split(conditions[0], RELATIONS)
+    is_chain = len(sides) > 3 or (len(sides) == 3 and "=" in conditions[0])
+    return bool(letters) and not is_chain and all(set(letters) & set(each) for each in conditions)
 
 
 def _are_indices(letters: list[str], below: Tokens, elsewhere: Tokens) -> bool:

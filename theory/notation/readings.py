@@ -78,6 +78,9 @@ class Reading:
         conclusions = [[each] for each in built.conclusions]
         conclusions += [reader.chain(chain, claimed=True) for chain in found.conclusions]
         claimed = {symbol for chain in conclusions for link in chain for symbol in link.free}
+        for index, first in reader.endless.items():  # ∀t takes in the first member
+            if repr(index) in found.universal - self.names.declared:
+                self.names.least[repr(index)] = min(first, 1)
         hypotheses = [[each] for each in self._classes()]
         hypotheses += [[each] for each in built.hypotheses]
         hypotheses += [chain for each in found.relations for chain in self._quantified(each, claimed)]
@@ -124,7 +127,7 @@ class Reading:
             known = [value for value in (least, names.least.get(name)) if value is not None]
             names.least[name] = max(known, default=None)
         sequences.refuse_loose_widths(self.reader, self.found)
-        members = list(filter(sequences.may_be_member, self.found.shapes))
+        members = sequences.single_members(names.usage, self.found)
         for each in sorted(self.found.shapes, key=lambda each: bool(each.ranges)):
             if each not in members and not sequences.declare(self.reader, each):
                 self._declare(each)

@@ -23,7 +23,7 @@ from .syntax import (
 )
 from .tokens import is_name
 from .typed import two_readings
-from .usage import convention, full_name, is_label
+from .usage import Usage, convention, full_name, is_label, refuse_labels
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -88,10 +88,17 @@ def refuse_loose_widths(reader: "Reader", found: Clauses) -> None:
                 )
 
 
-def may_be_member(declared: Declared) -> bool:
-    """As the x_0 of x_0 ∈ ℝⁿ may."""
-    factor = only_factor(declared.subject)
-    return not declared.ranges and factor is not None and bool(scripts_of(factor))
+def single_members(usage: Usage, found: Clauses) -> list[Declared]:
+    """The declarations such as x_0 ∈ ℝⁿ, of a letter that has an index which runs."""
+    running = {
+        *usage.indexed,
+        *(x for each in found.shapes if each.ranges for x in letters_in(each.subject)[:1]),
+    }
+    for factor in (node for tree in found.trees() for node in tree.walk() if node.kind == "factor"):
+        if (above := dict(scripts_of(factor)).get("^")) and usage.bound & set(letters_in(above)):
+            running.add(factor.parts[0].text)
+    subjects = ((each, only_factor(each.subject)) for each in found.shapes if not each.ranges)
+    return [each for each, x in subjects if x and scripts_of(x) and x.parts[0].text in running]
 
 
 def refuse_whole_members(reader: "Reader", found: Clauses) -> None:
@@ -122,7 +129,7 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
     names, new = reader.names, reader.names.unknowns.new
     firsts: dict[tuple[str, str], int] = {}
     taken = {*names.declared, *reader.definitions, *names.usage.widths}
-    members = [(x, each) for each in filter(may_be_member, found.shapes) if (x := only_factor(each.subject))]
+    members = [(x, each) for each in single_members(names.usage, found) if (x := only_factor(each.subject))]
     stated = {x.parts[0].text: _KINDS[len(each.sizes)] for x, each in members}
     raised = {x.parts[0].text for x, each in members if each.sizes and spelled(x).endswith("^{0}")}
     for relation in found.relations:
@@ -233,6 +240,7 @@ def read_member(reader: "Reader", family: Symbol, factor: Node) -> Term | None:
         raise two_readings(f"{base}^{{{spelled(index)}}} is a member or a power. Put an index in brackets")
     if len(index.parts) > 1:
         raise Unreadable(f"{base} takes one index. Write an entry as ({base}_t)_i")
+    refuse_labels(spelled(factor).partition("^")[0], [script for script in scripts if script[0] != mark])
     node = _unbracketed(index) if mark == "^" else index
     place = (
         reader.placed(node, Extent(family.sort.last), family.sort.first)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ..terms import Region, Subset, Unreadable
-from .claimed import parts_of_formula
+from .claimed import parts_of_formula, universal_letters
 from .clauses import Clauses, Declared, Definition, Quantified, Ranges
 from .dependence import Picked
 from .descriptions import described
@@ -57,12 +57,15 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
     """A name in `undefined` is a symbol, even where an equation looks like its definition."""
     conclusion, premises = parts_of_formula(formula) if formula is not None else ([], [])
     classes = [each for line in given for each in described(line)[0]]
-    lines = [with_ranges(trimmed(tokens(each))) for line in given for each in described(line)[1]] + premises
+    free = {letter for item in conclusion for letter in free_letters(as_chain(_without_stars(item)))}
+    lines = [with_ranges(trimmed(tokens(each)), free) for line in given for each in described(line)[1]]
+    lines += premises
     lines = with_factors([named_witness(line, [*conclusion, *lines]) for line in lines], conclusion)
     refuse_two_independences(lines)
     unify_bold([*conclusion, *lines])
     join_stars([*conclusion, *lines], lines)
     found = Clauses(conclusions=[as_chain(item) for item in conclusion])
+    found.universal = universal_letters(formula or "")
     for each in classes:
         constants = (term_node(tokens(each.constant)),) if each.constant else ()
         found.classes.append((term_node(tokens(each.function)), each.kind, constants))
@@ -75,6 +78,11 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
         except Unreadable as error:
             raise Unreadable(f"in the hypothesis “{joined(clause.line)[:80]}”, {error}") from None
     return found
+
+
+def _without_stars(line: Tokens) -> Tokens:
+    """A double star parses only once it is a part of a name."""
+    return " ".join(line).replace("^ { * * }", "").split() if "*" in line else line
 
 
 class _Sorter:

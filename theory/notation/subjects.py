@@ -1,5 +1,6 @@
 """Lines of hypotheses as clauses, each of which says one thing of one subject over its ranges."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -46,6 +47,14 @@ class Clause:
         marks = (at for at, token in enumerate(line) if token in ("_", "^"))
         own = (at for at in marks if line[at] == "_" or not line[at - 1].startswith(r"\mathbb"))
         return any(letter in line[at : closing(line, at + 1)] for at in own for letter in letters_of(span))
+
+    def has_power_of(self, span: Tokens) -> bool:
+        """Whether the range's letter stands only as an exponent, or as what may be one."""
+        text = " ".join(self.line)
+        is_member = any(
+            re.search(rf"(?:_ {{|\^ {{ \()[^{{}}]*{re.escape(x)}", text) for x in letters_of(span)
+        )
+        return not is_member and r"\in" not in self.line
 
 
 def named_witness(written: Tokens, statement: list[Tokens]) -> Tokens:
@@ -122,6 +131,7 @@ def clauses_of(lines: list[Tokens], claimed: set[str]) -> list[Clause]:
                 raise Unreadable(f"“for all {joined(span)[:40]}” follows no hypothesis that has that symbol")
             for each in covered:
                 each.ranges.append(span)
+            _refuse_side_conditions(covered, span)
         for span in ranges:
             covered = [each for each in own if each.indexes_with(span)]
             is_claimed = bool(claimed & set(letters_of(span)))
@@ -129,6 +139,8 @@ def clauses_of(lines: list[Tokens], claimed: set[str]) -> list[Clause]:
                 alone.append(span)
             elif is_claimed:
                 own += _memberships(span)
+            elif "=" not in span and any(each.has_power_of(span) for each in covered):
+                raise _one_or_every(span)
             for each in covered if "=" in span or not is_claimed else ():
                 each.ranges.append(span)
         found += own
@@ -139,14 +151,28 @@ def clauses_of(lines: list[Tokens], claimed: set[str]) -> list[Clause]:
             each for each in found if not any(set(letters_of(span)) & set(other) for other in each.ranges)
         )
         covered = [each for each in open_ if each.indexes_with(span)]
-        if covered and r"\in" in span and not set(letters_of(span)) <= {"i", "j"}:
-            raise two_readings(
-                rf"{letters_of(span)[0]} may be one index or every one. Write \forall, or bound it with \le"
-            )
+        is_usual = set(letters_of(span)) <= {"i", "j"} and not any(x.has_power_of(span) for x in covered)
+        if covered and r"\in" in span and not is_usual:
+            raise _one_or_every(span)
         for each in covered:
             each.ranges.append(span)
         found += [] if covered else _memberships(span)
     return found
+
+
+def _one_or_every(span: Tokens) -> Unreadable:
+    return two_readings(
+        rf"{letters_of(span)[0]} may be one index or every one. Write \forall, or bound it with \le"
+    )
+
+
+def _refuse_side_conditions(clauses: list[Clause], span: Tokens) -> None:
+    """The i ≤ j of “A_ij = 0, i ≤ j for all i, j”."""
+    if any(each.indexes_with(span) for each in clauses):
+        for each in (each for each in clauses if not each.indexes_with(span) and "(" not in each.line):
+            raise two_readings(
+                f"“{joined(each.line)[:40]}” holds for all indices, or picks some. Put it into the range"
+            )
 
 
 def _with_range_last(line: Tokens) -> Tokens:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import pairwise
 
 from ..operators import Law
 from ..terms import Unreadable
@@ -285,7 +286,11 @@ def _upright(inside: Tokens) -> Tokens:
     word = word.replace("arg,m", "argm")
     if word == "E":
         return [MEAN]
+    if inside[:1] in ([","], [";"]):
+        return [",", *_upright(inside[1:])]
     if len(inside) <= 1 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9,.-]+", word):
+        if any(is_letter(a) and is_letter(b) and len(a + b) == 2 for a, b in pairwise(inside)):
+            raise Unreadable(f"the text “{word[:40]}” is not in the language")
         return inside
     return ["\\" + word if word in ("max", "min", *_COMMANDS.split()[:-3]) else rf"\operatorname{{{word}}}"]
 

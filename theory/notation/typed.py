@@ -51,9 +51,10 @@ def bare(latex: str) -> str:
     """With spaces for the dollars or brackets that were pasted around it, and its words as text."""
     if found := _ENCLOSED.fullmatch(latex):
         return " " * len(found[1]) + found[2] + " " * len(found[3])
-    if not latex.lstrip().startswith("$") or latex.count("$") % 2:
-        return latex
     parts = latex.split("$")  # as in “$f$ is convex”
+    are_apart = all(re.fullmatch(r"[^()]*[a-z,;][^()]*", each) for each in parts[2:-1:2])
+    if parts[0].strip() or len(parts) % 2 == 0 or not are_apart:
+        return latex
     parts[::2] = [rf"\text{{{each}}}" if re.search("[a-z]", each) else each for each in parts[::2]]
     return " ".join(parts)
 

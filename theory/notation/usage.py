@@ -1,11 +1,15 @@
 """How a statement uses its letters, and what a letter stands for by convention."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from .clauses import Clauses
 from .ellipses import RANGE
 from .indices import bound_by, free_letters, is_big, is_optimum
 from .phrases import EXISTS
 from .syntax import Node, Scripts, letters_in, lone_letter, only_factor, scripts_of, spelled, subscript_of
 from .tokens import letter_of
+from .typed import two_readings
 
 WHOLE = set("ijklmndN")
 INDICES = set("ijklmn")
@@ -56,6 +60,15 @@ def is_label(text: str) -> bool:
     return text[:1] == "(" and text[-1] == ")" and text.count("(") == 1 and text != "(T)"
 
 
+def refuse_labels(name: str, scripts: Scripts) -> None:
+    """Of a term that is no symbol of its own, as a member is."""
+    for text in (spelled(inside) for mark, inside in scripts if mark == "^" and inside):
+        if is_label(text):
+            raise two_readings(
+                f"^{{{text}}} on {name} is a power, or names another symbol. Leave out the brackets"
+            )
+
+
 def indices_in(subscript: Node, count: int) -> list[Node]:
     """The parts of a subscript. Where `count` is 2, "ij" and "12" are two."""
     (first, *rest), text = subscript.parts, spelled(subscript)
@@ -73,7 +86,12 @@ class Usage:
         factors = [node for tree in clauses.trees() for node in tree.walk() if node.kind == "factor"]
         named = [factor for factor in factors if factor.parts[0].kind == "name"]
         self.letters = list(dict.fromkeys(factor.parts[0].text for factor in named))
-        self.bare = {factor.parts[0].text for factor in named if full_name(factor)[0] == factor.parts[0].text}
+        outer = list(_outside_parameters(clauses))
+        self.bare = {factor.parts[0].text for factor in outer if full_name(factor)[0] == factor.parts[0].text}
+        self.unsubscripted = {full_name(factor)[0] for factor in named if not subscript_of(factor)}
+        self.exponents = {
+            x for each in factors if (up := dict(scripts_of(each)).get("^")) for x in letters_in(up)
+        }
         self.labelled = {factor.parts[0].text for factor in named if "^{(" in full_name(factor)[0]}
         self.free = {letter for tree in clauses.conclusions for letter in free_letters(tree)}
         self.lowered = {  # the letters in subscripts, but for those below big operators
@@ -82,6 +100,8 @@ class Usage:
             if not is_big(factor) and (below := subscript_of(factor))
             for letter in letters_in(below)
         }
+        chains = (list(map(lone_letter, each.chain.parts[::2])) for each in clauses.relations)
+        self.ends = {b for chain in chains for a, b in pairwise(chain) if a in INDICES}  # the n of i ≤ n
         self.widths = _widths(clauses)
         self.bound = {letter for span in clauses.ranges() for letter in bound_by(span)}
         self.bound |= {d.subscript for d in clauses.definitions.values() if d.subscript and not d.parameters}
@@ -93,7 +113,7 @@ class Usage:
                 limits = [below] if is_some else [limit for _, limit in scripts_of(factor) if limit]
                 self.whole |= {name for limit in limits for name in letters_in(limit)}
                 self.bound |= set(bound_by(below))
-        self.indexed = self._indexed(clauses, named)  # how many indices a letter takes, if one runs over all
+        self.indexed = self._indexed(clauses, outer)  # how many indices a letter takes, if one runs over all
         self.subjects = {base for each in clauses.relations for base in _subjects(each.chain)}
         self.families: set[str] = set()  # letters that were found to stand for many vectors
 
@@ -112,6 +132,14 @@ class Usage:
                 if self.bound & letters or is_every or is_place:
                     indexed.setdefault(base, count)
         return indexed
+
+
+def _outside_parameters(clauses: Clauses) -> Iterator[Node]:
+    """The letters with their scripts, but for the parameters in the body of their function."""
+    own = {id(each.body): each.parameters for each in clauses.definitions.values()}
+    for tree in clauses.trees():
+        factors = (node for node in tree.walk() if node.kind == "factor" and node.parts[0].kind == "name")
+        yield from (factor for factor in factors if factor.parts[0].text not in own.get(id(tree), ()))
 
 
 def _widths(clauses: Clauses) -> set[str]:
