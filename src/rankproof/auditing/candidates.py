@@ -10,7 +10,7 @@ from ..refuting.vocabulary import ShapeOf
 from ..theory.terms import Unreadable
 from . import trees
 from .clauses import linked
-from .leeway import RENAMING
+from .leeway import RENAMING, undoes_a_property
 from .letters import operands
 from .parsing import side
 from .questions import Question
@@ -78,7 +78,7 @@ def candidates_of(question: Question, chosen: list[Edit]) -> Iterator[Candidate]
         with contextlib.suppress(Unreadable):
             tree = linked(side(left, habits), tokens(sign)[0], side(right, habits))
             is_idle = tree.parts[0] == tree.parts[1] or _is_idle(written, tree, edit.kind)
-            if tree not in seen and not is_idle:
+            if tree not in seen and not is_idle and not undoes_a_property(written, tree, edit.kind, question):
                 seen.add(tree)
                 yield Candidate(f"{left} {sign} {right}", tree, edit, tree)
 

@@ -274,7 +274,7 @@ class _Walk:
         if self.lead.is_general:
             facts = [known for known in facts if not ranges.is_for_some(known.ranges)]
         random = scopes.letters.random | varying_parameters(definitions)
-        facts += scopes.hunches_on(formula)
+        facts += scopes.hunches_on(formula, [known.formula for known in facts if known.defines])
         formulas = [formula, *(x for known in facts for x in (known.formula, *known.needs))]
         named = {x for each in formulas for x in trees.letters(each)}
         named |= {trees.family(x) for each in formulas for x in trees.symbols(each)}

@@ -98,15 +98,17 @@ ANY_NORM = r"\b(?:arbitrary|any|general|some|dual|non-Euclidean) norms?\b|\bnorm
 PROPERTY = r"\b" + _any(r"""
     indicator, mask, one-hot, binary, adjacency, treatment, undirected, hat matri, unitary, imaginary
     perpendicular, orthonormal, disjoint, obtuse, acute, same sign, an? rotation, rotation matri, permutation
+    stochastic matri, (?:doubly|row|column)[- ]stochastic, tight frame, projector, reflection
     identically, Rademacher, Bernoulli, normali[sz]ed, polynomial in
 """)
 # Near a step, these may be why two symbols are equal, or why one is 1, 0 or positive.
 HINTS = r"\b" + _any(r"""
     equal\b(?! to), same\b, (?:is|are|be|to|equals) (?:\w+ )?(?:one|unity|zero|constant)\b, unit\b, single\b
     cent(?:er|r)ed, i\.i\.d, iid, exchangeab, stationarity, homosced, has converged, preserv, synchroni
+    small enough, sufficiently small, aligned
     equilibrium, full step, without loss, non-?negative, ReLU, monoton, symmetric, undirected
 """)
-SYMMETRIC = r"\b(?:covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
+SYMMETRIC = r"\b(?:PSD|covariance|Hermitian|self-adjoint|Gram|Laplacian|adjacency|kernel matrix|Hessian)\b"
 RANDOM = r"\b(?<!non-)(?:random\w*|stochastic|distribut\w+|drawn|sampled|prior|noise|stopping time|adaptive"
 RANDOM += r"|line[- ]search|Polyak|uniform on|AdaGrad|Adam|Poisson|Gaussian|Rademacher|Bernoulli)\b"
 
@@ -148,9 +150,8 @@ MOVES_ON = (
 )
 VARIANT = r"\b(projected|proximal|stochastic|accelerated|momentum|Nesterov|heavy|mirror|Newton|Adam|clipped)"
 VARIANT += r"(?:\b|['’]s)(?: [\w-]+){0,2}? (?:descent|method|algorithm|scheme|update|SGD|GD)"
-WIDENS = (
-    r"\b(?:arbitrary|general|negative)(?: (?:square|matri\w+|vectors?|functions?))* (?:⟦\d+⟧(?:,? and |, ))*$"
-)
+WIDENS = r"\b(?:arbitrary|general|negative|now any)(?: (?:square|matri\w+|vectors?|functions?))* "
+WIDENS += r"(?:⟦\d+⟧(?:,? and |, ))*$"
 
 # In a theorem, a sentence without any of these is its conclusion.
 SETS_UP = r"\b(?:let|suppose|assume|if|consider|given|fix|denote|define|set|where|under|then|here)\b"

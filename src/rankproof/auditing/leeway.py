@@ -80,6 +80,24 @@ def allowed_edits(question: Question, formula: Node, strays: list[Node]) -> Sequ
     return [kind for kind in KINDS if kind not in barred]
 
 
+def undoes_a_property(old: Node, new: Node, kind: str, question: Question) -> bool:
+    """Whether an edit only puts back what an orthogonal or a stochastic matrix, or a right angle, removes."""
+    beliefs = dict(question.beliefs)
+
+    def is_matrix(part: Node) -> bool:
+        return part.kind == "name" and kinds.belief_in(part, beliefs).kind == kinds.MATRIX
+
+    def is_square(part: Node) -> bool:
+        return part.kind in ("inner", "product") and any(a == b for a, b in pairwise(part.parts))
+
+    counted = {"factor": is_matrix, "term": lambda part: part.kind == "inner", "symbol": is_square}.get(kind)
+    if counted:
+        return sum(map(counted, trees.walk(new))) > sum(map(counted, trees.walk(old)))
+    return new.text != "=" and any(
+        b == Node("neg", "", (a,)) for a, b in zip(old.parts, new.parts, strict=True)
+    )
+
+
 def _has_matrices(formula: Node, question: Question) -> bool:
     """Capitals may as well be numbers, unless something shows that they are not."""
     found = {part.text if part.kind in ("function", "name") else part.kind for part in trees.walk(formula)}

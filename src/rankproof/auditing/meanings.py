@@ -21,6 +21,7 @@ from .trees import Node
 Meaning = tuple[str, str]
 FOREIGN = "is no real number, column or matrix"
 MAP = "is a function, and stands as a factor or a term"
+UPDATED = "has a plus for its update, and not for its pseudo-inverse"
 SPECIAL = "has a property that was not read"
 NORM, MATRIX_NORM = ("The text gives ‖·‖ a meaning of its own", ""), ("The text names a norm of matrices", "")
 OTHER_NORM = ("The text speaks of other norms than the Euclidean", "")
@@ -78,6 +79,8 @@ def given_by(sentence: Sentence) -> set[Meaning]:
             found |= {(FOREIGN, x) for x in letters}
         if is_indexed:
             found |= {(FOREIGN, x) for x in letters if usual(x).kind != VECTOR}
+        if sentence.says("posterior|Kalman") and re.match(r"\s*\\?\w+\s*\^\s*\{?\+", part.latex):
+            found |= {(UPDATED, x) for x in _letters(part.latex.partition("^")[0])}
         if re.search("Bern|Rade", part.latex):
             found |= {(SPECIAL, x) for x in letters}
         if r"\perp" in part.latex:
@@ -167,6 +170,8 @@ def _notations(part: Node, beliefs: Beliefs) -> list[Meaning]:
     if part.kind == "product" and part.text:
         are_scalars = all(x.kind == "name" and belief_in(x, beliefs).kind == SCALAR for x in part.parts)
         return [DOT] if are_scalars else []
+    if part.kind == "pinv":
+        return [(UPDATED, trees.stem(part.parts[0]).text)]
     if part.kind == "inner":
         return [INNER]
     is_root = part.kind == "power" and part.parts[1].kind == "frac"

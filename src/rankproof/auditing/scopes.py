@@ -10,7 +10,7 @@ from . import trees
 from .findings import Source
 from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
-from .meanings import LASTING, Meaning
+from .meanings import LASTING, SPECIAL, Meaning
 from .randomness import COUNTS
 from .ranges import Range
 from .trees import Node
@@ -269,10 +269,17 @@ class Scopes:
             self.retire(lambda known: known in own and known.source is not Source.DEFINITION)
 
     def give_meanings(self, meanings: Iterable[Meaning]) -> None:
-        """Outside environments they last for the section, but a notation that is defined stays."""
+        """Outside environments they last for the section, or a property for the chapter. A notation stays."""
         for meaning in meanings:
             outer = self.within(SECTION) if meaning not in LASTING else None
+            outer = self._chapter if meaning[0] == SPECIAL else outer
             (self.within(*LOCAL) or outer or self.open[0]).meanings.add(meaning)
+
+    @property
+    def _chapter(self) -> Scope:
+        return next(
+            scope for scope in reversed(self.open) if scope.kind == SECTION and scope.level <= CHAPTER
+        )
 
     @property
     def meanings(self) -> set[Meaning]:
@@ -282,9 +289,10 @@ class Scopes:
     def ranges(self) -> tuple[Range, ...]:
         return tuple({x: each for scope in self.open for x, each in scope.ranges.items()}.values())
 
-    def hunches_on(self, formula: Node) -> list[Known]:
-        """A special value is soon forgotten."""
-        found = filter(None, map(self.hunches.get, trees.symbols(formula)))
+    def hunches_on(self, formula: Node, definitions: list[Node]) -> list[Known]:
+        """Also on the matrices in its definitions. A special value is soon forgotten."""
+        matrices = (x for each in definitions for x in trees.symbols(each) if trees.has_capital(x))
+        found = filter(None, map(self.hunches.get, dict.fromkeys((*trees.symbols(formula), *matrices))))
         return [
             each for each in found if not is_special(each.formula) or each.paragraph >= self.paragraph - 1
         ]
