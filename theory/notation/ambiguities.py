@@ -25,6 +25,7 @@ from ..operators import (
     Member,
     Mul,
     Norm,
+    Normal,
     Ones,
     Order,
     Pi,
@@ -42,6 +43,7 @@ from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
 from .typeset import latex
+from .usage import convention
 
 if TYPE_CHECKING:
     from .readings import Reading
@@ -63,6 +65,7 @@ def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: 
     _refuse_powers(reading, claimed)
     _refuse_unsaid_randomness([each for each in undeclared if each in claimed - given], reading)
     _refuse_side_conditions(reading, given)
+    _refuse_two_derivatives(reading)
     _refuse_real_counts(reading, hypotheses)
     _refuse_joint_moments(hypotheses)
     _refuse_single_steps(reading, hypotheses, conclusions)
@@ -148,12 +151,14 @@ def _refuse_sequences(
 
 
 def _refuse_unsaid_randomness(symbols: list[Symbol], reading: "Reading") -> None:
-    """The η_i of a random i, and the ε_{t−1} beside a random ε_t, would be constants."""
+    """The η_i of a random i, and the ε_{t−1} beside a random ε_t, would be constants. A σ_z is one."""
     random = {x.name for x in reading.laws}
+    normal = (x.name for x, law in reading.laws.items() if isinstance(law, Normal))
+    labels = {name for name in normal if convention(name) == "vector" or name.endswith("epsilon")}
     members = {(found[1], found[2]) for name in random if (found := re.fullmatch(r"(.+)_\{([kt]).*\}", name))}
     for name in (each.name for each in symbols if each not in reading.laws):
         found = re.fullmatch(r"(.+)_\{(\\?[a-zA-Z]+)[^{}]*\}", name)
-        if found and (found[2] in random or (found[1], found[2]) in members):
+        if found and (found[2] in random - labels or (found[1], found[2]) in members):
             raise two_readings(f"{name} may be a constant, or random. Declare it, or give its law")
 
 
@@ -166,10 +171,23 @@ def _refuse_powers(reading: "Reading", claimed: set[Symbol]) -> None:
     pairs = (x.args for x in parts if isinstance(x, Mul))
     grams = {latex(x) for a, b in pairs for x, y in ((a, b), (b, a)) if y is x.T}
     shapes = [tuple(map(reading.names.unknowns.known, x.shape)) for x in raised]
-    is_transpose = any(ONE in shape for shape in shapes) or grams.issuperset(map(latex, raised))
+    names, is_declared = reading.names, all(x.name in reading.names.declared for y in raised for x in y.free)
+    has_no_power = any(ONE in shape or (is_declared and shape[0] != shape[1]) for shape in shapes)
+    is_transpose = has_no_power or grams.issuperset(map(latex, raised)) or any(x.op is Member for x in raised)
+    is_size = any("T" in size.names for shape in shapes for size in shape)
+    if is_transpose or (is_size and "T" not in names.usage.whole | names.usage.lowered):
+        return
     is_idle = count not in claimed and not any("T" in size.names for x in claimed for size in x.shape)
-    if not is_transpose and (is_idle or (count.whole and all(rows == columns for rows, columns in shapes))):
+    if is_idle or (count.whole and all(rows == columns for rows, columns in shapes)):
         raise two_readings(r"^T on a matrix is a transpose or a power. Write ^\top, or (A)^{(T)}")
+
+
+def _refuse_two_derivatives(reading: "Reading") -> None:
+    if both := reading.reader.totals & reading.reader.partials:
+        raise two_readings(
+            f"d and ∂ in {min(both)} differ in what they hold fixed, and the language has one derivative. "
+            "Write the partial one of a defined function, at a point"
+        )
 
 
 def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:

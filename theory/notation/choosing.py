@@ -1,10 +1,25 @@
 """Take the reading that departs least from the conventions, and ask if there are two."""
 
 import heapq
+import re
 from collections.abc import Mapping
 
-from ..operators import Div, Function, Relation
-from ..terms import Family, Lambda, Map, Misfit, Real, ShapeError, Size, Term, Unreadable, size_term, walk
+from ..operators import Div, Entry, Function, Mul, Order, PseudoInverse, Relation
+from ..terms import (
+    ONE,
+    Family,
+    Lambda,
+    Map,
+    Misfit,
+    Real,
+    ShapeError,
+    Size,
+    Symbol,
+    Term,
+    Unreadable,
+    size_term,
+    walk,
+)
 from .clauses import Clauses
 from .dependence import Passed
 from .functions import IsSymbol
@@ -28,13 +43,28 @@ def read(formula: str | None, given: list[str], built: Built, functions: Mapping
         usage = Usage(found)
         usage.families = families
         try:
-            return _Choice(found, built, usage, functions).best()
+            reading = _Choice(found, built, usage, functions).best()
         except IsSymbol as symbol:
             undefined |= {symbol.args[0]}
         except IsFamily as family:
             if family.args[0] in families:
                 raise Unreadable(f"{family.args[0]} may be a vector or many. Declare its shape") from None
             families.add(family.args[0])
+        else:
+            _refuse_plus(reading, " ".join([formula or "", *given]))
+            return reading
+
+
+def _refuse_plus(reading: Reading, text: str) -> None:
+    inverted = (part.args[0] for part in walk(*_links(reading)) if isinstance(part, PseudoInverse))
+    if re.search(r"\^\s*\{?\s*\+|⁺", text) and any(each.shape[1] == ONE for each in inverted):
+        raise two_readings(
+            r"^+ on a vector is its positive part, its update or its pseudo-inverse. Write ^\dagger for that"
+        )
+
+
+def _links(reading: Reading) -> list[Term]:
+    return [link for chain in (*reading.conclusions, *reading.hypotheses) for link in chain]
 
 
 class _Choice:
@@ -62,7 +92,8 @@ class _Choice:
             reader = Reader(Names(self.usage, dict(chosen)), self.found.definitions, self.functions, lenient)
             try:
                 reading = Reading(self.found, self.built, reader)
-                fits += [] if _has_unlikely_scalars(reading) else [(cost, reading)]
+                if not (_has_unlikely_scalars(reading) or _hides_a_matrix(reading)):
+                    fits.append((cost, reading))
             except ShapeError as error:
                 if not chosen and not rare:
                     self.problem = explained(error, reader.names)
@@ -96,11 +127,26 @@ def _has_unlikely_scalars(reading: Reading) -> bool:
     real = [symbol for symbol in reading.symbols if isinstance(symbol.sort, Real)]
     if rare and all(symbol.scalar and convention(symbol.name) == "matrix" for symbol in real):
         return True
-    links = [link for chain in (*reading.conclusions, *reading.hypotheses) for link in chain]
+    links = _links(reading)
     sides = {side for part in walk(*links) if isinstance(part, Relation) for side in part.args}
     divisors = {part.args[1] for part in walk(*links) if isinstance(part, Div)}
     evident = {symbol.name for symbol in real if symbol in sides | divisors | reading.laws.keys()}
     return bool(rare - {reading.names.bases.get(name, name) for name in evident})
+
+
+def _hides_a_matrix(reading: Reading) -> bool:
+    """A ≥ 0 is said of matrices too, so it makes no vector of A, nor a number of the A in Ax."""
+    chosen = reading.names.departures
+    rare = {letter for letter, kind in chosen.items() if departures(letter).get(kind, 0) >= RARE}
+    parts = list(walk(*_links(reading)))
+    bounds = [pair for each in parts if isinstance(each, Order) for pair in (each.args, each.args[::-1])]
+    factors = (each.args for each in parts if isinstance(each, Mul))
+    applied = {repr(a) for a, x in factors if isinstance(x, Symbol) and convention(x.name) == "vector"}
+    for letter in rare:
+        others = [y for x, y in bounds if repr(x.args[0] if isinstance(x, Entry) else x) == letter]
+        if others and not any(y.free for y in others) and (chosen[letter] == "vector" or letter in applied):
+            return True
+    return False
 
 
 def explained(error: ShapeError, names: Names | None = None) -> Unreadable:

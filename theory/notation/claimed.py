@@ -15,11 +15,15 @@ from .tokens import (
     SEPARATORS,
     Tokens,
     closing,
+    depths,
     is_name,
     joined,
     split,
     tokens,
 )
+from .typed import two_readings
+
+_WHERE = r"\operatorname{where}"
 
 
 def parts_of_formula(formula: str) -> tuple[list[Tokens], list[Tokens]]:
@@ -32,7 +36,10 @@ def parts_of_formula(formula: str) -> tuple[list[Tokens], list[Tokens]]:
     first, *consequences = split(written, (r"\implies",))
     premises[:0] = [first] if consequences else []
     chains: list[Tokens] = []
+    if any(sum(map(has_verb, items_of(step))) > 1 for step in consequences[:-1]):
+        raise two_readings("a relation between two ⟹ is claimed, or is the next premise. Check each apart")
     for step in consequences or [first]:
+        _refuse_second_claim(step)
         body, *quantifiers = map(trimmed, split(with_existence(step), FOR_ALL))
         items, ranges = without_ranges(items_of(body))
         premises += [*ranges, *(line for line in quantifiers if _is_restriction(line, body))]
@@ -45,6 +52,19 @@ def parts_of_formula(formula: str) -> tuple[list[Tokens], list[Tokens]]:
     if not chains:
         raise Unreadable("it claims nothing. A definition goes among the hypotheses, and ∀ after the formula")
     return chains, premises
+
+
+def _refuse_second_claim(step: Tokens) -> None:
+    """What follows a “for” is hardly a hypothesis if it has a “for” of its own, or comes after “, and”."""
+    words = [token for token, depth in zip(step, depths(step), strict=True) if not depth and token in FOR_ALL]
+    for word, following, line in zip(words, [*words[1:], ""], split(step, FOR_ALL)[1:], strict=False):
+        *earlier, last = [item for item in split(trimmed(line), SEPARATORS) if item] or [[]]
+        is_apart = trimmed(line)[: -len(last)][-2:] == [",", r"\operatorname{and}"] and word != _WHERE
+        is_quantified = following not in ("", _WHERE) and word != _WHERE
+        if earlier and len(split(last, RELATIONS)) > 1 and (is_apart or is_quantified):
+            raise two_readings(
+                f"“{joined(last)[:40]}” is a second claim, or a hypothesis. Check it apart, or give it as one"
+            )
 
 
 def universal_letters(formula: str) -> set[str]:

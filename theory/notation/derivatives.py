@@ -70,8 +70,7 @@ def read_fraction(reader: "Reader", fraction: Node, scripts: Scripts, parts: lis
     variables = _variables(below, mark)
     if spelled(sign) != (mark if len(variables) == 1 else f"{mark}^{{{len(variables)}}}"):
         raise Unreadable(f"the orders above and below in “{spelled(fraction)[:60]}” differ")
-    if is_total:
-        reader.totals.update(map(spelled, variables))
+    (reader.totals if is_total else reader.partials).update(map(spelled, variables))
     if not operand:
         if scripts:
             raise Unreadable("a power of a derivative without its term is not in the language")

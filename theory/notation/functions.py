@@ -232,6 +232,8 @@ def read_spectral(reader: "Reader", op: type[Spectral], factor: Node, parts: lis
     def value(*args: Term) -> Term:
         if len(args) != 1 or args[0].scalar:
             raise ShapeError(f"{op.letter} with a subscript is of one matrix", args)
+        if op is SingularValue and args[0].shape[1] == ONE and not isinstance(args[0], Symbol):
+            raise two_readings(f"{op.letter}(…) of a vector is a singular value or an activation. Define it")
         rows, columns = map(Extent, args[0].shape)
         last = reader.make(Min, rows, columns) if op is SingularValue and rows is not columns else rows
         end = {r"\max": number(1), r"\min": last}.get(spelled(below))

@@ -73,6 +73,7 @@ class Held:
         for each in self.derivatives:
             is_doubtful = each.name in self.totals or each.is_constant
             fixed = each.others if is_doubtful else each.others & self._linked(each.variable)
+            fixed |= {x for x in each.others if repr(x).endswith(f"_{{{each.name}}}")}  # as μ_θ
             if names := [f"${symbol!r}$" for symbol in sorted(fixed, key=repr)]:
                 listed = f"{', '.join(names[:-1])} and {names[-1]} are" if names[1:] else f"{names[0]} is"
                 yield f"In the derivative in ${each.name}$, {listed} held fixed."

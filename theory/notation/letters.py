@@ -64,7 +64,8 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
     if applied and (value := functions.read_abstract(reader, factor, parts)):
         return value
     if name in names.declared:
-        _refuse_varying(reader, name, factor, rest)
+        if not _is_named_after_a_vector(reader, factor, rest):
+            _refuse_varying(reader, name, factor, rest)
         return _with_brackets(reader, reader.scripted(names.symbols[name], rest), factor, parts)
     has_entries = base in names.declared and not names.symbols[base].scalar
     is_of_matrix = applied and names.kind(lone_letter(atom_ahead(parts).parts[0]) or "x") == "matrix"
@@ -93,9 +94,13 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
 
 
 def _refuse_iterate(reader: "Reader", name: str, rest: Scripts) -> None:
-    """The α^k of x^{k+1} = x^k − α^k g^k."""
+    """The α^k of x^{k+1} = x^k − α^k g^k, and the W^l and W^1 of a network."""
     above = dict(rest).get("^")
-    if reader.names.raised and above and lone_letter(above) in reader.scope and name != "e":
+    is_layer = above and (spelled(above) == "1" or {"l", r"\ell"} & set(letters_in(above)))
+    if is_layer and letter_of(name) == "W" and name not in {*reader.names.declared, *reader.scope}:
+        raise two_readings(f"a superscript on {name} is a power or a layer. Write W_l, or declare {name}")
+    has_bare_indices = reader.names.raised - reader.names.usage.labelled
+    if has_bare_indices and above and lone_letter(above) in reader.scope and name != "e":
         raise two_readings(
             f"{name}^{{{spelled(above)}}} is a power or a member. Write ({name})^{{{spelled(above)}}}, "
             "or declare it with its range"
@@ -135,8 +140,9 @@ def _refuse_other_meanings(reader: "Reader", factor: Node, parts: list[Node]) ->
     """Of a symbol that is not declared."""
     names, base, (name, rest) = reader.names, factor.parts[0].text, full_name(factor)
     after, kind = atom_ahead(parts), reader.names.kind(base)
-    if base == name == r"\Delta" and not rest and after.kind == "name":
-        raise two_readings(rf"\Delta {after.text} is one symbol or a product. Rename it, or declare \Delta")
+    is_increment = base == r"\Delta" or base in names.usage.increments
+    if is_increment and base == name and not rest and after.kind == "name":
+        raise two_readings(f"{base} {after.text} is one symbol or a product. Rename it, or declare {base}")
     is_row = any(inside and spelled(inside) in _TRANSPOSES for _, inside in rest)
     if after.text == "(" and base not in names.declared and not is_row:
         inside = only_factor(after.parts[0]) if len(parts[0].parts) == 1 else None
@@ -156,6 +162,13 @@ def _refuse_other_meanings(reader: "Reader", factor: Node, parts: list[Node]) ->
 
 def _labels(factor: Node, rest: Scripts) -> list[Node]:
     return [inside for script in scripts_of(factor) if script not in rest and (inside := script[1])]
+
+
+def _is_named_after_a_vector(reader: "Reader", factor: Node, rest: Scripts) -> bool:
+    """As Σ_x is. A β_t or a w_λ is more often a function of its label."""
+    letters = (letter for label in _labels(factor, rest) for letter in letters_in(label))
+    bound = [reader.scope[letter] for letter in letters if letter in reader.scope]
+    return all(convention(each.name) == "vector" and not each.whole for each in bound)
 
 
 def _refuse_varying(reader: "Reader", name: str, factor: Node, rest: Scripts) -> None:

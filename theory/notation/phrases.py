@@ -4,6 +4,7 @@ The variable of an optimum gets its shape, as `u ∈ \\space{rows}{columns}`, wi
 """
 
 import re
+import string
 
 from ..terms import Unreadable
 from .ellipses import RANGE
@@ -206,6 +207,8 @@ def declarations(below: Tokens, elsewhere: Tokens, *, is_real: bool) -> Tokens:
             conditions.append(item)
     is_shared = bool(conditions) and is_name(conditions[0][0]) and set(waiting).isdisjoint(conditions[0])
     if waiting and is_shared and conditions[0][1] in (*RELATIONS, r"\in"):  # as in u, v ∈ C and a, b > 0
+        if conditions[0][1] != r"\in" and not _are_alike([*waiting, conditions[0][0]]):
+            raise two_readings(f"“{joined(below)}” bounds the last letter, or each. Give each its own set")
         conditions[:0] = [[letter, *conditions[0][1:]] for letter in waiting]
         waiting.append(conditions[len(waiting)][0])
     letters = waiting or ([] if spaces else _variable_of(conditions[0]))
@@ -215,6 +218,11 @@ def declarations(below: Tokens, elsewhere: Tokens, *, is_real: bool) -> Tokens:
         raise two_readings(f"“{joined(below)}” does not say which letter varies. Start with u ∈ ℝⁿ")
     spaces |= {letter: ["{", "0", "}", "{", "0", "}"] for letter in letters}
     return _listed([[letter, r"\in", SPACE, *shape] for letter, shape in spaces.items()] + conditions)
+
+
+def _are_alike(letters: list[str]) -> bool:
+    """As a, b are, and μ, σ and x, t are not."""
+    return "".join(letters) in string.ascii_letters
 
 
 def _whole_family(items: list[Tokens]) -> Tokens:

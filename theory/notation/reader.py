@@ -44,6 +44,7 @@ from ..operators.relations import order
 from ..terms import (
     ONE,
     SCALAR,
+    Family,
     Lambda,
     Misfit,
     Number,
@@ -112,6 +113,7 @@ class Reader:
         self.limits: list[tuple[Term, Term]] = []  # a sum's last value, and the size of what it runs over
         self.endless: dict[Term, int] = {}  # the indices of sequences, each with where its sequence starts
         self.totals: set[str] = set()  # the variables of derivatives that are written with d
+        self.partials: set[str] = set()  # and with ∂
         self.of_laws: set[Symbol] = set()  # the symbols in the parameters of laws
         self.falling: set[str] = set()  # the functions that do not rise
         self.notes: dict[str, None] = {}
@@ -165,6 +167,7 @@ class Reader:
         op, mirrored = relations[0], relations[0].signs.index(sign) > 0
         for side in sides if issubclass(op, Loewner) else ():
             _refuse_count(side)
+            self.not_scalar(side)
         if all(side.shape[1] == ONE for side in sides):
             op = order(scalar=True, strict=op.strict) if issubclass(op, Loewner) else op
         sides = sides[::-1] if mirrored else sides
@@ -361,7 +364,7 @@ class Reader:
             term = self.make(InnerProduct, *self.arguments(fence))
             self.not_scalar(term.args[0])
             below = dict(scripts).get("_")
-            if below and spelled(below) not in ("F", "2"):
+            if below and (spelled(below) not in ("F", "2") or self._is_weight(spelled(below), term.args[0])):
                 raise Unreadable(r"a weighted inner product is not in the language. Write x^\top A y")
             return self.scripted(term, without_subscript(scripts))
         if fence.text == r"\lvert" and (members := index_sets.read_set(self, fence.parts[0])):
@@ -381,8 +384,9 @@ class Reader:
         if owners:
             raise IsFamily(min(owners, key=lambda name: (convention(name) != "vector", name)))
         symbols = self.symbols_in(term)
-        is_guessed = any(s.name not in names.declared and isinstance(s.sort, Real) for s in symbols)
-        if term.scalar and is_guessed and not self.lenient and all(s.scalar for s in symbols):
+        stated = names.declared - names.bases.keys()
+        is_guessed = any(s.name not in stated and isinstance(s.sort, Real | Family) for s in symbols)
+        if term.scalar and is_guessed and all(s.scalar for s in symbols):
             raise ShapeError("this needs a vector or a matrix", [term])
 
     def _entries_in(self, term: Term, seen: frozenset[Term] = frozenset()) -> Iterator[Symbol]:
@@ -472,6 +476,10 @@ class Reader:
         term = term.T if is_vector and term.shape[1] != ONE else term
         if below is None and not is_vector:
             raise two_readings(r"a matrix's \|·\| is its spectral or its Frobenius norm. Write _2 or _F")
+        if self._is_weight(mark, term):
+            raise two_readings("_F on a vector is Frobenius's norm, or is weighted by the matrix F. Rename F")
+        if is_vector and mark == r"\star":
+            raise two_readings(r"a vector's \|·\|_* is its nuclear norm or some dual norm. Write _2 or _p")
         norm = next((op for op in OPERATORS.values() if issubclass(op, Norm) and mark in op.marks), None)
         if not is_vector and norm in (OneNorm, InfinityNorm):
             self.notes["A matrix's 1-norm and ∞-norm are its largest column sum and row sum."] = None
@@ -484,6 +492,9 @@ class Reader:
         else:
             raise Unreadable(f"the norm {mark} is not in the language: a matrix has F, 2, *, 1 and ∞")
         return self.scripted(value, without_subscript(scripts))
+
+    def _is_weight(self, mark: str, x: Term) -> bool:
+        return mark == "F" and ONE in x.shape and mark in {*self.names.declared, *self.names.usage.subjects}
 
     def _vector_norm(self, x: Term, mark: Term) -> Term:
         """The p-norm, or the norm that a matrix weights."""

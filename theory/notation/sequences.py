@@ -5,7 +5,20 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from ..operators import Member, WidthAt
-from ..terms import INDEX, ONE, WIDTHS, Family, Size, Symbol, Term, Unreadable, integer
+from ..terms import (
+    INDEX,
+    ONE,
+    WIDTHS,
+    Family,
+    Size,
+    Symbol,
+    Term,
+    Unreadable,
+    integer,
+    number,
+    substitute,
+    walk,
+)
 from . import folds
 from .clauses import Clauses, Declared
 from .ellipses import RANGE
@@ -16,6 +29,7 @@ from .syntax import (
     letters_in,
     lone_letter,
     only_factor,
+    parse,
     scripts_of,
     spelled,
     subscript_of,
@@ -81,7 +95,8 @@ def refuse_loose_widths(reader: "Reader", found: Clauses) -> None:
                 continue
             letters, is_shifted = set(letters_in(index)), any(x.kind == "sign" for x in index.walk())
             is_stray = below is not None and is_shifted and not letters & own
-            if letters and (letters & usage.bound or is_stray or (letters & own and has_others)):
+            is_running = below is not None and letters & usage.bound
+            if is_running or (letters and is_stray) or (letters & own and has_others):
                 raise two_readings(
                     f"{spelled(size)} is one size, or varies with its index. Give the range, as in "
                     r"W_j \in \mathbb{R}^{d_j \times d_{j-1}} \quad \forall j \in [N]"
@@ -150,6 +165,8 @@ def declare_unsaid(reader: "Reader", found: Clauses) -> None:
                         key = factor.parts[0].text, mark
                         firsts[key] = min(firsts.get(key, 1), 0 if starts_early else 1)
     for base, first in _past_a_vector(reader, found):
+        if any(letters_in(law.subject)[:1] == [base] for law in found.laws):
+            raise Unreadable(f"the {base}_i have a law, so their indices must run from 1 to one size")
         firsts[base, "_"] = min(firsts.get((base, "_"), 1), first)
     for base, mark in firsts:
         kind = stated.get(base) or names.departures.get(base) or convention(base)
@@ -189,6 +206,22 @@ def _limits(factors: list[Node], found: Clauses) -> Iterator[tuple[str, str, str
     for span in found.ranges():
         for pair in (part for part in span.walk() if part.text == RANGE):
             yield from ((letter, spelled(pair.parts[0]), spelled(pair.parts[1])) for letter in bound_by(span))
+
+
+def unsaid_ranges(reader: "Reader", links: list[Term], claimed: set[Symbol]) -> list[Node]:
+    """Beside a sum over t, `r_t ≥ 0` is said of every member. An x_i may or may not take in x_0."""
+    names, free = reader.names, {symbol for link in links for symbol in link.free}
+    starts: dict[str, int] = {}
+    for member in (part for part in walk(*links) if isinstance(part, Member)):
+        family, place = member.args[0].sort, member.args[1]
+        for index in place.free & free - claimed:
+            is_running = index.name in names.usage.bound - names.declared and not reader.ranges.get(index)
+            shift = substitute(place, {index: number(0)}).as_size()
+            if is_running and isinstance(family, Family) and shift is not None and not shift.names:
+                first = family.first - min(shift.value({}), 0)
+                starts[index.name] = max(first, starts.get(index.name, 0))
+    clear = {letter: first for letter, first in starts.items() if first or letter not in ("i", "j")}
+    return [parse([letter, r"\ge", str(first)]) for letter, first in sorted(clear.items())]
 
 
 def _declare(reader: "Reader", base: str, mark: str, family: Family) -> None:

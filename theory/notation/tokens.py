@@ -24,6 +24,7 @@ SEPARATORS = (",", ";", r"\operatorname{and}", r"\land", r"\wedge")
 OPENING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\begin": r"\end"}
 OPENING |= {r"\lVert": r"\rVert", r"\lvert": r"\rvert"}
 MEAN = r"\mathbb{E}"
+_SPACE = " "
 
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho "
@@ -127,6 +128,7 @@ def lexed(text: str, own: Mapping[str, str] = {}, *, is_typed: bool = True) -> T
 
 
 def tokens(text: str) -> Tokens:
+    _refuse_spaced_rows(lexed(text, dict.fromkeys((r"\;", "\\ ", "~", r"\enspace"), _SPACE)))
     stream, result = _unsized(lexed(text))[::-1], []
     while stream:
         result += _unit(stream, 0)
@@ -242,7 +244,8 @@ def _unit(stream: Tokens, depth: int) -> Tokens:
         arguments.append(_until("]", stream, depth) if stream[-1:] == ["["] and stream.pop() else ["2"])
     arguments += [_argument(stream, depth) for _ in range(_ARGUMENTS.get(token, 0))]
     if token == r"\operatorname":
-        return _upright(arguments[0])
+        is_label = depth and arguments[0][:1] == ["("] and arguments[0][-1] == ")"  # as in w^{\text{(old)}}
+        return ["(", *_upright(arguments[0][1:-1]), ")"] if is_label else _upright(arguments[0])
     if token in ACCENTS:
         return _accented(token, arguments[0])
     if token in ("^", "_") and arguments[0] in (["+"], ["*"], ["'"], [r"\cdot"]):
@@ -289,6 +292,8 @@ def _upright(inside: Tokens) -> Tokens:
     if inside[:1] in ([","], [";"]):
         return [",", *_upright(inside[1:])]
     if len(inside) <= 1 or not re.fullmatch(r"[A-Za-z][A-Za-z0-9,.-]+", word):
+        if re.fullmatch(r"\d+[a-z]{2}|[a-z]{2,}/[a-z]+", word):  # a label
+            return [rf"\operatorname{{{word}}}"]
         if any(is_letter(a) and is_letter(b) and len(a + b) == 2 for a, b in pairwise(inside)):
             raise Unreadable(f"the text “{word[:40]}” is not in the language")
         return inside
@@ -317,6 +322,17 @@ def _joined_numbers(found: Tokens) -> Tokens:
         else:
             result.append(token)
     return result
+
+
+def _refuse_spaced_rows(found: Tokens) -> None:
+    """In [A B], with a wide space, there are two blocks. A mean's brackets hold a product."""
+    gaps = {r"\quad"} if "E" in found else {r"\quad", _SPACE}
+    for at in (at for at, token in enumerate(found) if token == "["):
+        inside = [token for token in found[at + 1 : closing(found, at)] if token != r"\right"]
+        cells = [cell for cell in split(inside, tuple(gaps)) if cell]
+        is_row = not any(cell[0] in _BETWEEN or cell[-1] in _BETWEEN for cell in cells)
+        if len(cells) > 1 and is_row and len(split(inside, (*RELATIONS, "+", "-", ","))) == 1:
+            raise two_readings(r"[A \; B] is a row of blocks or a product. Write a pmatrix, or \cdot")
 
 
 def _without_gaps(found: Tokens) -> Tokens:

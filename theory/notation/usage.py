@@ -1,5 +1,6 @@
 """How a statement uses its letters, and what a letter stands for by convention."""
 
+from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -115,6 +116,7 @@ class Usage:
                 self.bound |= set(bound_by(below))
         self.indexed = self._indexed(clauses, outer)  # how many indices a letter takes, if one runs over all
         self.subjects = {base for each in clauses.relations for base in _subjects(each.chain)}
+        self.increments = set(_increments(clauses, named))
         self.families: set[str] = set()  # letters that were found to stand for many vectors
 
     def _indexed(self, clauses: Clauses, named: list[Node]) -> dict[str, int]:
@@ -140,6 +142,18 @@ def _outside_parameters(clauses: Clauses) -> Iterator[Node]:
     for tree in clauses.trees():
         factors = (node for node in tree.walk() if node.kind == "factor" and node.parts[0].kind == "name")
         yield from (factor for factor in factors if factor.parts[0].text not in own.get(id(tree), ()))
+
+
+def _increments(clauses: Clauses, named: list[Node]) -> Iterator[str]:
+    """The δ of x + δx and the d of d(ab) = a db + b da, which stand nowhere but before something."""
+    products = [node for tree in clauses.trees() for node in tree.walk() if node.kind == "product"]
+    counts = Counter(factor.parts[0].text for factor in named)
+    for mark, least in ((r"\delta", 1), ("d", 2)):
+        pairs = (pair for product in products for pair in pairwise(product.parts))
+        after = [b.parts[0].text for a, b in pairs if spelled(a) == mark and b.kind == "factor"]
+        stands_alone_too = any(counts[letter] > after.count(letter) for letter in after if letter != "I")
+        if least <= len(after) == counts[mark] and stands_alone_too:
+            yield mark
 
 
 def _widths(clauses: Clauses) -> set[str]:
