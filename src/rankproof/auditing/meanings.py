@@ -20,6 +20,7 @@ from .trees import Node
 # A meaning is one of these with a letter, or with "" if it is that of a notation.
 Meaning = tuple[str, str]
 FOREIGN = "is no real number, column or matrix"
+_SIZES = set("mndN")
 MAP = "is a function, and stands as a factor or a term"
 UPDATED = "has a plus for its update, and not for its pseudo-inverse"
 SPECIAL = "has a property that was not read"
@@ -87,7 +88,7 @@ def given_by(sentence: Sentence) -> set[Meaning]:
             found |= {(SPECIAL, x) for side in part.latex.split(r"\perp") for x in _letters(side)}
         if sentence.says(cues.PROPERTY):
             is_drawn = sentence.says(cues.RANDOM) or sentence.says("indicator|mask|treatment")
-            found |= {(SPECIAL, x) for x in letters if is_drawn or x not in PARAMETERS | set("ij")}
+            found |= {(SPECIAL, x) for x in letters - _SIZES if is_drawn or x not in PARAMETERS | set("ij")}
         if sentence.says("undirected"):  # the entries of its matrix too
             found |= {(SPECIAL, x.lower()) for x in letters}
     return found
