@@ -38,7 +38,7 @@ from ..operators import (
 )
 from ..operators.laws import ByMoments
 from ..operators.quantifiers import is_sure
-from ..terms import ONE, Map, Number, Subset, Symbol, Term, number, walk
+from ..terms import ONE, Map, Number, Size, Subset, Symbol, Term, number, walk
 from .inference import Unknowns
 from .tokens import letter_of
 from .typed import two_readings
@@ -65,7 +65,6 @@ def refuse_guesses(reading: "Reading", hypotheses: Sequence[Term], conclusions: 
     _refuse_powers(reading, claimed)
     _refuse_unsaid_randomness([each for each in undeclared if each in claimed - given], reading)
     _refuse_side_conditions(reading, given)
-    _refuse_two_derivatives(reading)
     _refuse_real_counts(reading, hypotheses)
     _refuse_joint_moments(hypotheses)
     _refuse_single_steps(reading, hypotheses, conclusions)
@@ -158,36 +157,43 @@ def _refuse_unsaid_randomness(symbols: list[Symbol], reading: "Reading") -> None
     members = {(found[1], found[2]) for name in random if (found := re.fullmatch(r"(.+)_\{([kt]).*\}", name))}
     for name in (each.name for each in symbols if each not in reading.laws):
         found = re.fullmatch(r"(.+)_\{(\\?[a-zA-Z]+)[^{}]*\}", name)
-        if found and (found[2] in random - labels or (found[1], found[2]) in members):
+        is_label = found and found[2] in labels and found[1] not in set("uvxyz")
+        if found and not is_label and (found[2] in random or (found[1], found[2]) in members):
             raise two_readings(f"{name} may be a constant, or random. Declare it, or give its law")
 
 
 def _refuse_powers(reading: "Reading", claimed: set[Symbol]) -> None:
-    """(I − ηH)^T, where T is a number and no ^T is surely a transpose, as that of a vector or of A^T A is."""
+    """(I − ηH)^T, where T is a number and nothing shows that ^T is the author's transpose."""
     count = next((x for x in reading.symbols if x.name == "T" and x.scalar and x.numeric), None)
     if not count or not (raised := reading.reader.raised_to_t):
         return
-    parts = walk(*(each for chain in (*reading.conclusions, *reading.hypotheses) for each in chain))
-    pairs = (x.args for x in parts if isinstance(x, Mul))
-    grams = {latex(x) for a, b in pairs for x, y in ((a, b), (b, a)) if y is x.T}
-    shapes = [tuple(map(reading.names.unknowns.known, x.shape)) for x in raised]
-    names, is_declared = reading.names, all(x.name in reading.names.declared for y in raised for x in y.free)
-    has_no_power = any(ONE in shape or (is_declared and shape[0] != shape[1]) for shape in shapes)
-    is_transpose = has_no_power or grams.issuperset(map(latex, raised)) or any(x.op is Member for x in raised)
-    is_size = any("T" in size.names for shape in shapes for size in shape)
-    if is_transpose or (is_size and "T" not in names.usage.whole | names.usage.lowered):
-        return
+    shapes = {x: tuple(map(reading.names.unknowns.known, x.shape)) for x in raised}
+    squares = [x for x, (rows, columns) in shapes.items() if rows == columns != ONE]
+    transposes = {x.T for x in raised}
+    is_step = any(part.op is Eye or part in transposes for x in squares if x.args for part in walk(*x.args))
     is_idle = count not in claimed and not any("T" in size.names for x in claimed for size in x.shape)
-    if is_idle or (count.whole and all(rows == columns for rows, columns in shapes)):
+    is_doubtful = is_idle or (count.whole and len(squares) == len(shapes))
+    is_size = any("T" in size.names for shape in shapes.values() for size in shape)
+    is_size &= "T" not in reading.names.usage.whole | reading.names.usage.lowered
+    is_power = is_step and count.whole and not is_size
+    if is_power or (is_doubtful and not _shows_transposes(reading, shapes, count, is_size)):
         raise two_readings(r"^T on a matrix is a transpose or a power. Write ^\top, or (A)^{(T)}")
 
 
-def _refuse_two_derivatives(reading: "Reading") -> None:
-    if both := reading.reader.totals & reading.reader.partials:
-        raise two_readings(
-            f"d and ∂ in {min(both)} differ in what they hold fixed, and the language has one derivative. "
-            "Write the partial one of a defined function, at a point"
-        )
+def _shows_transposes(
+    reading: "Reading", shapes: dict[Term, tuple[Size, ...]], count: Symbol, is_size: bool
+) -> bool:
+    """As ^T does on a vector and in A^T A. Where T is no exponent, so it does on a member or on T × T."""
+    names = reading.names
+    parts = list(walk(*(each for chain in (*reading.conclusions, *reading.hypotheses) for each in chain)))
+    pairs = (x.args for x in parts if isinstance(x, Mul))
+    grams = {latex(x) for a, b in pairs for x, y in ((a, b), (b, a)) if y is x.T}
+    is_declared = all(each.name in names.declared for x in shapes for each in x.free)
+    has_no_power = any(ONE in shape or (is_declared and shape[0] != shape[1]) for shape in shapes.values())
+    if has_no_power or grams.issuperset(map(latex, shapes)):
+        return True
+    is_exponent = any(x.op is Pow and count in x.args[1].free for x in parts)
+    return not is_exponent and (is_size or any(x.op is Member for x in shapes))
 
 
 def _refuse_side_conditions(reading: "Reading", given: set[Symbol]) -> None:
@@ -217,7 +223,8 @@ def _refuse_real_counts(reading: "Reading", hypotheses: Sequence[Term]) -> None:
         if isinstance(each, Order) and (least := each.args[0].constant()) is not None and least < 1:
             suspects.add(each.args[1])
     for symbol in reading.symbols:
-        is_assumed = symbol.name in set("dklm") - names.declared - names.usage.whole - sizes
+        is_assumed = symbol.name not in names.declared | names.usage.whole | sizes
+        is_assumed &= symbol.name.partition("_")[0] in set("dklm")
         if is_assumed and symbol.whole and symbol in suspects - reading.reader.indexing:
             raise two_readings(f"{symbol.name} may be a whole or a real number. Declare it")
 

@@ -57,7 +57,7 @@ def read(formula: str | None, given: list[str], built: Built, functions: Mapping
 
 def _refuse_plus(reading: Reading, text: str) -> None:
     inverted = (part.args[0] for part in walk(*_links(reading)) if isinstance(part, PseudoInverse))
-    if re.search(r"\^\s*\{?\s*\+|⁺", text) and any(each.shape[1] == ONE for each in inverted):
+    if re.search(r"(?<!R\})(?:\^\s*\{?\s*\+|⁺)", text) and any(each.shape[1] == ONE for each in inverted):
         raise two_readings(
             r"^+ on a vector is its positive part, its update or its pseudo-inverse. Write ^\dagger for that"
         )
@@ -135,18 +135,17 @@ def _has_unlikely_scalars(reading: Reading) -> bool:
 
 
 def _hides_a_matrix(reading: Reading) -> bool:
-    """A ≥ 0 is said of matrices too, so it makes no vector of A, nor a number of the A in Ax."""
+    """A ≥ 0 and A ≥ B are said of matrices too, so they make no vector of A, nor a number of the A in Ax."""
     chosen = reading.names.departures
     rare = {letter for letter, kind in chosen.items() if departures(letter).get(kind, 0) >= RARE}
     parts = list(walk(*_links(reading)))
     bounds = [pair for each in parts if isinstance(each, Order) for pair in (each.args, each.args[::-1])]
+    bounded = {repr(x.args[0] if isinstance(x, Entry) else x) for x, _ in bounds}
+    numbers = {repr(x) for x, y in bounds if y.free and not isinstance(y, Symbol)}
+    numbers |= {repr(each.args[1]) for each in parts if isinstance(each, Div)}
     factors = (each.args for each in parts if isinstance(each, Mul))
-    applied = {repr(a) for a, x in factors if isinstance(x, Symbol) and convention(x.name) == "vector"}
-    for letter in rare:
-        others = [y for x, y in bounds if repr(x.args[0] if isinstance(x, Entry) else x) == letter]
-        if others and not any(y.free for y in others) and (chosen[letter] == "vector" or letter in applied):
-            return True
-    return False
+    applied = {repr(x) for a, b in factors if not (a.scalar and b.scalar) for x in a.free | b.free} | {"W"}
+    return any(chosen[letter] == "vector" or letter in applied - numbers for letter in rare & bounded)
 
 
 def explained(error: ShapeError, names: Names | None = None) -> Unreadable:

@@ -59,9 +59,12 @@ def _refuse_second_claim(step: Tokens) -> None:
     words = [token for token, depth in zip(step, depths(step), strict=True) if not depth and token in FOR_ALL]
     for word, following, line in zip(words, [*words[1:], ""], split(step, FOR_ALL)[1:], strict=False):
         *earlier, last = [item for item in split(trimmed(line), SEPARATORS) if item] or [[]]
-        is_apart = trimmed(line)[: -len(last)][-2:] == [",", r"\operatorname{and}"] and word != _WHERE
+        ends = trimmed(line)[: -len(last)][-2:]
+        is_apart = (ends == [",", r"\operatorname{and}"] or ends[1:] == [";"]) and word != _WHERE
         is_quantified = following not in ("", _WHERE) and word != _WHERE
-        if earlier and len(split(last, RELATIONS)) > 1 and (is_apart or is_quantified):
+        sides = split(last, RELATIONS)
+        is_bound = all(is_symbol(side) or not any(map(is_name, side)) for side in sides)
+        if earlier and len(sides) > 1 and not is_bound and (is_apart or is_quantified):
             raise two_readings(
                 f"“{joined(last)[:40]}” is a second claim, or a hypothesis. Check it apart, or give it as one"
             )

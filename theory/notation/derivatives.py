@@ -70,7 +70,13 @@ def read_fraction(reader: "Reader", fraction: Node, scripts: Scripts, parts: lis
     variables = _variables(below, mark)
     if spelled(sign) != (mark if len(variables) == 1 else f"{mark}^{{{len(variables)}}}"):
         raise Unreadable(f"the orders above and below in “{spelled(fraction)[:60]}” differ")
-    (reader.totals if is_total else reader.partials).update(map(spelled, variables))
+    if is_total:
+        reader.totals.update(map(spelled, variables))
+    if operand and reader.marks.setdefault(tuple(map(spelled, (*operand, *variables))), mark) != mark:
+        raise two_readings(
+            "d and ∂ of one term differ in what they hold fixed, and the language has one derivative. "
+            "Write the partial one of a defined function, at a point"
+        )
     if not operand:
         if scripts:
             raise Unreadable("a power of a derivative without its term is not in the language")

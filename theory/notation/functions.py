@@ -193,6 +193,8 @@ def _value(reader: "Reader", name: str, below: Node | None, args: list[Term], gi
     x = args[0]
     if name in _OF_MATRICES:
         reader.not_scalar(x)
+    if name == "rank":
+        reader.not_guessed_vector(x)
     if name == "e":
         return reader.make(Averaged, x, *given, parameter=_averaged_names(below))
     if op is None:
@@ -234,6 +236,7 @@ def read_spectral(reader: "Reader", op: type[Spectral], factor: Node, parts: lis
             raise ShapeError(f"{op.letter} with a subscript is of one matrix", args)
         if op is SingularValue and args[0].shape[1] == ONE and not isinstance(args[0], Symbol):
             raise two_readings(f"{op.letter}(…) of a vector is a singular value or an activation. Define it")
+        reader.not_guessed_vector(args[0])
         rows, columns = map(Extent, args[0].shape)
         last = reader.make(Min, rows, columns) if op is SingularValue and rows is not columns else rows
         end = {r"\max": number(1), r"\min": last}.get(spelled(below))

@@ -29,6 +29,7 @@ _FUNCTION_LETTERS = {
     *"fghoEFLO",
     *(rf"\{name}" for name in "phi varphi psi Phi ell kappa rho sigma zeta Gamma Theta Omega".split()),  # noqa: SIM905
 }
+_LAYERS = {"l", r"\ell", "L"}
 _TRANSPOSES = (r"\top", "T")
 _OF_THE_MATRIX = (*_TRANSPOSES, "-1", r"-\top", "-T", r"\dagger")
 
@@ -96,11 +97,12 @@ def read_name(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
 def _refuse_iterate(reader: "Reader", name: str, rest: Scripts) -> None:
     """The α^k of x^{k+1} = x^k − α^k g^k, and the W^l and W^1 of a network."""
     above = dict(rest).get("^")
-    is_layer = above and (spelled(above) == "1" or {"l", r"\ell"} & set(letters_in(above)))
+    is_layer = above and (spelled(above) == "1" or _LAYERS & set(letters_in(above)) - reader.names.declared)
     if is_layer and letter_of(name) == "W" and name not in {*reader.names.declared, *reader.scope}:
         raise two_readings(f"a superscript on {name} is a power or a layer. Write W_l, or declare {name}")
-    has_bare_indices = reader.names.raised - reader.names.usage.labelled
-    if has_bare_indices and above and lone_letter(above) in reader.scope and name != "e":
+    names = reader.names
+    is_base = names.raised <= names.usage.labelled and name in names.declared | names.usage.subjects
+    if names.raised and not is_base and above and lone_letter(above) in reader.scope and name != "e":
         raise two_readings(
             f"{name}^{{{spelled(above)}}} is a power or a member. Write ({name})^{{{spelled(above)}}}, "
             "or declare it with its range"

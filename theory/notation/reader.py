@@ -113,7 +113,7 @@ class Reader:
         self.limits: list[tuple[Term, Term]] = []  # a sum's last value, and the size of what it runs over
         self.endless: dict[Term, int] = {}  # the indices of sequences, each with where its sequence starts
         self.totals: set[str] = set()  # the variables of derivatives that are written with d
-        self.partials: set[str] = set()  # and with ∂
+        self.marks: dict[tuple[str, ...], str] = {}  # d or ∂, for each operand with its variables
         self.of_laws: set[Symbol] = set()  # the symbols in the parameters of laws
         self.falling: set[str] = set()  # the functions that do not rise
         self.notes: dict[str, None] = {}
@@ -389,6 +389,16 @@ class Reader:
         if term.scalar and is_guessed and all(s.scalar for s in symbols):
             raise ShapeError("this needs a vector or a matrix", [term])
 
+    def not_guessed_vector(self, term: Term) -> None:
+        """Where a vector is legal, but θ and ρ more likely stand for matrices."""
+        names = [each.name for each in self.symbols_in(term)]
+        if (
+            ONE in term.shape
+            and names
+            and all(x in self.names.bases and convention(x) == "scalar" for x in names)
+        ):
+            raise two_readings(f"{min(names)} may be a vector or a matrix. Declare its shape")
+
     def _entries_in(self, term: Term, seen: frozenset[Term] = frozenset()) -> Iterator[Symbol]:
         """The vectors of whose entries a scalar is made."""
         if isinstance(term, Symbol) and term in self.passed.keys() - seen:
@@ -478,6 +488,8 @@ class Reader:
             raise two_readings(r"a matrix's \|·\| is its spectral or its Frobenius norm. Write _2 or _F")
         if self._is_weight(mark, term):
             raise two_readings("_F on a vector is Frobenius's norm, or is weighted by the matrix F. Rename F")
+        if mark in ("F", "op"):
+            self.not_guessed_vector(term)
         if is_vector and mark == r"\star":
             raise two_readings(r"a vector's \|·\|_* is its nuclear norm or some dual norm. Write _2 or _p")
         norm = next((op for op in OPERATORS.values() if issubclass(op, Norm) and mark in op.marks), None)

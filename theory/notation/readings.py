@@ -249,7 +249,7 @@ class Reading:
         reader, names = self.reader, self.names
         reader.ranges.clear()
         links = folds.for_all(reader, relation.ranges, lambda: reader.chain(relation.chain))
-        if running := sequences.unsaid_ranges(reader, links, claimed):
+        if running := sequences.unsaid_ranges(reader, self.found, links, claimed):
             reader.ranges.clear()
             links = folds.for_all(reader, [*relation.ranges, *running], lambda: reader.chain(relation.chain))
         free = {symbol for link in links for symbol in link.free}

@@ -208,20 +208,33 @@ def _limits(factors: list[Node], found: Clauses) -> Iterator[tuple[str, str, str
             yield from ((letter, spelled(pair.parts[0]), spelled(pair.parts[1])) for letter in bound_by(span))
 
 
-def unsaid_ranges(reader: "Reader", links: list[Term], claimed: set[Symbol]) -> list[Node]:
-    """Beside a sum over t, `r_t ≥ 0` is said of every member. An x_i may or may not take in x_0."""
-    names, free = reader.names, {symbol for link in links for symbol in link.free}
-    starts: dict[str, int] = {}
+def unsaid_ranges(reader: "Reader", found: Clauses, links: list[Term], claimed: set[Symbol]) -> list[Node]:
+    """Beside a sum over t, `r_t ≥ 0` is said of every member, unless the sum leaves out the first."""
+    starts = _least_places(reader, links)
+    factors = [x for tree in found.conclusions for x in tree.walk() if x.kind == "factor"]
+    summed = {x for each in factors if is_big(each) and (low := subscript_of(each)) for x in bound_by(low)}
+    from_zero = {letter for letter, start, _ in _limits(factors, found) if start == "0"}
+    running = {index: first for index, first in starts.items() if index.name in summed}
+    for index, first in running.items():
+        if index in claimed or not (first or index.name in from_zero):
+            raise two_readings(
+                f"a hypothesis is of one {index}, or of all from 0 or from 1. "
+                rf"Give its range, as \forall {index} \ge 1"
+            )
+    return [parse([index.name, r"\ge", str(first)]) for index, first in running.items()]
+
+
+def _least_places(reader: "Reader", links: list[Term]) -> dict[Symbol, int]:
+    """For each undeclared free index of an endless sequence, the first value at which its members exist."""
+    free = {symbol for link in links for symbol in link.free if symbol.name not in reader.names.declared}
+    starts: dict[Symbol, int] = {}
     for member in (part for part in walk(*links) if isinstance(part, Member)):
         family, place = member.args[0].sort, member.args[1]
-        for index in place.free & free - claimed:
-            is_running = index.name in names.usage.bound - names.declared and not reader.ranges.get(index)
+        for index in (each for each in place.free & free if not reader.ranges.get(each)):
             shift = substitute(place, {index: number(0)}).as_size()
-            if is_running and isinstance(family, Family) and shift is not None and not shift.names:
-                first = family.first - min(shift.value({}), 0)
-                starts[index.name] = max(first, starts.get(index.name, 0))
-    clear = {letter: first for letter, first in starts.items() if first or letter not in ("i", "j")}
-    return [parse([letter, r"\ge", str(first)]) for letter, first in sorted(clear.items())]
+            if isinstance(family, Family) and shift is not None and not shift.names:
+                starts[index] = max(family.first - min(shift.value({}), 0), starts.get(index, 0))
+    return starts
 
 
 def _declare(reader: "Reader", base: str, mark: str, family: Family) -> None:

@@ -24,7 +24,8 @@ SEPARATORS = (",", ";", r"\operatorname{and}", r"\land", r"\wedge")
 OPENING = {"(": ")", "[": "]", "{": "}", r"\{": r"\}", r"\langle": r"\rangle", r"\begin": r"\end"}
 OPENING |= {r"\lVert": r"\rVert", r"\lvert": r"\rvert"}
 MEAN = r"\mathbb{E}"
-_SPACE = " "
+_THIN, _WIDE = " ", "  "
+_SPACES = dict.fromkeys((r"\,", r"\:"), _THIN) | dict.fromkeys((r"\;", "\\ ", "~", r"\enspace"), _WIDE)
 
 _GREEK = (
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho "
@@ -128,7 +129,7 @@ def lexed(text: str, own: Mapping[str, str] = {}, *, is_typed: bool = True) -> T
 
 
 def tokens(text: str) -> Tokens:
-    _refuse_spaced_rows(lexed(text, dict.fromkeys((r"\;", "\\ ", "~", r"\enspace"), _SPACE)))
+    _refuse_spaced_rows(lexed(text, _SPACES))
     stream, result = _unsized(lexed(text))[::-1], []
     while stream:
         result += _unit(stream, 0)
@@ -325,13 +326,17 @@ def _joined_numbers(found: Tokens) -> Tokens:
 
 
 def _refuse_spaced_rows(found: Tokens) -> None:
-    """In [A B], with a wide space, there are two blocks. A mean's brackets hold a product."""
-    gaps = {r"\quad"} if "E" in found else {r"\quad", _SPACE}
-    for at in (at for at, token in enumerate(found) if token == "["):
+    """[A B] has two blocks, if its space is wide or a product would need no brackets there."""
+    for at in (at for at, token in enumerate(found) if token in ("[", "(")):
+        before = "".join(token for token in found[:at] if token not in (r"\left", "{", "}", _THIN, _WIDE))
+        gaps = [r"\quad", _WIDE] if before.endswith(("rank", "rank(")) else [r"\quad"]
+        if found[at] == "[" and re.search(r"(^|rank|[(=]|\\\||\\lVert)$", before):
+            gaps += [_THIN, _WIDE]
         inside = [token for token in found[at + 1 : closing(found, at)] if token != r"\right"]
+        signs = () if r"\quad" in inside else ("+", "-")
         cells = [cell for cell in split(inside, tuple(gaps)) if cell]
-        is_row = not any(cell[0] in _BETWEEN or cell[-1] in _BETWEEN for cell in cells)
-        if len(cells) > 1 and is_row and len(split(inside, (*RELATIONS, "+", "-", ","))) == 1:
+        is_row = not any(cell[0] in set(_BETWEEN) - {"-"} or cell[-1] in _BETWEEN for cell in cells)
+        if len(cells) > 1 and is_row and len(split(inside, (*RELATIONS, ",", r"\in", *signs))) == 1:
             raise two_readings(r"[A \; B] is a row of blocks or a product. Write a pmatrix, or \cdot")
 
 

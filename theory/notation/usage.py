@@ -146,13 +146,18 @@ def _outside_parameters(clauses: Clauses) -> Iterator[Node]:
 
 def _increments(clauses: Clauses, named: list[Node]) -> Iterator[str]:
     """The δ of x + δx and the d of d(ab) = a db + b da, which stand nowhere but before something."""
-    products = [node for tree in clauses.trees() for node in tree.walk() if node.kind == "product"]
+    nodes = [node for tree in clauses.trees() for node in tree.walk()]
+    pairs = [pair for node in nodes if node.kind == "product" for pair in pairwise(node.parts)]
     counts = Counter(factor.parts[0].text for factor in named)
-    for mark, least in ((r"\delta", 1), ("d", 2)):
-        pairs = (pair for product in products for pair in pairwise(product.parts))
+    for mark in (r"\delta", "d"):
         after = [b.parts[0].text for a, b in pairs if spelled(a) == mark and b.kind == "factor"]
-        stands_alone_too = any(counts[letter] > after.count(letter) for letter in after if letter != "I")
-        if least <= len(after) == counts[mark] and stands_alone_too:
+        varied = {letter for letter in after if counts[letter] > after.count(letter)}
+        if len(after) != counts[mark] or "I" in after or not varied:
+            continue
+        sums = (spelled(node).replace(" ", "") for node in nodes if node.kind == "sum")
+        is_added = any(f"{x}+{mark}{x}" in text for text in sums for x in varied)
+        is_applied = len(after) > 1 and not {"(", r"\operatorname{tr}"}.isdisjoint(after)
+        if (mark == "d" and is_applied) or (mark != "d" and (is_added or len(varied) > 1 or "(" in after)):
             yield mark
 
 
