@@ -275,6 +275,10 @@ class _Walk:
             facts = [known for known in facts if not ranges.is_for_some(known.ranges)]
         random = scopes.letters.random | varying_parameters(definitions)
         facts += scopes.hunches_on(formula, [known.formula for known in facts if known.defines])
+        facts += [
+            Known(each, step.place, Source.ASSUMPTION, scopes.paragraph, is_hunch=True)
+            for each in selection.least_values(formula)
+        ]
         formulas = [formula, *(x for known in facts for x in (known.formula, *known.needs))]
         named = {x for each in formulas for x in trees.letters(each)}
         named |= {trees.family(x) for each in formulas for x in trees.symbols(each)}

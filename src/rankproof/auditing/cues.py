@@ -101,6 +101,11 @@ PROPERTY = r"\b" + _any(r"""
     stochastic matri, (?:doubly|row|column)[- ]stochastic, tight frame, projector, reflection
     identically, Rademacher, Bernoulli, normali[sz]ed, polynomial in
 """)
+# These are said of a letter once, and hold for its chapter.
+STRUCTURE = r"\b" + _any(r"""
+    stochastic matri, (?:doubly|row|column)[- ]stochastic, tight frame, projector, reflection, rotation
+    unitary, (?:is|are|be) (?:normali[sz]ed|Rademacher)
+""")
 # Near a step, these may be why two symbols are equal, or why one is 1, 0 or positive.
 HINTS = r"\b" + _any(r"""
     equal\b(?! to), same\b, (?:is|are|be|to|equals) (?:\w+ )?(?:one|unity|zero|constant)\b, unit\b, single\b

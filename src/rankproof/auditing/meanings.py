@@ -20,8 +20,9 @@ from .trees import Node
 # A meaning is one of these with a letter, or with "" if it is that of a notation.
 Meaning = tuple[str, str]
 FOREIGN = "is no real number, column or matrix"
-_SIZES = set("mndN")
+_SIZES = set("nN")
 MAP = "is a function, and stands as a factor or a term"
+STRUCTURED = "has a structure that was not read"
 UPDATED = "has a plus for its update, and not for its pseudo-inverse"
 SPECIAL = "has a property that was not read"
 NORM, MATRIX_NORM = ("The text gives ‖·‖ a meaning of its own", ""), ("The text names a norm of matrices", "")
@@ -87,8 +88,11 @@ def given_by(sentence: Sentence) -> set[Meaning]:
         if r"\perp" in part.latex:
             found |= {(SPECIAL, x) for side in part.latex.split(r"\perp") for x in _letters(side)}
         if sentence.says(cues.PROPERTY):
-            is_drawn = sentence.says(cues.RANDOM) or sentence.says("indicator|mask|treatment")
-            found |= {(SPECIAL, x) for x in letters - _SIZES if is_drawn or x not in PARAMETERS | set("ij")}
+            spared = _SIZES if sentence.says(cues.RANDOM) else PARAMETERS | set("ij")
+            own = letters if sentence.says("indicator|mask|treatment") else letters - spared
+            found |= {(SPECIAL, x) for x in own}
+        if sentence.says(cues.STRUCTURE):
+            found |= {(STRUCTURED, x) for x in letters - PARAMETERS - set("ij")}
         if sentence.says("undirected"):  # the entries of its matrix too
             found |= {(SPECIAL, x.lower()) for x in letters}
     return found
@@ -320,7 +324,7 @@ def _runs_backward(fold: Node) -> bool:
 
 
 def has_property(formula: Node, meanings: Collection[Meaning]) -> bool:
-    return any((SPECIAL, x) in meanings for x in trees.letters(formula))
+    return any((kind, x) in meanings for x in trees.letters(formula) for kind in (SPECIAL, STRUCTURED))
 
 
 def is_excused(formula: Node, written: Tokens) -> bool:

@@ -322,9 +322,17 @@ def _is_conclusion(sentence: Sentence, at: int) -> bool:
     return opening is None or at >= opening.end()
 
 
+def _is_every_step(formula: Node) -> bool:
+    """“For t ≥ 0” opens no case."""
+    is_from_zero = formula.text == r"\ge" and formula.parts[1] == trees.ZERO
+    return is_from_zero and formula.parts[0].kind == "name" and formula.parts[0].text in ("k", "t")
+
+
 def _span_of(sentence: Sentence, said: Said, is_after: bool) -> Span | None:
     """How long what a sentence supposes holds. None if it opens no case."""
     has_special = any(map(is_special, said.relations))
+    if said.relations and all(map(_is_every_step, said.relations)) and not sentence.says(cues.ONLY_IF):
+        return None
     if is_after:
         return Span.SENTENCE if has_special or sentence.says(cues.ONLY_IF) else None
     if sentence.says(cues.CHOOSES):

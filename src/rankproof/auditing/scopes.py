@@ -10,7 +10,7 @@ from . import trees
 from .findings import Source
 from .kinds import VECTOR, Belief, is_constant, usual
 from .letters import Letters
-from .meanings import LASTING, SPECIAL, Meaning
+from .meanings import LASTING, STRUCTURED, Meaning
 from .randomness import COUNTS
 from .ranges import Range
 from .trees import Node
@@ -269,10 +269,10 @@ class Scopes:
             self.retire(lambda known: known in own and known.source is not Source.DEFINITION)
 
     def give_meanings(self, meanings: Iterable[Meaning]) -> None:
-        """Outside environments they last for the section, or a property for the chapter. A notation stays."""
+        """Outside environments they last for the section, a structure for the chapter. A notation stays."""
         for meaning in meanings:
             outer = self.within(SECTION) if meaning not in LASTING else None
-            outer = self._chapter if meaning[0] == SPECIAL else outer
+            outer = self._chapter if meaning[0] == STRUCTURED else outer
             (self.within(*LOCAL) or outer or self.open[0]).meanings.add(meaning)
 
     @property

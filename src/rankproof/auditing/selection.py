@@ -252,6 +252,20 @@ def _classes(goal: Node, known: list[Known], present: Symbols) -> list[Known]:
     return [*classes.values(), *minimizers[:1]]
 
 
+def least_values(goal: Node) -> Iterator[Node]:
+    """f(x*) ≤ f(y) and f* ≤ f(y), which a star suggests even where no words that are read say so."""
+    calls = [x for x in symbols(goal) if x.kind == "call" and x.parts[0].kind == "name"]
+    least = [(x, x.parts[0]) for x in calls if len(x.parts) == 2 and _is_starred(x.parts[1])]
+    least += [(x, x.parts[0]) for x in symbols(goal) if _is_starred(x)]
+    for value, function in least if goal.text != "=" else ():
+        others = (x for x in calls if x.parts[0] == function and len(x.parts) == 2 and x != value)
+        yield from (trees.relation(value, r"\le", x) for x in others)
+
+
+def _is_starred(node: Node) -> bool:
+    return node.kind in ("above", "below") and node.parts[1] == Node("raw", "*")
+
+
 def _has_law(goal: Node, law: Node) -> bool:
     means = (part for part in trees.walk(goal) if part.kind == "mean" or "Cov" in part.text)
     return any(means) and trees.stem(law.parts[0]).text in trees.letters(goal)

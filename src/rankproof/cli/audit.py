@@ -47,7 +47,7 @@ def audit(
         Path, typer.Option(metavar="DIR", help="Folder for index.html and audit.json.")
     ] = DEFAULT_OUT,
     jobs: Annotated[
-        int | None, typer.Option(min=1, help="Steps judged at a time.", show_default="one a core")
+        int | None, typer.Option(min=1, help="Steps judged at a time.", show_default="one a core, at most 8")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Audit again on each save, until Ctrl-C.")] = False,
     format: Annotated[Format, typer.Option(help="What to print.")] = Format.TEXT,
@@ -133,6 +133,8 @@ class _Command:
                     text = Text(printable(repair.latex))
                     text.stylize("bold green", repair.start, repair.end)
                     stdout.print(f"  {label}:", text)
+                    if repair.dropped:
+                        stdout.print(printable(f"    which drops {repair.dropped}"), style="green")
                 stdout.print(printable("".join(f"  {line}\n" for line in lines.grounds(entry))))
         else:
             sarif = self.format is Format.SARIF

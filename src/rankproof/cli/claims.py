@@ -28,7 +28,9 @@ Targets = Annotated[
         help="Claims, claims files or manuscripts. A claims file is code, and is run. A manuscript is not.",
     ),
 ]
-Jobs = Annotated[int | None, typer.Option(min=1, help="Claims checked at a time.", show_default="one a core")]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Claims checked at a time.", show_default="one a core, at most 8")
+]
 
 
 def verify(

@@ -21,11 +21,12 @@ Texts = list[str]
 
 @dataclass(frozen=True)
 class Respelled:
-    """`latex[start:end]` is what changed."""
+    """`latex[start:end]` is what changed. If that is nothing, `dropped` has what is gone."""
 
     latex: str
     start: int = 0
     end: int = 0
+    dropped: str = ""
 
 
 def respelled(edited: str, written: str, shorthands: Sequence[Shorthand]) -> Respelled:
@@ -100,7 +101,9 @@ class _Speller:
                 gap = " " if re.search(r"\\[A-Za-z]+$", before) and text[:1].isalpha() else ""
                 text += " " if re.search(r"\\[A-Za-z]+$", text or before) and after[:1].isalpha() else ""
                 if self.meaning(whole := before + gap + text + after) == self.wanted:
-                    return Respelled(whole, len(before + gap), len(whole) - len(after))
+                    return Respelled(
+                        whole, len(before + gap), len(whole) - len(after), "" if new else "".join(old)
+                    )
         return None
 
     def folded(self, texts: Texts, old: Texts) -> Texts:
