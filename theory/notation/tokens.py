@@ -129,7 +129,8 @@ def lexed(text: str, own: Mapping[str, str] = {}, *, is_typed: bool = True) -> T
 
 
 def tokens(text: str) -> Tokens:
-    _refuse_spaced_rows(lexed(text, _SPACES))
+    if any(space in text for space in (*_SPACES, "quad")):
+        _refuse_spaced_rows(lexed(text, _SPACES))
     stream, result = _unsized(lexed(text))[::-1], []
     while stream:
         result += _unit(stream, 0)

@@ -1,7 +1,7 @@
 """A definition at another index or argument, and a cited result at the points that a step has."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Set, Mapping
 from functools import lru_cache
 
 from . import kinds, trees
@@ -11,7 +11,8 @@ INDICES = set("ijklrst") | {r"\ell", r"\tau"}
 MAX_VARIABLES, MAX_VALUES = 3, 6  # of a cited result, and the values that are tried for each
 
 
-def variables_of(left: Node, right: Node) -> set[str]:
+@lru_cache(maxsize=1 << 12)
+def variables_of(left: Node, right: Node) -> frozenset[str]:
     """The indices and arguments that both sides have. A definition is meant for all their values."""
     found: set[str] = set()
     while left.kind in ("below", "above", "call", "gradient"):
@@ -21,7 +22,7 @@ def variables_of(left: Node, right: Node) -> set[str]:
             elif trees.linear(part):
                 found |= letters(part) & INDICES
         left = left.parts[0]
-    return found & letters(right)
+    return letters(right) & found
 
 
 @lru_cache(maxsize=1 << 12)
@@ -62,7 +63,7 @@ def depends_unseen(inner: Node, outer: Node) -> bool:
     return bool(arguments & (letters(value) - letters(symbol)))
 
 
-def _matches(pattern: Node, node: Node, variables: set[str], values: dict[Node, Node]) -> bool:
+def _matches(pattern: Node, node: Node, variables: Set[str], values: dict[Node, Node]) -> bool:
     if pattern.kind == "name" and pattern.text in variables:
         return node.kind not in ("raw", "list") and values.setdefault(pattern, node) == node
     form = trees.linear(pattern) if pattern.kind == "add" else None

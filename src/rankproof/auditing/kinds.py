@@ -78,11 +78,16 @@ def belief_in(atom: Node, beliefs: Beliefs) -> Belief:
         return Belief(MATRIX if is_matrix else VECTOR, USUAL)
     if key.endswith("_ij"):
         return Belief(SCALAR, SLIGHT)
-    bare = re.sub(r"\\(?:hat|tilde|bar|check|dot)\{(.*)\}", r"\1", letter.text)
+    bare = _unaccented(letter.text)
     known = beliefs.get(letter.text) or beliefs.get(bare) or usual(letter.text)
     if key.endswith(("()", "_i")):
         return Belief(known.kind, SLIGHT)
     return Belief(known.kind, min(known.weight, USED))
+
+
+@lru_cache(maxsize=1024)
+def _unaccented(letter: str) -> str:
+    return re.sub(r"\\(?:hat|tilde|bar|check|dot)\{(.*)\}", r"\1", letter)
 
 
 @lru_cache(maxsize=1024)

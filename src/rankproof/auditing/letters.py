@@ -51,9 +51,8 @@ class Letters:
         raised |= {found[at - 1] for found in formulas for at in range(1, len(found) - 2) if found[at] == "_"}
         vectors = {x for x in raised if (beliefs.get(x) or kinds.usual(x)).kind == VECTOR}
         as_powers = [tolerant(found, Habits(iterates=tuple(sorted(vectors)))) for found in formulas]
-        sides = [trees.total(as_powers)] if len(as_powers) == 2 else []  # they have one shape, as summands do
-        for tree in (*as_powers, *sides, *as_powers):  # a later one may show what an earlier one has
-            self._iterates |= set(_raised_vectors(tree, beliefs, self._iterates))
+        if any(map(_has_counted_power, as_powers)):
+            self._notice_iterates(as_powers, beliefs)
         iterates = tuple(sorted(vectors | (raised & self._iterates)))
         written = {token for found in formulas for token in found}
         self.non_means |= {x for x in written & {"E", BOLD_E} if self._multiplies.get(x)}
@@ -77,6 +76,11 @@ class Letters:
         factors = (heads & bare) | (known - _ORDERS_OF_GROWTH)
         return own._replace(factors=tuple(sorted(factors)))
 
+    def _notice_iterates(self, formulas: list[Node], beliefs: Beliefs) -> None:
+        sides = [trees.total(formulas)] if len(formulas) == 2 else []  # they have one shape, as summands do
+        for tree in (*formulas, *sides, *formulas):  # a later one may show what an earlier one has
+            self._iterates |= set(_raised_vectors(tree, beliefs, self._iterates))
+
     def strangers(self, formula: Node) -> tuple[Node, ...]:
         """The symbols that no other display and no formula of the text has had so far."""
         own = (x for x in trees.symbols(formula) if x.kind in ("name", "below", "above"))
@@ -84,7 +88,10 @@ class Letters:
 
     @property
     def beliefs(self) -> Beliefs:
-        return ChainMap(self.declared, self.seen)
+        found = dict(self.seen)
+        for declared in reversed(self.declared.maps):
+            found.update(declared)
+        return found
 
     def about(self, formulas: Iterable[Node]) -> dict[str, Belief]:
         """The beliefs on which the reading of some formulas rests."""
@@ -170,6 +177,10 @@ def operands(node: Node) -> Iterator[Node]:
     for part in trees.walk(node):
         if part.kind in ("add", "neg", "product", "frac", "power", "transpose", "inner", "norm"):
             yield from (each for each in part.parts if each.kind in ("name", "below", "above"))
+
+
+def _has_counted_power(tree: Node) -> bool:
+    return any(part.kind == "power" and trees.letters(part.parts[1]) for part in trees.walk(tree))
 
 
 def _raised_vectors(tree: Node, beliefs: Beliefs, iterates: set[str]) -> Iterator[str]:

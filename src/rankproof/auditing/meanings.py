@@ -318,8 +318,8 @@ def _depends_unseen(definition: Node, fold: Node) -> bool:
 
 def _runs_backward(fold: Node) -> bool:
     """As Σ_i a_{n−i} does."""
-    index = trees.letters(fold.parts[0]) if fold.kind == "binder" else frozenset()
-    labels = (trees.linear(x.parts[1]) for x in trees.symbols(fold) if index and x.kind == "below")
+    index = trees.letters(fold.parts[0])
+    labels = (trees.linear(x.parts[1]) for x in trees.symbols(fold) if x.kind == "below")
     return any(form[letter] < 0 for form in labels if form for letter in index)
 
 
@@ -336,6 +336,6 @@ def is_excused(formula: Node, written: Tokens) -> bool:
         or any(part.kind == "product" and any(x.text == trees.DOT for x in part.parts) for part in parts)
         or any(part.kind == "power" and part.parts[1] == trees.UNIT for part in parts)  # x¹ has an index
         or trees.has_unrelated_ranges(formula)
-        or any(map(_runs_backward, parts))
+        or any(_runs_backward(part) for part in parts if part.kind == "binder")
         or _MIXED_NUMBER.search(" ".join(written)) is not None
     )

@@ -84,12 +84,13 @@ def expression(found: Tokens, habits: Habits) -> Node:
 
 
 def _is_deep(node: Node) -> bool:
-    level = [node]
-    for _ in range(2 * MAX_NESTING):
-        level = [part for each in level for part in each.parts]
+    level, depth = [node], 0
+    while level and depth < 2 * MAX_NESTING:
+        level, depth = [part for each in level for part in each.parts], depth + 1
     return bool(level)
 
 
+@lru_cache(maxsize=1 << 15)
 def tolerant(found: Tokens, habits: Habits) -> Node:
     """What stands between brackets: a term, a list, or else something opaque."""
     items = split(found, (",", ";"))
@@ -117,11 +118,12 @@ def _is_coefficient(factor: Node) -> bool:
     return factor.kind in ("inner", "norm", "abs") or not is_array
 
 
+@lru_cache(maxsize=1 << 14)
 def _variables(term: Node) -> frozenset[str]:
     """Its free letters. The w of an iterate at which a function is taken, as in f(w_t), is none."""
     points = (x for call in walk(term) if call.kind == "call" for x in call.parts[1:] if x.kind == "below")
     fixed = {x: x.parts[1] for x in points if x.parts[0].kind == "name" and letters(x.parts[1]) & set("tT")}
-    return letters(replaced(term, fixed))
+    return letters(replaced(term, fixed) if fixed else term)
 
 
 class Parser:

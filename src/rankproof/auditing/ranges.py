@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 
 from ..theory.notation.tokens import is_name
 from ..theory.terms import Unreadable
@@ -126,7 +126,7 @@ def _starts_within(fold: Node, lower: Node, upper: Node) -> bool:
     return upper in (_ENDLESS, fold.parts[2]) and (_start(lower) == ZERO or lower == fold.parts[1])
 
 
-def confine(ranges: tuple[Range, ...], variables: set[str], indices: set[str]) -> bool:
+def confine(ranges: tuple[Range, ...], variables: Set[str], indices: set[str]) -> bool:
     """Whether a definition is meant for only some values. An index may run from 0 or 1."""
     return any(
         letter in variables and not (letter in indices and _start(lower) in (ZERO, UNIT))

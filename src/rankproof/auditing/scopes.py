@@ -41,6 +41,10 @@ class Known:
     def defines(self) -> Node | None:
         return defined_by(self.formula)
 
+    @cached_property
+    def subjects(self) -> set[Node]:
+        return {x for symbol in trees.symbols(self.formula) for x in (symbol, trees.stem(symbol))}
+
 
 def defined_by(formula: Node) -> Node | None:
     """The symbol to which a formula gives a value, if it does."""
@@ -398,10 +402,7 @@ def _bears_on(hypothesis: Node, result: Node) -> bool:
 
 
 def _is_stale(known: Known, renewed: dict[Node, int]) -> bool:
-    if not renewed:
-        return False
-    own = (x for symbol in trees.symbols(known.formula) for x in (symbol, trees.stem(symbol)))
-    return any(renewed.get(x, -1) > known.paragraph for x in own)
+    return any(renewed[x] > known.paragraph for x in known.subjects & renewed.keys())
 
 
 def _general(facts: list[Known]) -> list[Known]:

@@ -133,6 +133,8 @@ def _is_mean(letter: str, rest: Tokens, is_symbol: bool) -> bool:
 
 def outside(found: Tokens, wanted: tuple[str, ...]) -> list[int]:
     """The positions of some tokens, outside all brackets."""
+    if set(wanted).isdisjoint(found):
+        return []
     depth, positions = 0, []
     for at, token in enumerate(found):
         if not depth and token in wanted:

@@ -200,6 +200,7 @@ def linear(node: Node) -> Counter[str] | None:
     return total
 
 
+@lru_cache(maxsize=1 << 12)
 def as_index(node: Node) -> Node:
     """A letter plus a constant in one form, so that (t − 1) + 1 is t."""
     form = linear(node) if node.kind == "add" else None
@@ -241,6 +242,7 @@ def is_letter(node: Node) -> bool:
 # LaTeX
 
 
+@lru_cache(maxsize=1 << 16)
 def latex(node: Node) -> str:
     kind, text, parts = node
     inside = [latex(part) for part in parts]

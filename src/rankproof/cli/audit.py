@@ -1,5 +1,7 @@
 """``rankproof audit``."""
 
+import atexit
+import gc
 import hashlib
 import os
 import sys
@@ -54,6 +56,7 @@ def audit(
 ) -> None:
     """Find the wrong steps of a manuscript, and say what to write. Exits with 1 if a step is suspect."""
     command = _Command(file, only, out, job_count(jobs), format)
+    atexit.register(gc.freeze)  # or Python would search all trees for garbage before it ends
     raise typer.Exit(command.watch() if watch else command.run({}))
 
 
