@@ -7,6 +7,7 @@ A layout is None, or "pair" or "part" with sizes and layouts.
 
 import itertools
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from math import prod
 from typing import Any
 
@@ -30,6 +31,7 @@ Index = tuple[Any, ...]
 Layout = Any
 
 
+@lru_cache(maxsize=1 << 12)
 def layout(term: Term, axis: int) -> Layout:
     """Any layout of the right size is correct. This one lets the most operations be written out."""
     op, args = term.op, term.args

@@ -10,6 +10,7 @@ from ..operators import (
     AtMost,
     Below,
     Cases,
+    Cos,
     Det,
     Div,
     Entry,
@@ -34,6 +35,7 @@ from ..operators import (
     Relation,
     Restricted,
     SetClass,
+    Tan,
     Unequal,
     WidthAt,
     positive,
@@ -120,6 +122,7 @@ def _refuse_poles(mean: Mean, proposition: Proposition) -> None:
     for part in walk(mean):
         is_inverse = isinstance(part, Pow) and (part.args[1].constant() or 0) < 0
         divisor = part.args[0] if is_inverse else part.args[1] if isinstance(part, Div) else None
+        divisor = Cos(part.args[0]) if isinstance(part, Tan) else divisor
         if divisor and len(random) > 1 and divisor.free & random and not _is_positive(divisor, proposition):
             raise Unreadable(
                 f"a mean over two symbols may not exist where {latex(divisor)[:40]} is near zero"

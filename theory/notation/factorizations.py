@@ -29,12 +29,18 @@ def _kind(line: Tokens) -> str | None:
 def with_factors(lines: list[Tokens], claims: list[Tokens]) -> list[Tokens]:
     """The lines, with each factorization written out."""
     found: list[Tokens] = []
-    is_first = True
+    factors: set[str] = set()
     for line in lines:
         line = [*line[:-3], line[-2]] if line[-3:-2] == ["("] and _kind(line[:-1]) else line
         if kind := _kind(line):
-            found += _Factorization(line[:-1], kind, [*claims, *lines], is_first=is_first).lines()
-            is_first = False
+            own = _Factorization(line[:-1], kind, [*claims, *lines], is_first=not factors)
+            if shared := factors & {own.left, own.right}:
+                raise two_readings(
+                    f"two factorizations share {min(shared)}, and the values of both may or may not fall. "
+                    r"Write the second as an equation, with \operatorname{diag}"
+                )
+            found += own.lines()
+            factors |= {own.left, own.right}
         else:
             found.append(line)
     return found
@@ -79,9 +85,11 @@ class _Factorization:
 
     @staticmethod
     def _rises(line: Tokens, values: str) -> bool:
-        """Whether it says that the first value is the least, as in λ_1 ≤ λ_2."""
+        """Whether it says that the values rise, as λ_1 ≤ λ_2 and λ_i ≤ λ_{i+1} do."""
         first, *others = split(line, (r"\le", "<"))
-        return first == [values, "_", "{", "1", "}"] and any(side[:2] == [values, "_"] for side in others)
+        place = first[3] if first[:3] == [values, "_", "{"] and len(first) == 5 else ""
+        later = [values, "_"] if place == "1" else [values, "_", "{", place, "+"]
+        return bool(place) and any(side[: len(later)] == later for side in others)
 
     def _size(self) -> tuple[str, list[Tokens]]:
         """The count of the values, and the lines that give it its meaning."""

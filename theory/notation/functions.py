@@ -90,7 +90,7 @@ def read_word(reader: "Reader", factor: Node, parts: list[Node]) -> Term:
         return _value(reader, name, below, list(args), given)
 
     bracket = atom_ahead(parts)
-    is_inside = bracket.text == "(" and _takes_scripts(name, word, parts[0])
+    is_inside = bracket.text in ("(", r"\{") and _takes_scripts(name, word, parts[0])
     if (
         bracket.text in ("(", "[", r"\{") or (bracket.kind == "braces" and len(parts[0].parts) == 1)
     ) and not is_inside:

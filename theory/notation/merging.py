@@ -1,7 +1,5 @@
 """Spellings that are one name: a letter that is bold or plain, and a function with its stars."""
 
-import re
-
 from .tokens import (
     FOR_ALL,
     Tokens,
@@ -53,4 +51,4 @@ def _without_subscripts(line: Tokens) -> set[str]:
 
 
 def _plain(token: str) -> str:
-    return re.sub(r"^\\mathbf\{(.*)\}$", r"\1", token)
+    return token[len(r"\mathbf{") : -1] if token.startswith(r"\mathbf{") and token.endswith("}") else token

@@ -175,7 +175,8 @@ Scripts = list[tuple[str, Node | None]]
 
 def scripts_of(factor: Node) -> Scripts:
     """What follows a factor's atom: "^" and "_" with their contents, and "'" and "!"."""
-    parts = factor.parts[1:]
+    if not (parts := factor.parts[1:]):
+        return []
     scripts = [
         (part.text, parts[at + 1] if part.kind == "script" else None)
         for at, part in enumerate(parts)

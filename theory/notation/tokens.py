@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from ..operators import Law
@@ -146,6 +146,7 @@ def is_command(token: str) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def letter_of(name: str) -> str:
     """A name without its accents and scripts."""
     return re.split(r"[_^'}]", re.sub(r"^(\\[a-z]+\{)+", "", name))[0]
@@ -169,6 +170,8 @@ def depths(line: Tokens) -> Iterator[int]:
 
 
 def split(line: Tokens, separators: tuple[str, ...]) -> list[Tokens]:
+    if set(separators).isdisjoint(line):
+        return [list(line)]
     parts: list[Tokens] = [[]]
     for token, depth in zip(line, depths(line), strict=True):
         if depth == 0 and token in separators:

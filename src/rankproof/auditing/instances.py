@@ -1,7 +1,7 @@
 """A definition at another index or argument, and a cited result at the points that a step has."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Set, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import lru_cache
 
 from . import kinds, trees

@@ -9,6 +9,6 @@ from ..proving import facts  # noqa: F401  (it loads z3)
 from ..theory.classical import LIBRARY
 from . import execution  # noqa: F401
 
-gc.set_threshold(50_000)  # imports leave little garbage to look for
+gc.set_threshold(50_000)  # reading leaves little garbage to look for
 list(LIBRARY.values())
 gc.freeze()  # keeps the collector from copying the shared pages into each worker

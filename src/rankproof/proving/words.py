@@ -42,7 +42,8 @@ def added(parts: Iterable[tuple[Fraction | int, Poly]]) -> Poly:
     result: Poly = {}
     for factor, poly in parts:
         for monomial, coefficient in poly.items():
-            result[monomial] = result.get(monomial, 0) + factor * coefficient
+            term = coefficient if factor == 1 else factor * coefficient
+            result[monomial] = result[monomial] + term if monomial in result else term
     return {monomial: coefficient for monomial, coefficient in result.items() if coefficient}
 
 

@@ -73,7 +73,7 @@ class Floats:
         return self.xp.broadcast_to(value, (self.count, *value.shape[1:]))
 
     def length(self, value: Array) -> Array:
-        return self.xp.sqrt((value * value).sum(-1).sum(-1) + 1e-300)[:, None, None]
+        return self.xp.sqrt(self.xp.einsum("cij,cij->c", value, value) + 1e-300)[:, None, None]
 
     def asymmetry(self, value: Array) -> Array:
         return self.length(value - value.mT) / (self.length(value) + 1e-100)
