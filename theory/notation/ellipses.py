@@ -1,6 +1,5 @@
 """Lists with dots, as ranges. `1, …, n`, `{1, …, n}` and `[n]` all become `\\range{1}{n}`."""
 
-import re
 from collections.abc import Collection
 from itertools import pairwise
 
@@ -9,11 +8,6 @@ from .dots import DOTS, folded, offset_of
 from .tokens import FOR_ALL, RELATIONS, SEPARATORS, Tokens, closing, depths, is_name, joined, split
 
 RANGE = r"\range"
-_SIGN = r"(?:\\[lg]e|[<>])"
-_ORDER = re.compile(
-    rf"(?P<before>\S+ {_SIGN} )?(?P<x>\S+) _ {{ 1 }} (?P<sign>{_SIGN}) (?:(?P=x) _ {{ 2 }} (?P=sign) )?"
-    rf"\\dots (?P=sign) (?P=x) _ {{ (?P<last>\w+) }}(?P<after> {_SIGN} \S+)?"
-)
 
 
 def with_ranges(line: Tokens, taken: Collection[str] = ()) -> Tokens:
@@ -44,21 +38,6 @@ def with_ranges(line: Tokens, taken: Collection[str] = ()) -> Tokens:
     while (dots := _dots_of_a_fold(line)) is not None and (written := folded(line, dots)):
         line = written
     return line
-
-
-def ordered(line: Tokens, taken: Collection[str]) -> list[Tokens]:
-    """`x_1 ≥ x_2 ≥ … ≥ x_n > 0` as `x_i ≥ x_{i+1}` for each i, and `x_n > 0`. Any other line stays."""
-    found = _ORDER.fullmatch(" ".join(line))
-    index = next((letter for letter in "ijl" if letter not in {*line, *taken}), None)
-    if not found or not index or not is_name(x := found["x"]):
-        return [line]
-    each = f"{x} _ {{ {index} }} {found['sign']} {x} _ {{ {index} + 1 }}"
-    lines = [rf"{each} \forall {index} \in {RANGE} {{ 1 }} {{ {found['last']} - 1 }}"]
-    if found["before"]:
-        lines.append(f"{found['before']}{x} _ {{ 1 }}")
-    if found["after"]:
-        lines.append(f"{x} _ {{ {found['last']} }}{found['after']}")
-    return [text.split() for text in lines]
 
 
 def _dots_of_a_fold(line: Tokens) -> int | None:

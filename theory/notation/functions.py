@@ -123,7 +123,7 @@ def _takes_scripts(name: str, word: str, bracket: Node) -> bool:
         return name == "e" and bool(scripts_of(bracket))
     inside = bracket.parts[0].parts[0]
     is_sum = any(part.kind == "sum" for part in inside.parts)
-    if name == "e" and is_sum:
+    if name == "e" and is_sum and bracket.parts[0].text == "(":
         return True
     if name == "e" or is_sum or not (spelled(above).isdigit() or only_factor(inside)):
         raise two_readings(

@@ -9,7 +9,7 @@ from .clauses import Clauses, Declared, Definition, Quantified, Ranges
 from .dependence import Picked
 from .descriptions import described
 from .drawn import TOGETHER, Drawn, Random, drawn
-from .ellipses import RANGE, ordered, with_ranges
+from .ellipses import RANGE, with_ranges
 from .factorizations import with_factors
 from .indices import free_letters
 from .items import (
@@ -58,8 +58,7 @@ def clauses(formula: str | None, given: list[str], undefined: frozenset[str] = f
     conclusion, premises = parts_of_formula(formula) if formula is not None else ([], [])
     classes = [each for line in given for each in described(line)[0]]
     free = {letter for item in conclusion for letter in free_letters(as_chain(_without_stars(item)))}
-    written = (trimmed(tokens(each)) for line in given for each in described(line)[1])
-    lines = [with_ranges(each, free) for line in written for each in ordered(line, free)]
+    lines = [with_ranges(trimmed(tokens(each)), free) for line in given for each in described(line)[1]]
     lines += premises
     lines = with_factors([named_witness(line, [*conclusion, *lines]) for line in lines], conclusion)
     refuse_two_independences(lines)

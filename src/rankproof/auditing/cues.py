@@ -154,7 +154,7 @@ MOVES_ON = (
     r" (?:method|algorithm|scheme|variant|update|descent|optimi[sz]er)s?\b"
 )
 VARIANT = r"\b(projected|proximal|stochastic|accelerated|momentum|Nesterov|heavy|mirror|Newton|Adam|clipped)"
-VARIANT += r"(?:\b|['’]s)(?: [\w-]+){0,2}? (?:descent|method|algorithm|scheme|update|SGD|GD)"
+VARIANT += r"(?:\b|['’]s)(?: [\w-]+){0,2}? (?:descent|method|algorithm|scheme|update|iterates|SGD|GD)"
 WIDENS = r"\b(?:arbitrary|general|negative|now any)(?: (?:square|matri\w+|vectors?|functions?))* "
 WIDENS += r"(?:⟦\d+⟧(?:,? and |, ))*$"
 

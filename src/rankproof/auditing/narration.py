@@ -204,6 +204,7 @@ class Narrator:
                 scopes.renew(each.subjects)
             if mood is Mood.SUPPOSED:
                 self._suppose(each, _span_of(sentence, each, is_after), is_if=sentence.says(cues.ONLY_IF))
+                scopes.innermost.is_every_step = not scopes.innermost.facts and _is_every_step(sentence, each)
             self.take(each, mood, formula.place, is_general=sentence.says(cues.FOR_ALL), confined=confined)
         if sentence.says(cues.SYMMETRIC):
             self._guess_symmetry(sentence)
@@ -322,17 +323,18 @@ def _is_conclusion(sentence: Sentence, at: int) -> bool:
     return opening is None or at >= opening.end()
 
 
-def _is_every_step(formula: Node) -> bool:
-    """“For t ≥ 0” opens no case."""
-    is_from_zero = formula.text == r"\ge" and formula.parts[1] == trees.ZERO
-    return is_from_zero and formula.parts[0].kind == "name" and formula.parts[0].text in ("k", "t")
+def _is_every_step(sentence: Sentence, said: Said) -> bool:
+    """As “For t ≥ 0, the method sets” is."""
+    ranges_of_steps = ([trees.relation(trees.name(x), r"\ge", trees.ZERO)] for x in "kt")
+    is_plain = re.match(
+        r"\s*For ⟦\d+⟧(?!,? (?:in|small|large|and|with|such|even|odd|if|suppose)\b)", sentence.text
+    )
+    return said.relations in ranges_of_steps and is_plain is not None
 
 
 def _span_of(sentence: Sentence, said: Said, is_after: bool) -> Span | None:
     """How long what a sentence supposes holds. None if it opens no case."""
     has_special = any(map(is_special, said.relations))
-    if said.relations and all(map(_is_every_step, said.relations)) and not sentence.says(cues.ONLY_IF):
-        return None
     if is_after:
         return Span.SENTENCE if has_special or sentence.says(cues.ONLY_IF) else None
     if sentence.says(cues.CHOOSES):

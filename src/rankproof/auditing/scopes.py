@@ -103,6 +103,7 @@ class Scope:
     inherited: int = 0  # how many of a proof's facts are its theorem's
     claims: list[Known] = field(default_factory=list)  # what a theorem concludes, or a proof is to show
     supposed: list[Node] = field(default_factory=list)  # the hypotheses of a theorem that follow an “if”
+    is_every_step: bool = False  # a passage that only supposes t ≥ 0. Its recurrences outlast it
     has_concluded: bool = False  # a theorem, once its “then” has come
 
     def drop_supposed(self) -> None:
@@ -175,6 +176,9 @@ class Scopes:
         scope = self.open.pop()
         if scope.kind == PASSAGE:
             self.innermost.shapes.update(scope.shapes)
+        if scope.kind == PASSAGE and scope.is_every_step:
+            rules = (known for known in scope.facts if known.source is Source.DEFINITION)
+            self.innermost.facts += [known for known in rules if is_recurrence(known.formula)]
         for known in scope.facts:
             own = [x for x in trees.symbols(known.formula) if not is_constant(x)]
             is_short = known.formula.kind == "relation" and (len(own) == 1 or is_special(known.formula))

@@ -73,11 +73,14 @@ _MINIMIZER = (
     re.compile(rf"{_FORMULA} (?:is|be|denotes?) {_LEAST} of {_FORMULA}{_UNCONSTRAINED}"),
     re.compile(rf"{_FORMULA} minimi[sz]es? {_FORMULA}{_UNCONSTRAINED}"),
 )
-_ITS_MINIMIZER = (
-    re.compile(rf"{_FORMULA} (?:is|be|denotes?) its (?:unique |global )*minimi[sz]er{_UNCONSTRAINED}"),
-    re.compile(rf"\b(?:with|has) (?:an? |the )?(?:unique |global )*minimi[sz]er {_FORMULA}{_UNCONSTRAINED}"),
+_LET_FUNCTION = rf"(?i)^\s*(?:let|suppose|assume)(?: that)? (?P<f>⟦\d+⟧) (?:is|be) {_WORDS}+(?:functions? ?)?"
+_ITS_MINIMIZER = tuple(
+    re.compile(_LET_FUNCTION + r"(?:with ⟦\d+⟧)?,? ?" + ending + _UNCONSTRAINED)
+    for ending in (
+        r"(?:and )?let (?P<x>⟦\d+⟧) (?:be|denote) its (?:unique |global )*minimi[sz]er",
+        r"(?:with|has) (?:an? |the )?(?:unique |global )*minimi[sz]er (?P<x>⟦\d+⟧)",
+    )
 )
-_HAS_LIMITS = r"\b(?:sets?|domain|over|on|subject|constrain\w*|feasible)\b"
 _RELATED = re.compile(
     rf"(?P<who>{_SUBJECTS}) (?P<how>commute\b|(?:are|be) (?:diagonal|(?:mutually )?orthogonal(?! matri)))"
 )
@@ -95,7 +98,6 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
     def symbols(position: str) -> list[Node]:
         return subjects(part.latex) if (part := inline(position)) else []
 
-    classed: set[Node] = set()
     for found in (each for pattern in _DESCRIBED for each in pattern.finditer(sentence.text)):
         is_part = re.search(r"\b(?:of|in|on|to|from|with|between) $", sentence.text[: found.start()])
         is_of_another = found.start("what") == found.start() and found["what"].endswith("and ")
@@ -118,16 +120,15 @@ def described(sentence: Sentence, letters: Letters) -> Iterator[tuple[int, Inlin
                 said.relations = _unqualified(said.relations, found, sentence)
                 if _is_oblong(part, said, letters):
                     said.relations = [each for each in said.relations if IDENTITY not in each.parts]
-                classed |= {each.parts[0] for each in said.relations if each.kind == "class"}
                 yield found.start("who"), part, said
     for found in (each for pattern in _MINIMIZER for each in pattern.finditer(sentence.text)):
         points, functions = symbols(found[1]), symbols(found[2])
         if (part := inline(found[1])) and len(points) == len(functions) == 1:
             yield found.start(), part, Said([Node("minimizes", "", (functions[0], points[0]))])
     for found in (each for pattern in _ITS_MINIMIZER for each in pattern.finditer(sentence.text)):
-        points, is_free = symbols(found[1]), not sentence.says(_HAS_LIMITS)
-        if (part := inline(found[1])) and len(points) == len(classed) == 1 and is_free:
-            yield found.start(), part, Said([Node("minimizes", "", (*classed, points[0]))])
+        pair = *symbols(found["f"][1:-1]), *symbols(found["x"][1:-1])
+        if (part := inline(found["x"][1:-1])) and len(pair) == 2 and r"\in" not in tokens(part.latex):
+            yield found.start("x"), part, Said([Node("minimizes", "", pair)])
     for found in _DEPENDS.finditer(sentence.text):
         if part := inline(found[1]):
             links = itertools.product(symbols(found[1]), filter(is_letter, symbols(found[2])))
