@@ -42,6 +42,12 @@ def test_a_suspect_is_told_with_its_place_and_its_repair(cli, tmp_path):
         assert Path("again", name).read_bytes() == Path("rankproof-out", name).read_bytes()
 
 
+def test_a_repair_that_only_deletes_says_what_it_drops(cli):
+    Path("text/parts/one.tex").write_text(RIGHT.replace("b^2", "2b^2"))
+    assert "    which drops 2" in cli("audit", "text/main.tex")[1].splitlines()
+    assert "This drops <code><mark>2</mark></code>" in Path("rankproof-out/index.html").read_text()
+
+
 @pytest.mark.parametrize("text", [RIGHT, WRONG.replace("\\]", "\\] % rankproof: ignore")])
 def test_a_mended_or_silenced_step_raises_no_alarm(cli, text):
     Path("text/parts/one.tex").write_text(text)
